@@ -1,0 +1,50 @@
+"""The `spriteloom` command. Only the editor loads Qt."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from core.errors import Refusal
+
+# Each is a module of this package with `add_arguments(parser)` and `run(arguments) -> exit code`.
+COMMANDS = {
+    "info": "describe a file's size, key, frames and animations",
+    "render": "draw one frame as a game would",
+    "mask": "write a sheet's mask, and the sprite that goes with it",
+    "export": "write animations, sheets, atlases, frames or a project",
+    "check": "look for what would look wrong in a game",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """A command reports a wrong call by raising `argparse.ArgumentTypeError`, and a failure by a `Refusal`."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    if words and words[0] in COMMANDS:
+        name = words.pop(0)
+        parser = _Parser(f"spriteloom {name}", description=COMMANDS[name].capitalize() + ".")
+    else:
+        name = "edit"
+        parser = _Parser(
+            "spriteloom",
+            description="Open sprite sheets in the editor; with no file, a sample.",
+            epilog="commands that need no window:\n" + "".join(f"  {n:8}{text}\n" for n, text in COMMANDS.items()),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+    command = import_module(f"{__package__}.{name}")
+    command.add_arguments(parser)
+    try:
+        return int(command.run(parser.parse_intermixed_args(words)))
+    except argparse.ArgumentTypeError as error:
+        parser.error(str(error))
+    except Refusal as refusal:
+        print(f"spriteloom: {refusal}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,39 @@
+"""A document's frames as prepared sprites, made on demand and remade only when their pixels change."""
+
+from core.blit import Blit
+from core.change import change_between
+from core.compositor.bank import SpriteBank
+from core.compositor.cutout import cut_out
+from core.compositor.modes import Sprite, prepare
+from core.document import Document
+from core.geometry import Rect
+
+_MAX_BYTES = 32 * 2**20
+
+
+class FrameSprites:
+    """For one thread. Call `follow` before each picture; numbers stay valid until the next call."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.bank = SpriteBank()
+        self._numbers: dict[tuple[Rect, Blit, bool, bool, int], int] = {}
+        self._bytes_allowed = _MAX_BYTES
+        self._restarted = False
+
+    def follow(self, document: Document) -> None:
+        if self._restarted:  # what one picture needs must always fit
+            self._bytes_allowed = max(_MAX_BYTES, 2 * self.bank.nbytes)
+        self._restarted = self.bank.nbytes > self._bytes_allowed
+        if self._restarted:
+            self.bank, self._numbers = SpriteBank(), {}
+        if document is not self.document and (change := change_between(self.document, document)).regions:
+            self._numbers = {key: number for key, number in self._numbers.items() if not change.touches(key[0])}
+        self.document = document
+
+    def number(self, rect: Rect, blit: Blit, flip_x: bool = False, flip_y: bool = False, scale: int = 1) -> int:
+        key = rect, blit, flip_x, flip_y, scale
+        if key not in self._numbers:
+            sprite = prepare(cut_out(self.document, rect).flipped(flip_x, flip_y), blit)
+            self._numbers[key] = self.bank.add(Sprite(sprite.pixels.repeat(scale, 0).repeat(scale, 1), sprite.mix))
+        return self._numbers[key]

@@ -1,0 +1,57 @@
+"""What each blit mode makes of a cutout."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from core.blit import Blit, Convention, Mode
+from core.compositor.cutout import Cutout
+from core.pixels import ALPHA_BITS, COLOUR_BITS, Bits, Pixels, as_rgba, as_words
+
+_PARTIAL = np.uint32(0x01000000)
+
+
+class Mix(IntEnum):
+    """How a sprite's pixels that are neither clear nor opaque meet the background."""
+
+    BLEND = 0
+    OR = 1
+    AND = 2
+
+
+@dataclass(frozen=True)
+class Sprite:
+    """Ready to draw: alpha 0 leaves the background, alpha 255 replaces it, and `mix` does the rest."""
+
+    pixels: Pixels
+    mix: Mix = Mix.BLEND
+
+
+def prepare(cutout: Cutout, blit: Blit) -> Sprite:
+    """A mask's two raster operations are folded into one pass: they replace the figure, and OR or AND the rest."""
+    if blit.mode is Mode.ALPHA:
+        return Sprite(cutout.keyed)
+    colours = as_words(cutout.stored) & COLOUR_BITS
+    if blit.mode is Mode.COPY:
+        return Sprite(as_rgba(colours | ALPHA_BITS))
+    drawn = cutout.solid if blit.mode is Mode.KEY else cutout.figure
+    words = colours | drawn * ALPHA_BITS
+    if blit.mode is Mode.MASK and blit.raw:
+        ghosts = ~drawn & (colours != _ground(blit.convention))
+        mix = Mix.OR if blit.convention is Convention.AND_OR else Mix.AND
+        return Sprite(as_rgba(words | ghosts * _PARTIAL), mix)
+    return Sprite(as_rgba(words))
+
+
+def mask_is_white(figure: Bits, convention: Convention) -> Bits:
+    return ~figure if convention is Convention.AND_OR else figure
+
+
+def sprite_on_ground(stored: Pixels, figure: Bits, convention: Convention) -> Pixels:
+    """The opaque sprite that goes with a mask: black or white outside the figure."""
+    return as_rgba(np.where(figure, as_words(stored), _ground(convention)) | ALPHA_BITS)
+
+
+def _ground(convention: Convention) -> np.uint32:
+    return np.uint32(0) if convention is Convention.AND_OR else COLOUR_BITS

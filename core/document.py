@@ -1,0 +1,43 @@
+"""Everything that a project holds, as one immutable value."""
+
+from collections.abc import Iterator
+
+from msgspec import field
+
+from core.animation import Animation, Frame
+from core.export.job import ExportJob
+from core.geometry import Rect
+from core.model import Model
+from core.plane import Plane
+from core.sheet import Sheet
+from core.slicing.grid import Grid
+from core.source import Source
+from core.stage.model import Stage
+from core.transparency import Mask, OwnAlpha, Transparency
+
+
+class Document(Model, frozen=True):
+    sheet: Sheet
+    transparency: Transparency = OwnAlpha()
+    # By id, in the order in which they are numbered. Replaced, never changed.
+    frames: dict[int, Frame] = field(default_factory=dict)
+    animations: tuple[Animation, ...] = ()
+    grid: Grid | None = None  # the grid that made the frames, if one did
+    stage: Stage = Stage()
+    source: Source | None = None
+    jobs: tuple[ExportJob, ...] = ()
+
+    @property
+    def next_frame_id(self) -> int:
+        return max(self.frames, default=-1) + 1
+
+    def planes(self) -> Iterator[Plane]:
+        yield from (layer.plane for layer in self.sheet.layers)
+        if isinstance(self.transparency, Mask):
+            yield self.transparency.plane
+        if self.stage.background.image is not None:
+            yield self.stage.background.image
+
+    def bounds_of(self, animation: Animation) -> Rect:
+        """The area that an animation draws in, if the actor stands at (0, 0)."""
+        return Rect.around(step.place(self.frames[step.frame]) for step in animation.steps)

@@ -1,0 +1,74 @@
+"""Every file format, once. Dialogs, drag and drop and the command line all draw on this table."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, cast
+
+if TYPE_CHECKING:
+    from core.document import Document
+    from core.export.job import ExportJob
+    from core.export.output import Output
+    from core.formats.imported import Imported
+    from core.progress import Progress
+
+
+class Family(Enum):
+    PROJECT = "Project"
+    ANIMATION = "Animation"
+    SHEET = "Sheet"
+    ATLAS = "Atlas"
+    FRAMES = "Frames"
+    MASK = "Mask"
+    CODE = "Code"
+
+
+@dataclass(frozen=True)
+class Format:
+    """`reader` and `writer` name functions in this package, which are imported when first used."""
+
+    name: str
+    label: str
+    family: Family
+    suffixes: tuple[str, ...]
+    reader: str | None = None
+    writer: str | None = None
+
+    def read(self, path: Path, progress: "Progress") -> "Imported":
+        return cast("Callable[..., Imported]", resolve_name(f"{__package__}.{self.reader}"))(path, progress)
+
+    def write(self, document: "Document", job: "ExportJob", progress: "Progress") -> "Output":
+        return cast("Callable[..., Output]", resolve_name(f"{__package__}.{self.writer}"))(document, job, progress)
+
+
+# Where formats share a suffix, the first is the default.
+FORMATS = (
+    Format("loom", "Spriteloom project", Family.PROJECT, (".loom",), "loom:read", "loom:write"),
+    Format("gif", "GIF", Family.ANIMATION, (".gif",), "images:read", "write.gif:write"),
+    Format("apng", "Animated PNG", Family.ANIMATION, (".apng",), "images:read", "write.apng:write"),
+    Format("webp", "WebP", Family.ANIMATION, (".webp",), "images:read", "write.webp:write"),
+    Format("aseprite", "Aseprite", Family.ANIMATION, (".aseprite", ".ase"), "aseprite:read"),
+    Format("png", "PNG sheet", Family.SHEET, (".png",), "images:read", "write.sheet:write"),
+    Format("bmp", "BMP sheet", Family.SHEET, (".bmp", ".dib"), "images:read", "write.sheet:write"),
+    Format("tga", "TGA", Family.SHEET, (".tga",), "images:read"),
+    Format("pcx", "PCX", Family.SHEET, (".pcx",), "images:read"),
+    Format("jpeg", "JPEG", Family.SHEET, (".jpg", ".jpeg"), "images:read"),
+    Format("qoi", "QOI", Family.SHEET, (".qoi",), "images:read"),
+    Format("json-hash", "JSON atlas (hash)", Family.ATLAS, (".json",), "atlas.json:read", "write.json_atlas:write"),
+    Format("json-array", "JSON atlas (array)", Family.ATLAS, (".json",), None, "write.json_atlas:write"),
+    Format("sparrow", "Sparrow XML atlas", Family.ATLAS, (".xml",), "atlas.sparrow:read", "write.sparrow:write"),
+    Format("libgdx", "libGDX atlas", Family.ATLAS, (".atlas",), "atlas.libgdx:read", "write.libgdx:write"),
+    Format("godot", "Godot 4 SpriteFrames", Family.ATLAS, (".tres",), None, "write.godot:write"),
+    Format("frames", "Numbered PNG frames", Family.FRAMES, (), None, "write.frames:write"),
+    Format("mask", "Mask", Family.MASK, (".png", ".bmp", ".pbm"), None, "write.mask:write"),
+    Format("c-header", "C header", Family.CODE, (".h",), None, "write.c_header:write"),
+)
+READABLE = tuple(format for format in FORMATS if format.reader)
+WRITABLE = tuple(format for format in FORMATS if format.writer)
+BY_NAME = {format.name: format for format in FORMATS}
+
+
+def format_for(path: Path, among: Iterable[Format]) -> Format | None:
+    return next((format for format in among if path.suffix.lower() in format.suffixes), None)

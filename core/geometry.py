@@ -1,0 +1,84 @@
+"""Whole-pixel points, sizes and rectangles."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Point(NamedTuple):
+    x: int
+    y: int
+
+
+class Size(NamedTuple):
+    w: int
+    h: int
+
+
+ORIGIN = Point(0, 0)
+
+
+class Rect(NamedTuple):
+    x: int
+    y: int
+    w: int
+    h: int
+
+    @classmethod
+    def spanning(cls, a: Point, b: Point) -> "Rect":
+        """The smallest rectangle that holds both pixels."""
+        return cls(min(a.x, b.x), min(a.y, b.y), abs(a.x - b.x) + 1, abs(a.y - b.y) + 1)
+
+    @classmethod
+    def around(cls, rects: Iterable["Rect"]) -> "Rect":
+        """The smallest rectangle that holds them all; an empty one if there are none."""
+        edges = [(x, y, x + w, y + h) for x, y, w, h in rects if w > 0 and h > 0]
+        if not edges:
+            return cls(0, 0, 0, 0)
+        lefts, tops, rights, bottoms = zip(*edges, strict=True)
+        x, y = min(lefts), min(tops)
+        return cls(x, y, max(rights) - x, max(bottoms) - y)
+
+    @property
+    def right(self) -> int:
+        return self.x + self.w
+
+    @property
+    def bottom(self) -> int:
+        return self.y + self.h
+
+    @property
+    def origin(self) -> Point:
+        return Point(self.x, self.y)
+
+    @property
+    def size(self) -> Size:
+        return Size(self.w, self.h)
+
+    @property
+    def empty(self) -> bool:
+        return self.w <= 0 or self.h <= 0
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        """Index of this rectangle in an array of rows. It must not start left of or above zero."""
+        return slice(self.y, self.y + self.h), slice(self.x, self.x + self.w)
+
+    def contains(self, point: Point) -> bool:
+        return self.x <= point.x < self.right and self.y <= point.y < self.bottom
+
+    def moved(self, dx: int, dy: int) -> "Rect":
+        return Rect(self.x + dx, self.y + dy, self.w, self.h)
+
+    def grown(self, by: int) -> "Rect":
+        return Rect(self.x - by, self.y - by, self.w + 2 * by, self.h + 2 * by)
+
+    def within(self, outer: "Rect") -> "Rect":
+        """This rectangle, measured from the corner of `outer`."""
+        return self.moved(-outer.x, -outer.y)
+
+    def intersection(self, other: "Rect") -> "Rect":
+        x, y = max(self.x, other.x), max(self.y, other.y)
+        return Rect(x, y, max(0, min(self.right, other.right) - x), max(0, min(self.bottom, other.bottom) - y))
+
+    def overlaps(self, other: "Rect") -> bool:
+        return not self.intersection(other).empty

@@ -1,0 +1,37 @@
+"""Names that artists give, made fit for where they are going."""
+
+import re
+from collections.abc import Container, Iterable
+
+_WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+_MAX_FILE_NAME_BYTES = 180
+
+
+def unused_name(wanted: str, taken: Container[str], separator: str = " ") -> str:
+    name, number = wanted, 1
+    while name in taken:
+        number += 1
+        name = f"{wanted}{separator}{number}"
+    return name
+
+
+def unique_names(wanted: Iterable[str], separator: str = " ", ignore_case: bool = False) -> list[str]:
+    """The names in order, with a number after each repeat."""
+    names: list[str] = []
+    repeats: dict[str, int] = {}
+    fold = str.casefold if ignore_case else str
+    for stem in wanted:
+        name = stem
+        while fold(name) in repeats:
+            repeats[fold(stem)] += 1
+            name = f"{stem}{separator}{repeats[fold(stem)]}"
+        repeats[fold(name)] = 1
+        names.append(name)
+    return names
+
+
+def file_name(text: str) -> str:
+    """`text` as one file name, valid on every system and never a path."""
+    name = re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", text)
+    name = name.encode(errors="replace")[:_MAX_FILE_NAME_BYTES].decode(errors="ignore").strip(" .")
+    return f"_{name}" if not name or _WINDOWS_DEVICES.match(name) else name
