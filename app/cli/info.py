@@ -1,0 +1,102 @@
+"""`spriteloom info`: what a file holds, as the editor would open it."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+
+from app.cli.options import add_open_options, open_for_command
+from core.animation import Animation
+from core.document import Document
+from core.pixels import hex_colour
+from core.transparency import Key, Mask
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("--json", action="store_true", help="list every frame and step, as JSON")
+    add_open_options(parser)
+
+
+def run(arguments: Namespace) -> int:
+    imported = open_for_command(arguments.file, arguments)
+    if arguments.json:
+        print(json.dumps(_facts(imported.document) | {"notes": imported.notes}))
+    else:
+        print(*_summary(imported.document), sep="\n")
+    return 0
+
+
+def _facts(document: Document) -> dict[str, Any]:
+    numbers = {id: number for number, id in enumerate(document.frames)}
+    keys, rule, grid = _key_colours(document), document.transparency, document.grid
+    return {
+        "size": document.sheet.size,
+        "palette": document.sheet.palette and [f"#{bytes(colour).hex()}" for colour in document.sheet.palette],
+        "layers": [layer.name for layer in document.sheet.layers],
+        "key": keys[0].partition("..")[0] if keys else None,
+        "keys": keys,
+        "key_index": rule.index if isinstance(rule, Key) else None,
+        "mask": document.stage.blit.convention if isinstance(rule, Mask) else None,
+        "grid": grid and {"cell": grid.cell, "offset": grid.offset, "spacing": grid.spacing},
+        "frames": [
+            {
+                "rect": frame.rect,
+                "name": frame.name,
+                "pivot": frame.pivot,
+                "boxes": [{"name": box.name, "rect": box.rect} for box in frame.boxes],
+            }
+            for frame in document.frames.values()
+        ],
+        "animations": [
+            {
+                "name": animation.name,
+                "direction": animation.direction,
+                "repeat": animation.repeat,
+                "steps": [
+                    {
+                        "frame": numbers[step.frame],
+                        "ms": float(step.duration * 1000),
+                        "offset": step.offset,
+                        "flip_x": step.flip_x,
+                        "flip_y": step.flip_y,
+                        "event": step.event,
+                    }
+                    for step in animation.steps
+                ],
+            }
+            for animation in document.animations
+        ],
+    }
+
+
+def _summary(document: Document) -> list[str]:
+    sheet, grid = document.sheet, document.grid
+    depth = f"indexed, {len(sheet.palette)} colours" if sheet.palette else "RGBA"
+    clear = f"key {', '.join(keys)}" if (keys := _key_colours(document)) else "the sheet's own alpha"
+    if isinstance(document.transparency, Mask):
+        clear = f"mask, {document.stage.blit.convention}"
+    cut = ", grid {}x{}, offset {},{}, spacing {},{}".format(*grid.cell, *grid.offset, *grid.spacing) if grid else ""
+    return [
+        f"size          {sheet.size.w}x{sheet.size.h}, {depth}",
+        f"layers        {', '.join(layer.name for layer in sheet.layers)}",
+        f"transparency  {clear}",
+        f"frames        {len(document.frames)}{cut}",
+        f"animations    {len(document.animations)}",
+        *map(_animation_line, document.animations),
+    ]
+
+
+def _animation_line(animation: Animation) -> str:
+    count, seconds = len(animation.steps), float(animation.timing.cycle)
+    repeat = {0: "looping", 1: "once"}.get(animation.repeat, f"{animation.repeat} times")
+    return f"  {animation.name}: {count} step{'s' * (count != 1)}, {seconds:.4g} s, {animation.direction}, {repeat}"
+
+
+def _key_colours(document: Document) -> list[str]:
+    rule, table = document.transparency, document.sheet.palette_table
+    if not isinstance(rule, Key):
+        return []
+    by_index = [f"#{table[rule.index, :3].tobytes().hex()}"] if rule.index is not None and table is not None else []
+    return by_index + [hex_colour(low) + (f"..{hex_colour(high)}" if high != low else "") for low, high in rule.ranges]

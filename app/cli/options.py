@@ -1,0 +1,104 @@
+"""The options that say how to open a file, which every command takes."""
+
+import re
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from fractions import Fraction
+from pathlib import Path
+
+from core.blit import Convention
+from core.formats.imported import Imported
+from core.geometry import ORIGIN, Point, Size
+from core.limits import MAX_SIDE
+from core.opening import KeyChoice, OpenOptions, open_document
+from core.pixels import Rgb
+from core.progress import Progress
+from core.slicing.grid import Grid
+from core.transparency import ColourRange, Key
+
+_SLOWEST_FPS, _FASTEST_FPS = Fraction(1, 1000), 1000
+
+
+def add_open_options(parser: ArgumentParser) -> None:
+    # Before Python 3.14, argparse takes a value such as -5,-3 for an option.
+    parser._negative_number_matcher = re.compile(r"-\d")
+    group = parser.add_argument_group("opening", "What is not given comes from the file, or is detected.")
+    cut = group.add_mutually_exclusive_group()
+    cut.add_argument("--grid", type=_size, metavar="WxH", help="cut into cells of this size")
+    cut.add_argument("--whole", action="store_true", help="do not cut: the picture is one frame")
+    group.add_argument("--offset", type=point, metavar="X,Y", help="where the grid's first cell starts")
+    group.add_argument("--spacing", type=_spacing, metavar="X,Y", help="the gap between the grid's cells")
+    group.add_argument("--fps", type=_fps, metavar="N", help="show every step for 1/N s, such as 12 or 30000/1001")
+    rule = group.add_mutually_exclusive_group()
+    rule.add_argument(
+        "--key", type=_key, help="what is clear: auto, none, corner (bottom-left), #rrggbb, #low..#high or index:N"
+    )
+    rule.add_argument("--mask", type=Path, metavar="IMAGE", help="a ready-made mask of the sheet's size")
+    group.add_argument(
+        "--mask-convention",
+        choices=[convention.value for convention in Convention],
+        help="and-or: the mask is black on the figure; or-and: white",
+    )
+
+
+def open_options(arguments: Namespace) -> OpenOptions:
+    for option, needed in (("offset", "grid"), ("spacing", "grid"), ("mask_convention", "mask")):
+        if getattr(arguments, option) and not getattr(arguments, needed):
+            raise ArgumentTypeError(f"--{option.replace('_', '-')} needs --{needed}")
+    grid = arguments.grid and Grid(arguments.grid, arguments.offset or ORIGIN, arguments.spacing or ORIGIN)
+    convention = arguments.mask_convention and Convention(arguments.mask_convention)
+    return OpenOptions(grid, arguments.whole, arguments.fps, arguments.key, arguments.mask, convention)
+
+
+def open_for_command(path: Path, arguments: Namespace) -> Imported:
+    """Open a file with no window. Notes go to stderr."""
+    imported = open_document([path], open_options(arguments), Progress())
+    for note in imported.notes:
+        print(f"spriteloom: {path}: {note}", file=sys.stderr)
+    return imported
+
+
+def point(text: str) -> Point:
+    match = re.fullmatch(r"\s*([-+]?\d{1,9})\s*,\s*([-+]?\d{1,9})\s*", text)
+    if not match:
+        raise ArgumentTypeError(f"'{text}' should be two whole numbers, such as 4,2")
+    return Point(int(match[1]), int(match[2]))
+
+
+def _spacing(text: str) -> Point:
+    spacing = point(text)
+    if min(spacing) < 0:
+        raise ArgumentTypeError(f"'{text}' cannot be negative")
+    return spacing
+
+
+def _size(text: str) -> Size:
+    match = re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", text)
+    if not match or not all(1 <= int(side) <= MAX_SIDE for side in match.groups()):
+        raise ArgumentTypeError(f"'{text}' should be a width and a height from 1 to {MAX_SIDE:,}, such as 32x32")
+    return Size(int(match[1]), int(match[2]))
+
+
+def _fps(text: str) -> Fraction:
+    if re.fullmatch(r"\d*\.?\d+|\d+/0*[1-9]\d*", text) and _SLOWEST_FPS <= Fraction(text) <= _FASTEST_FPS:
+        return Fraction(text)
+    raise ArgumentTypeError(f"'{text}' should be a number from 0.001 to {_FASTEST_FPS}, such as 12 or 29.97")
+
+
+def _key(text: str) -> KeyChoice:
+    match text.lower():
+        case "auto" | "none" | "corner" as word:
+            return word
+    if (index := re.fullmatch(r"index:(\d{1,3})", text, re.IGNORECASE)) and int(index[1]) < 256:
+        return Key(index=int(index[1]))
+    if ends := re.fullmatch(r"#?([0-9a-f]{6})(?:\.\.#?([0-9a-f]{6}))?", text, re.IGNORECASE):
+        low, high = _rgb(ends[1]), _rgb(ends[2] or ends[1])
+        if any(a > b for a, b in zip(low, high, strict=True)):
+            raise ArgumentTypeError(f"in '{text}', no channel of the first colour may be above the second's")
+        return Key((ColourRange(low, high),))
+    raise ArgumentTypeError(f"'{text}' should be auto, none, corner, #rrggbb, #low..#high or index:0 to index:255")
+
+
+def _rgb(digits: str) -> Rgb:
+    red, green, blue = bytes.fromhex(digits)
+    return red, green, blue

@@ -1,0 +1,71 @@
+"""`spriteloom render`: one frame, drawn as a game would draw it."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from app.cli.options import add_open_options, open_for_command, point
+from core.blit import Mode
+from core.compositor.buffers import opaque_buffer, rgba_of
+from core.compositor.cutout import cut_out, source_over
+from core.compositor.draw import draw_sprite
+from core.compositor.modes import Mix, Sprite, prepare
+from core.errors import FileRefusal, naming
+from core.files import write_files
+from core.formats.images import read_rgba
+from core.geometry import ORIGIN, Point, Rect
+from core.limits import check_size
+from core.pixels import Pixels
+from core.plane import Plane
+
+_CLEAR_GREY = (128, 128, 128, 0)  # a raw mask has to be drawn on some colour, and both kinds of ghost show on grey
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.png")
+    parser.add_argument("--frame", type=int, default=0, metavar="N", help="counted from 0, which is the default")
+    parser.add_argument("--mode", choices=[mode.value for mode in Mode], help="by default, the document's own")
+    parser.add_argument("--raw", action="store_true", help="run the mask on the stored pixels, to show any ghosting")
+    parser.add_argument("--background", type=Path, metavar="IMAGE", help="draw on this; by default, on nothing")
+    parser.add_argument("--at", type=point, default=ORIGIN, metavar="X,Y", help="the frame's top-left corner")
+    add_open_options(parser)
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.output.suffix.lower() != ".png":
+        raise ArgumentTypeError(f"{arguments.output}: render writes a PNG file, so the name should end in .png")
+    if arguments.raw and arguments.mode not in (None, Mode.MASK):
+        raise ArgumentTypeError("--raw needs --mode mask")
+    imported = open_for_command(arguments.file, arguments)
+    document, at = imported.document, arguments.at
+    frames = list(document.frames.values())
+    if not 0 <= arguments.frame < len(frames):
+        existing = f"they run from 0 to {len(frames) - 1}" if frames else "it has none"
+        raise FileRefusal(arguments.file, f"there is no frame {arguments.frame}: {existing}")
+    rect, blit = frames[arguments.frame].rect, document.stage.blit
+    if arguments.mode or arguments.raw:
+        blit = blit.but(mode=Mode(arguments.mode or Mode.MASK), raw=arguments.raw)
+    with naming(arguments.output):
+        if arguments.background:
+            background = read_rgba(arguments.background)
+        else:
+            check_size(at.x + rect.w, at.y + rect.h)
+            background = np.full((at.y + rect.h, at.x + rect.w, 4), _CLEAR_GREY, np.uint8)
+        content = BytesIO()
+        Image.fromarray(_drawn(background, prepare(cut_out(document, rect), blit), at)).save(content, "PNG")
+    inputs = (*imported.inputs, *filter(None, [arguments.background]))
+    write_files([(arguments.output, content.getvalue())], protected=inputs)
+    return 0
+
+
+def _drawn(background: Pixels, sprite: Sprite, at: Point) -> Pixels:
+    if sprite.mix is Mix.BLEND and background[..., 3].min() < 255:  # a back buffer would lose faint colour
+        height, width = background.shape[:2]
+        return source_over(background, Plane(sprite.pixels).read(Rect(-at.x, -at.y, width, height)))
+    buffer = opaque_buffer(background)
+    draw_sprite(buffer, sprite, at)
+    return rgba_of(buffer)
