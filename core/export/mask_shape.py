@@ -1,0 +1,38 @@
+"""Which pixels an exported mask covers."""
+
+import numpy as np
+
+from core.compositor.cutout import SOLID_ALPHA, Cutout
+from core.document import Document
+from core.export.job import ExportJob
+from core.geometry import Rect
+from core.pixels import Pixels
+
+
+def mask_cover(document: Document, rect: Rect, cutout: Cutout, job: ExportJob) -> Pixels:
+    """255 on the figure and 0 off it; a soft mask has the alpha between."""
+    if job.soft:
+        cover = cutout.stored[..., 3] * ~cutout.cleared
+    elif job.threshold == SOLID_ALPHA:
+        cover = cutout.figure * np.uint8(255)
+    else:
+        cover = ((cutout.stored[..., 3] >= job.threshold) & ~cutout.cleared) * np.uint8(255)
+    if not job.grow:
+        return cover
+    result = grown(cover, job.grow)
+    if rect == document.sheet.rect:  # a frame's mask must not reach into its neighbour's
+        for frame in document.frames.values():
+            if not (area := frame.rect.intersection(rect)).empty:
+                result[area.slices] = grown(cover[area.slices], job.grow)
+    return result
+
+
+def grown(cover: Pixels, by: int) -> Pixels:
+    """Spread, or if `by` is negative shrunk, by a square brush. All round the picture is clear."""
+    pick = np.maximum if by > 0 else np.minimum
+    spread, span = np.pad(cover, abs(by)), 1
+    while (step := min(span, 2 * abs(by) + 1 - span)) > 0:
+        spread = pick(spread[step:], spread[:-step])
+        spread = pick(spread[:, step:], spread[:, :-step])
+        span += step
+    return spread

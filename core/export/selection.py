@@ -1,0 +1,35 @@
+"""The part of a document that a job asks for."""
+
+from collections.abc import Sequence
+
+from core.animation import Animation
+from core.document import Document
+from core.errors import Refusal
+from core.export.job import ExportJob
+
+_NAMES_LISTED = 12
+
+
+def with_chosen_layers(document: Document, job: ExportJob) -> Document:
+    """A chosen layer is exported even while it is hidden."""
+    if not job.layers:
+        return document
+    _check_known("layer", job.layers, [layer.name for layer in document.sheet.layers])
+    layers = tuple(layer.but(visible=layer.name in job.layers) for layer in document.sheet.layers)
+    return document.but(sheet=document.sheet.but(layers=layers))
+
+
+def chosen_animations(document: Document, job: ExportJob) -> list[Animation]:
+    """In the job's order, or if it names none the document's. Those with no steps are left out."""
+    by_name = {animation.name: animation for animation in document.animations}
+    _check_known("animation", job.animations, list(by_name))
+    chosen = [by_name[name] for name in dict.fromkeys(job.animations or by_name) if by_name[name].steps]
+    if job.animations and not chosen:
+        raise Refusal(f"the animation '{job.animations[0]}' has no frames yet")
+    return chosen
+
+
+def _check_known(kind: str, wanted: Sequence[str], known: Sequence[str]) -> None:
+    if missing := set(wanted).difference(known):
+        listed = ", ".join(known[:_NAMES_LISTED]) + (", …" if len(known) > _NAMES_LISTED else "")
+        raise Refusal(f"there is no {kind} named '{min(missing)}'; there " + (f"are: {listed}" if known else "are none"))
