@@ -1,18 +1,33 @@
 """Frames, which are rectangles on the sheet, and the animations that show them."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property
+from typing import Annotated
+
+from msgspec import Meta
 
 from core.geometry import ORIGIN, Point, Rect
+from core.limits import MAX_SIDE
 from core.model import Model
 from core.timing import Direction, Timing
 
 DEFAULT_DURATION = Fraction(1, 10)
+MAX_REPEAT = 65_535
+MAX_REACH = 2 * MAX_SIDE  # of a rectangle, pivot or offset, from its origin
+
+
+def _check_reach(what: str, *numbers: int) -> None:
+    if max(numbers) > MAX_REACH or min(numbers) < -MAX_REACH:
+        raise ValueError(f"{what} is more than {MAX_REACH:,} pixels out")
 
 
 class Box(Model, frozen=True):
     name: str
     rect: Rect  # from the frame's top-left corner
+
+    def __post_init__(self) -> None:
+        _check_reach("a box", *self.rect)
 
 
 class Frame(Model, frozen=True):
@@ -21,6 +36,12 @@ class Frame(Model, frozen=True):
     pivot: Point  # a pixel corner, from the frame's top-left
     name: str = ""
     boxes: tuple[Box, ...] = ()
+
+    def __post_init__(self) -> None:
+        _check_reach("a frame or its pivot", *self.rect, *self.pivot)
+
+    def box(self, name: str) -> Box | None:
+        return next((box for box in self.boxes if box.name == name), None)
 
     @classmethod
     def standing(cls, id: int, rect: Rect, name: str = "") -> "Frame":
@@ -36,6 +57,12 @@ class Step(Model, frozen=True):
     flip_y: bool = False
     event: str = ""
 
+    def __post_init__(self) -> None:
+        if self.duration.numerator <= 0:
+            raise ValueError("a step's duration must be more than zero")
+        if self.offset is not ORIGIN:
+            _check_reach("a step's offset", *self.offset)
+
     def place(self, frame: Frame, part: Rect | None = None) -> Rect:
         """Where the frame, or a part such as a box, is drawn if the actor stands at (0, 0). Flips turn on the pivot."""
         x, y, w, h = (part or Rect(0, 0, *frame.rect.size)).moved(-frame.pivot.x, -frame.pivot.y)
@@ -46,8 +73,29 @@ class Animation(Model, frozen=True, dict=True):
     name: str  # unique in its document
     steps: tuple[Step, ...] = ()
     direction: Direction = Direction.FORWARD
-    repeat: int = 0  # whole cycles; 0 is for ever
+    repeat: Annotated[int, Meta(ge=0)] = 0  # whole cycles; 0 is for ever
 
     @cached_property
     def timing(self) -> Timing:
         return Timing.of([step.duration for step in self.steps], self.direction, self.repeat)
+
+    def bounds(self, frames: dict[int, Frame]) -> Rect:
+        """The area that it draws in, if the actor stands at (0, 0). Remembered for the frames last asked about."""
+        known: tuple[dict[int, Frame], Rect] | None = self.__dict__.get("_bounds")
+        if known is None or known[0] is not frames:
+            poses = {(step.frame, step.offset, step.flip_x, step.flip_y): step for step in self.steps}
+            known = frames, Rect.around(step.place(frames[step.frame]) for step in poses.values())
+            self.__dict__["_bounds"] = known
+        return known[1]
+
+    def retimed(self, durations: Mapping[int, Fraction]) -> "Animation":
+        """With new durations for some steps, by index. What was worked out for the others is carried over."""
+        changed = {index: duration for index, duration in durations.items() if self.steps[index].duration != duration}
+        if not changed:
+            return self
+        steps = list(self.steps)
+        for index, duration in changed.items():
+            steps[index] = steps[index].but(duration=duration)
+        animation = self.but(steps=tuple(steps))
+        animation.__dict__.update(self.__dict__, timing=self.timing.retimed(changed))
+        return animation

@@ -1,7 +1,7 @@
 """Which step of an animation shows at a given time. Exact, so playback cannot drift."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
@@ -9,6 +9,13 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+_INT64_ROOM = 2**61
+
+
+def exact_type(largest: int) -> type:
+    """Many unrelated denominators can outgrow 64 bits; numpy then works on Python's integers."""
+    return np.int64 if largest < _INT64_ROOM else object
 
 
 class Direction(StrEnum):
@@ -30,8 +37,25 @@ class Timing:
         ratios = [duration.as_integer_ratio() for duration in durations]
         unit = math.lcm(*{denominator for _, denominator in ratios})
         lengths = [numerator * (unit // denominator) for numerator, denominator in ratios]
-        # Many unrelated denominators can outgrow 64 bits; numpy then works on Python's integers.
-        return cls(np.array(lengths, np.int64 if sum(lengths) < 2**61 else object), unit, direction, repeat)
+        return cls(np.array(lengths, exact_type(sum(lengths))), unit, direction, repeat)
+
+    def retimed(self, durations: Mapping[int, Fraction]) -> "Timing":
+        """This timing with new durations for some steps. The others are never visited one by one."""
+        unit = math.lcm(self.unit, *{duration.denominator for duration in durations.values()})
+        scale = unit // self.unit
+        changed = [duration.numerator * (unit // duration.denominator) for duration in durations.values()]
+        lengths = self.lengths.astype(exact_type(int(self.edges[-1]) * scale + sum(changed)))
+        if scale > 1:
+            lengths *= scale
+        lengths[list(durations)] = changed
+        return Timing(lengths, unit, self.direction, self.repeat)
+
+    @cached_property
+    def edges(self) -> NDArray[Any]:
+        """Where each step starts when they are laid end to end in stored order, and where the last one ends."""
+        edges = np.zeros(len(self.lengths) + 1, self.lengths.dtype)
+        np.cumsum(self.lengths, out=edges[1:])
+        return edges
 
     @cached_property
     def order(self) -> NDArray[np.intp]:
@@ -46,7 +70,15 @@ class Timing:
     @cached_property
     def ends(self) -> NDArray[Any]:
         """When each entry of `order` ends."""
-        return np.cumsum(self.lengths[self.order])
+        return self.edges[1:] if self.direction is Direction.FORWARD else np.cumsum(self.lengths[self.order])
+
+    def positions_of(self, steps: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """The first and the last entry of `order` that show each step. They differ only inside a ping-pong."""
+        last = len(self.lengths) - 1
+        out = last - steps if self.direction in (Direction.REVERSE, Direction.PINGPONG_REVERSE) else steps
+        if self.direction in (Direction.FORWARD, Direction.REVERSE):
+            return out, out
+        return out, np.where(out > 0, 2 * last - out, out)
 
     @property
     def cycle(self) -> Fraction:

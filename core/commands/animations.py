@@ -1,0 +1,68 @@
+"""Commands on the list of animations. `index` is a place in that list."""
+
+import re
+from collections.abc import Iterable
+
+from core.animation import DEFAULT_DURATION, Animation, Step
+from core.commands.values import set_animation
+from core.document import Document
+from core.errors import Refusal
+from core.geometry import Point
+from core.names import unused_name
+
+_SIDE = re.compile(r"(?<![a-zA-Z])(left|right|west|east|LEFT|RIGHT|WEST|EAST)(?![a-z])|(Left|Right|West|East)(?![a-z])")
+_OTHER_SIDE = {"left": "right", "right": "left", "west": "east", "east": "west"}
+
+
+def create_animation(document: Document, ids: Iterable[int], name: str = "animation") -> Document:
+    """At the end of the list, with a step for each frame."""
+    steps = tuple(Step(id, DEFAULT_DURATION) for id in ids)
+    return _inserted(document, len(document.animations), Animation(name, steps))
+
+
+def rename_animation(document: Document, index: int, name: str) -> Document:
+    name = " ".join(name.split())
+    if not name:
+        raise Refusal("An animation needs a name")
+    if any(other.name == name for i, other in enumerate(document.animations) if i != index):
+        raise Refusal(f"There is already an animation called “{name}”")
+    return set_animation(document, index, name=name)
+
+
+def duplicate_animation(document: Document, index: int) -> Document:
+    original = document.animations[index]
+    return _inserted(document, index + 1, original.but(name=f"{original.name} copy"))
+
+
+def mirror_animation(document: Document, index: int) -> Document:
+    """Add a copy that faces the other way. It shows the same frames, so an edit to one is an edit to both."""
+    original = document.animations[index]
+    steps = tuple(s.but(flip_x=not s.flip_x, offset=Point(-s.offset.x, s.offset.y)) for s in original.steps)
+    name, sides = _SIDE.subn(_other_side, original.name)
+    return _inserted(document, index + 1, original.but(name=name if sides else f"{name} mirrored", steps=steps))
+
+
+def move_animation(document: Document, index: int, to: int) -> Document:
+    """`to` is its index afterwards."""
+    animations = list(document.animations)
+    if index == to or not 0 <= to < len(animations):
+        return document
+    animations.insert(to, animations.pop(index))
+    return document.but(animations=tuple(animations))
+
+
+def delete_animation(document: Document, index: int) -> Document:
+    """Its frames stay on the sheet."""
+    return document.but(animations=document.animations[:index] + document.animations[index + 1 :])
+
+
+def _inserted(document: Document, index: int, animation: Animation) -> Document:
+    old = document.animations
+    name = unused_name(animation.name, {other.name for other in old})
+    return document.but(animations=(*old[:index], animation.but(name=name), *old[index:]))
+
+
+def _other_side(match: re.Match[str]) -> str:
+    side = match.group()
+    other = _OTHER_SIDE[side.lower()]
+    return other.upper() if side.isupper() else other.title() if side.istitle() else other

@@ -1,0 +1,81 @@
+"""Commands on frames' named boxes. A frame has at most one box of each name."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from core.animation import MAX_REACH, Box, Frame
+from core.commands.values import put_frames
+from core.compositor.cutout import cut_out
+from core.document import Document
+from core.errors import Refusal
+from core.geometry import Rect
+from core.pixels import ink_bounds
+
+
+def put_boxes(document: Document, name: str, rects: Mapping[int, Rect]) -> Document:
+    """Give each frame, by id, a box of this name, in place of any that it has."""
+    name = _checked_name(name)
+    return put_frames(document, (_with_box(document.frames[id], name, rect) for id, rect in rects.items()))
+
+
+def fit_boxes(document: Document, ids: Iterable[int], name: str, shrink: bool = False) -> Document:
+    """Put the box round each frame's ink. With `shrink`, a box that a frame has closes in on the ink inside it."""
+    rects = {}
+    for id in ids:
+        frame = document.frames[id]
+        area = Rect(0, 0, *frame.rect.size)
+        if shrink and (box := frame.box(name)):
+            area = area.intersection(box.rect)
+        if not area.empty:
+            ink = ink_bounds(cut_out(document, area.moved(*frame.rect.origin)).ink)
+            if not ink.empty:
+                rects[id] = ink.moved(*area.origin)
+    if not rects:
+        raise Refusal("There is no ink there to fit a box to")
+    return put_boxes(document, name, rects)
+
+
+def copy_boxes(document: Document, source: int, ids: Iterable[int], names: Collection[str] | None = None) -> Document:
+    """Copy a frame's boxes, by default all. They keep their place from the pivot, so they hold still in the game."""
+    original = document.frames[source]
+    boxes = [box for box in original.boxes if names is None or box.name in names]
+    if not boxes:
+        raise Refusal("This frame has no box to copy")
+    frames = []
+    for frame in (document.frames[id] for id in ids):
+        dx, dy = frame.pivot.x - original.pivot.x, frame.pivot.y - original.pivot.y
+        for box in boxes:
+            frame = _with_box(frame, box.name, box.rect.moved(dx, dy))
+        frames.append(frame)
+    return put_frames(document, frames)
+
+
+def rename_boxes(document: Document, ids: Iterable[int], old: str, new: str) -> Document:
+    new = _checked_name(new)
+    frames = [frame for id in ids if (frame := document.frames[id]).box(old)]
+    if new != old and any(frame.box(new) for frame in frames):
+        raise Refusal(f"There is already a box called “{new}”")
+    return put_frames(
+        document, (f.but(boxes=tuple(b.but(name=new) if b.name == old else b for b in f.boxes)) for f in frames)
+    )
+
+
+def delete_boxes(document: Document, ids: Iterable[int], name: str) -> Document:
+    frames = (document.frames[id] for id in ids)
+    return put_frames(document, (f.but(boxes=tuple(box for box in f.boxes if box.name != name)) for f in frames))
+
+
+def _with_box(frame: Frame, name: str, rect: Rect) -> Frame:
+    if rect.empty:
+        raise Refusal("A box must be at least one pixel wide and high")
+    if max(map(abs, rect)) > MAX_REACH:
+        raise Refusal("That box is too far from its frame")
+    boxes = list(frame.boxes)
+    place = next((i for i, box in enumerate(boxes) if box.name == name), len(boxes))
+    boxes[place : place + 1] = [Box(name, rect)]
+    return frame.but(boxes=tuple(boxes))
+
+
+def _checked_name(name: str) -> str:
+    if not name.strip():
+        raise Refusal("A box needs a name, such as hit or hurt")
+    return name

@@ -1,0 +1,46 @@
+"""Commands that move frames' pivots."""
+
+from collections.abc import Iterable, Mapping
+
+from core.align import Alignment, aligned_pivots
+from core.animation import MAX_REACH
+from core.commands.values import put_frames
+from core.compositor.cutout import cut_out
+from core.document import Document
+from core.errors import Refusal
+from core.geometry import Point, Rect
+from core.pixels import ink_bounds
+from core.progress import Progress
+
+
+def set_pivots(document: Document, pivots: Mapping[int, Point]) -> Document:
+    """By frame id."""
+    if any(abs(number) > MAX_REACH for pivot in pivots.values() for number in pivot):
+        raise Refusal("That pivot is too far from its frame")
+    return put_frames(document, (document.frames[id].but(pivot=pivot) for id, pivot in pivots.items()))
+
+
+def nudge_pivots(document: Document, ids: Iterable[int], dx: int, dy: int) -> Document:
+    pivots = {id: document.frames[id].pivot for id in ids}
+    return set_pivots(document, {id: Point(x + dx, y + dy) for id, (x, y) in pivots.items()})
+
+
+def preset_pivots(document: Document, ids: Iterable[int], column: int, row: int, of_ink: bool = False) -> Document:
+    """At one of nine spots on each frame, or on its ink: `column` and `row` are 0, 1 for the middle, or 2."""
+    pivots = {}
+    for id in ids:
+        rect = document.frames[id].rect
+        area = ink_bounds(cut_out(document, rect).ink) if of_ink else Rect(0, 0, *rect.size)
+        if not area.empty:
+            pivots[id] = Point(area.x + area.w * column // 2, area.y + area.h * row // 2)
+    return set_pivots(document, pivots)
+
+
+def align_frames(
+    document: Document, ids: Iterable[int], method: Alignment, progress: Progress | None = None
+) -> Document:
+    """Move the pivots so that the figure holds still. `ids` are in the order in which the frames are seen."""
+    pivots = aligned_pivots(document, ids, method, progress)
+    if len(pivots) < 2:
+        raise Refusal("Aligning needs at least two frames with something drawn in them")
+    return set_pivots(document, pivots)

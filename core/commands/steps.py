@@ -1,0 +1,130 @@
+"""Commands on the steps of one animation. `animation` and `steps` are indices."""
+
+import math
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from enum import Enum
+from fractions import Fraction
+from typing import Any
+
+from core.animation import DEFAULT_DURATION, Step
+from core.commands.values import set_animation
+from core.document import Document
+from core.durations import checked_duration
+from core.errors import Refusal
+from core.limits import MAX_FRAMES
+from core.ticks import snapped
+
+_EASE_RATIO = 3  # of the slowest step to the fastest
+
+
+class Ease(Enum):
+    IN = "Ease in"
+    OUT = "Ease out"
+    IN_OUT = "Ease in and out"
+    EVEN = "Even out"
+
+
+def insert_steps(document: Document, animation: int, at: int, new: Sequence[Step]) -> Document:
+    old = document.animations[animation].steps
+    if any(step.frame not in document.frames for step in new):
+        raise Refusal("Some of those steps show frames that are no longer on the sheet")
+    if len(old) + len(new) > MAX_FRAMES:
+        raise Refusal(f"An animation can have at most {MAX_FRAMES:,} steps")
+    return set_animation(document, animation, steps=(*old[:at], *new, *old[at:]))
+
+
+def insert_frames(document: Document, animation: int, at: int, ids: Iterable[int]) -> Document:
+    """Each new step lasts as long as its neighbour."""
+    old = document.animations[animation].steps
+    duration = old[max(at - 1, 0)].duration if old else DEFAULT_DURATION
+    return insert_steps(document, animation, at, [Step(id, duration) for id in ids])
+
+
+def delete_steps(document: Document, animation: int, steps: Collection[int]) -> Document:
+    doomed, old = set(steps), document.animations[animation].steps
+    return set_animation(document, animation, steps=tuple(step for i, step in enumerate(old) if i not in doomed))
+
+
+def duplicate_steps(document: Document, animation: int, steps: Collection[int]) -> Document:
+    """The copies follow the last of the originals."""
+    old = document.animations[animation].steps
+    return insert_steps(document, animation, max(steps, default=0) + 1, [old[i] for i in sorted(steps)])
+
+
+def move_steps(document: Document, animation: int, steps: Collection[int], gap: int) -> Document:
+    """Gather the steps in front of the one that is now at index `gap`."""
+    moved, old = set(steps), document.animations[animation].steps
+    order = sorted(range(len(old)), key=lambda i: 1 if i in moved else 0 if i < gap else 2)
+    return set_animation(document, animation, steps=tuple(old[i] for i in order))
+
+
+def reverse_steps(document: Document, animation: int, steps: Collection[int]) -> Document:
+    old, places = document.animations[animation].steps, sorted(steps)
+    swapped = dict(zip(places, reversed(places), strict=True))
+    return set_animation(document, animation, steps=tuple(old[swapped.get(i, i)] for i in range(len(old))))
+
+
+def change_steps(document: Document, animation: int, steps: Iterable[int], change: Callable[[Step], Step]) -> Document:
+    new = list(document.animations[animation].steps)
+    for index in steps:
+        new[index] = change(new[index])
+    return set_animation(document, animation, steps=tuple(new))
+
+
+def set_steps(document: Document, animation: int, steps: Iterable[int], **fields: Any) -> Document:
+    """Give them all the same offset, flip or event."""
+    return change_steps(document, animation, steps, lambda step: step.but(**fields))
+
+
+def retime_steps(document: Document, animation: int, durations: Mapping[int, Fraction]) -> Document:
+    for duration in set(durations.values()):
+        checked_duration(duration)
+    animations = list(document.animations)
+    animations[animation] = animations[animation].retimed(durations)
+    unchanged = animations[animation] is document.animations[animation]
+    return document if unchanged else document.but(animations=tuple(animations))
+
+
+def snap_to_ticks(document: Document, animation: int, steps: Iterable[int] | None = None) -> Document:
+    """Round the steps, by default all, each by itself, so that equal steps stay equal."""
+    old = document.animations[animation].steps
+    durations = {i: old[i].duration for i in (range(len(old)) if steps is None else steps)}
+    rounded = {duration: snapped(duration, document.stage.tick_rate) for duration in set(durations.values())}
+    return retime_steps(document, animation, {i: rounded[duration] for i, duration in durations.items()})
+
+
+def stretch_steps(document: Document, animation: int, steps: Collection[int], total: Fraction) -> Document:
+    """Scale the steps so that together they last exactly `total`."""
+    lengths = document.animations[animation].timing.lengths[list(steps)].tolist()
+    return retime_steps(document, animation, dict(zip(steps, _shares(total, lengths), strict=True)))
+
+
+def ease_steps(document: Document, animation: int, steps: Collection[int], ease: Ease) -> Document:
+    """Share out the steps' time anew, keeping its total. If that is a whole number of ticks, so is each eased step."""
+    if len(steps) < (3 if ease is Ease.IN_OUT else 2):
+        raise Refusal(f"{ease.value} needs more steps than that; select a run of them")
+    timing, rate, last = document.animations[animation].timing, document.stage.tick_rate, len(steps) - 1
+    total = Fraction(int(timing.lengths[list(steps)].sum()), timing.unit)
+    slowness = [
+        {Ease.IN: last - i, Ease.OUT: i, Ease.IN_OUT: abs(2 * i - last), Ease.EVEN: 0}[ease] for i in range(last + 1)
+    ]
+    weights = [last + (_EASE_RATIO - 1) * slow for slow in slowness]
+    ticks = _shares(total * rate, weights)
+    if ease is not Ease.EVEN and (total * rate).denominator == 1 and min(ticks) >= 1:
+        ticks = _made_whole(ticks)
+    return retime_steps(document, animation, {i: count / rate for i, count in zip(sorted(steps), ticks, strict=True)})
+
+
+def _shares(total: Fraction, weights: Sequence[int]) -> list[Fraction]:
+    whole = sum(weights)
+    share = {weight: total * weight / whole for weight in set(weights)}
+    return [share[weight] for weight in weights]
+
+
+def _made_whole(shares: Sequence[Fraction]) -> list[Fraction]:
+    """Whole numbers with the same sum: those nearest to the next one up are rounded up."""
+    floors = [math.floor(share) for share in shares]
+    by_remainder = sorted(range(len(shares)), key=lambda i: float(floors[i] - shares[i]))
+    for i in by_remainder[: int(sum(shares)) - sum(floors)]:
+        floors[i] += 1
+    return [Fraction(count) for count in floors]
