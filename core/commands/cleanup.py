@@ -1,0 +1,167 @@
+"""Commands that clean up a sheet's transparency and edges."""
+
+import numpy as np
+
+from core.commands.mask import grown
+from core.commands.pixels import alone, check_paintable, lay, plane_of, remade, store, with_plane
+from core.commands.values import put_frames
+from core.compositor.cutout import SOLID_ALPHA, cut_out
+from core.document import Document
+from core.errors import Refusal
+from core.frame_index import index_of
+from core.fringe import DEFAULT_TOLERANCE, REACH, find_fringe
+from core.geometry import Point, Rect
+from core.inks import Ink, bands, clear_entry, entry_counts, keyed_entries, rgba_of, stored_ink, with_palette
+from core.pixels import ALPHA_BITS, COLOUR_BITS, Bits, Pixels, Rgb, as_rgba, as_words, hex_colour, ink_bounds, word_of
+from core.scope import EVERYWHERE, Scope
+from core.transparency import Key, OwnAlpha
+
+_USUAL_KEYS: tuple[Rgb, ...] = ((255, 0, 255), (0, 255, 0), (0, 255, 255))
+
+
+def key_to_alpha(document: Document) -> Document:
+    """What the key or the mask clears loses its alpha, and the rule goes. The sheet looks the same."""
+    rule, palette = document.transparency, document.sheet.palette
+    if isinstance(rule, OwnAlpha):
+        return document
+    result = document.but(transparency=OwnAlpha())
+    if palette is not None and isinstance(rule, Key) and not rule.outside_only:
+        keyed = keyed_entries(document)
+        return with_palette(result, tuple((r, g, b, 0 if keyed[n] else a) for n, (r, g, b, a) in enumerate(palette)))
+    entry = None
+    if palette is not None:
+        result, entry = clear_entry(result)
+    for layer in range(len(document.sheet.layers)):
+
+        def cleared(band: Rect, single: Document = alone(document, layer)) -> Pixels:  # noqa: B008
+            cutout = cut_out(single, band)
+            return cutout.keyed if entry is None else np.where(cutout.cleared, entry, plane_of(single, 0).read(band))
+
+        result = with_plane(result, layer, remade(plane_of(document, layer), cleared))
+    return result
+
+
+def alpha_to_key(document: Document, colour: Rgb | None = None, threshold: int = SOLID_ALPHA) -> Document:
+    """Pixels under `threshold` become a key colour that the art does not use, and the others become opaque."""
+    document = key_to_alpha(document)
+    used = _colours_used(document, threshold)
+    if colour is None:
+        colour = unused_colour(used)
+    elif used[word_of(colour)]:
+        raise Refusal(f"the art uses {hex_colour(colour)}, so as a key it would make holes; choose another colour")
+    key, palette = word_of(colour), document.sheet.palette
+
+    def hardened(pixels: Pixels, clear: np.uint32) -> Pixels:
+        return as_rgba(np.where(pixels[..., 3] >= threshold, as_words(pixels) | ALPHA_BITS, clear))
+
+    result = document.but(transparency=Key.of(colour))
+    if palette is not None:
+        return with_palette(result, tuple(map(rgba_of, hardened(np.array(palette, np.uint8), key | ALPHA_BITS))))
+    for number, layer in enumerate(document.sheet.layers):
+        clear = key if number else key | ALPHA_BITS
+        plane = remade(layer.plane, lambda band: hardened(layer.plane.read(band), clear))  # noqa: B023
+        result = with_plane(result, number, plane)
+    return result
+
+
+def unused_colour(used: Bits) -> Rgb:
+    """One of the usual keys, else the first free colour from magenta on. `used` has a flag for each colour word."""
+    for colour in _USUAL_KEYS:
+        if not used[word_of(colour)]:
+            return colour
+    if used.all():
+        raise Refusal("the art uses every colour, so none is free to be the key")
+    start = int(word_of(_USUAL_KEYS[0]))
+    red, green, blue = ((start - int(np.roll(used[::-1], start + 1).argmin())) % len(used)).to_bytes(3, "little")
+    return red, green, blue
+
+
+def _colours_used(document: Document, threshold: int) -> Bits:
+    sheet = document.sheet
+    used = np.zeros(2**24, bool)
+    if sheet.palette_table is not None:
+        parts = iter([sheet.palette_table[entry_counts(sheet) > 0]])
+    else:
+        parts = (layer.plane.read(band) for layer in sheet.layers for band in bands(sheet.rect))
+    for pixels in parts:
+        used[as_words(pixels)[pixels[..., 3] >= threshold] & COLOUR_BITS] = True
+    return used
+
+
+def remove_fringe(document: Document, tolerance: int = DEFAULT_TOLERANCE, scope: Scope = EVERYWHERE) -> Document:
+    """Edge pixels that are mostly key become key; those that are mostly art take the art's colour."""
+    if not isinstance(document.transparency, Key):
+        raise Refusal("this sheet has no key colour, so there is no key-coloured fringe to remove")
+    for layer in _unlocked(document):
+        single, plane = alone(document, layer), plane_of(document, layer)
+        for _, region in scope.pieces(document, REACH):
+            seen = region.rect.grown(REACH).intersection(plane.rect)  # a tight frame's key lies just outside it
+            fringe = find_fringe(cut_out(single, seen), tolerance)
+            if len(fringe.at[0]):
+                pixels = plane.read(seen).copy()
+                pixels[fringe.at] = pixels[fringe.cure]
+                document = store(document, layer, region, pixels[region.rect.within(seen).slices])
+    return document
+
+
+def bleed_edges(document: Document, distance: int = 2, scope: Scope = EVERYWHERE) -> Document:
+    """Clear pixels near the art take its colour, so that a game that filters its textures shows no halo."""
+    from scipy import ndimage
+
+    if document.sheet.palette is not None:
+        raise Refusal("an indexed sheet cannot hold colour under its clear pixels; convert it to RGBA first")
+    if isinstance(document.transparency, Key):
+        document = key_to_alpha(document)
+    # The bottom layer's hidden colour is the one that a flattened sheet keeps.
+    source = document.but(sheet=document.sheet.but(layers=tuple(a.but(visible=True) for a in document.sheet.layers)))
+    for seen, region in scope.pieces(document, distance):
+        cutout = cut_out(source, seen)
+        ink = cutout.ink
+        if ink.any() and not ink.all():
+            near = grown(ink, distance, corners=True) & ~ink
+            rows, columns = ndimage.distance_transform_edt(~ink, return_distances=False, return_indices=True)
+            words = as_words(plane_of(source, 0).read(seen)).copy()
+            words[near] = words[near] & ALPHA_BITS | as_words(cutout.stored)[rows[near], columns[near]] & COLOUR_BITS
+            part = region.rect.within(seen).slices
+            document = store(document, 0, region.where(near[part]), as_rgba(words)[part])
+    return document
+
+
+def outline(
+    document: Document, layer: int, ink: Ink, width: int = 1, corners: bool = False, scope: Scope = EVERYWHERE
+) -> Document:
+    """Draw round all that shows, on `layer`. A frame that is cut tight grows to hold its outline, if it has room."""
+    check_paintable(document, layer)
+    if ink.colour[3] == 0:
+        raise Refusal("an outline needs a colour that shows; choose one first")
+    source = document if scope.selection else _loosened(document, width, scope)
+    ready, value = stored_ink(source, ink)
+    result = ready
+    for seen, region in scope.pieces(source, width):
+        art = cut_out(source, seen).ink
+        ring = grown(art, width, corners) & ~art
+        result = lay(result, layer, region.where(ring[region.rect.within(seen).slices]), value)
+    return document if result is ready else result
+
+
+def _loosened(document: Document, by: int, scope: Scope) -> Document:
+    if document.grid is not None:
+        return document
+    index, loosened = index_of(document.frames), []
+    for id in document.frames if scope.frames is None else scope.frames:
+        frame = document.frames[id]
+        art = ink_bounds(cut_out(document, frame.rect).ink)
+        needed = art.moved(*frame.rect.origin).grown(0 if art.empty else by).intersection(document.sheet.rect)
+        rect = Rect.around([frame.rect, needed])
+        if rect != frame.rect and all(other.rect == frame.rect for other in index.touching(rect.grown(by))):
+            dx, dy = frame.rect.within(rect).origin
+            boxes = tuple(box.but(rect=box.rect.moved(dx, dy)) for box in frame.boxes)
+            loosened.append(frame.but(rect=rect, pivot=Point(frame.pivot.x + dx, frame.pivot.y + dy), boxes=boxes))
+    return put_frames(document, loosened)
+
+
+def _unlocked(document: Document) -> list[int]:
+    layers = [number for number, layer in enumerate(document.sheet.layers) if not layer.locked]
+    if not layers:
+        raise Refusal("every layer is locked; unlock one in the Layers panel")
+    return layers

@@ -1,0 +1,86 @@
+"""Commands that make and reshape the mask plane."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from core.commands.pixels import FIGURE, MASK, cut_layer, make_clear, plane_of, remade, store
+from core.compositor.cutout import SOLID_ALPHA, cut_out
+from core.document import Document
+from core.geometry import Rect
+from core.inks import bands
+from core.pixels import Bits, Pixels
+from core.region import Region
+from core.scope import EVERYWHERE, Scope
+from core.transparency import Key, Mask, OwnAlpha
+
+
+def make_mask(document: Document, threshold: int = SOLID_ALPHA) -> Document:
+    """A mask of the pixels that the key leaves and whose alpha is at least `threshold`."""
+    source = remove_mask(document)
+
+    def figure(band: Rect) -> Pixels:
+        cutout = cut_out(source, band)
+        return np.asarray(((cutout.stored[..., 3] >= threshold) & ~cutout.cleared) * FIGURE)
+
+    mask = remade(plane_of(document, 0), figure)
+    masked = document.but(transparency=Mask(mask))
+    if isinstance(document.transparency, Key) and len(document.sheet.layers) > 1:
+        # The key cleared each layer by itself, which one mask cannot do.
+        for layer in range(len(document.sheet.layers)):
+            for band in bands(mask.rect):
+                keyed = cut_layer(document, layer, band).cleared
+                masked = make_clear(masked, layer, Region(band, keyed if layer else keyed & (mask.read(band) > 0)))
+    return masked
+
+
+def remove_mask(document: Document) -> Document:
+    """What the mask hid shows again."""
+    return document.but(transparency=OwnAlpha()) if isinstance(document.transparency, Mask) else document
+
+
+def invert_mask(document: Document, scope: Scope = EVERYWHERE) -> Document:
+    mask = plane_of(document, MASK)
+    for region in scope.regions(document):
+        document = store(document, MASK, region, (mask.read(region.rect) == 0) * FIGURE)
+    return document
+
+
+def grow_mask(document: Document, by: int = 1, scope: Scope = EVERYWHERE) -> Document:
+    return _reshape(document, scope, by, lambda figure: grown(figure, by, corners=True))
+
+
+def shrink_mask(document: Document, by: int = 1, scope: Scope = EVERYWHERE) -> Document:
+    from scipy import ndimage
+
+    return _reshape(document, scope, by, lambda figure: ndimage.minimum_filter(figure, 2 * by + 1, mode="constant"))
+
+
+def fill_mask_holes(document: Document, scope: Scope = EVERYWHERE) -> Document:
+    """A hole is a clear area that the figure shuts off from the edge of its frame."""
+    from scipy import ndimage
+
+    def filled(figure: Bits) -> Bits:
+        labels, _ = ndimage.label(np.pad(~figure, 1, constant_values=True))
+        return np.asarray(labels[1:-1, 1:-1] != labels[0, 0])
+
+    return _reshape(document, scope, None, filled)
+
+
+def grown(bits: Bits, by: int, corners: bool) -> Bits:
+    """`bits` and what lies within `by` steps of them. With `corners`, a diagonal step counts as one."""
+    from scipy import ndimage
+
+    if corners:
+        return np.asarray(ndimage.maximum_filter(bits, 2 * by + 1, mode="constant"))
+    return np.asarray(ndimage.binary_dilation(bits, iterations=by))
+
+
+def _reshape(document: Document, scope: Scope, reach: int | None, reshaped: Callable[[Bits], Bits]) -> Document:
+    mask = plane_of(document, MASK)
+    for seen, region in scope.pieces(document, reach):
+        before = mask.read(seen) > 0
+        after = reshaped(before)
+        part = region.rect.within(seen).slices
+        document = store(document, MASK, region.where(after[part] != before[part]), after[part] * FIGURE)
+    return document
