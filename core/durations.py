@@ -26,7 +26,7 @@ class Unit(StrEnum):
 def parse_duration(text: str, rate: Fraction, bare: Unit = Unit.MS) -> Fraction:
     """Seconds, from `100ms`, `0,1s`, `1/60s`, `6t` or `12fps`. A number alone is in the `bare` unit."""
     number, unit = _quantity(text, _DURATION_HELP)
-    seconds_in = {"ms": Fraction(1, 1000), "s": 1, "sec": 1} | dict.fromkeys(("t", "tick", "ticks"), 1 / rate)
+    seconds_in = {"ms": Fraction(1, 1000), "s": Fraction(1), "t": 1 / rate, "tick": 1 / rate, "ticks": 1 / rate}
     unit = unit or bare.value
     if unit not in seconds_in and unit not in _RATE_UNITS:
         raise Refusal(_DURATION_HELP)

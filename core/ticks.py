@@ -24,7 +24,7 @@ class TickFit:
     @property
     def skipped(self) -> NDArray[np.bool_]:
         """In some loop no tick falls inside it. Such a step is uneven too."""
-        return self.fewest == 0
+        return self.fewest < 1
 
 
 def tick_fit(timing: Timing, rate: Fraction, steps: ArrayLike | None = None) -> TickFit:

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 _INT64_ROOM = 2**61
 
 
-def exact_type(largest: int) -> type:
+def exact_type(largest: int) -> np.dtype[Any]:
     """Many unrelated denominators can outgrow 64 bits; numpy then works on Python's integers."""
-    return np.int64 if largest < _INT64_ROOM else object
+    return np.dtype(np.int64 if largest < _INT64_ROOM else object)
 
 
 class Direction(StrEnum):
