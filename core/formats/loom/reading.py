@@ -1,0 +1,84 @@
+"""Reads a project, or refuses it by name."""
+
+import io
+import os
+import re
+import zipfile
+import zlib
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from PIL import PngImagePlugin
+
+from core.document import Document
+from core.errors import Refusal, naming
+from core.formats.imported import Imported
+from core.formats.loom.schema import FORMAT_VERSION, MANIFEST, Header, Manifest
+from core.formats.loom.soundness import check_soundness
+from core.limits import check_size
+from core.plane import Plane
+from core.progress import Progress
+
+_MAX_MANIFEST_BYTES = 256 * 2**20
+_FRACTION = re.compile(r"-?\d{1,999}(/[1-9]\d{0,999})?", re.ASCII)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, msgspec.MsgspecError, EOFError, SyntaxError, ValueError, RuntimeError)
+
+
+def read(path: Path, progress: Progress) -> Imported:
+    with naming(path):
+        try:
+            with zipfile.ZipFile(path) as archive:
+                document = _read_document(archive, path, progress)
+            check_soundness(document)
+        except _DAMAGE as error:
+            raise Refusal(f"the project is damaged ({error})") from error
+    return Imported(document, inputs=(path,))
+
+
+def _read_document(archive: zipfile.ZipFile, path: Path, progress: Progress) -> Document:
+    manifest = _member(archive, MANIFEST, _MAX_MANIFEST_BYTES)
+    version = msgspec.json.decode(manifest, type=Header).format
+    if version > FORMAT_VERSION:
+        raise Refusal(f"a newer Spriteloom saved this in format {version}; this one reads up to {FORMAT_VERSION}")
+
+    @cache
+    def plane(name: str) -> Plane:
+        progress.report(plane.cache_info().currsize, len(archive.filelist))
+        # Zipping a PNG again gains little, so one far larger than its archive is a bomb.
+        return _decode_plane(_member(archive, name, 2**20 + 64 * path.stat().st_size))
+
+    def from_text(kind: type, text: object) -> object:
+        if isinstance(text, str):
+            if kind is Plane:
+                return plane(text)
+            if kind is Path and "\0" not in text:
+                return Path(os.path.normpath(path.absolute().parent / text))
+            if kind is Fraction and _FRACTION.fullmatch(text):
+                return _fraction(text)
+        raise ValueError(f"not a {kind.__name__.lower()}")
+
+    _fraction = cache(Fraction)
+    return msgspec.json.decode(manifest, type=Manifest, dec_hook=from_text).document
+
+
+def _member(archive: zipfile.ZipFile, name: str, max_bytes: int) -> bytes:
+    if name not in archive.NameToInfo:
+        raise Refusal(f"this is not a whole Spriteloom project: {name[:80]} is missing")
+    entry = archive.getinfo(name)
+    if entry.file_size > max_bytes:
+        raise ValueError(f"{name} claims {entry.file_size:,} bytes")
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError(f"{name} is neither stored nor deflated")
+    with archive.open(entry) as member:
+        return member.read(entry.file_size)  # never inflates past the stated size
+
+
+def _decode_plane(png: bytes) -> Plane:
+    with PngImagePlugin.PngImageFile(io.BytesIO(png)) as image:
+        check_size(*image.size)
+        if image.mode not in ("L", "RGBA"):
+            raise ValueError(f"a plane is {image.mode}")
+        return Plane(np.asarray(image))

@@ -1,0 +1,18 @@
+"""What the reader and the writer agree on."""
+
+import msgspec
+
+from core.document import Document
+
+FORMAT_VERSION = 1
+MANIFEST = "project.json"
+
+
+class Header(msgspec.Struct):
+    """The part that every version keeps."""
+
+    format: int
+
+
+class Manifest(Header):
+    document: Document
