@@ -7,6 +7,7 @@ from core.compositor.cutout import cut_out
 from core.compositor.modes import Sprite, prepare
 from core.document import Document
 from core.geometry import Rect
+from core.pixels import as_rgba, as_words
 
 _MAX_BYTES = 32 * 2**20
 
@@ -21,7 +22,9 @@ class FrameSprites:
         self._bytes_allowed = _MAX_BYTES
         self._restarted = False
 
-    def follow(self, document: Document) -> None:
+    def follow(self, document: Document) -> bool:
+        """True if any number given out before is no longer valid."""
+        known = len(self._numbers)
         if self._restarted:  # what one picture needs must always fit
             self._bytes_allowed = max(_MAX_BYTES, 2 * self.bank.nbytes)
         self._restarted = self.bank.nbytes > self._bytes_allowed
@@ -30,10 +33,13 @@ class FrameSprites:
         if document is not self.document and (change := change_between(self.document, document)).regions:
             self._numbers = {key: number for key, number in self._numbers.items() if not change.touches(key[0])}
         self.document = document
+        return len(self._numbers) < known
 
     def number(self, rect: Rect, blit: Blit, flip_x: bool = False, flip_y: bool = False, scale: int = 1) -> int:
         key = rect, blit, flip_x, flip_y, scale
         if key not in self._numbers:
             sprite = prepare(cut_out(self.document, rect).flipped(flip_x, flip_y), blit)
-            self._numbers[key] = self.bank.add(Sprite(sprite.pixels.repeat(scale, 0).repeat(scale, 1), sprite.mix))
+            if scale > 1:
+                sprite = Sprite(as_rgba(as_words(sprite.pixels).repeat(scale, 1).repeat(scale, 0)), sprite.mix)
+            self._numbers[key] = self.bank.add(sprite)
         return self._numbers[key]

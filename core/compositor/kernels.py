@@ -1,45 +1,363 @@
-"""The compiled inner loops of the compositor."""
+"""The compiled inner loops of the compositor. Importing this compiles them, or loads them from the cache.
+
+The target is drawn in bands that fit the processor's cache. In each band the sprites' tiles are first tested, front
+to back, against a one-bit cover; what is still seen is then painted back to front. Pixels that are clipped, clean or
+outside the band simply start out covered.
+
+The cover holds a 16-bit mask for each row of each column of cells, column by column, so one vector operation tests a
+whole tile. It has a border of one cell all round. The vector operations are written in LLVM's portable form, which
+becomes NEON, SSE or AVX as the machine allows.
+"""
+
+import inspect
+from collections.abc import Callable
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.jit import kernel
-from core.pixels import Words
+from core.compositor.bank import TILE
+from core.compositor.modes import Mix
+from core.jit import Function, kernel
+from core.pixels import Bits, Words
+
+# isort: split
+# After core.jit, which tells numba where its cache is.
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic, register_jitable
+
+Ints: TypeAlias = NDArray[np.int32]
+Masks: TypeAlias = NDArray[np.uint16]
+
+_FULL = 0xFFFF
+_FAR = 2**30  # off any target, yet no sum overflows
+_REPLACE, _BLEND, _OR = -1, int(Mix.BLEND), int(Mix.OR)
+_TILES_BETWEEN_CHECKS = 1024  # for whether the band is covered all over
+_I8, _I16, _I32, _I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
+_MASKS, _WORDS = ir.VectorType(_I16, TILE), ir.VectorType(_I32, TILE)
+_BYTES, _WIDE_BYTES = ir.VectorType(_I8, 4 * TILE), ir.VectorType(_I16, 4 * TILE)
+
+
+def _helper(function: Function) -> Function:
+    """Callable only from kernels, which makes it quicker to compile."""
+    return cast(Function, register_jitable(function))
+
+
+def _operation(emit: Callable[..., Any]) -> Callable[..., int]:
+    """Make a function that emits instructions callable from a kernel. It takes and gives integers and addresses."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        result = emit(builder, *arguments)
+        return _I64(0) if result is None else builder.zext(result, _I64)
+
+    def typed(context: Any, *arguments: Any) -> Any:
+        return types.int64(*[types.int64] * len(arguments)), generate
+
+    typed.__signature__ = inspect.signature(emit)  # type: ignore[attr-defined]
+    typed.__name__ = emit.__name__
+    return intrinsic(typed)  # type: ignore[no-any-return]
+
+
+def _load(b: Any, address: Any, kind: Any, offset: int = 0) -> Any:
+    return b.load(b.inttoptr(b.add(address, _I64(offset)), kind.as_pointer()), align=1)
+
+
+def _store(b: Any, address: Any, value: Any) -> None:
+    b.store(value, b.inttoptr(address, value.type.as_pointer()), align=1)
+
+
+def _shuffled(b: Any, vector: Any, lanes: list[int]) -> Any:
+    return b.shuffle_vector(vector, vector, ir.VectorType(_I32, len(lanes))(lanes))
+
+
+def _in_each_lane(b: Any, value: Any, kind: Any) -> Any:
+    return _shuffled(b, b.insert_element(kind(None), b.trunc(value, kind.element), _I32(0)), [0] * kind.count)
+
+
+def _any(b: Any, masks: Any) -> Any:
+    whole = ir.IntType(16 * TILE)
+    return b.icmp_unsigned("!=", b.bitcast(masks, whole), whole(0))
+
+
+def _store_where(b: Any, target: Any, words: Any, mask: Any) -> None:
+    bits = b.and_(_in_each_lane(b, mask, _WORDS), _WORDS([1 << lane for lane in range(TILE)]))
+    _store(b, target, b.select(b.icmp_unsigned("==", bits, _WORDS(0)), _load(b, target, _WORDS), words))
+
+
+def _store_partial(b: Any, target: Any, above: Any, mixed: Any, mask: Any) -> None:
+    _store_where(b, target, b.select(b.icmp_unsigned(">=", above, _WORDS(0xFF000000)), above, mixed), mask)
+
+
+@_operation
+def _claim(b: Any, masks: Any, left: Any, right: Any, shift: Any, seen: Any) -> Any:
+    """Store what is seen of a tile that straddles two columns of the cover, and cover its opaque part. 1 if any is."""
+    ink, opaque = _load(b, masks, _MASKS), _load(b, masks, _MASKS, 2 * TILE)
+    low, high, one = _load(b, left, _MASKS), _load(b, right, _MASKS), _MASKS(1)
+    by, rest = _in_each_lane(b, shift, _MASKS), _in_each_lane(b, b.sub(_I64(TILE - 1), shift), _MASKS)
+    showing = b.and_(ink, b.not_(b.or_(b.lshr(low, by), b.shl(b.shl(high, one), rest))))
+    _store(b, left, b.or_(low, b.shl(opaque, by)))
+    _store(b, right, b.or_(high, b.lshr(b.lshr(opaque, one), rest)))
+    _store(b, seen, showing)
+    return _any(b, showing)
+
+
+@_operation
+def _all_opaque(b: Any, masks: Any, seen: Any) -> Any:
+    return b.not_(_any(b, b.and_(_load(b, seen, _MASKS), b.not_(_load(b, masks, _MASKS, 2 * TILE)))))
+
+
+@_operation
+def _rows_in(b: Any, masks: Any) -> Any:
+    """A bit for each row that has any pixel."""
+    return b.bitcast(b.icmp_unsigned("!=", _load(b, masks, _MASKS), _MASKS(0)), _I16)
+
+
+@_operation
+def _lowest_bit(b: Any, bits: Any) -> Any:
+    return b.cttz(bits, ir.IntType(1)(1))
+
+
+@_operation
+def _prefetch(b: Any, address: Any) -> None:
+    kind = ir.FunctionType(ir.VoidType(), [_I8.as_pointer(), _I32, _I32, _I32])
+    prefetch = b.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
+    b.call(prefetch, [b.inttoptr(address, _I8.as_pointer()), _I32(1), _I32(2), _I32(1)])
+
+
+@_operation
+def _copy(b: Any, target: Any, source: Any) -> None:
+    _store(b, target, _load(b, source, _WORDS))
+
+
+@_operation
+def _replace(b: Any, target: Any, source: Any, mask: Any) -> None:
+    _store_where(b, target, _load(b, source, _WORDS), mask)
+
+
+@_operation
+def _blend(b: Any, target: Any, source: Any, mask: Any) -> None:
+    """Source-over, rounded to nearest. Alpha is mixed like a colour, which keeps the target premultiplied."""
+    above = _load(b, source, _WORDS)
+    alpha = _shuffled(b, b.bitcast(above, _BYTES), [lane | 3 for lane in range(4 * TILE)])
+    colours = b.bitcast(b.or_(above, _WORDS(0xFF000000)), _BYTES)
+    total = _WIDE_BYTES(128)
+    for channels, weight in ((colours, alpha), (_load(b, target, _BYTES), b.not_(alpha))):
+        total = b.add(total, b.mul(b.zext(channels, _WIDE_BYTES), b.zext(weight, _WIDE_BYTES)))
+    over_255 = b.lshr(b.add(total, b.lshr(total, _WIDE_BYTES(8))), _WIDE_BYTES(8))
+    _store_where(b, target, b.bitcast(b.trunc(over_255, _BYTES), _WORDS), mask)
+
+
+@_operation
+def _or(b: Any, target: Any, source: Any, mask: Any) -> None:
+    above = _load(b, source, _WORDS)
+    _store_partial(b, target, above, b.or_(_load(b, target, _WORDS), b.and_(above, _WORDS(0xFFFFFF))), mask)
+
+
+@_operation
+def _and(b: Any, target: Any, source: Any, mask: Any) -> None:
+    above = _load(b, source, _WORDS)
+    _store_partial(b, target, above, b.and_(_load(b, target, _WORDS), b.or_(above, _WORDS(0xFF000000))), mask)
+
+
+@_operation
+def _take_next(b: Any, counter: Any) -> Any:
+    """A number that no other thread gets."""
+    return b.atomic_rmw("add", b.inttoptr(counter, _I32.as_pointer()), _I32(1), "monotonic")
+
+
+@_helper
+def _restore(band: Words, background: Words, dirty: Bits, columns: Ints) -> None:
+    height, width = band.shape
+    whole, spare = width // TILE, width % TILE
+    for top in range(0, height, TILE):
+        count = 0
+        for column in range(whole):
+            columns[count] = column * 4 * TILE
+            count += dirty[top // TILE, column]
+        for y in range(top, min(top + TILE, height)):
+            target = np.int64(band.ctypes.data) + y * band.strides[0]
+            source = np.int64(background.ctypes.data) + y * background.strides[0]
+            for i in range(count):
+                _prefetch(target + band.strides[0] + columns[i])  # scattered cells defeat the processor's guesses
+                _prefetch(source + band.strides[0] + columns[i])
+                _copy(target + columns[i], source + columns[i])
+            if spare and dirty[top // TILE, whole]:
+                _replace(target + 4 * (width - TILE), source + 4 * (width - TILE), _FULL << TILE - spare)
+
+
+@_helper
+def _uncover(cover: Masks, top: int, bottom: int, clips: Ints, dirty: Bits) -> None:
+    """Leave open only those pixels of the band that are both dirty and inside a clip rectangle."""
+    for column in range(len(cover)):
+        for row in range(cover.shape[1]):
+            cover[column, row] = _FULL
+    for i in range(len(clips)):
+        left, right = clips[i, 0], clips[i, 0] + clips[i, 2]
+        first, end = max(clips[i, 1], top) - top, min(clips[i, 1] + clips[i, 3], bottom) - top
+        for column in range(left // TILE, (right + TILE - 1) // TILE):
+            bits = (1 << min(right - column * TILE, TILE)) - (1 << max(left - column * TILE, 0))
+            for cell in range(first // TILE, (end + TILE - 1) // TILE):
+                if dirty[cell, column]:
+                    for row in range(max(first, cell * TILE), min(end, (cell + 1) * TILE)):
+                        cover[np.uint64(column + 1), np.uint64(row + TILE)] &= ~bits
+
+
+@_helper
+def _cull(
+    height: int, width: int, places: Ints, table: Ints, masks: Masks, cover: Masks, seen: Masks, spots: Ints
+) -> tuple[int, int]:
+    """List the tiles that are seen, front first. Gives their count, and how many sprites found no room in the list."""
+    count = tested = closed = 0
+    flat, column_bytes = cover.ravel(), cover.strides[0]
+    for i in range(len(places) - 1, -1, -1):
+        left, top, sprite = places[np.uint64(i), 0], places[np.uint64(i), 1], np.uint64(places[np.uint64(i), 2])
+        across, down = (table[sprite, 2] + TILE - 1) >> 4, (table[sprite, 3] + TILE - 1) >> 4
+        first_column, end_column = max(0, -left >> 4), min(across, (width - left + TILE - 1) >> 4)
+        first_row, end_row = max(0, -top >> 4), min(down, (height - top + TILE - 1) >> 4)
+        tiles = max(0, end_column - first_column) * (end_row - first_row)
+        if count + tiles > len(seen):
+            return count, i + 1
+        corner = np.int64(cover.ctypes.data) + ((left >> 4) + 1) * column_bytes + 2 * (top + TILE)
+        first_tile, mix = table[sprite, 4], table[sprite, 5]
+        for row in range(first_row, end_row):
+            for column in range(first_column, end_column):
+                tile, under = first_tile + row * across + column, corner + column * column_bytes + 2 * TILE * row
+                spot = np.uint64(count)
+                spots[spot, 0], spots[spot, 1] = left + column * TILE, top + row * TILE
+                spots[spot, 2], spots[spot, 3] = tile, mix
+                own, showing = np.int64(masks.ctypes.data) + 4 * TILE * tile, np.int64(seen.ctypes.data)
+                count += _claim(own, under, under + column_bytes, left & TILE - 1, showing + 2 * TILE * count)
+        tested += tiles
+        if tested > _TILES_BETWEEN_CHECKS:
+            tested = 0
+            while closed < len(flat) and flat[closed] == _FULL:
+                closed += 1
+            if closed == len(flat):
+                break
+    return count, 0
+
+
+@_helper
+def _paint(band: Words, tiles: Words, masks: Masks, seen: Masks, spots: Ints, count: int) -> None:
+    stride = band.strides[0]
+    for i in range(count - 1, -1, -1):
+        spot = np.uint64(i)
+        x, y, tile, mix = spots[spot, 0], spots[spot, 1], spots[spot, 2], spots[spot, 3]
+        showing = np.int64(seen.ctypes.data) + 2 * TILE * i
+        if _all_opaque(np.int64(masks.ctypes.data) + 4 * TILE * tile, showing):
+            mix = _REPLACE
+        # At an edge the sixteen pixels are moved inside the row, since what lies past it may be another thread's.
+        inwards = min(max(x, 0), band.shape[1] - TILE) - x
+        first_target = np.int64(band.ctypes.data) + y * stride + 4 * (x + inwards)
+        first_source = np.int64(tiles.ctypes.data) + 4 * (TILE * TILE * tile + inwards)
+        rows = _rows_in(showing)
+        while rows:
+            row = _lowest_bit(rows)
+            rows &= rows - 1
+            target, source = first_target + row * stride, first_source + 4 * TILE * row
+            mask = np.int64(seen[spot, np.uint64(row)]) << TILE >> TILE + inwards
+            if mix == _REPLACE:
+                _replace(target, source, mask)
+            elif mix == _BLEND:
+                _blend(target, source, mask)
+            elif mix == _OR:
+                _or(target, source, mask)
+            else:
+                _and(target, source, mask)
 
 
 @kernel
-def _mixed(below: int, above: int, mix: int) -> int:
-    if mix == 1:
-        return below | (above & 0xFFFFFF)
-    if mix == 2:
-        return below & (above | 0xFF000000)
-    alpha = above >> 24
-    above |= 0xFF000000
-    low = (above & 0xFF00FF) * alpha + (below & 0xFF00FF) * (255 - alpha) + 0x800080
-    high = (above >> 8 & 0xFF00FF) * alpha + (below >> 8 & 0xFF00FF) * (255 - alpha) + 0x800080
-    return ((low + (low >> 8 & 0xFF00FF)) >> 8 & 0xFF00FF) | ((high + (high >> 8 & 0xFF00FF)) & 0xFF00FF00)
-
-
-@kernel
-def draw_band(
+def draw_bands(
     target: Words,
-    top: int,
-    bottom: int,
-    words: Words,
-    extents: NDArray[np.int32],
-    table: NDArray[np.int64],
-    xs: NDArray[np.int32],
-    ys: NDArray[np.int32],
-    numbers: NDArray[np.int32],
+    background: Words,
+    dirty: Bits,
+    clips: Ints,
+    boxes: Ints,
+    table: Ints,
+    tiles: Words,
+    masks: Masks,
+    next_band: Ints,
+    cover: Masks,
+    seen: Masks,
+    spots: Ints,
+    places: Ints,
+    work: Ints,
 ) -> None:
+    """Draw bands until none is left. Threads share `next_band`; the arrays after it are each thread's own."""
+    rows = cover.shape[1] - 2 * TILE
+    while True:
+        top = _take_next(np.int64(next_band.ctypes.data)) * rows
+        if top >= len(target):
+            return
+        bottom = min(top + rows, len(target))
+        band, cells = target[top:bottom], dirty[top // TILE :]
+        if len(background):
+            _restore(band, background[top:bottom], cells, work)
+        count = 0
+        for i in range(boxes.shape[1]):
+            work[np.uint64(count)] = i
+            count += (boxes[1, i] < bottom) & (boxes[3, i] > top)
+        for i in range(count):
+            box = np.uint64(work[i])
+            places[i, 0], places[i, 1], places[i, 2] = boxes[0, box], boxes[1, box] - top, boxes[4, box]
+        # If the list fills up, the sprites behind that point are drawn first. `work` is now a stack of such points.
+        start, depth, work[0] = 0, 0, count
+        while depth >= 0:
+            _uncover(cover, top, bottom, clips, cells)
+            listed, behind = _cull(
+                bottom - top, target.shape[1], places[start : work[depth]], table, masks, cover, seen, spots
+            )
+            if behind:
+                depth += 1
+                work[depth] = start + behind
+            else:
+                _paint(band, tiles, masks, seen, spots, listed)
+                start = work[depth]
+                depth -= 1
+
+
+@kernel
+def find_boxes(xs: Ints, ys: Ints, numbers: Ints, table: Ints, boxes: Ints) -> int:
+    """Fill in each sprite's left, top, right, bottom and number. Gives their total area, or -1 for a wrong number."""
+    area = 0
     for i in range(len(numbers)):
-        first_word, first_row, width, height, mix = table[numbers[i]]
-        x, y = xs[i], ys[i]
-        for row in range(max(0, top - y), min(height, bottom - y)):
-            start, end = extents[first_row + row]
-            for column in range(max(start, -x), min(end, target.shape[1] - x)):
-                word = words[first_word + row * width + column]
-                if word >> 24 == 255:
-                    target[y + row, x + column] = word
-                elif word >> 24:
-                    target[y + row, x + column] = _mixed(target[y + row, x + column], word, mix)
+        if not 0 <= numbers[i] < len(table):
+            return -1
+        sprite = np.uint64(numbers[i])
+        left, top = min(max(xs[i], -_FAR), _FAR) + table[sprite, 0], min(max(ys[i], -_FAR), _FAR) + table[sprite, 1]
+        boxes[0, i], boxes[1, i], boxes[4, i] = left, top, sprite
+        boxes[2, i], boxes[3, i] = left + table[sprite, 2], top + table[sprite, 3]
+        area += table[sprite, 2] * table[sprite, 3]
+    return area
+
+
+@kernel
+def mark_changes(ours: Ints, theirs: Ints, cells: Bits) -> bool:
+    """Mark the cells under those of our boxes that differ from theirs. False if too many do for it to pay."""
+    budget = 3 * cells.size
+    for i in range(ours.shape[1]):
+        if i < theirs.shape[1] and (ours[0, i], ours[1, i], ours[4, i]) == (theirs[0, i], theirs[1, i], theirs[4, i]):
+            continue
+        for row in range(max(0, ours[1, i] // TILE), min(cells.shape[0], (ours[3, i] + TILE - 1) // TILE)):
+            for column in range(max(0, ours[0, i] // TILE), min(cells.shape[1], (ours[2, i] + TILE - 1) // TILE)):
+                cells[row, column] = True
+                budget -= 1
+        if budget < 0:
+            return False
+    return True
+
+
+def _compile_for(function: Any, arguments: str) -> None:
+    """One version serves whole arrays and views alike, so nothing is ever compiled in the middle of a picture."""
+    function.compile(f"({arguments})")
+    function.disable_compile()
+
+
+_compile_for(find_boxes, "i4[::1], i4[::1], i4[::1], i4[:, ::1], i4[:, ::1]")
+_compile_for(mark_changes, "i4[:, ::1], i4[:, ::1], b1[:, ::1]")
+_compile_for(
+    draw_bands,
+    "u4[:, :], Array(u4, 2, 'A', True), b1[:, ::1], i4[:, ::1], i4[:, ::1], i4[:, ::1], u4[:, :, ::1], u2[:, :, ::1], "
+    "i4[::1], u2[:, ::1], u2[:, ::1], i4[:, ::1], i4[:, ::1], i4[::1]",
+)

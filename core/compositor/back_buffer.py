@@ -1,0 +1,43 @@
+"""A buffer that remembers what it shows, and so redraws only what changed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.compositor.draw import THREADS, Batch, all_cells, draw_batch, load_kernels
+from core.geometry import Rect
+from core.pixels import Bits, Words
+
+
+@dataclass(frozen=True, eq=False)
+class Composition:
+    """All that decides a picture."""
+
+    background: Words  # never written to; another object counts as another background
+    batch: Batch
+    clips: tuple[Rect, ...] = ()
+
+    def cells_changed_since(self, old: "Composition | None") -> Bits:
+        """Cells outside which the two pictures are known to be equal."""
+        height, width = self.background.shape
+        if old and old.background is self.background and (old.batch.bank, old.clips) == (self.batch.bank, self.clips):
+            cells, mark = all_cells(height, width, False), load_kernels().mark_changes
+            if mark(self.batch.boxes, old.batch.boxes, cells) and mark(old.batch.boxes, self.batch.boxes, cells):
+                return cells
+        return all_cells(height, width)
+
+
+class BackBuffer:
+    def __init__(self, threads: int = THREADS) -> None:
+        self.words: Words = np.empty((0, 0), np.uint32)
+        self.shown: Composition | None = None
+        self._threads = threads
+
+    def show(self, composition: Composition) -> Words:
+        if self.words.shape != composition.background.shape:
+            self.words = np.empty(composition.background.shape, np.uint32)
+        dirty = composition.cells_changed_since(self.shown)
+        if dirty.any():
+            draw_batch(self.words, composition.batch, composition.background, composition.clips, dirty, self._threads)
+        self.shown = composition
+        return self.words
