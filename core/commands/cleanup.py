@@ -2,15 +2,16 @@
 
 import numpy as np
 
+from core.commands.layout_cells import reframed
 from core.commands.mask import grown
-from core.commands.pixels import alone, check_paintable, lay, plane_of, remade, store, with_plane
+from core.commands.pixels import alone, check_paintable, lay, plane_of, remade, store, unlocked_layers, with_plane
 from core.commands.values import put_frames
 from core.compositor.cutout import SOLID_ALPHA, cut_out
 from core.document import Document
 from core.errors import Refusal
 from core.frame_index import index_of
 from core.fringe import DEFAULT_TOLERANCE, REACH, find_fringe
-from core.geometry import Point, Rect
+from core.geometry import Rect
 from core.inks import Ink, bands, clear_entry, entry_counts, keyed_entries, rgba_of, stored_ink, with_palette
 from core.pixels import ALPHA_BITS, COLOUR_BITS, Bits, Pixels, Rgb, as_rgba, as_words, hex_colour, ink_bounds, word_of
 from core.scope import EVERYWHERE, Scope
@@ -92,7 +93,7 @@ def remove_fringe(document: Document, tolerance: int = DEFAULT_TOLERANCE, scope:
     """Edge pixels that are mostly key become key; those that are mostly art take the art's colour."""
     if not isinstance(document.transparency, Key):
         raise Refusal("this sheet has no key colour, so there is no key-coloured fringe to remove")
-    for layer in _unlocked(document):
+    for layer in unlocked_layers(document):
         single, plane = alone(document, layer), plane_of(document, layer)
         for _, region in scope.pieces(document, REACH):
             seen = region.rect.grown(REACH).intersection(plane.rect)  # a tight frame's key lies just outside it
@@ -154,14 +155,5 @@ def _loosened(document: Document, by: int, scope: Scope) -> Document:
         needed = art.moved(*frame.rect.origin).grown(0 if art.empty else by).intersection(document.sheet.rect)
         rect = Rect.around([frame.rect, needed])
         if rect != frame.rect and all(other.rect == frame.rect for other in index.touching(rect.grown(by))):
-            dx, dy = frame.rect.within(rect).origin
-            boxes = tuple(box.but(rect=box.rect.moved(dx, dy)) for box in frame.boxes)
-            loosened.append(frame.but(rect=rect, pivot=Point(frame.pivot.x + dx, frame.pivot.y + dy), boxes=boxes))
+            loosened.append(reframed(frame, rect))
     return put_frames(document, loosened)
-
-
-def _unlocked(document: Document) -> list[int]:
-    layers = [number for number, layer in enumerate(document.sheet.layers) if not layer.locked]
-    if not layers:
-        raise Refusal("every layer is locked; unlock one in the Layers panel")
-    return layers

@@ -57,6 +57,13 @@ def check_paintable(document: Document, layer: int) -> None:
         raise Refusal(f"the layer “{target.name}” is hidden; show it in the Layers panel")
 
 
+def unlocked_layers(document: Document) -> list[int]:
+    layers = [number for number, layer in enumerate(document.sheet.layers) if not layer.locked]
+    if not layers:
+        raise Refusal("every layer is locked; unlock one in the Layers panel")
+    return layers
+
+
 def paint(document: Document, layer: int, regions: Iterable[Region], ink: Ink) -> Document:
     """Ink with no alpha erases. On the mask, any other ink paints the figure."""
     if ink.colour[3] == 0:

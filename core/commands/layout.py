@@ -1,0 +1,134 @@
+"""Commands that make a sheet, or change its size."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from core.animation import DEFAULT_DURATION, Animation, Frame, Step
+from core.commands.pixels import MASK, NO_FIGURE, plane_of
+from core.document import Document
+from core.errors import Refusal
+from core.geometry import Point, Rect, Size
+from core.inks import CLEAR, bands, ground
+from core.limits import check_frame_count, check_size
+from core.pixels import Pixels, Rgba, as_words
+from core.plane import Plane
+from core.sheet import Sheet
+from core.slicing.grid import Grid
+from core.transparency import Mask
+
+Copy = tuple[Rect, Point]  # a part of the old sheet, and where it goes on the new one
+
+
+def new_sheet(cell: Size, columns: int, rows: int, palette: Sequence[Rgba] | None = None) -> Document:
+    """Blank frames, with an animation for each row. With a palette the sheet is indexed, and entry 0 is clear."""
+    width, height = cell.w * columns, cell.h * rows
+    check_size(width, height)
+    check_frame_count(columns * rows)
+    if palette is None:
+        sheet = Sheet.of(np.zeros((height, width, 4), np.uint8))
+    else:
+        sheet = Sheet.of(np.zeros((height, width), np.uint8), (CLEAR.colour, *(c for c in palette if c[3]))[:256])
+    ids = range(columns * rows)
+    frames = {id: Frame.standing(id, Rect(id % columns * cell.w, id // columns * cell.h, *cell)) for id in ids}
+    runs = [ids] if columns == 1 else [ids[start : start + columns] for start in ids[::columns]]
+    animations = tuple(
+        Animation(f"Animation {number}", tuple(Step(id, DEFAULT_DURATION) for id in run))
+        for number, run in enumerate(runs, 1)
+    )
+    return Document(sheet, frames=frames, animations=animations, grid=Grid(cell))
+
+
+def resize_sheet(document: Document, rect: Rect) -> Document:
+    """Make the sheet cover `rect`, which may reach past it on any side. Frames stay on their pixels."""
+    if rect == document.sheet.rect:
+        return document
+    resized = rearranged(document, rect.size, [(rect, Point(0, 0))])
+    if rect.origin == (0, 0):
+        return resized
+    frames = {id: frame.but(rect=frame.rect.within(rect)) for id, frame in document.frames.items()}
+    grid = document.grid and document.grid.but(offset=Rect(*document.grid.offset, 0, 0).within(rect).origin)
+    return resized.but(frames=frames, grid=grid)
+
+
+def grow_to_hold(document: Document, rect: Rect) -> Document:
+    return resize_sheet(document, Rect.around([document.sheet.rect, rect]))
+
+
+def scale_up(document: Document, factor: int) -> Document:
+    check_size(document.sheet.size.w * factor, document.sheet.size.h * factor)
+    return _scaled(document, factor, 1, lambda plane: _repeated(plane.read(), factor))
+
+
+def scale_down(document: Document, factor: int) -> Document:
+    """Keeps the top-left pixel of each block, which undoes an enlargement exactly."""
+    return _scaled(document, 1, factor, lambda plane: plane.read(step=factor).copy())
+
+
+def _repeated(pixels: Pixels, factor: int) -> Pixels:
+    return pixels.repeat(factor, axis=1).repeat(factor, axis=0)
+
+
+def _scaled(document: Document, up: int, down: int, resample: Callable[[Plane], Pixels]) -> Document:
+    if up == down:
+        return document
+
+    def point(at: Point) -> Point:
+        return Point(-(-at.x * up // down), -(-at.y * up // down))
+
+    def rect(old: Rect) -> Rect:
+        (x, y), (right, bottom) = point(old.origin), point(Point(old.right, old.bottom))
+        return Rect(x, y, max(1, right - x), max(1, bottom - y))
+
+    def frame(old: Frame) -> Frame:
+        boxes = tuple(box.but(rect=rect(box.rect)) for box in old.boxes)
+        return Frame(old.id, rect(old.rect), point(old.pivot), old.name, boxes)
+
+    def step(old: Step) -> Step:
+        return Step(old.frame, old.duration, point(old.offset), old.flip_x, old.flip_y, old.event)
+
+    try:
+        frames = {id: frame(old) for id, old in document.frames.items()}
+        animations = tuple(a.but(steps=tuple(map(step, a.steps))) for a in document.animations)
+    except ValueError as error:
+        raise Refusal("a frame, pivot, box or offset would be too far out at this scale") from error
+    grid = document.grid
+    if grid is not None:
+        whole = not any(value % down for value in (*grid.cell, *grid.offset, *grid.spacing))
+        grid = Grid(rect(Rect(0, 0, *grid.cell)).size, point(grid.offset), point(grid.spacing)) if whole else None
+    planes = [Plane(resample(plane_of(document, layer))) for layer in surfaces(document)]
+    return _with_planes(document, planes).but(frames=frames, animations=animations, grid=grid)
+
+
+def surfaces(document: Document) -> list[int]:
+    """Every layer's number, and the mask's if there is one."""
+    return [*range(len(document.sheet.layers)), *([MASK] if isinstance(document.transparency, Mask) else [])]
+
+
+def blank(document: Document, layer: int, size: Size) -> tuple[Document, Pixels]:
+    """Erased pixels for this layer or the mask."""
+    document, value = (document, NO_FIGURE) if layer == MASK else ground(document, layer)
+    pixels = np.zeros((size.h, size.w, *value.shape), np.uint8)
+    if value.any():  # zeros cost no memory until they are written
+        (as_words(pixels) if value.ndim else pixels).fill(as_words(value) if value.ndim else value)
+    return document, pixels
+
+
+def rearranged(document: Document, size: Size, copies: Sequence[Copy]) -> Document:
+    """A blank sheet of `size`, with parts of every layer and the mask copied onto it. Frames are not moved."""
+    check_size(*size)
+    planes = []
+    for layer in surfaces(document):
+        old = plane_of(document, layer)
+        document, pixels = blank(document, layer, size)
+        for source, to in copies:
+            for band in bands(source.intersection(old.rect)):
+                pixels[band.within(source).moved(*to).slices] = old.read(band)
+        planes.append(Plane(pixels))
+    return _with_planes(document, planes)
+
+
+def _with_planes(document: Document, planes: list[Plane]) -> Document:
+    layers = tuple(layer.but(plane=plane) for layer, plane in zip(document.sheet.layers, planes, strict=False))
+    rule = Mask(planes[-1]) if len(planes) > len(layers) else document.transparency
+    return document.but(sheet=document.sheet.but(layers=layers), transparency=rule)

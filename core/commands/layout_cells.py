@@ -1,0 +1,152 @@
+"""Commands that move every frame into a new grid. Pixels, pivots and boxes go with their frames."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.animation import Frame
+from core.commands.layout import Copy, rearranged
+from core.commands.pixels import cut_layer
+from core.document import Document
+from core.errors import Refusal
+from core.frame_index import index_of
+from core.geometry import ORIGIN, Point, Rect, Size
+from core.inks import bands
+from core.limits import check_size
+from core.pixels import ink_bounds
+from core.slicing.grid import Grid
+
+Anchor = tuple[int, int] | None  # 0, 1 or 2 halves across and down; None lines up the pivots
+Places = dict[int, Point]  # each frame's column and row
+
+
+@dataclass(frozen=True)
+class Cells:
+    size: Size
+    anchor: Anchor = (1, 2)
+    spacing: Point = ORIGIN
+
+
+def smallest_cell(document: Document, anchor: Anchor) -> Size:
+    """The size that crops no frame."""
+    if anchor is None:
+        return _round_pivots(document).size
+    sizes = [frame.rect.size for frame in document.frames.values()]
+    return Size(max((size.w for size in sizes), default=1), max((size.h for size in sizes), default=1))
+
+
+def present_places(document: Document) -> Places:
+    """The frames' own columns and rows, as near as a grid can keep them."""
+    if document.grid is not None:
+        (w, h), (left, top), (gap_x, gap_y) = document.grid.cell, document.grid.offset, document.grid.spacing
+        cells = {
+            id: Point((frame.rect.x - left) // max(1, w + gap_x), (frame.rect.y - top) // max(1, h + gap_y))
+            for id, frame in document.frames.items()
+        }
+        if len(set(cells.values())) == len(cells) and all(min(cell) >= 0 for cell in cells.values()):
+            return cells
+    rows: list[list[Frame]] = []
+    for frame in sorted(document.frames.values(), key=lambda frame: frame.rect.y):
+        if not rows or frame.rect.y >= rows[-1][0].rect.bottom:
+            rows.append([])
+        rows[-1].append(frame)
+    return _places([[frame.id for frame in sorted(row, key=lambda frame: frame.rect.x)] for row in rows])
+
+
+def places_by_animation(document: Document) -> Places:
+    """A row for each animation. A shared frame stays with the first, and frames that none shows come last."""
+    left, rows = dict(document.frames), []
+    for animation in document.animations:
+        rows.append([step.frame for step in animation.steps if left.pop(step.frame, None)])
+    return _places([row for row in (*rows, list(left)) if row])
+
+
+def places_in_columns(document: Document, columns: int | None = None) -> Places:
+    """The frames in their order; by default in a square."""
+    columns = columns or math.isqrt(max(0, len(document.frames) - 1)) + 1
+    return {id: Point(number % columns, number // columns) for number, id in enumerate(document.frames)}
+
+
+def _places(rows: list[list[int]]) -> Places:
+    return {id: Point(column, row) for row, ids in enumerate(rows) for column, id in enumerate(ids)}
+
+
+def resize_cells(document: Document, size: Size, anchor: Anchor) -> Document:
+    spacing = document.grid.spacing if document.grid else ORIGIN
+    return lay_out(document, present_places(document), Cells(size, anchor, Point(*(max(0, gap) for gap in spacing))))
+
+
+def lay_out(document: Document, places: Places, cells: Cells, keep_loose: bool = True) -> Document:
+    """With `keep_loose`, art that is in no frame, such as a credit, is kept under the new grid."""
+    if not document.frames:
+        raise Refusal("there are no frames to lay out; slice the sheet first")
+    (w, h), (gap_x, gap_y) = cells.size, cells.spacing
+    width = max(place.x for place in places.values()) * (w + gap_x) + w
+    height = max(place.y for place in places.values()) * (h + gap_y) + h
+    check_size(width, height)
+    copies: list[Copy] = []
+    frames = {}
+    for frame, window in _windows(document, cells):
+        cell = Rect(places[frame.id].x * (w + gap_x), places[frame.id].y * (h + gap_y), w, h)
+        kept = frame.rect.intersection(window)
+        copies.append((kept, kept.within(window).moved(*cell.origin).origin))
+        frames[frame.id] = reframed(frame, window).but(rect=cell)
+    if keep_loose and (loose := _loose_art(document)):
+        around = Rect.around(loose)
+        copies += [(rect, rect.within(around).moved(0, height + gap_y).origin) for rect in loose]
+        width, height = max(width, around.w), height + gap_y + around.h
+    return rearranged(document, Size(width, height), copies).but(
+        frames=frames, grid=Grid(cells.size, ORIGIN, cells.spacing)
+    )
+
+
+def cropped_frames(document: Document, cells: Cells) -> int:
+    """How many frames would lose pixels in these cells."""
+    layers = range(len(document.sheet.layers))
+
+    def loses(frame: Frame, window: Rect) -> bool:
+        arts = (ink_bounds(cut_layer(document, layer, frame.rect).ink).moved(*frame.rect.origin) for layer in layers)
+        return any(not art.empty and art.intersection(window) != art for art in arts)
+
+    return sum(f.rect.intersection(w) != f.rect and loses(f, w) for f, w in _windows(document, cells))
+
+
+def reframed(frame: Frame, rect: Rect) -> Frame:
+    """The frame with another rectangle. Its pivot and boxes stay on the same pixels."""
+    dx, dy = frame.rect.within(rect).origin
+    boxes = tuple(box.but(rect=box.rect.moved(dx, dy)) for box in frame.boxes)
+    return frame.but(rect=rect, pivot=Point(frame.pivot.x + dx, frame.pivot.y + dy), boxes=boxes)
+
+
+def _round_pivots(document: Document) -> Rect:
+    return Rect.around(Rect(-f.pivot.x, -f.pivot.y, *f.rect.size) for f in document.frames.values())
+
+
+def _windows(document: Document, cells: Cells) -> list[tuple[Frame, Rect]]:
+    """For each frame, the part of the old sheet that its new cell looks onto."""
+    w, h = cells.size
+    common, (across, down) = _round_pivots(document), cells.anchor or (1, 2)
+    windows = []
+    for frame in document.frames.values():
+        held = frame.rect if cells.anchor else common.moved(*frame.rect.origin).moved(*frame.pivot)
+        # Halved separately, so that a centred pivot stays centred and resizing back restores the frame.
+        left, top = held.x + held.w * across // 2 - w * across // 2, held.y + held.h * down // 2 - h * down // 2
+        windows.append((frame, Rect(left, top, w, h)))
+    return windows
+
+
+def _loose_art(document: Document) -> list[Rect]:
+    """Rectangles, a row high, that hold the ink outside every frame and nothing inside one."""
+    runs = []
+    for band in bands(document.sheet.rect):
+        loose = np.ones((band.h, band.w), bool)
+        for frame in index_of(document.frames).touching(band):
+            loose[frame.rect.intersection(band).within(band).slices] = False
+        if loose.any():
+            layers = range(len(document.sheet.layers))
+            loose &= np.logical_or.reduce([cut_layer(document, layer, band).ink for layer in layers])
+            rows, columns = np.nonzero(np.diff(loose, prepend=False, append=False))
+            edges = zip(rows[::2].tolist(), columns[::2].tolist(), columns[1::2].tolist(), strict=True)
+            runs += [Rect(start, band.y + row, end - start, 1) for row, start, end in edges]
+    return runs

@@ -1,0 +1,113 @@
+"""Commands that make a new frame, finding or making room for it on the sheet."""
+
+from core.animation import DEFAULT_DURATION, Animation, Frame, Step
+from core.commands.layout import blank, grow_to_hold, surfaces
+from core.commands.pixels import cut_layer, plane_of, with_plane
+from core.commands.values import set_animation
+from core.document import Document
+from core.errors import Refusal
+from core.frame_index import index_of
+from core.geometry import ORIGIN, Point, Rect
+from core.limits import MAX_PIXELS, MAX_SIDE, check_frame_count
+
+
+def insert_frame(document: Document, animation: int | None, step: int, copy: bool, before: bool = False) -> Document:
+    """A new frame, blank or a copy, shown by a new step next to `step`. Its id is `document.next_frame_id`."""
+    if not document.frames:
+        raise Refusal("there is no frame to take the size from; slice the sheet first")
+    new = document.next_frame_id
+    if animation is None:
+        animation, document = len(document.animations), document.but(animations=(Animation("Animation 1"),))
+    steps = document.animations[animation].steps
+    like = steps[step] if steps else Step(next(reversed(document.frames)), DEFAULT_DURATION)
+    document = add_frame(document, like.frame, copy, before=before, new_row=not steps)
+    added = like.but(frame=new, event="") if copy else Step(new, like.duration)
+    at = step if before else step + 1
+    return set_animation(document, animation, steps=(*steps[:at], added, *steps[at:]))
+
+
+def is_shared(document: Document, id: int) -> bool:
+    """Whether painting this frame would show in more than one step."""
+    touching = {frame.id for frame in index_of(document.frames).touching(document.frames[id].rect)}
+    return sum(step.frame in touching for animation in document.animations for step in animation.steps) > 1
+
+
+def make_unique(document: Document, animation: int, step: int) -> Document:
+    """Give a step a copy of its frame, which it can then change alone."""
+    steps = list(document.animations[animation].steps)
+    if not is_shared(document, steps[step].frame):
+        raise Refusal("no other step shows this frame, so it is unique already")
+    copied = add_frame(document, steps[step].frame, copy=True)
+    steps[step] = steps[step].but(frame=document.next_frame_id)
+    return set_animation(copied, animation, steps=tuple(steps))
+
+
+def add_frame(document: Document, like: int, copy: bool, before: bool = False, new_row: bool = False) -> Document:
+    """A frame of the size and pivot of `like`: beside it, with the rest of its row moved along, or else below all."""
+    check_frame_count(len(document.frames) + 1)
+    id, model = document.next_frame_id, document.frames[like]
+    opened = None if new_row else _open_beside(document, model.rect, before)
+    document, rect = opened or _open_below(document, model.rect)
+    source = document.frames[like].rect.intersection(document.sheet.rect)
+    if copy and not source.empty:
+        document = _copy(document, source, source.within(document.frames[like].rect).moved(*rect.origin).origin)
+    frames = list(document.frames.values())
+    at = len(frames) if new_row else index_of(document.frames).numbers[like] + (not before)
+    frames.insert(at, Frame(id, rect, model.pivot, boxes=model.boxes if copy else ()))
+    return document.but(frames={frame.id: frame for frame in frames})
+
+
+def _gap(document: Document) -> Point:
+    """Frames that were not cut by a grid are kept apart, so that slicing again tells them apart."""
+    return Point(max(0, document.grid.spacing.x), max(0, document.grid.spacing.y)) if document.grid else Point(1, 1)
+
+
+def _open_beside(document: Document, rect: Rect, before: bool) -> tuple[Document, Rect] | None:
+    sheet, index = document.sheet.rect, index_of(document.frames)
+    pitch = rect.w + _gap(document).x
+    if rect.intersection(sheet) != rect:
+        return None
+    slot = free = rect if before else rect.moved(pitch, 0)
+    while in_the_way := index.touching(free):
+        free = free.moved(max(frame.rect.right for frame in in_the_way) + _gap(document).x - free.x, 0)
+    moving = Rect(slot.x, slot.y, free.x - slot.x, slot.h)
+    moved = [] if moving.empty else index.touching(moving)
+    whole = all(frame.rect.intersection(moving) == frame.rect for frame in moved)
+    fits = free.right <= MAX_SIDE and free.right * sheet.h <= MAX_PIXELS
+    if not (whole and fits) or _has_ink(document, free):
+        return None
+    document = grow_to_hold(document, free)
+    if moved:
+        moving = moving._replace(w=max(frame.rect.right for frame in moved) - moving.x)
+        document = _copy(document, moving, Point(slot.x + pitch, slot.y))
+        document = _clear(document, slot._replace(w=pitch))
+        document = document.but(frames=document.frames | {f.id: f.but(rect=f.rect.moved(pitch, 0)) for f in moved})
+    return document, slot
+
+
+def _open_below(document: Document, like: Rect) -> tuple[Document, Rect]:
+    """The first blank cell at the left edge under every frame."""
+    left, top = document.grid.offset if document.grid else ORIGIN
+    bottom = max(frame.rect.bottom for frame in document.frames.values())
+    rect = Rect(max(0, left), max(0, top, bottom + _gap(document).y), *like.size)
+    while _has_ink(document, rect):
+        rect = rect.moved(0, rect.h + _gap(document).y)
+    return grow_to_hold(document, rect), rect
+
+
+def _has_ink(document: Document, rect: Rect) -> bool:
+    return any(cut_layer(document, layer, rect).ink.any() for layer in range(len(document.sheet.layers)))
+
+
+def _copy(document: Document, source: Rect, to: Point) -> Document:
+    for layer in surfaces(document):
+        plane = plane_of(document, layer)
+        document = with_plane(document, layer, plane.written(to, plane.read(source)))
+    return document
+
+
+def _clear(document: Document, rect: Rect) -> Document:
+    for layer in surfaces(document):
+        document, pixels = blank(document, layer, rect.size)
+        document = with_plane(document, layer, plane_of(document, layer).written(rect.origin, pixels))
+    return document

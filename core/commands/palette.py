@@ -1,0 +1,165 @@
+"""Commands on a sheet's colours: its palette if it is indexed, its pixels if it is RGBA."""
+
+import colorsys
+from collections.abc import Sequence
+
+import numpy as np
+from PIL import Image
+
+from core.commands.pixels import alone, plane_of, remade, store, unlocked_layers
+from core.compositor.cutout import cut_out
+from core.document import Document
+from core.errors import Refusal
+from core.geometry import Rect
+from core.inks import (
+    MAX_ENTRIES,
+    Ink,
+    bands,
+    entry_counts,
+    keyed_entries,
+    off_key,
+    rgba_of,
+    stored_ink,
+    with_palette,
+)
+from core.pixels import Pixels, Rgba, Words, as_words, word_of
+from core.plane import Plane
+from core.scope import EVERYWHERE, Scope
+from core.sheet import Sheet
+from core.transparency import Key, OwnAlpha
+
+
+def shade_order(colour: Rgba) -> tuple[int, float, Rgba]:
+    """Greys first, then by hue, each from dark to light."""
+    hue, _, saturation = colorsys.rgb_to_hls(*(channel / 255 for channel in colour[:3]))
+    family = 0 if saturation < 0.12 else 1 + round(hue * 8) % 8
+    return family if colour[3] else -1, 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2], colour
+
+
+def colours_in_use(document: Document, rect: Rect | None = None) -> Words:
+    """The distinct colours that show in any layer, as sorted words."""
+    found = []
+    for layer in range(len(document.sheet.layers)):
+        single = alone(document, layer)
+        for band in bands(rect or document.sheet.rect):
+            cutout = cut_out(single, band)
+            found.append(_distinct(as_words(cutout.stored)[cutout.ink]))
+    return _distinct(np.concatenate([np.zeros(0, np.uint32), *found]))
+
+
+def _distinct(words: Words) -> Words:
+    def without_runs(values: Words) -> Words:
+        return values[np.append(True, values[1:] != values[:-1])[: len(values)]]
+
+    return without_runs(np.sort(without_runs(words.ravel())))  # art is mostly runs, so little is left to sort
+
+
+def recolour(document: Document, old: Ink, new: Rgba) -> Document:
+    """Change a colour wherever it is used. What showed still shows, and what the key cleared stays clear."""
+    palette = document.sheet.palette
+    if palette is None or old.entry is None:
+        return replace_colour(document, old, Ink(new))
+    return set_palette(document, (*palette[: old.entry], new, *palette[old.entry + 1 :]))
+
+
+def replace_colour(document: Document, old: Ink, new: Ink, scope: Scope = EVERYWHERE) -> Document:
+    """Repaint the pixels of one colour, in every layer that is not locked."""
+    rule = document.transparency
+    if document.sheet.palette is None and isinstance(rule, Key) and new.colour != old.colour:
+        new = Ink(rgba_of(off_key(np.array([new.colour], np.uint8), rule)[0]))
+    ready, value = stored_ink(document, new)
+    result = ready
+    for layer in unlocked_layers(document):
+        plane = plane_of(document, layer)
+        for region in scope.regions(document):
+            stored = plane.read(region.rect)
+            if old.entry is not None and not plane.is_rgba:
+                matches = stored == old.entry
+            else:
+                matches = as_words(document.sheet.colours_of(stored)) == word_of(old.colour)
+            result = store(result, layer, region.where(matches), value)
+    return document if result is ready else result
+
+
+def set_palette(document: Document, colours: Sequence[Rgba]) -> Document:
+    """Give the entries new colours, in order: a palette swap. The same entries stay keyed, and no others."""
+    palette, rule = _palette(document), document.transparency
+    swapped = with_palette(document, (*colours[:MAX_ENTRIES], *palette[len(colours) :]))
+    keyed = keyed_entries(document)[: len(palette)]
+    if not isinstance(rule, Key) or np.array_equal(keyed, keyed_entries(swapped)[: len(palette)]):
+        return swapped
+    if not keyed.any():
+        return swapped.but(transparency=OwnAlpha())
+    # A key by colour would now clear other entries, so it becomes a key by index.
+    first = int(keyed.argmax()) if rule.index is None else rule.index
+    if keyed.sum() > 1:
+        moves = np.arange(MAX_ENTRIES, dtype=np.uint8)
+        moves[np.flatnonzero(keyed)] = first
+        swapped = _remapped(swapped, moves, _palette(swapped))
+    return swapped.but(transparency=Key(index=first, outside_only=rule.outside_only))
+
+
+def swap_palette(document: Document, colours: Sequence[Rgba]) -> Document:
+    """`set_palette` for colours from a file, which seldom has alpha: a clear entry stays clear."""
+    alphas = [colour[3] for colour in _palette(document)] + [255] * len(colours)
+    return set_palette(
+        document, [(r, g, b, min(a, alpha)) for (r, g, b, a), alpha in zip(colours, alphas, strict=False)]
+    )
+
+
+def add_entries(document: Document, colours: Sequence[Rgba]) -> Document:
+    palette = _palette(document)
+    if len(palette) + len(colours) > MAX_ENTRIES:
+        raise Refusal(f"a palette holds {MAX_ENTRIES} colours, and this one has {len(palette)}; remove unused ones")
+    return with_palette(document, (*palette, *colours))
+
+
+def reorder_palette(document: Document, order: Sequence[int]) -> Document:
+    """Keep these entries, in this order. Pixels are renumbered, so the picture is the same."""
+    palette, rule = _palette(document), document.transparency
+    if list(order) == list(range(len(palette))):
+        return document
+    moves = np.zeros(MAX_ENTRIES, np.uint8)
+    moves[list(order)] = np.arange(len(order))
+    reordered = _remapped(document, moves, tuple(palette[entry] for entry in order))
+    if isinstance(rule, Key) and rule.index is not None:
+        return reordered.but(transparency=rule.but(index=int(moves[rule.index]) if rule.index in order else None))
+    return reordered
+
+
+def move_entry(document: Document, entry: int, to: int) -> Document:
+    order = list(range(len(_palette(document))))
+    order.insert(to, order.pop(entry))
+    return reorder_palette(document, order)
+
+
+def sort_palette(document: Document) -> Document:
+    """Clear and keyed entries come first, as most games expect."""
+    palette, keyed = _palette(document), keyed_entries(document)
+    return reorder_palette(document, sorted(range(len(palette)), key=lambda n: (not keyed[n], shade_order(palette[n]))))
+
+
+def remove_entry(document: Document, entry: int) -> Document:
+    if pixels := int(entry_counts(document.sheet)[entry]):
+        raise Refusal(f"{pixels:,} pixels use this entry; replace its colour with another first")
+    return reorder_palette(document, [other for other in range(len(_palette(document))) if other != entry])
+
+
+def remove_unused_entries(document: Document) -> Document:
+    palette = _palette(document)
+    needed = (entry_counts(document.sheet) > 0) | keyed_entries(document)
+    return reorder_palette(document, [entry for entry in range(len(palette)) if needed[entry]])
+
+
+def _palette(document: Document) -> tuple[Rgba, ...]:
+    if document.sheet.palette is None:
+        raise Refusal("this sheet is RGBA and has no palette of its own; convert it to indexed first")
+    return document.sheet.palette
+
+
+def _remapped(document: Document, moves: Pixels, palette: tuple[Rgba, ...]) -> Document:
+    def renumbered(plane: Plane) -> Plane:
+        return remade(plane, lambda band: np.asarray(Image.fromarray(plane.read(band)).point(moves.tolist())))
+
+    layers = tuple(layer.but(plane=renumbered(layer.plane)) for layer in document.sheet.layers)
+    return document.but(sheet=Sheet(layers, palette))

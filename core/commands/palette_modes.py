@@ -1,0 +1,93 @@
+"""Commands that convert a sheet between RGBA and indexed colour."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PIL import Image
+
+from core.commands.cleanup import key_to_alpha
+from core.commands.mask import remove_mask
+from core.commands.palette import colours_in_use, shade_order
+from core.commands.pixels import alone, plane_of, remade
+from core.compositor.cutout import cut_out
+from core.document import Document
+from core.errors import Refusal
+from core.geometry import Rect
+from core.inks import CLEAR, MAX_ENTRIES, entry_counts, ground, keyed_entries, nearest, rgba_of
+from core.pixels import Pixels, Rgba, as_rgba, as_words
+from core.plane import Plane
+from core.sheet import Sheet
+from core.transparency import Key
+
+_SAMPLE_SIDE = 1024
+
+
+def to_rgba(document: Document) -> Document:
+    """The sheet looks the same. A key by index becomes a key by colour or, if the art shares that colour, alpha."""
+    table, rule = document.sheet.palette_table, document.transparency
+    if table is None:
+        return document
+    if isinstance(rule, Key) and rule.index is not None:
+        by_colour = Key((*rule.ranges, *Key.of(rgba_of(table[rule.index])[:3]).ranges), None, rule.outside_only)
+        shown = (entry_counts(document.sheet) > 0) & ~keyed_entries(document)
+        document = (
+            key_to_alpha(document)
+            if by_colour.matches(table, None)[shown].any()
+            else document.but(transparency=by_colour)
+        )
+    sheet = document.sheet
+
+    def coloured(plane: Plane) -> Plane:
+        return remade(plane, lambda band: sheet.colours_of(plane.read(band)))
+
+    return document.but(sheet=Sheet(tuple(layer.but(plane=coloured(layer.plane)) for layer in sheet.layers)))
+
+
+def to_indexed(document: Document, most: int = MAX_ENTRIES, colours: Sequence[Rgba] | None = None) -> Document:
+    """Each pixel takes the nearest of `colours`; by default of the art's own, reduced to `most` entries if need be.
+
+    Clear pixels share one entry, which is the key's on a keyed sheet. It comes first, unless `colours` has it.
+    """
+    document = to_rgba(document)
+    rule = document.transparency
+    if isinstance(rule, Key) and rule.outside_only:  # one entry cannot be both the ground and the art
+        document = key_to_alpha(document)
+    source = remove_mask(document)  # the art under a mask is kept
+    keyed = isinstance(source.transparency, Key)
+    clear = rgba_of(ground(source, 0)[1]) if keyed else CLEAR.colour
+    used = colours_in_use(source)
+    if colours is None:
+        own = as_rgba(used) if len(used) < most else _reduced(source, most - 1)
+        colours = sorted(map(rgba_of, own), key=shade_order)
+    palette = tuple(colours if clear in colours else (clear, *colours))
+    if len(palette) > MAX_ENTRIES:
+        raise Refusal(f"a palette holds {MAX_ENTRIES} entries, and one of them is needed for clear pixels")
+    clear_entry = np.uint8(palette.index(clear))
+    shown = np.array([entry for entry, colour in enumerate(palette) if colour[3] and entry != clear_entry], np.uint8)
+    if len(used) and not len(shown):
+        raise Refusal("this palette has no colour that shows")
+    entries = shown[nearest(as_rgba(used), np.array(palette, np.uint8)[shown])]
+
+    def indexed(single: Document) -> Plane:
+        def band_of(band: Rect) -> Pixels:
+            cutout = cut_out(single, band)
+            pixels, ink = np.full((band.h, band.w), clear_entry), cutout.ink
+            pixels[ink] = entries[np.searchsorted(used, as_words(cutout.stored)[ink])]
+            return pixels
+
+        return remade(plane_of(single, 0), band_of)
+
+    layers = tuple(layer.but(plane=indexed(alone(source, n))) for n, layer in enumerate(source.sheet.layers))
+    rule = Key(index=int(clear_entry)) if keyed else document.transparency
+    return document.but(sheet=Sheet(layers, palette), transparency=rule)
+
+
+def _reduced(document: Document, count: int) -> Pixels:
+    """At most `count` colours that stand for the art's, weighted by how much of it they cover."""
+    step = max(1, int((document.sheet.size.w * document.sheet.size.h) ** 0.5 / _SAMPLE_SIDE)) | 1
+    cutouts = [cut_out(alone(document, layer), step=step) for layer in range(len(document.sheet.layers))]
+    sample = np.concatenate([*(cutout.stored[cutout.ink] for cutout in cutouts), as_rgba(colours_in_use(document))])
+    opaque = bool((sample[:, 3] == 255).all())
+    image = Image.fromarray(sample[None]).convert("RGB" if opaque else "RGBA")
+    reduced = image.quantize(count, Image.Quantize.MEDIANCUT if opaque else Image.Quantize.FASTOCTREE)
+    return as_rgba(np.unique(as_words(np.asarray(reduced.convert("RGBA")))))

@@ -1,0 +1,147 @@
+"""Selected pixels that have been lifted or pasted, and can be moved about without harming what they pass over."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.commands.pixels import FIGURE, MASK, check_paintable, cut_layer, erase, lay, plane_of
+from core.compositor.cutout import SOLID_ALPHA
+from core.document import Document
+from core.geometry import Point, Rect
+from core.inks import keyed_entries, stored_colours
+from core.pixels import Bits, Pixels, Rgba, as_rgba, as_words
+from core.region import Region
+from core.tools.target import Target
+from core.transparency import Key
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    """What is copied. Other programs see only `colours`."""
+
+    colours: Pixels  # RGBA, with no alpha where there is nothing
+    entries: Pixels | None = None
+    palette: tuple[Rgba, ...] | None = None
+    from_pivot: Point | None = None  # where its corner was in the frame that it came from
+    foreign: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    outline: Region
+    ink: Bits  # only these are put down, so the clear part of a selection hides nothing
+    stored: Pixels
+    bounds: Rect | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Floating:
+    under: Document
+    layer: int
+    pieces: tuple[Piece, ...]  # one for each frame that is being edited
+
+    @property
+    def outline(self) -> Region:
+        return self.pieces[0].outline
+
+    def stamped(self, document: Document) -> Document:
+        """`document`, with the pixels as they would be if the selection were put down here."""
+        check_paintable(self.under, self.layer)
+        document = document.but(sheet=self.under.sheet, transparency=self.under.transparency)
+        for piece in self.pieces:
+            rect = piece.outline.rect
+            region = Region(rect, piece.ink).clipped(piece.bounds or rect)
+            document = lay(document, self.layer, region, piece.stored[region.rect.within(rect).slices])
+        return document
+
+    def moved(self, dx: int, dy: int) -> "Floating":
+        return replace(self, pieces=tuple(replace(p, outline=p.outline.moved(dx, dy)) for p in self.pieces))
+
+    def flipped(self, flip_x: bool) -> "Floating":
+        return self._turned(np.fliplr if flip_x else np.flipud)
+
+    def rotated(self, clockwise: bool) -> "Floating":
+        return self._turned(lambda array: np.rot90(array, -1 if clockwise else 1))
+
+    def _turned(self, turn: Callable[[NDArray[Any]], NDArray[Any]]) -> "Floating":
+        def turned(piece: Piece) -> Piece:
+            (x, y, w, h), bits = piece.outline.rect, turn(piece.outline.bits)
+            height, width = bits.shape
+            rect = Rect(x + w // 2 - width // 2, y + h // 2 - height // 2, width, height)
+            return Piece(Region(rect, bits), turn(piece.ink), turn(piece.stored), piece.bounds)
+
+        return replace(self, pieces=tuple(map(turned, self.pieces)))
+
+
+def selected(target: Target) -> list[tuple[Region, Rect | None]]:
+    """In each frame, what is selected and the bounds that it must keep to. With no selection it is the whole frame."""
+    if target.selection is None:
+        return [(Region.of(bounds), bounds) for _, bounds in target.places()]
+    if not target.others:
+        return [(target.selection, None)]
+    return [(target.selection.moved(*shift), bounds) for shift, bounds in target.places()]
+
+
+def _piece(document: Document, layer: int, outline: Region, bounds: Rect | None) -> Piece:
+    stored = plane_of(document, layer).read(outline.rect)
+    shows = stored > 0 if layer == MASK else cut_layer(document, layer, outline.rect).ink
+    inside = outline.clipped(bounds or outline.rect).bits_in(outline.rect)
+    return Piece(outline, shows & inside, stored, bounds)
+
+
+def lift(document: Document, target: Target) -> Floating:
+    pieces = tuple(_piece(document, target.layer, *part) for part in selected(target))
+    under = erase(document, target.layer, [Region(piece.outline.rect, piece.ink) for piece in pieces])
+    return Floating(under, target.layer, pieces)
+
+
+def copy(document: Document, target: Target) -> Clip:
+    piece = _piece(document, target.layer, *selected(target)[0])
+    rect, palette = piece.outline.rect, document.sheet.palette
+    words = np.uint32(0xFFFFFFFF) if target.layer == MASK else as_words(document.sheet.colours_of(piece.stored))
+    colours = as_rgba(np.where(piece.ink, words, np.uint32(0)))
+    frame = target.frame
+    from_pivot = None
+    if frame is not None and rect.intersection(frame.rect) == rect:
+        from_pivot = Point(rect.x - frame.rect.x - frame.pivot.x, rect.y - frame.rect.y - frame.pivot.y)
+    indexed = palette is not None and target.layer != MASK
+    return Clip(colours, piece.stored if indexed else None, palette, from_pivot)
+
+
+def landing(clip: Clip, target: Target) -> Rect:
+    """Where it was in its own frame; else on the selection, or in the middle of the frame."""
+    height, width = clip.colours.shape[:2]
+    frame = target.frame
+    if frame is not None and clip.from_pivot is not None:
+        rect = Rect(*clip.from_pivot, width, height).moved(*frame.rect.origin).moved(*frame.pivot)
+        if rect.overlaps(frame.rect):
+            return rect
+    room = target.selection.rect if target.selection else frame.rect if frame else target.bounds
+    return Rect(room.x + max(0, room.w - width) // 2, room.y + max(0, room.h - height) // 2, width, height)
+
+
+def paste(document: Document, target: Target, clip: Clip) -> Floating:
+    check_paintable(document, target.layer)
+    document, ink, stored = _stored(document, target.layer, clip)
+    outline = Region.of(landing(clip, target))
+    parts = selected(replace(target, selection=outline))
+    return Floating(document, target.layer, tuple(Piece(part, ink, stored, bounds) for part, bounds in parts))
+
+
+def _stored(document: Document, layer: int, clip: Clip) -> tuple[Document, Bits, Pixels]:
+    alpha, rule = clip.colours[..., 3], document.transparency
+    if layer == MASK:
+        return document, alpha >= SOLID_ALPHA, np.broadcast_to(FIGURE, alpha.shape)
+    ink = alpha > 0
+    if clip.foreign and isinstance(rule, Key) and (alpha == 255).all():  # from a program that has no alpha
+        table = document.sheet.palette_table
+        key = rule if table is None else Key.of(*(tuple(c[:3].tolist()) for c in table[keyed_entries(document)]))
+        ink &= ~key.matches(clip.colours, None)
+    if clip.entries is not None and clip.palette == document.sheet.palette:
+        return document, ink, clip.entries
+    stored = np.zeros(clip.colours.shape if document.sheet.palette is None else alpha.shape, np.uint8)
+    document, stored[ink] = stored_colours(document, clip.colours[ink])
+    return document, ink, stored

@@ -1,0 +1,100 @@
+"""Areas of one colour, for the fill and the wand."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.commands.pixels import MASK, alone, check_paintable, paint, plane_of
+from core.compositor.cutout import cut_out
+from core.document import Document
+from core.geometry import Point, Rect
+from core.inks import Ink, bands
+from core.pixels import Bits, as_words
+from core.region import Region
+from core.tools.target import Target
+
+_FIRST_REACH = 128
+
+
+@dataclass(frozen=True)
+class Likeness:
+    tolerance: int = 0  # in levels of any one channel
+    contiguous: bool = True
+    all_layers: bool = False  # look at the whole picture, to colour under line art
+
+
+class Flood:
+    """The pixels that are like the one at `sample`. All clear pixels are alike, whatever colour they hide."""
+
+    def __init__(self, document: Document, layer: int, sample: Point, likeness: Likeness) -> None:
+        self._likeness, self._sample = likeness, Rect(*sample, 1, 1)
+        self._plane = plane_of(document, layer)
+        self._picture = document if likeness.all_layers or layer == MASK else alone(document, layer)
+        cutout = cut_out(self._picture, self._sample)
+        self._clear, self._colour = not cutout.ink[0, 0], cutout.stored[0, 0]
+        exact_entry = not (self._plane.is_rgba or likeness.tolerance or self._clear)
+        self._by_stored_value = (layer == MASK or exact_entry) and not likeness.all_layers
+
+    def region(self, seed: Point, bounds: Region, hint: Region | None = None) -> Region:
+        """What a flood from `seed` reaches. If the seed is of another colour, the area most covered by `hint`."""
+        from scipy import ndimage
+
+        if not self._likeness.contiguous:
+            return bounds.where(self._alike(bounds.rect)).trimmed()
+        reach = _FIRST_REACH
+        while True:  # look further only while the area runs up to the edge of what was looked at
+            window = bounds.clipped(Rect(*seed, 1, 1).grown(reach))
+            if window.rect.empty:
+                return window
+            labels, _ = ndimage.label(window.where(self._alike(window.rect)).bits)
+            label = labels[seed.y - window.rect.y, seed.x - window.rect.x] if window.rect.contains(seed) else 0
+            if not label and hint is not None:
+                covered = labels[hint.bits_in(window.rect)]
+                label = np.bincount(covered[covered > 0], minlength=1).argmax()
+            found = Region(window.rect, labels == (label or -1)).trimmed()
+            edge = found.rect.grown(1).intersection(bounds.rect)
+            if found.rect.empty or edge.intersection(window.rect) == edge:
+                return found
+            reach *= 8
+
+    def _alike(self, rect: Rect) -> Bits:
+        alike = np.empty((rect.h, rect.w), bool)
+        for band in bands(rect):
+            alike[band.within(rect).slices] = self._alike_in(band)
+        return alike
+
+    def _alike_in(self, rect: Rect) -> Bits:
+        if self._by_stored_value:  # equal palette entries are different colours
+            return np.asarray(self._plane.read(rect) == self._plane.read(self._sample))
+        cutout, tolerance = cut_out(self._picture, rect), self._likeness.tolerance
+        if self._clear:
+            return cutout.cleared | (cutout.stored[..., 3] <= tolerance)
+        if not tolerance:
+            return np.asarray((as_words(cutout.stored) == as_words(self._colour)) & ~cutout.cleared)
+        alike = cutout.ink
+        for channel, level in enumerate(self._colour.tolist()):
+            values = cutout.stored[..., channel]
+            alike &= (values >= max(0, level - tolerance)) & (values <= min(255, level + tolerance))
+        return alike
+
+
+def flooded(document: Document, target: Target, at: Point, likeness: Likeness) -> list[Region]:
+    """Each frame is flooded by itself, since a shape is seldom the same in two of them."""
+    regions = []
+    for copy in target.mirrored(Region.of(Rect(*at, 1, 1))):
+        seed, hint = copy.rect.origin, None
+        flood = Flood(document, target.layer, seed, likeness)
+        for shift, bounds in target.places():
+            allowed = Region.of(bounds.intersection(document.sheet.rect))
+            if target.selection is not None:
+                allowed = allowed & target.selection.moved(*shift)
+            if hint is None and not allowed.bits_in(copy.rect).any():
+                break
+            regions.append(flood.region(copy.rect.moved(*shift).origin, allowed, hint and hint.moved(*shift)))
+            hint = hint or regions[-1]
+    return regions
+
+
+def fill(document: Document, target: Target, at: Point, likeness: Likeness, ink: Ink) -> Document:
+    check_paintable(document, target.layer)
+    return paint(document, target.layer, flooded(document, target, at, likeness), ink)
