@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.compositor.buffers import new_buffer
 from core.compositor.draw import THREADS, Batch, all_cells, draw_batch, load_kernels
 from core.geometry import Rect
 from core.pixels import Bits, Words
@@ -35,7 +36,7 @@ class BackBuffer:
 
     def show(self, composition: Composition) -> Words:
         if self.words.shape != composition.background.shape:
-            self.words = np.empty(composition.background.shape, np.uint32)
+            self.words = new_buffer(*composition.background.shape)
         dirty = composition.cells_changed_since(self.shown)
         if dirty.any():
             draw_batch(self.words, composition.batch, composition.background, composition.clips, dirty, self._threads)

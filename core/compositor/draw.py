@@ -15,7 +15,7 @@ from core.geometry import Point, Rect
 from core.pixels import Bits, Words
 
 THREADS = min(4, os.cpu_count() or 1)  # more would only wait for memory
-_PIXELS_A_THREAD = 600_000  # less work than this is done sooner than a thread wakes
+_PIXELS_A_THREAD = 120_000  # less work than this is done sooner than a thread wakes
 _BAND_BYTES = 2**19
 _MAX_BAND_ROWS = 256
 _MAX_SEEN_TILES = 2**15
@@ -94,7 +94,7 @@ def _draw_bands(target: Words, batch: Batch, background: Words, clips: list[Rect
     kernels, bank, count = load_kernels(), batch.bank, batch.boxes.shape[1]
     down, across = dirty.shape
     restored = np.count_nonzero(dirty) * TILE * TILE if len(background) else 0
-    threads = max(1, min(threads, (batch.area + restored) // (_PIXELS_A_THREAD // 2)))
+    threads = max(1, min(threads, (batch.area + restored) // _PIXELS_A_THREAD))
     band_cells = max(1, min(_BAND_BYTES // (across * TILE * TILE * 4), _MAX_BAND_ROWS // TILE, -(-down // threads)))
     most_a_sprite = (across + 2) * (band_cells + 2)
     room = max(most_a_sprite, min(_MAX_SEEN_TILES, most_a_sprite * count))
