@@ -6,7 +6,9 @@ from core.animation import DEFAULT_DURATION, Animation, Frame, Step
 from core.compositor.cutout import cut_out
 from core.document import Document
 from core.slicing.cut import Cut, grid_cut, whole_cut
+from core.slicing.detect import best_cut
 from core.slicing.grid import Grid
+from core.slicing.picture import Picture
 
 
 def cut_by_grid(document: Document, grid: Grid, duration: Fraction = DEFAULT_DURATION) -> Document:
@@ -18,7 +20,7 @@ def cut_whole(document: Document, duration: Fraction = DEFAULT_DURATION) -> Docu
 
 
 def cut_automatically(document: Document, file_name: str, duration: Fraction = DEFAULT_DURATION) -> Document:
-    return cut_whole(document, duration)
+    return apply_cut(document, best_cut(Picture.of(document), file_name), duration)
 
 
 def apply_cut(document: Document, cut: Cut, duration: Fraction = DEFAULT_DURATION) -> Document:

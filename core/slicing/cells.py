@@ -1,0 +1,65 @@
+"""Clues from the cells of a whole grid, which neither of its sides shows alone."""
+
+import math
+
+import numpy as np
+
+from core.slicing.combs import Comb, roundness
+from core.slicing.grid import Grid
+from core.slicing.hints import Hint
+from core.slicing.profile import Floats, Profile
+from core.slicing.weights import Clues
+
+_SAMPLED_BANDS = 12
+
+
+def bands_of(profile: Profile, other: Profile, comb: Comb) -> Floats:
+    """The ink in each column, for some of the rows that `comb` cuts from the other side."""
+    first = comb.phase + (other.start - comb.phase) // comb.pitch * comb.pitch
+    tops = [top for top in range(first, other.stop, comb.pitch) if other.mass[max(top, 0) : top + comb.pitch].any()]
+    if len(tops) == 1:
+        return profile.mass[None].astype(np.float32)
+    bits = profile.picture.shapes.view(np.uint8)
+    tops = tops[:: math.ceil(len(tops) / _SAMPLED_BANDS)]
+    return np.array([bits[max(top, 0) : top + comb.pitch].sum(0, np.uint16) for top in tops], np.float32)
+
+
+def content_clues(bands: Floats, comb: Comb) -> Clues:
+    """Whether each cell holds one sprite, in about the same place."""
+    pitch, lead = comb.pitch, -comb.phase % comb.pitch
+    padded = np.zeros((len(bands), math.ceil((lead + bands.shape[1]) / pitch) * pitch), np.float32)
+    padded[:, lead : lead + bands.shape[1]] = bands
+    cells = padded.reshape(len(bands), -1, pitch)
+    totals = cells.sum(2)
+    filled = totals > 0
+    between = np.maximum.accumulate(filled, 1) & np.maximum.accumulate(filled[:, ::-1], 1)[:, ::-1]
+    cells, totals = cells[filled], totals[filled]
+    before = cells.cumsum(1) / totals[:, None]
+    lesser = 2 * np.minimum(before, 1 - before)  # 1 where a column halves the cell's ink
+    thin = 1 - np.minimum(1, 4 * cells / cells.max(1, keepdims=True))
+    centres = 1 - before.mean(1)
+    return {
+        "crowded": (lesser * (cells == 0)).max(1).mean(),
+        "waisted": (lesser * thin).max(1).mean(),
+        "wandering": math.sqrt(centres.std()),
+        "off centre": abs(np.average(centres, weights=totals) - 0.5),
+        "holes": 1 - filled.sum() / between.sum(),
+        "scraps": (totals < 0.15 * np.average(totals, weights=totals)).mean(),
+    }
+
+
+def shape_clues(grid: Grid, across: Comb, down: Comb, hints: list[Hint]) -> Clues:
+    w, h = grid.cell
+    whole = across.single and down.single
+    matching = [hint for hint in hints if hint.cell == grid.cell]
+    return {
+        "whole": whole,
+        "both ways": not across.single and not down.single,
+        "column": across.single and not whole,
+        "square": w == h and not whole,
+        "stretched": max(0, abs(math.log2(w / h)) - 0.5) * (not whole),
+        "round cell": min(roundness(w), roundness(h)) * (not whole),
+        "uneven gutters": not across.single and not down.single and grid.spacing.x != grid.spacing.y,
+        "named": bool(matching),
+        "named firmly": any(hint.firm for hint in matching),
+    }
