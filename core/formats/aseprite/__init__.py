@@ -1,0 +1,36 @@
+"""Aseprite's own files."""
+
+from fractions import Fraction
+from pathlib import Path
+
+from core.animation import DEFAULT_DURATION, Animation, Frame, Step
+from core.errors import naming
+from core.formats.aseprite.layers import sheet_of
+from core.formats.aseprite.parse import Cel, parse
+from core.formats.images import check_readable
+from core.formats.imported import Imported
+from core.formats.layout import Layout
+from core.formats.tags import repeat_notes, steps_left_out, tagged_animations, uniquely_named, with_slices
+from core.progress import Progress
+
+
+def read(path: Path, progress: Progress) -> Imported:
+    with naming(path):
+        check_readable(path)
+        sprite = parse(path.read_bytes(), progress)
+        steps = [
+            Step(number, Fraction(milliseconds, 1000) or DEFAULT_DURATION, event=_event(cels))
+            for number, (milliseconds, cels) in enumerate(zip(sprite.durations, sprite.cels, strict=True))
+        ]
+        animations = tagged_animations(sprite.tags, steps)
+        if rest := steps_left_out(animations, steps):
+            animations.append(Animation("untagged" if animations else path.stem, tuple(rest)))
+        layout = Layout([sprite.size] * len(steps), animations)
+        frames = with_slices([Frame.standing(id, rect) for id, rect in enumerate(layout.rects)], sprite.slices)
+        sheet, notes = sheet_of(sprite, layout, progress)
+    document = layout.document(sheet, uniquely_named(animations), frames)
+    return Imported(document, (*notes, *repeat_notes(sprite.tags)), (path,))
+
+
+def _event(cels: dict[int, Cel]) -> str:
+    return next((cel.event for cel in cels.values() if cel.event), "")
