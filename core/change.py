@@ -18,6 +18,7 @@ class Kind(Flag):
     FRAMES = auto()
     ANIMATIONS = auto()
     STAGE = auto()
+    SWATCHES = auto()
     LINKS = auto()  # the source image and the export jobs
 
 
@@ -46,6 +47,7 @@ def change_between(before: Document, after: Document) -> Change:
         Kind.FRAMES: before.frames is not after.frames or before.grid != after.grid,
         Kind.ANIMATIONS: before.animations is not after.animations,
         Kind.STAGE: before.stage is not after.stage,
+        Kind.SWATCHES: before.swatches != after.swatches,
         Kind.LINKS: (before.source, before.jobs) != (after.source, after.jobs),
     }
     kinds = Kind(sum(kind.value for kind, changed in differs.items() if changed))

@@ -8,6 +8,7 @@ from core.animation import Animation, Frame
 from core.export.job import ExportJob
 from core.geometry import Rect
 from core.model import Model
+from core.pixels import Rgba
 from core.plane import Plane
 from core.sheet import Sheet
 from core.slicing.grid import Grid
@@ -26,6 +27,7 @@ class Document(Model, frozen=True):
     stage: Stage = Stage()
     source: Source | None = None
     jobs: tuple[ExportJob, ...] = ()
+    swatches: tuple[Rgba, ...] = ()  # colours kept at hand for an RGBA sheet; no pixel depends on them
 
     @property
     def next_frame_id(self) -> int:
@@ -40,4 +42,4 @@ class Document(Model, frozen=True):
 
     def bounds_of(self, animation: Animation) -> Rect:
         """The area that an animation draws in, if the actor stands at (0, 0)."""
-        return Rect.around(step.place(self.frames[step.frame]) for step in animation.steps)
+        return animation.bounds(self.frames)

@@ -44,6 +44,7 @@ def _check_sheet(document: Document) -> None:
         _need(_bytes([layer.opacity]), "an opacity is out of range")
     if sheet.palette is not None:
         _need(0 < len(sheet.palette) <= 256 and all(map(_bytes, sheet.palette)), "the palette is out of range")
+    _need(all(map(_bytes, document.swatches)), "a swatch is not a colour")
     if isinstance(rule, Mask):
         _need(rule.plane.size == sheet.size and not rule.plane.is_rgba, "the mask does not fit the sheet")
     if isinstance(rule, Key):
