@@ -12,6 +12,17 @@ from core.errors import Refusal, naming
 
 _SYNCS_AT_ONCE = 8  # a sync is spent waiting for the disk, so several overlap well
 
+Stamp = tuple[int, int]
+
+
+def stamp_of(path: Path) -> Stamp | None:
+    """Changes whenever the file is written. None if there is no file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
 
 def write_files(files: Iterable[tuple[Path, bytes]], protected: Collection[Path] = ()) -> list[Path]:
     """Stage every file beside its target, then rename them all. No path in `protected` is ever replaced."""

@@ -4,6 +4,7 @@ from collections import deque
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.animation import Frame
 from core.geometry import Point, Rect
@@ -22,9 +23,11 @@ class FrameIndex:
         return {id: number for number, id in enumerate(self.source)}
 
     def touching(self, rect: Rect) -> list[Frame]:
+        return [self.frames[number] for number in self.numbers_touching(rect).tolist()]
+
+    def numbers_touching(self, rect: Rect) -> NDArray[np.intp]:
         left, top, right, bottom = self.edges
-        hits = (left < rect.right) & (right > rect.x) & (top < rect.bottom) & (bottom > rect.y)
-        return [self.frames[number] for number in np.flatnonzero(hits).tolist()]
+        return np.flatnonzero((left < rect.right) & (right > rect.x) & (top < rect.bottom) & (bottom > rect.y))
 
     def at(self, point: Point) -> Frame | None:
         """The smallest frame that holds the pixel."""

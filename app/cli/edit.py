@@ -1,0 +1,27 @@
+"""`spriteloom [FILE ...]`: the editor."""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from app.cli.options import add_open_options, open_options
+from core.errors import Refusal
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="sheets, animations, atlases or projects")
+    add_open_options(parser)
+
+
+def run(arguments: Namespace) -> int:
+    options = open_options(arguments)
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise Refusal("there is no display to open the editor on; spriteloom --help lists what works without one")
+    try:
+        from app.startup import run_editor
+    except ImportError as error:
+        if "PySide6" not in str(error.path):
+            raise
+        raise Refusal(f"Qt cannot start, because a system library is missing: {error}") from error
+    return run_editor(arguments.files, options)

@@ -1,0 +1,150 @@
+"""Opens, saves and closes documents, and never drops unsaved work without asking."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from PySide6.QtCore import QMimeData, QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from app.sample import blank_tab
+from core.errors import naming
+from core.files import Stamp, stamp_of, write_files
+from core.formats.imported import Imported
+from core.formats.registry import BY_NAME
+from core.opening import OpenOptions, group_paths, open_document
+from core.progress import Progress
+from widgets.editor import Editor
+from widgets.file_dialogs import ask_to_save
+from widgets.questions import ask
+from widgets.tab import Tab
+from widgets.tasks import Task
+
+if TYPE_CHECKING:
+    from core.formats.loom import ProjectEncoder
+
+_PROJECT = BY_NAME["loom"]
+_SUFFIX = _PROJECT.suffixes[0]
+
+
+def dropped_paths(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+
+
+class Documents(QObject):
+    opened = Signal(object, object)  # a Tab that has become the current one, and the Imported that it came from
+
+    def __init__(self, window: QWidget, editor: Editor) -> None:
+        super().__init__(window)
+        self._window, self._editor = window, editor
+        self._encoders: WeakKeyDictionary[Tab, ProjectEncoder] = WeakKeyDictionary()
+        self._saving: list[Task] = []
+
+    def open(self, paths: Sequence[Path], options: OpenOptions | None = None) -> None:
+        """Each in a tab of its own, except that numbered images make one document."""
+        for group in group_paths([path.absolute() for path in paths]):
+            already = next((tab for tab in self._editor.tabs if [tab.path] == list(group)), None)
+            if already and not options:
+                self._editor.switch_to(already)
+            else:
+                self._open_group(group, options or OpenOptions())
+
+    def add(self, tab: Tab) -> None:
+        """Show a new document, in place of the sample if that is untouched."""
+        spare = [each for each in self._editor.tabs if each.disposable and not each.modified]
+        self._editor.add_tab(tab)
+        for each in spare:
+            self._editor.remove_tab(each)
+
+    def save(self, tab: Tab) -> None:
+        self._finish_saving()
+        if tab.project is None:
+            self.save_as(tab)
+        elif stamp_of(tab.project) in (tab.stamp, None):
+            self._write(tab, tab.project)
+        else:
+            question = f"{tab.project.name} has changed on disk since you opened or saved it."
+            answer = ask(self._window, question, "Replacing it loses those changes.", "Save As…", "Replace")
+            if answer == "Replace":
+                self._write(tab, tab.project)
+            elif answer:
+                self.save_as(tab)
+
+    def save_as(self, tab: Tab) -> None:
+        suggested = tab.project or (tab.path.parent if tab.path else Path()) / f"{tab.name}{_SUFFIX}"
+        path = ask_to_save(self._window, "Save project", {_PROJECT.label: _PROJECT.suffixes}, suggested)
+        if path and path.suffix.lower() != _SUFFIX:  # hero.png must not become a project
+            path = path.with_name(path.name + _SUFFIX)
+            if path.exists() and not ask(self._window, f"{path.name} already exists.", "", "Replace"):
+                return
+        if path:
+            self._write(tab, path)
+
+    def close(self, tab: Tab) -> None:
+        if self._settle(tab):
+            if len(self._editor.tabs) == 1:
+                self._editor.add_tab(blank_tab())
+            self._editor.remove_tab(tab)
+
+    def settle_all(self) -> bool:
+        """Ask about every unsaved document. False if the artist wants to stay."""
+        return all(self._settle(tab) for tab in list(self._editor.tabs))
+
+    def encoder_of(self, tab: Tab) -> "ProjectEncoder":
+        """Use it only on the "saving" lane."""
+        from core.formats.loom import ProjectEncoder
+
+        return self._encoders.setdefault(tab, ProjectEncoder())
+
+    def _open_group(self, paths: Sequence[Path], options: OpenOptions) -> None:
+        path = paths[0]
+
+        def work(progress: Progress) -> tuple[Stamp | None, Imported]:
+            return stamp_of(path), open_document(paths, options, progress)
+
+        def done(result: tuple[Stamp | None, Imported]) -> None:
+            stamp, imported = result
+            project = path if path.suffix.lower() == _SUFFIX else None
+            tab = Tab(imported.document, path.stem, project, tuple(dict.fromkeys([path, *imported.inputs])))
+            tab.stamp = stamp
+            self.add(tab)
+            if imported.notes:
+                self._editor.tell("\n".join(note[:1].upper() + note[1:] for note in imported.notes), tab=tab)
+            self.opened.emit(tab, imported)
+
+        self._editor.tasks.run(f"Opening {path.name}", work, done, lane="opening")
+
+    def _write(self, tab: Tab, path: Path) -> None:
+        self._editor.interrupted.emit()
+        self._editor.end_gesture()
+        document, encoder = tab.document, self.encoder_of(tab)
+
+        def work(progress: Progress) -> Stamp | None:
+            with naming(path):
+                write_files([(path, encoder.encode(document, path, progress))])
+            return stamp_of(path)
+
+        def done(stamp: Stamp | None) -> None:
+            tab.project, tab.name, tab.saved, tab.stamp, tab.disposable = path, path.stem, document, stamp, False
+            self._editor.tabs_changed.emit()
+            self._editor.saved.emit(tab)
+
+        self._saving.append(self._editor.tasks.run(f"Saving {path.name}", work, done, lane="saving", must_finish=True))
+
+    def _finish_saving(self) -> None:
+        while self._saving:
+            self._editor.tasks.wait_for(self._saving.pop())
+
+    def _settle(self, tab: Tab) -> bool:
+        self._editor.interrupted.emit()
+        self._finish_saving()
+        if not tab.modified:
+            return True
+        self._editor.switch_to(tab)
+        answer = ask(self._window, f"Save the changes to {tab.name}?", "", "Save", "Don’t Save")
+        if answer != "Save":
+            return answer is not None
+        self.save(tab)
+        self._finish_saving()
+        return not tab.modified

@@ -1,0 +1,53 @@
+"""The Edit menu: undo, redo, and the actions whose meaning depends on where the focus is."""
+
+from functools import partial
+
+from app.window import Window
+from core.commands.values import delete_frames
+from widgets.history_panel import HistoryPanel
+
+_ROUTED = {
+    "cut": ("Cut", ("Ctrl+X",), "content-cut", 10),
+    "copy": ("Copy", ("Ctrl+C",), "content-copy", 11),
+    "paste": ("Paste", ("Ctrl+V",), "content-paste", 12),
+    "duplicate": ("Duplicate", ("Ctrl+J",), "content-duplicate", 13),
+    "delete": ("Delete", ("Del", "Backspace"), "delete-outline", 14),
+    "select_all": ("Select All", ("Ctrl+A",), "", 20),
+    "deselect": ("Deselect", ("Ctrl+D",), "", 21),
+}
+
+
+def install(window: Window) -> None:
+    editor, actions = window.editor, window.ui_actions
+    add = partial(actions.add, menu="Edit")
+    add(
+        "edit.undo",
+        "Undo",
+        editor.undo,
+        group=0,
+        keys="Ctrl+Z",
+        icon="undo",
+        enabled=lambda: editor.tab.history.undo_label,
+    )
+    add(
+        "edit.redo",
+        "Redo",
+        editor.redo,
+        group=1,
+        keys=("Ctrl+Y", "Ctrl+Shift+Z"),
+        icon="redo",
+        enabled=lambda: editor.tab.history.redo_label,
+    )
+    for name, (text, keys, icon, group) in _ROUTED.items():
+        add(f"edit.{name}", text, partial(actions.run_routed, f"edit.{name}"), group=group, keys=keys, icon=icon)
+
+    def delete_selected_frames() -> bool:
+        if window.viewer.tool.id != "select":  # with a brush in hand, Delete is not about frames
+            return False
+        return editor.apply("Delete frames", lambda document: delete_frames(document, editor.selection.frames))
+
+    route = partial(actions.route, area=window.viewer, last=True)
+    route("edit.select_all", handle=lambda: editor.select(frames=tuple(editor.document.frames)))
+    route("edit.deselect", handle=lambda: editor.select(frames=()))
+    route("edit.delete", handle=delete_selected_frames)
+    window.add_panel("History", lambda: HistoryPanel(editor))

@@ -1,0 +1,65 @@
+"""The File menu's own actions: open, recent files, save, close and quit."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QMenu
+
+from app.sample import sample_tab
+from app.window import Window
+from widgets.file_dialogs import ask_to_open, readable_filters
+from widgets.tab import Tab
+
+_RECENT_SETTING, _RECENT_COUNT = "recent", 12
+
+
+def install(window: Window) -> None:
+    editor, documents = window.editor, window.documents
+    add = partial(window.ui_actions.add, menu="File")
+
+    def open_chosen() -> None:
+        documents.open(ask_to_open(window, "Open", readable_filters(), several=True))
+
+    def switch(by: int) -> None:
+        editor.switch_to(editor.tabs[(editor.tabs.index(editor.tab) + by) % len(editor.tabs)])
+
+    add("file.open", "Open…", open_chosen, group=1, keys="Ctrl+O", icon="folder-open-outline")
+    recent = QMenu(window)
+    recent.aboutToShow.connect(lambda: _list_recent(recent, window))
+    add("file.recent", "Open Recent", lambda: None, group=2).setMenu(recent)
+    add("file.sample", "Open the Sample", lambda: documents.add(sample_tab()), menu="Help", group=10)
+    add("file.save", "Save", lambda: documents.save(editor.tab), group=20, keys="Ctrl+S", icon="content-save-outline")
+    add("file.save_as", "Save As…", lambda: documents.save_as(editor.tab), group=21, keys="Ctrl+Shift+S")
+    add("file.close", "Close", lambda: documents.close(editor.tab), group=90, keys="Ctrl+W")
+    add("file.quit", "Quit", window.close, group=91, keys="Ctrl+Q")
+    for id, text, by, keys in (("next", "Next", 1, "Ctrl+Tab"), ("previous", "Previous", -1, "Ctrl+Shift+Tab")):
+        add(
+            f"view.{id}_document",
+            f"{text} Document",
+            partial(switch, by),
+            menu="View",
+            group=80,
+            keys=keys,
+            enabled=lambda: len(editor.tabs) > 1,
+        )
+    documents.opened.connect(lambda tab, _: _remember(tab))
+    editor.saved.connect(_remember)
+
+
+def _recent() -> list[str]:
+    names = QSettings().value(_RECENT_SETTING, [], list)
+    return [str(name) for name in names] if isinstance(names, list) else []
+
+
+def _remember(tab: Tab) -> None:
+    QSettings().setValue(_RECENT_SETTING, list(dict.fromkeys([str(tab.path), *_recent()]))[:_RECENT_COUNT])
+
+
+def _list_recent(menu: QMenu, window: Window) -> None:
+    menu.clear()
+    for path in map(Path, _recent()):
+        text = f"{path.name}  –  {path.parent}".replace("&", "&&")
+        menu.addAction(text).triggered.connect(lambda _=False, path=path: window.documents.open([path]))
+    if menu.isEmpty():
+        menu.addAction("Files that you open are listed here").setEnabled(False)

@@ -1,0 +1,108 @@
+"""The View menu: zoom, what the viewer shows, blit modes, theme and layout."""
+
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF, QSettings
+from PySide6.QtGui import QCursor
+
+from app.window import Window
+from core.blit import Mode
+from core.geometry import Rect
+from widgets.preview.blit_bar import MODES, set_blit
+from widgets.theme import THEMES, theme, use_theme
+from widgets.viewer.sheet_tiles import View
+from widgets.viewer.viewer import SheetViewer
+
+_ZOOM_KEYS = {"1": 1, "2": 2, "3": 4, "4": 8, "5": 16, "6": 32}
+
+
+def install(window: Window) -> None:
+    _add_zoom(window)
+    _add_looks(window)
+    add = partial(window.ui_actions.add, menu="View")
+    add("panel.preview", "Preview", window.preview_dock.show, menu="View/Panels", group=70)
+    add("panel.timeline", "Timeline", window.timeline_dock.show, menu="View/Panels", group=70)
+    add("view.reset_layout", "Reset Layout", window.reset_layout, group=71)
+    add("view.light_theme", "Light Theme", _switch_theme, group=72, checked=lambda: theme() is THEMES["light"])
+
+
+def _add_zoom(window: Window) -> None:
+    viewer, editor = window.viewer, window.editor
+    add = partial(window.ui_actions.add, menu="View")
+
+    def step(by: int) -> None:
+        viewer.set_viewport(viewer.viewport.stepped(by, _zoom_point(viewer)))
+
+    def zoom(to: int) -> None:
+        viewer.set_viewport(viewer.viewport.zoomed(to, _zoom_point(viewer)))
+
+    def fit_selection() -> None:
+        viewer.fit(Rect.around(editor.document.frames[id].rect for id in editor.selection.frames))
+
+    add(
+        "view.zoom_in",
+        "Zoom In",
+        partial(step, 1),
+        group=0,
+        keys=("+", "=", "Ctrl++", "Ctrl+="),
+        icon="magnify-plus-outline",
+    )
+    add("view.zoom_out", "Zoom Out", partial(step, -1), group=1, keys=("-", "Ctrl+-"), icon="magnify-minus-outline")
+    add("view.fit", "Fit Sheet", viewer.fit, group=2, keys="Ctrl+0", icon="fit-to-screen-outline", contexts=("sheet",))
+    add(
+        "view.fit_selection",
+        "Fit Selected Frames",
+        fit_selection,
+        group=3,
+        keys="0",
+        enabled=lambda: editor.selection.frames,
+        contexts=("sheet",),
+    )
+    for key, factor in _ZOOM_KEYS.items():
+        add(f"view.zoom_{factor}", f"Zoom {factor * 100}%", partial(zoom, factor), menu="View/Zoom", group=4, keys=key)
+
+
+def _add_looks(window: Window) -> None:
+    viewer, editor = window.viewer, window.editor
+    add = partial(window.ui_actions.add, menu="View")
+
+    def add_view(view: View, keys: str) -> None:
+        show = partial(viewer.set_view, view)
+        add(f"view.{view}", f"{view.title()} View", show, group=10, keys=keys, checked=lambda: viewer.view is view)
+
+    def add_mode(mode: Mode, keys: str) -> None:
+        add(
+            f"blit.{mode}",
+            f"{MODES[mode][0]} Mode",
+            partial(set_blit, editor, mode=mode),
+            menu="View/Blit Mode",
+            group=11,
+            keys=keys,
+            tip=MODES[mode][1],
+            checked=lambda: editor.document.stage.blit.mode is mode,
+        )
+
+    def add_switch(name: str, text: str, keys: str) -> None:
+        def flip() -> None:
+            setattr(viewer, f"shows_{name}", not getattr(viewer, f"shows_{name}"))
+            viewer.update()
+
+        add(f"view.{name}", text, flip, group=20, keys=keys, checked=lambda: getattr(viewer, f"shows_{name}"))
+
+    for number, view in enumerate((View.PIXELS, View.KEYED, View.MASK), 1):
+        add_view(view, f"Alt+{number}")
+    for number, mode in enumerate(MODES, 1):
+        add_mode(mode, f"Ctrl+{number}")
+    add_switch("pixel_grid", "Pixel Grid", "Ctrl+'")
+    add_switch("frames", "Frame Outlines", "Ctrl+H")
+
+
+def _zoom_point(viewer: SheetViewer) -> QPointF:
+    at = QPointF(viewer.mapFromGlobal(QCursor.pos()))
+    return at if QRectF(viewer.rect()).contains(at) else viewer.centre
+
+
+def _switch_theme() -> None:
+    name = "dark" if theme() is THEMES["light"] else "light"
+    QSettings().setValue("theme", name)
+    use_theme(name)

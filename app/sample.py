@@ -1,0 +1,74 @@
+"""The documents that the editor shows when it has no file."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+import resources
+from core.animation import Animation, Box, Frame, Step
+from core.document import Document
+from core.formats.registry import BY_NAME
+from core.geometry import Point, Rect, Size
+from core.plane import Plane
+from core.progress import Progress
+from core.sheet import Sheet
+from core.slicing.grid import Grid
+from core.stage.model import Background, Stage
+from core.transparency import Key
+from widgets.tab import Tab
+
+_FOLDER = resources.FOLDER / "samples"
+_CELL, _PIVOT = Size(48, 48), Point(22, 44)
+_TICKS = {  # at 60 Hz, a row of the sheet each
+    "idle": (17, 14, 12, 12, 6, 6),
+    "walk": (5,) * 8,
+    "attack": (5, 12, 4, 7, 6, 7),
+    "die": (7, 11, 12, 5, 6, 7, 11, 54),
+}
+_EVENTS = {("walk", 0): "footstep", ("walk", 4): "footstep", ("attack", 2): "hit"}
+_STANDING, _LUNGING = Box("hurt", Rect(14, 16, 17, 28)), Box("hurt", Rect(17, 18, 17, 26))
+_ATTACK_BOXES = {
+    2: (_LUNGING, Box("hit", Rect(31, 8, 16, 29))),
+    3: (_LUNGING, Box("hit", Rect(35, 24, 12, 15))),
+    4: (_LUNGING,),
+}
+
+
+def sample_tab() -> Tab:
+    tab = _disposable(sample_document(), "Pip (sample)")
+    tab.selection = replace(tab.selection, animation=list(_TICKS).index("walk"))
+    return tab
+
+
+def blank_tab() -> Tab:
+    return _disposable(Document(Sheet.of(np.zeros((64, 64, 4), np.uint8))), "Untitled")
+
+
+def sample_document() -> Document:
+    from core.formats.images import read_rgba
+
+    frames: dict[int, Frame] = {}
+    animations = []
+    for row, (name, ticks) in enumerate(_TICKS.items()):
+        steps = []
+        for column, length in enumerate(ticks):
+            id, rect = len(frames), Rect(column * _CELL.w, row * _CELL.h, *_CELL)
+            frames[id] = Frame(id, rect, _PIVOT, boxes=_boxes(name, column))
+            steps.append(Step(id, Fraction(length, 60), event=_EVENTS.get((name, column), "")))
+        animations.append(Animation(name, tuple(steps)))
+    sheet = BY_NAME["png"].read(_FOLDER / "pip.png", Progress()).document.sheet
+    stage = Stage(background=Background(image=Plane(read_rgba(_FOLDER / "meadow.png"))))
+    return Document(sheet, Key.of((255, 0, 255)), frames, tuple(animations), Grid(_CELL), stage)
+
+
+def _boxes(animation: str, column: int) -> tuple[Box, ...]:
+    if animation == "attack":
+        return _ATTACK_BOXES.get(column, (_STANDING,))
+    return () if animation == "die" else (_STANDING,)
+
+
+def _disposable(document: Document, name: str) -> Tab:
+    tab = Tab(document, name)
+    tab.disposable = True
+    return tab

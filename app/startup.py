@@ -1,0 +1,62 @@
+"""Brings up the editor's process."""
+
+import gc
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+import resources
+from app.sample import blank_tab, sample_tab
+from app.window import Window
+from core.opening import OpenOptions
+from widgets.theme import THEMES, use_theme
+
+_SWITCH_INTERVAL = 0.001  # seconds; Python's 5 ms would let a busy thread make the game loop late
+_COLLECT_MS = 500
+
+
+def prepare_application(application: QApplication) -> None:
+    application.setOrganizationName("spriteloom")
+    application.setApplicationName("spriteloom")
+    application.setDesktopFileName("spriteloom")
+    application.setWindowIcon(QIcon(str(resources.FOLDER / "icons" / "spriteloom.png")))
+    name = str(QSettings().value("theme"))
+    use_theme(name if name in THEMES else "dark")
+
+
+def open_window(paths: Sequence[Path], options: OpenOptions) -> Window:
+    window = Window(blank_tab() if paths else sample_tab())
+    window.documents.open(paths, None if options == OpenOptions() else options)
+    window.start()
+    return window
+
+
+def run_editor(paths: Sequence[Path], options: OpenOptions) -> int:
+    sys.setswitchinterval(_SWITCH_INTERVAL)
+    gc.disable()
+    application = QApplication(sys.argv[:1])
+    prepare_application(application)
+    window = open_window(paths, options)
+    gc.freeze()
+    collector = QTimer(window, interval=_COLLECT_MS)
+    collector.timeout.connect(_collect_garbage)
+    collector.start()
+    signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
+    try:
+        return application.exec()
+    finally:
+        window.shut_down()
+
+
+def _collect_garbage() -> None:
+    """Here and not wherever Python chooses: a widget that is freed on another thread crashes Qt."""
+    due = [
+        age for age, (count, limit) in enumerate(zip(gc.get_count(), gc.get_threshold(), strict=True)) if count > limit
+    ]
+    if due:
+        gc.collect(max(due))

@@ -1,0 +1,182 @@
+"""The main window: the places where features put their parts."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QDockWidget, QGridLayout, QMainWindow, QMenu, QTabBar, QTabWidget, QWidget
+
+from app import features
+from app.documents import Documents, dropped_paths
+from widgets.actions import Actions
+from widgets.controls import ICON_SIZE, action_button
+from widgets.docks import Dock, PanelDock
+from widgets.document_tabs import DocumentTabs
+from widgets.editor import Editor
+from widgets.notices import Notices
+from widgets.playback import Playback
+from widgets.preview.panel import PreviewPanel
+from widgets.sections import Sections
+from widgets.status import StatusBar
+from widgets.tab import Tab
+from widgets.thumbnails import Thumbnails
+from widgets.typing_guard import TypingGuard
+from widgets.viewer.input import ViewerInput
+from widgets.viewer.select_tool import SelectTool
+from widgets.viewer.toolbox import OptionsStrip, Toolbox
+from widgets.viewer.viewer import SheetViewer
+
+_MENUS = ("File", "Edit", "View", "Sheet", "Frame", "Animation", "Layer", "Palette", "Stage", "Tools", "Help")
+_PANELS = ("Sheet", "Frame", "Layers", "Palette", "Stage", "Checks", "History")
+_TOOLBAR = (("file.open", "file.save", "edit.undo", "edit.redo"), ("sheet.slice", "file.export"))
+_SIZE = QSize(1500, 900)
+_SIDE_WIDTH, _TIMELINE_HEIGHT = 372, 200
+
+Area = Qt.DockWidgetArea
+
+
+class Window(QMainWindow):
+    started = Signal()  # the window is on screen
+    closing = Signal()  # for good: stop timers and threads
+
+    def __init__(self, tab: Tab) -> None:
+        super().__init__()
+        self.editor = Editor(tab, self)
+        self.playback = Playback(self.editor)
+        self.ui_actions = Actions(self, self.editor)
+        self.thumbnails = Thumbnails(self.editor)
+        self.documents = Documents(self, self.editor)
+        self.viewer = SheetViewer(self.editor, self.playback)
+        self.toolbox = Toolbox(self.viewer, self.ui_actions)
+        self.preview = PreviewPanel(self.editor, self.playback)
+        self.sheet_panel = Sections()
+        self.notices = Notices(self.editor, self.viewer)
+        self.menus: dict[str, QMenu] = {}
+        self.panels: dict[str, PanelDock] = {}
+        self.preview_dock = Dock("Preview", self.preview)
+        self.timeline_dock = Dock("Timeline", QWidget())  # the timeline feature sets its widget
+        self._closed = False
+
+        ViewerInput(self.viewer, self.editor)
+        TypingGuard(self.viewer)
+        self.toolbox.add_tool(select := SelectTool(self.editor, self.viewer, self.playback))
+        self.add_panel("Sheet", lambda: self.sheet_panel)
+        self.setCentralWidget(self._build_centre())
+        self.setStatusBar(StatusBar(self.editor, self.viewer))
+        self.setAcceptDrops(True)
+        features.install_all(self)
+        self.toolbox.lay_out()
+        self._build_menus()
+        self._build_toolbar()
+        self._restore_layout()
+        self.viewer.use_tool(select)
+        self.viewer.context_menu_wanted.connect(lambda at: self.ui_actions.show_context_menu("sheet", at))
+        self.viewer.setFocus()
+        self.ui_actions.refresh()
+
+    def add_panel(self, name: str, build: Callable[[], QWidget]) -> None:
+        """A tab under the preview, built when it is first shown. It gets show and hide events as it comes and goes."""
+        self.panels[name] = PanelDock(name, build)
+        self.ui_actions.add(
+            f"panel.{name.lower()}", f"{name} Panel", lambda: self.show_panel(name), menu="View/Panels", group=70
+        )
+
+    def show_panel(self, name: str) -> QWidget:
+        return self.panels[name].bring_forward()
+
+    def start(self) -> None:
+        self.show()
+        QTimer.singleShot(0, self, self._begin_work)
+
+    def reset_layout(self) -> None:
+        panels = [self.panels[name] for name in _PANELS if name in self.panels]
+        for dock in (self.preview_dock, self.timeline_dock, *panels):
+            dock.setFloating(False)
+            self.addDockWidget(self._home_of(dock), dock)
+            dock.show()
+        for panel in panels[1:]:
+            self.tabifyDockWidget(panels[0], panel)
+        panels[0].raise_()
+        self.resizeDocks([self.preview_dock], [_SIDE_WIDTH], Qt.Orientation.Horizontal)
+        self.resizeDocks([self.preview_dock, panels[0]], [400, 600], Qt.Orientation.Vertical)
+        self.resizeDocks([self.timeline_dock], [_TIMELINE_HEIGHT], Qt.Orientation.Vertical)
+
+    def shut_down(self) -> None:
+        """Join every thread, asking nothing."""
+        if not self._closed:
+            self._closed = True
+            self.closing.emit()
+            self.preview.shut_down()
+            self.editor.tasks.shut_down()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._closed and not self.documents.settle_all():
+            event.ignore()
+            return
+        settings = QSettings()
+        settings.setValue("window/geometry", self.saveGeometry())
+        settings.setValue("window/docks", self.saveState())
+        self.hide()
+        self.shut_down()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if dropped_paths(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.documents.open(dropped_paths(event.mimeData()))
+        event.acceptProposedAction()
+
+    def _begin_work(self) -> None:
+        if not self._closed:
+            self.preview.start()
+            self.thumbnails.start()
+            self.started.emit()
+
+    def _home_of(self, dock: QDockWidget) -> Area:
+        return Area.BottomDockWidgetArea if dock is self.timeline_dock else Area.RightDockWidgetArea
+
+    def _build_centre(self) -> QWidget:
+        centre = QWidget()
+        grid = QGridLayout(centre)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(0)
+        grid.addWidget(self.toolbox, 0, 0, 2, 1)
+        grid.addWidget(OptionsStrip(self.viewer), 0, 1)
+        grid.addWidget(self.viewer, 1, 1)
+        grid.setColumnStretch(1, 1)
+        return centre
+
+    def _build_menus(self) -> None:
+        used = {entry.menu.partition("/")[0] for entry in self.ui_actions.entries.values()} - {""}
+        for name in [*(name for name in _MENUS if name in used), *sorted(used - set(_MENUS))]:
+            self.menus[name] = self.menuBar().addMenu(name)
+            self.ui_actions.fill_menu(self.menus[name], name)
+            self.menus[name].aboutToShow.connect(self.ui_actions.refresh)
+
+    def _build_toolbar(self) -> None:
+        toolbar = self.addToolBar("Tool bar")
+        toolbar.setObjectName("toolbar")
+        toolbar.setMovable(False)
+        toolbar.setIconSize(ICON_SIZE)
+        toolbar.toggleViewAction().setVisible(False)
+        for group in _TOOLBAR:
+            for id in filter(self.ui_actions.entries.__contains__, group):
+                toolbar.addWidget(action_button(self.ui_actions[id], with_text=group is _TOOLBAR[-1]))
+            toolbar.addSeparator()
+        toolbar.addWidget(DocumentTabs(self.editor, self.documents.close))
+
+    def _restore_layout(self) -> None:
+        self.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
+        self.setTabPosition(Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        self.resize(_SIZE.boundedTo(self.screen().availableSize()))
+        settings = QSettings()
+        if isinstance(geometry := settings.value("window/geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        elif self.size() != _SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.reset_layout()
+        if isinstance(docks := settings.value("window/docks"), QByteArray):
+            self.restoreState(docks)
+        for tabs in self.findChildren(QTabBar):
+            tabs.setAccessibleName(tabs.accessibleName() or "Panels")

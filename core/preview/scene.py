@@ -1,0 +1,40 @@
+"""What passes between the game loop and the scene that it shows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Protocol
+
+from core.document import Document
+from core.geometry import ORIGIN, Point, Size
+from core.pixels import Rgb, Words
+from core.preview.transport import Transport
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """All that a picture depends on but the time. Immutable, so the loop reads it with no lock."""
+
+    document: Document
+    animation: int  # an index; past the end if there are none
+    transport: Transport
+    viewport: Size  # in device pixels
+    checker: tuple[Rgb, Rgb]
+    zoom: int = 0  # device pixels to a pixel; 0 fits the viewport
+    view: object = None  # the scene's own immutable settings
+
+
+@dataclass(frozen=True)
+class Picture:
+    buffer: Words
+    zoom: float  # a whole number, unless the picture has to shrink to fit
+    origin: Point = ORIGIN  # where in the buffer the scene's (0, 0) is
+    details: object = None  # immutable, for the canvas's overlays
+
+
+class Scene(Protocol):
+    """Used only on the loop's thread."""
+
+    def compose(self, snapshot: Snapshot, time: Fraction, buffer_of: Callable[[Size], Words]) -> Picture:
+        """Draw the scene at `time` seconds into the one buffer that `buffer_of` lends."""
+        ...

@@ -1,0 +1,16 @@
+"""Keeps tests off the real display and out of the user's own settings."""
+
+import os
+import shutil
+import tempfile
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+_HOME = tempfile.mkdtemp(prefix="spriteloom-tests-")
+for _name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
+    os.environ[_name] = os.path.join(_HOME, _name)  # noqa: PTH118
+
+pytest_plugins = ["tests.journeys.fixtures"]
+
+
+def pytest_unconfigure():
+    shutil.rmtree(_HOME, ignore_errors=True)

@@ -1,0 +1,163 @@
+"""The hub that every view watches: the open documents, the current one, and the way to change it."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from core.animation import Animation
+from core.change import Kind, change_between, everything
+from core.document import Document
+from core.errors import Refusal
+from core.frame_index import FrameIndex, index_of
+from widgets.tab import Selection, Tab
+from widgets.tasks import Tasks
+
+Command = Callable[[Document], Document]
+
+_QUICK_PIXELS = 2**20  # a whole-sheet command on fewer than these takes too little time to leave the UI thread
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+    buttons: Mapping[str, Callable[[], object]] = field(default_factory=dict)
+    problem: bool = False
+    tab: Tab | None = None  # shown only while this tab is the current one
+
+
+class Editor(QObject):
+    changed = Signal(object)  # a Change to the current document; of every kind after a switch of tabs
+    selection_changed = Signal()
+    interrupted = Signal()  # undo, redo or a switch of tabs is about to happen: end any gesture now
+    switched = Signal()  # another tab became the current one; `changed` follows
+    tabs_changed = Signal()  # the list, a name, or what is saved
+    saved = Signal(object)  # a Tab, whose project has just been written
+    noticed = Signal(object)  # a Notice
+
+    def __init__(self, tab: Tab, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.tabs = [tab]  # never empty
+        self.tab = tab
+        self.tasks = Tasks(self)
+        self.tasks.refused.connect(self.refuse)
+
+    @property
+    def document(self) -> Document:
+        return self.tab.document
+
+    @property
+    def selection(self) -> Selection:
+        return self.tab.selection
+
+    @property
+    def animation(self) -> Animation | None:
+        return self.document.animations[self.selection.animation] if self.document.animations else None
+
+    @property
+    def frame_index(self) -> FrameIndex:
+        return index_of(self.document.frames)
+
+    def select(self, **parts: Any) -> None:
+        """Set fields of the selection. Choosing another animation lets go of the steps."""
+        if parts.get("animation", self.selection.animation) != self.selection.animation:
+            parts.setdefault("steps", ())
+        selection = replace(self.selection, **parts).fitted_to(self.document)
+        if selection != self.selection:
+            self.tab.selection = selection
+            self.selection_changed.emit()
+
+    def apply(self, label: str, command: Command, gesture: Hashable = None, tab: Tab | None = None) -> bool:
+        """Run a command as an undo step. Calls in a row with the same `gesture` are one step. False if refused."""
+        tab = tab or self.tab
+        before = tab.document
+        try:
+            tab.history.record(label, command(before), gesture)
+        except Refusal as refusal:
+            self.refuse(refusal)
+            return False
+        self._announce(tab, before)
+        return True
+
+    def apply_slowly(self, label: str, command: Command, then: Callable[[], object] | None = None) -> None:
+        """`apply` for a command whose cost follows the sheet's size. On a large sheet it runs on another thread."""
+        width, height = self.document.sheet.size
+        if width * height * len(self.document.sheet.layers) > _QUICK_PIXELS:
+            self._apply_in_background(label, command, then, self.tab)
+        elif self.apply(label, command) and then:
+            then()
+
+    def end_gesture(self) -> None:
+        self.tab.history.end_gesture()
+
+    def undo(self) -> None:
+        self.interrupted.emit()
+        self.go_to(self.tab.history.position - 1)
+
+    def redo(self) -> None:
+        self.interrupted.emit()
+        self.go_to(self.tab.history.position + 1)
+
+    def go_to(self, position: int) -> None:
+        self.interrupted.emit()
+        before = self.document
+        self.tab.history.go_to(position)
+        self._announce(self.tab, before)
+
+    def add_tab(self, tab: Tab) -> None:
+        self.tabs.append(tab)
+        self.switch_to(tab)
+
+    def remove_tab(self, tab: Tab) -> None:
+        """There must be another."""
+        position = self.tabs.index(tab)
+        self.tabs.remove(tab)
+        if tab is self.tab:
+            self.switch_to(self.tabs[min(position, len(self.tabs) - 1)])
+        else:
+            self.tabs_changed.emit()
+
+    def switch_to(self, tab: Tab) -> None:
+        if tab is self.tab:
+            return
+        self.interrupted.emit()
+        self.end_gesture()
+        self.tab = tab
+        self.switched.emit()
+        self.changed.emit(everything(tab.document))
+        self.selection_changed.emit()
+        self.tabs_changed.emit()
+
+    def tell(
+        self, text: str, buttons: Mapping[str, Callable[[], object]] | None = None, tab: Tab | None = None
+    ) -> None:
+        """Show a notice over the sheet. One with buttons stays until it is answered or dismissed."""
+        self.noticed.emit(Notice(text, buttons or {}, tab=tab))
+
+    def refuse(self, refusal: Refusal) -> None:
+        self.noticed.emit(Notice(str(refusal), problem=True))
+
+    def _apply_in_background(self, label: str, command: Command, then: Callable[[], object] | None, tab: Tab) -> None:
+        before = tab.document
+
+        def done(after: Document) -> None:
+            if tab.document is not before:  # edited meanwhile, and that edit must not be lost
+                self._apply_in_background(label, command, then, tab)
+            elif self.apply(label, lambda _: after, tab=tab) and then and tab is self.tab:
+                then()
+
+        self.tasks.run(label, lambda _: command(before), done, lane="commands")
+
+    def _announce(self, tab: Tab, before: Document) -> None:
+        if tab.document is before:
+            return
+        change, selection = change_between(before, tab.document), tab.selection
+        if change.kinds & (Kind.FRAMES | Kind.ANIMATIONS | Kind.LAYERS):
+            tab.selection = selection.fitted_to(tab.document)
+        if tab is not self.tab:
+            self.tabs_changed.emit()
+            return
+        self.changed.emit(change)
+        if tab.selection != selection:
+            self.selection_changed.emit()

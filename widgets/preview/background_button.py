@@ -1,0 +1,44 @@
+"""Chooses what lies behind the sprite."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QMenu, QToolButton
+
+from core.commands.values import set_stage
+from core.formats.images import read_rgba
+from core.plane import Plane
+from widgets.controls import ICON_SIZE, ask_colour, named
+from widgets.editor import Editor
+from widgets.file_dialogs import ask_to_open, image_filters
+from widgets.theme import icon
+
+
+class BackgroundButton(QToolButton):
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self._editor = editor
+        named(self, "Background", "What lies behind the sprite")
+        self.setIcon(icon("image-outline"))
+        self.setIconSize(ICON_SIZE)
+        self.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        menu = QMenu(self)
+        menu.addAction("Checkerboard", lambda: self._set(colour=None, image=None))
+        menu.addAction("Colour…", self._choose_colour)
+        menu.addAction("Image…", self._choose_image)
+        self.setMenu(menu)
+
+    def _choose_colour(self) -> None:
+        initial = self._editor.document.stage.background.colour or (96, 128, 160)
+        if colour := ask_colour(self, "Background colour", initial):
+            self._set(colour=colour, image=None)
+
+    def _choose_image(self) -> None:
+        if paths := ask_to_open(self, "Background image", image_filters()):
+            self._editor.tasks.run(
+                f"Opening {paths[0].name}", lambda _: Plane(read_rgba(paths[0])), lambda image: self._set(image=image)
+            )
+
+    def _set(self, **fields: Any) -> None:
+        self._editor.apply(
+            "Background", lambda document: set_stage(document, background=document.stage.background.but(**fields))
+        )

@@ -1,0 +1,56 @@
+"""The one-click switch between blit modes."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QWidget
+
+from core.blit import Convention, Mode
+from core.change import Change, Kind
+from core.commands.values import set_stage
+from widgets.controls import Segments, named
+from widgets.editor import Editor
+
+MODES = {
+    Mode.COPY: ("Copy", "The whole rectangle as stored, key colour included"),
+    Mode.KEY: ("Key", "1-bit transparency: each pixel is drawn solid, or not at all"),
+    Mode.MASK: ("Mask", "Two raster operations with a 1-bit mask"),
+    Mode.ALPHA: ("Alpha", "Soft blending"),
+}
+
+
+def set_blit(editor: Editor, **fields: Any) -> None:
+    editor.apply("Blit mode", lambda document: set_stage(document, blit=document.stage.blit.but(**fields)), "blit")
+
+
+class BlitBar(QWidget):
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self._editor = editor
+        self._modes = Segments("Blit mode", MODES)
+        self._convention = named(
+            QComboBox(),
+            "Mask convention",
+            "and-or: mask black on the figure, sprite on black\nor-and: mask white on the figure, sprite on white",
+        )
+        self._convention.addItems(list(Convention))
+        self._raw = named(QCheckBox("Raw"), "Raw", "Use the stored pixels unprepared, to see a game's ghosting")
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(4)
+        layout.addWidget(self._modes, 1)
+        layout.addWidget(self._convention)
+        layout.addWidget(self._raw)
+        self._modes.chosen.connect(lambda mode: set_blit(editor, mode=Mode(mode)))
+        self._convention.textActivated.connect(lambda text: set_blit(editor, convention=Convention(text)))
+        self._raw.clicked.connect(lambda raw: set_blit(editor, raw=raw))
+        editor.changed.connect(self._follow)
+        self._follow(Change(Kind.STAGE))
+
+    def _follow(self, change: Change) -> None:
+        if Kind.STAGE in change.kinds:
+            blit = self._editor.document.stage.blit
+            self._modes.show_value(blit.mode)
+            self._convention.setCurrentText(blit.convention)
+            self._raw.setChecked(blit.raw)
+            for control in (self._convention, self._raw):
+                control.setEnabled(blit.mode is Mode.MASK)

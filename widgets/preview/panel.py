@@ -1,0 +1,100 @@
+"""The preview: feeds the game loop with snapshots, and shows its pictures, its FPS and the blit controls."""
+
+import time
+
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from core.preview.animation_scene import AnimationScene
+from core.preview.scene import Scene, Snapshot
+from widgets.controls import NumberBox, label, row
+from widgets.editor import Editor
+from widgets.playback import Playback
+from widgets.preview.background_button import BackgroundButton
+from widgets.preview.blit_bar import BlitBar
+from widgets.preview.canvas import PreviewCanvas
+from widgets.preview.loop import GameLoop
+from widgets.theme import theme
+
+_FPS_INTERVAL_MS = 1000
+
+
+class PreviewPanel(QWidget):
+    def __init__(self, editor: Editor, playback: Playback) -> None:
+        super().__init__()
+        self._editor, self._playback = editor, playback
+        self.scene: Scene = AnimationScene()
+        self.canvas = PreviewCanvas()
+        self.loop = GameLoop(self)
+        self.fps = label(role="hint")
+        self.fps.setAccessibleName("Frames a second")
+        self._zoom = NumberBox("Preview zoom", 0, 32, "×")
+        self._zoom.setSpecialValueText("Fit")
+        self._counted = (0.0, 0, 0)
+        self._fps_timer = QTimer(self, interval=_FPS_INTERVAL_MS)
+
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(6, 0, 6, 4)
+        layout.setSpacing(4)
+        layout.addWidget(row(label("Preview", "heading"), None, self.fps, self._zoom, BackgroundButton(editor)))
+        layout.addWidget(self.canvas, 1)
+        layout.addWidget(BlitBar(editor))
+
+        for signal in (editor.changed, editor.selection_changed, playback.changed, self.canvas.exposure_changed):
+            signal.connect(self.send_snapshot)
+        self._zoom.valueChanged.connect(self.send_snapshot)
+        self._fps_timer.timeout.connect(self._show_fps)
+        self.loop.published.connect(self._present)
+        self.loop.failed.connect(self._raise)
+
+    def start(self) -> None:
+        self.loop.start()
+
+    def shut_down(self) -> None:
+        self._fps_timer.stop()
+        self.loop.stop()
+
+    def send_snapshot(self) -> None:
+        editor, playback = self._editor, self._playback
+        if self.canvas.exposed:
+            snapshot = Snapshot(
+                editor.document,
+                editor.selection.animation,
+                playback.transport,
+                self.canvas.viewport,
+                theme().checker,
+                self._zoom.value(),
+                playback.view,
+            )
+            self.loop.show(self.scene, snapshot)
+        else:
+            self.loop.rest()
+        if not (playback.playing and self.canvas.exposed):
+            self._fps_timer.stop()
+            self.fps.setText("Paused")
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self.send_snapshot()
+
+    def _present(self) -> None:
+        if published := self.loop.take():
+            self.canvas.present(published.picture)
+            self._playback.follow_loop(published.snapshot.transport, published.time)
+            if self._playback.playing and self.canvas.exposed and not self._fps_timer.isActive():
+                self._counted = time.perf_counter(), self.loop.composed, self.canvas.shown
+                self._fps_timer.start()
+                self.fps.setText("– FPS")
+
+    def _show_fps(self) -> None:
+        then, composed, shown = self._counted
+        self._counted = now, _, _ = time.perf_counter(), self.loop.composed, self.canvas.shown
+        composed_rate, shown_rate = (
+            (self.loop.composed - composed) / (now - then),
+            (self.canvas.shown - shown) / (now - then),
+        )
+        self.fps.setText(f"{shown_rate:.0f} FPS")
+        self.fps.setToolTip(f"{composed_rate:.1f} pictures composed and {shown_rate:.1f} shown a second")
+
+    def _raise(self, error: Exception) -> None:
+        raise error  # here on the UI thread, where the crash handler can speak to the artist

@@ -1,0 +1,73 @@
+"""What the viewer draws over the pixels: the pixel grid, and the frames' outlines and numbers."""
+
+from collections.abc import Collection
+
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from core.animation import Frame
+from core.frame_index import FrameIndex
+from core.geometry import Rect
+from widgets.theme import theme
+from widgets.viewer.viewport import Viewport
+
+_GRID_FROM_SCALE = 8
+_SMALLEST_NUMBERED = 30  # on screen
+_MOST_OUTLINES = 2500  # more than this on screen is only a haze
+
+
+def outline_pen(colour: str | QColor, width: int = 1) -> QPen:
+    pen = QPen(QColor(colour), width)
+    pen.setCosmetic(True)
+    pen.setJoinStyle(Qt.PenJoinStyle.MiterJoin)
+    return pen
+
+
+def paint_pixel_grid(painter: QPainter, viewport: Viewport, visible: Rect) -> None:
+    if viewport.scale < _GRID_FROM_SCALE or visible.empty:
+        return
+    area = viewport.rect(visible)
+    xs = (viewport.point(x, 0).x() for x in range(visible.x, visible.right))
+    ys = (viewport.point(0, y).y() for y in range(visible.y, visible.bottom))
+    painter.setPen(outline_pen(QColor(128, 128, 128, 55)))
+    painter.drawLines(
+        [QLineF(x, area.top(), x, area.bottom()) for x in xs] + [QLineF(area.left(), y, area.right(), y) for y in ys]
+    )
+
+
+def paint_frames(
+    painter: QPainter, viewport: Viewport, visible: Rect, index: FrameIndex, selected: Collection[int], crowded: bool
+) -> None:
+    """`crowded` says that the whole viewer holds too many frames to outline any but the selected."""
+    frames = index.touching(visible.grown(1))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    if not crowded:
+        painter.setPen(outline_pen(QColor(20, 22, 28, 150)))
+        painter.drawRects([viewport.rect(frame.rect) for frame in frames])
+    chosen = [frame.rect for frame in frames if frame.id in selected]
+    painter.setPen(outline_pen(theme().accent, 2))
+    painter.drawRects([viewport.rect(r) for r in (chosen if len(chosen) <= _MOST_OUTLINES else [Rect.around(chosen)])])
+    if not crowded:
+        _paint_numbers(painter, viewport, frames, index, selected)
+
+
+def is_crowded(index: FrameIndex, visible: Rect) -> bool:
+    return len(index.numbers_touching(visible)) > _MOST_OUTLINES
+
+
+def _paint_numbers(
+    painter: QPainter, viewport: Viewport, frames: list[Frame], index: FrameIndex, selected: Collection[int]
+) -> None:
+    font = painter.font()
+    font.setPixelSize(10)
+    painter.setFont(font)
+    digit = painter.fontMetrics().horizontalAdvance("0")
+    for frame in frames:
+        if min(frame.rect.size) * viewport.scale < _SMALLEST_NUMBERED:
+            continue
+        text, chosen = str(index.numbers[frame.id]), frame.id in selected
+        corner = viewport.point(*frame.rect.origin)
+        tag = QRectF(corner.x() + 1, corner.y() + 1, digit * len(text) + 5, 12)
+        painter.fillRect(tag, QColor(theme().accent) if chosen else QColor(20, 22, 28, 130))
+        painter.setPen(QColor(theme().on_accent if chosen else "#e8eaee"))
+        painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)

@@ -1,0 +1,66 @@
+"""The sheet as cached image tiles. Only those on screen are made, so cost follows the window, not the sheet."""
+
+from enum import StrEnum
+from itertools import product
+
+import numpy as np
+from PySide6.QtGui import QImage, QPainter
+
+from core.change import Change
+from core.compositor.cutout import cut_out
+from core.compositor.modes import mask_is_white
+from core.document import Document
+from core.geometry import Rect
+from core.pixels import ALPHA_BITS, COLOUR_BITS, Pixels, as_rgba, as_words
+from widgets.pictures import image_of
+from widgets.viewer.viewport import Viewport
+
+_SIDE = 128
+_MAX_TILES = 640
+
+
+class View(StrEnum):
+    PIXELS = "pixels"
+    KEYED = "keyed"
+    MASK = "mask"
+    TINTED = "tinted"  # the art, red where the mask clears it: for painting the mask
+
+
+class SheetTiles:
+    def __init__(self) -> None:
+        self._tiles: dict[tuple[Rect, int], QImage] = {}
+        self._look: object = None
+
+    def forget(self, change: Change) -> None:
+        if change.regions:
+            self._tiles = {key: tile for key, tile in self._tiles.items() if not change.touches(key[0])}
+
+    def paint(self, painter: QPainter, document: Document, view: View, viewport: Viewport, visible: Rect) -> None:
+        if self._look != (look := (view, document.stage.blit.convention)):
+            self._look, self._tiles = look, {}
+        step = max(1, round(1 / viewport.zoom))
+        span, sheet = _SIDE * step, document.sheet.rect
+        visible = visible.intersection(sheet)
+        if visible.empty:
+            return
+        tops = range(visible.y // span * span, visible.bottom, span)
+        for y, x in product(tops, range(visible.x // span * span, visible.right, span)):
+            area = Rect(x, y, span, span).intersection(sheet)
+            tile = self._tiles.pop((area, step), None) or image_of(_pixels(document, view, area, step))
+            self._tiles[area, step] = tile  # at the end, as the last used
+            painter.drawImage(viewport.rect(area), tile)
+        for key in list(self._tiles)[:-_MAX_TILES]:
+            del self._tiles[key]
+
+
+def _pixels(document: Document, view: View, area: Rect, step: int) -> Pixels:
+    cutout = cut_out(document, area, step)
+    if view is View.PIXELS:
+        return cutout.stored
+    if view is View.KEYED:
+        return cutout.keyed
+    if view is View.MASK:
+        return as_rgba(mask_is_white(cutout.figure, document.stage.blit.convention) * COLOUR_BITS | ALPHA_BITS)
+    colours = as_words(cutout.stored)
+    reddened = (colours >> 1 & 0x7F7F7F) + np.uint32(0x101070)
+    return as_rgba(np.where(cutout.figure, colours, reddened) | ALPHA_BITS)

@@ -1,0 +1,54 @@
+"""The window's side of a tool. What it does to the document belongs in `core`."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCursor, QKeyEvent, QPainter
+from PySide6.QtWidgets import QWidget
+
+from core.tools.pointer import Pointer
+from widgets.viewer.viewport import Viewport
+
+
+class ViewerTool:
+    """Override what the tool needs. A Refusal from `press`, `drag` or `release` becomes a notice."""
+
+    id = ""  # its action is "tool.<id>"
+    name = ""
+    icon = ""
+    keys = ""
+    hint = ""  # for the status bar and the tooltip
+    order = 50  # its place in the tool box, with a line between tens
+    cursor: QCursor | Qt.CursorShape = Qt.CursorShape.CrossCursor
+    uses_right_button = False  # otherwise that opens the context menu
+    with_alt: "ViewerTool | None" = None  # takes over while Alt is held
+
+    def options(self) -> QWidget | None:
+        """Controls for the strip above the viewer; asked for once. Tools may share one widget."""
+        return None
+
+    def activate(self) -> None:
+        pass
+
+    def deactivate(self) -> None:
+        pass
+
+    def hover(self, pointer: Pointer | None) -> None:
+        """The pointer moved with no button down; None when it leaves."""
+
+    def press(self, pointer: Pointer) -> None:
+        pass
+
+    def drag(self, pointer: Pointer) -> None:
+        pass
+
+    def release(self, pointer: Pointer) -> None:
+        """Always follows `press`: early, at the last place, if the gesture is interrupted."""
+
+    def double_click(self, pointer: Pointer) -> None:
+        """Follows the second `press`."""
+
+    def key_press(self, event: QKeyEvent) -> bool:
+        """Whether the tool used a key that is no action's shortcut."""
+        return False
+
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
+        """Draw over the sheet, in widget coordinates. Ask for it with `viewer.update` or `viewer.update_sheet`."""

@@ -1,0 +1,109 @@
+"""The column of tools beside the viewer, and the strip above it that holds the current tool's options."""
+
+from itertools import groupby
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QScrollArea, QStackedWidget, QVBoxLayout, QWidget
+
+from widgets.actions import Actions
+from widgets.controls import Segments, action_button, label
+from widgets.viewer.sheet_tiles import View
+from widgets.viewer.tool import ViewerTool
+from widgets.viewer.viewer import SheetViewer
+
+_COLUMNS = 2
+
+
+class Toolbox(QWidget):
+    def __init__(self, viewer: SheetViewer, actions: Actions) -> None:
+        super().__init__()
+        self._viewer, self._actions = viewer, actions
+        self.tools: dict[str, ViewerTool] = {}
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(3, 3, 3, 3)
+        self._column.setSpacing(3)
+        self._column.addStretch()
+        viewer.tool_changed.connect(actions.refresh)
+
+    def add_tool(self, tool: ViewerTool) -> None:
+        self.tools[tool.id] = tool
+        self._actions.add(
+            f"tool.{tool.id}",
+            tool.name,
+            lambda: self._choose(tool),
+            menu="Tools",
+            group=tool.order,
+            keys=tool.keys,
+            icon=tool.icon,
+            tip=tool.hint,
+            checked=lambda: self._viewer.tool is tool,
+        )
+
+    def add_below(self, widget: QWidget) -> None:
+        """Under the tools, about 62 pixels wide."""
+        self._column.insertWidget(self._column.count() - 1, widget)
+
+    def lay_out(self) -> None:
+        """Once every tool has been added."""
+        tools = sorted(self.tools.values(), key=lambda tool: tool.order)
+        for position, (_, group) in enumerate(groupby(tools, lambda tool: tool.order // 10)):
+            grid = QGridLayout()
+            grid.setSpacing(1)
+            grid.setContentsMargins(0, 0, 0, 6)
+            for place, tool in enumerate(group):
+                button = action_button(self._actions[f"tool.{tool.id}"])
+                button.setIconSize(QSize(20, 20))
+                button.setFixedSize(30, 28)
+                grid.addWidget(button, *divmod(place, _COLUMNS), Qt.AlignmentFlag.AlignLeft)
+            self._column.insertLayout(position, grid)
+
+    def _choose(self, tool: ViewerTool) -> None:
+        self._viewer.use_tool(tool)
+        self._viewer.setFocus()
+
+
+class OptionsStrip(QWidget):
+    def __init__(self, viewer: SheetViewer) -> None:
+        super().__init__()
+        self._viewer = viewer
+        self._pages: dict[str, QWidget] = {}
+        self._stack = QStackedWidget()
+        self._name = label(role="heading")
+        self._views = Segments(
+            "View",
+            {
+                View.PIXELS: ("Pixels", "The sheet as stored, key colour included"),
+                View.KEYED: ("Keyed", "The sheet with its background cleared"),
+                View.MASK: ("Mask", "The 1-bit mask"),
+            },
+        )
+        self._views.chosen.connect(lambda view: viewer.set_view(View(view)))
+        scroller = QScrollArea()  # so that wide options never force the window wider than the screen
+        scroller.setWidget(self._stack)
+        scroller.setWidgetResizable(True)
+        scroller.setFrameShape(QFrame.Shape.NoFrame)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(8, 2, 6, 2)
+        layout.setSpacing(10)
+        layout.addWidget(self._name)
+        layout.addWidget(scroller, 1)
+        layout.addWidget(self._views)
+        self.setFixedHeight(self.fontMetrics().height() + 17)
+        viewer.tool_changed.connect(self._show_tool)
+        viewer.view_changed.connect(self._show_view)
+        self._show_view()
+
+    def _show_tool(self) -> None:
+        tool = self._viewer.tool
+        if tool.id not in self._pages:
+            self._pages[tool.id] = tool.options() or QWidget()
+        if shown := self._stack.currentWidget():
+            self._stack.removeWidget(shown)
+        self._stack.addWidget(self._pages[tool.id])
+        self._name.setText(tool.name)
+
+    def _show_view(self) -> None:
+        self._views.show_value(View.MASK if self._viewer.view is View.TINTED else self._viewer.view)

@@ -1,0 +1,167 @@
+"""The sheet viewer: shows the sheet, and hands the pointer to the current tool."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from core.change import Change, Kind
+from core.geometry import Rect
+from widgets.editor import Editor
+from widgets.pictures import checker_brush
+from widgets.playback import Playback
+from widgets.tab import Tab
+from widgets.theme import theme
+from widgets.viewer.frame_marks import is_crowded, outline_pen, paint_frames, paint_pixel_grid
+from widgets.viewer.sheet_tiles import SheetTiles, View
+from widgets.viewer.tool import ViewerTool
+from widgets.viewer.viewport import Viewport
+
+Overlay = Callable[[QPainter, Viewport], None]
+
+_ALWAYS_IN_SIGHT = 40  # so much of the sheet, which therefore cannot be lost by panning
+
+
+class SheetViewer(QWidget):
+    viewport_changed = Signal()
+    view_changed = Signal()
+    tool_changed = Signal()
+    pointed = Signal(object)  # a Pointer, or None when it leaves
+    context_menu_wanted = Signal(QPoint)  # a global position
+
+    def __init__(self, editor: Editor, playback: Playback) -> None:
+        super().__init__()
+        self._editor, self._playback = editor, playback
+        self.viewport = Viewport()
+        self.view = View.KEYED
+        self.tool = ViewerTool()
+        self.shows_pixel_grid = self.shows_frames = True
+        self.underlays: list[Overlay] = []  # between the checkerboard and the pixels
+        self.overlays: list[Overlay] = []  # over the frames' outlines, under the tool
+        self._tiles = SheetTiles()
+        self._placed: WeakKeyDictionary[Tab, Viewport] = WeakKeyDictionary()  # the rest fit the window
+        self._playing_rect: Rect | None = None
+        self._selected: frozenset[int] = frozenset()
+        self.setAccessibleName("Sheet")
+        self.setMinimumSize(240, 120)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        editor.changed.connect(self._follow_change)
+        editor.selection_changed.connect(self._follow_selection)
+        playback.moved.connect(self._follow_playhead)
+
+    @property
+    def visible_rect(self) -> Rect:
+        return self.viewport.covering(QRectF(self.rect()))
+
+    @property
+    def centre(self) -> QPointF:
+        return QRectF(self.rect()).center()
+
+    def use_tool(self, tool: ViewerTool) -> None:
+        if tool is not self.tool:
+            self._editor.interrupted.emit()
+            self.tool.deactivate()
+            self.tool = tool
+            tool.activate()
+            self.tool_changed.emit()
+            self.update()
+
+    def set_view(self, view: View) -> None:
+        self.view = view
+        self.view_changed.emit()
+        self.update()
+
+    def set_viewport(self, viewport: Viewport) -> None:
+        sheet, room = viewport.rect(self._editor.document.sheet.rect), QRectF(self.rect())
+        dx = max(0, _ALWAYS_IN_SIGHT - sheet.right()) + min(0, room.right() - _ALWAYS_IN_SIGHT - sheet.left())
+        dy = max(0, _ALWAYS_IN_SIGHT - sheet.bottom()) + min(0, room.bottom() - _ALWAYS_IN_SIGHT - sheet.top())
+        self._placed[self._editor.tab] = viewport.panned(QPointF(dx, dy))
+        self._place()
+
+    def fit(self, rect: Rect | None = None) -> None:
+        """Fill the viewer with a part of the sheet; by default all of it, from now on."""
+        if rect:
+            self.set_viewport(self._fitting(rect))
+        else:
+            self._placed.pop(self._editor.tab, None)
+            self._place()
+
+    def reveal(self, rect: Rect) -> None:
+        """Scroll, if need be, so that a part of the sheet is in sight."""
+        if self.visible_rect.intersection(rect) != rect:
+            self.set_viewport(self.viewport.centred_on(rect, QSizeF(self.size())))
+
+    def update_sheet(self, rect: Rect, margin: int = 3) -> None:
+        """Repaint a part of the sheet, and a margin on screen round it."""
+        self.update(self.viewport.rect(rect).toAlignedRect().adjusted(-margin, -margin, margin, margin))
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.DevicePixelRatioChange:
+            self._place()
+        return super().event(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        document, viewport = self._editor.document, self.viewport
+        exposed = viewport.covering(QRectF(event.rect()))
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), QColor(theme().canvas))
+            painter.setBrushOrigin(viewport.point(0, 0))
+            painter.fillRect(viewport.rect(document.sheet.rect).intersected(QRectF(event.rect())), checker_brush())
+            self._paint_layers(painter, self.underlays)
+            self._tiles.paint(painter, document, self.view, viewport, exposed)
+            if self.shows_pixel_grid:
+                paint_pixel_grid(painter, viewport, exposed.intersection(document.sheet.rect))
+            if self.shows_frames:
+                self._paint_layers(painter, [lambda painter, _: self._paint_frames(painter, exposed)])
+            self._paint_layers(painter, [*self.overlays, self.tool.paint])
+
+    def _paint_frames(self, painter: QPainter, exposed: Rect) -> None:
+        index = self._editor.frame_index
+        paint_frames(painter, self.viewport, exposed, index, self._selected, is_crowded(index, self.visible_rect))
+        if self._playing_rect:
+            area = self.viewport.rect(self._playing_rect)
+            painter.setPen(outline_pen(theme().playhead, 2))
+            painter.drawLine(area.bottomLeft(), area.bottomRight())
+
+    def _paint_layers(self, painter: QPainter, layers: list[Overlay]) -> None:
+        for paint in layers:
+            painter.save()
+            paint(painter, self.viewport)
+            painter.restore()
+
+    def _fitting(self, rect: Rect) -> Viewport:
+        return Viewport.fitting(rect, QSizeF(self.size()), self.devicePixelRatioF())
+
+    def _place(self) -> None:
+        viewport = self._placed.get(self._editor.tab) or self._fitting(self._editor.document.sheet.rect)
+        self.viewport = replace(viewport, ratio=self.devicePixelRatioF())
+        self.viewport_changed.emit()
+        self.update()
+
+    def _follow_change(self, change: Change) -> None:
+        if Kind.SIZE in change.kinds:
+            self._tiles = SheetTiles()
+            self._place()
+        self._tiles.forget(change)
+        if change.kinds & ~Kind.PIXELS:
+            self._follow_playhead()
+            self.update()
+        for region in change.regions:
+            self.update_sheet(region)
+
+    def _follow_selection(self) -> None:
+        self._selected = frozenset(self._editor.selection.frames)
+        self.update()
+
+    def _follow_playhead(self) -> None:
+        frame = self._playback.frame
+        if (rect := frame.rect if frame else None) != self._playing_rect:
+            for each in filter(None, (self._playing_rect, rect)):
+                self.update_sheet(Rect(each.x, each.bottom, each.w, 0))
+            self._playing_rect = rect
