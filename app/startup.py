@@ -11,6 +11,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 import resources
+from app.crashes import CrashHandler
 from app.sample import blank_tab, sample_tab
 from app.window import Window
 from core.opening import OpenOptions
@@ -43,10 +44,12 @@ def run_editor(paths: Sequence[Path], options: OpenOptions) -> int:
     prepare_application(application)
     window = open_window(paths, options)
     gc.freeze()
-    collector = QTimer(window, interval=_COLLECT_MS)
+    CrashHandler(window).install()
+    collector = QTimer(window)
     collector.timeout.connect(_collect_garbage)
-    collector.start()
+    collector.start(_COLLECT_MS)
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
+    application.commitDataRequest.connect(lambda session: window.documents.settle_all() or session.cancel())
     try:
         return application.exec()
     finally:

@@ -7,6 +7,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDockWidget, QGridLayout, QMainWindow, QMenu, QTabBar, QTabWidget, QWidget
 
 from app import features
+from app.autosave import Autosave
 from app.documents import Documents, dropped_paths
 from widgets.actions import Actions
 from widgets.controls import ICON_SIZE, action_button
@@ -46,6 +47,7 @@ class Window(QMainWindow):
         self.ui_actions = Actions(self, self.editor)
         self.thumbnails = Thumbnails(self.editor)
         self.documents = Documents(self, self.editor)
+        self.autosave = Autosave(self.editor, self.documents)
         self.viewer = SheetViewer(self.editor, self.playback)
         self.toolbox = Toolbox(self.viewer, self.ui_actions)
         self.preview = PreviewPanel(self.editor, self.playback)
@@ -108,6 +110,7 @@ class Window(QMainWindow):
             self.closing.emit()
             self.preview.shut_down()
             self.editor.tasks.shut_down()
+            self.autosave.shut_down()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._closed and not self.documents.settle_all():
@@ -117,6 +120,7 @@ class Window(QMainWindow):
         settings.setValue("window/geometry", self.saveGeometry())
         settings.setValue("window/docks", self.saveState())
         self.hide()
+        self.autosave.discard_all()
         self.shut_down()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -131,6 +135,7 @@ class Window(QMainWindow):
         if not self._closed:
             self.preview.start()
             self.thumbnails.start()
+            self.autosave.offer_abandoned_work()
             self.started.emit()
 
     def _home_of(self, dock: QDockWidget) -> Area:
@@ -178,5 +183,6 @@ class Window(QMainWindow):
         self.reset_layout()
         if isinstance(docks := settings.value("window/docks"), QByteArray):
             self.restoreState(docks)
+        tabs: QTabBar
         for tabs in self.findChildren(QTabBar):
             tabs.setAccessibleName(tabs.accessibleName() or "Panels")

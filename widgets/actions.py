@@ -103,13 +103,25 @@ class Actions(QObject):
             if entry.checked:
                 entry.action.setChecked(bool(entry.checked()))
 
-    def rebind(self, id: str, keys: QKeySequence | None) -> None:
-        """None restores the default."""
+    def rebind(self, id: str, keys: QKeySequence | None) -> list[str]:
+        """None restores the default. Returns the actions that lost those keys: Qt fires neither of two that clash."""
         if keys is None:
             self._settings.remove(f"keys/{id}")
         else:
             self._settings.setValue(f"keys/{id}", keys.toString())
         self._bind(id)
+        taken = self[id].shortcuts()
+        losers = [other for other in self.entries if other != id and any(k in taken for k in self[other].shortcuts())]
+        for loser in losers:
+            kept = [each.toString() for each in self[loser].shortcuts() if each not in taken]
+            self._settings.setValue(f"keys/{loser}", kept[0] if kept else "")
+            self._bind(loser)
+        return losers
+
+    def reset_keys(self) -> None:
+        self._settings.remove("keys")
+        for id in self.entries:
+            self._bind(id)
 
     def fill_menu(self, menu: QMenu, path: str) -> None:
         entries = [entry for entry in self.entries.values() if f"{entry.menu}/".startswith(f"{path}/")]

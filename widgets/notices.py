@@ -87,7 +87,7 @@ class Notices(QObject):
 
 
 def _fit(card: QFrame, widest: int) -> None:
-    text = next(iter(card.findChildren(QLabel)))
+    text: QLabel = next(iter(card.findChildren(QLabel)))
     text.setWordWrap(False)
     width = min(card.sizeHint().width(), widest)
     text.setWordWrap(width == widest)

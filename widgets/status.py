@@ -30,7 +30,7 @@ class StatusBar(QStatusBar):
         self._cancel = icon_button("close", "Cancel", self._cancel_work)
         self._cancel.setFixedHeight(self.fontMetrics().height() + 2)
         self._progress = row(self._work, self._bar, self._cancel)
-        self._poll = QTimer(self, interval=_POLL_MS)
+        self._poll = QTimer(self)
         self.setSizeGripEnabled(False)
         self.setContentsMargins(6, 0, 6, 0)
         self.addWidget(self._hint, 1)
@@ -83,7 +83,7 @@ class StatusBar(QStatusBar):
             self._poll.stop()
             self._progress.hide()
         elif not self._poll.isActive():
-            self._poll.start()
+            self._poll.start(_POLL_MS)
 
     def _show_progress(self) -> None:
         if task := self._task:

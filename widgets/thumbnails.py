@@ -43,7 +43,7 @@ class Thumbnails(QObject):
             self._images[key] = view_of(buffer, opaque=False).copy()
         return self._images.get(key)
 
-    def _become_ready(self, _: None) -> None:
+    def _become_ready(self, _: object) -> None:
         self._ready = True
         self.changed.emit()
 

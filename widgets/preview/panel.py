@@ -31,7 +31,7 @@ class PreviewPanel(QWidget):
         self._zoom = NumberBox("Preview zoom", 0, 32, "×")
         self._zoom.setSpecialValueText("Fit")
         self._counted = (0.0, 0, 0)
-        self._fps_timer = QTimer(self, interval=_FPS_INTERVAL_MS)
+        self._fps_timer = QTimer(self)
 
         layout = QVBoxLayout(self)
         layout.setContentsMargins(6, 0, 6, 4)
@@ -83,7 +83,7 @@ class PreviewPanel(QWidget):
             self._playback.follow_loop(published.snapshot.transport, published.time)
             if self._playback.playing and self.canvas.exposed and not self._fps_timer.isActive():
                 self._counted = time.perf_counter(), self.loop.composed, self.canvas.shown
-                self._fps_timer.start()
+                self._fps_timer.start(_FPS_INTERVAL_MS)
                 self.fps.setText("– FPS")
 
     def _show_fps(self) -> None:

@@ -123,7 +123,7 @@ class ViewerInput(QObject):
 
     def _wheel(self, event: QWheelEvent) -> None:
         touchpad = event.phase() != Qt.ScrollPhase.NoScrollPhase
-        delta = QPointF(event.pixelDelta()) if touchpad else QPointF(event.angleDelta()) / 2
+        delta = QPointF(event.pixelDelta()) if touchpad else QPointF(event.angleDelta()) * 0.5
         if Modifier.ControlModifier not in event.modifiers() and (touchpad or not delta.y()):
             self._pan(delta)
         elif Modifier.ShiftModifier in event.modifiers():

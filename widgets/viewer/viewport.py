@@ -33,11 +33,13 @@ class Viewport:
         return self.zoom / self.ratio
 
     def to_sheet(self, point: QPointF) -> QPointF:
-        return (point * self.ratio - QPointF(self.left, self.top)) / self.zoom
+        return QPointF(
+            (point.x() * self.ratio - self.left) / self.zoom, (point.y() * self.ratio - self.top) / self.zoom
+        )
 
     def point(self, x: float, y: float) -> QPointF:
         """A place on the sheet, in the widget."""
-        return QPointF(x * self.zoom + self.left, y * self.zoom + self.top) / self.ratio
+        return QPointF((x * self.zoom + self.left) / self.ratio, (y * self.zoom + self.top) / self.ratio)
 
     def rect(self, rect: Rect) -> QRectF:
         """A part of the sheet, in the widget."""
@@ -60,7 +62,7 @@ class Viewport:
         return self.zoomed(beyond[: abs(steps)][-1], about) if beyond and steps else self
 
     def centred_on(self, rect: Rect, size: QSizeF) -> "Viewport":
-        return self.panned(QPointF(size.width(), size.height()) / 2 - self.rect(rect).center())
+        return self.panned(QPointF(size.width() / 2, size.height() / 2) - self.rect(rect).center())
 
     def _at(self, zoom: float, corner: QPointF) -> "Viewport":
         return Viewport(zoom, round(corner.x()), round(corner.y()), self.ratio)

@@ -1,0 +1,47 @@
+"""The Help menu: finding commands, rebinding them, and the desktop's menu entry."""
+
+import sys
+from functools import partial
+
+from PySide6.QtWidgets import QMessageBox
+
+from app.window import Window
+
+
+def install(window: Window) -> None:
+    actions = window.ui_actions
+    add = partial(actions.add, menu="Help")
+
+    def find_command() -> None:
+        from widgets.shortcuts.dialogs import CommandPalette
+
+        actions.refresh()
+        palette = CommandPalette(window, actions)
+        id = palette.commands.current if palette.exec() else None
+        palette.deleteLater()
+        if id:
+            actions[id].trigger()
+
+    def edit_shortcuts() -> None:
+        from widgets.shortcuts.dialogs import ShortcutEditor
+
+        editor = ShortcutEditor(window, actions)
+        editor.exec()
+        editor.deleteLater()
+
+    def add_to_desktop() -> None:
+        from app.desktop_entry import install_desktop_entry
+
+        window.editor.tell(f"Spriteloom is now in the applications menu ({install_desktop_entry()}).")
+
+    def about() -> None:
+        from importlib.metadata import version
+
+        text = f"Spriteloom {version('spriteloom')}\n\nA sprite animation editor in which the sheet is the document."
+        QMessageBox.about(window, "About Spriteloom", f"{text}\nMIT licence. Icons: Material Design Icons, Apache 2.0.")
+
+    add("help.commands", "Find a Command…", find_command, group=0, keys=("Ctrl+K", "Ctrl+Shift+P"), icon="magnify")
+    add("help.shortcuts", "Keyboard Shortcuts…", edit_shortcuts, group=1, icon="keyboard-outline")
+    if sys.platform == "linux":
+        add("help.desktop_entry", "Add to the Applications Menu", add_to_desktop, group=11)
+    add("help.about", "About Spriteloom", about, group=90)

@@ -1,0 +1,37 @@
+"""Choosing what is clear: the key, its eyedropper, and ready-made masks."""
+
+from functools import partial
+
+from app.window import Window
+from widgets.file_dialogs import ask_to_open, image_filters
+from widgets.keying.eyedropper import KeyEyedropper
+from widgets.keying.section import KeySection
+
+
+def install(window: Window) -> None:
+    editor = window.editor
+    add = partial(window.ui_actions.add, menu="Sheet/Key", group=10)
+
+    def automatic() -> None:
+        from core.commands.keying import key_automatically
+
+        editor.apply_slowly("Automatic key", partial(key_automatically, file_name=editor.tab.name))
+
+    def corner() -> None:
+        from core.commands.keying import rekey
+        from core.opening import corner_key
+
+        key = corner_key(editor.document.sheet)
+        editor.apply_slowly("Key from the corner", partial(rekey, key=key, file_name=editor.tab.name))
+
+    def load_mask() -> None:
+        from core.masks import with_mask_file
+
+        for path in ask_to_open(window, "Load a mask", image_filters()):
+            editor.apply_slowly("Load a mask", partial(with_mask_file, path=path, convention=None))
+
+    window.toolbox.add_tool(KeyEyedropper(editor))
+    add("sheet.key_auto", "Automatic Key", automatic, tip="Find the background colour from the sheet's border")
+    add("sheet.key_corner", "Key from the Corner", corner, tip="The bottom-left pixel is the key, as in many games")
+    add("sheet.load_mask", "Load Mask File…", load_mask, tip="Use a ready-made mask, in either convention")
+    window.sheet_panel.add_section("Transparency", KeySection(editor, window.ui_actions), order=10)

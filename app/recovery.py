@@ -1,0 +1,78 @@
+"""Recovery copies on disk. Each running editor has a locked folder; an unlocked one was left by a crash."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from PySide6.QtCore import QLockFile
+
+from app.folders import state_folder
+from core.errors import naming
+from core.files import Stamp, write_files
+
+
+class Origin(msgspec.Struct):
+    """Where a recovery copy's document belongs. Names are bytes, because a file's name need not be Unicode."""
+
+    name: bytes = b"Recovered"
+    project: bytes | None = None
+    inputs: tuple[bytes, ...] = ()
+    stamp: Stamp | None = None
+
+
+class RecoveryFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = QLockFile(str(path / "lock"))
+        self._lock.setStaleLockTime(0)  # stale only when its process has gone, however old it is
+
+    @classmethod
+    def create(cls) -> "RecoveryFolder":
+        with naming(_home()):
+            _home().mkdir(parents=True, exist_ok=True)
+            folder = cls(Path(tempfile.mkdtemp(dir=_home())))
+        folder._lock.tryLock(0)
+        return folder
+
+    @classmethod
+    def abandoned(cls) -> Iterator["RecoveryFolder"]:
+        """Each is now locked, so that no other editor offers the same work."""
+        with suppress(OSError):
+            for path in sorted(_home().iterdir()):
+                folder = cls(path)
+                # An empty one may belong to an editor that is about to lock it.
+                if path.is_dir() and any(path.iterdir()) and folder._lock.tryLock(0):
+                    yield folder
+
+    def copies(self) -> list[Path]:
+        return sorted(self.path.glob("*.loom"))
+
+    def release(self) -> None:
+        """Its copies, if it has any, stay for the next start."""
+        self._lock.unlock()
+        if not self.copies():
+            shutil.rmtree(self.path, ignore_errors=True)
+
+
+def write_copy(copy: Path, content: bytes, origin: Origin) -> None:
+    write_files([(copy.with_suffix(".origin"), msgspec.msgpack.encode(origin)), (copy, content)])
+
+
+def origin_of(copy: Path) -> Origin:
+    try:
+        return msgspec.msgpack.decode(copy.with_suffix(".origin").read_bytes(), type=Origin)
+    except (OSError, msgspec.MsgspecError):  # the work matters more than its name
+        return Origin()
+
+
+def remove_copy(copy: Path) -> None:
+    for path in (copy, copy.with_suffix(".origin")):
+        with suppress(OSError):
+            path.unlink()
+
+
+def _home() -> Path:
+    return state_folder() / "recovery"

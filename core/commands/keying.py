@@ -1,0 +1,65 @@
+"""Commands that choose what is clear."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from core.commands.slicing import cut_automatically, cut_by_grid
+from core.commands.values import set_document
+from core.document import Document
+from core.errors import Refusal
+from core.geometry import Point, Rect
+from core.keying import guess_key
+from core.pixels import Rgb
+from core.transparency import ColourRange, Key
+
+
+def key_at(document: Document, at: Point, add: bool = False) -> Key:
+    """The key that clears this pixel, and with `add` also what the present one clears."""
+    sheet, old = document.sheet, document.transparency
+    old = old if isinstance(old, Key) else Key()
+    stored = [layer.plane.read(Rect(*at, 1, 1)) for layer in reversed(sheet.layers) if layer.visible]
+    pixel = next((pixel for pixel in stored if sheet.colours_of(pixel)[0, 0, 3]), None)
+    if pixel is None or not sheet.rect.contains(at):
+        raise Refusal("There is no colour there: click the sheet's background.")
+    if sheet.palette and old.index is not None and not add:
+        return Key(index=int(pixel[0, 0]), outside_only=old.outside_only)
+    red, green, blue, _ = sheet.colours_of(pixel)[0, 0].tolist()
+    picked = ColourRange((red, green, blue), (red, green, blue))
+    return old.but(ranges=tuple(dict.fromkeys([*old.ranges, picked]))) if add else old.but(ranges=(picked,), index=None)
+
+
+def widened(colour: Rgb, tolerance: int) -> ColourRange:
+    low, high = np.clip(np.add(colour, [[-tolerance], [tolerance]]), 0, 255).tolist()
+    return ColourRange(tuple(low), tuple(high))
+
+
+def key_automatically(document: Document, file_name: str) -> Document:
+    key = guess_key(document.sheet)
+    if key is None:
+        raise Refusal("This sheet has no evident background colour. Pick one with the eyedropper.")
+    return rekey(document, key, file_name)
+
+
+def rekey(document: Document, key: Key, file_name: str) -> Document:
+    """Set the key. A cut that the artist has not touched was made with the wrong key, so it is made again."""
+    keyed = set_document(document, transparency=key)
+    if keyed is document:
+        return document
+    cuts: list[Callable[[Document], Document]] = [lambda uncut: cut_automatically(uncut, file_name)]
+    if document.grid:
+        cuts.append(partial(cut_by_grid, grid=document.grid))
+    for cut in cuts:
+        try:
+            fresh = cut(_uncut(document))
+            if (fresh.frames, fresh.animations) == (document.frames, document.animations):
+                again = cut(_uncut(keyed))
+                return again if again.frames else keyed
+        except Refusal:  # a cut that cannot be made is no reason to refuse the key
+            continue
+    return keyed
+
+
+def _uncut(document: Document) -> Document:
+    return document.but(frames={}, animations=(), grid=None)

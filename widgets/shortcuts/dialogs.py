@@ -1,0 +1,70 @@
+"""The command palette and the shortcut editor."""
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QDialog, QKeySequenceEdit, QPushButton, QVBoxLayout, QWidget
+
+from widgets.actions import Actions
+from widgets.controls import label, named, row
+from widgets.shortcuts.action_list import ActionList
+
+
+class CommandPalette(QDialog):
+    def __init__(self, parent: QWidget, actions: Actions) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Find a command")
+        self.resize(560, 380)
+        self.commands = ActionList(actions, only_enabled=True)
+        QVBoxLayout(self).addWidget(self.commands)
+        self.commands.search.returnPressed.connect(self.accept)
+        self.commands.rows.itemActivated.connect(self.accept)
+        self.commands.rows.itemClicked.connect(self.accept)
+
+
+class ShortcutEditor(QDialog):
+    def __init__(self, parent: QWidget, actions: Actions) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Keyboard shortcuts")
+        self.resize(620, 520)
+        self._actions = actions
+        self._commands = ActionList(actions, only_enabled=False)
+        self._keys = named(QKeySequenceEdit(), "New shortcut", "Click here, then press the keys")
+        self._keys.setMaximumSequenceLength(1)
+        self._said = label("Choose a command, click the field and press its new keys.", "hint", wrap=True)
+        buttons = {
+            "None": lambda: self._bind(QKeySequence()),
+            "Default": lambda: self._bind(None),
+            "Reset All": self._reset_all,
+            "Close": self.accept,
+        }
+        widgets = [QPushButton(text) for text in buttons]
+        for button, clicked in zip(widgets, buttons.values(), strict=True):
+            button.setAutoDefault(False)
+            button.clicked.connect(lambda _=False, clicked=clicked: clicked())
+        layout = QVBoxLayout(self)
+        layout.addWidget(self._commands)
+        layout.addWidget(self._said)
+        layout.addWidget(row(label("Shortcut"), self._keys, *widgets[:2], None, *widgets[2:]))
+        self._commands.rows.currentItemChanged.connect(self._show_keys)
+        self._keys.editingFinished.connect(self._take_keys)
+        self._show_keys()
+
+    def _show_keys(self) -> None:
+        id = self._commands.current
+        self._keys.setEnabled(id is not None)
+        self._keys.setKeySequence(self._actions[id].shortcut() if id else QKeySequence())
+
+    def _take_keys(self) -> None:
+        id, keys = self._commands.current, self._keys.keySequence()
+        if id and not keys.isEmpty() and keys != self._actions[id].shortcut():
+            self._bind(keys)
+
+    def _bind(self, keys: QKeySequence | None) -> None:
+        if id := self._commands.current:
+            losers = ", ".join(self._actions[loser].iconText() for loser in self._actions.rebind(id, keys))
+            self._said.setText(f"Those keys were taken from {losers}." if losers else "Saved.")
+            self._commands.refill(keep=id)
+
+    def _reset_all(self) -> None:
+        self._actions.reset_keys()
+        self._said.setText("Every shortcut is back to its default.")
+        self._commands.refill(keep=self._commands.current)
