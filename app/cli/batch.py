@@ -2,23 +2,24 @@
 
 import os
 import sys
-from argparse import Namespace
+import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
-from app.cli.options import open_for_command, open_options
 from core.document import Document
 from core.errors import FileRefusal, Refusal, naming
 from core.export.job import ExportJob
 from core.export.output import Output
-from core.export.run import file_key, produce
+from core.export.parallel import in_parallel
+from core.export.run import NAME, file_key, produce
 from core.files import write_files
+from core.opening import OpenOptions, group_paths, open_document
 from core.progress import Progress
 
-# Given the arguments, a file and its document: its jobs, and a check on their files. A module's own function.
-Planner: TypeAlias = Callable[[Namespace, Path, Document], Sequence[ExportJob]]
+_REDRAW_SECONDS = 0.25
+_MOST_PROCESSES = 61  # Windows allows no more
 
 
 class _Made(NamedTuple):
@@ -27,62 +28,116 @@ class _Made(NamedTuple):
     result: Output | Refusal
 
 
-def run_batch(paths: Sequence[Path], arguments: Namespace, planner: Planner) -> int:
-    """Nothing is written until every file has been read, as any of them may name an image that must not be replaced."""
-    open_options(arguments)  # a wrong call is reported once, before any work
+class _Meter(Progress):
+    """A line on a terminal, once the work has gone on long enough to need one."""
+
+    def __init__(self, template: str) -> None:
+        super().__init__()
+        self._template, self._width = template, 0
+        self._next = time.monotonic() + _REDRAW_SECONDS if sys.stderr.isatty() else float("inf")
+
+    def report(self, done: float, total: float = 1) -> None:
+        if time.monotonic() >= self._next:
+            self._next = time.monotonic() + _REDRAW_SECONDS
+            self.show(self._template.format(done=done, total=total, share=done / (total or 1)))
+
+    def show(self, text: str) -> None:
+        if text or self._width:
+            print(text.ljust(self._width), end="\r", file=sys.stderr, flush=True)
+        self._width = len(text)
+
+
+def run_batch(paths: Sequence[Path], options: OpenOptions, job: ExportJob | None, allow_outside: bool = False) -> int:
+    """With no `job`, each file's saved ones.
+
+    Nothing is written until every file has been read, as any of them may name an image that must not be replaced.
+    """
     paths = list({os.path.realpath(path): path for path in paths}.values())
-    made = list(_with_counter(_make_all(partial(_make, arguments, planner), paths), len(paths)))
+    groups = group_paths(paths) if job and NAME not in str(job.output) else [[path] for path in paths]
+    made = list(_make_all(partial(_make, options, job, allow_outside), groups))
     inputs = {file_key(path): path for each in made for path in each.inputs}
-    writers: dict[str, Path] = {}
     failed = False
-    for path, own_inputs, result in made:
-        try:
-            if isinstance(result, Refusal):
-                raise result
-            keys = {file_key(file): file for file in result.files}
-            for key in keys.keys() & writers.keys():
-                raise FileRefusal(path, f"{keys[key]} is also the output of {writers[key]}; give them different names")
-            write_files(result.files.items(), [*own_inputs, *(inputs[key] for key in keys.keys() & inputs.keys())])
-        except Refusal as refusal:
-            print(f"spriteloom: {refusal}", file=sys.stderr)
-            failed = True
-            continue
-        writers |= dict.fromkeys(keys, path)
-        for note in result.notes:
-            print(f"spriteloom: {path}: {note}", file=sys.stderr)
+    for path, _, result in in_parallel(partial(_write, inputs), _without_clashes(made)):
+        failed |= isinstance(result, Refusal)
+        for line in [result] if isinstance(result, Refusal) else [f"{path}: {note}" for note in result.notes]:
+            print(f"spriteloom: {line}", file=sys.stderr)
     return int(failed)
 
 
-def _make(arguments: Namespace, planner: Planner, path: Path) -> _Made:
-    inputs = [path]
+def _make(
+    options: OpenOptions, job: ExportJob | None, allow_outside: bool, group: Sequence[Path], progress: Progress
+) -> _Made:
+    path, inputs = group[0], [*group, *([options.mask] if options.mask else [])]
     try:
         with naming(path):
-            imported = open_for_command(path, arguments)
+            imported = open_document(group, options, Progress())
             document = imported.document
             inputs += [*imported.inputs, *([document.source.path] if document.source else [])]
-            inputs += [arguments.mask] if arguments.mask else []
-            output = produce(document, planner(arguments, path, document), path.stem, Progress())
+            if job:
+                output = produce(document, [job], path.stem, progress)
+            else:
+                output = _saved_jobs(document, path, allow_outside, progress)
     except Refusal as refusal:
-        return _Made(path, tuple(inputs), refusal)
-    return _Made(path, tuple(inputs), output)
+        return _Made(path, tuple(dict.fromkeys(inputs)), refusal)
+    return _Made(path, tuple(dict.fromkeys(inputs)), Output(output.files, (*imported.notes, *output.notes)))
 
 
-def _make_all(make: Callable[[Path], _Made], paths: Sequence[Path]) -> Iterator[_Made]:
-    if len(paths) == 1:
-        yield make(paths[0])
-        return
-    from concurrent.futures import ProcessPoolExecutor  # slow to import, and one file does not need it
+def _saved_jobs(document: Document, project: Path, allow_outside: bool, progress: Progress) -> Output:
+    from core.export.consent import folders_needing_consent
 
-    pool = ProcessPoolExecutor(min(len(paths), os.cpu_count() or 1, 61))  # Windows allows no more
+    if not document.jobs:
+        raise Refusal("it has no saved exports, so say where to write with -o")
+    output = produce(document, document.jobs, project.stem, progress)
+    if not allow_outside and (outside := folders_needing_consent(project, output.files)):
+        listed = ", ".join(map(str, sorted(outside)))
+        raise Refusal(
+            f"its exports would write outside its own folder, in {listed}; to allow that, give --allow-outside"
+        )
+    return output
+
+
+def _make_all(make: Callable[[Sequence[Path], Progress], _Made], groups: Sequence[Sequence[Path]]) -> Iterator[_Made]:
+    meter = _Meter("{share:.0%}" if len(groups) == 1 else "{done} of {total} files")
     try:
-        yield from pool.map(make, paths)
+        yield from [make(groups[0], meter)] if len(groups) == 1 else _on_all_cores(make, groups, meter)
+    finally:
+        meter.show("")
+
+
+def _on_all_cores(
+    make: Callable[[Sequence[Path], Progress], _Made], groups: Sequence[Sequence[Path]], progress: Progress
+) -> Iterator[_Made]:
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor  # slow to import
+
+    pool = ProcessPoolExecutor(min(len(groups), os.cpu_count() or 1, _MOST_PROCESSES))
+    try:
+        for done, made in enumerate(pool.map(make, groups, [Progress()] * len(groups)), 1):
+            progress.report(done, len(groups))
+            yield made
+    except BrokenProcessPool as error:
+        raise Refusal("the system stopped the batch, perhaps for want of memory; nothing was written") from error
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _with_counter(made: Iterator[_Made], count: int) -> Iterator[_Made]:
-    shown = count > 1 and sys.stderr.isatty()
-    for done, each in enumerate(made, 1):
-        if shown:
-            print(f"{done} of {count} files", end="\n" if done == count else "\r", file=sys.stderr, flush=True)
-        yield each
+def _without_clashes(made: Sequence[_Made]) -> Iterator[_Made]:
+    """Of two inputs that would write the same file, the later is refused."""
+    writers: dict[str, Path] = {}
+    for each in made:
+        files = {file_key(file): file for file in each.result.files} if isinstance(each.result, Output) else {}
+        if clash := next((key for key in files if key in writers), None):
+            cause = f"{files[clash]} is also the output of {writers[clash]}; {NAME} in -o gives each file its own"
+            yield each._replace(result=FileRefusal(each.path, cause))
+        else:
+            writers |= dict.fromkeys(files, each.path)
+            yield each
+
+
+def _write(inputs: dict[str, Path], made: _Made) -> _Made:
+    if isinstance(made.result, Output):
+        others = [inputs[key] for key in map(file_key, made.result.files) if key in inputs]
+        try:
+            write_files(made.result.files.items(), [*made.inputs, *others])
+        except Refusal as refusal:
+            return made._replace(result=refusal)
+    return made

@@ -4,26 +4,36 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from app.cli.batch import run_batch
-from app.cli.options import add_open_options
-from core.document import Document
-from core.export.job import ExportJob
+from app.cli.job_options import add_job_options, given_settings, job_from
+from app.cli.options import add_open_options, open_options
 from core.formats.registry import BY_NAME, WRITABLE, format_for
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
-    parser.add_argument("-o", "--output", type=Path, metavar="OUT", required=True)
-    parser.add_argument("--format", choices=[format.name for format in WRITABLE])
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="OUT",
+        help="{name} and {animation} in it make batches; with no -o, a project's saved exports are run",
+    )
+    parser.add_argument(
+        "--format", choices=[format.name for format in WRITABLE], help="by default, as OUT's suffix says"
+    )
+    parser.add_argument(
+        "--allow-outside", action="store_true", help="let saved exports write outside their project's folder"
+    )
+    add_job_options(parser)
     add_open_options(parser)
 
 
 def run(arguments: Namespace) -> int:
+    if arguments.output is None:
+        if given := ["--format"] * bool(arguments.format) + [setting.flag for setting in given_settings(arguments)]:
+            raise ArgumentTypeError(f"{given[0]} needs -o; saved exports have their own settings")
+        return run_batch(arguments.files, open_options(arguments), None, arguments.allow_outside)
     format = BY_NAME[arguments.format] if arguments.format else format_for(arguments.output, WRITABLE)
     if format is None:
         raise ArgumentTypeError(f"the suffix of {arguments.output} names no format; give --format")
-    arguments.job = ExportJob(arguments.output, format.name)
-    return run_batch(arguments.files, arguments, _jobs)
-
-
-def _jobs(arguments: Namespace, path: Path, document: Document) -> list[ExportJob]:
-    return [arguments.job]
+    return run_batch(arguments.files, open_options(arguments), job_from(arguments, format.name))

@@ -1,28 +1,32 @@
 """`spriteloom mask`."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from app.cli.batch import run_batch
-from app.cli.options import add_open_options
-from core.blit import Convention
-from core.document import Document
-from core.export.job import ExportJob
+from app.cli.job_options import add_job_options, job_from
+from app.cli.options import add_open_options, open_options
+from core.export.job import Arrangement, ExportJob
+from core.export.options import heeded_fields
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
-    parser.add_argument("-o", "--output", type=Path, metavar="MASK", required=True)
-    parser.add_argument("--sprite", type=Path)
-    parser.add_argument("--convention", type=Convention, default=Convention.AND_OR)
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="MASK",
+        required=True,
+        help=".png, .bmp or .pbm; {name} in it makes a batch",
+    )
+    add_job_options(parser, heeded_fields(ExportJob(Path(), "mask")))
     add_open_options(parser)
 
 
 def run(arguments: Namespace) -> int:
-    sprite = str(arguments.sprite.absolute()) if arguments.sprite else ""
-    arguments.job = ExportJob(arguments.output, "mask", convention=arguments.convention, sprite=sprite)
-    return run_batch(arguments.files, arguments, _jobs)
-
-
-def _jobs(arguments: Namespace, path: Path, document: Document) -> list[ExportJob]:
-    return [arguments.job]
+    job, options = job_from(arguments, "mask"), open_options(arguments)
+    if options.key not in (None, "auto") and not (options.grid or job.grow or job.arrangement is Arrangement.FRAMES):
+        options = replace(options, whole=True)  # frames would make no difference, and finding them takes time
+    return run_batch(arguments.files, options, job)

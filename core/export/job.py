@@ -74,6 +74,7 @@ class ExportJob(Model, frozen=True):
     align: bool = True  # on pivots, in formats that have none
     names: Naming | None = None
     depth: Depth | None = None
+    key_colour: Rgb | None = None
 
     with_mask: bool = False
     convention: Convention = Convention.AND_OR
@@ -87,7 +88,7 @@ class ExportJob(Model, frozen=True):
         for name, (least, most) in RANGES.items():
             if not least <= getattr(self, name) <= most:
                 raise ValueError(f"an export's {name.replace('_', ' ')} must be from {least} to {most}")
-        if not all(0 <= channel <= 255 for channel in self.background or ()):
-            raise ValueError("an export's background is not a colour")
+        if not all(0 <= channel <= 255 for channel in (*(self.background or ()), *(self.key_colour or ()))):
+            raise ValueError("an export's colour is not valid")
         if "\0" in f"{self.output}{self.sprite}":
             raise ValueError("an export's file name is not valid")

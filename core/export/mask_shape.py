@@ -1,12 +1,14 @@
-"""Which pixels an exported mask covers."""
+"""Which pixels an exported mask covers, and how its file shows them."""
 
 import numpy as np
 
+from core.blit import Convention
 from core.compositor.cutout import SOLID_ALPHA, Cutout
+from core.compositor.modes import mask_is_white
 from core.document import Document
 from core.export.job import ExportJob
 from core.geometry import Rect
-from core.pixels import Pixels
+from core.pixels import Bits, Pixels, Rgb
 
 
 def mask_cover(document: Document, rect: Rect, cutout: Cutout, job: ExportJob) -> Pixels:
@@ -25,6 +27,18 @@ def mask_cover(document: Document, rect: Rect, cutout: Cutout, job: ExportJob) -
             if not (area := frame.rect.intersection(rect)).empty:
                 result[area.slices] = grown(cover[area.slices], job.grow)
     return result
+
+
+def mask_image(cover: Pixels, job: ExportJob) -> Pixels | Bits:
+    """As its file holds it: 1-bit, or grey if it is soft."""
+    if job.soft:
+        return ~cover if job.convention is Convention.AND_OR else cover
+    return mask_is_white(cover > 0, job.convention)
+
+
+def ground_of(convention: Convention) -> Rgb:
+    """The prepared sprite's colour outside the figure."""
+    return (0, 0, 0) if convention is Convention.AND_OR else (255, 255, 255)
 
 
 def grown(cover: Pixels, by: int) -> Pixels:

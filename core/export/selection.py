@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from core.animation import Animation
+from core.animation import DEFAULT_DURATION, Animation, Step
 from core.document import Document
 from core.errors import Refusal
 from core.export.job import ExportJob
@@ -29,7 +29,27 @@ def chosen_animations(document: Document, job: ExportJob) -> list[Animation]:
     return chosen
 
 
+def animations_to_play(document: Document, job: ExportJob) -> list[Animation]:
+    """The chosen animations, or if the document has none its frames in order."""
+    check_has_frames(document)
+    return chosen_animations(document, job) or [
+        Animation("default", tuple(Step(id, DEFAULT_DURATION) for id in document.frames))
+    ]
+
+
+def played_steps(animation: Animation) -> list[Step]:
+    """One cycle, with the direction applied."""
+    return [animation.steps[index] for index in animation.timing.order.tolist()]
+
+
+def check_has_frames(document: Document) -> None:
+    if not document.frames:
+        raise Refusal("there are no frames to export; cut the sheet first")
+
+
 def _check_known(kind: str, wanted: Sequence[str], known: Sequence[str]) -> None:
     if missing := set(wanted).difference(known):
         listed = ", ".join(known[:_NAMES_LISTED]) + (", …" if len(known) > _NAMES_LISTED else "")
-        raise Refusal(f"there is no {kind} named '{min(missing)}'; there " + (f"are: {listed}" if known else "are none"))
+        raise Refusal(
+            f"there is no {kind} named '{min(missing)}'; there " + (f"are: {listed}" if known else "are none")
+        )

@@ -1,16 +1,39 @@
-"""Numbered PNG files, one a frame."""
+"""Numbered PNG files: every frame, or the steps of chosen animations as they are seen."""
 
+from functools import partial
+from pathlib import Path
+
+from core.animation import DEFAULT_DURATION, Step
 from core.document import Document
 from core.export.art import cut_art
 from core.export.images import png_of
 from core.export.job import ExportJob
+from core.export.listing import as_played
 from core.export.output import Output
+from core.export.parallel import in_parallel
+from core.export.part_of import PartOf
+from core.export.pieces import common_canvas, pieces_of
+from core.export.selection import check_has_frames
 from core.progress import Progress
 
 
 def write(document: Document, job: ExportJob, progress: Progress) -> Output:
-    files = {}
-    for number, frame in enumerate(document.frames.values()):
-        progress.report(number, len(document.frames))
-        files[job.output / f"{number:04}.png"] = png_of(cut_art(document, frame.rect, job).scaled(job.scale).colours)
-    return Output(files)
+    check_has_frames(document)
+    steps = (
+        as_played(document, job).entries if job.animations else [Step(id, DEFAULT_DURATION) for id in document.frames]
+    )
+    pieces = pieces_of(document, steps, job, partial(cut_art, document, job=job), PartOf(progress, 0, 2))
+    canvas = common_canvas(pieces) if job.animations else None
+    files: dict[Path, bytes] = {}
+    for number, png in enumerate(
+        in_parallel(lambda piece: png_of(piece.on_canvas(canvas or piece.drawn).colours), pieces)
+    ):
+        progress.report(len(pieces) + number, 2 * len(pieces))
+        files[_path(job, number)] = png
+    stale = _path(job, len(files))
+    note = f"{stale.name} and any after it in {job.output} are not of this export, and were left as they are."
+    return Output(files, (note,) if stale.exists() else ())
+
+
+def _path(job: ExportJob, number: int) -> Path:
+    return job.output / f"{number:04}.png"

@@ -1,19 +1,86 @@
 """A mask, and the prepared sprite that goes with it."""
 
-from core.compositor.modes import mask_is_white, sprite_on_ground
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from core.compositor.cutout import cut_out
+from core.compositor.modes import sprite_on_ground
 from core.document import Document
-from core.export.art import cut_art
-from core.export.images import image_file
-from core.export.job import ExportJob
+from core.errors import Refusal
+from core.export.art import enlarged
+from core.export.images import image_file, image_format
+from core.export.job import Arrangement, ExportJob
+from core.export.mask_shape import mask_cover, mask_image
 from core.export.output import Output
+from core.export.parallel import in_parallel
+from core.export.run import file_key
+from core.export.selection import check_has_frames
+from core.geometry import Rect
+from core.limits import check_size
+from core.pixels import Bits, Pixels
 from core.progress import Progress
 
 
+class MaskPair:
+    """The two pictures for a part of the sheet, each made when it is first asked for."""
+
+    def __init__(self, document: Document, job: ExportJob, rect: Rect) -> None:
+        check_size(rect.w * job.scale * (2 if job.arrangement is Arrangement.SIDE_BY_SIDE else 1), rect.h * job.scale)
+        self._job, self._cutout = job, cut_out(document, rect)
+        self._cover = mask_cover(document, rect, self._cutout, job)
+
+    @cached_property
+    def mask(self) -> Pixels | Bits:
+        return mask_image(enlarged(self._cover, self._job.scale), self._job)
+
+    @cached_property
+    def sprite(self) -> Pixels:
+        """RGB. Where a grown mask reaches past the figure it has the ground's colour, not the key's."""
+        figure = self._cover > 0
+        if self._job.grow > 0:
+            figure &= self._cutout.figure | self._cutout.ink
+        sprite = sprite_on_ground(self._cutout.stored, figure, self._job.convention)
+        return enlarged(sprite, self._job.scale)[..., :3]
+
+    @property
+    def grey(self) -> Pixels:
+        """The mask with a byte a pixel."""
+        return self.mask.astype(np.uint8) * np.uint8(1 if self._job.soft else 255)
+
+    @property
+    def side_by_side(self) -> Pixels:
+        return np.hstack([self.sprite, np.broadcast_to(self.grey[..., None], self.sprite.shape)])
+
+
 def write(document: Document, job: ExportJob, progress: Progress) -> Output:
-    art = cut_art(document, document.sheet.rect, job, cover=True)
-    assert art.cover is not None
-    files = {job.output: image_file(job.output, mask_is_white(art.cover > 0, job.convention))}
-    if job.sprite:
-        path = job.output.parent / job.sprite
-        files[path] = image_file(path, sprite_on_ground(art.colours, art.cover > 0, job.convention)[..., :3])
+    sprite_path = job.output.parent / job.sprite if job.sprite else None
+    if sprite_path and file_key(sprite_path) == file_key(job.output):
+        raise Refusal(f"the mask and the sprite would both be {job.output}; give them different names")
+    formats = {path: image_format(path) for path in (job.output, sprite_path) if path}
+
+    def files_of(part: tuple[str, Rect]) -> dict[Path, bytes]:
+        ending, rect = part
+        pair = MaskPair(document, job, rect)
+        pictures = {job.output: pair.side_by_side if job.arrangement is Arrangement.SIDE_BY_SIDE else pair.mask}
+        if sprite_path:
+            pictures[sprite_path] = pair.sprite
+        return {path.with_stem(path.stem + ending): image_file(formats[path], each) for path, each in pictures.items()}
+
+    parts = list(_parts(document, job))
+    files: dict[Path, bytes] = {}
+    for done, made in enumerate(in_parallel(files_of, parts), 1):
+        progress.report(done, len(parts))
+        files |= made
     return Output(files)
+
+
+def _parts(document: Document, job: ExportJob) -> Iterator[tuple[str, Rect]]:
+    """What each file's name ends in, and what it shows."""
+    if job.arrangement is Arrangement.FRAMES:
+        check_has_frames(document)
+        yield from ((f"_{number:04}", frame.rect) for number, frame in enumerate(document.frames.values()))
+    else:
+        yield "", document.sheet.rect

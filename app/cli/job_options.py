@@ -1,0 +1,81 @@
+"""An export's settings as options, for `export` and `mask`."""
+
+import re
+import sys
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from collections.abc import Callable, Container
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from core.export.job import RANGES, ExportJob
+from core.export.options import depths_of, heeded_fields
+from core.export.settings import SETTINGS, Control, Setting
+from core.pixels import Rgb
+
+
+def add_job_options(parser: ArgumentParser, fields: Container[str] = ExportJob.__struct_fields__) -> None:
+    """An option that is not given is absent from the arguments."""
+    group = parser.add_argument_group("output")
+    for setting in SETTINGS:
+        if setting.field in fields:
+            text = setting.help[0].lower() + setting.help[1:] if setting.field != "names" else setting.help
+            group.add_argument(setting.flag, dest=setting.field, default=SUPPRESS, help=text, **_parsing(setting))
+
+
+def given_settings(arguments: Namespace) -> list[Setting]:
+    return [setting for setting in SETTINGS if hasattr(arguments, setting.field)]
+
+
+def job_from(arguments: Namespace, format: str) -> ExportJob:
+    given = given_settings(arguments)
+    values = {setting.field: getattr(arguments, setting.field) for setting in given}
+    values |= {field: tuple(names) for field, names in values.items() if isinstance(names, list)}
+    job = ExportJob(arguments.output, format, **values)
+    heeded = heeded_fields(job)
+    if "depth" in heeded and job.depth not in (None, *depths_of(job)):
+        raise ArgumentTypeError(f"for {format}, --depth should be one of {', '.join(depths_of(job))}")
+    if idle := [setting.flag for setting in given if setting.field not in heeded]:
+        print(f"spriteloom: this export makes no use of {', '.join(idle)}", file=sys.stderr)
+    return job
+
+
+def _parsing(setting: Setting) -> dict[str, Any]:
+    match setting.control:
+        case Control.NAMES:
+            return {"action": "append", "metavar": "NAME"}
+        case Control.NUMBER:
+            return {"type": partial(_number, int, *RANGES[setting.field]), "metavar": "N"}
+        case Control.SECONDS:
+            return {"type": partial(_number, float, *RANGES[setting.field]), "metavar": "SECONDS"}
+        case Control.SWITCH:
+            return {"action": BooleanOptionalAction if setting.field in ("merge", "align") else "store_true"}
+        case Control.CHOICE:
+            return {"type": partial(_choice, setting), "metavar": "|".join(setting.choices)}
+        case Control.COLOUR:
+            return {"type": _colour, "metavar": "#RRGGBB"}
+        case Control.FILE:
+            return {"type": lambda text: str(Path(text).absolute()), "metavar": "OUT"}
+
+
+def _number(kind: Callable[[str], float], least: int, most: int, text: str) -> float:
+    try:
+        if least <= kind(text) <= most:
+            return kind(text)
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"'{text}' should be a {'whole ' * (kind is int)}number from {least} to {most:,}")
+
+
+def _choice(setting: Setting, text: str) -> str:
+    for choice in setting.choices:
+        if choice == text.lower():
+            return choice
+    raise ArgumentTypeError(f"'{text}' should be one of {', '.join(setting.choices)}")
+
+
+def _colour(text: str) -> Rgb:
+    if not re.fullmatch(r"#?[0-9a-fA-F]{6}", text):
+        raise ArgumentTypeError(f"'{text}' should be a colour such as #ff00ff")
+    red, green, blue = bytes.fromhex(text.removeprefix("#"))
+    return red, green, blue

@@ -1,0 +1,49 @@
+"""What all atlas formats share: the pages, laid out and encoded, that their descriptors speak of."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from core.document import Document
+from core.errors import Refusal
+from core.export.job import ExportJob
+from core.export.listing import Listing, moving_entries
+from core.export.output import Output
+from core.export.page_images import page_images, page_path
+from core.export.pages import Atlas, Descriptor, Region, lay_out
+from core.export.part_of import PartOf
+from core.progress import Progress
+
+
+class Images(NamedTuple):
+    names: list[str]  # of the pages' files
+    output: Output
+
+    def described(self, descriptors: Mapping[Path, str], notes: Iterable[str]) -> Output:
+        files = {path: text.encode(errors="surrogateescape") for path, text in descriptors.items()}
+        return Output(files | self.output.files, (*self.output.notes, *notes))
+
+
+def atlas_of(
+    document: Document, job: ExportJob, listing: Listing, descriptor: Descriptor, progress: Progress
+) -> tuple[Atlas, Images]:
+    if job.output.suffix.lower() == ".png" or not job.output.name:
+        raise Refusal(
+            f"an atlas's image gets its name with the suffix .png, so it cannot be called '{job.output.name}'"
+        )
+    atlas = lay_out(document, job, listing, descriptor, PartOf(progress, 0, 2))
+    first = job.output.with_suffix(".png")
+    output = page_images(document, job, atlas.pages, first, PartOf(progress, 1, 2))
+    notes = [*atlas.notes, *output.notes]
+    if descriptor is Descriptor.ONE_A_PAGE:
+        regions = atlas.regions
+        split = [tag.animation.name for tag in listing.tags if regions[tag.span[0]].page != regions[tag.span[-1]].page]
+        if split:
+            notes.append(f"'{split[0]}' does not fit on one page, so each page's file has a part of it.")
+    names = [page_path(first, number).name for number in range(len(atlas.pages))]
+    return atlas, Images(names, Output(output.files, tuple(notes)))
+
+
+def regions_without_pivots(document: Document, job: ExportJob, atlas: Atlas) -> list[Region]:
+    """An engine that knows no pivots draws every frame from its corner, so those that play get one canvas."""
+    return atlas.aligned(moving_entries(document, atlas.listing) if job.align else ())

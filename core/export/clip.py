@@ -1,0 +1,179 @@
+"""An animation, or a recording of the stage, as a stream of whole pictures on a format's own clock."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from core.animation import Animation, Step
+from core.blit import Blit
+from core.compositor.cutout import cut_out, source_over
+from core.compositor.modes import prepare
+from core.document import Document
+from core.errors import Refusal
+from core.export.job import ExportJob
+from core.export.selection import animations_to_play, played_steps
+from core.geometry import Rect, Size
+from core.limits import MAX_SIDE, check_frame_count, check_size
+from core.pixels import Pixels, Words, as_rgba, as_words, ink_bounds, word_of
+from core.progress import Progress
+
+_MOST_PLAYS = 65_535
+_CACHED_PIXELS = 2**24
+_HELD_BACK = 4  # enough shots to pay back what the last one overruns
+
+
+class Clock(NamedTuple):
+    """How a format counts time: in ticks, of which a picture lasts from `shortest` to `longest`."""
+
+    format: str
+    ticks_a_second: int
+    shortest: int
+    longest: int
+
+
+class Shot(NamedTuple):
+    picture: Words  # unscaled, and zero wherever it is clear
+    ticks: int
+
+
+@dataclass
+class Clip:
+    size: Size  # unscaled
+    plays: int  # 0 is for ever
+    pictures: Iterator[tuple[Words, Fraction]]
+    notes: list[str]  # complete once the pictures have been read
+
+    def shots(self, clock: Clock) -> Iterator[Shot]:
+        """Each ends on the tick nearest to its true end, so rounding never adds up."""
+        for picture, ticks in self._rounded(clock):
+            parts = -(-ticks // clock.longest)
+            check_frame_count(parts)
+            yield from (Shot(picture, (ticks + part) // parts) for part in range(parts))
+
+    def _rounded(self, clock: Clock) -> Iterator[Shot]:
+        held: list[Shot] = []
+        time, given, dropped, total = Fraction(0), 0, 0, 0
+        for picture, duration, is_last in _without_repeats(self.pictures):
+            time, total = time + duration, total + 1
+            due = round(time * clock.ticks_a_second) - given
+            if 2 * due < clock.shortest and not is_last:  # the last stays on screen when the animation ends
+                dropped += 1
+                continue
+            held.append(Shot(picture, max(due, clock.shortest)))
+            given += held[-1].ticks
+            if len(held) > _HELD_BACK:
+                yield held.pop(0)
+        overrun = given - round(time * clock.ticks_a_second)
+        while overrun > 0 and len(held) > 1:
+            picture, ticks = held.pop(-2)
+            if ticks - overrun >= clock.shortest:
+                held.insert(-1, Shot(picture, ticks - overrun))
+            else:
+                dropped += 1
+                held[-1] = Shot(held[-1].picture, held[-1].ticks + max(0, ticks - overrun))
+            overrun -= ticks
+        yield from held
+        if dropped:
+            self.notes.append(
+                f"Browsers slow down {clock.format} frames shorter than {clock.shortest * 1000 // clock.ticks_a_second}"
+                f" ms, so {dropped} of {total} were dropped to keep time."
+            )
+
+
+def clip_of(document: Document, job: ExportJob, progress: Progress, largest_side: int = MAX_SIDE) -> Clip:
+    clip = _stage_clip(document, job, progress) if job.stage_seconds else _animation_clip(document, job, progress)
+    width, height = clip.size.w * job.scale, clip.size.h * job.scale
+    check_size(width, height)
+    if max(width, height) > largest_side:
+        raise Refusal(f"{width}x{height} is past this format's limit of {largest_side:,} pixels a side")
+    return clip
+
+
+def changed_area(before: Words | None, after: Words) -> Rect:
+    """Never empty, as every frame of a file has at least a pixel."""
+    if before is None:
+        return Rect(0, 0, after.shape[1], after.shape[0])
+    area = ink_bounds(before != after)
+    return Rect(0, 0, 1, 1) if area.empty else area
+
+
+def _stage_clip(document: Document, job: ExportJob, progress: Progress) -> Clip:
+    from core.stage.recording import record_stage  # loads the compositor's kernels
+
+    seconds = Fraction(str(job.stage_seconds))
+
+    def pictures() -> Iterator[tuple[Words, Fraction]]:
+        time = Fraction(0)
+        for pixels, duration in record_stage(document, seconds):
+            progress.report(float(time), float(seconds))
+            time += duration
+            yield _finished(pixels, job), duration
+
+    return Clip(document.stage.size, 0, pictures(), [])
+
+
+def _animation_clip(document: Document, job: ExportJob, progress: Progress) -> Clip:
+    animations = animations_to_play(document, job)
+    steps = _steps(animations)
+    blit = Blit(job.mode or document.stage.blit.mode)
+
+    def sprite(step: Step) -> tuple[Pixels, Rect]:
+        frame = document.frames[step.frame]
+        cutout = cut_out(document, frame.rect).flipped(step.flip_x, step.flip_y)
+        return prepare(cutout, blit).pixels, step.place(frame)
+
+    canvas = Rect.around(map(document.bounds_of, animations))
+    if job.trim:
+        ink = Rect.around(ink_bounds(pixels[..., 3] > 0).moved(*at.origin) for pixels, at in map(sprite, set(steps)))
+        canvas = canvas if ink.empty else ink
+
+    @lru_cache(max(1, _CACHED_PIXELS // (canvas.w * canvas.h)))
+    def picture(step: Step) -> Words:
+        pixels, place = sprite(step)
+        if place != canvas:
+            part, whole = place.intersection(canvas), np.zeros((canvas.h, canvas.w, 4), np.uint8)
+            if not part.empty:
+                whole[part.within(canvas).slices] = pixels[part.within(place).slices]
+            pixels = whole
+        return _finished(pixels, job)
+
+    def pictures() -> Iterator[tuple[Words, Fraction]]:
+        for done, step in enumerate(steps):
+            progress.report(done, len(steps))
+            yield picture(step), step.duration
+
+    plays = animations[0].repeat if len(animations) == 1 else 0
+    return Clip(canvas.size, plays if plays <= _MOST_PLAYS else 0, pictures(), [])
+
+
+def _steps(animations: Sequence[Animation]) -> list[Step]:
+    """A file has one repeat count, so among several animations each one's repeats are written out."""
+    if len(animations) == 1:
+        return played_steps(animations[0])
+    cycles = [(played_steps(animation), max(1, animation.repeat)) for animation in animations]
+    check_frame_count(sum(len(steps) * (count - 1) for steps, count in cycles))
+    return [step for steps, count in cycles for step in steps * count]
+
+
+def _finished(pixels: Pixels, job: ExportJob) -> Words:
+    if job.background:
+        ground = np.full(pixels.shape[:2], word_of((*job.background, 255)))
+        pixels = source_over(as_rgba(ground), pixels)
+    words = as_words(pixels)
+    return words * (words >= 1 << 24)
+
+
+def _without_repeats(pictures: Iterable[tuple[Words, Fraction]]) -> Iterator[tuple[Words, Fraction, bool]]:
+    """Equal neighbours become one longer picture. The flag marks the last."""
+    shown, length = None, Fraction(0)
+    for picture, duration in pictures:
+        if shown is not None and not np.array_equal(picture, shown):
+            yield shown, length, False
+            length = Fraction(0)
+        shown, length = picture, length + duration
+    if shown is not None:
+        yield shown, length, True

@@ -1,0 +1,147 @@
+"""A listing laid out on pages: their pixels, and where each entry is."""
+
+from collections.abc import Callable, Collection, Sequence
+from enum import Enum, auto
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from core.document import Document
+from core.errors import Refusal
+from core.export.arrange import Slot, plan_pages
+from core.export.art import Art, cut_art
+from core.export.job import Depth, ExportJob, Layout
+from core.export.listing import Listing
+from core.export.options import depths_to_try, layout_of, merges
+from core.export.packer import round_up
+from core.export.part_of import PartOf
+from core.export.pieces import Piece, common_canvas, fingerprint, pieces_of, scaled
+from core.geometry import ORIGIN, Point, Rect, Size
+from core.limits import check_size
+from core.progress import Progress
+
+
+class Descriptor(Enum):
+    """What tells a game where the frames are."""
+
+    NONE = auto()
+    ONE_FOR_ALL_PAGES = auto()
+    ONE_A_PAGE = auto()
+
+
+class Region(NamedTuple):
+    page: int
+    rect: Rect  # on the page
+    drawn: Rect  # where that goes, with the actor standing at (0, 0)
+    whole: Rect  # and where the untrimmed frame goes
+
+
+class Atlas(NamedTuple):
+    pages: list[Art]
+    regions: list[Region]  # one for each entry
+    listing: Listing  # as it was written
+    notes: tuple[str, ...] = ()
+
+    def entries_by_page(self) -> list[list[int]]:
+        pages: list[list[int]] = [[] for _ in self.pages]
+        for entry, region in enumerate(self.regions):
+            pages[region.page].append(entry)
+        return pages
+
+    def aligned(self, entries: Collection[int]) -> list[Region]:
+        """The regions, with these entries' frames widened to one canvas, on which they share a pivot."""
+        canvas = Rect.around(self.regions[entry].whole for entry in entries)
+        return [region._replace(whole=canvas) if n in entries else region for n, region in enumerate(self.regions)]
+
+
+def lay_out(document: Document, job: ExportJob, listing: Listing, descriptor: Descriptor, progress: Progress) -> Atlas:
+    indices = Depth.INDEXED in depths_to_try(document, job)
+    cut = partial(cut_art, document, job=job, indices=indices, cover=job.with_mask)
+    if layout_of(job) is Layout.SHEET:
+        return _in_place(document, job, listing, cut, progress)
+    pieces = pieces_of(document, listing.entries, job, cut, PartOf(progress, 0, 2))
+    cell = None if layout_of(job) is Layout.PACKED else common_canvas(pieces)
+    if cell and descriptor is Descriptor.NONE:  # the whole cell is the frame, so that is what is extruded
+        check_size(cell.w, cell.h)
+        pieces = [Piece(piece.on_canvas(cell), cell, cell, False) for piece in pieces]
+    insets = [piece.drawn.within(cell).origin if cell and not piece.blank else ORIGIN for piece in pieces]
+    rim = job.extrude
+    slots = [
+        Slot(content, (cell or piece.drawn).grown(rim).size, row)
+        for piece, content, row in zip(pieces, _contents(pieces, insets, job), _rows(listing), strict=True)
+    ]
+    atlas = Atlas([], [], listing)
+    breaks = None if descriptor is Descriptor.ONE_FOR_ALL_PAGES else _breaks(listing)
+    homes: dict[int, tuple[int, Rect]] = {}
+    for number, plan in enumerate(plan_pages(slots, job, breaks, PartOf(progress, 1, 2))):
+        atlas.pages.append(_blank_like(pieces[0].art, plan.size))
+        for entry in plan.entries:
+            piece, content = pieces[entry], slots[entry].content
+            if place := plan.places.pop(content, None):
+                rect = Rect(*place, *piece.art.size).moved(*insets[entry]).moved(rim, rim)
+                _stamp(atlas.pages[-1], piece.art, rect, rim)
+                homes[content] = number, rect
+            atlas.regions.append(Region(*homes[content], piece.drawn, piece.whole))
+    return atlas
+
+
+def _in_place(
+    document: Document, job: ExportJob, listing: Listing, cut: Callable[[Rect], Art], progress: Progress
+) -> Atlas:
+    """The sheet as it is, which has no flipped copies of its frames and nothing past its edges."""
+    sheet = cut(document.sheet.rect)
+    upright = [step.but(flip_x=False, flip_y=False) for step in listing.entries]
+    regions = []
+    for step, piece in zip(upright, pieces_of(document, upright, job, cut, progress), strict=True):
+        corner = scaled(document.frames[step.frame].rect, job.scale)
+        dx, dy = corner.x - piece.whole.x, corner.y - piece.whole.y
+        rect = piece.drawn.moved(dx, dy).intersection(scaled(document.sheet.rect, job.scale))
+        if rect.empty:
+            raise Refusal("a frame lies off the sheet, so the sheet as it is cannot hold it; choose another layout")
+        regions.append(Region(0, rect, rect.moved(-dx, -dy), piece.whole))
+    page = sheet.scaled(job.scale)
+    if job.power_of_two:
+        art, page = page, _blank_like(page, Size(*map(round_up, page.size)))
+        _stamp(page, art, Rect(0, 0, *art.size), 0)
+    lost = "The sheet as it is has no flipped frames, so flips were left out. Any other layout keeps them."
+    return Atlas([page], regions, Listing(upright, listing.tags), () if upright == listing.entries else (lost,))
+
+
+def _contents(pieces: Sequence[Piece], insets: Sequence[Point], job: ExportJob) -> Sequence[int]:
+    """A number for each piece; the same for those that are to share a place."""
+    if not merges(job):
+        return range(len(pieces))
+    prints = {key: fingerprint(art) for key, art in {id(piece.art): piece.art for piece in pieces}.items()}
+    firsts: dict[tuple[bytes, Point], int] = {}
+    return [firsts.setdefault((prints[id(piece.art)], insets[number]), number) for number, piece in enumerate(pieces)]
+
+
+def _rows(listing: Listing) -> list[int]:
+    """The frames of no animation come last, in rows no longer than the longest animation."""
+    longest = max((len(tag.span) for tag in listing.tags), default=len(listing.entries))
+    used = max((tag.span.stop for tag in listing.tags), default=0)
+    rows = [len(listing.tags) + (number - used) // longest for number in range(len(listing.entries))]
+    for row, (_, span) in enumerate(listing.tags):
+        rows[span.start : span.stop] = [row] * len(span)
+    return rows
+
+
+def _breaks(listing: Listing) -> list[int]:
+    """The entries before which a page can end without splitting an animation."""
+    inside = {number for tag in listing.tags for number in tag.span[1:]}
+    return [number for number in range(1, len(listing.entries) + 1) if number not in inside]
+
+
+def _blank_like(art: Art, size: Size) -> Art:
+    check_size(*size)
+    return art.mapped(lambda plane: np.zeros((size.h, size.w, *plane.shape[2:]), np.uint8))
+
+
+def _stamp(page: Art, art: Art, rect: Rect, rim: int) -> None:
+    for target, plane in zip(page.planes, art.planes, strict=True):
+        target[rect.slices] = plane
+        if rim:
+            area = target[rect.grown(rim).slices]
+            area[:rim], area[-rim:] = area[rim], area[-rim - 1]
+            area[:, :rim], area[:, -rim:] = area[:, rim, None], area[:, -rim - 1, None]
