@@ -11,12 +11,14 @@ from core.change import Kind, change_between, everything
 from core.document import Document
 from core.errors import Refusal
 from core.frame_index import FrameIndex, index_of
+from core.progress import Progress
 from widgets.tab import Selection, Tab
-from widgets.tasks import Tasks
+from widgets.tasks import Result, Task, Tasks
 
 Command = Callable[[Document], Document]
+Work = Callable[[Document, Progress], Result]
 
-_QUICK_PIXELS = 2**20  # a whole-sheet command on fewer than these takes too little time to leave the UI thread
+QUICK_PIXELS = 2**20  # a whole-sheet command on fewer than these takes too little time to leave the UI thread
 
 
 @dataclass(frozen=True)
@@ -80,13 +82,35 @@ class Editor(QObject):
         self._announce(tab, before)
         return True
 
-    def apply_slowly(self, label: str, command: Command, then: Callable[[], object] | None = None) -> None:
-        """`apply` for a command whose cost follows the sheet's size. On a large sheet it runs on another thread."""
+    def apply_slowly(
+        self, label: str, command: Command, then: Callable[[], object] | None = None, pixels: int | None = None
+    ) -> None:
+        """`apply` for a command whose cost follows the sheet's size, or `pixels`. A large one runs on another thread."""
+        self.apply_with_progress(label, lambda document, _: command(document), then, pixels)
+
+    def apply_with_progress(
+        self, label: str, work: Work[Document], then: Callable[[], object] | None = None, pixels: int | None = None
+    ) -> None:
+        tab = self.tab
+
+        def done(after: Document) -> None:
+            if self.apply(label, lambda _: after, tab=tab) and then and tab is self.tab:
+                then()
+
+        self.work_out(label, work, done, pixels)
+
+    def work_out(
+        self, label: str, work: Work[Result], done: Callable[[Result], object], pixels: int | None = None
+    ) -> Task | None:
+        """Give `done` a result that holds for this tab's document as it is then: at once, if `pixels` are few."""
         width, height = self.document.sheet.size
-        if width * height * len(self.document.sheet.layers) > _QUICK_PIXELS:
-            self._apply_in_background(label, command, then, self.tab)
-        elif self.apply(label, command) and then:
-            then()
+        if (width * height * len(self.document.sheet.layers) if pixels is None else pixels) > QUICK_PIXELS:
+            return self._work_in_background(label, work, done, self.tab)
+        try:
+            done(work(self.document, Progress()))
+        except Refusal as refusal:
+            self.refuse(refusal)
+        return None
 
     def end_gesture(self) -> None:
         self.tab.history.end_gesture()
@@ -138,16 +162,16 @@ class Editor(QObject):
     def refuse(self, refusal: Refusal) -> None:
         self.noticed.emit(Notice(str(refusal), problem=True))
 
-    def _apply_in_background(self, label: str, command: Command, then: Callable[[], object] | None, tab: Tab) -> None:
+    def _work_in_background(self, label: str, work: Work[Result], done: Callable[[Result], object], tab: Tab) -> Task:
         before = tab.document
 
-        def done(after: Document) -> None:
-            if tab.document is not before:  # edited meanwhile, and that edit must not be lost
-                self._apply_in_background(label, command, then, tab)
-            elif self.apply(label, lambda _: after, tab=tab) and then and tab is self.tab:
-                then()
+        def check(result: Result) -> None:
+            if tab.document is before:
+                done(result)
+            else:  # edited meanwhile, and that edit must not be lost
+                self._work_in_background(label, work, done, tab)
 
-        self.tasks.run(label, lambda _: command(before), done, lane="commands")
+        return self.tasks.run(label, lambda progress: work(before, progress), check, lane="commands")
 
     def _announce(self, tab: Tab, before: Document) -> None:
         if tab.document is before:

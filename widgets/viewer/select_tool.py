@@ -63,7 +63,7 @@ class SelectTool(ViewerTool):
             self._add([frame.id for frame in self._editor.frame_index.touching(self._band)])
         elif frame and not self._kept and self._viewer.visible_rect.contains(pointer.pixel):
             self._add([frame.id])
-            self._show_in_preview(frame.id)
+            show_in_preview(self._editor, self._playback, frame.id)
         self._band = None
         self._viewer.update()
 
@@ -78,14 +78,14 @@ class SelectTool(ViewerTool):
     def _add(self, ids: list[int]) -> None:
         self._editor.select(frames=tuple(dict.fromkeys([*self._kept, *ids])))
 
-    def _show_in_preview(self, id: int) -> None:
-        """Play an animation that has the frame, for choice the current one; if paused, stop on the frame."""
-        animations, current = self._editor.document.animations, self._editor.selection.animation
-        for index in sorted(range(len(animations)), key=lambda index: index != current):
-            shown = [step.frame for step in animations[index].steps]
-            if id in shown:
-                self._editor.select(animation=index)
-                if not self._playback.playing:
-                    timing = animations[index].timing
-                    self._playback.seek(timing.start_of(timing.order.tolist().index(shown.index(id))))
-                return
+
+def show_in_preview(editor: Editor, playback: Playback, id: int) -> None:
+    """Play an animation that has the frame, for choice the current one; if paused, stop on the frame."""
+    animations, current = editor.document.animations, editor.selection.animation
+    for index in sorted(range(len(animations)), key=lambda index: index != current):
+        shown = [step.frame for step in animations[index].steps]
+        if id in shown:
+            editor.select(animation=index)
+            if not playback.playing and playback.frame is not editor.document.frames[id]:
+                playback.show_step(shown.index(id))
+            return

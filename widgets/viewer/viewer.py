@@ -39,6 +39,7 @@ class SheetViewer(QWidget):
         self.view = View.KEYED
         self.tool = ViewerTool()
         self.shows_pixel_grid = self.shows_frames = True
+        self.only: Rect | None = None  # in focus mode, the part of the sheet that is shown
         self.underlays: list[Overlay] = []  # between the checkerboard and the pixels
         self.overlays: list[Overlay] = []  # over the frames' outlines, under the tool
         self._tiles = SheetTiles()
@@ -91,7 +92,7 @@ class SheetViewer(QWidget):
 
     def reveal(self, rect: Rect) -> None:
         """Scroll, if need be, so that a part of the sheet is in sight."""
-        if self.visible_rect.intersection(rect) != rect:
+        if not self.only and self.visible_rect.intersection(rect) != rect:
             self.set_viewport(self.viewport.centred_on(rect, QSizeF(self.size())))
 
     def update_sheet(self, rect: Rect, margin: int = 3) -> None:
@@ -111,6 +112,9 @@ class SheetViewer(QWidget):
         exposed = viewport.covering(QRectF(event.rect()))
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), QColor(theme().canvas))
+            if self.only:
+                exposed = exposed.intersection(self.only)
+                painter.setClipRect(viewport.rect(self.only))
             painter.setBrushOrigin(viewport.point(0, 0))
             painter.fillRect(viewport.rect(document.sheet.rect).intersected(QRectF(event.rect())), checker_brush())
             self._paint_layers(painter, self.underlays)
@@ -139,7 +143,7 @@ class SheetViewer(QWidget):
         return Viewport.fitting(rect, QSizeF(self.size()), self.devicePixelRatioF())
 
     def _place(self) -> None:
-        viewport = self._placed.get(self._editor.tab) or self._fitting(self._editor.document.sheet.rect)
+        viewport = self._placed.get(self._editor.tab) or self._fitting(self.only or self._editor.document.sheet.rect)
         self.viewport = replace(viewport, ratio=self.devicePixelRatioF())
         self.viewport_changed.emit()
         self.update()
