@@ -1,5 +1,6 @@
 """Ready-made mask files, which come beside a sprite in one of two conventions."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -8,52 +9,71 @@ from core.blit import Convention, Mode
 from core.compositor.cutout import SOLID_ALPHA, cut_out
 from core.document import Document
 from core.errors import FileRefusal
-from core.formats.images import read_rgba
-from core.pixels import COLOUR_BITS, Bits, Pixels, as_words
+from core.formats import images
+from core.formats.registry import PICTURE_SUFFIXES
+from core.inks import bands
+from core.neighbours import files_named
+from core.pixels import COLOUR_BITS, Bits, Pixels, Words, as_words
 from core.plane import Plane
+from core.progress import Progress
 from core.transparency import Mask, OwnAlpha
 
-_CLEAR_LEAD = 0.1  # a smaller difference between the two readings is chance
+_MASK_ENDINGS = ("_mask", "-mask", " mask", ".mask", "mask", "_m", "_msk")
+_SAMPLE_SIDE = 512
+_NEARLY_ALL = 0.9
+_BORDER_WEIGHT = 3  # a border that is all one side's outvotes one of the other signs, but not two
 
 
 def with_mask_file(document: Document, path: Path, convention: Convention | None) -> Document:
     """The document with this mask, drawn in mask mode. With no convention, it is recognised from the pair."""
-    mask = read_rgba(path)
-    width, height = document.sheet.size
-    if mask.shape[:2] != (height, width):
-        raise FileRefusal(path, f"the mask is {mask.shape[1]}x{mask.shape[0]}, but the sheet is {width}x{height}")
+    mask = images.read(path, Progress()).document
+    if mask.sheet.size != document.sheet.size:
+        sizes = "{}x{}, but the sheet is {}x{}".format(*mask.sheet.size, *document.sheet.size)
+        raise FileRefusal(path, f"the mask is {sizes}")
     white = _white_part(mask)
-    convention = convention or recognise_convention(cut_out(document.but(transparency=OwnAlpha())).stored, white)
-    figure = ~white if convention is Convention.AND_OR else white
+    if convention is None:
+        step = int(white.size**0.5 / _SAMPLE_SIDE) | 1
+        border = np.concatenate([white[0], white[-1], white[:, 0], white[:, -1]])
+        sprite = cut_out(document.but(transparency=OwnAlpha()), step=step).stored
+        convention = _recognised(sprite, white[::step, ::step], _share(border))
+    figure = (~white if convention is Convention.AND_OR else white) * np.uint8(255)
     blit = document.stage.blit.but(mode=Mode.MASK, convention=convention)
-    return document.but(transparency=Mask(Plane(figure * np.uint8(255))), stage=document.stage.but(blit=blit))
+    return document.but(transparency=Mask(Plane(figure)), stage=document.stage.but(blit=blit))
 
 
-def recognise_convention(sprite: Pixels, white: Bits) -> Convention:
-    """Which side of the mask is the ground, judged by the best evidence that tells the two apart."""
-    colours = as_words(sprite) & COLOUR_BITS
+def mask_beside(sprite: Path) -> Path | None:
+    """A picture named like hero_mask.bmp, for hero.bmp."""
+    names = (sprite.stem + ending + suffix for ending in _MASK_ENDINGS for suffix in PICTURE_SUFFIXES)
+    with suppress(OSError):
+        return next(files_named(sprite.parent, names), None)
+    return None
+
+
+def _recognised(sprite: Pixels, white: Bits, white_border: float) -> Convention:
+    """Which side of the mask is the ground: that where the sprite is clear, or plain, and which runs round the edge."""
+    clear, colours = sprite[..., 3] == 0, as_words(sprite) & COLOUR_BITS
     under_white, under_black = colours[white], colours[~white]
-    border = np.concatenate([white[0], white[-1], white[:, 0], white[:, -1]])
-    leads_of_and_or = (
-        _share(sprite[..., 3][white] == 0) - _share(sprite[..., 3][~white] == 0),
-        _share(under_white == 0) - _share(under_black == COLOUR_BITS),  # a prepared sprite's ground
-        _flatness(under_white) - _flatness(under_black) if len(under_white) and len(under_black) else 0,
-    )
-    lead = next((lead for lead in leads_of_and_or if abs(lead) > _CLEAR_LEAD), _share(border) - 0.5)
+    lead = _share(clear[white]) - _share(clear[~white])  # of and-or, whose ground is white
+    if abs(lead) < 0.5:
+        prepared = int(_share(under_white == 0) > _NEARLY_ALL) - int(_share(under_black == COLOUR_BITS) > _NEARLY_ALL)
+        lead = prepared + _is_plain(under_white) - _is_plain(under_black) + _BORDER_WEIGHT * (white_border - 0.5)
     return Convention.AND_OR if lead >= 0 else Convention.OR_AND
 
 
-def _white_part(mask: Pixels) -> Bits:
-    light = mask[..., :3].sum(axis=2, dtype=np.uint16) >= 3 * 128
-    solid = mask[..., 3] >= SOLID_ALPHA
-    # A silhouette on a clear ground stands for one on the opposite colour.
-    return np.where(solid, light, _share(light[solid]) < 0.5) if not solid.all() else light
+def _white_part(mask: Document) -> Bits:
+    white, clear = np.empty((2, *mask.sheet.size[::-1]), bool)
+    for band in bands(mask.sheet.rect):
+        rgba = cut_out(mask, band).stored
+        white[band.slices] = rgba[..., 0].astype(np.uint16) + rgba[..., 1] + rgba[..., 2] >= 3 * 128
+        clear[band.slices] = rgba[..., 3] < SOLID_ALPHA
+    if clear.any():  # a silhouette on a clear ground stands for one on the opposite colour
+        return clear if _share(white[~clear]) < 0.5 else ~clear
+    return np.asarray(white)
 
 
 def _share(bits: Bits) -> float:
     return np.count_nonzero(bits) / max(bits.size, 1)
 
 
-def _flatness(colours: Pixels | np.ndarray[tuple[int], np.dtype[np.uint32]]) -> float:
-    sample = colours[:: len(colours) // 4096 + 1]
-    return float(np.unique(sample, return_counts=True)[1].max() / len(sample))
+def _is_plain(colours: Words) -> int:
+    return int(len(colours) > 0 and np.unique(colours, return_counts=True)[1].max() > _NEARLY_ALL * len(colours))

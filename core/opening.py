@@ -2,27 +2,35 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from fractions import Fraction
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from core.animation import DEFAULT_DURATION
 from core.blit import Convention
-from core.commands.slicing import cut_automatically, cut_by_grid, cut_whole
 from core.document import Document
 from core.errors import Refusal, naming
 from core.formats.imported import Imported
-from core.formats.registry import BY_NAME, READABLE, format_for
+from core.formats.reading import family_of, read_files
+from core.formats.registry import PICTURE_SUFFIXES, Family
+from core.formats.tags import stem_and_number
 from core.geometry import Rect
-from core.keying import guess_key
-from core.masks import with_mask_file
 from core.progress import Progress
 from core.sheet import Sheet
 from core.slicing.grid import Grid
-from core.source import Source
 from core.transparency import Key, OwnAlpha
 
 KeyChoice: TypeAlias = Key | Literal["auto", "none", "corner"]
+
+_WIDEST_STRIDE = 3  # between the numbers of a series, on average; run_strip8 and run_strip24 are no series
+
+
+class PixelChoice(StrEnum):
+    """Whose pixels to use when a project's source has changed."""
+
+    NEWEST = "newest"  # the source's, unless the project's were edited too, which is refused
+    SOURCE = "source"
+    PROJECT = "project"
 
 
 @dataclass(frozen=True)
@@ -35,33 +43,53 @@ class OpenOptions:
     key: KeyChoice | None = None
     mask: Path | None = None
     mask_convention: Convention | None = None
+    pixels: PixelChoice | None = None  # unset, the source is not looked at: the window does that as an undo step
 
 
 def group_paths(paths: Sequence[Path]) -> list[list[Path]]:
-    return [[path] for path in paths]
+    """The files of each document. Numbered pictures go together, and an atlas needs no second copy of its picture."""
+    atlases = {path.with_suffix("") for path in paths if path.suffix and family_of([path]) is Family.ATLAS}
+    series: dict[object, list[tuple[int, Path]]] = {}
+    for path in dict.fromkeys(paths):
+        stem, number = stem_and_number(path.stem)
+        picture = path.suffix.lower() in PICTURE_SUFFIXES and not path.is_dir()
+        if not (picture and path.with_suffix("") in atlases):
+            key = (path.parent, stem.casefold(), path.suffix.lower()) if picture and number is not None else path
+            series.setdefault(key, []).append((number or 0, path))
+    groups = []
+    for members in map(sorted, series.values()):
+        files = [path for _, path in members]
+        runs_on = members[-1][0] - members[0][0] <= _WIDEST_STRIDE * (len(members) - 1) or len(members) > 4
+        groups += [files] if runs_on else [[path] for path in files]
+    return groups
 
 
 def open_document(paths: Sequence[Path], options: OpenOptions, progress: Progress) -> Imported:
-    path = paths[0]
-    with naming(path):
-        format = format_for(path, READABLE) or BY_NAME["png"]
-        imported = format.read(path, progress)
-        document = imported.document
-        project = format.name == "loom"
-        if not project:
-            document = document.but(source=Source(path.absolute()))
-        if options.mask:
-            document = with_mask_file(document, options.mask, options.mask_convention)
-        elif options.key or not project:
-            document = _keyed(document, options.key or "auto")
-        duration = 1 / options.fps if options.fps else DEFAULT_DURATION
-        if options.grid:
-            document = cut_by_grid(document, options.grid, duration)
-        elif not project and not document.frames:
-            document = (
-                cut_whole(document, duration) if options.whole else cut_automatically(document, path.name, duration)
-            )
-    return replace(imported, document=document)
+    """`paths` are one of the groups of `group_paths`."""
+    imported = read_files(paths, progress)
+    with naming(paths[0]):
+        family = family_of(paths)
+        if family is Family.PROJECT and options.pixels and imported.document.source:
+            from core.link.reload import brought_up_to_date
+
+            imported = brought_up_to_date(imported, options.pixels, progress)
+        inputs = (*imported.inputs, *filter(None, [options.mask]))
+        progress.report(0, 0)
+        return replace(imported, document=made_ready(imported.document, paths[0].name, options, family), inputs=inputs)
+
+
+def made_ready(document: Document, name: str, options: OpenOptions, family: Family = Family.SHEET) -> Document:
+    """Keyed and cut. `name` may hint at the grid."""
+    plain = family is not Family.PROJECT and not document.frames
+    if options.mask:
+        from core.masks import with_mask_file
+
+        document = with_mask_file(document, options.mask, options.mask_convention)
+    elif options.key or plain or family is Family.FRAMES:  # the other formats say for themselves what is clear
+        document = _keyed(document, options.key or "auto", laid_out=family in (Family.FRAMES, Family.ANIMATION))
+    if options.grid or plain:
+        document = _cut(document, name, options)
+    return _at_rate(document, options.fps) if options.fps else document
 
 
 def corner_key(sheet: Sheet) -> Key:
@@ -71,11 +99,34 @@ def corner_key(sheet: Sheet) -> Key:
     return Key(index=int(pixel)) if sheet.palette else Key.of((int(pixel[0]), int(pixel[1]), int(pixel[2])))
 
 
-def _keyed(document: Document, choice: KeyChoice) -> Document:
+def _keyed(document: Document, choice: KeyChoice, laid_out: bool) -> Document:
     sheet = document.sheet
     if isinstance(choice, Key):
-        if choice.index is not None and sheet.palette is None:
-            raise Refusal("a palette index cannot be the key, because this picture has no palette")
+        if choice.index is not None and choice.index >= len(sheet.palette or ()):
+            has = f"only {len(sheet.palette)} entries in its palette" if sheet.palette else "no palette"
+            raise Refusal(f"palette index {choice.index} cannot be the key, because this picture has {has}")
         return document.but(transparency=choice)
-    key = None if choice == "none" else corner_key(sheet) if choice == "corner" else guess_key(sheet)
-    return document.but(transparency=key or OwnAlpha())
+    if choice == "none":
+        return document.but(transparency=OwnAlpha())
+    if laid_out and document.frames and len(sheet.layers) == 1:
+        first = next(iter(document.frames.values()))  # on a sheet that we laid out, the corners may be padding
+        sheet = Sheet.of(sheet.layers[0].plane.read(first.rect).copy(), sheet.palette)
+    if choice == "corner":
+        return document.but(transparency=corner_key(sheet))
+    from core.keying import guess_key
+
+    return document.but(transparency=guess_key(sheet) or OwnAlpha())
+
+
+def _cut(document: Document, name: str, options: OpenOptions) -> Document:
+    from core.commands.slicing import cut_automatically, cut_by_grid, cut_whole  # most formats need no slicing
+
+    if options.grid:
+        return cut_by_grid(document, options.grid)
+    return cut_whole(document) if options.whole else cut_automatically(document, name)
+
+
+def _at_rate(document: Document, fps: Fraction) -> Document:
+    duration = 1 / fps
+    animations = (a.but(steps=tuple(step.but(duration=duration) for step in a.steps)) for a in document.animations)
+    return document.but(animations=tuple(animations))

@@ -5,7 +5,6 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-
 from app.cli.options import add_open_options, open_for_command
 from core.animation import Animation
 from core.document import Document

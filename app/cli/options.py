@@ -3,6 +3,7 @@
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from core.blit import Convention
 from core.formats.imported import Imported
 from core.geometry import ORIGIN, Point, Size
 from core.limits import MAX_SIDE
-from core.opening import KeyChoice, OpenOptions, open_document
+from core.opening import KeyChoice, OpenOptions, PixelChoice, open_document
 from core.pixels import Rgb
 from core.progress import Progress
 from core.slicing.grid import Grid
@@ -39,6 +40,11 @@ def add_open_options(parser: ArgumentParser) -> None:
         choices=[convention.value for convention in Convention],
         help="and-or: the mask is black on the figure; or-and: white",
     )
+    group.add_argument(
+        "--pixels",
+        choices=[choice.value for choice in PixelChoice],
+        help="for a project whose source has changed; newest, the default, stops if both were edited",
+    )
 
 
 def open_options(arguments: Namespace) -> OpenOptions:
@@ -47,12 +53,14 @@ def open_options(arguments: Namespace) -> OpenOptions:
             raise ArgumentTypeError(f"--{option.replace('_', '-')} needs --{needed}")
     grid = arguments.grid and Grid(arguments.grid, arguments.offset or ORIGIN, arguments.spacing or ORIGIN)
     convention = arguments.mask_convention and Convention(arguments.mask_convention)
-    return OpenOptions(grid, arguments.whole, arguments.fps, arguments.key, arguments.mask, convention)
+    pixels = arguments.pixels and PixelChoice(arguments.pixels)
+    return OpenOptions(grid, arguments.whole, arguments.fps, arguments.key, arguments.mask, convention, pixels)
 
 
 def open_for_command(path: Path, arguments: Namespace) -> Imported:
     """Open a file with no window. Notes go to stderr."""
-    imported = open_document([path], open_options(arguments), Progress())
+    options = open_options(arguments)
+    imported = open_document([path], replace(options, pixels=options.pixels or PixelChoice.NEWEST), Progress())
     for note in imported.notes:
         print(f"spriteloom: {path}: {note}", file=sys.stderr)
     return imported

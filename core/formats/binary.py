@@ -1,11 +1,21 @@
 """Reads the little-endian fields of a binary file, refusing to run past its end."""
 
+import stat
 import struct
+from pathlib import Path
 from typing import Any
 
 from core.errors import Refusal
 
 CUT_SHORT = "the file is damaged or cut short"
+
+
+def check_readable(path: Path) -> None:
+    status = path.stat()
+    if not stat.S_ISREG(status.st_mode):
+        raise Refusal("this is a folder or a device, not a file")
+    if not status.st_size:
+        raise Refusal("the file is empty")
 
 
 class Cursor:

@@ -2,8 +2,24 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from core.document import Document
+from core.geometry import ORIGIN, Point, Rect, Size
+
+
+class Region(NamedTuple):
+    """Where a frame's pixels lie in a picture file."""
+
+    page: int
+    rect: Rect  # as it lies on the page
+    size: Size  # of the whole frame, upright
+    at: Point = ORIGIN  # where the pixels go in the frame
+    turns: int = 0  # quarter turns anticlockwise that set them upright
+
+    @property
+    def in_frame(self) -> Rect:
+        return Rect(*self.at, *(self.rect.size[::-1] if self.turns % 2 else self.rect.size))
 
 
 @dataclass(frozen=True)
@@ -11,4 +27,5 @@ class Imported:
     document: Document  # with no frames if the file is a plain sheet that has yet to be cut
     notes: tuple[str, ...] = ()  # what was guessed or could not be kept, for the artist
     inputs: tuple[Path, ...] = ()  # every file that was read, which no export may replace
-    image: Path | None = None  # the picture file that holds the sheet just as it lies, if there is one
+    pages: tuple[Path, ...] = ()  # the still pictures that hold the pixels; none if the format has its own way
+    regions: tuple[Region, ...] = ()  # for each frame; none if the one page is the sheet, just as it lies

@@ -56,10 +56,13 @@ FORMATS = (
     Format("pcx", "PCX", Family.SHEET, (".pcx",), "images:read"),
     Format("jpeg", "JPEG", Family.SHEET, (".jpg", ".jpeg"), "images:read"),
     Format("qoi", "QOI", Family.SHEET, (".qoi",), "images:read"),
-    Format("json-hash", "JSON atlas (hash)", Family.ATLAS, (".json",), "atlas.json:read", "write.json_atlas:write"),
+    Format("tiff", "TIFF", Family.SHEET, (".tif", ".tiff"), "images:read"),
+    Format("psd", "Photoshop (flattened)", Family.SHEET, (".psd",), "images:read"),
+    Format("pnm", "Netpbm", Family.SHEET, (".pbm", ".pgm", ".ppm"), "images:read"),
+    Format("json-hash", "JSON atlas (hash)", Family.ATLAS, (".json",), "atlas:read", "write.json_atlas:write"),
     Format("json-array", "JSON atlas (array)", Family.ATLAS, (".json",), None, "write.json_atlas:write"),
-    Format("sparrow", "Sparrow XML atlas", Family.ATLAS, (".xml",), "atlas.sparrow:read", "write.sparrow:write"),
-    Format("libgdx", "libGDX atlas", Family.ATLAS, (".atlas",), "atlas.libgdx:read", "write.libgdx:write"),
+    Format("sparrow", "Sparrow XML atlas", Family.ATLAS, (".xml",), "atlas:read", "write.sparrow:write"),
+    Format("libgdx", "libGDX atlas", Family.ATLAS, (".atlas",), "atlas:read", "write.libgdx:write"),
     Format("godot", "Godot 4 SpriteFrames", Family.ATLAS, (".tres",), None, "write.godot:write"),
     Format("frames", "Numbered PNG frames", Family.FRAMES, (), None, "write.frames:write"),
     Format("mask", "Mask", Family.MASK, (".png", ".bmp", ".pbm"), None, "write.mask:write"),
@@ -67,6 +70,12 @@ FORMATS = (
 )
 READABLE = tuple(format for format in FORMATS if format.reader)
 WRITABLE = tuple(format for format in FORMATS if format.writer)
+PICTURE_SUFFIXES = tuple(  # sheets first, as the likelier page of an atlas
+    suffix
+    for format in sorted(READABLE, key=lambda format: format.family is not Family.SHEET)
+    if format.reader == "images:read"
+    for suffix in format.suffixes
+)
 BY_NAME = {format.name: format for format in FORMATS}
 
 

@@ -1,8 +1,8 @@
 """How other tools mark animations, boxes and pivots: by Aseprite's tags and slices, or by the frames' names."""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from core.animation import Animation, Box, Frame, Step
@@ -15,6 +15,8 @@ from core.timing import Direction
 _MOST_ITEMS = 10 * MAX_FRAMES  # of steps or boxes, which a small file can multiply without end
 _PICTURE_SUFFIX = re.compile(r"\.(png|bmp|gif|jpe?g|tga|pcx|webp|qoi|psd|tiff?|svg|ase|aseprite)$", re.IGNORECASE)
 _DIGITS = "0123456789"
+_EVENT_PREFIX = "event:"
+_SERIES = 10_000  # Adobe Animate puts four digits after a symbol's name
 _PING_PONGS = Direction.PINGPONG, Direction.PINGPONG_REVERSE
 
 
@@ -48,6 +50,11 @@ def tagged_animations(tags: Sequence[Tag], steps: Sequence[Step]) -> list[Animat
     ]
 
 
+def event_of(user_data: str) -> str:
+    """A cel's user data names an event as "event:footstep"."""
+    return user_data.removeprefix(_EVENT_PREFIX).strip() if user_data.startswith(_EVENT_PREFIX) else ""
+
+
 def repeat_notes(tags: Sequence[Tag]) -> list[str]:
     odd = [f'"{tag.name}"' for tag in tags if tag.direction in _PING_PONGS and tag.passes % 2]
     return [f"The last pass of {', '.join(odd[:5])} now comes back: a ping-pong plays whole cycles."] if odd else []
@@ -64,10 +71,21 @@ def animations_by_name(steps: Iterable[Step], names: Sequence[str], otherwise: s
     for step in steps:
         stem, number = stem_and_number(names[step.frame])
         groups.setdefault(stem or otherwise, []).append((number or 0, step))
-    return [
-        Animation(name, tuple(step for _, step in sorted(members, key=lambda member: member[0])))
-        for name, members in groups.items()
-    ]
+    animations = []
+    for stem, members in groups.items():
+        members.sort(key=lambda member: member[0])
+        for series, played in _series(members):
+            alone = len(members) == 1 and _PICTURE_SUFFIX.sub("", names[played[0].frame].strip())
+            animations.append(Animation(alone or stem + series, played))
+    return animations
+
+
+def _series(members: list[tuple[int, Step]]) -> Iterator[tuple[str, tuple[Step, ...]]]:
+    """attack10000 and attack20000 are the first frames of attack1 and attack2. `members` are sorted by number."""
+    first, last = members[0][0], members[-1][0]
+    fused = first >= _SERIES and first % _SERIES <= 1 and last % _SERIES <= len(members)
+    for series, run in groupby(members, lambda member: str(member[0] // _SERIES) if fused else ""):
+        yield series, tuple(step for _, step in run)
 
 
 def stem_and_number(name: str) -> tuple[str, int | None]:

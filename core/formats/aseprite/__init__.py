@@ -7,7 +7,7 @@ from core.animation import DEFAULT_DURATION, Animation, Frame, Step
 from core.errors import naming
 from core.formats.aseprite.layers import sheet_of
 from core.formats.aseprite.parse import Cel, parse
-from core.formats.images import check_readable
+from core.formats.binary import check_readable
 from core.formats.imported import Imported
 from core.formats.layout import Layout
 from core.formats.tags import repeat_notes, steps_left_out, tagged_animations, uniquely_named, with_slices

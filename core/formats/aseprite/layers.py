@@ -124,7 +124,9 @@ def _depth(number: int, cel: Cel | None) -> tuple[int, int]:
 def _palette(sprite: Sprite, cels: Cels, kept: list[int]) -> tuple[tuple[Rgba, ...] | None, int]:
     """The palette, if one will do, and the entry that stands in for the clear index where the background is opaque."""
     first, clear, wanted = sprite.palettes[0], sprite.clear_index, set(kept)
-    used = [(n, cel) for frame in sprite.cels for n, cel in frame.items() if n in wanted and not cels.area(n, cel).empty]
+    used = [
+        (n, cel) for frame in sprite.cels for n, cel in frame.items() if n in wanted and not cels.area(n, cel).empty
+    ]
     if sprite.depth != 1 or any(other != first for other in sprite.palettes) or any(c.opacity < 255 for _, c in used):
         return None, 0
     palette = [*first, *[(0, 0, 0, 255)] * (clear + 1 - len(first))]

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from core.errors import Refusal
 from core.formats.binary import Cursor
-from core.formats.tags import Slice, SliceKey, Tag
+from core.formats.tags import Slice, SliceKey, Tag, event_of
 from core.geometry import Point, Rect, Size
 from core.limits import check_size
 from core.pixels import Rgba
@@ -18,7 +18,6 @@ _RAW, _LINKED, _PACKED, _TILES = range(4)
 _GROUP, _TILEMAP = 1, 2
 _DEEPEST_GROUP = 64
 _MOST_PALETTES = 4096  # each is kept whole, however little of it changes
-_EVENT_PREFIX = "event:"
 
 
 @dataclass(frozen=True)
@@ -116,8 +115,8 @@ class _Chunks:
             if kind == _CEL:
                 cel = self._cel(chunk)
             elif kind == _USER_DATA:
-                if cel and chunk.fields("I")[0] & 1 and (text := _text(chunk)).startswith(_EVENT_PREFIX):
-                    cel.event = text.removeprefix(_EVENT_PREFIX).strip()
+                if cel and chunk.fields("I")[0] & 1:
+                    cel.event = event_of(_text(chunk))
             elif kind != _CEL_EXTRA:
                 cel = None
                 self._other(kind, chunk)
@@ -160,7 +159,9 @@ class _Chunks:
             blend, opacity = 0, 255
         tileset = chunk.fields("I")[0] if kind == _TILEMAP else None
         kinds = background, bool(flags & 64), kind == _GROUP
-        layers.append(Layer(name, parent, visible, locked, *kinds, blend, opacity if self._has_opacity else 255, tileset))
+        layers.append(
+            Layer(name, parent, visible, locked, *kinds, blend, opacity if self._has_opacity else 255, tileset)
+        )
 
     def _cel(self, chunk: Cursor) -> Cel:
         cels = self._sprite.cels

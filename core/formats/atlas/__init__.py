@@ -1,0 +1,114 @@
+"""Atlases: a text descriptor, and the pictures that it cuts into frames."""
+
+from pathlib import Path
+from pkgutil import resolve_name
+
+from core.animation import Animation, Frame, Step
+from core.errors import FileRefusal, Refusal, naming
+from core.formats import images
+from core.formats.atlas.descriptor import Descriptor, Entry
+from core.formats.atlas.pages import find_page
+from core.formats.imported import Imported, Region
+from core.formats.layout import check_area
+from core.formats.regions import gathered, lies_upright, on_one_page
+from core.formats.tags import (
+    animations_by_name,
+    repeat_notes,
+    steps_left_out,
+    tagged_animations,
+    uniquely_named,
+    with_slices,
+)
+from core.geometry import Point, Rect
+from core.limits import MAX_SIDE, check_frame_count
+from core.progress import Progress
+from core.sheet import Sheet
+
+PARSERS = {".json": "json_atlas:parse", ".xml": "sparrow:parse", ".atlas": "libgdx:parse"}
+
+
+def read(path: Path, progress: Progress) -> Imported:
+    with naming(path):
+        descriptor = describe(path)
+        paths, pages, notes = _read_pages(path, descriptor, progress)
+        regions, frames = zip(*(_framed(*each) for each in enumerate(descriptor.entries)), strict=True)
+        notes += _overhang_notes(descriptor, paths, pages)
+        animations = _animations(descriptor, path.stem)
+        sliced = with_slices(frames, descriptor.slices)
+        if upright := lies_upright(regions):
+            document = on_one_page(pages[0], sliced, animations)
+        else:
+            document = gathered(pages, regions, sliced, animations, progress)
+    notes += [*descriptor.notes, *repeat_notes(descriptor.tags)]
+    return Imported(document, tuple(notes), (path, *descriptor.others, *paths), paths, () if upright else regions)
+
+
+def describe(path: Path) -> Descriptor:
+    """Reads the descriptor alone. It has at least one frame."""
+    descriptor: Descriptor = resolve_name(f"{__package__}.{PARSERS[path.suffix.lower()]}")(path)
+    if not descriptor.entries:
+        raise Refusal("this atlas lists no frames")
+    check_frame_count(len(descriptor.entries))
+    return descriptor
+
+
+def _read_pages(
+    path: Path, descriptor: Descriptor, progress: Progress
+) -> tuple[tuple[Path, ...], list[Sheet], list[str]]:
+    paths, pages, notes, area = [], [], [], 0
+    for number, page in enumerate(descriptor.pages):
+        found = find_page(page, only=number == 0 or page.descriptor != path)
+        try:
+            imported = images.read(found, progress)
+        except FileRefusal as refusal:
+            raise Refusal(f"its picture {found.name} cannot be read: {refusal.cause}") from refusal
+        if imported.document.frames:
+            raise Refusal(f"its picture {found.name} is an animation, not a sheet")
+        size = imported.document.sheet.size
+        check_area(area := area + size.w * size.h)
+        if page.size and page.size != size and min(page.size) > 0:
+            notes.append(f"{found.name} is {size.w}x{size.h}, but the atlas was made for {page.size.w}x{page.size.h}.")
+        paths.append(found)
+        pages.append(imported.document.sheet)
+        notes += imported.notes
+    return tuple(paths), pages, notes
+
+
+def _framed(id: int, entry: Entry) -> tuple[Region, Frame]:
+    """Some tools write pixels that reach past the frame, and engines draw those, so the frame grows to hold them."""
+    region, pivot = entry.region, entry.pivot or Point(entry.region.size.w // 2, entry.region.size.h)
+    sizes = (*region.rect.size, *region.size)
+    if min(sizes) < 0 or max(map(abs, (*region.rect, *region.size, *region.at, *pivot))) > MAX_SIDE:
+        raise Refusal(f'the frame "{entry.name[:80]}" has a negative size, or a number past the limit of {MAX_SIDE:,}')
+    whole = Rect.around([Rect(0, 0, max(region.size.w, 1), max(region.size.h, 1)), region.in_frame])
+    region = region._replace(size=whole.size, at=region.in_frame.within(whole).origin)
+    return region, Frame(
+        id, Rect(*region.rect.origin, *whole.size), Rect(*pivot, 0, 0).within(whole).origin, entry.name
+    )
+
+
+def _overhang_notes(descriptor: Descriptor, paths: tuple[Path, ...], pages: list[Sheet]) -> list[str]:
+    overhanging = 0
+    for name, region, *_ in descriptor.entries:
+        sheet = pages[region.page]
+        if not region.rect.empty and (inside := region.rect.intersection(sheet.rect)) != region.rect:
+            if inside.empty:
+                picture = f"{paths[region.page].name}, which is {sheet.size.w}x{sheet.size.h}"
+                raise Refusal(f'the frame "{name[:80]}" lies outside {picture}; is that the right picture?')
+            overhanging += 1
+    return [f"Frames that reach past the picture's edge are blank there ({overhanging:,})."] if overhanging else []
+
+
+def _animations(descriptor: Descriptor, otherwise: str) -> list[Animation]:
+    entries = descriptor.entries
+    steps = [
+        Step(id, entry.duration, flip_x=entry.flip_x, flip_y=entry.flip_y, event=descriptor.events.get(id, ""))
+        for id, entry in enumerate(entries)
+    ]
+    animations = tagged_animations(descriptor.tags, steps)
+    taken = {animation.name for animation in animations}
+    animations += [
+        Animation(name, tuple(steps[id] for id in ids)) for name, ids in descriptor.runs.items() if name not in taken
+    ]
+    animations += animations_by_name(steps_left_out(animations, steps), [entry.name for entry in entries], otherwise)
+    return uniquely_named(animations)

@@ -1,0 +1,21 @@
+"""The descriptor that goes with a picture."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from core.errors import Refusal
+from core.formats.atlas import PARSERS, describe
+from core.formats.atlas.pages import find_page
+from core.neighbours import files_named
+
+
+def descriptor_beside(picture: Path) -> Path | None:
+    """One of the picture's name, or of that less a page number, that really cuts this picture."""
+    stems = dict.fromkeys((picture.stem, picture.name, picture.stem.rstrip("0123456789").rstrip("-_ ")))
+    with suppress(OSError):
+        for path in files_named(picture.parent, (stem + suffix for stem in stems for suffix in PARSERS)):
+            with suppress(Refusal, OSError):
+                pages = enumerate(describe(path).pages)
+                if any(find_page(page, only=number == 0).samefile(picture) for number, page in pages):
+                    return path
+    return None

@@ -1,0 +1,57 @@
+"""What an atlas's descriptor says, whichever tool wrote it."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from pathlib import Path
+from typing import NamedTuple
+
+from core.animation import DEFAULT_DURATION
+from core.errors import Refusal
+from core.formats.binary import check_readable
+from core.formats.imported import Region
+from core.formats.tags import Slice, Tag
+from core.geometry import Point, Size
+
+_MOST_BYTES = 64 * 2**20  # twice what Aseprite writes for the most frames that a document may have
+
+
+class Page(NamedTuple):
+    descriptor: Path
+    name: str  # as written, which may be a path on another machine; empty if it names none
+    size: Size | None = None
+
+
+class Entry(NamedTuple):
+    name: str
+    region: Region
+    pivot: Point | None = None
+    duration: Fraction = DEFAULT_DURATION
+    flip_x: bool = False
+    flip_y: bool = False
+
+
+@dataclass
+class Descriptor:
+    pages: list[Page] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
+    tags: list[Tag] = field(default_factory=list)
+    runs: dict[str, list[int]] = field(default_factory=dict)  # animations that list their entries one by one
+    slices: list[Slice] = field(default_factory=list)
+    events: dict[int, str] = field(default_factory=dict)  # by entry
+    others: list[Path] = field(default_factory=list)  # further descriptors that are part of the atlas
+    notes: list[str] = field(default_factory=list)
+
+
+def content_of(path: Path) -> bytes:
+    check_readable(path)
+    if path.stat().st_size > _MOST_BYTES:
+        raise Refusal(f"it is larger than the limit of {_MOST_BYTES >> 20} MB for an atlas's descriptor")
+    return path.read_bytes()
+
+
+def whole_number(text: str, what: str) -> int:
+    """Some tools write 12.0, and some place frames at fractions of a pixel."""
+    try:
+        return round(float(text))
+    except (ValueError, OverflowError) as error:
+        raise Refusal(f'{what} should be a number, not "{text.strip()[:40]}"') from error

@@ -1,0 +1,91 @@
+"""libGDX and Spine atlases, in the old syntax (xy, size, orig, offset) and the new (bounds, offsets)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from core.errors import Refusal
+from core.formats.atlas.descriptor import Descriptor, Entry, Page, content_of, whole_number
+from core.formats.imported import Region
+from core.geometry import Point, Rect, Size
+from core.limits import check_frame_count
+
+_TURNS = {"false": 0, "0": 0, "true": -1, "90": -1, "180": 2, "270": 1}  # it packs anticlockwise
+
+
+@dataclass
+class _Record:
+    """A name on a line of its own, and the `field: values` lines under it."""
+
+    name: str
+    line: int
+    fields: dict[str, tuple[int, str]] = field(default_factory=dict)
+
+    def text(self, name: str, default: str) -> str:
+        return self.fields.get(name, (0, default))[1].strip().lower()
+
+    def numbers(self, name: str, count: int) -> list[int]:
+        """Empty if there is no such field."""
+        if name not in self.fields:
+            return []
+        line, text = self.fields[name]
+        parts = text.split(",", count)
+        if len(parts) != count:
+            expected = f"{count} numbers with commas between" if count > 1 else "one number"
+            raise Refusal(f'line {line}: {name} should be {expected}, not "{text.strip()[:40]}"')
+        return [whole_number(part, f"line {line}: {name}") for part in parts]
+
+
+def parse(path: Path) -> Descriptor:
+    try:
+        text = content_of(path).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise Refusal(f"this is not UTF-8 text (at byte {error.start}); save it as UTF-8") from error
+    descriptor = Descriptor()
+    for record, after_blank in _records(text):
+        has_place = record.fields.keys() & {"bounds", "xy"}
+        if has_place and descriptor.pages:
+            descriptor.entries.append(_entry(record, len(descriptor.pages) - 1))
+        elif not has_place and (after_blank or record.fields.keys() & {"filter", "format", "repeat"}):
+            size = record.numbers("size", 2)
+            descriptor.pages.append(Page(path, record.name, Size(*size) if size else None))
+            if record.text("pma", "false") == "true":
+                descriptor.notes.append(f"{record.name} has premultiplied alpha, so soft edges look darker here.")
+        else:
+            lacks = "comes before any page" if has_place else "has no bounds or xy"
+            raise Refusal(f'line {record.line}: "{record.name[:80]}" {lacks}; is this a libGDX atlas?')
+        check_frame_count(max(len(descriptor.entries), len(descriptor.pages)))
+    return descriptor
+
+
+def _records(text: str) -> Iterator[tuple[_Record, bool]]:
+    """Each with whether a blank line, or the file's start, came before it. Fields above the first are a header."""
+    record, starts_block, blank = None, True, True
+    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
+        name, colon, values = line.strip().partition(":")
+        if colon and record:
+            record.fields[name.strip().lower()] = number, values
+        elif name and not colon:
+            if record:
+                yield record, starts_block
+            record, starts_block = _Record(name, number), blank
+        blank = not (name or colon) or record is None
+    if record:
+        yield record, starts_block
+
+
+def _entry(record: _Record, page: int) -> Entry:
+    bounds = record.numbers("bounds", 4) or record.numbers("xy", 2) + record.numbers("size", 2)
+    if len(bounds) < 4:
+        raise Refusal(f'line {record.line}: "{record.name[:80]}" has no size')
+    x, y, w, h = bounds
+    legacy = (record.numbers("offset", 2) or [0, 0]) + (record.numbers("orig", 2) or [0, 0])
+    left, bottom, width, height = record.numbers("offsets", 4) or legacy
+    size = Size(width, height) if width or height else Size(w, h)
+    turns = _TURNS.get(record.text("rotate", "false"))
+    if turns is None:
+        raise Refusal(f"line {record.fields['rotate'][0]}: rotate should be true, false, 0, 90, 180 or 270")
+    rect = Rect(x, y, h, w) if turns % 2 else Rect(x, y, w, h)
+    (index,) = record.numbers("index", 1) or [-1]
+    name = f"{record.name}_{index}" if index >= 0 else record.name
+    return Entry(name, Region(page, rect, size, Point(left, size.h - h - bottom), turns))

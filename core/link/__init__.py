@@ -1,0 +1,1 @@
+"""The link between a document and its source: reloading it, and writing the sheet back."""
