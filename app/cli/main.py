@@ -1,6 +1,7 @@
 """The `spriteloom` command. Only the editor loads Qt."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -28,6 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if words and words[0] in COMMANDS:
         name = words.pop(0)
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here needs them, and they are slow to start
         parser = _Parser(f"spriteloom {name}", description=COMMANDS[name].capitalize() + ".")
     else:
         name = "edit"
