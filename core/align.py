@@ -35,7 +35,7 @@ def aligned_pivots(
         if progress:
             progress.report(done, len(frames))
         cutout = cut_out(document, frame.rect)
-        ink = cutout.figure if cutout.figure.any() else cutout.ink  # a faint shadow or glow is not the body
+        ink = body_of(cutout)
         if not ink.any():
             continue
         if method is Alignment.OVERLAP:
@@ -47,6 +47,12 @@ def aligned_pivots(
     pivots = [document.frames[id].pivot for id in anchors]
     dx, dy = (median_low(gaps) for gaps in (np.array(pivots) - np.array(list(anchors.values()))).T.tolist())
     return {id: Point(_nearest(x + dx), _nearest(y + dy)) for id, (x, y) in anchors.items()}
+
+
+def body_of(cutout: Cutout) -> Bits:
+    """A faint shadow or glow is not the body, unless there is nothing else."""
+    figure = cutout.figure
+    return figure if figure.any() else cutout.ink
 
 
 def centre_of_mass(ink: Bits) -> tuple[float, float]:

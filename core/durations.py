@@ -59,6 +59,12 @@ def duration_text(duration: Fraction, rate: Fraction, unit: Unit = Unit.MS) -> s
     return f"{ticks} t" if ticks.denominator == 1 else f"{float(ticks):.2f} t"
 
 
+def real_length_text(fewest: int, most: int, rate: Fraction, unit: Unit) -> str:
+    """How long a step that a game shows for so many ticks is on screen: `4–5 t` or `67–83 ms`."""
+    lengths = [ticks if unit is Unit.TICKS else round(ticks * 1000 / rate) for ticks in sorted({fewest, most})]
+    return f"{'–'.join(map(str, lengths))} {unit}"
+
+
 def rate_text(rate: Fraction) -> str:
     return f"{_decimal(rate, 1 if rate < 20 else 2)} Hz"
 

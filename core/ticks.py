@@ -46,3 +46,13 @@ def tick_fit(timing: Timing, rate: Fraction, steps: ArrayLike | None = None) -> 
 def snapped(duration: Fraction, rate: Fraction) -> Fraction:
     """The nearest whole number of ticks, and at least one, in seconds."""
     return max(1, math.floor(duration * rate + Fraction(1, 2))) / rate
+
+
+def count_misfits(timing: Timing, rate: Fraction) -> tuple[int, int]:
+    """How many steps are uneven, and how many of those a game would skip."""
+    tick = timing.unit * rate.denominator
+    kind = exact_type(max(tick, rate.numerator * int(timing.edges[-1]), rate.numerator))
+    lengths = timing.lengths.astype(kind, copy=False) * rate.numerator
+    short = np.flatnonzero(lengths < tick)
+    skipped = np.count_nonzero(tick_fit(timing, rate, short).skipped) if len(short) else 0
+    return int(np.count_nonzero(lengths // tick * tick != lengths)), int(skipped)

@@ -58,6 +58,12 @@ class Timing:
         return edges
 
     @cached_property
+    def seconds(self) -> NDArray[np.float64]:
+        """`edges` in seconds, rounded: for drawing, never for playing."""
+        edges = self.edges if self.unit < _INT64_ROOM else self.edges.astype(object)
+        return np.asarray(edges / self.unit, np.float64)
+
+    @cached_property
     def order(self) -> NDArray[np.intp]:
         """The steps of one cycle, as played. A ping-pong does not double its ends."""
         order = np.arange(len(self.lengths))

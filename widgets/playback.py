@@ -2,11 +2,15 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from core.animation import Frame
+from core.change import Change, Kind
+from core.preview.run import Run, run_of
 from core.preview.transport import Transport
+from core.preview.view import View
 from widgets.editor import Editor
 
 
@@ -18,21 +22,30 @@ class Playback(QObject):
         super().__init__(editor)
         self._editor = editor
         self._animation = editor.selection.animation
+        self._clock = Fraction(0)  # the loop's, when it last reported
+        self._rested = False  # it stopped because the animation ended, not because the artist asked
         self.transport = Transport()
-        self.view: object = None  # goes to the animation scene as `Snapshot.view`
-        self.time = Fraction(0)
+        self.view = View()  # goes to the animation scene as `Snapshot.view`
+        self.time = Fraction(0)  # the animation's
+        self._run = self.run  # the one that `time` was measured in
+        editor.changed.connect(self._follow_change)
         editor.selection_changed.connect(self._follow_animation)
-        editor.switched.connect(lambda: self.seek(Fraction(0), playing=True))
+        editor.switched.connect(self._follow_tab)
 
     @property
     def playing(self) -> bool:
         return self.transport.playing
 
     @property
+    def run(self) -> Run | None:
+        """None if there is nothing to play."""
+        animation = self._editor.animation
+        return run_of(animation.timing, self.transport.loop) if animation and animation.steps else None
+
+    @property
     def step(self) -> int | None:
         """The index of the step under the play head."""
-        animation = self._editor.animation
-        return animation.timing.step_at(self.time) if animation and animation.steps else None
+        return run.step_at(self.time) if (run := self.run) else None
 
     @property
     def frame(self) -> Frame | None:
@@ -40,23 +53,95 @@ class Playback(QObject):
         animation, step = self._editor.animation, self.step
         return None if animation is None or step is None else self._editor.document.frames[animation.steps[step].frame]
 
+    @property
+    def finished(self) -> bool:
+        """Whether the animation has played as many times as it repeats."""
+        return (run := self.run) is not None and run.timing.finished(self.time)
+
     def set_playing(self, playing: bool) -> None:
-        self.seek(self.time, playing)
+        """Playing an animation that has ended starts it again."""
+        time = Fraction(0) if playing and self.finished else self.time
+        self._jump(self._clock, time, playing)
+
+    def rest(self) -> None:
+        """Pause at the end, until there is something more to play."""
+        self.set_playing(False)
+        self._rested = True
 
     def seek(self, time: Fraction, playing: bool | None = None) -> None:
-        playing = self.playing if playing is None else playing
-        self.transport = replace(self.transport, playing=playing, start=time, seeks=self.transport.seeks + 1)
-        self.time = time
+        self._jump(time, time, self.playing if playing is None else playing)
+
+    def restart(self) -> None:
+        """From the beginning, and playing unless the artist has paused."""
+        self.seek(Fraction(0), self.playing or self._rested)
+
+    def show_step(self, step: int) -> None:
+        """Put the play head at the start of a step. One outside the looped range ends that loop."""
+        if self.transport.loop and step not in self.transport.loop:
+            self.set_loop(None)
+        if run := self.run:
+            self.seek(run.start_of(step))
+
+    def set_speed(self, speed: Fraction) -> None:
+        self.transport = replace(self.transport, speed=speed)
+        self.changed.emit()
+
+    def set_loop(self, steps: range | None) -> None:
+        self.transport = replace(self.transport, loop=steps)
+        self._keep_place()
+        self.changed.emit()
+
+    def set_view(self, **fields: Any) -> None:
+        self.view = replace(self.view, **fields)
+        self.changed.emit()
+
+    def follow_loop(self, transport: Transport, clock: Fraction) -> None:
+        """The loop has shown the picture for `clock`. Pictures from before the last seek are ignored."""
+        if transport.seeks == self.transport.seeks and clock != self._clock:
+            self._clock = clock
+            self._read_clock()
+
+    def _jump(self, clock: Fraction, time: Fraction, playing: bool) -> None:
+        seeks = self.transport.seeks + 1
+        self.transport = replace(self.transport, playing=playing, start=clock, shift=clock - time, seeks=seeks)
+        self._clock, self.time, self._run, self._rested = clock, time, self.run, False
         self.changed.emit()
         self.moved.emit()
 
-    def follow_loop(self, transport: Transport, time: Fraction) -> None:
-        """The loop has shown `time`. Pictures from before the last seek are ignored."""
-        if transport.seeks == self.transport.seeks and time != self.time:
-            self.time = time
-            self.moved.emit()
+    def _read_clock(self) -> None:
+        self.time = self.transport.time_at(self._clock, self._editor.document.stage.tick_rate)
+        self.moved.emit()
+
+    def _keep_place(self) -> None:
+        """After minutes of looping, the least change of length would throw the play head anywhere."""
+        old, self._run = self._run, self.run
+        if self._run is old:
+            return
+        time = self._run.carried_over(self._clock - self.transport.shift, old) if old and self._run else Fraction(0)
+        self.transport = replace(self.transport, shift=self._clock - time)
+        self._read_clock()
+        if self._rested and not self.finished:
+            self.set_playing(True)
+
+    def _follow_change(self, change: Change) -> None:
+        if Kind.ANIMATIONS in change.kinds:
+            self._follow_animation()
+            before, loop = self.transport, self.transport.loop
+            if loop and loop.start >= len(self._editor.animation.steps if self._editor.animation else ()):
+                self.transport = replace(before, loop=None)
+            self._keep_place()
+            if self.transport != before:
+                self.changed.emit()
 
     def _follow_animation(self) -> None:
         if self._animation != self._editor.selection.animation:
-            self._animation = self._editor.selection.animation
-            self.seek(Fraction(0))
+            self._start_afresh(self.playing or self._rested)
+
+    def _follow_tab(self) -> None:
+        self.view = replace(self.view, pinned=None)
+        self._start_afresh(True)
+
+    def _start_afresh(self, playing: bool) -> None:
+        self._animation = self._editor.selection.animation
+        self.transport = replace(self.transport, loop=None)
+        self.seek(Fraction(0), playing)

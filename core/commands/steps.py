@@ -1,15 +1,17 @@
 """Commands on the steps of one animation. `animation` and `steps` are indices."""
 
 import math
+import operator
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from enum import Enum
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
-from core.animation import DEFAULT_DURATION, Step
+from core.animation import DEFAULT_DURATION, Animation, Step
 from core.commands.values import set_animation
 from core.document import Document
-from core.durations import checked_duration
+from core.durations import LONGEST, checked_duration
 from core.errors import Refusal
 from core.limits import MAX_FRAMES
 from core.ticks import snapped
@@ -91,6 +93,36 @@ def snap_to_ticks(document: Document, animation: int, steps: Iterable[int] | Non
     durations = {i: old[i].duration for i in (range(len(old)) if steps is None else steps)}
     rounded = {duration: snapped(duration, document.stage.tick_rate) for duration in set(durations.values())}
     return retime_steps(document, animation, {i: rounded[duration] for i, duration in durations.items()})
+
+
+def snap_all_to_ticks(document: Document) -> Document:
+    rate = document.stage.tick_rate
+    rounded = cache(lambda numerator, denominator: snapped(Fraction(numerator, denominator), rate))
+    animations = tuple(
+        animation.retimed({i: rounded(*step.duration.as_integer_ratio()) for i, step in enumerate(animation.steps)})
+        for animation in document.animations
+    )
+    return document if all(map(operator.is_, animations, document.animations)) else document.but(animations=animations)
+
+
+def dragged_durations(
+    animation: Animation, held: int, steps: Collection[int], by: Fraction, grain: Fraction, roll: bool = False
+) -> dict[int, Fraction]:
+    """The durations, in whole `grain`s, that carry the end of step `held` along `by` seconds.
+
+    All of `steps` gain alike. With `roll` the step after `held` loses what it gains, and keeps at least a grain.
+    """
+    old, gain = animation.steps, by / sum(index <= held for index in steps)
+    longest = LONGEST // grain * grain
+    pulled = cache(lambda *ratio: min(snapped(Fraction(*ratio) + gain, 1 / grain), longest))
+    durations = {index: pulled(*old[index].duration.as_integer_ratio()) for index in steps}
+    if roll and held + 1 < len(old):
+        both = old[held].duration + old[held + 1].duration
+        if both < 2 * grain:
+            return {}
+        durations[held] = min(durations[held], (both - grain) // grain * grain)
+        durations[held + 1] = both - durations[held]
+    return durations
 
 
 def stretch_steps(document: Document, animation: int, steps: Collection[int], total: Fraction) -> Document:

@@ -1,57 +1,156 @@
-"""The current animation, playing on the spot."""
+"""Animations playing on the spot: the current one, that beside its pinned self, or all of them."""
 
-import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 
-from core.compositor.draw import draw_sprites
-from core.compositor.frame_sprites import FrameSprites
+from core.animation import Animation, Frame, Step
+from core.blit import Blit
+from core.compositor.draw import Batch, draw_batch
 from core.geometry import Point, Rect, Size
-from core.pixels import Words
+from core.pixels import Rgba, Words
 from core.preview.backdrop import backdrop
+from core.preview.camera import Camera
+from core.preview.pose_sprites import Marks, PoseSprites
+from core.preview.run import run_of
 from core.preview.scene import Picture, Snapshot
+from core.preview.view import View
+
+PAGE = 24  # animations shown at once; more would be too small to judge
+_TRAIL_REACH = 32  # steps on either side of the one that shows
+_NOTHING = Animation("")
+
+
+@dataclass(frozen=True)
+class Player:
+    animation: Animation
+    frames: dict[int, Frame]
+    index: int | None  # in the document; None for the pinned one
+    bounds: Rect
+
+
+@dataclass(frozen=True)
+class Cell:
+    """What one player shows just now."""
+
+    player: Player
+    area: Rect  # in the buffer
+    origin: Point
+    step: Step | None
+    frame: Frame | None
+    trail: dict[int, Marks]  # by step index
+    step_index: int
+
+
+@dataclass(frozen=True)
+class Showing:
+    """A picture's details, for the canvas's overlays."""
+
+    cells: tuple[Cell, ...]
+    shrink: int
+    view: View
 
 
 class AnimationScene:
     def __init__(self) -> None:
-        self._sprites: FrameSprites | None = None
-        self._camera: _Camera | None = None
+        self._sprites: PoseSprites | None = None
+        self._snapshot: Snapshot | None = None
+        self._players: list[Player] = []
+        self._camera: Camera | None = None
+        self._framed: object = None  # what the camera was set up for
+        self._background: tuple[object, Words] | None = None
 
     def compose(self, snapshot: Snapshot, time: Fraction, buffer_of: Callable[[Size], Words]) -> Picture:
         document = snapshot.document
-        if self._camera is None or self._camera.snapshot is not snapshot:
-            self._camera = _Camera(snapshot)
-        camera = self._camera
+        view = snapshot.view if isinstance(snapshot.view, View) else View()
+        if snapshot is not self._snapshot or self._camera is None:
+            self._snapshot, self._players = snapshot, _players(snapshot, view)
+            self._camera = self._camera_for(snapshot, view)
+        camera, sprites = self._camera, self._sprites or PoseSprites(document)
+        self._sprites = sprites
+        sprites.follow(document)
         buffer = buffer_of(camera.size)
-        np.copyto(buffer, camera.background)
-        if (animation := camera.animation) and animation.steps:
-            self._sprites = self._sprites or FrameSprites(document)
-            self._sprites.follow(document)
-            step = animation.steps[animation.timing.step_at(time)]
-            frame = document.frames[step.frame]
-            number = self._sprites.number(frame.rect, document.stage.blit, step.flip_x, step.flip_y)
-            place = step.place(frame).moved(*camera.origin)
-            draw_sprites(buffer, self._sprites.bank, [place.x], [place.y], [number])
-        return Picture(buffer, camera.zoom, camera.origin)
+        np.copyto(buffer, self._background_of(snapshot, camera))
+        time = snapshot.transport.time_at(time, document.stage.tick_rate)
+        cells = []
+        for player, area, origin in zip(self._players, camera.cells, camera.origins, strict=True):
+            steps = player.animation.steps
+            index = _step_at(player, snapshot, view, time) if steps else 0
+            step = steps[index] if steps else None
+            trail = _trail(sprites, player, index, camera.shrink) if view.trail and not view.all_animations else {}
+            cells.append(
+                Cell(player, area, origin, step, player.frames.get(step.frame) if step else None, trail, index)
+            )
+            if step:
+                ghosts = view.onion.ghosts(player.animation.timing, index) if view.onion else []
+                poses = [*(ghosts if not view.all_animations else ()), (index, document.stage.blit)]
+                _draw(buffer, sprites, cells[-1], poses, camera.shrink)
+        return Picture(buffer, camera.zoom, camera.origins[-1], Showing(tuple(cells), camera.shrink, view))
+
+    def _camera_for(self, snapshot: Snapshot, view: View) -> Camera:
+        bounds = [player.bounds for player in self._players]
+        if not view.all_animations:  # side by side, they stand on one ground
+            bounds = [Rect.around(bounds)] * len(bounds)
+        framed = snapshot.viewport, snapshot.zoom, [player.index for player in self._players]
+        if self._camera and framed == self._framed and (view.steady or self._camera.suits(bounds)):
+            return self._camera
+        self._framed = framed
+        return Camera.framing(bounds, snapshot.viewport, snapshot.zoom)
+
+    def _background_of(self, snapshot: Snapshot, camera: Camera) -> Words:
+        background = snapshot.document.stage.background
+        key = camera, id(background.image), background, snapshot.checker
+        if self._background is None or self._background[0] != key:
+            words = backdrop(background, camera.size, camera.origins[0], camera.zoom, snapshot.checker)
+            if background.image is not None and len(camera.cells) > 1:
+                words = words.copy()
+                for cell, (x, y) in zip(camera.cells, camera.origins, strict=True):
+                    within = Point(x - cell.x, y - cell.y)
+                    words[cell.slices] = backdrop(background, cell.size, within, camera.zoom, snapshot.checker)
+            self._background = key, words
+        return self._background[1]
 
 
-class _Camera:
-    """Frames the whole animation in the viewport."""
+def _players(snapshot: Snapshot, view: View) -> list[Player]:
+    animations, frames, current = snapshot.document.animations, snapshot.document.frames, snapshot.animation
+    if current >= len(animations):
+        return [Player(_NOTHING, frames, None, Rect(0, 0, 0, 0))]
+    first = current - current % PAGE
+    shown = range(len(animations))[first : first + PAGE] if view.all_animations else [current]
+    players = [Player(animations[index], frames, index, animations[index].bounds(frames)) for index in shown]
+    if view.pinned and not view.all_animations:
+        pinned = view.pinned
+        players.insert(0, Player(pinned.animation, pinned.frames_in(frames), None, pinned.bounds))
+    return players
 
-    def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
-        animations, viewport = snapshot.document.animations, snapshot.viewport
-        self.animation = animations[snapshot.animation] if snapshot.animation < len(animations) else None
-        bounds = snapshot.document.bounds_of(self.animation) if self.animation else Rect(0, 0, 0, 0)
-        fit = min(viewport.w / max(bounds.w, 16), viewport.h / max(bounds.h, 16))
-        self.zoom = snapshot.zoom or (max(1, math.floor(fit * 0.9)) if fit >= 1 else fit)
-        self.size = Size(math.ceil(viewport.w / self.zoom), math.ceil(viewport.h / self.zoom))
-        self.origin = Point((self.size.w - bounds.w) // 2 - bounds.x, (self.size.h - bounds.h) // 2 - bounds.y)
 
-    @cached_property
-    def background(self) -> Words:
-        stage = self.snapshot.document.stage
-        return backdrop(stage.background, self.size, self.origin, self.zoom, self.snapshot.checker)
+def _step_at(player: Player, snapshot: Snapshot, view: View, time: Fraction) -> int:
+    timing = player.animation.timing
+    if view.all_animations and (player.index != snapshot.animation or not snapshot.transport.loop):
+        return timing.step_at(time % timing.cycle)  # those that end start again, or the view would soon be still
+    return run_of(timing, snapshot.transport.loop).step_at(time)
+
+
+def _trail(sprites: PoseSprites, player: Player, index: int, shrink: int) -> dict[int, Marks]:
+    steps = player.animation.steps
+    first = max(0, min(index - _TRAIL_REACH, len(steps) - 2 * _TRAIL_REACH))
+    return {
+        number: marks
+        for number, step in enumerate(steps[first : first + 2 * _TRAIL_REACH], first)
+        if (frame := player.frames.get(step.frame)) and (marks := sprites.marks(frame, step, shrink))
+    }
+
+
+def _draw(buffer: Words, sprites: PoseSprites, cell: Cell, poses: list[tuple[int, Blit | Rgba]], shrink: int) -> None:
+    xs, ys, numbers = [], [], []
+    for index, look in poses:
+        step = cell.player.animation.steps[index]
+        if frame := cell.player.frames.get(step.frame):
+            place = step.place(frame)
+            xs.append(cell.origin.x + place.x // shrink)
+            ys.append(cell.origin.y + place.y // shrink)
+            numbers.append(sprites.pose(frame, step, shrink, look))
+    if numbers:
+        draw_batch(buffer, Batch(sprites.bank, xs, ys, numbers), clips=[cell.area])

@@ -1,0 +1,294 @@
+"""The timeline dock and the Animation menu: playing, retiming, and the list of animations."""
+
+from functools import partial
+
+from app.window import Window
+from core.commands.steps import Ease
+from core.durations import Unit
+from core.preview.animation_scene import AnimationScene
+from core.preview.view import Pinned
+from widgets.theme import icon
+from widgets.timeline.animation_column import AnimationColumn
+from widgets.timeline.animation_edits import AnimationEdits
+from widgets.timeline.animation_list import AnimationList
+from widgets.timeline.onion_settings import OnionSettings
+from widgets.timeline.panel import TimelinePanel
+from widgets.timeline.step_edits import StepEdits
+from widgets.timeline.track import Track
+from widgets.timeline.track_input import TrackInput
+from widgets.typed_field import TypedField
+
+_EASE_TIPS = {
+    Ease.IN: "Start slowly and speed up",
+    Ease.OUT: "Start quickly and slow down",
+    Ease.IN_OUT: "Linger at both ends",
+    Ease.EVEN: "Give each step the same time",
+}
+_ZOOM_STEP = 1.5
+
+
+def install(window: Window) -> None:
+    actions = window.ui_actions
+    steps, animations = StepEdits(window.editor, window.playback), AnimationEdits(window.editor)
+    track, listing = Track(steps, window.thumbnails), AnimationList(animations, window.thumbnails)
+    onion = OnionSettings(window.playback)
+    _add_playing(window, track)
+    _add_views(window, onion)
+    _add_step_edits(window, steps)
+    _add_animation_edits(window, animations, listing)
+    _add_track_views(window, track)
+    panel = TimelinePanel(AnimationColumn(animations, listing, actions), track, actions, onion.button())
+    window.timeline_dock.setWidget(panel)
+    _add_typing(window, panel)
+    _route(window, panel, animations)
+    TrackInput(track).context_menu_wanted.connect(partial(actions.show_context_menu, "steps"))
+    listing.customContextMenuRequested.connect(
+        lambda at: actions.show_context_menu("animations", listing.viewport().mapToGlobal(at))
+    )
+
+
+def _add_playing(window: Window, track: Track) -> None:
+    playback, actions, steps = window.playback, window.ui_actions, track.edits
+    add = partial(actions.add, menu="Animation")
+    toggle = add(
+        "play.toggle",
+        "Play or Pause",
+        lambda: playback.set_playing(not playback.playing),
+        group=0,
+        keys=("Return", "Enter"),
+        icon="pause",
+    )
+
+    def go(move: partial[None]) -> None:
+        move()
+        if playback.step is not None:
+            track.reveal(playback.step)
+
+    for id, text, move, keys, picture in (
+        ("previous", "Previous Step", partial(steps.step_by, -1), ",", "step-backward"),
+        ("next", "Next Step", partial(steps.step_by, 1), ".", "step-forward"),
+        ("previous_tick", "Previous Tick", partial(steps.tick_by, -1), "<", ""),
+        ("next_tick", "Next Tick", partial(steps.tick_by, 1), ">", ""),
+    ):
+        add(f"play.{id}", text, partial(go, move), group=1, keys=keys, icon=picture, enabled=lambda: steps.steps)
+    add(
+        "play.loop",
+        "Loop Selected Steps",
+        steps.toggle_loop,
+        group=2,
+        keys="Ctrl+L",
+        icon="repeat",
+        tip="Play only the selected range, over and over",
+        enabled=lambda: steps.steps,
+        checked=lambda: playback.transport.loop,
+        contexts=("steps",),
+    )
+    shown: object = None
+
+    def follow_playback() -> None:
+        nonlocal shown
+        if shown != (state := (playback.playing, playback.transport.loop, playback.view)):
+            shown = state
+            toggle.setIcon(icon("pause" if playback.playing else "play"))
+            actions.refresh()
+
+    def rest_at_the_end() -> None:
+        alone = not (playback.view.all_animations or playback.view.pinned)
+        if playback.playing and alone and isinstance(window.preview.scene, AnimationScene) and playback.finished:
+            playback.rest()
+
+    playback.changed.connect(follow_playback)
+    playback.moved.connect(rest_at_the_end)
+
+
+def _add_views(window: Window, onion: OnionSettings) -> None:
+    editor, playback = window.editor, window.playback
+    add = partial(window.ui_actions.add, menu="View", group=30)
+
+    def compare() -> None:
+        animation = None if playback.view.pinned else editor.animation
+        playback.set_view(pinned=animation and Pinned(animation, editor.document.frames), all_animations=False)
+        if animation:
+            playback.restart()
+
+    def show_all() -> None:
+        playback.set_view(all_animations=not playback.view.all_animations)
+        if playback.view.all_animations:
+            playback.restart()
+
+    add(
+        "view.onion",
+        "Onion Skin",
+        onion.toggle,
+        keys="F3",
+        icon="animation-outline",
+        tip="Show the steps before in red and those after in blue, in the preview and on the sheet",
+        checked=lambda: playback.view.onion,
+    )
+    add(
+        "view.boxes",
+        "Boxes and Pivot in Preview",
+        lambda: playback.set_view(boxes=not playback.view.boxes),
+        keys="F4",
+        icon="vector-rectangle",
+        checked=lambda: playback.view.boxes,
+    )
+    add(
+        "view.trail",
+        "Motion Trail",
+        lambda: playback.set_view(trail=not playback.view.trail),
+        keys="Shift+F4",
+        icon="vector-polyline",
+        tip="Trace the figure's centre of mass and its feet from step to step, to see jitter",
+        checked=lambda: playback.view.trail,
+    )
+    add(
+        "view.compare",
+        "Compare",
+        compare,
+        keys="F7",
+        icon="compare",
+        tip="Pin the timing as it is now, and play it beside your edits",
+        enabled=lambda: playback.view.pinned or playback.run,
+        checked=lambda: playback.view.pinned,
+    )
+    add(
+        "view.all_animations",
+        "All Animations",
+        show_all,
+        keys="F8",
+        icon="view-grid-outline",
+        tip="Play them all at once; click one to edit it",
+        checked=lambda: playback.view.all_animations,
+    )
+
+
+def _add_step_edits(window: Window, steps: StepEdits) -> None:
+    editor = window.editor
+    add = partial(window.ui_actions.add, menu="Animation", enabled=lambda: steps.steps)
+    add(
+        "steps.add_frames",
+        "Add Selected Frames as Steps",
+        lambda: steps.insert_frames(len(steps.steps), editor.selection.frames),
+        group=20,
+        enabled=lambda: editor.selection.frames,
+        contexts=("sheet",),
+    )
+    add("steps.reverse", "Reverse Steps", steps.reverse, group=21, icon="swap-horizontal", contexts=("steps",))
+    for axis, way in (("flip_x", "horizontal"), ("flip_y", "vertical")):
+        add(
+            f"steps.{axis}",
+            f"Flip Steps {way.title()}ly",
+            partial(steps.flip, axis),
+            group=22,
+            icon=f"flip-{way}",
+            tip="Drawn flipped about the pivot; the sheet is not changed",
+            checked=partial(steps.is_flipped, axis),
+            contexts=("steps",),
+        )
+    for ease, tip in _EASE_TIPS.items():
+        add(
+            f"steps.ease_{ease.name.lower()}",
+            ease.value,
+            partial(steps.ease, ease),
+            menu="Animation/Ease",
+            group=32,
+            tip=tip,
+        )
+    add("steps.snap", "Snap to Ticks", steps.snap, group=33, icon="magnet", contexts=("steps",))
+    add("steps.snap_all", "Snap Every Animation to Ticks", partial(steps.snap, True), group=34)
+    add(
+        "timeline.ticks",
+        "Show Durations in Ticks",
+        lambda: steps.set_unit(Unit.MS if steps.unit is Unit.TICKS else Unit.TICKS),
+        group=35,
+        enabled=None,
+        checked=lambda: steps.unit is Unit.TICKS,
+    )
+
+
+def _add_animation_edits(window: Window, animations: AnimationEdits, listing: AnimationList) -> None:
+    editor = window.editor
+    add = partial(window.ui_actions.add, menu="Animation", enabled=lambda: editor.animation, contexts=("animations",))
+
+    def create() -> None:
+        animations.create(editor.selection.frames)
+        window.timeline_dock.show()
+        listing.rename()
+
+    def choose(way: int) -> None:
+        editor.select(animation=(animations.index + way) % len(editor.document.animations))
+
+    tip = "From the frames selected on the sheet, in the order in which they were selected"
+    add(
+        "animation.new",
+        "New Animation",
+        create,
+        group=10,
+        keys="Ctrl+Shift+A",
+        icon="plus",
+        tip=tip,
+        enabled=None,
+        contexts=("animations", "sheet"),
+    )
+    add("animation.rename", "Rename Animation", listing.rename, group=11, icon="rename-box")
+    add("animation.duplicate", "Duplicate Animation", animations.duplicate, group=12, icon="content-duplicate")
+    tip = "Add a copy that faces the other way: walk left from walk right"
+    add("animation.mirror", "Mirror Animation", animations.mirror, group=13, icon="reflect-horizontal", tip=tip)
+    for name, way in (("Up", -1), ("Down", 1)):
+        add(
+            f"animation.move_{name.lower()}",
+            f"Move Animation {name}",
+            partial(lambda way: animations.move_to(animations.index + way), way),
+            group=14,
+            keys=f"Ctrl+{name}",
+            scope=listing,
+        )
+    tip = "Its frames stay on the sheet"
+    add("animation.delete", "Delete Animation", animations.delete, group=15, icon="delete-outline", tip=tip)
+    add("animation.previous", "Previous Animation", partial(choose, -1), group=3, keys="PgUp", contexts=())
+    add("animation.next", "Next Animation", partial(choose, 1), group=3, keys="PgDown", contexts=())
+
+
+def _add_track_views(window: Window, track: Track) -> None:
+    add = partial(window.ui_actions.add, menu="View/Timeline", group=5, enabled=lambda: track.timing)
+    tip = "Or turn the wheel over the ruler"
+    add("timeline.zoom_in", "Zoom Timeline In", partial(track.zoom, _ZOOM_STEP), icon="magnify-plus-outline", tip=tip)
+    add(
+        "timeline.zoom_out",
+        "Zoom Timeline Out",
+        partial(track.zoom, 1 / _ZOOM_STEP),
+        icon="magnify-minus-outline",
+        tip=tip,
+    )
+    add("timeline.fit", "Fit Timeline", track.fit, icon="arrow-expand-horizontal")
+
+
+def _add_typing(window: Window, panel: TimelinePanel) -> None:
+    steps, bar = panel.track.edits, panel.step_bar
+    add = partial(window.ui_actions.add, menu="Animation", enabled=lambda: steps.steps, contexts=("steps",))
+
+    def type_in(field: TypedField) -> None:
+        window.timeline_dock.show()
+        field.setFocus()
+        field.selectAll()
+
+    add("steps.duration", "Set Duration…", partial(type_in, bar.duration), group=30, keys="D", icon="timer-outline")
+    add("steps.stretch", "Stretch to Total Length…", partial(type_in, bar.total), group=31)
+    add("steps.event", "Name Event…", partial(type_in, bar.event_name), group=23, enabled=lambda: steps.selected)
+
+
+def _route(window: Window, panel: TimelinePanel, animations: AnimationEdits) -> None:
+    actions, steps = window.ui_actions, panel.track.edits
+    for name, handle in {
+        "cut": steps.cut,
+        "copy": steps.copy,
+        "paste": steps.paste,
+        "duplicate": steps.duplicate,
+        "delete": steps.delete,
+        "select_all": lambda: steps.select(range(len(steps.steps))),
+        "deselect": lambda: steps.select(()),
+    }.items():
+        actions.route(f"edit.{name}", panel.steps_side, handle)
+    for name, handle in {"duplicate": animations.duplicate, "delete": animations.delete, "paste": steps.paste}.items():
+        actions.route(f"edit.{name}", panel.column, handle)

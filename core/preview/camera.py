@@ -1,0 +1,55 @@
+"""Lays animations out in the preview, each in a cell of its own and all at one zoom."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.geometry import Point, Rect, Size
+
+_FILL = 0.9  # of its cell, at most
+_SMALLEST = 16
+
+
+@dataclass(frozen=True)
+class Camera:
+    bounds: tuple[Rect, ...]  # what each animation draws in, if it stands at (0, 0)
+    zoom: float  # device pixels to a pixel of the buffer
+    shrink: int  # sheet pixels to a pixel of the buffer: a huge frame is sampled, not drawn whole and scaled down
+    size: Size  # of the buffer
+    cells: tuple[Rect, ...]  # in the buffer
+    origins: tuple[Point, ...]
+
+    @classmethod
+    def framing(cls, bounds: Sequence[Rect], viewport: Size, zoom: int = 0) -> "Camera":
+        """A `zoom` of 0 is as large as fits."""
+        count = len(bounds)
+        width, height = (max(_SMALLEST, *sides) for sides in zip(*(each.size for each in bounds), strict=True))
+        fits = {
+            across: min(viewport.w / across / width, viewport.h / -(-count // across) / height)
+            for across in range(count, 0, -1)
+        }
+        across = max(fits, key=fits.__getitem__)
+        down, fit = -(-count // across), fits[across]
+        shrink = 1 if zoom else max(1, math.floor(1 / fit))
+        scale = zoom or (max(1, math.floor(fit * _FILL)) if fit >= 1 else fit * shrink)
+        size = Size(math.ceil(viewport.w / scale), math.ceil(viewport.h / scale))
+        cells, origins = [], []
+        for index, drawn in enumerate(bounds):
+            row, column = divmod(index, across)
+            left, top = size.w * column // across, size.h * row // down
+            cell = Rect(left, top, size.w * (column + 1) // across - left, size.h * (row + 1) // down - top)
+            cells.append(cell)
+            x, y, w, h = (number // shrink for number in drawn)
+            origins.append(Point(left + (cell.w - w) // 2 - x, top + (cell.h - h) // 2 - y))
+        return cls(tuple(bounds), scale, shrink, size, tuple(cells), tuple(origins))
+
+    def suits(self, bounds: Sequence[Rect]) -> bool:
+        """Whether it can stay as it is. Were it to follow every nudge, a nudge would move all the other frames."""
+        return len(bounds) == len(self.bounds) and all(map(_near, self.bounds, bounds))
+
+
+def _near(old: Rect, new: Rect) -> bool:
+    slack = max(4, max(old.size) // 12)
+    return (
+        max(abs(old.x - new.x), abs(old.y - new.y), abs(old.right - new.right), abs(old.bottom - new.bottom)) <= slack
+    )

@@ -1,0 +1,47 @@
+"""Onion skin: the steps before and after one, as tinted ghosts."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from core.compositor.cutout import Cutout
+from core.pixels import Pixels, Rgb, Rgba
+from core.timing import Direction, Timing
+
+BEFORE: Rgb = (255, 72, 72)
+AFTER: Rgb = (48, 144, 255)
+MOST_GHOSTS = 8  # on each side
+
+
+class Ghost(NamedTuple):
+    step: int
+    tint: Rgba  # its alpha is the ghost's opacity
+
+
+@dataclass(frozen=True)
+class Onion:
+    before: int = 1
+    after: int = 1
+    opacity: int = 50  # percent, of the nearest ghosts; those further off fade
+
+    def ghosts(self, timing: Timing, step: int) -> list[Ghost]:
+        """Furthest first. They wrap round the ends only where the animation does."""
+        count = len(timing.lengths)
+        way = -1 if timing.direction in (Direction.REVERSE, Direction.PINGPONG_REVERSE) else 1
+        wraps = timing.repeat != 1 and timing.direction in (Direction.FORWARD, Direction.REVERSE)
+        tints: dict[int, Rgba] = {}
+        for distance in range(1, max(self.before, self.after) + 1):
+            for side, most, colour in ((-way, self.before, BEFORE), (way, self.after, AFTER)):
+                other = (step + side * distance) % count if wraps else step + side * distance
+                if distance <= most and 0 <= other < count and other != step:
+                    tints.setdefault(other, (*colour, 255 * self.opacity * (most - distance + 1) // (100 * most)))
+        return [Ghost(*ghost) for ghost in reversed(tints.items())]
+
+
+def tinted(cutout: Cutout, tint: Rgba) -> Pixels:
+    """Straight RGBA. A third of the art's own colour is left, so that limbs can be told apart."""
+    keyed = cutout.keyed.astype(np.uint16)
+    keyed[..., :3] = (keyed[..., :3] + 2 * np.array(tint[:3], np.uint16)) // 3
+    keyed[..., 3] = keyed[..., 3] * tint[3] // 255
+    return keyed.astype(np.uint8)

@@ -1,0 +1,37 @@
+"""What the artist has asked the preview to show of the animations."""
+
+from dataclasses import dataclass
+
+from core.animation import Animation, Frame
+from core.geometry import Rect
+from core.preview.onion import Onion
+
+
+@dataclass(frozen=True, eq=False)
+class Pinned:
+    """An animation as it was, to play beside what it has become."""
+
+    animation: Animation
+    frames: dict[int, Frame]
+
+    @property
+    def bounds(self) -> Rect:
+        return self.animation.bounds(self.frames)
+
+    def frames_in(self, frames: dict[int, Frame]) -> dict[int, Frame]:
+        """Those of its frames that the sheet still has, where they lie now, with the pivots that they had."""
+        kept = {}
+        for id in {step.frame for step in self.animation.steps} & frames.keys():
+            then, now = self.frames[id], frames[id]
+            kept[id] = then.but(rect=now.rect) if then.rect.size == now.rect.size else now
+        return kept
+
+
+@dataclass(frozen=True)
+class View:
+    onion: Onion | None = None
+    pinned: Pinned | None = None
+    all_animations: bool = False
+    boxes: bool = False  # and the pivot
+    trail: bool = False
+    steady: bool = False  # the figure is being dragged, so the camera must not follow it

@@ -1,0 +1,49 @@
+"""What the list's buttons, keys and menu do to the current animation."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from core.commands import animations
+from core.commands.values import set_animation
+from core.document import Document
+from widgets.editor import Editor
+from widgets.typed_field import apply_typed
+
+
+class AnimationEdits:
+    def __init__(self, editor: Editor) -> None:
+        self.editor = editor
+
+    @property
+    def index(self) -> int:
+        return self.editor.selection.animation
+
+    def create(self, ids: Sequence[int]) -> None:
+        if self.editor.apply("New animation", lambda document: animations.create_animation(document, ids)):
+            self.editor.select(animation=len(self.editor.document.animations) - 1, steps=())
+
+    def rename(self, name: str) -> None:
+        apply_typed(self.editor, "Rename animation", lambda d: animations.rename_animation(d, self.index, name))
+
+    def duplicate(self) -> None:
+        self._apply("Duplicate animation", animations.duplicate_animation, self.index + 1)
+
+    def mirror(self) -> None:
+        self._apply("Mirror animation", animations.mirror_animation, self.index + 1)
+
+    def delete(self) -> None:
+        self._apply("Delete animation", animations.delete_animation, self.index)
+
+    def move_to(self, index: int) -> None:
+        if 0 <= index < len(self.editor.document.animations):
+            self._apply("Move animation", lambda document, old: animations.move_animation(document, old, index), index)
+
+    def set(self, name: str, **fields: Any) -> None:
+        if self.editor.animation:
+            index = self.index
+            self.editor.apply(name, lambda document: set_animation(document, index, **fields), (name, index))
+
+    def _apply(self, name: str, command: Callable[[Document, int], Document], then_select: int) -> None:
+        index = self.index
+        if self.editor.animation and self.editor.apply(name, lambda document: command(document, index)):
+            self.editor.select(animation=then_select, steps=())

@@ -1,0 +1,42 @@
+"""The timeline's longer sentences."""
+
+from core.durations import Unit, duration_text, rate_text, real_length_text
+from core.geometry import ORIGIN
+from core.ticks import tick_fit
+from widgets.timeline.step_edits import StepEdits
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def describe_step(edits: StepEdits, index: int) -> str:
+    editor, rate, step = edits.editor, edits.rate, edits.steps[index]
+    assert editor.animation
+    frame, fit = editor.document.frames[step.frame], tick_fit(editor.animation.timing, rate, [index])
+    fewest, most = int(fit.fewest[0]), int(fit.most[0])
+    real = " = ".join(real_length_text(fewest, most, rate, unit) for unit in (Unit.TICKS, Unit.MS))
+    if most < 1:
+        verdict = "never shows it"
+    elif fewest < 1:
+        verdict = "skips it in some loops"
+    else:
+        verdict = f"shows it {'unevenly, ' if fewest < most else ''}for {real}"
+    lines = [
+        f"Frame {editor.frame_index.numbers[frame.id]}  {frame.name}".strip(),
+        " = ".join(duration_text(step.duration, rate, unit) for unit in Unit),
+        f"A game at {rate_text(rate)} {verdict}",
+    ]
+    if step.offset != ORIGIN:
+        lines.append(f"Offset {step.offset.x}, {step.offset.y}")
+    if step.event:
+        lines.append(f"Event: {step.event}")
+    return "\n".join(lines)
+
+
+def describe_misfits(uneven: int, skipped: int, edits: StepEdits) -> str:
+    rate = rate_text(edits.rate)
+    if not uneven:
+        return f"Every step lasts a whole number of ticks at {rate}"
+    skips = f", and skip {skipped:,} of them" if skipped else ""
+    return f"A game at {rate} would cut short or hold over {counted(uneven, 'step')}{skips}.\nClick to round them."

@@ -1,0 +1,51 @@
+"""The onion skin's switch and its settings, which are remembered."""
+
+from dataclasses import asdict
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QToolButton, QWidget, QWidgetAction
+
+from core.preview.onion import MOST_GHOSTS, Onion
+from widgets.controls import NumberBox, form
+from widgets.playback import Playback
+from widgets.timeline.menu_button import menu_button
+
+_FIELDS = {
+    "before": ("Steps before (red)", 0, MOST_GHOSTS, ""),
+    "after": ("Steps after (blue)", 0, MOST_GHOSTS, ""),
+    "opacity": ("Onion opacity", 5, 100, "%"),
+}
+
+
+class OnionSettings:
+    def __init__(self, playback: Playback) -> None:
+        self._playback = playback
+        self._boxes: dict[str, NumberBox] = {}
+        self._panel = QWidget()
+        layout, settings = form(self._panel), QSettings()
+        layout.setContentsMargins(10, 8, 10, 8)
+        for field, default in asdict(Onion()).items():
+            box = self._boxes[field] = NumberBox(*_FIELDS[field])
+            kept = str(settings.value(f"onion/{field}"))
+            box.show_value(min(int(kept), box.maximum()) if kept.isdecimal() else default)
+            box.valueChanged.connect(self._change)
+            layout.addRow(box.accessibleName(), box)
+        self._boxes["opacity"].setSingleStep(5)
+
+    def button(self) -> QToolButton:
+        button = menu_button("Onion skin settings", "How many steps the onion skin shows, and how strongly", [], "")
+        action = QWidgetAction(button)
+        action.setDefaultWidget(self._panel)
+        button.menu().addAction(action)
+        return button
+
+    def toggle(self) -> None:
+        self._playback.set_view(onion=None if self._playback.view.onion else self._onion())
+
+    def _onion(self) -> Onion:
+        return Onion(**{field: box.value() for field, box in self._boxes.items()})
+
+    def _change(self) -> None:
+        self._playback.set_view(onion=self._onion())
+        for field, box in self._boxes.items():
+            QSettings().setValue(f"onion/{field}", box.value())

@@ -1,0 +1,48 @@
+"""The timeline dock's content."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea, QSplitter, QVBoxLayout, QWidget
+
+from widgets.actions import Actions
+from widgets.timeline.animation_column import AnimationColumn
+from widgets.timeline.step_bar import StepBar
+from widgets.timeline.track import Track
+from widgets.timeline.transport_bar import TransportBar
+
+_LIST_WIDTH = 204
+
+
+class TimelinePanel(QSplitter):
+    def __init__(self, column: AnimationColumn, track: Track, actions: Actions, onion_settings: QWidget) -> None:
+        super().__init__()
+        self.column, self.track = column, track
+        self.step_bar = StepBar(track.edits, actions)
+        self.steps_side = QWidget()
+        keeps_room = track.scroll_bar.sizePolicy()
+        keeps_room.setRetainSizeWhenHidden(True)
+        track.scroll_bar.setSizePolicy(keeps_room)
+        layout = QVBoxLayout(self.steps_side)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(_never_too_wide(TransportBar(track.edits, actions, onion_settings)))
+        layout.addWidget(track, 1)
+        layout.addWidget(track.scroll_bar)
+        layout.addWidget(_never_too_wide(self.step_bar))
+        self.addWidget(column)
+        self.addWidget(self.steps_side)
+        self.setChildrenCollapsible(False)
+        self.setStretchFactor(1, 1)
+        self.setSizes([_LIST_WIDTH, 4 * _LIST_WIDTH])
+        self.step_bar.typed.connect(track.setFocus)
+
+
+def _never_too_wide(bar: QWidget) -> QScrollArea:
+    """In a narrow window the bar scrolls, by wheel or by Tab, and does not push the window off the screen."""
+    scroller = QScrollArea()
+    scroller.setWidget(bar)
+    scroller.setWidgetResizable(True)
+    scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    scroller.setFixedHeight(bar.sizeHint().height())
+    return scroller

@@ -1,0 +1,101 @@
+"""The fields under the track, which show and set the selected steps."""
+
+from fractions import Fraction
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from core.animation import MAX_REACH
+from core.change import Change, Kind
+from core.commands.steps import Ease
+from widgets.actions import Actions
+from widgets.controls import NumberBox, action_button, label
+from widgets.timeline.describe import counted
+from widgets.timeline.menu_button import menu_button
+from widgets.timeline.step_edits import StepEdits
+from widgets.typed_field import TypedField
+
+_MOST_OFFSET = min(9999, MAX_REACH)
+
+
+class StepBar(QWidget):
+    typed = Signal()  # a field is finished with
+
+    def __init__(self, edits: StepEdits, actions: Actions) -> None:
+        super().__init__()
+        self._edits = edits
+        self._scope = label(role="heading")
+        self.duration = TypedField("Duration", edits.type_duration, "How long each lasts: 100ms, 6t or 12fps (D)")
+        self.total = TypedField("Total length", edits.type_total, "Stretch them to last this long together")
+        self.event_name = TypedField("Event", edits.set_event, "Name an event on the step, such as footstep or hit")
+        self._offsets = {
+            axis: NumberBox(f"Offset {axis.upper()}", -_MOST_OFFSET, _MOST_OFFSET, tip=f"Draw the step {way}")
+            for axis, way in (("x", "further right"), ("y", "further down"))
+        }
+        eases = [actions[f"steps.ease_{ease.name.lower()}"] for ease in Ease]
+        self._ease = menu_button("Ease", "Share out the steps' time anew, keeping its total", eases)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(8, 2, 4, 2)
+        layout.setSpacing(4)
+        self._scope.setMinimumWidth(self._scope.fontMetrics().horizontalAdvance("All 88 steps") + 10)
+        for widget in (
+            self._scope,
+            label("Each", "hint"),
+            self.duration,
+            label("Total", "hint"),
+            self.total,
+            self._ease,
+        ):
+            layout.addWidget(widget)
+        layout.addSpacing(6)
+        for widget in (label("Offset", "hint"), *self._offsets.values()):
+            layout.addWidget(widget)
+        for id in ("steps.flip_x", "steps.flip_y"):
+            layout.addWidget(action_button(actions[id]))
+        layout.addWidget(self.event_name, 1)
+        layout.addStretch()
+        for id in ("timeline.zoom_out", "timeline.zoom_in", "timeline.fit"):
+            layout.addWidget(action_button(actions[id]))
+        for field, width in ((self.duration, 72), (self.total, 80), (self.event_name, 160)):
+            field.setMinimumWidth(60)
+            field.setMaximumWidth(width)
+            field.done.connect(self.typed)
+        for axis, box in self._offsets.items():
+            box.setFixedWidth(50)
+            box.valueChanged.connect(lambda value, axis=axis: self._set_offset(axis, value))
+        edits.editor.changed.connect(self._follow_change)
+        edits.editor.selection_changed.connect(self._show)
+        edits.unit_changed.connect(self._show)
+        self._show()
+
+    def _set_offset(self, axis: str, value: int) -> None:
+        gesture = "offset", self._edits.editor.selection
+        self._edits.change("Offset steps", lambda step: step.but(offset=step.offset._replace(**{axis: value})), gesture)
+
+    def _follow_change(self, change: Change) -> None:
+        if change.kinds & (Kind.ANIMATIONS | Kind.STAGE):
+            self._show()
+
+    def _show(self) -> None:
+        edits, animation = self._edits, self._edits.editor.animation
+        steps, selected = edits.steps, edits.selected
+        for control in (self.duration, self.total, self._ease):
+            control.setEnabled(bool(steps))
+        for control in (self.event_name, *self._offsets.values()):
+            control.setEnabled(bool(selected))
+        whole = f"All {counted(len(steps), 'step')}" if len(steps) > 1 else counted(len(steps), "step")
+        self._scope.setText(counted(len(selected), "step") if selected else whole)
+        each = total = ""
+        if animation and steps:
+            timing = animation.timing
+            lengths = timing.lengths[list(selected)] if selected else timing.lengths
+            total = edits.text_of(Fraction(int(lengths.sum()), timing.unit))
+            each = edits.text_of(Fraction(int(lengths[0]), timing.unit)) if (lengths == lengths[0]).all() else ""
+        self.duration.setPlaceholderText("mixed" if steps else "")
+        self.duration.show_text(each)
+        self.total.show_text(total)
+        events = {steps[index].event for index in selected}
+        self.event_name.setPlaceholderText("Several events" if len(events) > 1 else "Event")
+        self.event_name.show_text(events.pop() if len(events) == 1 else "")
+        for axis, box in self._offsets.items():
+            box.show_value(getattr(steps[selected[-1]].offset, axis) if selected else 0)

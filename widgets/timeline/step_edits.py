@@ -1,0 +1,175 @@
+"""What the timeline's mouse, keys, fields and menus do to the selected steps."""
+
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from PySide6.QtCore import QObject, QSettings, Signal
+
+from core.animation import Step
+from core.commands import steps as commands
+from core.commands.animations import create_animation
+from core.commands.steps import Ease
+from core.document import Document
+from core.durations import Unit, duration_text, parse_duration
+from core.errors import Refusal
+from core.ticks import snapped
+from widgets.editor import Editor
+from widgets.playback import Playback
+from widgets.tab import Tab
+from widgets.typed_field import apply_typed
+
+
+class StepEdits(QObject):
+    unit_changed = Signal()
+
+    def __init__(self, editor: Editor, playback: Playback) -> None:
+        super().__init__(editor)
+        self.editor, self.playback = editor, playback
+        self.unit = Unit.TICKS if QSettings().value("timeline/unit") == Unit.TICKS.value else Unit.MS
+        self._copied: WeakKeyDictionary[Tab, list[Step]] = WeakKeyDictionary()  # frame ids mean nothing elsewhere
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return animation.steps if (animation := self.editor.animation) else ()
+
+    @property
+    def selected(self) -> tuple[int, ...]:
+        return self.editor.selection.steps
+
+    @property
+    def targets(self) -> Sequence[int]:
+        """Timing applies to the whole animation when no step is selected."""
+        return self.selected or range(len(self.steps))
+
+    @property
+    def rate(self) -> Fraction:
+        return self.editor.document.stage.tick_rate
+
+    def text_of(self, duration: Fraction) -> str:
+        return duration_text(duration, self.rate, self.unit)
+
+    def set_unit(self, unit: Unit) -> None:
+        self.unit = unit
+        QSettings().setValue("timeline/unit", unit.value)
+        self.unit_changed.emit()
+
+    def select(self, indices: Iterable[int]) -> None:
+        """Their frames are selected too. A paused preview shows the last one."""
+        chosen, steps = tuple(indices), self.steps
+        self.editor.select(steps=chosen, frames=tuple(dict.fromkeys(steps[index].frame for index in chosen)))
+        if chosen and not self.playback.playing and self.playback.step != chosen[-1]:
+            self.playback.show_step(chosen[-1])
+
+    def step_by(self, count: int) -> None:
+        if run := self.playback.run:
+            self._stop_at(run.after_steps(self.playback.time, count))
+
+    def tick_by(self, count: int) -> None:
+        if run := self.playback.run:
+            self._stop_at(run.after_ticks(self.playback.time, count, self.rate))
+
+    def toggle_loop(self) -> None:
+        """Loop the selected range, or the whole animation however often it repeats; or stop doing so."""
+        if self.playback.transport.loop:
+            self.playback.set_loop(None)
+        elif self.steps:
+            self.playback.set_loop(range(min(self.targets), max(self.targets) + 1))
+
+    def type_duration(self, text: str) -> None:
+        durations = dict.fromkeys(self.targets, parse_duration(text, self.rate, self.unit))
+        apply_typed(self.editor, "Set duration", self._bound(commands.retime_steps, durations))
+
+    def type_total(self, text: str) -> None:
+        total = parse_duration(text, self.rate, self.unit)
+        apply_typed(self.editor, "Stretch steps", self._bound(commands.stretch_steps, self.targets, total))
+
+    def lengthen(self, ticks: int) -> None:
+        steps, rate = self.steps, self.rate
+        durations = {index: snapped(steps[index].duration + ticks / rate, rate) for index in self.targets}
+        self._apply("Retime steps", commands.retime_steps, durations)
+
+    def ease(self, ease: Ease) -> None:
+        self._apply(ease.value, commands.ease_steps, self.targets, ease)
+
+    def snap(self, every_animation: bool = False) -> None:
+        if every_animation:
+            self.editor.apply("Snap all to ticks", commands.snap_all_to_ticks)
+        else:
+            self._apply("Snap to ticks", commands.snap_to_ticks)
+
+    def change(self, name: str, change: Callable[[Step], Step], gesture: object = None) -> None:
+        self.editor.apply(name, self._bound(commands.change_steps, self.targets, change), gesture)
+
+    def set_event(self, text: str) -> None:
+        self.change("Set event", lambda step: step.but(event=" ".join(text.split())))
+
+    def is_flipped(self, axis: str) -> bool:
+        steps = self.steps
+        return bool(steps) and all(getattr(steps[index], axis) for index in self.targets)
+
+    def flip(self, axis: str) -> None:
+        flipped = not self.is_flipped(axis)
+        self.change("Flip steps", lambda step: step.but(**{axis: flipped}))
+
+    def reverse(self) -> None:
+        self._apply("Reverse steps", commands.reverse_steps, self.targets)
+
+    def move_to(self, gap: int) -> None:
+        moved = self.selected
+        first = gap - sum(index < gap for index in moved)
+        if moved and self._apply("Move steps", commands.move_steps, moved, gap):
+            self.select(range(first, first + len(moved)))
+
+    def move_by(self, way: int) -> None:
+        if self.selected:
+            self.move_to(max(0, min(self.selected) - 1) if way < 0 else min(len(self.steps), max(self.selected) + 2))
+
+    def insert_frames(self, gap: int, ids: Sequence[int]) -> None:
+        """With no animation yet, they make the first."""
+        if not self.editor.document.animations:
+            self.editor.apply("New animation", lambda document: create_animation(document, ids))
+        elif self._apply("Add steps", commands.insert_frames, gap, ids):
+            self.select(range(gap, gap + len(ids)))
+
+    def duplicate(self) -> None:
+        if self.selected:
+            self._insert("Duplicate steps", [self.steps[index] for index in sorted(self.selected)])
+
+    def delete(self, name: str = "Delete steps") -> None:
+        if (doomed := self.selected) and self._apply(name, commands.delete_steps, doomed):
+            self.select(())
+
+    def copy(self) -> None:
+        if self.selected:
+            self._copied[self.editor.tab] = [self.steps[index] for index in sorted(self.selected)]
+
+    def cut(self) -> None:
+        self.copy()
+        self.delete("Cut steps")
+
+    def paste(self) -> None:
+        if self.editor.tab not in self._copied:
+            raise Refusal("No steps have been copied from this sheet")
+        if self.editor.animation is None:
+            raise Refusal("There is no animation to paste the steps into")
+        self._insert("Paste steps", self._copied[self.editor.tab])
+
+    def _insert(self, name: str, new: Sequence[Step]) -> None:
+        """After the selection, or at the end."""
+        gap = max(self.selected, default=len(self.steps) - 1) + 1
+        if self._apply(name, commands.insert_steps, gap, new):
+            self.select(range(gap, gap + len(new)))
+
+    def _stop_at(self, time: Fraction) -> None:
+        self.playback.seek(time, playing=False)
+        if (step := self.playback.step) is not None:
+            self.select([step])
+
+    def _bound(self, command: Callable[..., Document], *arguments: Any) -> Callable[[Document], Document]:
+        animation = self.editor.selection.animation
+        return lambda document: command(document, animation, *arguments) if document.animations else document
+
+    def _apply(self, name: str, command: Callable[..., Document], *arguments: Any) -> bool:
+        return self.editor.apply(name, self._bound(command, *arguments))

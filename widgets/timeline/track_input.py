@@ -1,0 +1,282 @@
+"""Turns the track's mouse, wheel, key and drop events into scrubbing, selecting, retiming and reordering."""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QContextMenuEvent, QDropEvent, QHelpEvent, QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QToolTip
+
+from core.change import Change
+from widgets.controls import plain_tip
+from widgets.frame_drag import dragged_frames
+from widgets.timeline import ruler
+from widgets.timeline.describe import describe_step
+from widgets.timeline.retiming import Retiming
+from widgets.timeline.track import Track
+
+_REACH = 5  # of an edge
+_ZOOM_A_NOTCH = 1.25
+_CREEP_MS = 30  # the track scrolls while something is dragged past its end
+_CREEP_ZONE = 12
+
+Button, Cursor, Key, Modifier, Type = Qt.MouseButton, Qt.CursorShape, Qt.Key, Qt.KeyboardModifier, QEvent.Type
+
+
+class TrackInput(QObject):
+    context_menu_wanted = Signal(QPoint)  # a global position
+
+    def __init__(self, track: Track) -> None:
+        super().__init__(track)
+        self._track, self._edits, self._editor = track, track.edits, track.edits.editor
+        self._drag: Callable[[], None] | None = None  # the present gesture; it reads `_at` and `_keys`
+        self._drop: Callable[[], None] | None = None  # what letting go does
+        self._retiming: Retiming | None = None
+        self._at, self._keys = QPointF(), Modifier.NoModifier
+        self._creep = QTimer(self, interval=_CREEP_MS)
+        self._creep.timeout.connect(self._scroll_at_ends)
+        track.setMouseTracking(True)
+        track.setAcceptDrops(True)
+        track.installEventFilter(self)
+        self._editor.interrupted.connect(self._end_gesture)
+        self._editor.changed.connect(self._follow_change)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QMouseEvent):
+            self._mouse(event)
+        elif isinstance(event, QWheelEvent):
+            self._wheel(event)
+        elif isinstance(event, QDropEvent):
+            return self._frames_dragged(event)
+        elif isinstance(event, QContextMenuEvent):
+            self.context_menu_wanted.emit(event.globalPos())
+        elif isinstance(event, QHelpEvent) and event.type() == Type.ToolTip:
+            QToolTip.showText(event.globalPos(), self._tip_at(QPointF(event.pos())), self._track)
+        elif isinstance(event, QKeyEvent):
+            return self._key(event)
+        else:
+            if event.type() in (Type.Leave, Type.DragLeave) and not self._drag:
+                self._track.mark_edge(None)
+            elif event.type() == Type.FocusOut:
+                self._end_gesture()
+            return False
+        return True
+
+    def _step_at(self, x: float) -> int | None:
+        timing = self._track.timing
+        step = self._track.scale.step_at(timing, x) if timing else -1
+        return step if 0 <= step < len(self._edits.steps) else None
+
+    def _nearest_step(self, x: float) -> int:
+        step = self._step_at(x)
+        return step if step is not None else 0 if x < self._track.edge_x(0) else len(self._edits.steps) - 1
+
+    def _gap_at(self, x: float) -> int:
+        return self._track.scale.gap_at(timing, x) if (timing := self._track.timing) else 0
+
+    def _edge_at(self, at: QPointF) -> int | None:
+        """The edge that a press would drag. A narrow step keeps its middle for being selected."""
+        edge, step = self._gap_at(at.x()), self._step_at(at.x())
+        reach = _REACH if step is None else min(_REACH, self._track.card_of(step).width() / 4)
+        near = abs(self._track.edge_x(edge) - at.x()) <= reach
+        return edge if edge and near and at.y() >= ruler.HEIGHT else None
+
+    def _mouse(self, event: QMouseEvent) -> None:
+        self._at, self._keys = event.position(), event.modifiers()
+        if event.type() == Type.MouseMove:
+            (self._drag or self._hover)()
+        elif event.type() == Type.MouseButtonRelease:
+            drop = self._drop
+            self._end_gesture()
+            if drop and event.button() == Button.LeftButton:
+                drop()
+            self._hover()
+        elif self._track.timing and not self._drag:
+            self._press(event)
+
+    def _hover(self) -> None:
+        edge = self._edge_at(self._at)
+        self._track.mark_edge(edge)
+        self._track.setCursor(Cursor.SplitHCursor if edge else Cursor.ArrowCursor)
+
+    def _press(self, event: QMouseEvent) -> None:
+        at, twice = self._at, event.type() == Type.MouseButtonDblClick
+        step, edge = self._step_at(at.x()), self._edge_at(at)
+        self._track.follows_head = False
+        if event.button() == Button.MiddleButton:
+            self._begin_pan()
+        elif event.button() != Button.LeftButton:
+            if step is not None and step not in self._edits.selected:
+                self._edits.select([step])
+        elif twice and step is not None and not edge and self._keys == Modifier.NoModifier:
+            self._edits.select([step])
+            (self._track.edit_event if at.y() < ruler.HEIGHT else self._track.edit_duration)(step)
+        elif at.y() < ruler.HEIGHT:
+            self._begin(self._scrub)
+            self._scrub()
+        elif edge:
+            self._begin_retiming(edge - 1)
+        elif step is None or at.y() > self._track.cards.bottom():
+            self._begin_sweep(step)
+        else:
+            self._press_step(step)
+
+    def _begin(self, drag: Callable[[], None]) -> None:
+        self._drag = drag
+        self._creep.start()
+
+    def _end_gesture(self) -> None:
+        if self._retiming:
+            self._editor.end_gesture()
+        self._drag = self._drop = self._retiming = None
+        self._creep.stop()
+        self._track.mark_edge(None)
+        self._track.unsetCursor()
+
+    def _follow_change(self, _: Change) -> None:
+        if self._drag and not (self._retiming and self._retiming.applying):
+            self._end_gesture()
+
+    def _scroll_at_ends(self) -> None:
+        x = self._at.x()
+        past = min(0, x - _CREEP_ZONE) + max(0, x - self._track.width() + _CREEP_ZONE)
+        if past and self._drag:
+            self._track.scroll_by(past / 2)
+            self._drag()
+
+    def _scrub(self) -> None:
+        if run := self._edits.playback.run:
+            spot = Fraction(round(self._track.scale.seconds(self._at.x()) * 10**6), 10**6)
+            self._edits.playback.seek(run.time_at(spot), playing=False)
+
+    def _begin_pan(self) -> None:
+        held = self._at.x() + self._track.scale.scroll
+        self._drag = lambda: self._track.scroll_to(held - self._at.x())
+        self._track.setCursor(Cursor.ClosedHandCursor)
+
+    def _begin_retiming(self, step: int) -> None:
+        start, pressed = self._track.scale.seconds(self._at.x()), self._at
+        retiming = self._retiming = Retiming(self._edits, step)
+
+        def pull() -> None:
+            nonlocal pressed
+            if abs(self._at.x() - pressed.x()) >= 2:  # a mere click must not snap the step
+                pressed = QPointF(-1e9, 0)
+                snap, roll = Modifier.ShiftModifier not in self._keys, Modifier.ControlModifier in self._keys
+                retiming.pull(self._track.scale.seconds(self._at.x()) - start, snap, roll)
+
+        self._track.mark_edge(step + 1)
+        self._begin(pull)
+
+    def _begin_sweep(self, step: int | None) -> None:
+        """From blank space or the lane below, a drag selects what it passes over."""
+        anchor, pressed = self._nearest_step(self._at.x()), self._track.scale.seconds(self._at.x())
+
+        def sweep() -> None:
+            if self._step_at(self._at.x()) is not None or self._track.scale.seconds(self._at.x()) * pressed < 0:
+                self._edits.select(_through(anchor, self._nearest_step(self._at.x())))
+
+        self._edits.select([] if step is None else [step])
+        self._begin(sweep)
+
+    def _press_step(self, step: int) -> None:
+        edits, pressed = self._edits, self._at
+        selected = edits.selected
+        if Modifier.ControlModifier in self._keys:
+            edits.select([index for index in selected if index != step] if step in selected else [*selected, step])
+            return
+        if Modifier.ShiftModifier in self._keys and selected:
+            edits.select(_through(selected[0], step))
+            return
+        if step not in selected:
+            edits.select([step])
+
+        def carry() -> None:
+            gap = self._gap_at(self._at.x())
+            self._track.mark_edge(gap, inserting=True)
+            self._drop = lambda: edits.move_to(gap)
+
+        def wait_for_drag() -> None:
+            if (self._at - pressed).manhattanLength() >= QApplication.startDragDistance():
+                self._track.setCursor(Cursor.ClosedHandCursor)
+                self._begin(carry)
+                carry()
+
+        self._drag, self._drop = wait_for_drag, lambda: edits.select([step])
+
+    def _wheel(self, event: QWheelEvent) -> None:
+        turned = event.angleDelta()
+        if Modifier.ControlModifier in event.modifiers() or (event.position().y() < ruler.HEIGHT and not turned.x()):
+            self._track.zoom(_ZOOM_A_NOTCH ** (turned.y() / 120), event.position().x())
+        else:
+            delta = turned if event.pixelDelta().isNull() else event.pixelDelta()
+            self._track.scroll_by(-delta.x() - delta.y())
+
+    def _frames_dragged(self, event: QDropEvent) -> bool:
+        ids = dragged_frames(event.mimeData())
+        if not ids or not all(id in self._editor.document.frames for id in ids):
+            event.ignore()  # files are for the window to open
+            return False
+        event.acceptProposedAction()
+        gap = self._gap_at(event.position().x())
+        self._track.mark_edge(None if event.type() == Type.Drop else gap, inserting=True)
+        if event.type() == Type.Drop:
+            self._edits.insert_frames(gap, ids)
+            self._track.setFocus()
+        return True
+
+    def _key(self, event: QKeyEvent) -> bool:
+        act = self._meaning_of(Key(event.key()), event.modifiers()) if self._edits.steps else None
+        if act is None or event.type() == Type.KeyRelease:
+            return False
+        event.accept()  # of a ShortcutOverride, this keeps the key from the window's shortcuts
+        if event.type() == Type.KeyPress:
+            act()
+            if self._edits.selected:
+                self._track.follows_head = False
+                self._track.reveal(self._edits.selected[-1])
+        return True
+
+    def _meaning_of(self, key: Qt.Key, keys: Qt.KeyboardModifier) -> Callable[[], object] | None:
+        edits, last = self._edits, len(self._edits.steps) - 1
+        selected = edits.selected
+        here = selected[-1] if selected else edits.playback.step or 0
+        way = {Key.Key_Left: -1, Key.Key_Right: 1}.get(key, 0)
+        if key == Key.Key_Escape:
+            return self._escape
+        if self._drag or Modifier.AltModifier in keys:
+            return None
+        if Modifier.ControlModifier in keys:
+            return (lambda: edits.move_by(way)) if way else None
+        if key in (Key.Key_Up, Key.Key_Down):
+            return lambda: edits.lengthen(1 if key == Key.Key_Up else -1)
+        if key == Key.Key_F2:
+            return lambda: (edits.select(selected or [here]), self._track.edit_duration(here))
+        to = {Key.Key_Home: 0, Key.Key_End: last}.get(
+            key, min(max(here + way * bool(selected), 0), last) if way else None
+        )
+        if to is None:
+            return None
+        return lambda: edits.select(_through(selected[0], to) if Modifier.ShiftModifier in keys and selected else [to])
+
+    def _escape(self) -> None:
+        if self._retiming:
+            self._retiming.cancel()
+        elif not self._drag:
+            self._edits.select([])
+        self._end_gesture()
+
+    def _tip_at(self, at: QPointF) -> str:
+        step = self._step_at(at.x())
+        if self._drag or not self._edits.steps:
+            return ""
+        if at.y() < ruler.HEIGHT:
+            return "Drag to scrub; turn the wheel to zoom; double-click to name an event"
+        if self._edge_at(at):
+            return "Drag to retime in whole ticks. Shift: in milliseconds. Ctrl: take the time from the next step"
+        return "" if step is None else plain_tip(describe_step(self._edits, step))
+
+
+def _through(first: int, last: int) -> range:
+    way = 1 if last >= first else -1
+    return range(first, last + way, way)
