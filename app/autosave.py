@@ -10,7 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer
 
 from app.documents import Documents
-from app.recovery import Origin, RecoveryFolder, origin_of, remove_copy, write_copy
+from app.recovery import Origin, RecoveryFolder, origin_of, remove_copies, write_copy
 from core.document import Document
 from core.errors import Refusal, naming
 from core.formats.imported import Imported
@@ -61,7 +61,7 @@ class Autosave(QObject):
             when = time.strftime("%d %b, %H:%M", time.localtime(max(copy.stat().st_mtime for copy in copies)))
             self._editor.tell(
                 f"Spriteloom stopped with unsaved work on {names} ({when}).",
-                {"Recover": partial(self._recover, copies), "Discard": lambda: [remove_copy(copy) for copy in copies]},
+                {"Recover": partial(self._recover, copies), "Discard": partial(remove_copies, *copies)},
             )
 
     def discard_all(self) -> None:
@@ -122,7 +122,7 @@ class Autosave(QObject):
 
     def _drop(self, tab: Tab) -> None:
         path = self._copies.pop(tab).path
-        self._editor.tasks.run("", lambda _: remove_copy(path), lambda _: None, lane="saving", must_finish=True)
+        self._editor.tasks.run("", lambda _: remove_copies(path), lambda _: None, lane="saving", must_finish=True)
 
     def _recover(self, copies: list[Path]) -> None:
         for copy in copies:

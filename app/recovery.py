@@ -68,8 +68,8 @@ def origin_of(copy: Path) -> Origin:
         return Origin()
 
 
-def remove_copy(copy: Path) -> None:
-    for path in (copy, copy.with_suffix(".origin")):
+def remove_copies(*copies: Path) -> None:
+    for path in (*copies, *(copy.with_suffix(".origin") for copy in copies)):
         with suppress(OSError):
             path.unlink()
 

@@ -71,6 +71,8 @@ class Artist:
     def keys(self, *sequences):
         """Such as "Ctrl+Z", to whatever has the focus."""
         for sequence in sequences:
+            if QApplication.activeWindow() is None or not QApplication.activeWindow().isVisible():
+                self.activate()
             combination = QKeySequence(sequence)[0]
             target = QApplication.focusWidget() or self.window
             QTest.keyClick(target, combination.key(), combination.keyboardModifiers())

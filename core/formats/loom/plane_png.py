@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.formats.images.png import SIGNATURE, chunk
 from core.geometry import Rect
 from core.plane import TILE, Plane
 from core.progress import Progress
@@ -43,12 +44,12 @@ class PlanePng:
         header = struct.pack(">IIBBBBB", *self.plane.size, 8, 6 if self.plane.is_rgba else 0, 0, 0, 0)
         return b"".join(
             [
-                b"\x89PNG\r\n\x1a\n",
-                _chunk(b"IHDR", header),
-                _chunk(b"IDAT", b"\x78\x5e"),  # the zlib header
+                SIGNATURE,
+                chunk(b"IHDR", header),
+                chunk(b"IDAT", b"\x78\x5e"),  # the zlib header
                 *(band.chunk for band in self._bands.values()),
-                _chunk(b"IDAT", b"\x03\x00" + struct.pack(">I", adler)),  # an empty last block, and the checksum
-                _chunk(b"IEND", b""),
+                chunk(b"IDAT", b"\x03\x00" + struct.pack(">I", adler)),  # an empty last block, and the checksum
+                chunk(b"IEND", b""),
             ]
         )
 
@@ -57,11 +58,7 @@ class PlanePng:
         rows = np.pad(pixels.reshape(len(pixels), -1), ((0, 0), (1, 0))).tobytes()  # each starts with filter 0
         deflater = zlib.compressobj(_LEVEL, wbits=-zlib.MAX_WBITS)
         deflated = deflater.compress(rows) + deflater.flush(zlib.Z_FULL_FLUSH)
-        return _Band(_chunk(b"IDAT", deflated), zlib.adler32(rows), len(rows))
-
-
-def _chunk(kind: bytes, data: bytes) -> bytes:
-    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(data, zlib.crc32(kind)))
+        return _Band(chunk(b"IDAT", deflated), zlib.adler32(rows), len(rows))
 
 
 def _joined_adler(first: int, second: int, second_length: int) -> int:

@@ -15,6 +15,7 @@ from PIL import PngImagePlugin
 
 from core.document import Document
 from core.errors import Refusal, naming
+from core.formats.images.pillow import decode
 from core.formats.imported import Imported
 from core.formats.loom.schema import FORMAT_VERSION, MANIFEST, Header, Manifest
 from core.formats.loom.soundness import check_soundness
@@ -81,4 +82,6 @@ def _decode_plane(png: bytes) -> Plane:
         check_size(*image.size)
         if image.mode not in ("L", "RGBA"):
             raise ValueError(f"a plane is {image.mode}")
-        return Plane(np.asarray(image))
+        if image.mode == "L":
+            return Plane(np.asarray(image))
+    return decode(io.BytesIO(png)).layers[0].plane

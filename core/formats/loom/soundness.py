@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 
 from core.document import Document
-from core.geometry import Rect
+from core.durations import FASTEST_RATE, SLOWEST_RATE
 from core.limits import MAX_SIDE, check_frame_count, check_size
 from core.transparency import Key, Mask
 
 _FARTHEST = 16 * MAX_SIDE  # keeps sums of coordinates well inside 32 bits
+_LONGEST = 10**8  # seconds
 
 
 def check_soundness(document: Document) -> None:
@@ -17,20 +18,17 @@ def check_soundness(document: Document) -> None:
     for id, frame in document.frames.items():
         _need(id == frame.id, "a frame has two ids")
         check_size(*frame.rect.size)
-        _need(_near([*frame.rect, *frame.pivot]), "a frame lies far outside the sheet")
-        _need(all(_sound_box(box.rect) for box in frame.boxes), "a box has no size or lies far from its frame")
+        _need(all(min(box.rect.size) >= 0 for box in frame.boxes), "a box has a negative size")
     for animation in document.animations:
-        _need(animation.repeat >= 0, "a repeat count is negative")
+        _need(animation.repeat <= 2**32, "a repeat count is out of range")
         for step in animation.steps:
             _need(step.frame in document.frames, "a step shows a frame that does not exist")
-            _need(step.duration.numerator > 0, "a step has no duration")
-            _need(_near(step.offset), "a step is offset far from its frame")
+            _need(step.duration.numerator < _LONGEST * step.duration.denominator, "a step lasts for years")
     if grid := document.grid:
-        _need(min(grid.cell) > 0 and min(grid.spacing) >= 0, "the grid's cells have no size or overlap")
-        _need(_near([*grid.cell, *grid.offset, *grid.spacing]), "the grid is far larger than the sheet")
+        _need(max(map(abs, [*grid.cell, *grid.offset, *grid.spacing])) <= _FARTHEST, "the grid is out of range")
+    _need(all(map(_bytes, document.swatches)), "a swatch is not a colour")
     stage = document.stage
-    check_size(*stage.size)
-    _need(stage.tick_rate > 0, "the tick rate is not positive")
+    _need(SLOWEST_RATE <= stage.tick_rate <= FASTEST_RATE, "the tick rate is out of range")
     _need(_bytes(stage.background.colour or ()), "the background is not a colour")
     _need(stage.background.image is None or stage.background.image.is_rgba, "the background is not RGBA")
 
@@ -58,11 +56,3 @@ def _need(holds: bool, otherwise: str) -> None:
 
 def _bytes(values: Iterable[int]) -> bool:
     return all(0 <= value <= 255 for value in values)
-
-
-def _near(coordinates: Iterable[int]) -> bool:
-    return max(map(abs, coordinates)) <= _FARTHEST
-
-
-def _sound_box(rect: Rect) -> bool:
-    return min(rect.size) >= 0 and _near(rect)

@@ -1,0 +1,76 @@
+"""Finding commands, rebinding their keys, and typing without setting them off."""
+
+from collections import Counter
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSlider, QAbstractSpinBox, QComboBox, QWidget
+
+from core.blit import Mode
+from widgets.viewer.sheet_tiles import View
+
+
+def test_the_palette_finds_a_command_by_a_few_words_and_runs_it(artist):
+    with artist.answering(lambda _: artist.type_into("Search commands", "mode cop")):
+        artist.keys("Ctrl+K")
+    assert artist.document.stage.blit.mode is Mode.COPY
+
+
+def test_a_rebound_key_is_taken_from_its_old_command(artist):
+    def rebind(dialog):
+        artist.type_into("Search commands", "mask view", then=None)
+        field = artist.find("New shortcut")
+        field.setFocus()
+        QTest.keyClick(field, Qt.Key.Key_K)
+        artist.wait(lambda: artist.window.ui_actions["tool.key"].shortcut().isEmpty())
+        artist.click("Close")
+
+    with artist.answering(rebind):
+        artist.menu("help.shortcuts")
+    artist.keys("K")
+    assert (artist.viewer.view, artist.viewer.tool.id) == (View.MASK, "select")
+
+
+def test_single_keys_and_enter_do_not_fire_while_typing(artist):
+    zoom = artist.viewer.viewport.zoom
+    artist.type_into("Preview zoom", "6k")
+    assert (artist.viewer.viewport.zoom, artist.viewer.tool.id) == (zoom, "select")
+    assert artist.window.playback.playing
+    artist.keys("Esc", "6")
+    assert artist.viewer.viewport.zoom == 32
+
+
+def test_no_two_commands_of_the_whole_window_share_a_key(artist):
+    actions = [entry.action for entry in artist.window.ui_actions.entries.values()]
+    everywhere = [action for action in actions if action.shortcutContext() == Qt.ShortcutContext.WindowShortcut]
+    counts = Counter(keys.toString() for action in everywhere for keys in action.shortcuts())
+    assert [keys for keys, count in counts.items() if count > 1] == []
+
+
+def test_every_control_of_every_panel_and_tool_has_a_name(artist):
+    def nameless():
+        kinds = (QAbstractButton, QAbstractSpinBox, QComboBox, QAbstractSlider, QAbstractItemView)
+        return {
+            f"{type(widget).__name__} in {type(widget.parent()).__name__}"
+            for widget in artist.window.findChildren(QWidget)
+            if isinstance(widget, kinds) and widget.isVisible() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+            if not (widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text()))
+        }
+
+    found = set()
+    for name in artist.window.panels:
+        artist.panel(name)
+        artist.settle()
+        found |= nameless()
+    for id in artist.window.toolbox.tools:
+        artist.menu(f"tool.{id}")
+        found |= nameless()
+    assert found == set()
+
+
+def test_the_window_fits_a_small_screen(artist):
+    for name in artist.window.panels:
+        artist.panel(name)
+    needs = artist.window.minimumSizeHint()
+    assert needs.width() <= 1366
+    assert needs.height() <= 700
