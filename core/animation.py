@@ -63,6 +63,9 @@ class Step(Model, frozen=True):
         if self.offset is not ORIGIN:
             _check_reach("a step's offset", *self.offset)
 
+    def mirrored(self) -> "Step":
+        return self.but(flip_x=not self.flip_x, offset=Point(-self.offset.x, self.offset.y))
+
     def place(self, frame: Frame, part: Rect | None = None) -> Rect:
         """Where the frame, or a part such as a box, is drawn if the actor stands at (0, 0). Flips turn on the pivot."""
         x, y, w, h = (part or Rect(0, 0, *frame.rect.size)).moved(-frame.pivot.x, -frame.pivot.y)

@@ -9,6 +9,7 @@ from platformdirs import user_cache_path
 os.environ.setdefault("NUMBA_CACHE_DIR", str(user_cache_path("spriteloom", appauthor=False) / "kernels"))
 
 import numba
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -19,3 +20,8 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(function, nogil=True, cache=True))
     except RuntimeError:  # no cache folder can be written
         return cast(Function, numba.njit(function, nogil=True))
+
+
+def helper(function: Function) -> Function:
+    """Callable only from kernels, which makes it quicker to compile."""
+    return cast(Function, register_jitable(function))

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 
 from core.animation import DEFAULT_DURATION, Animation, Step
+from core.commands.stage import follow_rename
 from core.commands.values import set_animation
 from core.document import Document
 from core.errors import Refusal
-from core.geometry import Point
 from core.names import unused_name
 
 _SIDE = re.compile(r"(?<![a-zA-Z])(left|right|west|east|LEFT|RIGHT|WEST|EAST)(?![a-z])|(Left|Right|West|East)(?![a-z])")
@@ -26,7 +26,7 @@ def rename_animation(document: Document, index: int, name: str) -> Document:
         raise Refusal("An animation needs a name")
     if any(other.name == name for i, other in enumerate(document.animations) if i != index):
         raise Refusal(f"There is already an animation called “{name}”")
-    return set_animation(document, index, name=name)
+    return follow_rename(set_animation(document, index, name=name), document.animations[index].name, name)
 
 
 def duplicate_animation(document: Document, index: int) -> Document:
@@ -37,7 +37,7 @@ def duplicate_animation(document: Document, index: int) -> Document:
 def mirror_animation(document: Document, index: int) -> Document:
     """Add a copy that faces the other way. It shows the same frames, so an edit to one is an edit to both."""
     original = document.animations[index]
-    steps = tuple(s.but(flip_x=not s.flip_x, offset=Point(-s.offset.x, s.offset.y)) for s in original.steps)
+    steps = tuple(step.mirrored() for step in original.steps)
     name, sides = _SIDE.subn(_other_side, original.name)
     return _inserted(document, index + 1, original.but(name=name if sides else f"{name} mirrored", steps=steps))
 

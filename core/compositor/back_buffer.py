@@ -29,15 +29,16 @@ class Composition:
 
 
 class BackBuffer:
-    def __init__(self, threads: int = THREADS) -> None:
-        self.words: Words = np.empty((0, 0), np.uint32)
+    def __init__(self, threads: int = THREADS, words: Words | None = None) -> None:
+        self.words: Words = np.empty((0, 0), np.uint32) if words is None else words
         self.shown: Composition | None = None
+        self.redrawn = all_cells(0, 0)  # by the last `show`
         self._threads = threads
 
     def show(self, composition: Composition) -> Words:
         if self.words.shape != composition.background.shape:
             self.words = new_buffer(*composition.background.shape)
-        dirty = composition.cells_changed_since(self.shown)
+        self.redrawn = dirty = composition.cells_changed_since(self.shown)
         if dirty.any():
             draw_batch(self.words, composition.batch, composition.background, composition.clips, dirty, self._threads)
         self.shown = composition

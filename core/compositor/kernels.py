@@ -11,21 +11,21 @@ becomes NEON, SSE or AVX as the machine allows.
 
 import inspect
 from collections.abc import Callable
-from typing import Any, TypeAlias, cast
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core.compositor.bank import TILE
 from core.compositor.modes import Mix
-from core.jit import Function, kernel
+from core.jit import helper, kernel
 from core.pixels import Bits, Words
 
 # isort: split
 # After core.jit, which tells numba where its cache is.
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic, register_jitable
+from numba.extending import intrinsic
 
 Ints: TypeAlias = NDArray[np.int32]
 Masks: TypeAlias = NDArray[np.uint16]
@@ -37,11 +37,6 @@ _TILES_BETWEEN_CHECKS = 1024  # for whether the band is covered all over
 _I8, _I16, _I32, _I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
 _MASKS, _WORDS = ir.VectorType(_I16, TILE), ir.VectorType(_I32, TILE)
 _BYTES, _WIDE_BYTES = ir.VectorType(_I8, 4 * TILE), ir.VectorType(_I16, 4 * TILE)
-
-
-def _helper(function: Function) -> Function:
-    """Callable only from kernels, which makes it quicker to compile."""
-    return cast(Function, register_jitable(function))
 
 
 def _operation(emit: Callable[..., Any]) -> Callable[..., int]:
@@ -166,7 +161,7 @@ def _take_next(b: Any, counter: Any) -> Any:
     return b.atomic_rmw("add", b.inttoptr(counter, _I32.as_pointer()), _I32(1), "monotonic")
 
 
-@_helper
+@helper
 def _restore(band: Words, background: Words, dirty: Bits, columns: Ints) -> None:
     height, width = band.shape
     whole, spare = width // TILE, width % TILE
@@ -186,7 +181,7 @@ def _restore(band: Words, background: Words, dirty: Bits, columns: Ints) -> None
                 _replace(target + 4 * (width - TILE), source + 4 * (width - TILE), _FULL << TILE - spare)
 
 
-@_helper
+@helper
 def _uncover(cover: Masks, top: int, bottom: int, clips: Ints, dirty: Bits) -> None:
     """Leave open only those pixels of the band that are both dirty and inside a clip rectangle."""
     for column in range(len(cover)):
@@ -203,7 +198,7 @@ def _uncover(cover: Masks, top: int, bottom: int, clips: Ints, dirty: Bits) -> N
                         cover[np.uint64(column + 1), np.uint64(row + TILE)] &= ~bits
 
 
-@_helper
+@helper
 def _cull(
     height: int, width: int, places: Ints, table: Ints, masks: Masks, cover: Masks, seen: Masks, spots: Ints
 ) -> tuple[int, int]:
@@ -238,7 +233,7 @@ def _cull(
     return count, 0
 
 
-@_helper
+@helper
 def _paint(band: Words, tiles: Words, masks: Masks, seen: Masks, spots: Ints, count: int) -> None:
     stride = band.strides[0]
     for i in range(count - 1, -1, -1):

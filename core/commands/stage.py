@@ -1,0 +1,132 @@
+"""Commands on the stage's actors, crowd, states, clip rectangles and background."""
+
+import math
+from typing import Any, TypeVar
+
+from core.blit import Mode
+from core.commands.values import set_stage
+from core.document import Document
+from core.errors import Refusal
+from core.geometry import Point, Rect, Size
+from core.stage.casting import Casting
+from core.stage.model import MAX_ACTORS, MAX_CLIPS, MAX_SPEED, PRESETS, Actor, Movement, Performer, Stage, State
+
+Someone = TypeVar("Someone", bound=Performer)
+
+_GROUND = 0.78  # how far down the stage a new actor stands
+
+
+def add_actor(document: Document, animation: str, at: Point | None = None, **fields: Any) -> Document:
+    """At the end of the list. By default it stands in a free spot, with a speed that suits its size."""
+    actor, bounds = _new_actor(document, animation)
+    document = _with_room_for(document, Size(2 * bounds.w, bounds.h))
+    size, taken = document.stage.size, {other.at for other in document.stage.actors}
+    middle = _standing(bounds, size, size.w // 2)
+    spots = (Point((middle.x + n * bounds.w * side) % size.w, middle.y) for n in range(99) for side in (1, -1))
+    return _added(document, actor.but(at=at or next((spot for spot in spots if spot not in taken), middle), **fields))
+
+
+def add_player(document: Document) -> Document:
+    """Unless there is one."""
+    if document.stage.players:
+        return document
+    return add_actor(document, Casting(document).states[State.WALK], movement=Movement.PLAYER)
+
+
+def add_four_modes(document: Document, animation: str) -> Document:
+    """An actor for each blit mode, side by side. They replace an earlier such row."""
+    actor, bounds = _new_actor(document, animation)
+    actors = document.stage.actors
+    for first in range(len(actors)):
+        if [other.mode for other in actors[first : first + 4]] == list(Mode):
+            document = set_stage(document, actors=actors[:first] + actors[first + 4 :])
+            break
+    document = _with_room_for(document, Size(4 * bounds.w, bounds.h))
+    size = document.stage.size
+    middles = [size.w * (2 * place + 1) // 8 for place in range(4)]
+    return _added(
+        document, *(actor.but(mode=m, at=_standing(bounds, size, x)) for m, x in zip(Mode, middles, strict=True))
+    )
+
+
+def duplicate_actor(document: Document, index: int) -> Document:
+    actor, size = document.stage.actors[index], document.stage.size
+    return _added(document, actor.but(at=Point((actor.at.x + 16) % size.w, actor.at.y)))
+
+
+def set_actor(document: Document, index: int, **fields: Any) -> Document:
+    """A velocity past the top speed raises it, or the edit would seem to do nothing."""
+    actors = list(document.stage.actors)
+    if "velocity" in fields:
+        speed = min(MAX_SPEED, math.ceil(math.hypot(*fields["velocity"])))
+        fields.setdefault("top_speed", max(actors[index].top_speed, speed))
+    actors[index] = actors[index].but(**fields)
+    return set_stage(document, actors=tuple(actors))
+
+
+def remove_actor(document: Document, index: int) -> Document:
+    actors = document.stage.actors
+    return set_stage(document, actors=actors[:index] + actors[index + 1 :])
+
+
+def set_crowd(document: Document, **fields: Any) -> Document:
+    return set_stage(document, crowd=document.stage.crowd.but(**fields))
+
+
+def set_background(document: Document, **fields: Any) -> Document:
+    return set_stage(document, background=document.stage.background.but(**fields))
+
+
+def set_state(document: Document, state: State, animation: str | None) -> Document:
+    """An empty name is no animation; None goes back to what the names suggest."""
+    states = {other: name for other, name in document.stage.states.items() if other is not state}
+    return set_stage(
+        document, states=states if animation is None else dict(sorted((states | {state: animation}).items()))
+    )
+
+
+def put_clip(document: Document, index: int, clip: Rect | None) -> Document:
+    """Replace a clip rectangle, add one if `index` is past the end, or with None remove one."""
+    clips = document.stage.clips
+    if clip and index >= MAX_CLIPS:
+        raise Refusal(f"The stage holds at most {MAX_CLIPS} clip rectangles")
+    return set_stage(document, clips=clips[:index] + ((clip,) if clip else ()) + clips[index + 1 :])
+
+
+def follow_rename(document: Document, old: str, new: str) -> Document:
+    """Whoever played the animation `old` plays `new`."""
+
+    def renamed(performer: Someone) -> Someone:
+        return performer.but(animation=new) if performer.animation == old else performer
+
+    stage = document.stage
+    states = {state: new if name == old else name for state, name in stage.states.items()}
+    return set_stage(document, actors=tuple(map(renamed, stage.actors)), crowd=renamed(stage.crowd), states=states)
+
+
+def _new_actor(document: Document, animation: str) -> tuple[Actor, Rect]:
+    casting = Casting(document)
+    if not (name := casting.name_or_first(animation)):
+        raise Refusal("An actor needs an animation. Slice the sheet, or make one from some frames")
+    bounds, way = casting.animations[name].bounds(document.frames), casting.way_of(name)
+    speed = min(max(30, 10 * round(bounds.h / 10)), MAX_SPEED // 2)  # its own height a second
+    return Actor(name, velocity=Point(way.x * speed, way.y * speed), top_speed=speed * 3 // 2), bounds
+
+
+def _with_room_for(document: Document, needed: Size) -> Document:
+    """A stage that has never been set up grows to hold large art."""
+    if not document.stage.empty or document.stage.size != Stage().size:
+        return document
+    return set_stage(document, size=next((s for s in PRESETS if s.w >= needed.w and s.h >= needed.h), PRESETS[-1]))
+
+
+def _standing(bounds: Rect, size: Size, middle: int) -> Point:
+    bottom = max(int(size.h * _GROUND), (size.h + bounds.h) // 2)
+    x, y = middle - bounds.x - bounds.w // 2, bottom - bounds.bottom
+    return Point(min(max(x, -size.w), 2 * size.w), min(max(y, -size.h), 2 * size.h))
+
+
+def _added(document: Document, *actors: Actor) -> Document:
+    if len(document.stage.actors) + len(actors) > MAX_ACTORS:
+        raise Refusal(f"The stage holds at most {MAX_ACTORS} placed actors. Use the crowd for more")
+    return set_stage(document, actors=(*document.stage.actors, *actors))

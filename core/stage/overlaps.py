@@ -1,0 +1,86 @@
+"""Where the stage's actors touch each other or the crowd: by their boxes, and by their masks."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.change import change_between
+from core.compositor.cutout import cut_out
+from core.document import Document
+from core.geometry import Rect
+from core.pixels import Bits, ink_bounds
+from core.stage.repertoire import Pose, Repertoire
+from core.stage.view import Overlaps
+from core.stage.world import World
+
+MOST_PAIRS = 128  # a picture; the front ones are tried first
+
+
+class _Shape(NamedTuple):
+    """From the frame's top-left corner as drawn. A frame with no named boxes has one round its figure."""
+
+    figure: Bits
+    boxes: list[Rect]
+
+
+class OverlapFinder:
+    def __init__(self) -> None:
+        self._document: Document | None = None
+        self._repertoire: Repertoire | None = None
+        self._shapes: dict[int, _Shape] = {}
+        self._reach = np.empty((4, 0), np.int32)  # of each pose's frame and boxes: left, top, right, bottom
+
+    def find(self, world: World, line_up: NDArray[np.int32]) -> Overlaps:
+        self._follow(world)
+        placed = np.flatnonzero(line_up[:, 3] < len(world.stage.actors))[::-1].tolist()
+        if not placed:
+            return Overlaps()
+        left, top, right, bottom = self._reach.take(line_up[:, 2], 1) + line_up.T[[0, 1, 0, 1]]
+        pairs: list[tuple[int, int]] = []
+        untried = np.ones(len(line_up), bool)
+        for one in placed:
+            untried[one] = False
+            near = untried & (left < right[one]) & (right > left[one]) & (top < bottom[one]) & (bottom > top[one])
+            pairs += [(one, other) for other in np.flatnonzero(near)[::-1][: MOST_PAIRS - len(pairs)].tolist()]
+            if len(pairs) == MOST_PAIRS:
+                break
+        shapes = {place: self._placed(world, *line_up[place, :3].tolist()) for place in set(placed).union(*pairs)}
+        outlined, boxes, pixels = set(placed), [], []
+        for one, other in pairs:
+            (area, shape), (other_area, other_shape) = shapes[one], shapes[other]
+            if shared := [a.intersection(b) for a in shape.boxes for b in other_shape.boxes if a.overlaps(b)]:
+                boxes += shared
+                outlined.add(other)
+            if not (part := area.intersection(other_area)).empty:
+                both = shape.figure[part.within(area).slices] & other_shape.figure[part.within(other_area).slices]
+                if both.any():
+                    pixels.append((part.origin, both))
+        outlines = tuple(box for place in sorted(outlined) for box in shapes[place][1].boxes)
+        return Overlaps(outlines, tuple(boxes), tuple(pixels))
+
+    def _follow(self, world: World) -> None:
+        before, self._document = self._document, world.document
+        if world.repertoire is not self._repertoire:
+            self._repertoire, self._shapes = world.repertoire, {}
+            areas = [Rect.around([_frame_of(pose), *_boxes_of(pose)]) for pose in world.repertoire.poses]
+            self._reach = np.array([(a.x, a.y, a.right, a.bottom) for a in areas], np.int32).reshape(-1, 4).T.copy()
+        elif before and before is not world.document and change_between(before, world.document).regions:
+            self._shapes = {}
+
+    def _placed(self, world: World, x: int, y: int, index: int) -> tuple[Rect, _Shape]:
+        pose = world.repertoire.poses[index]
+        if index not in self._shapes:
+            figure = cut_out(world.document, pose.frame.rect).flipped(pose.step.flip_x, pose.step.flip_y).figure
+            figure = figure.repeat(pose.scale, 0).repeat(pose.scale, 1)
+            self._shapes[index] = _Shape(figure, _boxes_of(pose) or [ink_bounds(figure)])
+        figure, boxes = self._shapes[index]
+        return _frame_of(pose).moved(x, y), _Shape(figure, [box.moved(x, y) for box in boxes])
+
+
+def _frame_of(pose: Pose) -> Rect:
+    return Rect(0, 0, *pose.place().size)
+
+
+def _boxes_of(pose: Pose) -> list[Rect]:
+    return [pose.place(box.rect).within(pose.place()) for box in pose.frame.boxes]

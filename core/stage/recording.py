@@ -1,0 +1,35 @@
+"""The stage as a stream of pictures, for the exporters."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+from PIL import Image
+
+from core.compositor.back_buffer import BackBuffer
+from core.document import Document
+from core.errors import Refusal
+from core.limits import check_frame_count
+from core.pixels import Pixels
+from core.stage.renderer import Renderer
+from core.stage.world import World
+
+
+def record_stage(document: Document, seconds: Fraction) -> Iterator[tuple[Pixels, Fraction]]:
+    """Each tick's straight RGBA picture and how long it lasts, from the stage's start, with nobody at the controls.
+
+    It is clear where the preview shows the checkerboard. The durations add up to `seconds`.
+    """
+    stage = document.stage
+    ticks = math.ceil(seconds * stage.tick_rate)
+    check_frame_count(ticks)
+    world = World(document)
+    if not len(world.bodies):
+        raise Refusal("there is nobody on the stage to record: add an actor or a crowd")
+    renderer, buffer = Renderer(world), BackBuffer()
+    for tick in range(ticks):
+        words = buffer.show(renderer.render(world, None).composition)
+        picture = Image.frombuffer("RGBA", stage.size, words.data, "raw", "BGRa")  # type: ignore[arg-type]
+        yield np.array(picture), min(1 / stage.tick_rate, seconds - tick / stage.tick_rate)
+        world.advance(1)

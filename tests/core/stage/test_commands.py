@@ -1,0 +1,108 @@
+import json
+import zipfile
+
+import numpy as np
+import pytest
+
+from core.blit import Mode
+from core.commands.animations import rename_animation
+from core.commands.stage import add_actor, add_four_modes, add_player, put_clip, set_actor, set_state
+from core.errors import Refusal
+from core.formats.loom.reading import read
+from core.formats.loom.writing import ProjectEncoder
+from core.geometry import Point, Rect, Size
+from core.plane import Plane
+from core.progress import Progress
+from core.stage.model import MAX_ACTORS, Actor, Background, Crowd, Fit, Movement, Stage, State
+from tests.core.stage.blocks import blocks
+
+
+def full_stage():
+    return blocks(
+        "a",
+        "b",
+        background=Background((1, 2, 3), Plane(np.ones((2, 3, 4), np.uint8)), Fit.SCROLLING, Point(4, 5)),
+        actors=(Actor("b", Movement.PLAYER, Mode.KEY, 2, -3, 70, Point(5, 6), Point(7, -8), 1, True),),
+        crowd=Crowd("b", Movement.WRAP, count=99),
+        clips=(Rect(1, 2, 3, 4),),
+        states={State.DIE: "b", State.IDLE: ""},
+        faces_left=True,
+        seed=12,
+    )
+
+
+def saved(document, folder):
+    path = folder / "stage.loom"
+    path.write_bytes(ProjectEncoder().encode(document, path, Progress()))
+    return path
+
+
+def test_the_stage_is_saved_with_the_project(tmp_path):
+    assert read(saved(full_stage(), tmp_path), Progress()).document.stage == full_stage().stage
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"size": [5000, 10]},
+        {"actors": [{"scale": 0}]},
+        {"actors": [{"at": [0, 2**40]}]},
+        {"actors": [{"still": -1}]},
+        {"actors": [{}] * 257},
+        {"crowd": {"count": 100_001}},
+        {"crowd": {"movement": "player"}},
+        {"clips": [[0, 0, 0, 5]]},
+        {"states": {"dance": "a"}},
+        {"seed": -1},
+    ],
+)
+def test_a_stage_out_of_range_is_refused(tmp_path, damage):
+    path = saved(blocks("a"), tmp_path)
+    with zipfile.ZipFile(path) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    manifest = json.loads(members["project.json"])
+    manifest["document"]["stage"] |= damage
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in (members | {"project.json": json.dumps(manifest)}).items():
+            archive.writestr(name, content)
+    with pytest.raises(Refusal, match=r"stage\.loom: the project is damaged"):
+        read(path, Progress())
+
+
+def test_actors_crowd_and_states_follow_a_renamed_animation():
+    stage = rename_animation(full_stage(), 1, "new").stage
+    assert stage.actors[0].animation == stage.crowd.animation == stage.states[State.DIE] == "new"
+    document = full_stage()
+    assert rename_animation(document, 0, "new").stage is document.stage
+
+
+def test_new_actors_stand_apart_and_head_where_their_art_faces():
+    document = add_actor(add_actor(blocks("walk left", "walk up"), "walk left"), "walk up")
+    first, second = document.stage.actors
+    assert abs(first.at.x - second.at.x) >= 8
+    assert (np.sign([first.velocity, second.velocity]) == [(-1, 0), (0, -1)]).all()
+    assert add_player(add_player(document)).stage.players == [2]
+
+
+def test_an_untouched_stage_grows_for_large_art():
+    document = blocks("a").but(stage=Stage())
+    large = document.but(frames={id: frame.but(rect=Rect(0, 0, 150, 400)) for id, frame in document.frames.items()})
+    assert add_four_modes(document, "a").stage.size == Stage().size
+    assert add_four_modes(large, "a").stage.size == Size(640, 480)
+
+
+def test_a_velocity_past_the_top_speed_raises_it():
+    assert set_actor(full_stage(), 0, velocity=Point(300, 400)).stage.actors[0].top_speed == 500
+
+
+def test_an_edit_that_changes_nothing_is_no_undo_step():
+    document = full_stage()
+    assert set_actor(document, 0, scale=2) is put_clip(document, 5, None) is document
+    assert set_state(document, State.DIE, "b") is document
+
+
+def test_limits_are_refused_in_words():
+    with pytest.raises(Refusal, match="needs an animation"):
+        add_actor(blocks("a").but(animations=()), "")
+    with pytest.raises(Refusal, match="Use the crowd"):
+        add_actor(blocks("a", actors=(Actor(),) * MAX_ACTORS), "a")
