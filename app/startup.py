@@ -30,6 +30,14 @@ def prepare_application(application: QApplication) -> None:
     use_theme(name if name in THEMES else "dark")
 
 
+def tune_interpreter(application: QApplication) -> None:
+    sys.setswitchinterval(_SWITCH_INTERVAL)
+    gc.disable()
+    collector = QTimer(application)
+    collector.timeout.connect(_collect_garbage)
+    collector.start(_COLLECT_MS)
+
+
 def open_window(paths: Sequence[Path], options: OpenOptions) -> Window:
     window = Window(blank_tab() if paths else sample_tab())
     window.documents.open(paths, None if options == OpenOptions() else options)
@@ -38,16 +46,12 @@ def open_window(paths: Sequence[Path], options: OpenOptions) -> Window:
 
 
 def run_editor(paths: Sequence[Path], options: OpenOptions) -> int:
-    sys.setswitchinterval(_SWITCH_INTERVAL)
-    gc.disable()
     application = QApplication(sys.argv[:1])
+    tune_interpreter(application)
     prepare_application(application)
     window = open_window(paths, options)
     gc.freeze()
     CrashHandler(window).install()
-    collector = QTimer(window)
-    collector.timeout.connect(_collect_garbage)
-    collector.start(_COLLECT_MS)
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
     application.commitDataRequest.connect(lambda session: window.documents.settle_all() or session.cancel())
     try:

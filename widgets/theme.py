@@ -1,14 +1,15 @@
 """Two quiet themes, so that the art is the brightest thing on screen."""
 
 from dataclasses import asdict, dataclass
+from functools import cache
 from string import Template
 
-import qtawesome
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 import resources
 from core.pixels import Rgb
+from widgets.icon_font import GlyphIcon
 
 
 @dataclass(frozen=True)
@@ -74,9 +75,10 @@ def theme() -> Theme:
     return _current
 
 
+@cache
 def icon(name: str) -> QIcon:
     """A Material Design icon, such as "pencil", in the theme's text colour."""
-    return QIcon(qtawesome.icon(f"mdi6.{name}"))
+    return QIcon(GlyphIcon(name, lambda: _current.text))
 
 
 def use_theme(name: str) -> None:
@@ -106,4 +108,5 @@ def _palette(colours: Theme) -> QPalette:
     disabled.setAlpha(130)
     for each in (role.Text, role.WindowText, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, disabled)
+    palette.setColor(QPalette.ColorGroup.Disabled, role.Light, QColor(0, 0, 0, 0))  # no etched shadow
     return palette

@@ -1,5 +1,6 @@
 """`spriteloom [FILE ...]`: the editor."""
 
+import gc
 import os
 import sys
 from argparse import ArgumentParser, Namespace
@@ -18,6 +19,7 @@ def run(arguments: Namespace) -> int:
     options = open_options(arguments)
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise Refusal("there is no display to open the editor on; spriteloom --help lists what works without one")
+    gc.disable()  # importing makes little garbage, and looking for it is a tenth of the time to start
     try:
         from app.startup import run_editor
     except ImportError as error:

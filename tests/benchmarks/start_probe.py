@@ -38,7 +38,7 @@ def editor(milestone, arguments):
         if milestone == "window":
             ExitWhenPainted(window.viewer)
         else:
-            ExitWhenPainted(canvas, lambda: canvas.picture is not None and window.playback.time > 0)
+            ExitWhenPainted(canvas, lambda: canvas.picture and window.playback.frame and window.playback.time > 0)
         start(window)
 
     Window.start = start_and_watch
