@@ -14,7 +14,7 @@ from core.plane import Plane
 from core.progress import Progress
 from core.sheet import Sheet
 from core.slicing.grid import Grid
-from core.stage.model import Background, Stage
+from core.stage.model import Actor, Background, Crowd, Movement, Stage
 from core.transparency import Key
 from widgets.tab import Tab
 
@@ -33,6 +33,11 @@ _ATTACK_BOXES = {
     3: (_LUNGING, Box("hit", Rect(35, 24, 12, 15))),
     4: (_LUNGING,),
 }
+_PACE, _GROUND = 25, 140  # the pixels a second at which Pip's feet do not slide, and where the meadow's path is
+_ACTORS = (
+    Actor("walk", Movement.BOUNCE, top_speed=_PACE, at=Point(60, _GROUND), velocity=Point(_PACE, 0)),
+    Actor("walk", Movement.PLAYER, top_speed=2 * _PACE, at=Point(200, _GROUND + 14)),
+)
 
 
 def sample_tab() -> Tab:
@@ -58,7 +63,8 @@ def sample_document() -> Document:
             steps.append(Step(id, Fraction(length, 60), event=_EVENTS.get((name, column), "")))
         animations.append(Animation(name, tuple(steps)))
     sheet = BY_NAME["png"].read(_FOLDER / "pip.png", Progress()).document.sheet
-    stage = Stage(background=Background(image=Plane(read_rgba(_FOLDER / "meadow.png"))))
+    meadow = Background(image=Plane(read_rgba(_FOLDER / "meadow.png")))
+    stage = Stage(background=meadow, actors=_ACTORS, crowd=Crowd("walk", top_speed=_PACE))
     return Document(sheet, Key.of((255, 0, 255)), frames, tuple(animations), Grid(_CELL), stage)
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.compositor.bank import TILE
 from core.compositor.buffers import new_buffer
 from core.compositor.draw import THREADS, Batch, all_cells, draw_batch, load_kernels
 from core.geometry import Rect
@@ -26,6 +27,13 @@ class Composition:
             if mark(self.batch.boxes, old.batch.boxes, cells) and mark(old.batch.boxes, self.batch.boxes, cells):
                 return cells
         return all_cells(height, width)
+
+
+def cell_runs(cells: Bits) -> list[Rect]:
+    """The flagged cells in pixels, as a rectangle for each run in a row."""
+    rows, edges = np.nonzero(np.diff(cells, prepend=False, append=False))
+    runs = zip(rows[::2].tolist(), edges[::2].tolist(), edges[1::2].tolist(), strict=True)
+    return [Rect(left * TILE, row * TILE, (right - left) * TILE, TILE) for row, left, right in runs]
 
 
 class BackBuffer:

@@ -41,8 +41,8 @@ class _Run:
 
 
 class StageScene:
-    def __init__(self) -> None:
-        self.controls = Controls()  # the window replaces this at any time; it is read once a picture
+    def __init__(self, controls: Controls) -> None:
+        self.controls = controls  # the window replaces this at any time; it is read once a picture
         self._run: _Run | None = None
         self._finder = OverlapFinder()
         self._buffers: list[BackBuffer] = []

@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QToolButton
 
-from core.commands.values import set_stage
+from core.commands.stage import set_background
 from core.formats.images import read_rgba
 from core.plane import Plane
 from widgets.controls import ICON_SIZE, ask_colour, named
@@ -14,13 +15,15 @@ from widgets.theme import icon
 
 
 class BackgroundButton(QToolButton):
-    def __init__(self, editor: Editor) -> None:
+    def __init__(self, editor: Editor, with_text: bool = False) -> None:
         super().__init__()
         self._editor = editor
         named(self, "Background", "What lies behind the sprite")
         self.setIcon(icon("image-outline"))
         self.setIconSize(ICON_SIZE)
         self.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        if with_text:
+            self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         menu = QMenu(self)
         menu.addAction("Checkerboard", lambda: self._set(colour=None, image=None))
         menu.addAction("Colour…", self._choose_colour)
@@ -39,6 +42,4 @@ class BackgroundButton(QToolButton):
             )
 
     def _set(self, **fields: Any) -> None:
-        self._editor.apply(
-            "Background", lambda document: set_stage(document, background=document.stage.background.but(**fields))
-        )
+        self._editor.apply("Background", lambda document: set_background(document, **fields))

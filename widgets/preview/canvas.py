@@ -1,22 +1,31 @@
-"""Presents the game loop's newest picture. It composes nothing."""
+"""Presents the game loop's newest picture, from system memory or through OpenGL. It composes nothing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent, QTransform
+import numpy as np
+from PySide6.QtCore import QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QRegion, QResizeEvent, QShowEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
-from core.geometry import Size
+from core.compositor.back_buffer import cell_runs
+from core.geometry import Rect, Size
 from core.preview.scene import Picture
 from widgets.pictures import view_of
 from widgets.theme import theme
 
+if TYPE_CHECKING:
+    from widgets.preview.gl_surface import GlSurface
+
 # Paints in widget coordinates; the transform leads there from the picture's buffer.
 Overlay = Callable[[QPainter, Picture, QTransform], None]
+
+_MOST_AREAS = 96  # Qt repaints one large area sooner than more small ones than this
 
 
 class PreviewCanvas(QWidget):
     exposure_changed = Signal()  # its size, or whether it can be seen
+    fell_back = Signal(str)  # from OpenGL to raster, for this reason
 
     def __init__(self) -> None:
         super().__init__()
@@ -24,6 +33,7 @@ class PreviewCanvas(QWidget):
         self.overlays: list[Overlay] = []
         self.shown = 0  # pictures that reached the screen
         self.exposed = False
+        self.gl: GlSurface | None = None  # covers the canvas, and paints in its place
         self._painted: Picture | None = None
         self.setAccessibleName("Preview")
         self.setMinimumSize(160, 100)
@@ -34,9 +44,44 @@ class PreviewCanvas(QWidget):
         ratio = self.devicePixelRatioF()
         return Size(round(self.width() * ratio), round(self.height() * ratio))
 
+    def use_opengl(self, wanted: bool) -> None:
+        if self.gl and not wanted:
+            self.gl.dispose()
+            self.gl = None
+        elif wanted and not self.gl:
+            from widgets.preview import gl_surface
+
+            if not gl_surface.available():
+                self.fell_back.emit("OpenGL is not available here")
+                return
+            self.gl = gl_surface.GlSurface(self, self._paint)
+            self.gl.lost.connect(self._fall_back, Qt.ConnectionType.QueuedConnection)
+        self.refresh()
+
     def present(self, picture: Picture) -> None:
-        self.picture = picture
-        self.update()
+        old, self.picture = self.picture, picture
+        if not (old and old.source and picture.source and old.zoom == picture.zoom):
+            self.refresh()
+        elif (cells := picture.source.cells_changed_since(old.source)).any():
+            few = np.count_nonzero(cells) < min(cells.size // 2, 16 * _MOST_AREAS)
+            self.refresh_parts(cell_runs(cells)) if few else self.refresh()
+        elif self._painted is old:  # the screen already shows just this
+            self.shown, self._painted = self.shown + 1, picture
+
+    def refresh(self, area: QRect | QRegion | None = None) -> None:
+        """As `update`, whichever way the canvas presents."""
+        if self.gl:
+            self.gl.update()
+        else:
+            self.update(self.rect() if area is None else area)
+
+    def refresh_parts(self, areas: Iterable[Rect], margin: int = 1) -> None:
+        """`areas` are in the picture's pixels, and `margin` in the widget's."""
+        if self.picture and (areas := list(areas)):
+            transform, region = self.transform(self.picture), QRegion()
+            for area in areas if len(areas) <= _MOST_AREAS else [Rect.around(areas)]:
+                region += transform.mapRect(QRectF(*area)).toAlignedRect().adjusted(-margin, -margin, margin, margin)
+            self.refresh(region)
 
     def transform(self, picture: Picture) -> QTransform:
         (height, width), room, ratio = picture.buffer.shape, self.viewport, self.devicePixelRatioF()
@@ -45,22 +90,14 @@ class PreviewCanvas(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(event.rect(), QColor(theme().canvas))
-            if (picture := self.picture) is None:
-                painter.setPen(QColor(theme().faint))
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Preparing the preview…")
-                return
-            image, transform = view_of(picture.buffer), self.transform(picture)
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, picture.zoom < 1)
-            painter.drawImage(transform.mapRect(QRectF(image.rect())), image)
-            for overlay in self.overlays:
-                painter.save()
-                overlay(painter, picture, transform)
-                painter.restore()
-        self.shown += picture is not self._painted
-        self._painted = picture
+            if self.gl:
+                painter.fillRect(event.rect(), QColor(theme().canvas))
+            else:
+                self._paint(painter)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.gl:
+            self.gl.holder.setGeometry(self.rect())
         self.exposure_changed.emit()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -70,3 +107,28 @@ class PreviewCanvas(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self.exposed = False  # also when the window is minimised
         self.exposure_changed.emit()
+
+    def _paint(self, painter: QPainter) -> None:
+        """The one routine for both ways of presenting."""
+        if (picture := self.picture) is None:
+            painter.fillRect(self.rect(), QColor(theme().canvas))
+            painter.setPen(QColor(theme().faint))
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Preparing the preview…")
+            return
+        image, transform = view_of(picture.buffer), self.transform(picture)
+        target = transform.mapRect(QRectF(image.rect()))
+        if not target.contains(QRectF(self.rect())):
+            painter.fillRect(self.rect(), QColor(theme().canvas))
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, picture.zoom < 1)
+        painter.drawImage(target, image)
+        for overlay in self.overlays:
+            painter.save()
+            overlay(painter, picture, transform)
+            painter.restore()
+        self.shown += picture is not self._painted
+        self._painted = picture
+
+    def _fall_back(self) -> None:
+        if self.gl:
+            self.use_opengl(False)
+            self.fell_back.emit("The OpenGL context was lost")

@@ -2,16 +2,19 @@
 
 import threading
 import time
+from collections import deque
 from dataclasses import dataclass
 from fractions import Fraction
 
-import numpy as np
 from PySide6.QtCore import QObject, QThread, Signal
 
+from core.compositor.buffers import new_buffer
 from core.geometry import Size
 from core.pixels import Words
 from core.preview.clock import TickClock
 from core.preview.scene import Picture, Scene, Snapshot
+
+KEPT_TIMES = 120
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,10 @@ class GameLoop(QThread):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.composed = 0
+        self.dropped = 0  # ticks that passed with no picture
+        self.compose_times: deque[float] = deque(maxlen=KEPT_TIMES)  # in seconds; copy it before reading
+        self.refresh_rate = 60.0  # of the screen: uncapped, no more pictures than this are offered a second
+        self._signalled, self._next_offer = False, 0.0
         self._wake = threading.Condition()
         self._wanted: tuple[Scene, Snapshot] | None = None
         self._stopping = False
@@ -45,6 +52,7 @@ class GameLoop(QThread):
     def take(self) -> Published | None:
         """The newest picture. Its buffer is not written until another has been taken."""
         with self._wake:
+            self._signalled = False
             if self._newest:
                 self._on_screen, self._newest = self._newest, None
             return self._on_screen
@@ -57,13 +65,14 @@ class GameLoop(QThread):
 
     def run(self) -> None:
         shown: tuple[Scene, Snapshot] | None = None
+        owner: Scene | None = None  # of the buffers
         clock: TickClock | None = None  # while playing
         seeks, ticks, now = -1, 0, Fraction(0)
         while True:
             with self._wake:
                 while self._wanted is shown and not self._stopping:
                     wait = clock.deadline(ticks + 1) - time.perf_counter_ns() if clock else None
-                    if wait is not None and wait <= 0:
+                    if wait is not None and (wait <= 0 or (shown and shown[1].uncapped)):
                         break
                     self._wake.wait(None if wait is None else wait / 1e9)
                 if self._stopping:
@@ -73,6 +82,8 @@ class GameLoop(QThread):
                 clock = None
                 continue
             scene, snapshot = shown
+            if first := scene is not owner:
+                owner, self._buffers = scene, []
             transport, rate = snapshot.transport, snapshot.document.stage.tick_rate
             if transport.seeks != seeks:
                 seeks, now, clock = transport.seeks, transport.start, None
@@ -82,9 +93,15 @@ class GameLoop(QThread):
                 clock, ticks = TickClock(rate, time.perf_counter_ns()), 0
             else:
                 due = clock.ticks_at(time.perf_counter_ns())
+                self.dropped += max(0, due - ticks - 1)
                 now, ticks = now + (due - ticks) * transport.speed / rate, due
             try:
-                self._publish(Published(scene.compose(snapshot, now, self._free_buffer), snapshot, now))
+                began = time.perf_counter()
+                picture = scene.compose(snapshot, now, self._free_buffer)
+                self.compose_times.append(time.perf_counter() - began)
+                self._publish(Published(picture, snapshot, now))
+                if first and clock:  # getting ready, which may mean compiling, is no lateness
+                    clock, ticks = TickClock(rate, time.perf_counter_ns()), 0
             except Exception as error:
                 clock = None  # try again only when something changes
                 self.failed.emit(error)
@@ -101,12 +118,15 @@ class GameLoop(QThread):
         for buffer in self._buffers:
             if not any(buffer is other for other in busy):
                 return buffer
-        self._buffers.append(np.empty((size.h, size.w), np.uint32))
+        self._buffers.append(new_buffer(size.h, size.w))
         return self._buffers[-1]
 
     def _publish(self, published: Published) -> None:
+        now, racing = time.perf_counter(), published.snapshot.uncapped and published.snapshot.transport.playing
         with self._wake:
-            pending, self._newest = self._newest is not None, published
+            self._newest = published
             self.composed += 1
-        if not pending:
-            self.published.emit()
+            if self._signalled or (racing and now < self._next_offer):
+                return
+            self._signalled, self._next_offer = True, max(now, self._next_offer + racing / self.refresh_rate)
+        self.published.emit()

@@ -2,8 +2,8 @@
 
 import time
 
-from PySide6.QtCore import QEvent, QTimer
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from core.preview.animation_scene import AnimationScene
 from core.preview.scene import Scene, Snapshot
@@ -20,12 +20,19 @@ _FPS_INTERVAL_MS = 1000
 
 
 class PreviewPanel(QWidget):
+    presented = Signal()
+
     def __init__(self, editor: Editor, playback: Playback) -> None:
         super().__init__()
         self._editor, self._playback = editor, playback
         self.scene: Scene = AnimationScene()
+        self._own_scene = self.scene
+        self._guest_view: object = None
+        self._uncapped = False
         self.canvas = PreviewCanvas()
         self.loop = GameLoop(self)
+        self.rates: tuple[float, float] | None = None  # pictures composed and shown a second, while playing
+        self.heading = QHBoxLayout()  # a feature may add a switch between scenes here
         self.fps = label(role="hint")
         self.fps.setAccessibleName("Frames a second")
         self._zoom = NumberBox("Preview zoom", 0, 32, "×")
@@ -36,7 +43,10 @@ class PreviewPanel(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(6, 0, 6, 4)
         layout.setSpacing(4)
-        layout.addWidget(row(label("Preview", "heading"), None, self.fps, self._zoom, BackgroundButton(editor)))
+        top = QHBoxLayout()
+        top.addLayout(self.heading)
+        top.addWidget(row(None, self.fps, self._zoom, BackgroundButton(editor)), 1)
+        layout.addLayout(top)
         layout.addWidget(self.canvas, 1)
         layout.addWidget(BlitBar(editor))
 
@@ -54,6 +64,11 @@ class PreviewPanel(QWidget):
         self._fps_timer.stop()
         self.loop.stop()
 
+    def show_scene(self, scene: Scene | None, view: object = None, uncapped: bool = False) -> None:
+        """Show another scene, with its own settings, or with None the animation again."""
+        self.scene, self._guest_view, self._uncapped = scene or self._own_scene, view, uncapped and scene is not None
+        self.send_snapshot()
+
     def send_snapshot(self) -> None:
         editor, playback = self._editor, self._playback
         if self.canvas.exposed:
@@ -64,13 +79,16 @@ class PreviewPanel(QWidget):
                 self.canvas.viewport,
                 theme().checker,
                 self._zoom.value(),
-                playback.view,
+                playback.view if self.scene is self._own_scene else self._guest_view,
+                self._uncapped,
             )
+            self.loop.refresh_rate = max(self.canvas.screen().refreshRate(), 30)
             self.loop.show(self.scene, snapshot)
         else:
             self.loop.rest()
         if not (playback.playing and self.canvas.exposed):
             self._fps_timer.stop()
+            self.rates = None
             self.fps.setText("Paused")
 
     def changeEvent(self, event: QEvent) -> None:
@@ -80,6 +98,7 @@ class PreviewPanel(QWidget):
     def _present(self) -> None:
         if published := self.loop.take():
             self.canvas.present(published.picture)
+            self.presented.emit()
             self._playback.follow_loop(published.snapshot.transport, published.time)
             if self._playback.playing and self.canvas.exposed and not self._fps_timer.isActive():
                 self._counted = time.perf_counter(), self.loop.composed, self.canvas.shown
@@ -89,7 +108,7 @@ class PreviewPanel(QWidget):
     def _show_fps(self) -> None:
         then, composed, shown = self._counted
         self._counted = now, _, _ = time.perf_counter(), self.loop.composed, self.canvas.shown
-        composed_rate, shown_rate = (
+        self.rates = composed_rate, shown_rate = (
             (self.loop.composed - composed) / (now - then),
             (self.canvas.shown - shown) / (now - then),
         )

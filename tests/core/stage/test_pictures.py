@@ -18,7 +18,7 @@ from core.stage.model import Actor, Background, Crowd, Fit, Movement
 from core.stage.overlaps import OverlapFinder
 from core.stage.recording import record_stage
 from core.stage.scene import StageScene
-from core.stage.view import StageView
+from core.stage.view import Controls, StageView
 from core.stage.world import World
 from tests.core.stage.blocks import SKY, block_at, blocks, picture_of
 
@@ -125,7 +125,12 @@ def test_a_running_stage_that_redraws_only_what_changed_equals_a_full_redraw(see
         lambda: set_background(document, image=Plane(IMAGE), fit=list(Fit)[rng.integers(3)]),
         *[lambda: document] * 30,
     ]
-    scene, world, buffers, partial = StageScene(), World(document), [np.empty((150, 200), "u4") for _ in "abc"], 0
+    scene, world, buffers, partial = (
+        StageScene(Controls()),
+        World(document),
+        [np.empty((150, 200), "u4") for _ in "abc"],
+        0,
+    )
     for tick in range(120):
         document = edits[rng.integers(len(edits))]()
         snapshot = Snapshot(document, 0, Transport(), Size(650, 470), (SKY, SKY), view=StageView(dirty_regions=True))
@@ -139,7 +144,7 @@ def test_a_running_stage_that_redraws_only_what_changed_equals_a_full_redraw(see
 
 
 def test_the_play_head_pauses_and_steps_the_stage_but_never_rewinds_it():
-    scene, document = StageScene(), blocks("a", actors=(Actor(),))
+    scene, document = StageScene(Controls()), blocks("a", actors=(Actor(),))
 
     def tick_after(time, playing, seeks, restarts=0):
         transport = Transport(playing, seeks=seeks)

@@ -1,0 +1,46 @@
+"""Lends the preview's canvas to a window that fills the screen."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QCloseEvent, QKeyEvent
+from PySide6.QtWidgets import QBoxLayout, QVBoxLayout, QWidget
+
+from widgets.preview.panel import PreviewPanel
+
+
+class FullScreen(QWidget):
+    left = Signal()
+
+    def __init__(self, preview: PreviewPanel, actions: Sequence[QAction]) -> None:
+        """The shortcuts of `actions` go on working."""
+        super().__init__(preview.window(), Qt.WindowType.Window)
+        home = preview.layout()
+        assert isinstance(home, QBoxLayout)
+        self._canvas, self._home, self._place = preview.canvas, home, home.indexOf(preview.canvas)
+        self.setWindowTitle("Spriteloom stage")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.addActions(actions)
+        self.setGeometry(preview.screen().geometry())
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        self._move_canvas(layout, 0)
+        self.showFullScreen()
+        self.activateWindow()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._move_canvas(self._home, self._place)
+        self._canvas.activateWindow()
+        self.left.emit()
+
+    def _move_canvas(self, layout: QBoxLayout, place: int) -> None:
+        canvas, opengl = self._canvas, self._canvas.gl is not None
+        canvas.use_opengl(False)  # a context does not survive a change of window everywhere
+        layout.insertWidget(place, canvas, 1)
+        canvas.show()
+        canvas.use_opengl(opengl)
+        canvas.setFocus()

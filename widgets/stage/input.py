@@ -1,0 +1,184 @@
+"""The mouse and keyboard on the stage: dragging actors and clip rectangles, and steering the player."""
+
+import math
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
+
+from core.commands.stage import put_clip, set_actor
+from core.geometry import ORIGIN, Point, Rect
+from core.stage.view import Standing
+from widgets.stage.director import Director
+
+Key, Type = Qt.Key, QEvent.Type
+Drag = Callable[[Point], object]
+
+_ARROWS: dict[int, Point] = {
+    Key.Key_Left: Point(-1, 0),
+    Key.Key_Right: Point(1, 0),
+    Key.Key_Up: Point(0, -1),
+    Key.Key_Down: Point(0, 1),
+}
+_ORDERS: dict[int, str] = {Key.Key_A: "attacks", Key.Key_Space: "attacks", Key.Key_D: "deaths"}
+_COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
+_GRAB, _SLACK = 6, 3  # screen pixels: how near a corner counts as on it, and how far a click may slip
+
+
+class StageInput(QObject):
+    menu_wanted = Signal(QPoint)
+
+    def __init__(self, director: Director) -> None:
+        super().__init__(director)
+        self._director, self._canvas = director, director.canvas
+        self._held_keys: set[int] = set()
+        self._drag: Drag | None = None
+        self._pressed_at: QPointF | None = None  # until the mouse has really moved
+        self._canvas.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._canvas.setMouseTracking(True)
+        self._canvas.installEventFilter(self)
+        director.editor.interrupted.connect(self._end_drag)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if kind == Type.FocusOut:
+            self._held_keys.clear()
+            self._director.control(steer=ORIGIN)
+        if not isinstance(event, QKeyEvent | QMouseEvent | QContextMenuEvent) or not self._director.details:
+            return False
+        if isinstance(event, QKeyEvent):
+            return self._key(event)
+        if isinstance(event, QContextMenuEvent):
+            if standing := self._actor_at(self._on_stage(QPointF(event.pos()))):
+                self._director.select(standing.index)
+            self.menu_wanted.emit(event.globalPos())
+        elif kind == Type.MouseMove:
+            self._move(event.position())
+        elif event.button() != Qt.MouseButton.LeftButton:
+            return False
+        elif kind == Type.MouseButtonRelease:
+            self._end_drag()
+        else:
+            self._press(event)
+        return True
+
+    def _key(self, event: QKeyEvent) -> bool:
+        director, key, kind = self._director, event.key(), event.type()
+        if kind == Type.KeyRelease:
+            if key in self._held_keys and not event.isAutoRepeat():
+                self._held_keys.remove(key)
+                self._steer()
+            return False
+        playing = bool(director.stage.players)
+        if event.modifiers() & _COMMAND_KEYS or not (
+            key in _ARROWS or key == Key.Key_R or (playing and key in _ORDERS)
+        ):
+            return False
+        if kind == Type.ShortcutOverride:  # these letters mean something else in the rest of the window
+            event.accept()
+        elif key in _ARROWS and not playing:
+            self._nudge(_ARROWS[key], 8 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
+        elif key in _ARROWS:
+            self._held_keys.add(key)
+            self._steer()
+        elif event.isAutoRepeat():
+            pass
+        elif key == Key.Key_R:
+            director.restart()
+        else:
+            director.control(**{_ORDERS[key]: getattr(director.controls, _ORDERS[key]) + 1})
+        return True
+
+    def _steer(self) -> None:
+        self._director.control(steer=Point(*(sum(_ARROWS[key][axis] for key in self._held_keys) for axis in (0, 1))))
+
+    def _nudge(self, way: Point, by: int) -> None:
+        if actor := self._director.actor:
+            self._place(self._director.selected, Point(actor.at.x + way.x * by, actor.at.y + way.y * by))
+
+    def _press(self, event: QMouseEvent) -> None:
+        director, at = self._director, self._on_stage(event.position())
+        self._pressed_at = event.position()
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._drag = self._clip_drag(len(director.stage.clips), lambda to: Rect.spanning(at, to))
+        elif director.drawing_clips:
+            self._drag = self._grab_clip(at)
+        elif standing := self._actor_at(at):
+            index, (x, y) = standing.index, standing.feet
+            director.select(index)
+            director.control(held=index)
+            self._drag = lambda to: self._place(index, Point(x + to.x - at.x, y + to.y - at.y))
+        else:
+            self._drag = self._send_player
+            self._send_player(at)
+
+    def _move(self, position: QPointF) -> None:
+        at = self._on_stage(position)
+        self._director.control(pointer=at)
+        if self._pressed_at is not None and (position - self._pressed_at).manhattanLength() > _SLACK:
+            self._pressed_at = None
+        if self._drag and self._pressed_at is None:
+            self._drag(at)
+        elif self._director.drawing_clips:
+            self._canvas.setCursor(Qt.CursorShape.CrossCursor)
+        elif self._actor_at(at):
+            self._canvas.setCursor(Qt.CursorShape.OpenHandCursor)
+        else:
+            self._canvas.unsetCursor()
+
+    def _end_drag(self) -> None:
+        if self._drag:
+            self._drag = None
+            self._director.control(held=None)
+            self._director.editor.end_gesture()
+
+    def _send_player(self, to: Point) -> None:
+        self._director.control(goal=to, goals=self._director.controls.goals + 1)
+
+    def _place(self, index: int, at: Point) -> None:
+        width, height = self._director.stage.size
+        at = Point(min(max(at.x, -width), 2 * width), min(max(at.y, -height), 2 * height))
+        if index < len(self._director.stage.actors):
+            self._director.edit("Move actor", lambda document: set_actor(document, index, at=at), ("actor at", index))
+
+    def _grab_clip(self, at: Point) -> Drag:
+        """A corner resizes its rectangle, the inside moves it, and anywhere else draws a new one."""
+        assert self._canvas.picture
+        clips, near = self._director.stage.clips, _GRAB / self._canvas.transform(self._canvas.picture).m11()
+        for index, clip in reversed(list(enumerate(clips))):
+            corners = [Point(x, y) for x in (clip.x, clip.right - 1) for y in (clip.y, clip.bottom - 1)]
+            fixed = [far for corner, far in zip(corners, corners[::-1], strict=True) if math.dist(corner, at) <= near]
+            if fixed or clip.contains(at):
+                self._director.select_clip(index)
+                break
+        else:
+            return self._clip_drag(len(clips), lambda to: Rect.spanning(at, to))
+        return self._clip_drag(
+            index, lambda to: Rect.spanning(fixed[0], to) if fixed else clip.moved(to.x - at.x, to.y - at.y)
+        )
+
+    def _clip_drag(self, index: int, shape: Callable[[Point], Rect]) -> Drag:
+        def drag(to: Point) -> None:
+            width, height = self._director.stage.size
+            clip = shape(Point(min(max(to.x, 0), width - 1), min(max(to.y, 0), height - 1)))
+            if self._director.edit("Clip rectangle", lambda document: put_clip(document, index, clip), ("clip", index)):
+                self._director.select_clip(index)
+            else:
+                self._end_drag()
+
+        return drag
+
+    def _on_stage(self, position: QPointF) -> Point:
+        """Never far from the stage, however small that is shown."""
+        assert self._canvas.picture
+        at, (width, height) = (
+            self._canvas.transform(self._canvas.picture).inverted()[0].map(position),
+            self._director.stage.size,
+        )
+        return Point(min(max(math.floor(at.x()), -width), 2 * width), min(max(math.floor(at.y()), -height), 2 * height))
+
+    def _actor_at(self, at: Point) -> Standing | None:
+        details = self._director.details
+        return next(
+            (each for each in reversed(details.actors if details else ()) if each.ink.grown(1).contains(at)), None
+        )

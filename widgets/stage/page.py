@@ -1,0 +1,112 @@
+"""A page of the Stage panel: a form whose controls each read one value and make one edit."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QSizePolicy, QWidget
+
+from core.document import Document
+from widgets.controls import NumberBox, form, label, named, row
+from widgets.stage.director import Director
+
+Read = Callable[[], Any]
+Write = Callable[[Any], object]
+
+
+class Page(QWidget):
+    def __init__(self, director: Director) -> None:
+        super().__init__()
+        self.director = director
+        self.rows = form(self)
+        self.rows.setVerticalSpacing(3)
+        self._updates: list[Callable[[], object]] = []
+        director.changed.connect(self._refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def keep(self, update: Callable[[], object]) -> None:
+        """Call this after every change, while the page is seen."""
+        self._updates.append(update)
+
+    def editing(self, title: str, command: Callable[[Document, Any], Document]) -> Write:
+        """Edits in a row through one control are one undo step."""
+        return lambda value: self.director.edit(title, lambda document: command(document, value), command)
+
+    def add(self, title: str, *widgets: QWidget | str | None, when: Read | None = None) -> None:
+        """A row, shown only `when` that is true. A string is a label."""
+        line = row(*(label(widget) if isinstance(widget, str) else widget for widget in widgets))
+        self.rows.addRow(title, line) if title else self.rows.addRow(line)
+        if when:
+            self.keep(lambda: self.rows.setRowVisible(line, bool(when())))
+
+    def number(
+        self, name: str, span: tuple[int, int], read: Read, write: Write, suffix: str = "", tip: str = ""
+    ) -> NumberBox:
+        box = NumberBox(name, *span, suffix, tip)
+        box.setKeyboardTracking(False)
+        box.setAccelerated(True)
+        _stretch(box)
+        box.valueChanged.connect(write)
+        self.keep(lambda: box.show_value(read()))
+        return box
+
+    def numbers(
+        self, names: Sequence[str], span: tuple[int, int], read: Read, write: Write, tip: str = ""
+    ) -> list[NumberBox]:
+        """A box for each field of a named tuple."""
+
+        def box(place: int, name: str) -> NumberBox:
+            def put(value: int) -> None:
+                write(read()._replace(**{read()._fields[place]: value}))
+
+            return self.number(name, span, lambda: read()[place], put, tip=f"{name}. {tip}" if tip else "")
+
+        return [box(place, name) for place, name in enumerate(names)]
+
+    def choice(
+        self, name: str, options: Callable[[], Mapping[Any, str]], read: Read, write: Write, tip: str = ""
+    ) -> QComboBox:
+        """`options` gives the text of each value."""
+        box, values = named(QComboBox(), name, tip), list[Any]()
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        _stretch(box)
+        listed: Mapping[Any, str] = {}
+
+        def update() -> None:
+            nonlocal listed, values
+            if list((now := options()).items()) != list(listed.items()):
+                listed, values = now, list(now)
+                box.clear()
+                box.addItems(list(now.values()))
+            box.setCurrentIndex(values.index(value) if (value := read()) in listed else 0)
+
+        def chosen(index: int) -> None:
+            write(values[index])
+            self.director.editor.end_gesture()
+            self._refresh()
+
+        box.activated.connect(chosen)
+        self.keep(update)
+        return box
+
+    def check(self, text: str, read: Read, write: Write, tip: str) -> QCheckBox:
+        box = named(QCheckBox(text), text, tip)
+        box.clicked.connect(lambda on: (write(on), self._refresh()))
+        self.keep(lambda: box.setChecked(bool(read())))
+        return box
+
+    def switch(self, text: str, action: QAction, read: Read) -> QCheckBox:
+        return self.check(text, read, lambda _: action.trigger(), action.toolTip())
+
+    def _refresh(self) -> None:
+        if self.isVisible():
+            for update in self._updates:
+                update()
+
+
+def _stretch(widget: QWidget) -> None:
+    """Share the row equally, however wide the largest value is."""
+    widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    widget.setMinimumWidth(48)

@@ -1,0 +1,44 @@
+"""The Stage panel: the main actions, over a page for each part of the stage."""
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from widgets.actions import Actions
+from widgets.controls import Segments, action_button, row
+from widgets.stage.cast_pages import ActorsPage, CrowdPage, StatesPage
+from widgets.stage.director import Director
+from widgets.stage.scene_pages import DisplayPage, ScenePage
+
+
+class StagePanel(QWidget):
+    def __init__(self, director: Director, actions: Actions) -> None:
+        super().__init__()
+        self._director = director
+        self._pages = {
+            "Actors": (ActorsPage(director, actions), "The actors that you place"),
+            "Crowd": (CrowdPage(director), "Up to 100,000 more, placed at random"),
+            "States": (StatesPage(director), "The player's animations"),
+            "Scene": (ScenePage(director, actions), "Resolution, background and clip rectangles"),
+            "Display": (DisplayPage(director, actions), "Overlays, and raster or OpenGL"),
+        }
+        tabs = Segments("Stage page", {name: (name, tip) for name, (_, tip) in self._pages.items()})
+        tabs.chosen.connect(self._turn_to)
+        main = [action_button(actions[f"stage.{id}"], with_text=True) for id in ("add_actor", "play_test")]
+        more = [action_button(actions[f"stage.{id}"]) for id in ("four_modes", "restart", "record", "full_screen")]
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(10, 4, 10, 6)
+        layout.setSpacing(5)
+        layout.addWidget(row(*main, None, *more, spacing=1))
+        layout.addWidget(tabs)
+        for page, _ in self._pages.values():
+            layout.addWidget(page)
+        layout.addStretch()
+        self._turn_to(tabs.value)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous() and not self._director.stage.empty and self._director.canvas.picture:
+            self._director.show()
+
+    def _turn_to(self, wanted: str) -> None:
+        for name, (page, _) in sorted(self._pages.items(), key=lambda item: item[0] == wanted):
+            page.setVisible(name == wanted)

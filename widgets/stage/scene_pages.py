@@ -1,0 +1,101 @@
+"""The Stage panel's pages for the stage itself: its size, background and clip rectangles, and how it is shown."""
+
+from typing import Any
+
+from core.commands.stage import put_clip, set_background
+from core.commands.values import set_stage
+from core.document import Document
+from core.geometry import Rect, Size
+from core.limits import MAX_SIDE
+from core.stage.model import MAX_SPEED, MAX_STAGE_SIDE, PRESETS, Background, Fit
+from widgets.actions import Actions
+from widgets.controls import Segments, action_button, label
+from widgets.preview.background_button import BackgroundButton
+from widgets.stage.director import Director
+from widgets.stage.page import Page, Read, Write
+
+_SIZES = {None: "Custom", **{size: f"{size.w} × {size.h}" for size in PRESETS}}
+_FITS = {Fit.FIXED: "Fixed", Fit.TILED: "Tiled", Fit.SCROLLING: "Scrolling"}
+_PRESENTATIONS = {
+    False: ("Raster", "Present from system memory, repainting only what changed"),
+    True: ("OpenGL", "Present from video memory, scaled on the GPU, with vsync"),
+}
+
+
+class ScenePage(Page):
+    def __init__(self, director: Director, actions: Actions) -> None:
+        super().__init__(director)
+        self._add_size()
+        self._add_background()
+        self._add_clips(actions)
+
+    def _add_size(self) -> None:
+        def size() -> Size:
+            return self.director.stage.size
+
+        resize = self.editing("Stage size", lambda document, size: set_stage(document, size=size))
+        sides = self.numbers(("Stage width", "Stage height"), (1, MAX_STAGE_SIDE), size, resize)
+        presets = self.choice("Resolution", lambda: _SIZES, size, lambda to: resize(to) if to else sides[0].setFocus())
+        self.add("Resolution", presets)
+        self.add(" ", sides[0], "×", sides[1])
+
+    def _add_background(self) -> None:
+        def background() -> Background:
+            return self.director.stage.background
+
+        def field(name: str) -> tuple[Read, Write]:
+            put = self.editing("Background", lambda document, value: set_background(document, **{name: value}))
+            return lambda: getattr(background(), name), put
+
+        def kind() -> str:
+            return "Image…" if background().image else "Colour…" if background().colour else "Checkerboard…"
+
+        button = BackgroundButton(self.director.editor, with_text=True)
+        self.keep(lambda: button.setText(kind()))
+        fit = self.choice("Background fit", lambda: _FITS, *field("fit"), "How the background image covers the stage")
+        self.keep(lambda: fit.setEnabled(background().image is not None))
+        self.add("Background", button, fit)
+        speeds = self.numbers(
+            ("Scroll x", "Scroll y"), (-MAX_SPEED, MAX_SPEED), *field("velocity"), "In pixels a second"
+        )
+        self.add("Scroll", *speeds, when=lambda: background().image and background().fit is Fit.SCROLLING)
+
+    def _add_clips(self, actions: Actions) -> None:
+        director = self.director
+
+        def clip() -> Rect:
+            return director.stage.clips[director.clip] if director.stage.clips else Rect(0, 0, 1, 1)
+
+        def put(document: Document, rect: Rect) -> Document:
+            return put_clip(document, max(director.clip, 0), rect)
+
+        def listed() -> dict[Any, str]:
+            return {index: f"Rectangle {index + 1}" for index in range(len(director.stage.clips))} or {0: "None"}
+
+        chooser = self.choice("Clip rectangle", listed, lambda: director.clip, director.select_clip)
+        self.keep(lambda: chooser.setEnabled(bool(director.stage.clips)))
+        ids = "stage.drawing_clips", "stage.add_clip", "stage.remove_clip"
+        self.add("Clipping", chooser, *(action_button(actions[id]) for id in ids))
+        names = "Clip x", "Clip y", "Clip width", "Clip height"
+        boxes = self.numbers(names, (-MAX_SIDE, MAX_SIDE), clip, self.editing("Clip rectangle", put))
+        for box in boxes[2:]:
+            box.setMinimum(1)
+        self.add(" ", *boxes, when=lambda: director.stage.clips)
+        hint = "Shift+drag on the stage to draw clip rectangles. Actors then show only inside them."
+        self.add("", label(hint, "hint", wrap=True), when=lambda: not director.stage.clips)
+
+
+class DisplayPage(Page):
+    def __init__(self, director: Director, actions: Actions) -> None:
+        super().__init__(director)
+        presentation = Segments("Present by", _PRESENTATIONS)
+        presentation.chosen.connect(director.use_opengl)
+        self.keep(lambda: presentation.show_value(director.canvas.gl is not None))
+        self.add("Present by", presentation)
+        for name, text in {
+            "overlaps": "Light up overlaps",
+            "metered": "Performance overlay",
+            "dirty_regions": "Dirty regions",
+            "uncapped": "Uncapped",
+        }.items():
+            self.add("", self.switch(text, actions[f"stage.{name}"], lambda name=name: director.is_on(name)))  # type: ignore[misc]
