@@ -84,6 +84,8 @@ def install(requirement: str) -> None:
     subprocess.check_call([sys.executable, "-m", "venv", VENV])
     pip = [str(PROGRAMS / "python"), "-m", "pip", "--disable-pip-version-check"]
     subprocess.check_call([*pip, "install", "--quiet", "--editable", requirement], cwd=ROOT, stdout=sys.stderr)
+    # pip does this for a wheel, but not for an editable install.
+    subprocess.call([PROGRAMS / "python", "-m", "compileall", "-q", "app", "widgets", "core"], cwd=ROOT)
     record.write_bytes(wanted)
 
 
