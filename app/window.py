@@ -15,6 +15,7 @@ from widgets.docks import Dock, PanelDock
 from widgets.document_tabs import DocumentTabs
 from widgets.editor import Editor
 from widgets.notices import Notices
+from widgets.painting.easel import Easel
 from widgets.playback import Playback
 from widgets.preview.panel import PreviewPanel
 from widgets.sections import Sections
@@ -49,6 +50,7 @@ class Window(QMainWindow):
         self.documents = Documents(self, self.editor)
         self.autosave = Autosave(self.editor, self.documents)
         self.viewer = SheetViewer(self.editor, self.playback)
+        self.easel = Easel(self.editor, self.viewer, self.playback)
         self.toolbox = Toolbox(self.viewer, self.ui_actions)
         self.preview = PreviewPanel(self.editor, self.playback)
         self.sheet_panel = Sections()

@@ -1,5 +1,6 @@
 """What is stored in a layer so that it shows a colour, or nothing, whatever the palette and transparency rule."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -64,12 +65,19 @@ def is_keyed(document: Document, ink: Ink) -> bool:
     return bool(rule.matches(stored[None], document.sheet.palette_table)[0])
 
 
+def entry_of(colours: Sequence[Rgba], ink: Ink) -> int | None:
+    """Where the ink is in a palette: its own entry if that still has its colour, else the first that does."""
+    if ink.entry is not None and ink.entry < len(colours) and colours[ink.entry] == ink.colour:
+        return ink.entry
+    return colours.index(ink.colour) if ink.colour in colours else None
+
+
 def stored_ink(document: Document, ink: Ink) -> tuple[Document, Pixels]:
     """One pixel of `ink`. A colour that the palette lacks joins it, or becomes its nearest if it is full."""
     palette = document.sheet.palette
     if palette is None:
         return document, np.array(ink.colour, np.uint8)
-    if ink.entry is not None and palette[ink.entry : ink.entry + 1] == (ink.colour,):
+    if ink.entry is not None and entry_of(palette, ink) == ink.entry:
         return document, np.array(ink.entry, np.uint8)
     if equal := [entry for entry, colour in enumerate(palette) if colour == ink.colour]:
         return document, np.array(min(equal, key=keyed_entries(document).tolist().__getitem__), np.uint8)

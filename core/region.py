@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.geometry import Rect
+from core.geometry import Point, Rect
 from core.pixels import Bits, ink_bounds
 
 
@@ -36,6 +36,9 @@ class Region:
     @property
     def empty(self) -> bool:
         return self.rect.empty or not (self.is_rectangle or self.bits.any())
+
+    def contains(self, point: Point) -> bool:
+        return self.rect.contains(point) and bool(self.bits[point.y - self.rect.y, point.x - self.rect.x])
 
     def bits_in(self, rect: Rect) -> Bits:
         """Which pixels of `rect` belong to the region."""

@@ -41,7 +41,7 @@ class Scope:
     def _frame_rects(self, document: Document) -> list[Rect]:
         sheet = document.sheet.rect
         if self.frames is not None:
-            frames = [document.frames[id] for id in self.frames]
+            frames = [document.frames[id] for id in self.frames if id in document.frames]
         elif not document.frames:
             return [sheet]
         else:

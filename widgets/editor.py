@@ -19,6 +19,7 @@ Command = Callable[[Document], Document]
 Work = Callable[[Document, Progress], Result]
 
 QUICK_PIXELS = 2**20  # a whole-sheet command on fewer than these takes too little time to leave the UI thread
+ALWAYS_SLOW = 2**62  # as the `pixels` of work that reads files, which may be of any size
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ class Editor(QObject):
     def apply_slowly(
         self, label: str, command: Command, then: Callable[[], object] | None = None, pixels: int | None = None
     ) -> None:
-        """`apply` for a command whose cost follows the sheet's size, or `pixels`. A large one runs on another thread."""
+        """`apply` for a command whose cost follows the sheet's size, or `pixels`. A large one leaves the UI thread."""
         self.apply_with_progress(label, lambda document, _: command(document), then, pixels)
 
     def apply_with_progress(
@@ -111,6 +112,12 @@ class Editor(QObject):
         except Refusal as refusal:
             self.refuse(refusal)
         return None
+
+    def amend(self, tab: Tab, correct: Command) -> None:
+        """See `History.amend`."""
+        before = tab.document
+        tab.history.amend(correct)
+        self._announce(tab, before)
 
     def end_gesture(self) -> None:
         self.tab.history.end_gesture()

@@ -47,7 +47,7 @@ def alpha_to_key(document: Document, colour: Rgb | None = None, threshold: int =
     document = key_to_alpha(document)
     used = _colours_used(document, threshold)
     if colour is None:
-        colour = unused_colour(used)
+        colour = _unused_colour(used)
     elif used[word_of(colour)]:
         raise Refusal(f"the art uses {hex_colour(colour)}, so as a key it would make holes; choose another colour")
     key, palette = word_of(colour), document.sheet.palette
@@ -65,7 +65,12 @@ def alpha_to_key(document: Document, colour: Rgb | None = None, threshold: int =
     return result
 
 
-def unused_colour(used: Bits) -> Rgb:
+def free_key_colour(document: Document) -> Rgb:
+    """A colour that nothing that shows, however faintly, has."""
+    return _unused_colour(_colours_used(key_to_alpha(document), 1))
+
+
+def _unused_colour(used: Bits) -> Rgb:
     """One of the usual keys, else the first free colour from magenta on. `used` has a flag for each colour word."""
     for colour in _USUAL_KEYS:
         if not used[word_of(colour)]:
@@ -149,7 +154,7 @@ def _loosened(document: Document, by: int, scope: Scope) -> Document:
     if document.grid is not None:
         return document
     index, loosened = index_of(document.frames), []
-    for id in document.frames if scope.frames is None else scope.frames:
+    for id in document.frames.keys() & (document.frames if scope.frames is None else scope.frames):
         frame = document.frames[id]
         art = ink_bounds(cut_out(document, frame.rect).ink)
         needed = art.moved(*frame.rect.origin).grown(0 if art.empty else by).intersection(document.sheet.rect)

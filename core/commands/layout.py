@@ -8,8 +8,9 @@ from core.animation import DEFAULT_DURATION, Animation, Frame, Step
 from core.commands.pixels import MASK, NO_FIGURE, plane_of
 from core.document import Document
 from core.errors import Refusal
+from core.frame_index import index_of
 from core.geometry import Point, Rect, Size
-from core.inks import CLEAR, bands, ground
+from core.inks import CLEAR, MAX_ENTRIES, bands, ground
 from core.limits import check_frame_count, check_size
 from core.pixels import Pixels, Rgba, as_words
 from core.plane import Plane
@@ -20,15 +21,18 @@ from core.transparency import Mask
 Copy = tuple[Rect, Point]  # a part of the old sheet, and where it goes on the new one
 
 
-def new_sheet(cell: Size, columns: int, rows: int, palette: Sequence[Rgba] | None = None) -> Document:
-    """Blank frames, with an animation for each row. With a palette the sheet is indexed, and entry 0 is clear."""
+def new_sheet(cell: Size, columns: int, rows: int, colours: Sequence[Rgba] = (), indexed: bool = False) -> Document:
+    """Blank frames, with an animation for each row. `colours` are its swatches, or its palette after a clear entry."""
     width, height = cell.w * columns, cell.h * rows
     check_size(width, height)
     check_frame_count(columns * rows)
-    if palette is None:
+    shown = tuple(colour for colour in colours if colour[3])
+    if not indexed:
         sheet = Sheet.of(np.zeros((height, width, 4), np.uint8))
+    elif len(shown) < MAX_ENTRIES:
+        sheet = Sheet.of(np.zeros((height, width), np.uint8), (CLEAR.colour, *shown))
     else:
-        sheet = Sheet.of(np.zeros((height, width), np.uint8), (CLEAR.colour, *(c for c in palette if c[3]))[:256])
+        raise Refusal(f"an indexed sheet has room for {MAX_ENTRIES - 1} colours and a clear one, not {len(shown)}")
     ids = range(columns * rows)
     frames = {id: Frame.standing(id, Rect(id % columns * cell.w, id // columns * cell.h, *cell)) for id in ids}
     runs = [ids] if columns == 1 else [ids[start : start + columns] for start in ids[::columns]]
@@ -36,7 +40,7 @@ def new_sheet(cell: Size, columns: int, rows: int, palette: Sequence[Rgba] | Non
         Animation(f"Animation {number}", tuple(Step(id, DEFAULT_DURATION) for id in run))
         for number, run in enumerate(runs, 1)
     )
-    return Document(sheet, frames=frames, animations=animations, grid=Grid(cell))
+    return Document(sheet, frames=frames, animations=animations, grid=Grid(cell), swatches=() if indexed else shown)
 
 
 def resize_sheet(document: Document, rect: Rect) -> Document:
@@ -49,6 +53,12 @@ def resize_sheet(document: Document, rect: Rect) -> Document:
     frames = {id: frame.but(rect=frame.rect.within(rect)) for id, frame in document.frames.items()}
     grid = document.grid and document.grid.but(offset=Rect(*document.grid.offset, 0, 0).within(rect).origin)
     return resized.but(frames=frames, grid=grid)
+
+
+def excerpt(document: Document, rect: Rect) -> Document:
+    """A part of the sheet and its frames as a small document, on which to try a command."""
+    frames = {frame.id: frame for frame in index_of(document.frames).touching(rect)}
+    return resize_sheet(document.but(frames=frames, animations=()), rect)
 
 
 def grow_to_hold(document: Document, rect: Rect) -> Document:

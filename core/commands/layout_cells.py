@@ -1,6 +1,5 @@
 """Commands that move every frame into a new grid. Pixels, pivots and boxes go with their frames."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -62,9 +61,7 @@ def places_by_animation(document: Document) -> Places:
     return _places([row for row in (*rows, list(left)) if row])
 
 
-def places_in_columns(document: Document, columns: int | None = None) -> Places:
-    """The frames in their order; by default in a square."""
-    columns = columns or math.isqrt(max(0, len(document.frames) - 1)) + 1
+def places_in_columns(document: Document, columns: int) -> Places:
     return {id: Point(number % columns, number // columns) for number, id in enumerate(document.frames)}
 
 
@@ -72,9 +69,12 @@ def _places(rows: list[list[int]]) -> Places:
     return {id: Point(column, row) for row, ids in enumerate(rows) for column, id in enumerate(ids)}
 
 
-def resize_cells(document: Document, size: Size, anchor: Anchor) -> Document:
-    spacing = document.grid.spacing if document.grid else ORIGIN
-    return lay_out(document, present_places(document), Cells(size, anchor, Point(*(max(0, gap) for gap in spacing))))
+def grid_size(places: Places, cells: Cells) -> Size:
+    (w, h), (gap_x, gap_y) = cells.size, cells.spacing
+    width = max(place.x for place in places.values()) * (w + gap_x) + w
+    height = max(place.y for place in places.values()) * (h + gap_y) + h
+    check_size(width, height)
+    return Size(width, height)
 
 
 def lay_out(document: Document, places: Places, cells: Cells, keep_loose: bool = True) -> Document:
@@ -82,9 +82,7 @@ def lay_out(document: Document, places: Places, cells: Cells, keep_loose: bool =
     if not document.frames:
         raise Refusal("there are no frames to lay out; slice the sheet first")
     (w, h), (gap_x, gap_y) = cells.size, cells.spacing
-    width = max(place.x for place in places.values()) * (w + gap_x) + w
-    height = max(place.y for place in places.values()) * (h + gap_y) + h
-    check_size(width, height)
+    width, height = grid_size(places, cells)
     copies: list[Copy] = []
     frames = {}
     for frame, window in _windows(document, cells):

@@ -1,6 +1,7 @@
 """Commands that make a new frame, finding or making room for it on the sheet."""
 
-from core.animation import DEFAULT_DURATION, Animation, Frame, Step
+from core.animation import DEFAULT_DURATION, Frame, Step
+from core.commands.animations import create_animation
 from core.commands.layout import blank, grow_to_hold, surfaces
 from core.commands.pixels import cut_layer, plane_of, with_plane
 from core.commands.values import set_animation
@@ -11,19 +12,24 @@ from core.geometry import ORIGIN, Point, Rect
 from core.limits import MAX_PIXELS, MAX_SIDE, check_frame_count
 
 
-def insert_frame(document: Document, animation: int | None, step: int, copy: bool, before: bool = False) -> Document:
-    """A new frame, blank or a copy, shown by a new step next to `step`. Its id is `document.next_frame_id`."""
-    if not document.frames:
-        raise Refusal("there is no frame to take the size from; slice the sheet first")
-    new = document.next_frame_id
-    if animation is None:
-        animation, document = len(document.animations), document.but(animations=(Animation("Animation 1"),))
-    steps = document.animations[animation].steps
-    like = steps[step] if steps else Step(next(reversed(document.frames)), DEFAULT_DURATION)
-    document = add_frame(document, like.frame, copy, before=before, new_row=not steps)
-    added = like.but(frame=new, event="") if copy else Step(new, like.duration)
-    at = step if before else step + 1
+def insert_frame(document: Document, like: int, animation: int, at: int, copy: bool, before: bool = False) -> Document:
+    """A new frame beside `like`, blank or a copy of it, and a step at index `at` that shows it.
+
+    An animation with no steps yet gets a row of its own, and a sheet with no animation gets one.
+    """
+    if not document.animations:
+        document = create_animation(document, [])
+    steps, new = document.animations[animation].steps, document.next_frame_id
+    neighbour = steps[at if before and at < len(steps) else at - 1] if steps else Step(new, DEFAULT_DURATION)
+    added = neighbour.but(frame=new, event="") if neighbour.frame == like else Step(new, neighbour.duration)
+    document = add_frame(document, like, copy, before=before, new_row=not steps)
     return set_animation(document, animation, steps=(*steps[:at], added, *steps[at:]))
+
+
+def start_animation(document: Document, like: int) -> Document:
+    """A new animation of one blank frame, on a new row."""
+    count = len(document.animations)
+    return insert_frame(create_animation(document, [], f"Animation {count + 1}"), like, count, 0, copy=False)
 
 
 def is_shared(document: Document, id: int) -> bool:

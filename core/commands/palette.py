@@ -4,13 +4,12 @@ import colorsys
 from collections.abc import Sequence
 
 import numpy as np
-from PIL import Image
 
 from core.commands.pixels import alone, plane_of, remade, store, unlocked_layers
+from core.commands.values import set_document
 from core.compositor.cutout import cut_out
 from core.document import Document
 from core.errors import Refusal
-from core.geometry import Rect
 from core.inks import (
     MAX_ENTRIES,
     Ink,
@@ -22,7 +21,7 @@ from core.inks import (
     stored_ink,
     with_palette,
 )
-from core.pixels import Pixels, Rgba, Words, as_words, word_of
+from core.pixels import Pixels, Rgba, Words, as_rgba, as_words, word_of
 from core.plane import Plane
 from core.scope import EVERYWHERE, Scope
 from core.sheet import Sheet
@@ -36,15 +35,24 @@ def shade_order(colour: Rgba) -> tuple[int, float, Rgba]:
     return family if colour[3] else -1, 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2], colour
 
 
-def colours_in_use(document: Document, rect: Rect | None = None) -> Words:
+def colours_at_hand(document: Document) -> tuple[Rgba, ...]:
+    """An indexed sheet's palette, or an RGBA sheet's swatches."""
+    return document.sheet.palette or document.swatches
+
+
+def colours_in_use(document: Document) -> Words:
     """The distinct colours that show in any layer, as sorted words."""
     found = []
     for layer in range(len(document.sheet.layers)):
         single = alone(document, layer)
-        for band in bands(rect or document.sheet.rect):
+        for band in bands(document.sheet.rect):
             cutout = cut_out(single, band)
             found.append(_distinct(as_words(cutout.stored)[cutout.ink]))
     return _distinct(np.concatenate([np.zeros(0, np.uint32), *found]))
+
+
+def in_shade_order(words: Words) -> list[Rgba]:
+    return sorted(map(rgba_of, as_rgba(words)), key=shade_order)
 
 
 def _distinct(words: Words) -> Words:
@@ -54,11 +62,12 @@ def _distinct(words: Words) -> Words:
     return without_runs(np.sort(without_runs(words.ravel())))  # art is mostly runs, so little is left to sort
 
 
-def recolour(document: Document, old: Ink, new: Rgba) -> Document:
+def recolour(document: Document, old: Ink, new: Rgba, scope: Scope = EVERYWHERE) -> Document:
     """Change a colour wherever it is used. What showed still shows, and what the key cleared stays clear."""
     palette = document.sheet.palette
     if palette is None or old.entry is None:
-        return replace_colour(document, old, Ink(new))
+        swatches = tuple(new if colour == old.colour else colour for colour in document.swatches)
+        return set_document(replace_colour(document, old, Ink(new), scope), swatches=swatches)
     return set_palette(document, (*palette[: old.entry], new, *palette[old.entry + 1 :]))
 
 
@@ -107,8 +116,11 @@ def swap_palette(document: Document, colours: Sequence[Rgba]) -> Document:
     )
 
 
-def add_entries(document: Document, colours: Sequence[Rgba]) -> Document:
-    palette = _palette(document)
+def add_colours(document: Document, colours: Sequence[Rgba]) -> Document:
+    """At the end of the palette, or of an RGBA sheet's swatches."""
+    palette = document.sheet.palette
+    if palette is None:
+        return set_document(document, swatches=tuple(dict.fromkeys([*document.swatches, *colours])))
     if len(palette) + len(colours) > MAX_ENTRIES:
         raise Refusal(f"a palette holds {MAX_ENTRIES} colours, and this one has {len(palette)}; remove unused ones")
     return with_palette(document, (*palette, *colours))
@@ -127,28 +139,35 @@ def reorder_palette(document: Document, order: Sequence[int]) -> Document:
     return reordered
 
 
-def move_entry(document: Document, entry: int, to: int) -> Document:
-    order = list(range(len(_palette(document))))
-    order.insert(to, order.pop(entry))
-    return reorder_palette(document, order)
+def move_colour(document: Document, place: int, to: int) -> Document:
+    order = list(range(len(colours_at_hand(document))))
+    order.insert(to, order.pop(place))
+    return _reordered(document, order)
 
 
-def sort_palette(document: Document) -> Document:
+def sort_colours(document: Document) -> Document:
     """Clear and keyed entries come first, as most games expect."""
-    palette, keyed = _palette(document), keyed_entries(document)
-    return reorder_palette(document, sorted(range(len(palette)), key=lambda n: (not keyed[n], shade_order(palette[n]))))
+    colours = colours_at_hand(document)
+    keyed = [] if document.sheet.palette is None else np.flatnonzero(keyed_entries(document)).tolist()
+    return _reordered(document, sorted(range(len(colours)), key=lambda n: (n not in keyed, shade_order(colours[n]))))
 
 
-def remove_entry(document: Document, entry: int) -> Document:
-    if pixels := int(entry_counts(document.sheet)[entry]):
+def remove_colour(document: Document, place: int) -> Document:
+    if document.sheet.palette is not None and (pixels := int(entry_counts(document.sheet)[place])):
         raise Refusal(f"{pixels:,} pixels use this entry; replace its colour with another first")
-    return reorder_palette(document, [other for other in range(len(_palette(document))) if other != entry])
+    return _reordered(document, [other for other in range(len(colours_at_hand(document))) if other != place])
 
 
 def remove_unused_entries(document: Document) -> Document:
     palette = _palette(document)
     needed = (entry_counts(document.sheet) > 0) | keyed_entries(document)
     return reorder_palette(document, [entry for entry in range(len(palette)) if needed[entry]])
+
+
+def _reordered(document: Document, order: Sequence[int]) -> Document:
+    if document.sheet.palette is not None:
+        return reorder_palette(document, order)
+    return set_document(document, swatches=tuple(document.swatches[place] for place in order))
 
 
 def _palette(document: Document) -> tuple[Rgba, ...]:
@@ -158,6 +177,8 @@ def _palette(document: Document) -> tuple[Rgba, ...]:
 
 
 def _remapped(document: Document, moves: Pixels, palette: tuple[Rgba, ...]) -> Document:
+    from PIL import Image
+
     def renumbered(plane: Plane) -> Plane:
         return remade(plane, lambda band: np.asarray(Image.fromarray(plane.read(band)).point(moves.tolist())))
 

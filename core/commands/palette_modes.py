@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PIL import Image
 
 from core.commands.cleanup import key_to_alpha
 from core.commands.mask import remove_mask
-from core.commands.palette import colours_in_use, shade_order
+from core.commands.palette import colours_in_use, in_shade_order
 from core.commands.pixels import alone, plane_of, remade
 from core.compositor.cutout import cut_out
 from core.document import Document
 from core.errors import Refusal
 from core.geometry import Rect
 from core.inks import CLEAR, MAX_ENTRIES, entry_counts, ground, keyed_entries, nearest, rgba_of
-from core.pixels import Pixels, Rgba, as_rgba, as_words
+from core.pixels import Pixels, Rgba, Words, as_rgba, as_words
 from core.plane import Plane
 from core.sheet import Sheet
 from core.transparency import Key
@@ -23,7 +22,10 @@ _SAMPLE_SIDE = 1024
 
 
 def to_rgba(document: Document) -> Document:
-    """The sheet looks the same. A key by index becomes a key by colour or, if the art shares that colour, alpha."""
+    """The sheet looks the same. A key by index becomes a key by colour or, if the art shares that colour, alpha.
+
+    The palette is kept as swatches.
+    """
     table, rule = document.sheet.palette_table, document.transparency
     if table is None:
         return document
@@ -35,12 +37,14 @@ def to_rgba(document: Document) -> Document:
             if by_colour.matches(table, None)[shown].any()
             else document.but(transparency=by_colour)
         )
-    sheet = document.sheet
+    sheet, keyed = document.sheet, keyed_entries(document)
+    kept = (colour for entry, colour in enumerate(sheet.palette or ()) if colour[3] and not keyed[entry])
 
     def coloured(plane: Plane) -> Plane:
         return remade(plane, lambda band: sheet.colours_of(plane.read(band)))
 
-    return document.but(sheet=Sheet(tuple(layer.but(plane=coloured(layer.plane)) for layer in sheet.layers)))
+    layers = tuple(layer.but(plane=coloured(layer.plane)) for layer in sheet.layers)
+    return document.but(sheet=Sheet(layers), swatches=tuple(dict.fromkeys([*kept, *document.swatches])))
 
 
 def to_indexed(document: Document, most: int = MAX_ENTRIES, colours: Sequence[Rgba] | None = None) -> Document:
@@ -48,7 +52,7 @@ def to_indexed(document: Document, most: int = MAX_ENTRIES, colours: Sequence[Rg
 
     Clear pixels share one entry, which is the key's on a keyed sheet. It comes first, unless `colours` has it.
     """
-    document = to_rgba(document)
+    document = to_rgba(document).but(swatches=document.swatches)
     rule = document.transparency
     if isinstance(rule, Key) and rule.outside_only:  # one entry cannot be both the ground and the art
         document = key_to_alpha(document)
@@ -57,8 +61,7 @@ def to_indexed(document: Document, most: int = MAX_ENTRIES, colours: Sequence[Rg
     clear = rgba_of(ground(source, 0)[1]) if keyed else CLEAR.colour
     used = colours_in_use(source)
     if colours is None:
-        own = as_rgba(used) if len(used) < most else _reduced(source, most - 1)
-        colours = sorted(map(rgba_of, own), key=shade_order)
+        colours = in_shade_order(used if len(used) < most else _reduced(source, most - 1))
     palette = tuple(colours if clear in colours else (clear, *colours))
     if len(palette) > MAX_ENTRIES:
         raise Refusal(f"a palette holds {MAX_ENTRIES} entries, and one of them is needed for clear pixels")
@@ -82,12 +85,14 @@ def to_indexed(document: Document, most: int = MAX_ENTRIES, colours: Sequence[Rg
     return document.but(sheet=Sheet(layers, palette), transparency=rule)
 
 
-def _reduced(document: Document, count: int) -> Pixels:
+def _reduced(document: Document, count: int) -> Words:
     """At most `count` colours that stand for the art's, weighted by how much of it they cover."""
+    from PIL import Image
+
     step = max(1, int((document.sheet.size.w * document.sheet.size.h) ** 0.5 / _SAMPLE_SIDE)) | 1
     cutouts = [cut_out(alone(document, layer), step=step) for layer in range(len(document.sheet.layers))]
     sample = np.concatenate([*(cutout.stored[cutout.ink] for cutout in cutouts), as_rgba(colours_in_use(document))])
     opaque = bool((sample[:, 3] == 255).all())
     image = Image.fromarray(sample[None]).convert("RGB" if opaque else "RGBA")
     reduced = image.quantize(count, Image.Quantize.MEDIANCUT if opaque else Image.Quantize.FASTOCTREE)
-    return as_rgba(np.unique(as_words(np.asarray(reduced.convert("RGBA")))))
+    return np.unique(as_words(np.asarray(reduced.convert("RGBA"))))

@@ -22,7 +22,7 @@ def plane_of(document: Document, layer: int) -> Plane:
     if layer != MASK:
         return document.sheet.layers[layer].plane
     if not isinstance(document.transparency, Mask):
-        raise Refusal("this sheet has no mask yet; make one from the Mask menu")
+        raise Refusal("this sheet has no mask yet; choose Sheet > Mask > Paint the Mask to make one")
     return document.transparency.plane
 
 
@@ -50,6 +50,8 @@ def check_paintable(document: Document, layer: int) -> None:
     if layer == MASK:
         plane_of(document, layer)
         return
+    if layer >= len(document.sheet.layers):
+        raise Refusal("the layer was deleted before it could be painted")
     target = document.sheet.layers[layer]
     if target.locked:
         raise Refusal(f"the layer “{target.name}” is locked; unlock it in the Layers panel")

@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.commands.pixels import FIGURE, MASK, check_paintable, cut_layer, erase, lay, plane_of
+from core.commands.layout import resize_sheet
+from core.commands.pixels import FIGURE, MASK, check_paintable, cut_layer, erase, lay, paint, plane_of
 from core.compositor.cutout import SOLID_ALPHA
 from core.document import Document
 from core.geometry import Point, Rect
-from core.inks import keyed_entries, stored_colours
+from core.inks import Ink, keyed_entries, stored_colours
 from core.pixels import Bits, Pixels, Rgba, as_rgba, as_words
 from core.region import Region
-from core.tools.target import Target
+from core.tools.target import LEAST_AREA, Target
 from core.transparency import Key
 
 
@@ -47,10 +48,17 @@ class Floating:
     def outline(self) -> Region:
         return self.pieces[0].outline
 
+    @property
+    def area(self) -> int:
+        return sum(max(piece.ink.size, LEAST_AREA) for piece in self.pieces)
+
+    def removed(self, document: Document) -> Document:
+        return document.but(sheet=self.under.sheet, transparency=self.under.transparency)
+
     def stamped(self, document: Document) -> Document:
         """`document`, with the pixels as they would be if the selection were put down here."""
         check_paintable(self.under, self.layer)
-        document = document.but(sheet=self.under.sheet, transparency=self.under.transparency)
+        document = self.removed(document)
         for piece in self.pieces:
             rect = piece.outline.rect
             region = Region(rect, piece.ink).clipped(piece.bounds or rect)
@@ -80,7 +88,7 @@ def selected(target: Target) -> list[tuple[Region, Rect | None]]:
     """In each frame, what is selected and the bounds that it must keep to. With no selection it is the whole frame."""
     if target.selection is None:
         return [(Region.of(bounds), bounds) for _, bounds in target.places()]
-    if not target.others:
+    if not target.others and not target.fenced:
         return [(target.selection, None)]
     return [(target.selection.moved(*shift), bounds) for shift, bounds in target.places()]
 
@@ -92,14 +100,19 @@ def _piece(document: Document, layer: int, outline: Region, bounds: Rect | None)
     return Piece(outline, shows & inside, stored, bounds)
 
 
+def paint_selected(document: Document, target: Target, ink: Ink) -> Document:
+    return paint(document, target.layer, [part.clipped(bounds or part.rect) for part, bounds in selected(target)], ink)
+
+
 def lift(document: Document, target: Target) -> Floating:
     pieces = tuple(_piece(document, target.layer, *part) for part in selected(target))
     under = erase(document, target.layer, [Region(piece.outline.rect, piece.ink) for piece in pieces])
     return Floating(under, target.layer, pieces)
 
 
-def copy(document: Document, target: Target) -> Clip:
-    piece = _piece(document, target.layer, *selected(target)[0])
+def copy(document: Document, target: Target, floating: Floating | None = None) -> Clip:
+    """What floats, if anything does, without what lies under it."""
+    piece = floating.pieces[0] if floating else _piece(document, target.layer, *selected(target)[0])
     rect, palette = piece.outline.rect, document.sheet.palette
     words = np.uint32(0xFFFFFFFF) if target.layer == MASK else as_words(document.sheet.colours_of(piece.stored))
     colours = as_rgba(np.where(piece.ink, words, np.uint32(0)))
@@ -123,10 +136,19 @@ def landing(clip: Clip, target: Target) -> Rect:
     return Rect(room.x + max(0, room.w - width) // 2, room.y + max(0, room.h - height) // 2, width, height)
 
 
+def outgrows(clip: Clip, document: Document) -> bool:
+    height, width = clip.colours.shape[:2]
+    return width > document.sheet.size.w or height > document.sheet.size.h
+
+
 def paste(document: Document, target: Target, clip: Clip) -> Floating:
+    """The sheet grows for a picture that is larger than it is."""
     check_paintable(document, target.layer)
+    outline, sheet = Region.of(landing(clip, target)), document.sheet.rect
+    if outgrows(clip, document) and not target.others and not target.fenced:
+        outline = Region.of(Rect(0, 0, *outline.rect.size))
+        document = resize_sheet(document, Rect.around([sheet, outline.rect]))
     document, ink, stored = _stored(document, target.layer, clip)
-    outline = Region.of(landing(clip, target))
     parts = selected(replace(target, selection=outline))
     return Floating(document, target.layer, tuple(Piece(part, ink, stored, bounds) for part, bounds in parts))
 

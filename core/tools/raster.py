@@ -5,7 +5,6 @@ from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw
 
 from core.geometry import Point, Rect
 from core.pixels import Bits
@@ -71,6 +70,8 @@ def rim(rect: Rect, oval: bool) -> list[Path]:
 
 
 def polygon(points: list[Point], within: Rect) -> Region:
+    from PIL import Image, ImageDraw
+
     rect = Rect.around(Rect(*point, 1, 1) for point in points).intersection(within)
     if rect.empty:
         return Region.of(rect)
@@ -102,7 +103,10 @@ def trace(path: Path, sizes: int | NDArray[np.intp], round_tip: bool) -> list[Re
         origin = corners.min(0)
         rect = Rect(*origin.tolist(), *((corners + widths[:, None]).max(0) - origin).tolist())
         bits = np.zeros((rect.h, rect.w), bool)
-        for (x, y), size in zip((corners - origin).tolist(), widths.tolist(), strict=True):
-            bits[y : y + size, x : x + size] |= _tip(size, round_tip)
+        if widths.max() == 1:
+            bits[tuple((corners - origin).T[::-1])] = True
+        else:
+            for (x, y), size in zip((corners - origin).tolist(), widths.tolist(), strict=True):
+                bits[y : y + size, x : x + size] |= _tip(size, round_tip)
         regions.append(Region(rect, bits))
     return regions

@@ -17,7 +17,8 @@ from core.tools.pointer import Pointer
 from core.tools.target import Target
 
 MAX_BRUSH = 64
-LIVE_FRAMES = 16  # an edit across more frames than this shows in these, and reaches the rest on release
+LIVE_FRAMES = 32  # an edit across more frames than this shows in these, and reaches the rest on release
+_LIVE_AREA = 2**19  # and a filled shape larger than this shows only its edge until then
 
 
 @dataclass(frozen=True)
@@ -39,33 +40,34 @@ class Mark(ABC):
         self._target, self._live = target, replace(target, others=target.others[:LIVE_FRAMES])
         self._ink, self._brush = ink, brush
         self._covered: list[Region] = []
+        self._unshown: list[Region] = []
 
     @abstractmethod
     def move_to(self, pointer: Pointer) -> None: ...
 
     @property
-    def cost(self) -> int:
-        """Roughly how many writes `finished` has left to do."""
-        return len(self._covered) * (len(self._target.others) - len(self._live.others))
+    def area_left(self) -> int:
+        """Roughly how many pixels `finished` has to write; none if `document` is complete."""
+        sheet, target = self._before.sheet.rect, self._target
+        extent = Region.of(Rect.around(region.rect for region in self._covered))
+        if self._ink.colour[3] and any(part.rect.intersection(sheet) != part.rect for part in target.spread([extent])):
+            return max(sheet.w * sheet.h, target.area)
+        return target.area if self._unshown or len(target.others) > LIVE_FRAMES else 0
 
     @property
     def missed(self) -> bool:
         """None of it fell where paint may land."""
-        return all(region.empty for region in self._live.spread(self._covered))
+        return all(region.empty for part in self._covered + self._unshown for region in self._live.spread([part]))
 
-    def finished(self) -> Document:
-        """Also paints what is too slow to show live: many frames, and parts of frames that hang off the sheet."""
-        sheet, target = self._before.sheet.rect, self._target
-        covered = self._covered
+    def finished(self, document: Document) -> Document:
+        """All of it, with what is too slow to show live: many frames, a large fill, and what hangs off the sheet."""
+        target, covered = self._target, self._covered + self._unshown
         if target.others and len(covered) > 1:
             covered = [Region.union([region.clipped(target.reach) for region in covered])]
-        overhangs = any(bounds.intersection(sheet) != bounds for _, bounds in target.places())
-        if not overhangs and len(target.others) == len(self._live.others):
-            return self.document
         regions = [region.trimmed() for region in target.spread(covered)]
-        room = Rect.around([sheet, *(region.rect for region in regions if self._ink.colour[3])])
+        room = Rect.around([document.sheet.rect, *(region.rect for region in regions if self._ink.colour[3])])
         moved = [region.moved(-room.x, -room.y) for region in regions]
-        return paint(grow_to_hold(self._before, room), target.layer, moved, self._ink)
+        return paint(grow_to_hold(document, room), target.layer, moved, self._ink)
 
     def _painted(self, document: Document, regions: list[Region]) -> Document:
         return paint(document, self._target.layer, self._live.spread(regions), self._ink)
@@ -125,7 +127,7 @@ class Shape(Mark):
     ) -> None:
         super().__init__(document, target, ink, brush)
         self._start, self._form, self._filled = start, form, filled
-        self.ends: tuple[Point, Point] | None = None
+        self._ends: tuple[Point, Point] | None = None
 
     def move_to(self, pointer: Pointer) -> None:
         start, end = self._start, pointer.pixel
@@ -133,12 +135,15 @@ class Shape(Mark):
             end = (raster.snapped_line_end if self._form is Form.LINE else raster.square_end)(start, end)
         if pointer.ctrl:
             start = Point(2 * start.x - end.x, 2 * start.y - end.y)
-        if (start, end) == self.ends:
+        if (start, end) == self._ends:
             return
-        self.ends = start, end
+        self._ends = start, end
         rect, oval = Rect.spanning(start, end), self._form is Form.ELLIPSE
         paths = [raster.line(start, end)] if self._form is Form.LINE else raster.rim(rect, oval)
         self._covered = [part for path in paths for part in raster.trace(path, self._brush.size, self._brush.round)]
+        self._unshown = []
         if self._filled and self._form is not Form.LINE:
-            self._covered.append(raster.solid(rect, oval, self._target.reach))
+            inside = raster.solid(rect, oval, self._target.reach)
+            live = inside.bits.size * (1 + len(self._live.others)) <= _LIVE_AREA
+            (self._covered if live else self._unshown).append(inside)
         self.document = self._painted(self._before, self._covered)

@@ -5,8 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from core.animation import Frame
+from core.document import Document
+from core.frame_index import index_of
 from core.geometry import Point, Rect
 from core.region import Region
+
+LEAST_AREA = 64 * 64  # a smaller frame costs as much, in calls
 
 
 def shift_between(frame: Frame, other: Frame) -> Point:
@@ -15,6 +19,30 @@ def shift_between(frame: Frame, other: Frame) -> Point:
         other.rect.x + other.pivot.x - frame.rect.x - frame.pivot.x,
         other.rect.y + other.pivot.y - frame.rect.y - frame.pivot.y,
     )
+
+
+def place_at(document: Document, at: Point, reach: int = 0) -> tuple[Frame | None, Rect]:
+    """The frame that paint set down here belongs to, and its bounds; failing a frame, the grid's cell or the sheet.
+
+    A stroke may start off the sheet, in a gutter, or with only the rim of the brush (`reach`) on its frame.
+    """
+    sheet, index = document.sheet.rect, index_of(document.frames)
+    nearest = Point(min(max(at.x, 0), sheet.w - 1), min(max(at.y, 0), sheet.h - 1))
+    frame = index.at(at) or index.at(nearest)
+    if frame is None and document.grid is not None:
+        cell = document.grid.cell_at(nearest)
+        frame = index.at(cell.origin)
+        if frame is None and cell.overlaps(sheet):
+            return None, cell.intersection(sheet)
+    frame = frame or next(iter(index.touching(Rect(*nearest, 1, 1).grown(reach))), None)
+    return frame, frame.rect if frame else sheet
+
+
+def frame_holding(document: Document, rect: Rect) -> Frame | None:
+    """The frame at the middle of `rect`, else any that it touches."""
+    index = index_of(document.frames)
+    middle = index.at(Point(rect.x + rect.w // 2, rect.y + rect.h // 2))
+    return middle or next((index.frames[number] for number in index.numbers_touching(rect)[:1]), None)
 
 
 @dataclass(frozen=True)
@@ -26,10 +54,17 @@ class Target:
     selection: Region | None = None
     mirror_x: bool = False
     mirror_y: bool = False
+    fenced: bool = False  # even a selection that is moved stays in bounds, since nothing else is in sight
 
     @property
     def flips(self) -> list[tuple[bool, bool]]:
         return [(x, y) for x in {False, self.mirror_x} for y in {False, self.mirror_y}]
+
+    @property
+    def area(self) -> int:
+        """Roughly how many pixels an edit of the whole selection, or else of all in bounds, has to look at."""
+        w, h = (self.selection.rect if self.selection else self.bounds).size
+        return max(w * h, LEAST_AREA) * (1 + len(self.others))
 
     def mirrored(self, region: Region) -> list[Region]:
         about = self.frame.rect if self.frame else self.bounds

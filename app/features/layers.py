@@ -1,0 +1,94 @@
+"""The Layer menu and the Layers panel."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from app.window import Window
+from core.commands import layers
+from core.document import Document
+from core.limits import MAX_PIXELS
+from core.opening import OpenOptions, open_document
+from core.progress import Progress
+from widgets.file_dialogs import ask_to_open, readable_filters
+from widgets.layers.layer_list import LayerList, restack_layer, toggle_layer
+
+
+def install(window: Window) -> None:
+    editor = window.editor
+
+    def current() -> int:
+        return editor.selection.layer
+
+    def count() -> int:
+        return len(editor.document.sheet.layers)
+
+    def change(label: str, command: Callable[[Document, int], Document], then_by: int) -> Callable[[], None]:
+        """A command on the current layer, after which the one `then_by` above it is current."""
+
+        def run() -> None:
+            layer = current()
+            editor.apply_slowly(label, lambda d: command(d, layer), lambda: editor.select(layer=layer + then_by))
+
+        return run
+
+    def restack(by: int) -> None:
+        restack_layer(editor, current(), current() + by)
+
+    def rename() -> None:
+        for layer_list in window.show_panel("Layers").findChildren(LayerList):
+            layer_list.rename()
+
+    def build_panel() -> QWidget:
+        from widgets.layers.panel import LayersPanel
+
+        return LayersPanel(editor, window.ui_actions)
+
+    add = partial(window.ui_actions.add, menu="Layer", contexts=("layers",))
+    new = change("Add layer", lambda document, layer: layers.add_layer(document, layer + 1), 1)
+    add("layer.add", "New Layer", new, group=0, keys="Shift+N", icon="plus")
+    duplicate = change("Duplicate layer", layers.duplicate_layer, 1)
+    add("layer.duplicate", "Duplicate Layer", duplicate, group=1, icon="content-duplicate")
+    tip = "Put another sheet, such as hair or armour, on a new top layer"
+    add("layer.add_sheet", "Add Sheet as Layer…", partial(_add_sheet, window), group=2, icon="image-plus", tip=tip)
+    add("layer.rename", "Rename Layer", rename, group=10)
+    for id, text, field, keys in (
+        ("show", "Layer Visible", "visible", "Shift+X"),
+        ("lock", "Layer Locked", "locked", ""),
+    ):
+        add(
+            f"layer.{id}",
+            text,
+            lambda field=field: toggle_layer(editor, current(), field),  # type: ignore[misc]
+            group=11,
+            keys=keys,
+            checked=lambda field=field: getattr(editor.document.sheet.layers[current()], field),  # type: ignore[misc]
+        )
+    up, down = partial(restack, 1), partial(restack, -1)
+    add("layer.raise", "Raise Layer", up, group=20, icon="arrow-up", enabled=lambda: current() < count() - 1)
+    add("layer.lower", "Lower Layer", down, group=21, icon="arrow-down", enabled=current)
+    for id, text, by, keys in (("above", "Above", 1, "Alt+Up"), ("below", "Below", -1, "Alt+Down")):
+        go = partial(lambda by: editor.select(layer=current() + by), by)
+        add(f"layer.{id}", f"Go to the Layer {text}", go, group=22, keys=keys, contexts=())
+    merge, delete = change("Merge down", layers.merge_down, -1), change("Delete layer", layers.delete_layer, -1)
+    add("layer.merge", "Merge Down", merge, group=30, icon="arrow-collapse-down", enabled=current)
+    add("layer.delete", "Delete Layer", delete, group=31, icon="delete-outline", enabled=lambda: count() > 1)
+    window.add_panel("Layers", build_panel)
+
+
+def _add_sheet(window: Window) -> None:
+    editor = window.editor
+
+    def show_it() -> None:
+        editor.select(layer=len(editor.document.sheet.layers) - 1)
+        window.show_panel("Layers")
+
+    for path in ask_to_open(window, "Add sheet as layer", readable_filters(), several=True):
+
+        def work(document: Document, progress: Progress, path: Path = path) -> Document:
+            other = open_document([path], OpenOptions(), progress).document
+            return layers.add_sheet_as_layer(document, other, path.stem)
+
+        editor.apply_with_progress("Add sheet as layer", work, show_it, pixels=MAX_PIXELS)  # its size is not yet known

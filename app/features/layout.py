@@ -1,0 +1,112 @@
+"""New sheets, new frames, and the commands that lay a sheet out again."""
+
+from functools import partial
+
+from app.window import Window
+from core.commands.layout_frames import insert_frame, make_unique, start_animation
+from core.document import Document
+from core.errors import Refusal
+from core.names import unused_name
+from widgets.tab import Tab
+
+
+def install(window: Window) -> None:
+    editor = window.editor
+    add = window.ui_actions.add
+    add("file.new", "New Sheet…", partial(_new_sheet, window), menu="File", group=0, keys="Ctrl+N", icon="file-outline")
+
+    framed = partial(add, menu="Frame", enabled=lambda: editor.document.frames, contexts=("sheet", "steps"))
+    insert = partial(_insert, window)
+    tip = "A copy of the current frame, on the sheet and after it in the animation"
+    framed(
+        "frame.duplicate", "New Frame", partial(insert, True), group=0, keys="Alt+N", icon="plus-box-outline", tip=tip
+    )
+    framed("frame.blank", "New Blank Frame", partial(insert, False), group=1, keys="Alt+B")
+    framed("frame.insert", "Insert Blank Frame Before", partial(insert, False, before=True), group=2)
+    tip = "Give this step its own copy of a frame that other steps show too"
+    framed("frame.make_unique", "Make Frame Unique", partial(_make_unique, window), group=3, tip=tip)
+    tip = "A new animation, which starts with a blank frame on a new row of the sheet"
+    framed("frame.new_row", "New Row", partial(_new_row, window), group=4, tip=tip, contexts=())
+    window.ui_actions.route("edit.duplicate", window.viewer, partial(insert, True), last=True)
+
+    def ask_for_cells(reorder: bool) -> None:
+        from widgets.layout.cells_dialog import CellsDialog
+
+        CellsDialog(window, editor, reorder).present()
+
+    def ask_for_size(scale: bool) -> None:
+        from widgets.layout.size_dialogs import MarginsDialog, ScaleDialog
+
+        (ScaleDialog if scale else MarginsDialog)(window, editor).present()
+
+    sheet = partial(add, menu="Sheet", group=60)
+    cells = partial(sheet, enabled=lambda: editor.document.frames)
+    cells("sheet.resize_cells", "Resize Cells…", partial(ask_for_cells, False), keys="Ctrl+Alt+C")
+    cells("sheet.lay_out", "Lay Out Again…", partial(ask_for_cells, True))
+    sheet("sheet.scale", "Scale…", partial(ask_for_size, True), keys="Ctrl+Alt+I")
+    sheet("sheet.extend", "Extend Sheet…", partial(ask_for_size, False))
+
+
+def _new_sheet(window: Window) -> None:
+    from widgets.layout.new_sheet import NewSheetDialog
+
+    def create() -> None:
+        taken = {tab.name for tab in window.editor.tabs if not tab.disposable}
+        window.documents.add(Tab(dialog.document(), unused_name("Untitled", taken)))
+        window.viewer.use_tool(window.toolbox.tools["pencil"])
+        window.show_panel("Palette")
+        window.viewer.setFocus()
+
+    dialog = NewSheetDialog(window)
+    dialog.accepted.connect(create)
+    dialog.present()
+
+
+def _current_step(window: Window) -> int | None:
+    """The step of the current animation that shows the current frame, if one does."""
+    editor, frame = window.editor, window.easel.frame
+    shown = [step.frame for step in editor.animation.steps] if editor.animation else []
+    if frame is None or frame.id not in shown:
+        return None
+    likely = (*reversed(editor.selection.steps), window.playback.step)
+    return next((step for step in likely if step is not None and shown[step] == frame.id), shown.index(frame.id))
+
+
+def _insert(window: Window, copy: bool, before: bool = False) -> None:
+    editor, like = window.editor, window.easel.frame
+    if like is None:
+        raise Refusal("There is no frame to take the size from; slice the sheet first")
+    if editor.animation is None or editor.animation.steps:
+        window.easel.visit(like)
+    animation, step = editor.selection.animation, _current_step(window)
+    end = len(editor.animation.steps) if editor.animation else 0
+    at = end if step is None else step + (not before)
+
+    def insert(document: Document) -> Document:
+        return insert_frame(document, like.id, animation, at, copy, before)
+
+    editor.apply_slowly("New frame", insert, lambda: _go_to(window, animation, at))
+
+
+def _new_row(window: Window) -> None:
+    editor, like = window.editor, window.easel.frame
+    if like is not None:
+        arrive = partial(_go_to, window, len(editor.document.animations), 0)
+        editor.apply_slowly("New row", lambda document: start_animation(document, like.id), arrive)
+
+
+def _make_unique(window: Window) -> None:
+    animation, step = window.editor.selection.animation, _current_step(window)
+    if step is None:
+        raise Refusal("Select the step in the timeline that should have a frame of its own")
+    arrive = partial(_go_to, window, animation, step)
+    window.editor.apply_slowly("Make frame unique", lambda document: make_unique(document, animation, step), arrive)
+
+
+def _go_to(window: Window, animation: int, step: int) -> None:
+    document = window.editor.document
+    frame = document.frames[document.animations[animation].steps[step].frame]
+    window.editor.select(animation=animation, steps=(step,), frames=(frame.id,))
+    if not window.playback.playing:
+        window.playback.show_step(step)
+    window.viewer.reveal(frame.rect)

@@ -1,0 +1,29 @@
+"""Runs a command that works through the frames one by one."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from core.document import Document
+from core.scope import Scope
+from widgets.painting.easel import Easel
+
+Scoped = Callable[[Document, Scope], Document]
+
+_PIXELS_A_FRAME = 2**14  # what one costs in calls, however small it is
+
+
+def apply_scoped(easel: Easel, label: str, command: Scoped, scope: Scope) -> None:
+    editor = easel.editor
+    before = editor.document
+    width, height = before.sheet.size
+
+    def report() -> None:
+        if editor.document is before:
+            editor.tell(f"{label}: there was nothing to change.")
+
+    editor.apply_with_progress(
+        label,
+        lambda document, progress: command(document, replace(scope, progress=progress)),
+        report,
+        (4 * width * height + _PIXELS_A_FRAME * len(before.frames)) * len(before.sheet.layers),
+    )

@@ -1,0 +1,141 @@
+"""The clean-up commands, each with its options and its preview."""
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from core.commands import cleanup
+from core.commands.mask import make_mask
+from core.commands.palette import replace_colour
+from core.compositor.cutout import SOLID_ALPHA, Cutout
+from core.fringe import DEFAULT_TOLERANCE
+from core.pixels import ALPHA_BITS, COLOUR_BITS, Pixels, Rgb, as_rgba, as_words
+from widgets.cleanup.applying import Scoped
+from widgets.cleanup.preview_dialog import PreviewDialog
+from widgets.controls import ColourButton, NumberBox, Segments
+from widgets.painting.easel import Easel
+from widgets.palette.ink_button import InkButton
+
+
+class _Cleanup(PreviewDialog):
+    def add_number(self, name: str, low: int, value: int, high: int, tip: str, suffix: str = "") -> NumberBox:
+        box = NumberBox(name, low, high, suffix, tip)
+        box.setValue(value)
+        self.add_field(name, box)
+        return box
+
+    def add_threshold(self) -> NumberBox:
+        return self.add_number("Alpha threshold", 1, SOLID_ALPHA, 255, "Pixels with less alpha than this become clear")
+
+    def add_ink(self, name: str, secondary: bool = False) -> InkButton:
+        button = InkButton(name, self.easel.colours[secondary])
+        self.add_field(name, button)
+        return button
+
+
+class KeyToAlpha(_Cleanup):
+    def __init__(self, parent: QWidget, easel: Easel) -> None:
+        about = "What the key or the mask clears loses its alpha for good, so the sheet needs neither."
+        super().__init__(parent, easel, "Key to alpha", about, scoped=False)
+
+    def command(self) -> Scoped:
+        return lambda document, _: cleanup.key_to_alpha(document)
+
+    def look(self, cutout: Cutout) -> Pixels:
+        return cutout.stored
+
+
+class AlphaToKey(_Cleanup):
+    def __init__(self, parent: QWidget, easel: Easel) -> None:
+        about = "Clear pixels take a key colour that the art does not use, and all others become opaque."
+        super().__init__(parent, easel, "Alpha to key", about, scoped=False)
+        self._threshold = self.add_threshold()
+        self._colour, self._settled = ColourButton("Key colour"), False
+        self._colour.chosen.connect(self._settle)
+        self.add_field("Key colour", self._colour)
+        if task := easel.editor.work_out("", lambda document, _: cleanup.free_key_colour(document), self._suggest):
+            self.finished.connect(lambda _: task.cancel())
+
+    def command(self) -> Scoped:
+        colour, threshold = self._colour.colour if self._settled else None, self._threshold.value()
+        return lambda document, _: cleanup.alpha_to_key(document, colour, threshold)
+
+    def look(self, cutout: Cutout) -> Pixels:
+        return cutout.stored
+
+    def _settle(self) -> None:
+        self._settled = True
+
+    def _suggest(self, colour: Rgb) -> None:
+        if not self._settled:
+            self._settle()
+            self._colour.show_value(colour)
+            self.refresh()
+
+
+class RemoveFringe(_Cleanup):
+    def __init__(self, parent: QWidget, easel: Easel) -> None:
+        about = "Edge pixels that smoothing has mixed with the key become either key or art."
+        super().__init__(parent, easel, "Remove fringe", about)
+        self._tolerance = self.add_number("Tolerance", 0, DEFAULT_TOLERANCE, 128, "Higher finds more, and may take art")
+
+    def command(self) -> Scoped:
+        tolerance = self._tolerance.value()
+        return lambda document, scope: cleanup.remove_fringe(document, tolerance, scope)
+
+
+class BleedEdges(_Cleanup):
+    def __init__(self, parent: QWidget, easel: Easel) -> None:
+        about = (
+            "Clear pixels take the colour of the art beside them, so a game that filters textures shows no halo. "
+            "They stay clear: the pictures show the colour with no alpha. A key becomes alpha first."
+        )
+        super().__init__(parent, easel, "Bleed edge colour", about)
+        self._distance = self.add_number("Distance", 1, 2, 16, "How far from the art", " px")
+
+    def command(self) -> Scoped:
+        distance = self._distance.value()
+        return lambda document, scope: cleanup.bleed_edges(document, distance, scope)
+
+    def look(self, cutout: Cutout) -> Pixels:
+        return as_rgba(as_words(cutout.stored) | ALPHA_BITS)
+
+
+class Outline(_Cleanup):
+    def __init__(self, parent: QWidget, easel: Easel) -> None:
+        super().__init__(parent, easel, "Outline", "Draws round everything that shows, on the current layer.")
+        self._ink = self.add_ink("Colour")
+        self._width = self.add_number("Width", 1, 1, 8, "How thick the outline is", " px")
+        self._square = Segments(
+            "Corners", {False: ("Round", "Only beside the art"), True: ("Square", "Diagonally from it too")}
+        )
+        self.add_field("Corners", self._square)
+
+    def command(self) -> Scoped:
+        layer, ink = self.easel.editor.selection.layer, self._ink.ink
+        width, square = self._width.value(), self._square.value
+        return lambda document, scope: cleanup.outline(document, layer, ink, width, square, scope)
+
+
+class ReplaceColour(_Cleanup):
+    def __init__(self, parent: QWidget, easel: Easel) -> None:
+        about = "Repaints one colour in every layer that is not locked. It starts from the first and second colours."
+        super().__init__(parent, easel, "Replace colour", about)
+        self._old, self._new = self.add_ink("From"), self.add_ink("To", secondary=True)
+
+    def command(self) -> Scoped:
+        old, new = self._old.ink, self._new.ink
+        return lambda document, scope: replace_colour(document, old, new, scope)
+
+
+class MakeMask(_Cleanup):
+    def __init__(self, parent: QWidget, easel: Easel) -> None:
+        about = "The mask's figure, white here, is what the key leaves and has enough alpha. It replaces the key."
+        super().__init__(parent, easel, "Make mask", about, scoped=False)
+        self._threshold = self.add_threshold()
+
+    def command(self) -> Scoped:
+        threshold = self._threshold.value()
+        return lambda document, _: make_mask(document, threshold)
+
+    def look(self, cutout: Cutout) -> Pixels:
+        return as_rgba(np.asarray(cutout.figure * COLOUR_BITS | ALPHA_BITS)) if cutout.masked else cutout.keyed

@@ -1,0 +1,101 @@
+"""A dialog that tries a command on one frame at a time, and shows that frame before and after."""
+
+import numpy as np
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from core.commands.layout import excerpt
+from core.compositor.cutout import Cutout, cut_out
+from core.geometry import Rect
+from core.pixels import Pixels, as_words
+from core.scope import Scope
+from widgets.cleanup.applying import Scoped, apply_scoped
+from widgets.controls import NumberBox, Segments, label
+from widgets.form_dialog import FormDialog
+from widgets.painting.easel import Easel
+from widgets.pictures import PictureView
+
+_MOST_SEEN = 192  # a side of the part of a large frame that is tried
+_MARGIN = 16  # round it, for a command that looks past the frame or grows it
+
+
+class PreviewDialog(FormDialog):
+    """Override `command`; and `look`, if what it changes does not show in the keyed picture."""
+
+    def __init__(self, parent: QWidget, easel: Easel, title: str, about: str, scoped: bool = True) -> None:
+        super().__init__(parent, title, "Apply", about)
+        self.easel, self.document = easel, easel.editor.document
+        self._frames = easel.editor.frame_index
+        self._chosen, self._region = easel.editor.selection.frames, easel.pixels.region
+        self._before, self._after = PictureView("Before"), PictureView("After")
+        pictures = QGridLayout()
+        for column, view in enumerate((self._before, self._after)):
+            view.setMinimumSize(270, 240)
+            pictures.addWidget(label(view.accessibleName(), "heading"), 0, column)
+            pictures.addWidget(view, 1, column)
+        pictures.setRowStretch(1, 1)
+        self.column.insertLayout(1, pictures, 1)
+
+        self._number = NumberBox("Preview frame", 0, max(0, len(self._frames.frames) - 1), tip="The frame shown above")
+        self._number.setWrapping(True)
+        if frame := easel.selection_target().frame:
+            self._number.setValue(self._frames.numbers[frame.id])
+        self.add_field("Preview frame", self._number)
+        self.fields.setRowVisible(self._number, len(self._frames.frames) > 1)
+        self._where = Segments(
+            "Apply to",
+            {
+                "all": ("All frames", "Every frame"),
+                "frames": (f"Selected frames ({len(self._chosen):,})", "Only the selected frames"),
+                "pixels": ("Selected pixels", "Only inside the marching ants"),
+            },
+        )
+        self._where.buttons["frames"].setEnabled(bool(self._chosen))
+        self._where.buttons["pixels"].setEnabled(self._region is not None)
+        self._where.show_value("pixels" if self._region else "frames" if len(self._chosen) > 1 else "all")
+        self.add_field("Apply to", self._where)
+        self.fields.setRowVisible(self._where, scoped)
+        self.accepted.connect(self._apply)
+
+    def command(self) -> Scoped:
+        """With the fields as they are now. It may run on another thread, so it must not read them itself."""
+        raise NotImplementedError
+
+    def look(self, cutout: Cutout) -> Pixels:
+        return cutout.keyed
+
+    def add_field(self, title: str, field: QWidget) -> None:
+        self.fields.addRow(title, field)
+        next(getattr(field, name) for name in ("valueChanged", "chosen") if hasattr(field, name)).connect(self.refresh)
+
+    def outcome(self) -> str:
+        document, scope, frames = self.document, self._scope(), self._frames.frames
+        frame = frames[self._number.value()] if frames else None
+        seen = self._part_of(frame.rect if frame else document.sheet.rect)
+        room = seen.grown(_MARGIN).intersection(document.sheet.rect)
+        if room.empty:
+            return "This frame is off the sheet."
+        before, seen = excerpt(document, room), seen.within(room)
+        self._before.show_pixels(self.look(cut_out(before, seen)))
+        self._after.show_pixels(None)
+        tried = None if frame is None else [frame.id] if scope.frames is None or frame.id in scope.frames else []
+        after = self.command()(before, Scope(tried, scope.selection and scope.selection.moved(-room.x, -room.y)))
+        if frame and frame.rect.size == seen.size:
+            seen = after.frames[frame.id].rect
+        old, new = (np.ascontiguousarray(self.look(cut_out(each, seen))) for each in (before, after))
+        self._before.show_pixels(old)
+        self._after.show_pixels(new)
+        changed = np.count_nonzero((as_words(old) != as_words(new)) & ((old[..., 3] | new[..., 3]) > 0))
+        return f"Pixels that change here: {changed:,}." if changed else "Nothing that shows here changes."
+
+    def _part_of(self, rect: Rect) -> Rect:
+        """Of a large frame, the part nearest the middle of the viewer."""
+        w, h, view = min(rect.w, _MOST_SEEN), min(rect.h, _MOST_SEEN), self.easel.viewer.visible_rect
+        x = min(max(view.x + (view.w - w) // 2, rect.x), rect.right - w)
+        return Rect(x, min(max(view.y + (view.h - h) // 2, rect.y), rect.bottom - h), w, h)
+
+    def _scope(self) -> Scope:
+        where = self._where.value if self.fields.isRowVisible(self._where) else "all"
+        return Scope(self._chosen if where == "frames" else None, self._region if where == "pixels" else None)
+
+    def _apply(self) -> None:
+        apply_scoped(self.easel, self.windowTitle(), self.command(), self._scope())

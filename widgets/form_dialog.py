@@ -1,0 +1,55 @@
+"""A dialog of a few fields, with a line that says what they will do."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
+
+from core.errors import Refusal
+from widgets.controls import form, label
+
+
+class FormDialog(QDialog):
+    """Fill `fields`, connect them to `refresh`, and override `outcome`."""
+
+    def __init__(self, parent: QWidget, title: str, verb: str, about: str = "") -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        holder = QWidget()
+        self.fields = form(holder)
+        self._outcome, self._problem = label(role="hint", wrap=True), label(role="problem", wrap=True)
+        self._outcome.setAccessibleName("Outcome")
+        self._problem.setAccessibleName("Problem")
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self._confirm = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
+        self._confirm.setDefault(True)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.column = QVBoxLayout(self)
+        self.column.setSpacing(10)
+        if about:
+            self.column.addWidget(label(about, wrap=True))
+        for widget in (holder, self._outcome, self._problem, buttons):
+            self.column.addWidget(widget)
+        self.setMinimumWidth(380)
+
+    def outcome(self) -> str:
+        """What confirming would do. A Refusal says why it cannot be done."""
+        return ""
+
+    def refresh(self) -> None:
+        try:
+            self.say(self.outcome())
+        except Refusal as refusal:
+            self.say(str(refusal), problem=True)
+
+    def say(self, text: str, problem: bool = False) -> None:
+        self._confirm.setEnabled(not problem)
+        shown, hidden = (self._problem, self._outcome) if problem else (self._outcome, self._problem)
+        shown.setText(text[:1].upper() + text[1:])
+        shown.show()
+        hidden.hide()
+
+    def present(self) -> None:
+        """Returns at once; `accepted` follows if the artist confirms."""
+        self.refresh()
+        self.open()

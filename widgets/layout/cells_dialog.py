@@ -1,0 +1,105 @@
+"""Asks for the cells and the order in which to lay the frames out again."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from core.commands import layout_cells
+from core.commands.layout_cells import Cells, Places
+from core.document import Document
+from core.geometry import Point
+from core.limits import MAX_FRAMES
+from core.tools.target import LEAST_AREA
+from widgets.controls import NumberBox, Segments, named
+from widgets.editor import Editor
+from widgets.form_dialog import FormDialog
+from widgets.layout.fields import AnchorField, SizeFields
+from widgets.tasks import Task
+
+_ORDERS = {
+    "keep": ("As now", "Every frame keeps its row and column"),
+    "animation": ("By animation", "A row for each animation"),
+    "columns": ("In columns", "The frames in their order, so many to a row"),
+}
+
+
+class CellsDialog(FormDialog):
+    """With `reorder` it lays the sheet out again; without, it only resizes the cells."""
+
+    def __init__(self, parent: QWidget, editor: Editor, reorder: bool) -> None:
+        super().__init__(parent, *(("Lay out again", "Lay Out") if reorder else ("Resize cells", "Resize")))
+        self._editor, self._document = editor, editor.document
+        grid = self._document.grid
+        self._checking: Task | None = None
+        self._order = Segments("Order", _ORDERS)
+        self._order.show_value("animation" if reorder else "keep")
+        self._columns = NumberBox("Columns", 1, MAX_FRAMES)
+        self._columns.setValue(min(8, len(self._document.frames)))
+        self._anchor = AnchorField((1, 2) if grid else None)
+        self._fitting = layout_cells.smallest_cell(self._document, self._anchor.value)
+        self._cell = SizeFields("Cell", self._fitting)
+        self._spacing = NumberBox("Spacing", 0, 256, " px", "The gap between cells")
+        self._spacing.setValue(max(grid.spacing) if grid else 0)
+        self._loose = named(QCheckBox("Keep art that is in no frame"), "Keep loose art", "It goes under the new grid")
+        self._loose.setChecked(True)
+        self.fields.addRow("Order", self._order)
+        self.fields.addRow("Columns", self._columns)
+        self.fields.addRow("Cell size", self._cell)
+        self.fields.addRow("Anchor", self._anchor)
+        self.fields.addRow("Spacing", self._spacing)
+        self.fields.addRow("", self._loose)
+        for field in (self._order, self._columns):
+            self.fields.setRowVisible(field, reorder)
+        self._anchor.changed.connect(self._refit)
+        for signal in (self._order.chosen, self._columns.valueChanged, self._cell.changed, self._spacing.valueChanged):
+            signal.connect(self.refresh)
+        self.finished.connect(self._stop_checking)
+        self.accepted.connect(self._lay_out)
+        self._cell.take_focus()
+
+    def refresh(self) -> None:
+        """Finding what would be cropped reads every frame, so on a large sheet the answer comes later."""
+        self._columns.setEnabled(self._order.value == "columns")
+        self._stop_checking()
+        self.say("Checking…")
+        document, cells, places = self._document, self._cells(), self._places()
+
+        def check() -> str:
+            size = layout_cells.grid_size(places(document), cells)
+            cropped = layout_cells.cropped_frames(document, cells)
+            loss = f"Art in {cropped:,} of the frames will be cut off." if cropped else "No art is cut off."
+            return f"The cells cover {size.w} × {size.h} pixels. {loss}"
+
+        self._checking = self._editor.tasks.run(
+            "", lambda _: check(), self.say, refused=lambda refusal: self.say(str(refusal), problem=True), lane="layout"
+        )
+
+    def _stop_checking(self) -> None:
+        if self._checking:
+            self._checking.cancel()
+
+    def _refit(self) -> None:
+        """A size that the artist has not touched goes on fitting every frame."""
+        untouched = self._cell.value == self._fitting
+        self._fitting = layout_cells.smallest_cell(self._document, self._anchor.value)
+        if untouched:
+            self._cell.show_value(self._fitting)
+        self.refresh()
+
+    def _cells(self) -> Cells:
+        return Cells(self._cell.value, self._anchor.value, Point(self._spacing.value(), self._spacing.value()))
+
+    def _places(self) -> Callable[[Document], Places]:
+        if self._order.value == "columns":
+            return partial(layout_cells.places_in_columns, columns=self._columns.value())
+        return layout_cells.present_places if self._order.value == "keep" else layout_cells.places_by_animation
+
+    def _lay_out(self) -> None:
+        cells, places, loose = self._cells(), self._places(), self._loose.isChecked()
+        width, height = self._document.sheet.size
+        self._editor.apply_slowly(
+            self.windowTitle(),
+            lambda document: layout_cells.lay_out(document, places(document), cells, loose),
+            pixels=len(self._document.frames) * max(cells.size.w * cells.size.h, LEAST_AREA) + width * height,
+        )

@@ -1,0 +1,33 @@
+"""Pixels to and from the system clipboard, with their alpha."""
+
+import numpy as np
+from PySide6.QtGui import QGuiApplication, QImage
+
+from core.errors import Refusal
+from core.limits import check_size
+from core.tools.floating import Clip
+
+_STRAIGHT = QImage.Format.Format_RGBA8888
+
+
+class Clipboard:
+    def __init__(self) -> None:
+        self._own: Clip | None = None
+
+    def put(self, clip: Clip) -> None:
+        self._own, colours = clip, np.ascontiguousarray(clip.colours)
+        height, width = colours.shape[:2]
+        image = QImage(colours.data, width, height, width * 4, _STRAIGHT)
+        QGuiApplication.clipboard().setImage(image.convertToFormat(QImage.Format.Format_ARGB32))
+
+    def get(self) -> Clip:
+        """A picture that is still the one copied here comes back with its palette entries and its place."""
+        image = QGuiApplication.clipboard().image()
+        if image.isNull():
+            raise Refusal("There is no picture on the clipboard")
+        check_size(image.width(), image.height())
+        image = image.convertToFormat(_STRAIGHT)
+        colours = np.array(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)
+        if self._own is not None and np.array_equal(self._own.colours, colours):
+            return self._own
+        return Clip(colours, foreign=True)

@@ -1,0 +1,174 @@
+"""What all the painting tools share: the two colours, the switches, the selected pixels and the current frame."""
+
+from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
+
+from PySide6.QtCore import QObject, Signal
+
+from core.animation import Frame
+from core.change import Change, Kind
+from core.commands.pixels import MASK
+from core.geometry import Point, Rect
+from core.inks import CLEAR, Ink
+from core.region import Region
+from core.starter_colours import STARTER_COLOURS
+from core.tools.picker import FIGURE_INK
+from core.tools.selection import PixelSelection
+from core.tools.target import Target, frame_holding, place_at
+from widgets.editor import Editor
+from widgets.playback import Playback
+from widgets.tab import Tab
+from widgets.viewer.select_tool import show_in_preview
+from widgets.viewer.sheet_tiles import View
+from widgets.viewer.viewer import SheetViewer
+
+
+@dataclass(frozen=True)
+class Switches:
+    in_frame: bool = True
+    across: bool = False
+    mirror_x: bool = False
+    mirror_y: bool = False
+
+
+class Easel(QObject):
+    inks_changed = Signal()
+    switches_changed = Signal()
+    region_changed = Signal()
+
+    def __init__(self, editor: Editor, viewer: SheetViewer, playback: Playback) -> None:
+        super().__init__(editor)
+        self.editor, self.viewer, self.playback = editor, viewer, playback
+        self.switches = Switches()
+        self.colours = [Ink(STARTER_COLOURS[0]), CLEAR]  # for the left and right buttons
+        self.focus: int | None = None  # the id of the one frame that is shown, in focus mode
+        self._mask_inks = [FIGURE_INK, CLEAR]
+        self._selections: WeakKeyDictionary[Tab, PixelSelection] = WeakKeyDictionary()
+        self._tab = editor.tab  # the one that the last change was in
+        self._visited: int | None = None
+        self._aim: object = None
+        self._linked: tuple[object, object, dict[int, Frame]] = (None, None, {})
+        editor.changed.connect(self._follow_change)
+        editor.selection_changed.connect(self._follow_aim)
+        viewer.view_changed.connect(self._follow_aim)
+        viewer.view_changed.connect(self.inks_changed)
+
+    @property
+    def on_mask(self) -> bool:
+        """The tools paint what the viewer shows."""
+        return self.viewer.view in (View.MASK, View.TINTED)
+
+    @property
+    def layer(self) -> int:
+        return MASK if self.on_mask else self.editor.selection.layer
+
+    @property
+    def inks(self) -> list[Ink]:
+        """What the two buttons paint with."""
+        return self._mask_inks if self.on_mask else self.colours
+
+    @property
+    def pixels(self) -> PixelSelection:
+        return self._selections.setdefault(self.editor.tab, PixelSelection())
+
+    @property
+    def frame(self) -> Frame | None:
+        """The frame that the artist last chose or painted; failing that, the one under the play head."""
+        frames, chosen = self.editor.document.frames, self.editor.selection.frames
+        for id in (self.focus, self._visited if self._visited in chosen else None, *chosen[-1:]):
+            if id is not None and id in frames:
+                return frames[id]
+        return self.playback.frame or next(iter(frames.values()), None)
+
+    @property
+    def linked(self) -> dict[int, Frame]:
+        """What an edit across frames reaches: the selected frames if there are several, else the animation's."""
+        editor = self.editor
+        frames, chosen, animation = editor.document.frames, editor.selection.frames, editor.animation
+        source = chosen if len(chosen) > 1 else animation
+        if self._linked[0] is not source or self._linked[1] is not frames:
+            playing = [step.frame for step in animation.steps] if animation else []
+            # Those in the preview come first, since only the first few show a stroke while it is being drawn.
+            ids = sorted(chosen, key=set(playing).__contains__, reverse=True) if len(chosen) > 1 else playing
+            self._linked = source, frames, {id: frames[id] for id in ids}
+        return self._linked[2]
+
+    def set_colour(self, ink: Ink, secondary: bool = False) -> None:
+        self.colours[secondary] = ink
+        self.inks_changed.emit()
+
+    def set_ink(self, ink: Ink, secondary: bool = False) -> None:
+        self.inks[secondary] = ink
+        self.inks_changed.emit()
+
+    def swap_inks(self) -> None:
+        self.inks.reverse()
+        self.inks_changed.emit()
+
+    def toggle(self, switch: str) -> None:
+        self.switches = replace(self.switches, **{switch: not getattr(self.switches, switch)})
+        self._follow_aim()
+        self.switches_changed.emit()
+        self.viewer.update()
+
+    def select_region(self, region: Region | None) -> None:
+        self.pixels.select(region)
+        self.region_changed.emit()
+
+    def visit(self, frame: Frame | None) -> None:
+        """Make it the current frame, and have the preview show it."""
+        if frame is not None:
+            self._visited, chosen = frame.id, self.editor.selection.frames
+            kept = frame.id in chosen or (self.switches.across and len(chosen) > 1)
+            show_in_preview(self.editor, self.playback, frame.id)
+            self.editor.select(frames=chosen if kept else (frame.id,))
+
+    def target_at(self, at: Point, reach: int = 0) -> Target:
+        """For a tool that is set down here."""
+        if self.focus is not None:
+            return self.frame_target()
+        frame, bounds = place_at(self.editor.document, at, reach)
+        target = self._target(frame, bounds)
+        return target if self.switches.in_frame or target.others else replace(target, bounds=self._sheet)
+
+    def begin_at(self, at: Point, reach: int = 0) -> Target:
+        """`target_at`, for a press: the frame becomes the current one."""
+        self.visit(self.target_at(at, reach).frame)
+        return self.target_at(at, reach)
+
+    def frame_target(self) -> Target:
+        frame = self.frame
+        return self._target(frame, frame.rect if frame else self._sheet)
+
+    def selection_target(self) -> Target:
+        """For a command on the selected pixels or, if there are none, on the current frame."""
+        if self.pixels.region is None or self.focus is not None:
+            return self.frame_target()
+        frame = frame_holding(self.editor.document, self.pixels.region.rect)
+        return self._target(frame, frame.rect if frame else self._sheet)
+
+    @property
+    def _sheet(self) -> Rect:
+        return self.editor.document.sheet.rect
+
+    def _target(self, frame: Frame | None, bounds: Rect) -> Target:
+        switches = self.switches
+        others: tuple[Frame, ...] = ()
+        if switches.across and frame and (frame.id in self.linked or len(self.editor.selection.frames) > 1):
+            others = tuple(other for other in self.linked.values() if other is not frame)
+        region, fenced = self.pixels.region, self.focus is not None
+        return Target(self.layer, bounds, frame, others, region, switches.mirror_x, switches.mirror_y, fenced)
+
+    def _follow_change(self, change: Change) -> None:
+        switched, self._tab = self._tab is not self.editor.tab, self.editor.tab
+        region = self.pixels.region
+        self.pixels.follow(self.editor.document, resized=Kind.SIZE in change.kinds and not switched)
+        if switched or self.pixels.region is not region:
+            self.region_changed.emit()
+
+    def _follow_aim(self) -> None:
+        """What floats belongs to one layer and one set of frames, so choosing others puts it down."""
+        aim = self.layer, self.switches.across and self.linked.keys()
+        if aim != self._aim:
+            self._aim = aim
+            self.pixels.select(self.pixels.region)

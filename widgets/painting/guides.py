@@ -1,0 +1,31 @@
+"""Marks on the sheet for where else a stroke will land: the mirror's axes, and the frames that an edit reaches."""
+
+from PySide6.QtCore import QLineF, Qt
+from PySide6.QtGui import QPainter
+
+from widgets.painting.easel import Easel
+from widgets.painting.tool import PixelTool
+from widgets.theme import theme
+from widgets.viewer.frame_marks import is_crowded, outline_pen
+from widgets.viewer.viewport import Viewport
+
+
+def paint_guides(easel: Easel, painter: QPainter, viewport: Viewport) -> None:
+    switches, viewer, index = easel.switches, easel.viewer, easel.editor.frame_index
+    wanted = switches.across or switches.mirror_x or switches.mirror_y
+    if not wanted or not isinstance(viewer.tool, PixelTool) or is_crowded(index, viewer.visible_rect):
+        return
+    frames = index.touching(viewer.visible_rect)
+    pen = outline_pen(theme().accent)
+    pen.setStyle(Qt.PenStyle.DashLine)
+    painter.setPen(pen)
+    for area in [viewport.rect(frame.rect) for frame in frames] or [viewport.rect(easel.editor.document.sheet.rect)]:
+        middle = area.center()
+        if switches.mirror_x:
+            painter.drawLine(QLineF(middle.x(), area.top(), middle.x(), area.bottom()))
+        if switches.mirror_y:
+            painter.drawLine(QLineF(area.left(), middle.y(), area.right(), middle.y()))
+    if switches.across:
+        linked = easel.linked
+        painter.setPen(outline_pen(theme().warning, 2))
+        painter.drawRects([viewport.rect(frame.rect).adjusted(2, 2, -2, -2) for frame in frames if frame.id in linked])

@@ -1,0 +1,130 @@
+"""What is done to the selected pixels or, with none selected, to the current frame."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+
+from core.document import Document
+from core.errors import Refusal
+from core.inks import CLEAR, Ink
+from core.progress import Progress
+from core.region import Region
+from core.tools import floating
+from core.tools.floating import Floating
+from core.tools.target import LEAST_AREA, Target
+from widgets.painting.clipboard import Clipboard
+from widgets.painting.easel import Easel
+
+Move = Callable[[Floating], Floating]
+
+
+class Hand:
+    def __init__(self, easel: Easel) -> None:
+        self._easel, self._editor = easel, easel.editor
+        self._clipboard = Clipboard()
+        self._gesture: Hashable = None
+
+    def transform(self, label: str, move: Move, gesture: Hashable = None, copy: bool = False) -> None:
+        """Lift the pixels, unless they float already, and put them down as `move` says."""
+        pixels, target = self._easel.pixels, self._easel.selection_target()
+
+        def make(document: Document) -> Floating:
+            held = pixels.floating
+            if held is None or (pixels.region is None and held.pieces[0].bounds != target.bounds):
+                held = floating.lift(document, target)
+            return move(replace(held, under=document) if copy else held)
+
+        self._put_down(label, make, target.area, target.selection is not None, gesture)
+
+    def flip(self, horizontally: bool) -> None:
+        self.transform("Flip", lambda held: held.flipped(horizontally))
+
+    def rotate(self, clockwise: bool) -> None:
+        self.transform("Rotate", lambda held: held.rotated(clockwise))
+
+    def duplicate(self) -> None:
+        self.transform("Duplicate pixels", lambda held: held.moved(1, 1), copy=True)
+
+    def fill(self) -> None:
+        self._paint("Fill selection", self._easel.inks[0])
+
+    def delete(self) -> None:
+        if (held := self._easel.pixels.floating) is not None:
+            self._easel.select_region(None)
+            self._editor.apply("Delete pixels", held.removed)
+        else:
+            self._paint("Delete pixels", CLEAR)
+
+    def copy(self, then: Callable[[], object] | None = None) -> None:
+        target, held = self._easel.selection_target(), self._easel.pixels.floating
+        tab = self._editor.tab
+
+        def done(clip: floating.Clip) -> None:
+            if not clip.colours.any():
+                raise Refusal("There is nothing there to copy on this layer")
+            self._clipboard.put(clip)
+            if then and tab is self._editor.tab:
+                then()
+
+        target = replace(target, others=())
+        held = held if target.selection else None
+        self._editor.work_out("Copy", lambda document, _: floating.copy(document, target, held), done, target.area)
+
+    def cut(self) -> None:
+        self._selected()
+        self.copy(self.delete)
+
+    def paste(self) -> None:
+        clip, target, document = self._clipboard.get(), self._easel.frame_target(), self._editor.document
+        self._easel.visit(target.frame)
+        area = max(clip.colours[..., 0].size, LEAST_AREA) * (1 + len(target.others))
+        if floating.outgrows(clip, document):
+            area += document.sheet.size.w * document.sheet.size.h
+        self._put_down("Paste", lambda document: floating.paste(document, target, clip), area, outlined=True)
+        self._viewer_shows(target)
+
+    def select_all(self) -> None:
+        """The current frame; and if that is selected already, the whole sheet."""
+        sheet, region = self._editor.document.sheet.rect, self._easel.pixels.region
+        frame = self._easel.frame_target().bounds.intersection(sheet)
+        again = region is not None and region.rect == frame and self._easel.focus is None
+        self._easel.select_region(Region.of(sheet if again or frame.empty else frame))
+
+    def invert_selection(self) -> None:
+        """Within its frame, if it is in one."""
+        target, sheet = self._selected(), self._editor.document.sheet.rect
+        region = target.selection
+        assert region is not None
+        whole = target.bounds if region.rect.intersection(target.bounds) == region.rect else sheet
+        rest = Region.of(whole.intersection(sheet)) - region
+        self._easel.select_region(None if rest.empty else rest.trimmed())
+
+    def _viewer_shows(self, target: Target) -> None:
+        if target.frame and not target.bounds.overlaps(self._easel.viewer.visible_rect):
+            self._easel.viewer.reveal(target.bounds)
+
+    def _selected(self) -> Target:
+        if self._easel.pixels.region is None:
+            raise Refusal("No pixels are selected; drag round some with the marquee (M)")
+        return self._easel.selection_target()
+
+    def _paint(self, label: str, ink: Ink) -> None:
+        target = self._selected()
+        self._editor.apply_slowly(label, lambda before: floating.paint_selected(before, target, ink), None, target.area)
+
+    def _put_down(
+        self, label: str, make: Callable[[Document], Floating], area: int, outlined: bool, gesture: Hashable = None
+    ) -> None:
+        tab, pixels = self._editor.tab, self._easel.pixels
+
+        def work(document: Document, _: Progress) -> tuple[Floating, Document]:
+            held = make(document)
+            return held, held.stamped(document)
+
+        def done(result: tuple[Floating, Document]) -> None:
+            held, after = result
+            pixels.hold(tab.document, after, held, outlined, continued=gesture is not None and gesture is self._gesture)
+            self._gesture = gesture
+            self._editor.apply(label, lambda _: after, gesture, tab)
+            self._easel.region_changed.emit()
+
+        self._editor.work_out(label, work, done, area)

@@ -1,0 +1,228 @@
+"""The marquee, the lasso, the wand and the move tool. Each of them also carries what is selected."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPainterPath, QPolygonF
+from PySide6.QtWidgets import QWidget
+
+from core.commands.pixels import check_paintable
+from core.document import Document
+from core.errors import Refusal
+from core.geometry import ORIGIN, Point, Rect
+from core.progress import Progress
+from core.region import Region
+from core.tools import raster
+from core.tools.flood import flooded
+from core.tools.pointer import Pointer
+from core.tools.selection import Combine, combined
+from core.tools.target import Target, frame_holding
+from widgets.actions import Actions
+from widgets.controls import Segments
+from widgets.editor import QUICK_PIXELS
+from widgets.painting.ants import Ants
+from widgets.painting.brush_cursor import draw_size, draw_two_tone
+from widgets.painting.easel import Easel
+from widgets.painting.hand import Hand
+from widgets.painting.tool import FloodTool, PixelTool
+from widgets.viewer.viewport import Viewport
+
+_NUDGES = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
+_LONG_NUDGE = 8
+_COMBINING = "Shift adds; Alt or the right button subtracts."
+
+
+@dataclass(eq=False)
+class _Carry:
+    start: Point
+    target: Target
+    copy: bool
+    shift: Point = ORIGIN  # asked for
+    done: Point = ORIGIN
+
+
+class Move(PixelTool):
+    id, name, icon, keys, order = "move", "Move", "cursor-move", "V", 13
+    hint = "Drag the selected pixels, or else a frame's art. Ctrl copies, Shift keeps straight, and arrows nudge."
+    switches = ("pixels.flip_x", "pixels.flip_y", "pixels.rotate_left", "pixels.rotate_right")
+    uses_right_button = False
+
+    def __init__(self, easel: Easel, actions: Actions, hand: Hand, ants: Ants) -> None:
+        super().__init__(easel, actions)
+        self._hand, self._ants = hand, ants
+        self._carry: _Carry | None = None
+        self._nudge = object()
+        if type(self) is Move:
+            self.cursor = Qt.CursorShape.SizeAllCursor
+
+    def press(self, pointer: Pointer) -> None:
+        aimless = self._easel.pixels.region is None and self._easel.begin_at(pointer.pixel).frame is None
+        if aimless and self._editor.document.frames:
+            raise Refusal("There is no frame here to move the art of; select some pixels first")
+        target = self._easel.selection_target()
+        check_paintable(self._editor.document, target.layer)
+        self._carry = _Carry(pointer.pixel, target, pointer.ctrl)
+
+    def drag(self, pointer: Pointer) -> None:
+        if (carry := self._carry) is None:
+            return
+        dx, dy = pointer.pixel.x - carry.start.x, pointer.pixel.y - carry.start.y
+        carry.shift = Point(dx, dy) if not pointer.shift else Point(dx, 0) if abs(dx) > abs(dy) else Point(0, dy)
+        if carry.target.area <= QUICK_PIXELS:
+            self._catch_up(carry)
+        else:  # too much to move at every step, so only its outline goes with the pointer
+            self._ants.surround((carry.target.selection or Region.of(carry.target.bounds)).moved(*carry.shift))
+
+    def release(self, pointer: Pointer) -> None:
+        carry, self._carry = self._carry, None
+        if carry is not None:
+            self._ants.surround(self._easel.pixels.region)
+            self._catch_up(carry)
+
+    def key_press(self, event: QKeyEvent) -> bool:
+        key = Qt.Key(event.key())
+        if key == Qt.Key.Key_Escape:
+            self._easel.select_region(None)
+            return True
+        if key not in _NUDGES or (self._easel.pixels.region is None and type(self) is not Move):
+            return False
+        if not event.isAutoRepeat():  # a held key is one undo step
+            self._nudge = object()
+        far = _LONG_NUDGE if Qt.KeyboardModifier.ShiftModifier in event.modifiers() else 1
+        dx, dy = _NUDGES[key]
+        self._hand.transform("Nudge", lambda held: held.moved(dx * far, dy * far), self._nudge)
+        return True
+
+    def _catch_up(self, carry: _Carry) -> None:
+        dx, dy = carry.shift.x - carry.done.x, carry.shift.y - carry.done.y
+        if dx or dy:
+            copy, carry.copy, carry.done = carry.copy, False, carry.shift
+            self._hand.transform("Move pixels", lambda held: held.moved(dx, dy), carry, copy)
+
+
+class Selector(Move):
+    """Selects, unless it is pressed on what is selected already."""
+
+    uses_right_button = True
+    _mode = Combine.REPLACE
+    _how = Combine.REPLACE  # in this gesture
+    _points: tuple[Point, ...] = ()
+
+    def drawn(self) -> Region:
+        """What the gesture so far encloses."""
+        raise NotImplementedError
+
+    def controls(self) -> list[QWidget]:
+        tips = {
+            Combine.REPLACE: ("New", "Start a new selection"),
+            Combine.ADD: ("+", "Add to the selection (Shift)"),
+            Combine.SUBTRACT: ("−", "Subtract from the selection (Alt, or the right button)"),
+            Combine.INTERSECT: ("∩", "Keep only what is in both (Ctrl+Shift)"),
+        }
+        modes = Segments("Selecting", tips)
+        modes.chosen.connect(lambda mode: setattr(self, "_mode", mode))
+        return [modes, *super().controls()]
+
+    def hover(self, pointer: Pointer | None) -> None:
+        carries = pointer is not None and self._carries(pointer)
+        cursor = Qt.CursorShape.SizeAllCursor if carries else self.cursor
+        if self._viewer.cursor().shape() != Qt.CursorShape.OpenHandCursor:
+            self._viewer.setCursor(cursor)
+
+    def press(self, pointer: Pointer) -> None:
+        if self._carries(pointer):
+            super().press(pointer)
+        else:
+            self._how, self._points = self._combine(pointer), (pointer.pixel,)
+
+    def drag(self, pointer: Pointer) -> None:
+        if not self._points:
+            super().drag(pointer)
+        elif pointer.pixel != self._points[-1]:
+            self._points += (pointer.pixel,)
+            self._viewer.update()
+
+    def release(self, pointer: Pointer) -> None:
+        if not self._points:
+            super().release(pointer)
+            return
+        self.finish()
+        self._points = ()
+        self._viewer.update()
+
+    def finish(self) -> None:
+        if len(self._points) == 1 and self._how is Combine.REPLACE:
+            self._easel.select_region(None)
+            self._easel.begin_at(self._points[0])
+        else:
+            drawn = self.drawn()
+            self._select(lambda _: drawn, drawn.rect.w * drawn.rect.h)
+
+    @property
+    def _room(self) -> Rect:
+        sheet = self._editor.document.sheet.rect
+        return sheet.intersection(self._viewer.only or sheet)
+
+    def _select(self, find: Callable[[Document], Region], area: int) -> None:
+        pixels, how = self._easel.pixels, self._how
+        old = pixels.region
+
+        def work(document: Document, _: Progress) -> Region | None:
+            return combined(old, find(document), how)
+
+        def done(region: Region | None) -> None:
+            if pixels is self._easel.pixels:
+                self._easel.select_region(region)
+                if region is not None and self._easel.focus is None:
+                    self._easel.visit(frame_holding(self._editor.document, region.rect))
+
+        self._editor.work_out("Selecting", work, done, area // 16 + (old.bits.size // 16 if old else 0))
+
+    def _combine(self, pointer: Pointer) -> Combine:
+        if pointer.alt or pointer.secondary:
+            return Combine.SUBTRACT
+        return (Combine.INTERSECT if pointer.ctrl else Combine.ADD) if pointer.shift else self._mode
+
+    def _carries(self, pointer: Pointer) -> bool:
+        region = self._easel.pixels.region
+        return region is not None and self._combine(pointer) is Combine.REPLACE and region.contains(pointer.pixel)
+
+
+class Marquee(Selector):
+    id, name, icon, keys, order = "marquee", "Marquee", "select", "M", 10
+    hint = f"Drag to select a rectangle, then drag it to move it. {_COMBINING}"
+
+    def drawn(self) -> Region:
+        return Region.of(Rect.spanning(self._points[0], self._points[-1]).intersection(self._room))
+
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
+        if len(self._points) > 1 and not (rect := self.drawn().rect).empty:
+            path = QPainterPath()
+            path.addRect(viewport.rect(rect))
+            draw_two_tone(painter, path)
+            draw_size(painter, viewport, rect)
+
+
+class Lasso(Selector):
+    id, name, icon, keys, order = "lasso", "Lasso", "lasso", "Q", 11
+    hint = f"Draw round pixels to select them, then drag to move them. {_COMBINING}"
+
+    def drawn(self) -> Region:
+        return raster.polygon(list(self._points), self._room)
+
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
+        path = QPainterPath()
+        path.addPolygon(QPolygonF([viewport.point(x + 0.5, y + 0.5) for x, y in self._points]))
+        draw_two_tone(painter, path)
+
+
+class Wand(Selector, FloodTool):
+    id, name, icon, keys, order = "wand", "Wand", "auto-fix", "W", 12
+    hint = f"Click to select an area of one colour. {_COMBINING}"
+    switches = ("paint.in_frame",)
+
+    def finish(self) -> None:
+        at, likeness = self._points[0], self.likeness
+        target = replace(self._easel.target_at(at), others=(), selection=None, mirror_x=False, mirror_y=False)
+        self._select(lambda document: Region.union(flooded(document, target, at, likeness)), 16 * target.area)

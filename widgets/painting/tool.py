@@ -1,0 +1,81 @@
+"""The base of the tools that work on pixels, and the parts of their options strips."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtWidgets import QFrame, QToolButton, QWidget
+
+from core.tools.flood import Likeness
+from widgets.actions import Actions
+from widgets.controls import NumberBox, action_button, icon_button, label, named, row
+from widgets.painting.brush_cursor import open_cross
+from widgets.painting.easel import Easel
+from widgets.viewer.tool import ViewerTool
+
+
+class PixelTool(ViewerTool):
+    uses_right_button = True
+    switches: tuple[str, ...] = ("paint.mirror_x", "paint.mirror_y", "paint.in_frame")  # actions on its strip
+
+    def __init__(self, easel: Easel, actions: Actions) -> None:
+        self._easel, self._editor, self._viewer, self._actions = easel, easel.editor, easel.viewer, actions
+        self.cursor = open_cross()
+
+    def controls(self) -> list[QWidget]:
+        """The tool's own options, which come before the shared ones."""
+        return []
+
+    def options(self) -> QWidget:
+        own = self.controls()
+        switches = [action_button(self._actions[id]) for id in self.switches]
+        modes = [
+            action_button(self._actions[id], with_text=True) for id in ("paint.across", "view.focus", "mask.paint")
+        ]
+        groups = [[*group, _divider()] for group in (own, switches) if group]
+        return row(*(widget for group in groups for widget in group), *modes, None, spacing=2)
+
+
+class FloodTool(PixelTool):
+    """One that acts on an area of one colour."""
+
+    likeness = Likeness()
+
+    def activate(self) -> None:
+        self._editor.tasks.run("", lambda _: _load_flooding(), lambda _: None)
+
+    def controls(self) -> list[QWidget]:
+        def set_likeness(**fields: int) -> None:
+            self.likeness = replace(self.likeness, **fields)  # type: ignore[arg-type]
+
+        tolerance = NumberBox("Tolerance", 0, 255, tip="Tolerance: how many levels a colour may differ by")
+        tolerance.setPrefix("± ")
+        tolerance.valueChanged.connect(lambda value: set_likeness(tolerance=value))
+        touching = "Only the area that touches the pixel; off, every pixel of that colour"
+        layers = "Judge the area by all visible layers, to colour under line art"
+        return [
+            tolerance,
+            label(" "),
+            switch("vector-intersection", "Contiguous", touching, True, lambda on: set_likeness(contiguous=on)),
+            switch("layers-outline", "Sample all layers", layers, False, lambda on: set_likeness(all_layers=on)),
+        ]
+
+
+def switch(icon: str, name: str, tip: str, on: bool, toggled: Callable[[bool], object]) -> QToolButton:
+    button = named(icon_button(icon, name), name, f"{name}\n{tip}")
+    button.setCheckable(True)
+    button.setChecked(on)
+    button.toggled.connect(toggled)
+    return button
+
+
+def _divider() -> QFrame:
+    line = QFrame()
+    line.setFrameShape(QFrame.Shape.VLine)
+    line.setEnabled(False)
+    line.setFixedSize(9, 18)
+    return line
+
+
+def _load_flooding() -> None:
+    """Loading it at the first click would stall the window."""
+    import scipy.ndimage  # noqa: F401

@@ -1,0 +1,151 @@
+"""Chooses a colour by eye or by its hex code."""
+
+from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QLinearGradient, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QSlider, QWidget
+
+from core.formats.palettes import hex_text, parse_hex
+from core.pixels import Rgba
+from widgets.controls import named, row
+from widgets.pictures import checker_brush
+from widgets.theme import theme
+from widgets.viewer.frame_marks import outline_pen
+
+_ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
+_KEY_STEP = 0.02
+
+
+def _gradient(start: QPointF, end: QPointF, colours: list[QColor]) -> QLinearGradient:
+    gradient = QLinearGradient(start, end)
+    for number, colour in enumerate(colours):
+        gradient.setColorAt(number / (len(colours) - 1), colour)
+    return gradient
+
+
+def _draw_knob(painter: QPainter, at: QPointF, focused: bool) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for colour, width in (("black", 3), (theme().accent if focused else "white", 2)):
+        painter.setPen(outline_pen(colour, width))
+        painter.drawEllipse(at, 4.5, 4.5)
+
+
+class _Square(QWidget):
+    moved = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        named(self, "Saturation and brightness")
+        self.hue = self.saturation = self.brightness = 0.0
+        self.setMinimumSize(130, 80)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.CrossCursor)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = QRectF(self.rect())
+        with QPainter(self) as painter:
+            across = [QColor("white"), QColor.fromHsvF(self.hue, 1, 1)]
+            painter.fillRect(area, _gradient(area.topLeft(), area.topRight(), across))
+            painter.fillRect(area, _gradient(area.topLeft(), area.bottomLeft(), [QColor(0, 0, 0, 0), QColor("black")]))
+            knob = QPointF(self.saturation * area.width(), (1 - self.brightness) * area.height())
+            _draw_knob(painter, knob, self.hasFocus())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._move_to(event.position().x() / (self.width() - 1), 1 - event.position().y() / (self.height() - 1))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if step := _ARROWS.get(Qt.Key(event.key())):
+            self._move_to(self.saturation + step[0] * _KEY_STEP, self.brightness + step[1] * _KEY_STEP)
+        else:
+            super().keyPressEvent(event)
+
+    def _move_to(self, saturation: float, brightness: float) -> None:
+        self.saturation, self.brightness = min(max(saturation, 0), 1), min(max(brightness, 0), 1)
+        self.moved.emit()
+
+
+class _Ramp(QSlider):
+    def __init__(self, name: str, most: int) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        named(self, name)
+        self.colours = [QColor.fromHsvF(sixth / 6 % 1, 1, 1) for sixth in range(7)]
+        self.setMaximum(most)
+        self.setFixedHeight(20)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = QRectF(self.rect()).adjusted(0, 2, 0, -2)
+        with QPainter(self) as painter:
+            painter.fillRect(area, checker_brush(4))
+            painter.fillRect(area, _gradient(area.topLeft(), area.topRight(), self.colours))
+            x = min(max(area.width() * self.value() / self.maximum(), 6), area.width() - 6)
+            _draw_knob(painter, QPointF(x, area.center().y()), self.hasFocus())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.setValue(round(event.position().x() / (self.width() - 1) * self.maximum()))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+
+class ColourPicker(QWidget):
+    picked = Signal(object)  # an Rgba, at every step of a drag
+
+    def __init__(self, *beside_code: QWidget) -> None:
+        super().__init__()
+        self._colour: Rgba = (0, 0, 0, 0)
+        self._square, self._hue, self._alpha = _Square(), _Ramp("Hue", 359), _Ramp("Alpha", 255)
+        self._code = named(QLineEdit(), "Hex colour", "#rrggbb, or #rrggbbaa with alpha")
+        self._code.setMinimumWidth(self.fontMetrics().horizontalAdvance("#00000000") + 14)
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setVerticalSpacing(4)
+        grid.addWidget(self._square, 0, 0, 3, 1)
+        for number, widget in enumerate((self._hue, self._alpha, row(self._code, *beside_code))):
+            grid.addWidget(widget, number, 1)
+        self._square.moved.connect(self._take_shade)
+        self._hue.valueChanged.connect(self._take_shade)
+        self._alpha.valueChanged.connect(lambda alpha: self._pick((*self._colour[:3], alpha)))
+        self._code.editingFinished.connect(self._take_code)
+        self._show(self._colour)
+
+    def show_value(self, colour: Rgba) -> None:
+        if colour != self._colour:
+            self._place_knobs(colour)
+            self._show(colour)
+
+    def _place_knobs(self, colour: Rgba) -> None:
+        shade, square = QColor(*colour), self._square
+        square.saturation, square.brightness = shade.hsvSaturationF(), shade.valueF()
+        if shade.hsvHue() >= 0:  # a grey has none, and the knob should not jump
+            with QSignalBlocker(self._hue):
+                self._hue.setValue(shade.hsvHue())
+
+    def _show(self, colour: Rgba) -> None:
+        self._colour = colour
+        self._square.hue = self._hue.value() / 360
+        self._alpha.colours = [QColor(*colour[:3], 0), QColor(*colour[:3])]
+        with QSignalBlocker(self._alpha):
+            self._alpha.setValue(colour[3])
+        self._code.setText(f"#{hex_text(colour)}")
+        self.update()
+
+    def _pick(self, colour: Rgba) -> None:
+        self._show(colour)
+        self.picked.emit(colour)
+
+    def _take_shade(self) -> None:
+        shade = QColor.fromHsvF(self._hue.value() / 360, self._square.saturation, self._square.brightness)
+        self._pick((shade.red(), shade.green(), shade.blue(), self._colour[3] or 255))
+
+    def _take_code(self) -> None:
+        text = self._code.text().strip()
+        colour = parse_hex(text) or parse_hex(f"#{text}")
+        if colour is None or colour == self._colour:
+            self._show(self._colour)
+        else:
+            self._place_knobs(colour)
+            self._pick(colour)

@@ -1,0 +1,32 @@
+"""The two colours, under the tools."""
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
+
+from widgets.controls import action_button
+from widgets.painting.easel import Easel
+from widgets.palette.ink_button import InkButton
+
+
+class ColourWell(QWidget):
+    def __init__(self, easel: Easel, swap: QAction) -> None:
+        super().__init__()
+        self._easel = easel
+        self.setFixedSize(61, 50)
+        second = InkButton("Second colour", easel.inks[1], "Second colour: the right button paints with it", self)
+        first = InkButton("First colour", easel.inks[0], "First colour: the left button paints with it", self)
+        self._buttons = first, second
+        first.move(4, 2)
+        second.move(23, 20)
+        first.chosen.connect(easel.set_ink)
+        second.chosen.connect(lambda ink: easel.set_ink(ink, secondary=True))
+        swapper = action_button(swap)
+        swapper.setParent(self)
+        swapper.setIconSize(QSize(14, 14))
+        swapper.setGeometry(39, 0, 20, 19)
+        easel.inks_changed.connect(self._show)
+
+    def _show(self) -> None:
+        for button, ink in zip(self._buttons, self._easel.inks, strict=True):
+            button.show_value(ink)

@@ -1,0 +1,143 @@
+"""The Palette panel: a picker, the sheet's palette or swatches, and the colours in use."""
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from core.change import Change, Kind
+from core.commands.palette import colours_at_hand, colours_in_use, in_shade_order, move_colour
+from core.document import Document
+from core.errors import Refusal
+from core.inks import Ink, entry_of, keyed_entries
+from core.pixels import Rgba
+from widgets.actions import Actions
+from widgets.controls import action_button, icon_button, label, row
+from widgets.painting.easel import Easel
+from widgets.palette.colour_picker import ColourPicker
+from widgets.palette.recolouring import Recolouring
+from widgets.palette.swatch_grid import SwatchGrid
+from widgets.tasks import Task
+
+_MOST_SHOWN = 512
+_SETTLE_MS = 300  # the colours in use are counted again once the pixels have been left alone this long
+
+
+class PalettePanel(QWidget):
+    def __init__(self, easel: Easel, actions: Actions) -> None:
+        super().__init__()
+        self._easel, self._editor, self._actions = easel, easel.editor, actions
+        self._recolouring = Recolouring(self._editor)
+        self._counting: Task | None = None
+        self._timer = QTimer(self, interval=_SETTLE_MS, singleShot=True)
+        self._live = icon_button("palette-swatch-outline", "Recolour")
+        self._live.setText("Recolour")
+        self._live.setToolTip("While this is on, changing the colour changes it everywhere on the sheet")
+        self._live.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._live.setCheckable(True)
+        self._picker = ColourPicker(self._live)
+        self._title, self._used_title = label(role="heading"), label(role="heading")
+        self._held, self._used = (
+            SwatchGrid("Palette colours", movable=True),
+            SwatchGrid("Colours in use", movable=False),
+        )
+        self._no_swatches = label("Add the first colour with +, or load a palette file.", "hint", wrap=True)
+        more = icon_button("dots-horizontal", "More palette commands", lambda: self._menu(more.mapToGlobal(QPoint())))
+        buttons = [action_button(actions[f"palette.{id}"]) for id in ("add", "remove", "sort", "load", "save")]
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(10, 6, 10, 8)
+        layout.setSpacing(4)
+        heading = row(self._title, None, *buttons, more, spacing=0)
+        for widget in (self._picker, heading, self._held, self._no_swatches, self._used_title, self._used):
+            layout.addWidget(widget)
+        layout.addStretch(1)
+
+        for grid in (self._held, self._used):
+            grid.chosen.connect(lambda place, secondary, grid=grid: self._choose(grid, place, secondary))
+            grid.opened.connect(lambda: self._live.setChecked(True))
+            grid.menu_wanted.connect(self._menu)
+        self._held.moved.connect(self._move)
+        self._picker.picked.connect(self._pick)
+        self._timer.timeout.connect(self._count)
+        easel.inks_changed.connect(self._show_inks)
+        self._editor.changed.connect(self._follow_change)
+        self._editor.switched.connect(self._start_afresh)
+        actions.route("edit.delete", self._held, actions["palette.remove"].trigger)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show_held()
+        self._count()
+
+    def _start_afresh(self) -> None:
+        self._live.setChecked(False)
+        self._used.show_colours(())
+
+    def _menu(self, at: QPoint) -> None:
+        self._actions.show_context_menu("palette", at)
+
+    def _ink(self, grid: SwatchGrid, place: int) -> Ink:
+        indexed = grid is self._held and self._editor.document.sheet.palette is not None
+        return Ink(grid.colours[place], place if indexed else None)
+
+    def _choose(self, grid: SwatchGrid, place: int, secondary: bool) -> None:
+        self._easel.set_colour(self._ink(grid, place), secondary)
+
+    def _move(self, place: int, to: int) -> None:
+        self._editor.apply_slowly(
+            "Move colour",
+            lambda document: move_colour(document, place, to),
+            lambda: self._choose(self._held, to, False),
+        )
+
+    def _pick(self, colour: Rgba) -> None:
+        ink = Ink(colour)
+        if self._live.isChecked():
+            try:
+                ink = self._recolouring.change(self._easel.colours[0], colour)
+            except Refusal as refusal:
+                self._live.setChecked(False)
+                self._editor.refuse(refusal)
+        self._easel.set_colour(ink)
+
+    def _follow_change(self, change: Change) -> None:
+        if Kind.PIXELS in change.kinds and self._counting:
+            self._counting.cancel()
+        if self.isVisible():
+            if change.kinds & (Kind.PALETTE | Kind.SWATCHES | Kind.TRANSPARENCY):
+                self._show_held()
+            if Kind.PIXELS in change.kinds:
+                self._timer.start()
+
+    def _show_held(self) -> None:
+        document = self._editor.document
+        colours, indexed = colours_at_hand(document), document.sheet.palette is not None
+        self._title.setText(f"Indexed palette: {len(colours)}" if indexed else "Swatches")
+        self._held.show_colours(colours, np.flatnonzero(keyed_entries(document)).tolist() if indexed else ())
+        self._held.setVisible(bool(colours))
+        self._no_swatches.setVisible(not colours)
+        self._mark_inks()
+
+    def _show_inks(self) -> None:
+        self._picker.show_value(self._easel.colours[0].colour)
+        self._mark_inks()
+
+    def _mark_inks(self) -> None:
+        for grid in (self._held, self._used):
+            grid.mark(*(entry_of(grid.colours, ink) for ink in self._easel.colours))
+
+    def _count(self) -> None:
+        document = self._editor.document
+        self._show_inks()
+        self._counting = self._editor.tasks.run("", lambda _: _in_use(document), self._show_used, lane="colours")
+
+    def _show_used(self, found: tuple[int, list[Rgba]]) -> None:
+        count, colours = found
+        some = f" ({len(colours)} shown)" if count > len(colours) else ""
+        self._used_title.setText(f"In use: {count:,}{some}" if count else "In use: none yet")
+        self._used.show_colours(colours)
+        self._mark_inks()
+
+
+def _in_use(document: Document) -> tuple[int, list[Rgba]]:
+    words = colours_in_use(document)
+    return len(words), in_shade_order(words[:: len(words) // (_MOST_SHOWN + 1) + 1])

@@ -1,0 +1,58 @@
+"""Changes a colour throughout the sheet while it is being picked."""
+
+from dataclasses import dataclass
+
+from core.commands.palette import recolour
+from core.document import Document
+from core.errors import Refusal
+from core.inks import Ink, entry_of
+from core.pixels import Rgba
+from core.progress import Progress
+from core.scope import Scope
+from widgets.editor import Editor
+from widgets.tasks import Task
+
+
+@dataclass(eq=False)
+class _Trial:
+    """Each new colour is tried on the same document, so passing over another colour of the art never merges the two."""
+
+    before: Document
+    old: Ink
+    shown: Document
+    latest: Ink
+
+
+class Recolouring:
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+        self._trial: _Trial | None = None
+        self._task: Task | None = None
+
+    def change(self, ink: Ink, colour: Rgba) -> Ink:
+        """What `ink` has become. Changes in a row are one undo step."""
+        editor, tab, trial = self._editor, self._editor.tab, self._trial
+        if trial is None or trial.shown is not editor.document or trial.latest != ink:
+            trial = self._trial = _Trial(editor.document, self._in_sheet(ink), editor.document, ink)
+        elif self._task:
+            self._task.cancel()
+        trial.latest = Ink(colour, trial.old.entry)
+
+        def work(document: Document, progress: Progress) -> Document:
+            if document is not trial.shown:
+                raise Refusal("The sheet was edited before the recolouring had finished, so that was left out")
+            return recolour(trial.before, trial.old, colour, Scope(progress=progress))
+
+        def done(after: Document) -> None:
+            trial.shown = after
+            editor.apply("Recolour", lambda _: after, trial, tab)
+
+        self._task = editor.work_out("Recolour", work, done, None if trial.old.entry is None else 0)
+        return trial.latest
+
+    def _in_sheet(self, ink: Ink) -> Ink:
+        palette = self._editor.document.sheet.palette
+        entry = None if palette is None else entry_of(palette, ink)
+        if entry is None and (palette is not None or not ink.colour[3]):
+            raise Refusal("Choose one of the sheet's colours to recolour: click its swatch, or pick it with Alt")
+        return Ink(ink.colour, entry)

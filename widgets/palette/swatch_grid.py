@@ -1,0 +1,136 @@
+"""Colours in rows: the left button takes one as the first colour, and the right as the second."""
+
+from collections.abc import Collection, Sequence
+
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
+
+from core.formats.palettes import hex_text
+from core.pixels import Rgba
+from widgets.controls import named
+from widgets.palette.ink_button import fill_swatch
+from widgets.theme import theme
+from widgets.viewer.frame_marks import outline_pen
+
+_PITCH = 21
+_HOW = "Click: first colour. Right-click: second colour. Double-click: recolour."
+
+
+class SwatchGrid(QWidget):
+    chosen = Signal(int, bool)  # a place, and whether for the second colour
+    opened = Signal()  # a double click
+    moved = Signal(int, int)
+    menu_wanted = Signal(QPoint)
+
+    def __init__(self, name: str, movable: bool) -> None:
+        super().__init__()
+        named(self, name, _HOW)
+        self.colours: Sequence[Rgba] = ()
+        self._keyed: Collection[int] = ()
+        self._marks: Sequence[int | None] = (None, None)
+        self._movable = movable
+        self._dragged: int | None = None
+        self._over: int | None = None
+        policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Minimum)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def show_colours(self, colours: Sequence[Rgba], keyed: Collection[int] = ()) -> None:
+        self.colours, self._keyed = colours, keyed
+        self.updateGeometry()
+        self.update()
+
+    def mark(self, first: int | None, second: int | None) -> None:
+        self._marks = first, second
+        self.update()
+
+    def cell(self, place: int) -> QRect:
+        row, column = divmod(place, self._columns)
+        return QRect(column * _PITCH + 1, row * _PITCH + 1, _PITCH - 1, _PITCH - 1)
+
+    def heightForWidth(self, width: int) -> int:
+        return -(-len(self.colours) // max(1, (width - 1) // _PITCH)) * _PITCH + 1
+
+    def sizeHint(self) -> QSize:
+        return QSize(_PITCH * 8, _PITCH)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (place := self._place_at(event.pos())) is not None:
+            key = ", the key" if place in self._keyed else ""
+            how = f"{_HOW}\nDrag, or Ctrl with an arrow key: reorder." if self._movable else _HOW
+            QToolTip.showText(event.globalPos(), f"{place}: #{hex_text(self.colours[place])}{key}\n{how}", self)
+            return True
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        first, last = (y // _PITCH * self._columns for y in (event.rect().top() - 1, event.rect().bottom() + _PITCH))
+        with QPainter(self) as painter:
+            for place in range(max(0, first), min(last, len(self.colours))):
+                self._paint_swatch(painter, place)
+            for place, colour in ((self._marks[0], theme().text), (self._over, theme().playhead)):
+                if place is not None:
+                    painter.setPen(outline_pen(theme().accent if self.hasFocus() and self._over is None else colour, 2))
+                    painter.drawRect(self.cell(place))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if (place := self._place_at(event.position().toPoint())) is not None:
+            secondary = event.button() == Qt.MouseButton.RightButton
+            self._dragged = place if self._movable and not secondary else None
+            self.chosen.emit(place, secondary)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self._place_at(event.position().toPoint()) is not None:
+            self.opened.emit()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._dragged is not None:
+            over = self._place_at(event.position().toPoint())
+            self._over = None if over == self._dragged else over
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        dragged, over, self._dragged, self._over = self._dragged, self._over, None, None
+        if dragged is not None and over is not None:
+            self.moved.emit(dragged, over)
+        self.update()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if event.reason() != QContextMenuEvent.Reason.Mouse or self._place_at(event.pos()) is None:
+            self.menu_wanted.emit(event.globalPos())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        steps = {
+            Qt.Key.Key_Left: -1,
+            Qt.Key.Key_Right: 1,
+            Qt.Key.Key_Up: -self._columns,
+            Qt.Key.Key_Down: self._columns,
+        }
+        step, here = steps.get(Qt.Key(event.key())), self._marks[0]
+        if step is None or not self.colours:
+            super().keyPressEvent(event)
+            return
+        to = 0 if here is None else min(max(here + step, 0), len(self.colours) - 1)
+        if Qt.KeyboardModifier.ControlModifier not in event.modifiers():
+            self.chosen.emit(to, False)
+        elif self._movable and here is not None:
+            self.moved.emit(here, to)
+
+    @property
+    def _columns(self) -> int:
+        return max(1, (self.width() - 1) // _PITCH)
+
+    def _place_at(self, at: QPoint) -> int | None:
+        column, place = at.x() // _PITCH, at.y() // _PITCH * self._columns + at.x() // _PITCH
+        return place if 0 <= column < self._columns and 0 <= place < len(self.colours) else None
+
+    def _paint_swatch(self, painter: QPainter, place: int) -> None:
+        cell, colour = self.cell(place), self.colours[place]
+        fill_swatch(painter, cell, colour)
+        contrast = QColor("black" if QColor(*colour).lightness() > 110 and colour[3] else "white")
+        if place in self._keyed:
+            painter.setPen(contrast)
+            painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, "K")
+        if place == self._marks[1]:
+            painter.fillRect(cell.adjusted(_PITCH - 7, _PITCH - 7, -1, -1), contrast)
