@@ -115,7 +115,9 @@ class Window(QMainWindow):
             self.autosave.shut_down()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._closed and not self.documents.settle_all():
+        if self._closed:
+            return
+        if not self.documents.settle_all():
             event.ignore()
             return
         settings = QSettings()
