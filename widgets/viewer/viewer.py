@@ -39,6 +39,7 @@ class SheetViewer(QWidget):
         self.view = View.KEYED
         self.tool = ViewerTool()
         self.shows_pixel_grid = self.shows_frames = True
+        self.exposed = Rect(0, 0, 0, 0)  # the part of the sheet that is being painted, for overlays
         self.only: Rect | None = None  # in focus mode, the part of the sheet that is shown
         self.underlays: list[Overlay] = []  # between the checkerboard and the pixels
         self.overlays: list[Overlay] = []  # over the frames' outlines, under the tool
@@ -115,6 +116,7 @@ class SheetViewer(QWidget):
             if self.only:
                 exposed = exposed.intersection(self.only)
                 painter.setClipRect(viewport.rect(self.only))
+            self.exposed = exposed
             painter.setBrushOrigin(viewport.point(0, 0))
             painter.fillRect(viewport.rect(document.sheet.rect).intersected(QRectF(event.rect())), checker_brush())
             self._paint_layers(painter, self.underlays)
