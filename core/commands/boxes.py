@@ -9,6 +9,7 @@ from core.document import Document
 from core.errors import Refusal
 from core.geometry import Rect
 from core.pixels import ink_bounds
+from core.progress import Progress
 
 
 def put_boxes(document: Document, name: str, rects: Mapping[int, Rect]) -> Document:
@@ -17,14 +18,24 @@ def put_boxes(document: Document, name: str, rects: Mapping[int, Rect]) -> Docum
     return put_frames(document, (_with_box(document.frames[id], name, rect) for id, rect in rects.items()))
 
 
-def fit_boxes(document: Document, ids: Iterable[int], name: str, shrink: bool = False) -> Document:
-    """Put the box round each frame's ink. With `shrink`, a box that a frame has closes in on the ink inside it."""
+def spread_box(document: Document, source: int, name: str, rect: Rect, ids: Collection[int]) -> Document:
+    """Put a box on one frame, and on the others at the same place from their pivots."""
+    document = put_boxes(document, name, {source: rect})
+    return copy_boxes(document, source, ids, [name]) if len(ids) > 1 else document
+
+
+def fit_boxes(
+    document: Document, ids: Collection[int], name: str, shrink: bool = False, progress: Progress | None = None
+) -> Document:
+    """Put the box round each frame's ink. With `shrink`, only a box that a frame has: it closes in on its ink."""
     rects = {}
-    for id in ids:
+    for done, id in enumerate(ids):
+        if progress:
+            progress.report(done, len(ids))
         frame = document.frames[id]
         area = Rect(0, 0, *frame.rect.size)
-        if shrink and (box := frame.box(name)):
-            area = area.intersection(box.rect)
+        if shrink:
+            area = area.intersection(box.rect if (box := frame.box(name)) else Rect(0, 0, 0, 0))
         if not area.empty:
             ink = ink_bounds(cut_out(document, area.moved(*frame.rect.origin)).ink)
             if not ink.empty:

@@ -1,6 +1,6 @@
 """Commands that move frames' pivots."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from core.align import Alignment, aligned_pivots
 from core.animation import MAX_REACH
@@ -25,10 +25,19 @@ def nudge_pivots(document: Document, ids: Iterable[int], dx: int, dy: int) -> Do
     return set_pivots(document, {id: Point(x + dx, y + dy) for id, (x, y) in pivots.items()})
 
 
-def preset_pivots(document: Document, ids: Iterable[int], column: int, row: int, of_ink: bool = False) -> Document:
+def preset_pivots(
+    document: Document,
+    ids: Collection[int],
+    column: int,
+    row: int,
+    of_ink: bool = False,
+    progress: Progress | None = None,
+) -> Document:
     """At one of nine spots on each frame, or on its ink: `column` and `row` are 0, 1 for the middle, or 2."""
     pivots = {}
-    for id in ids:
+    for done, id in enumerate(ids):
+        if progress:
+            progress.report(done, len(ids))
         rect = document.frames[id].rect
         area = ink_bounds(cut_out(document, rect).ink) if of_ink else Rect(0, 0, *rect.size)
         if not area.empty:

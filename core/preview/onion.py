@@ -5,9 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.compositor.cutout import Cutout
+from core.animation import Step
+from core.compositor.cutout import Cutout, cut_out
+from core.document import Document
+from core.geometry import ORIGIN, Rect
 from core.pixels import Pixels, Rgb, Rgba
 from core.timing import Direction, Timing
+from core.tools.pivot import pivot_on_sheet
 
 BEFORE: Rgb = (255, 72, 72)
 AFTER: Rgb = (48, 144, 255)
@@ -45,3 +49,23 @@ def tinted(cutout: Cutout, tint: Rgba) -> Pixels:
     keyed[..., :3] = (keyed[..., :3] + 2 * np.array(tint[:3], np.uint16)) // 3
     keyed[..., 3] = keyed[..., 3] * tint[3] // 255
     return keyed.astype(np.uint8)
+
+
+def ghost_on_sheet(
+    document: Document, host: Step, ghost: Step, tint: Rgba, within: Rect, shrink: int = 1
+) -> tuple[Rect, Pixels] | None:
+    """A ghost as it lies in its host's frame on the sheet, where the host is neither flipped nor offset.
+
+    Only the part `within` an area of the sheet is made, of every `shrink`th pixel.
+    """
+    frame, other = document.frames[host.frame], document.frames[ghost.frame]
+    flip_x, flip_y = host.flip_x != ghost.flip_x, host.flip_y != ghost.flip_y
+    dx, dy = ghost.offset.x - host.offset.x, ghost.offset.y - host.offset.y
+    place = ghost.but(offset=ORIGIN, flip_x=flip_x, flip_y=flip_y).place(other).moved(*pivot_on_sheet(frame))
+    place = place.moved(-dx if host.flip_x else dx, -dy if host.flip_y else dy)
+    if (area := place.intersection(frame.rect).intersection(within)).empty:
+        return None
+    left = place.right - area.right if flip_x else area.x - place.x
+    top = place.bottom - area.bottom if flip_y else area.y - place.y
+    source = Rect(left, top, *area.size).moved(*other.rect.origin)
+    return area, tinted(cut_out(document, source, shrink).flipped(flip_x, flip_y), tint)

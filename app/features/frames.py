@@ -1,0 +1,97 @@
+"""The Frame panel, the pivot and box tools, and what they draw over the sheet and the preview."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from app.window import Window
+from core.align import Alignment
+from widgets.frames.frame_edits import FrameEdits
+from widgets.frames.preview_input import PreviewInput
+from widgets.frames.preview_marks import PreviewMarks
+from widgets.frames.sheet_marks import SheetMarks
+from widgets.frames.sheet_onion import SheetOnion
+from widgets.frames.tools import BoxTool, PivotTool
+
+_ALIGNMENTS = {
+    Alignment.FEET: ("Feet", "Stand every frame on one spot of ground: for walks and idles"),
+    Alignment.MASS: ("Mass", "Keep the middle of the ink still: for things that fly, spin or burst"),
+    Alignment.OVERLAP: ("Overlap", "Lay each frame where it best covers the one before: for a body with moving parts"),
+}
+
+
+def install(window: Window) -> None:
+    editor, viewer, actions = window.editor, window.viewer, window.ui_actions
+    edits = FrameEdits(editor, window.playback)
+    marks = SheetMarks(edits, viewer)
+    SheetOnion(editor, window.playback, viewer)
+    PreviewInput(edits, window.preview.canvas, viewer)
+    window.preview.canvas.overlays.append(PreviewMarks(editor, viewer).paint)
+    viewer.tool_changed.connect(window.preview.canvas.update)
+    for tool in (PivotTool, BoxTool):
+        window.toolbox.add_tool(tool(edits, viewer, actions))
+    _add_aligning(window, edits)
+    _add_boxes(window, edits)
+
+    def build_panel() -> QWidget:
+        from widgets.frames.panel import FramePanel
+
+        panel = FramePanel(edits, actions)
+        panel.shown.connect(marks.follow_panel)
+        return panel
+
+    window.add_panel("Frame", build_panel)
+
+
+def _add_aligning(window: Window, edits: FrameEdits) -> None:
+    for method, (short, tip) in _ALIGNMENTS.items():
+        action = window.ui_actions.add(
+            f"frame.align_{method.name.lower()}",
+            f"Align by {method.value.title().replace(' Of ', ' of ')}",
+            partial(edits.align, method),
+            menu="Frame",
+            group=60,
+            tip=tip,
+            enabled=lambda: window.playback.run or len(window.editor.selection.frames) > 1,
+        )
+        action.setIconText(short)
+
+
+def _add_boxes(window: Window, edits: FrameEdits) -> None:
+    actions = window.ui_actions
+    for id, text, short, run, picture, tip in (
+        ("add", "Add Box", "Add Box", edits.add_box, "plus", "A new box round each selected frame's ink"),
+        ("fit", "Fit Box to Ink", "Fit to ink", edits.fit_box, "fit-to-page-outline", "Round all of each frame's ink"),
+        (
+            "shrink",
+            "Shrink Box to Ink",
+            "Shrink to ink",
+            partial(edits.fit_box, True),
+            "arrow-collapse-all",
+            "Close in on the ink that is inside the box",
+        ),
+        (
+            "copy",
+            "Copy Box across Frames",
+            "Copy across",
+            edits.copy_box,
+            "content-copy",
+            "To the other selected frames, or from a single frame to its whole animation",
+        ),
+        ("delete", "Delete Box", "Delete box", edits.delete_box, "delete-outline", "From the selected frames"),
+    ):
+        enabled = (lambda: edits.ids) if id in ("add", "fit") else (lambda: edits.boxed)
+        action = actions.add(
+            f"frame.{id}_box",
+            text,
+            run,
+            menu="Frame",
+            group=70,
+            icon=picture,
+            tip=tip,
+            enabled=enabled,
+            contexts=("boxes",),
+        )
+        action.setIconText(short)
+    edits.target_changed.connect(actions.refresh)
+    actions.route("edit.delete", window.viewer, lambda: window.viewer.tool.id == "box" and edits.delete_box())

@@ -1,0 +1,60 @@
+"""How pivots and boxes are drawn, on the sheet and in the preview alike."""
+
+import zlib
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from widgets.viewer.frame_marks import outline_pen
+
+SHADE = QColor(16, 18, 22, 200)  # behind a mark, so that it shows on any art
+_USUAL_COLOURS = {"hit": "#ff5252", "hurt": "#58e06a", "body": "#4aa8ff"}
+_OTHER_COLOURS = ("#ffd23f", "#ff8be6", "#38e1d4", "#ff9a3c", "#b79bff")
+_HANDLE = 2.5
+
+
+def box_colour(name: str) -> QColor:
+    other = _OTHER_COLOURS[zlib.crc32(name.encode(errors="replace")) % len(_OTHER_COLOURS)]
+    return QColor(_USUAL_COLOURS.get(name.casefold(), other))
+
+
+def paint_pivot(painter: QPainter, at: QPointF, strong: bool = True) -> None:
+    arm = 7 if strong else 4
+    x, y = round(at.x()), round(at.y())
+    cross = [QLineF(x - arm, y, x + arm, y), QLineF(x, y - arm, x, y + arm)]
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for pen in (outline_pen(SHADE, 3), outline_pen("#ffe14d" if strong else "#ffffff")):
+        painter.setPen(pen)
+        painter.drawLines(cross)
+        if strong:
+            painter.drawEllipse(QPointF(x, y), 4, 4)
+
+
+def paint_box(painter: QPainter, area: QRectF, name: str, named: bool = True, handles: bool = False) -> None:
+    colour, fill = box_colour(name), box_colour(name)
+    fill.setAlpha(44)
+    painter.setBrush(fill)
+    painter.setPen(outline_pen(colour))
+    painter.drawRect(area)
+    if named:
+        paint_tag(painter, area.topLeft() - QPointF(0, 14), name, colour)
+    if handles:
+        painter.setBrush(colour)
+        painter.setPen(outline_pen(SHADE))
+        xs, ys = (area.left(), area.center().x(), area.right()), (area.top(), area.center().y(), area.bottom())
+        spots = [(x, y) for x in xs for y in ys]
+        del spots[4]
+        painter.drawRects([QRectF(x - _HANDLE, y - _HANDLE, 2 * _HANDLE, 2 * _HANDLE) for x, y in spots])
+
+
+def paint_tag(painter: QPainter, corner: QPointF, text: str, colour: QColor, widest: float = 120) -> QRectF:
+    """Small text on a dark ground."""
+    font = painter.font()
+    font.setPixelSize(11)
+    painter.setFont(font)
+    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(widest) - 6)
+    tag = QRectF(corner.x(), corner.y(), painter.fontMetrics().horizontalAdvance(text) + 6, 14)
+    painter.fillRect(tag, SHADE)
+    painter.setPen(colour)
+    painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)
+    return tag

@@ -1,0 +1,72 @@
+"""What is drawn over animations in the preview: names, boxes, the pivot and the motion trail."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QTransform
+
+from core.preview.animation_scene import Cell, Showing
+from core.preview.scene import Picture
+from widgets.editor import Editor
+from widgets.frames.marks import SHADE, paint_box, paint_pivot, paint_tag
+from widgets.theme import theme
+from widgets.viewer.frame_marks import outline_pen
+from widgets.viewer.viewer import SheetViewer
+
+_TRAILS = {"mass": QColor("#ffe14d"), "feet": QColor("#5ff0e4")}
+_WHITE = QColor("#e8eaee")
+
+
+class PreviewMarks:
+    def __init__(self, editor: Editor, viewer: SheetViewer) -> None:
+        self._editor, self._viewer = editor, viewer
+
+    def paint(self, painter: QPainter, picture: Picture, transform: QTransform) -> None:
+        if not isinstance(showing := picture.details, Showing):
+            return
+        view, tool = showing.view, self._viewer.tool.id
+        whole = QRectF(0, 0, painter.device().width(), painter.device().height())
+        for cell in showing.cells:
+            area = transform.mapRect(QRectF(*cell.area)).intersected(whole)
+            to_widget = QTransform(1 / showing.shrink, 0, 0, 1 / showing.shrink, *cell.origin) * transform
+            painter.setClipRect(area)
+            if cell.step and cell.frame and (view.boxes or tool == "box"):
+                for box in cell.frame.boxes:
+                    place = to_widget.mapRect(QRectF(*cell.step.place(cell.frame, box.rect)))
+                    paint_box(painter, place, box.name, named=not view.all_animations)
+            if cell.step and (view.boxes or tool == "pivot"):
+                paint_pivot(painter, to_widget.map(QPointF(*cell.step.offset)), strong=not view.all_animations)
+            if cell.trail:
+                _paint_trails(painter, cell, to_widget, area)
+            if view.all_animations or view.pinned:
+                self._paint_name(painter, cell, area, view.all_animations)
+
+    def _paint_name(self, painter: QPainter, cell: Cell, area: QRectF, among_all: bool) -> None:
+        animation = cell.player.animation
+        current = among_all and cell.player.index == self._editor.selection.animation
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(outline_pen(theme().accent, 4) if current else outline_pen(theme().canvas, 2))
+        painter.drawRect(area)
+        version = "Pinned" if cell.player.index is None else "Edited"
+        text = animation.name if among_all else f"{version}  {float(animation.timing.cycle):.2f} s"
+        if text:
+            paint_tag(painter, area.topLeft() + QPointF(2, 2), text, _WHITE, area.width() - 4)
+
+
+def _paint_trails(painter: QPainter, cell: Cell, to_widget: QTransform, area: QRectF) -> None:
+    corner = area.bottomLeft() + QPointF(2, -15 * len(_TRAILS) - 1)
+    for part, colour in _TRAILS.items():
+        spots = {step: QPointF(*getattr(marks, part)) for step, marks in cell.trail.items()}
+        points = [to_widget.map(spot) for spot in spots.values()]
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for pen in (outline_pen(SHADE, 3), outline_pen(colour)):
+            pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+            painter.setPen(pen)
+            painter.drawPolyline(points)
+        painter.setPen(outline_pen(SHADE))
+        painter.setBrush(colour)
+        for step, point in sorted(zip(spots, points, strict=True), key=lambda pair: pair[0] == cell.step_index):
+            radius = 3.5 if step == cell.step_index else 2
+            painter.drawEllipse(point, radius, radius)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        xs, ys = zip(*(spot.toTuple() for spot in spots.values()), strict=True)
+        text = f"{part} {max(xs) - min(xs):.1f} × {max(ys) - min(ys):.1f} px"
+        corner = paint_tag(painter, corner, text, colour, area.width()).bottomLeft() + QPointF(0, 1)

@@ -1,0 +1,45 @@
+"""Four numbers that make a rectangle."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
+
+from core.geometry import Rect
+from core.limits import MAX_SIDE
+from widgets.controls import NumberBox, label
+
+_PARTS = {"X": "left", "Y": "top", "W": "width", "H": "height"}
+
+
+def number_field(name: str, low: int, high: int, tip: str = "") -> NumberBox:
+    """It takes a typed number when that is finished: on the way to 128, 1 and 12 are not wanted."""
+    box = NumberBox(name, low, high, tip=tip)
+    box.setKeyboardTracking(False)
+    box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    box.setMinimumWidth(48)
+    return box
+
+
+class RectFields(QWidget):
+    edited = Signal(object)  # a Rect
+
+    def __init__(self, of: str) -> None:
+        super().__init__()
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(4)
+        self.boxes: list[NumberBox] = []
+        for letter, part in _PARTS.items():
+            box = number_field(f"{of} {part}", 1 if letter in "WH" else -MAX_SIDE, MAX_SIDE)
+            box.valueChanged.connect(lambda: self.edited.emit(Rect(*(box.value() for box in self.boxes))))
+            self.boxes.append(box)
+            layout.addWidget(label(letter, "hint"))
+            layout.addWidget(box, 1)
+
+    def show_value(self, rect: Rect | None) -> None:
+        self.setEnabled(rect is not None)
+        for box, value in zip(self.boxes, rect or (0, 0, 1, 1), strict=True):
+            box.show_value(value)
+            if rect is None:
+                box.clear()
+            elif not box.cleanText():
+                box.lineEdit().setText(str(value))

@@ -1,0 +1,56 @@
+"""Pivots and boxes, over the sheet."""
+
+from PySide6.QtGui import QPainter
+
+from core.animation import Frame
+from core.tools.pivot import pivot_on_sheet
+from widgets.frames.frame_edits import FrameEdits
+from widgets.frames.marks import paint_box, paint_pivot
+from widgets.viewer.viewer import SheetViewer
+from widgets.viewer.viewport import Viewport
+
+_MOST_MARKED = 600  # frames in sight; more would be a haze
+_OVERHANG = 64  # how far outside its frame a mark is still looked for
+
+
+class SheetMarks:
+    """Every frame's, while their tool is in hand; otherwise the selected frames', while the Frame panel shows."""
+
+    def __init__(self, edits: FrameEdits, viewer: SheetViewer) -> None:
+        self._edits, self._viewer = edits, viewer
+        self._panel_shows = False
+        viewer.overlays.append(self._paint)
+        edits.changed.connect(self._update)
+
+    def follow_panel(self, shows: bool) -> None:
+        self._panel_shows = shows
+        self._viewer.update()
+
+    @property
+    def _tool(self) -> str | None:
+        return self._viewer.tool.id if self._viewer.tool.id in ("pivot", "box") else None
+
+    def _update(self) -> None:
+        if self._tool or self._panel_shows:
+            self._viewer.update()
+
+    def _paint(self, painter: QPainter, viewport: Viewport) -> None:
+        tool, index, viewer = self._tool, self._edits.editor.frame_index, self._viewer
+        if not (tool or self._panel_shows):
+            return
+        chosen = set(self._edits.ids)
+        if tool and len(index.numbers_touching(viewer.visible_rect)) <= _MOST_MARKED:
+            frames = index.touching(viewer.only or viewer.exposed.grown(_OVERHANG))
+        else:
+            frames = self._edits.frames if len(chosen) <= _MOST_MARKED else []
+        for frame in frames:
+            if tool != "pivot":
+                self._paint_boxes(painter, viewport, frame, frame.id in chosen, named=len(chosen) == 1)
+            if tool != "box":
+                paint_pivot(painter, viewport.point(*pivot_on_sheet(frame)), frame.id in chosen)
+
+    def _paint_boxes(self, painter: QPainter, viewport: Viewport, frame: Frame, chosen: bool, named: bool) -> None:
+        for box in frame.boxes:
+            area = viewport.rect(box.rect.moved(*frame.rect.origin))
+            handles = chosen and self._tool == "box" and box.name == self._edits.box_name
+            paint_box(painter, area, box.name, chosen and named, handles)

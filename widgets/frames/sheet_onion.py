@@ -1,0 +1,68 @@
+"""Onion skin in place on the sheet: each frame of the animation has its neighbours behind it."""
+
+import math
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QPainter
+
+from core.animation import Animation, Frame, Step
+from core.change import Change
+from core.preview.onion import Onion, ghost_on_sheet
+from widgets.editor import Editor
+from widgets.pictures import image_of
+from widgets.playback import Playback
+from widgets.viewer.sheet_tiles import View
+from widgets.viewer.viewer import SheetViewer
+from widgets.viewer.viewport import Viewport
+
+_MOST_GHOSTS = 160  # in sight; past that, only selected frames get theirs
+_CATCH_UP_MS = 120  # the ghosts of a frame that is being painted need not keep up with the brush
+
+
+class SheetOnion(QObject):
+    def __init__(self, editor: Editor, playback: Playback, viewer: SheetViewer) -> None:
+        super().__init__(viewer)
+        self._editor, self._playback, self._viewer = editor, playback, viewer
+        self._shown: Onion | None = None
+        self._places: tuple[tuple[Step, ...], dict[int, int]] = (), {}
+        self._catch_up = QTimer(self, singleShot=True, interval=_CATCH_UP_MS)
+        self._catch_up.timeout.connect(viewer.update)
+        # In the other views the background is opaque, and would hide what lies under it.
+        viewer.underlays.append(lambda painter, viewport: self._paint(painter, viewport, View.KEYED))
+        viewer.overlays.insert(0, lambda painter, viewport: self._paint(painter, viewport, View.PIXELS))
+        editor.changed.connect(self._follow_change)
+        playback.changed.connect(self._follow_view)
+
+    def _follow_view(self) -> None:
+        if self._shown != self._playback.view.onion:
+            self._shown = self._playback.view.onion
+            self._viewer.update()
+
+    def _follow_change(self, change: Change) -> None:
+        if self._shown and change.regions and not self._catch_up.isActive():
+            self._catch_up.start()
+
+    def _paint(self, painter: QPainter, viewport: Viewport, view: View) -> None:
+        animation, onion, exposed = self._editor.animation, self._shown, self._viewer.exposed
+        if onion is None or animation is None or self._viewer.view is not view:
+            return
+        shrink = math.ceil(1 / viewport.zoom)
+        for frame, step in self._hosts(animation, onion):
+            for other, tint in onion.ghosts(animation.timing, step) if frame.rect.overlaps(exposed) else ():
+                host, ghost = animation.steps[step], animation.steps[other]
+                if made := ghost_on_sheet(self._editor.document, host, ghost, tint, exposed, shrink):
+                    painter.drawImage(viewport.rect(made[0]), image_of(made[1]))
+
+    def _hosts(self, animation: Animation, onion: Onion) -> list[tuple[Frame, int]]:
+        """The frames in sight that get ghosts, each with its step: a selected one, if several show the frame."""
+        steps, selection = animation.steps, self._editor.selection
+        if self._places[0] is not steps:
+            self._places = steps, {step.frame: index for index, step in reversed(list(enumerate(steps)))}
+        places, most = self._places[1], _MOST_GHOSTS // max(1, onion.before + onion.after)
+        in_sight = self._editor.frame_index.touching(self._viewer.only or self._viewer.visible_rect)
+        frames = [frame for frame in in_sight if frame.id in places]
+        if len(frames) > most:
+            chosen = set(selection.frames[-most:])
+            frames = [frame for frame in frames if frame.id in chosen]
+        preferred = {steps[index].frame: index for index in selection.steps[-most:]}
+        return [(frame, preferred.get(frame.id, places[frame.id])) for frame in frames]

@@ -1,0 +1,181 @@
+"""The pivot tool and the box tool."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from core.animation import Frame
+from core.commands.boxes import spread_box
+from core.commands.pivots import set_pivots
+from core.geometry import Point, Rect
+from core.tools.box import BoxDrag, box_under, grip_at
+from core.tools.pivot import PivotDrag, pivot_near
+from core.tools.pointer import Pointer
+from widgets.actions import Actions
+from widgets.controls import action_button, label, named, row
+from widgets.frames.frame_edits import USUAL_BOXES, FrameEdits
+from widgets.viewer.select_tool import show_in_preview
+from widgets.viewer.tool import ViewerTool
+from widgets.viewer.viewer import SheetViewer
+
+Cursor, Key = Qt.CursorShape, Qt.Key
+
+_ARROWS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, -1), Key.Key_Down: (0, 1)}
+_LONG_NUDGE = 8
+_MOST_SEARCHED = 64  # selected frames, for a handle that lies far outside its frame
+
+
+class _FrameTool(ViewerTool):
+    def __init__(self, edits: FrameEdits, viewer: SheetViewer, actions: Actions) -> None:
+        self._edits, self._editor, self._viewer, self._actions = edits, edits.editor, viewer, actions
+        self._pressed: Pointer | None = None  # until it has moved far enough to be a drag
+
+    def key_press(self, event: QKeyEvent) -> bool:
+        way = _ARROWS.get(Key(event.key()))
+        if way is None or not self._edits.ids:
+            return False
+        far = _LONG_NUDGE if Qt.KeyboardModifier.ShiftModifier in event.modifiers() else 1
+        self._nudge(Point(way[0] * far, way[1] * far))
+        return True
+
+    def _nudge(self, by: Point) -> None:
+        raise NotImplementedError
+
+    def _candidates(self, pointer: Pointer) -> list[Frame]:
+        """Frames that may have a handle under the pointer, the selected first."""
+        frames, near = self._editor.document.frames, Rect(*pointer.pixel, 1, 1).grown(int(2 * pointer.reach) + 1)
+        selected = [frames[id] for id in self._edits.ids[-_MOST_SEARCHED:]]
+        return selected if self._viewer.only else selected + self._editor.frame_index.touching(near)
+
+    def _choose(self, frame: Frame, pointer: Pointer) -> None:
+        """A frame that is selected keeps the others with it. Ctrl adds one."""
+        selected = self._editor.selection.frames
+        if frame.id not in selected:
+            self._editor.select(frames=(*selected, frame.id) if pointer.ctrl else (frame.id,))
+        show_in_preview(self._editor, self._edits.playback, frame.id)
+
+    def _is_dragging(self, pointer: Pointer) -> bool:
+        start = self._pressed
+        if (
+            start
+            and max(abs(pointer.x - start.x), abs(pointer.y - start.y)) >= min(0.5, pointer.reach) + pointer.reach / 4
+        ):
+            self._pressed = None
+        return self._pressed is None
+
+
+class PivotTool(_FrameTool):
+    id, name, icon, keys, order = "pivot", "Pivot", "crosshairs", "P", 2
+    hint = "Drag a pivot, or click in the selected frames; arrows nudge. Or drag the figure in the preview."
+
+    def __init__(self, edits: FrameEdits, viewer: SheetViewer, actions: Actions) -> None:
+        super().__init__(edits, viewer, actions)
+        self._drag: PivotDrag | None = None
+
+    def options(self) -> QWidget:
+        ids = ("frame.align_feet", "frame.align_mass", "frame.align_overlap")
+        return row(label("Align by", "hint"), *(action_button(self._actions[id], with_text=True) for id in ids), None)
+
+    def hover(self, pointer: Pointer | None) -> None:
+        grabs = pointer and pivot_near(self._candidates(pointer), pointer)
+        self._viewer.setCursor(Cursor.SizeAllCursor if grabs else self.cursor)
+
+    def press(self, pointer: Pointer) -> None:
+        frame = pivot_near(self._candidates(pointer), pointer) or self._editor.frame_index.at(pointer.pixel)
+        if frame:
+            was_selected = frame.id in self._edits.ids
+            self._choose(frame, pointer)
+            self._drag, self._pressed = PivotDrag(frame, self._edits.frames, pointer), pointer
+            if was_selected:  # the click that selects a frame leaves its pivot alone
+                self._move(pointer)
+
+    def drag(self, pointer: Pointer) -> None:
+        if self._is_dragging(pointer):
+            self._move(pointer)
+
+    def release(self, pointer: Pointer) -> None:
+        self._drag = None
+
+    def _move(self, pointer: Pointer) -> None:
+        if drag := self._drag:
+            pivots = {id: at for id, at in drag.pivots(pointer).items() if id in self._editor.document.frames}
+            self._editor.apply("Move pivot", lambda document: set_pivots(document, pivots), drag)
+
+    def _nudge(self, by: Point) -> None:
+        self._edits.nudge_pivots(by)
+
+
+class BoxTool(_FrameTool):
+    id, name, icon, keys, order = "box", "Boxes", "vector-square-edit", "H", 3
+    hint = "Drag to draw, move or resize the named box on the selected frames. Click another box to switch to it."
+
+    def __init__(self, edits: FrameEdits, viewer: SheetViewer, actions: Actions) -> None:
+        super().__init__(edits, viewer, actions)
+        self._drag: BoxDrag | None = None
+        self._names: QComboBox | None = None
+
+    def options(self) -> QWidget:
+        names = self._names = named(QComboBox(), "Box to draw", "Choose a name, or type a new one")
+        names.setEditable(True)
+        names.setCompleter(None)  # type: ignore[arg-type]
+        names.setMinimumContentsLength(8)
+        names.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self._list_names()
+        names.currentTextChanged.connect(self._take_name)
+        self._edits.changed.connect(self._show_name)
+        ids = ("frame.fit_box", "frame.copy_box", "frame.delete_box")
+        return row(names, *(action_button(self._actions[id], with_text=True) for id in ids), None)
+
+    def activate(self) -> None:
+        self._list_names()
+
+    def hover(self, pointer: Pointer | None) -> None:
+        frame = pointer and self._gripped(pointer)
+        x, y = (pointer and frame and grip_at(frame, self._edits.box_name, pointer)) or (None, None)
+        if x is None or y is None:
+            self._viewer.setCursor(self.cursor)
+        elif x and y:
+            self._viewer.setCursor(Cursor.SizeFDiagCursor if x == y else Cursor.SizeBDiagCursor)
+        else:
+            self._viewer.setCursor(Cursor.SizeHorCursor if x else Cursor.SizeVerCursor if y else Cursor.SizeAllCursor)
+
+    def press(self, pointer: Pointer) -> None:
+        if frame := self._gripped(pointer) or self._editor.frame_index.at(pointer.pixel):
+            self._choose(frame, pointer)
+            self._drag, self._pressed = BoxDrag(frame, self._edits.box_name, pointer), pointer
+
+    def drag(self, pointer: Pointer) -> None:
+        drag, ids = self._drag, self._edits.ids
+        if drag and self._is_dragging(pointer) and drag.frame.id in ids:
+            rect = drag.rect(pointer)
+            self._editor.apply("Draw box", lambda d: spread_box(d, drag.frame.id, drag.name, rect, ids), drag)
+
+    def release(self, pointer: Pointer) -> None:
+        if self._drag and self._pressed and (name := box_under(self._drag.frame, pointer)):
+            self._edits.choose_box(name)
+        self._drag = None
+        self._list_names()
+
+    def _gripped(self, pointer: Pointer) -> Frame | None:
+        name = self._edits.box_name
+        return next((frame for frame in self._candidates(pointer) if grip_at(frame, name, pointer)), None)
+
+    def _nudge(self, by: Point) -> None:
+        self._edits.nudge_box(by)
+
+    def _list_names(self) -> None:
+        if names := self._names:
+            used = {box.name for frame in self._editor.document.frames.values() for box in frame.boxes}
+            names.blockSignals(True)
+            names.clear()
+            names.addItems([*USUAL_BOXES, *sorted(used - set(USUAL_BOXES))])
+            names.setCurrentText(self._edits.box_name)
+            names.blockSignals(False)
+
+    def _take_name(self, text: str) -> None:
+        if name := " ".join(text.split()):
+            self._edits.choose_box(name)
+
+    def _show_name(self) -> None:
+        if self._names and not self._names.hasFocus():
+            self._names.setCurrentText(self._edits.box_name)
