@@ -1,6 +1,7 @@
 """Opens, saves and closes documents, and never drops unsaved work without asking."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
@@ -13,7 +14,7 @@ from core.errors import naming
 from core.files import Stamp, stamp_of, write_files
 from core.formats.imported import Imported
 from core.formats.registry import BY_NAME
-from core.opening import OpenOptions, group_paths, open_document
+from core.opening import OpenOptions, PixelChoice, group_paths, name_of, open_document
 from core.progress import Progress
 from widgets.editor import Editor
 from widgets.file_dialogs import ask_to_save
@@ -99,6 +100,7 @@ class Documents(QObject):
 
     def _open_group(self, paths: Sequence[Path], options: OpenOptions) -> None:
         path = paths[0]
+        options = replace(options, pixels=options.pixels or PixelChoice.PROJECT)  # the live link makes it an undo step
 
         def work(progress: Progress) -> tuple[Stamp | None, Imported]:
             return stamp_of(path), open_document(paths, options, progress)
@@ -106,7 +108,7 @@ class Documents(QObject):
         def done(result: tuple[Stamp | None, Imported]) -> None:
             stamp, imported = result
             project = path if path.suffix.lower() == _SUFFIX else None
-            tab = Tab(imported.document, path.stem, project, tuple(dict.fromkeys([path, *imported.inputs])))
+            tab = Tab(imported.document, name_of(paths), project, tuple(dict.fromkeys([path, *imported.inputs])))
             tab.stamp = stamp
             self.add(tab)
             if imported.notes:

@@ -1,7 +1,7 @@
 """Undo and redo. A command is a function from one document to the next, so a failed one changes nothing."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
 
 from core.document import Document
 
@@ -56,6 +56,10 @@ class History:
             del self.states[0]
             excess -= self.states[0].cost
         self.position = len(self.states) - 1
+
+    def amend(self, correct: Callable[[Document], Document]) -> None:
+        """Change every state, with no undo step: for facts about the world, which undo cannot take back."""
+        self.states = [replace(state, document=correct(state.document)) for state in self.states]
 
     def end_gesture(self) -> None:
         self._gesture = None

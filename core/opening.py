@@ -43,7 +43,7 @@ class OpenOptions:
     key: KeyChoice | None = None
     mask: Path | None = None
     mask_convention: Convention | None = None
-    pixels: PixelChoice | None = None  # unset, the source is not looked at: the window does that as an undo step
+    pixels: PixelChoice | None = None  # unset is the newest
 
 
 def group_paths(paths: Sequence[Path]) -> list[list[Path]]:
@@ -64,15 +64,22 @@ def group_paths(paths: Sequence[Path]) -> list[list[Path]]:
     return groups
 
 
+def name_of(paths: Sequence[Path]) -> str:
+    """For the document that these files make."""
+    if len(paths) > 1:
+        return stem_and_number(paths[0].stem)[0] or paths[0].absolute().parent.name
+    return paths[0].stem
+
+
 def open_document(paths: Sequence[Path], options: OpenOptions, progress: Progress) -> Imported:
     """`paths` are one of the groups of `group_paths`."""
     imported = read_files(paths, progress)
     with naming(paths[0]):
         family = family_of(paths)
-        if family is Family.PROJECT and options.pixels and imported.document.source:
+        if family is Family.PROJECT and imported.document.source:
             from core.link.reload import brought_up_to_date
 
-            imported = brought_up_to_date(imported, options.pixels, progress)
+            imported = brought_up_to_date(imported, options.pixels or PixelChoice.NEWEST, progress)
         inputs = (*imported.inputs, *filter(None, [options.mask]))
         progress.report(0, 0)
         return replace(imported, document=made_ready(imported.document, paths[0].name, options, family), inputs=inputs)

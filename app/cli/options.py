@@ -3,7 +3,6 @@
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -59,8 +58,7 @@ def open_options(arguments: Namespace) -> OpenOptions:
 
 def open_for_command(path: Path, arguments: Namespace) -> Imported:
     """Open a file with no window. Notes go to stderr."""
-    options = open_options(arguments)
-    imported = open_document([path], replace(options, pixels=options.pixels or PixelChoice.NEWEST), Progress())
+    imported = open_document([path], open_options(arguments), Progress())
     for note in imported.notes:
         print(f"spriteloom: {path}: {note}", file=sys.stderr)
     return imported

@@ -1,11 +1,14 @@
-"""Reads the little-endian fields of a binary file, refusing to run past its end."""
+"""Reads the fields of a binary file, refusing to run past its end."""
 
 import stat
 import struct
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from core.errors import Refusal
+from core.pixels import Pixels
 
 CUT_SHORT = "the file is damaged or cut short"
 
@@ -16,6 +19,13 @@ def check_readable(path: Path) -> None:
         raise Refusal("this is a folder or a device, not a file")
     if not status.st_size:
         raise Refusal("the file is empty")
+
+
+def packed_rows(values: Pixels, bits: int) -> Pixels:
+    """Rows of values of 1, 2, 4 or 8 bits, several to a byte with the first at the top."""
+    each = 8 // bits
+    groups = np.pad(values, ((0, 0), (0, -values.shape[1] % each))).reshape(len(values), -1, each)
+    return np.asarray(np.bitwise_or.reduce(groups << np.arange(8 - bits, -1, -bits, dtype=np.uint8), axis=2))
 
 
 class Cursor:
@@ -32,9 +42,9 @@ class Cursor:
         self.position += count
         return self._data[self.position - count : self.position]
 
-    def fields(self, layout: str) -> tuple[Any, ...]:
-        """`layout` is in the notation of `struct`."""
-        return struct.unpack("<" + layout, self.take(struct.calcsize("<" + layout)))
+    def fields(self, layout: str, order: str = "<") -> tuple[Any, ...]:
+        """In the notation of `struct`."""
+        return struct.unpack(order + layout, self.take(struct.calcsize(order + layout)))
 
     def byte(self) -> int:
         return self.take(1)[0]

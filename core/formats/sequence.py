@@ -20,6 +20,7 @@ from core.sheet import Sheet
 
 _DEEPEST_FOLDER = 2  # below the one that was opened
 _AT_ONCE = 2
+_SMALL_PIXELS = 2**16
 
 
 def natural_order(path: Path) -> tuple[list[str | int], str]:
@@ -48,7 +49,9 @@ def read(paths: Sequence[Path], progress: Progress) -> Imported:
     pages: list[Sheet] = []
     regions: list[Region] = []
     frames: list[Frame] = []
-    stills, animations, notes = [], [], {}
+    stills: list[Step] = []
+    animations: list[Animation] = []
+    notes: dict[str, None] = {}
     for path, imported in zip(files, _read_all(files, progress), strict=True):
         document, first = imported.document, len(frames)
         name = (path.relative_to(folder) if path.is_relative_to(folder) else Path(path.name)).with_suffix("").as_posix()
@@ -71,10 +74,13 @@ def read(paths: Sequence[Path], progress: Progress) -> Imported:
 
 
 def _read_all(files: Sequence[Path], progress: Progress) -> Iterator[Imported]:
-    area = 0
+    """Large pictures are decoded side by side, though never far ahead of the limit. Small ones would only queue."""
+    area = latest = 0
     with ThreadPoolExecutor(_AT_ONCE) as pool:
-        for start in range(0, len(files), _AT_ONCE):  # never far ahead of the limit
+        for start in range(0, len(files), _AT_ONCE):
             progress.report(start, len(files))
-            for imported in pool.map(lambda path: images.read(path, Progress()), files[start : start + _AT_ONCE]):
-                check_area(area := area + imported.document.sheet.size.w * imported.document.sheet.size.h)
+            each = pool.map if latest > _SMALL_PIXELS else map
+            for imported in each(lambda path: images.read(path, Progress()), files[start : start + _AT_ONCE]):
+                latest = imported.document.sheet.size.w * imported.document.sheet.size.h
+                check_area(area := area + latest)
                 yield imported

@@ -19,8 +19,8 @@ from core.source import Source
 Part = TypeVar("Part", bound=Model)
 
 
-def merged_cut(document: Document, theirs: Document) -> Document:
-    """The sheet is left alone. `theirs` is the source, freshly read."""
+def merged_cut(document: Document, theirs: Document, with_pixels: bool) -> Document:
+    """`theirs` is the source, freshly read. The sheet is left alone, even if it is to be taken `with_pixels`."""
     base, now = document.source, theirs.source
     assert base and now
     if not theirs.frames:
@@ -30,9 +30,10 @@ def merged_cut(document: Document, theirs: Document) -> Document:
         frames={ids[id]: frame.but(id=ids[id]) for id, frame in theirs.frames.items()},
         animations=tuple(a.but(steps=tuple(s.but(frame=ids[s.frame]) for s in a.steps)) for a in theirs.animations),
     )
-    frames = _merged_frames(document, base, now)
+    rearranged = with_pixels and document.sheet.size != base.size  # here, and that is about to be undone
+    frames = _merged_frames(document, base, now, rearranged)
     check_frame_count(len(frames))
-    grid = theirs.grid if now.frames != base.frames or document.sheet.size != base.size else document.grid
+    grid = theirs.grid if now.frames != base.frames or rearranged else document.grid
     merged = _with_merged_animations(document, base, now, frames)
     return merged.but(frames=document.frames if frames == document.frames else frames, grid=grid, source=now)
 
@@ -76,8 +77,7 @@ def _by_number(document: Document) -> dict[int, Hashable]:
     return {id: number for number, id in enumerate(document.frames)}
 
 
-def _merged_frames(document: Document, base: Source, now: Source) -> dict[int, Frame]:
-    rearranged = document.sheet.size != base.size and now.pixels != base.pixels  # here, and that is being undone
+def _merged_frames(document: Document, base: Source, now: Source, rearranged: bool) -> dict[int, Frame]:
     frames = {}
     for id, ours in document.frames.items():
         was, theirs = base.frames.get(id), now.frames.get(id)

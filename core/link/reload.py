@@ -1,5 +1,6 @@
 """Finds out whether a document's source has changed, and takes the change in."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,7 +9,8 @@ import numpy as np
 from core.document import Document
 from core.errors import FileRefusal, Refusal, naming
 from core.formats.imported import Imported
-from core.formats.reading import read_files
+from core.formats.reading import family_of, read_files
+from core.formats.registry import Family
 from core.geometry import ORIGIN
 from core.link.digests import sheet_digest, source_file
 from core.link.merge import merged_cut
@@ -50,18 +52,23 @@ def has_changed(source: Source) -> bool:
     return bool(missing) or tuple(files) != source.files
 
 
+def read_source(source: Source, progress: Progress) -> Document:
+    if family_of(source.paths) is Family.PROJECT:
+        raise FileRefusal(source.path, "one project cannot be the source of another")
+    return read_files(source.paths, progress).document
+
+
 def find_update(document: Document, progress: Progress) -> Update | None:
     """None if the source would give nothing new. Refuses if it cannot be read, as when it is half written."""
     base = document.source
     if base is None or not has_changed(base):
         return None
-    theirs = read_files(base.paths, progress).document
+    theirs = read_source(base, progress)
     now = theirs.source
-    if now is None or now.path != base.path:
-        raise FileRefusal(base.path, "a project cannot be another's source")
+    assert now
     if now.pixels != base.pixels:
         return Update(theirs, sheet_digest(document.sheet) not in (base.pixels, now.pixels))
-    merged = merged_cut(document, theirs)
+    merged = merged_cut(document, theirs, with_pixels=False)
     return (
         None if (merged.frames, merged.animations) == (document.frames, document.animations) else Update(theirs, False)
     )
@@ -70,8 +77,9 @@ def find_update(document: Document, progress: Progress) -> Update | None:
 def reloaded(document: Document, theirs: Document, anyway: bool = False) -> Document:
     """With the source's pixels, if they are new or wanted `anyway`. What was done here to frames and timing stays."""
     assert document.source and theirs.source
-    merged = merged_cut(document, theirs)
-    if theirs.source.pixels == document.source.pixels and not anyway:
+    with_pixels = anyway or theirs.source.pixels != document.source.pixels
+    merged = merged_cut(document, theirs, with_pixels)
+    if not with_pixels:
         return merged
     old, new = document.sheet, theirs.sheet
     return merged.but(sheet=_sharing(new, old), transparency=_carried_rule(document.transparency, old, new))
@@ -79,8 +87,18 @@ def reloaded(document: Document, theirs: Document, anyway: bool = False) -> Docu
 
 def kept_against(document: Document, theirs: Document) -> Document:
     """The same document, which has now seen this version of its source and is not asked about it again."""
-    assert document.source and theirs.source
-    return document.but(source=document.source.but(files=theirs.source.files, pixels=theirs.source.pixels))
+    ours, now = document.source, theirs.source
+    if ours is None or now is None or ours.paths != now.paths:
+        return document
+    return document.but(source=ours.but(files=now.files, pixels=now.pixels))
+
+
+def relinked(document: Document, paths: Sequence[Path], progress: Progress) -> Document:
+    """With its source in a new place. Whatever is there counts as a change to it."""
+    now = read_source(Source(paths[0], tuple(paths[1:])), progress).source
+    assert document.source and now
+    unknown = tuple(file.but(digest="") for file in now.files)
+    return document.but(source=document.source.but(path=now.path, others=now.others, files=unknown))
 
 
 def reload_note(before: Document, after: Document) -> str:
@@ -105,8 +123,7 @@ def brought_up_to_date(project: Imported, choice: PixelChoice, progress: Progres
         return project
     try:
         if choice is PixelChoice.SOURCE:
-            theirs = read_files(source.paths, progress).document
-            update = Update(theirs, False) if theirs.source and theirs.source.path == source.path else None
+            update: Update | None = Update(read_source(source, progress), False)
         else:
             update = find_update(document, progress)
     except SourceMissing as missing:

@@ -50,7 +50,7 @@ def _blend(under: Levels, over: Levels, mode: int) -> Levels:
     alpha = cover + under[3] - _times(under[3], cover)
 
     def laid_over(front: Levels) -> Levels:
-        return back + np.trunc((front - back) * cover / alpha).astype(np.int32)
+        return np.asarray(back + np.trunc((front - back) * cover / alpha), np.int32)
 
     colour = laid_over(over[:3])
     if mode != NORMAL:
@@ -62,7 +62,7 @@ def _blend(under: Levels, over: Levels, mode: int) -> Levels:
 
 def _times(a: Levels, b: Levels | int) -> Levels:
     product = a * b + 128
-    return (product + (product >> 8)) >> 8
+    return np.asarray((product + (product >> 8)) >> 8)
 
 
 def _screen(back: Levels, front: Levels) -> Levels:
@@ -74,7 +74,7 @@ def _hard_light(back: Levels, front: Levels) -> Levels:
 
 
 def _divide(back: Levels, front: Levels) -> Levels:
-    return np.minimum(255, (back * 255 + front // 2) // np.maximum(front, 1))
+    return np.asarray(np.minimum(255, (back * 255 + front // 2) // np.maximum(front, 1)))
 
 
 def _soft_light(back: Levels, front: Levels) -> Levels:

@@ -13,6 +13,8 @@ from core.formats.tags import Slice, Tag
 from core.geometry import Point, Size
 
 _MOST_BYTES = 64 * 2**20  # twice what Aseprite writes for the most frames that a document may have
+_LONGEST_MS = 10**9
+_FINEST = 10**4  # of a denominator, so that 16.6666667 ms is 1/60 s
 
 
 class Page(NamedTuple):
@@ -47,6 +49,14 @@ def content_of(path: Path) -> bytes:
     if path.stat().st_size > _MOST_BYTES:
         raise Refusal(f"it is larger than the limit of {_MOST_BYTES >> 20} MB for an atlas's descriptor")
     return path.read_bytes()
+
+
+def duration_of(milliseconds: float | None) -> Fraction:
+    """The usual one, where none is given."""
+    if milliseconds is None or not 0 < milliseconds <= _LONGEST_MS:
+        return DEFAULT_DURATION
+    exact = Fraction(milliseconds) / 1000
+    return (exact if milliseconds % 1 == 0 else exact.limit_denominator(_FINEST)) or DEFAULT_DURATION
 
 
 def whole_number(text: str, what: str) -> int:

@@ -2,16 +2,15 @@
 
 import json
 import os
-from fractions import Fraction
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any, TypeAlias
 
 import msgspec
 from msgspec import Meta, Struct, field
 
-from core.animation import DEFAULT_DURATION, MAX_REPEAT
+from core.animation import MAX_REPEAT
 from core.errors import Refusal, naming
-from core.formats.atlas.descriptor import Descriptor, Entry, Page, content_of
+from core.formats.atlas.descriptor import Descriptor, Entry, Page, content_of, duration_of
 from core.formats.imported import Region
 from core.formats.tags import Slice, SliceKey, Tag, check_items, event_of
 from core.geometry import ORIGIN, Point, Rect, Size
@@ -58,6 +57,7 @@ class _Frame(Struct, rename="camel"):
     duration: Annotated[float, Meta(ge=0, le=1e9)] | None = None
     pivot: _Point | None = None  # these two are fractions of the whole frame
     anchor: _Point | None = None
+    event: Any = None  # Spriteloom's own
 
 
 class _Tag(Struct):
@@ -130,15 +130,16 @@ def parse(path: Path) -> Descriptor:
                 files[other] = _decode(other)
             descriptor.others.append(other)
     for source, file in files.items():
+        start = len(descriptor.entries)
         for texture in file.textures or [_Texture(file.frames, file.meta.image, file.meta.size)]:
+            events = enumerate((frame.event for frame in texture.frames), len(descriptor.entries))
+            descriptor.events |= {id: _text(event) for id, event in events if isinstance(event, str)}
             descriptor.entries += [_entry(frame, len(descriptor.pages)) for frame in texture.frames]
-            descriptor.pages.append(Page(source, _text(texture.image or ""), texture.size and texture.size.size))
+            descriptor.pages.append(
+                Page(source, _text(texture.image or ""), texture.size.size if texture.size else None)
+            )
             check_frame_count(len(descriptor.entries))
-    meta = first.meta
-    descriptor.tags = [_tag(tag) for tag in meta.tags or ()]
-    descriptor.slices = [Slice(_text(each.name), list(map(_slice_key, each.keys))) for each in meta.slices or ()]
-    cels = (cel for layer in meta.layers or () for cel in layer.cels)
-    descriptor.events = {cel.frame: event for cel in cels if (event := event_of(_text(cel.data)))}
+        _add_meta(descriptor, file.meta, start)
     _add_runs(descriptor, [file.animations for file in files.values() if isinstance(file.animations, dict)])
     return descriptor
 
@@ -170,8 +171,24 @@ def _entry(frame: _Frame, page: int) -> Entry:
         at = ORIGIN
     region = Region(page, Rect(x, y, h, w) if frame.rotated else Rect(x, y, w, h), size, at, int(bool(frame.rotated)))
     pivot = frame.anchor or frame.pivot
-    duration = (Fraction(frame.duration or 0) / 1000).limit_denominator(10**6) or DEFAULT_DURATION
-    return Entry(_text(frame.filename), region, pivot and pivot.scaled(*size), duration)
+    return Entry(_text(frame.filename), region, pivot.scaled(*size) if pivot else None, duration_of(frame.duration))
+
+
+def _add_meta(descriptor: Descriptor, meta: _Meta, start: int) -> None:
+    """Each file counts its own frames from 0. A tag that runs on from the file before is one with it."""
+    stop, tags = len(descriptor.entries), descriptor.tags
+    running = {tag.name: index for index, tag in enumerate(tags) if tag.last == start - 1}
+    for tag in map(_tag, meta.tags or ()):
+        last = min(start + tag.last, stop - 1)
+        if tag.first == 0 and tag.name in running:
+            tags[running[tag.name]] = tags[running[tag.name]]._replace(last=last)
+        else:
+            tags.append(tag._replace(first=start + max(tag.first, 0), last=last))
+    for each in meta.slices or ():
+        keys = [_slice_key(key, start) for key in each.keys if start + key.frame < stop]
+        descriptor.slices.append(Slice(_text(each.name), [*keys, SliceKey(stop, Rect(0, 0, 0, 0))]))
+    cels = (cel for layer in meta.layers or () for cel in layer.cels)
+    descriptor.events |= {start + cel.frame: event for cel in cels if (event := event_of(_text(cel.data)))}
 
 
 def _tag(tag: _Tag) -> Tag:
@@ -181,8 +198,8 @@ def _tag(tag: _Tag) -> Tag:
     return Tag(name, tag.first, tag.to, Direction(direction), tag.repeat)
 
 
-def _slice_key(key: _SliceKey) -> SliceKey:
-    return SliceKey(key.frame, key.bounds.rect, key.pivot and key.pivot.scaled())
+def _slice_key(key: _SliceKey, start: int) -> SliceKey:
+    return SliceKey(start + key.frame, key.bounds.rect, key.pivot.scaled() if key.pivot else None)
 
 
 def _add_runs(descriptor: Descriptor, tables: list[dict[str, Any]]) -> None:

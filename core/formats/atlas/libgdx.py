@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from core.errors import Refusal
-from core.formats.atlas.descriptor import Descriptor, Entry, Page, content_of, whole_number
+from core.formats.atlas.descriptor import Descriptor, Entry, Page, content_of, duration_of, whole_number
 from core.formats.imported import Region
 from core.geometry import Point, Rect, Size
 from core.limits import check_frame_count
@@ -88,4 +88,6 @@ def _entry(record: _Record, page: int) -> Entry:
     rect = Rect(x, y, h, w) if turns % 2 else Rect(x, y, w, h)
     (index,) = record.numbers("index", 1) or [-1]
     name = f"{record.name}_{index}" if index >= 0 else record.name
-    return Entry(name, Region(page, rect, size, Point(left, size.h - h - bottom), turns))
+    region = Region(page, rect, size, Point(left, size.h - h - bottom), turns)
+    pivot, (milliseconds,) = record.numbers("pivot", 2), record.numbers("duration", 1) or [0]  # Spriteloom's own
+    return Entry(name, region, Point(pivot[0], size.h - pivot[1]) if pivot else None, duration_of(milliseconds))

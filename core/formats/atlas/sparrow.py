@@ -4,7 +4,7 @@ from pathlib import Path
 from xml.parsers import expat
 
 from core.errors import Refusal
-from core.formats.atlas.descriptor import Descriptor, Entry, Page, content_of, whole_number
+from core.formats.atlas.descriptor import Descriptor, Entry, Page, content_of, duration_of, whole_number
 from core.formats.imported import Region
 from core.formats.tags import stem_and_number
 from core.geometry import ORIGIN, Point, Rect, Size
@@ -55,7 +55,9 @@ def _entry(fields: dict[str, str], page: int, line: int) -> Entry:
         size, at = Size(rect.h, rect.w) if turned else rect.size, ORIGIN
     pivot = Point(number("pivotX", 0), number("pivotY", 0)) if fields.keys() & {"pivotx", "pivoty"} else None
     region = Region(page, rect, size, at, int(turned))
-    return Entry(fields.get("name", ""), region, pivot, flip_x=flag("flipX"), flip_y=flag("flipY"))
+    return Entry(
+        fields.get("name", ""), region, pivot, duration_of(number("duration", 0)), flag("flipX"), flag("flipY")
+    )
 
 
 def _share_pivots(entries: list[Entry]) -> None:

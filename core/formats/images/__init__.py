@@ -1,25 +1,35 @@
 """Picture files, still or animated. They are known by their content, whatever their suffix."""
 
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
 from core.compositor.cutout import cut_out
 from core.errors import naming
 from core.formats.binary import check_readable
-from core.formats.images import bmp, gif, pillow
 from core.formats.imported import Imported
 from core.pixels import Pixels
 from core.progress import Progress
+
+# The module for each way in which a file can start. A DIB starts with the length of its header.
+_READERS = {
+    "gif": (b"GIF87a", b"GIF89a"),
+    "bmp": (b"BM", *(length.to_bytes(4, "little") for length in (12, 40, 52, 56, 108, 124))),
+    "qoi": (b"qoif",),
+}
 
 
 def read(path: Path, progress: Progress) -> Imported:
     with naming(path):
         check_readable(path)
         with path.open("rb") as file:
-            start = file.read(6)
-        reader = gif if gif.recognises(start) else bmp if bmp.recognises(start) else pillow
-        imported = reader.read(path, progress)
+            reader = kind_of(file.read(6))
+        imported: Imported = import_module(f"{__package__}.{reader}").read(path, progress)
     return replace(imported, inputs=(path,), pages=() if imported.document.frames else (path,))
+
+
+def kind_of(start: bytes) -> str:
+    return next((name for name, starts in _READERS.items() if start.startswith(starts)), "pillow")
 
 
 def read_rgba(path: Path) -> Pixels:

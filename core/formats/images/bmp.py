@@ -9,8 +9,9 @@ import numpy as np
 
 from core.document import Document
 from core.errors import Refusal
-from core.formats.binary import CUT_SHORT, Cursor
-from core.formats.images.pillow import covering, opened, sheet_of
+from core.formats.binary import CUT_SHORT, Cursor, packed_rows
+from core.formats.images import pillow
+from core.formats.images.pillow import covering
 from core.formats.imported import Imported
 from core.geometry import Size
 from core.limits import check_size
@@ -38,10 +39,6 @@ class Header:
     bare: bool  # a DIB, which has no file header
 
 
-def recognises(start: bytes) -> bool:
-    return start[:2] == b"BM" or (len(start) > 4 and int.from_bytes(start[:4], "little") in _HEADERS)
-
-
 def read(path: Path, progress: Progress) -> Imported:
     return Imported(Document(decode(path.read_bytes(), progress)))
 
@@ -49,8 +46,7 @@ def read(path: Path, progress: Progress) -> Imported:
 def decode(data: bytes, progress: Progress) -> Sheet:
     header = parse_header(data)
     if header.compression in (_JPEG, _PNG):
-        with opened(io.BytesIO(data[header.start :])) as image:
-            return sheet_of(image)
+        return pillow.decode(io.BytesIO(data[header.start :]))
     (width, height), cursor = header.size, Cursor(data, header.start)
     stride = _stride(width, header.bits)
     if header.compression in (_RLE8, _RLE4):
@@ -105,9 +101,7 @@ def encode(pixels: Pixels, palette: tuple[Rgba, ...] | None, like: Header) -> by
     """An uncompressed file of the depth, masks and row order of `like`. A palette must fit that depth."""
     (height, width), bits = pixels.shape[:2], like.bits
     if palette:
-        each = 8 // bits
-        groups = np.pad(pixels, ((0, 0), (0, -width % each))).reshape(height, -1, each)
-        packed = np.bitwise_or.reduce(groups << np.arange(8 - bits, -1, -bits, dtype=np.uint8), axis=2)
+        packed = packed_rows(pixels, bits)
     else:
         words = np.zeros((height, width), "<u4")
         for channel, mask in enumerate(like.masks):

@@ -17,7 +17,7 @@ from core.formats.imported import Imported
 from core.formats.layout import Layout, check_area, played_in_order
 from core.geometry import Rect
 from core.limits import check_frame_count, check_size
-from core.pixels import Pixels, Rgba, as_words
+from core.pixels import Pixels, Rgba, Words, as_words
 from core.progress import Progress
 from core.sheet import Sheet
 
@@ -49,10 +49,6 @@ class _Patch:
         except ValueError as error:
             raise Refusal(f"{CUT_SHORT} ({error})") from error
         return np.asarray(image)
-
-
-def recognises(start: bytes) -> bool:
-    return start in (b"GIF87a", b"GIF89a")
 
 
 def read(path: Path, progress: Progress) -> Imported:
@@ -143,7 +139,7 @@ def _frames(screen: Rect, patches: list[_Patch], pictures: list[Pixels], clear: 
         part = patch.rect.intersection(screen)
         area, indices = canvas[part.slices], picture[: part.h, : part.w]
         before = area.copy() if patch.disposal == _THEN_RESTORE else clear or 0
-        values = indices
+        values: Pixels | Words = indices
         if clear is None:
             table = np.full((256, 4), (0, 0, 0, 255), np.uint8)
             table[: len(patch.palette) // 3, :3] = np.frombuffer(patch.palette, np.uint8).reshape(-1, 3)

@@ -27,11 +27,12 @@ from core.sheet import Sheet
 Image.MAX_IMAGE_PIXELS = None  # core.limits decides, and its message gives the size
 
 # Pillow's own order would import every plug-in, and one of those runs Ghostscript. TGA has no signature, so it is last.
-_FORMATS = ("PNG", "JPEG", "PPM", "WEBP", "QOI", "PCX", "PSD", "TIFF", "TGA")
+_FORMATS = ("PNG", "JPEG", "PPM", "WEBP", "PCX", "PSD", "TIFF", "TGA")
 _DAMAGE = (OSError, SyntaxError, ValueError, EOFError, IndexError, KeyError, TypeError, struct.error, zlib.error)
 _BAND_PIXELS = 2**16
-_APNG_FINEST = 65_535  # a delay is a fraction of two 16-bit numbers
 _TGA_DESCRIPTOR = 17
+_MAPPED_MODES = {"RGBA": "RGBA", "RGB": "RGBX"}  # Pillow keeps RGB in four bytes, and sets the last to 255
+DEPTH_NOTE = "Its 16 bits a channel were reduced to 8."
 
 
 class _ReportingFile(io.BufferedReader):
@@ -48,11 +49,21 @@ class _ReportingFile(io.BufferedReader):
 
 def read(path: Path, progress: Progress) -> Imported:
     with _ReportingFile(path, progress) as file, opened(file) as image:
-        if image.format in ("PNG", "WEBP") and getattr(image, "n_frames", 1) > 1:
-            return Imported(_animation(image, path.stem, progress))
-        deep = is_deep(image)
-        sheet = _still(image, file)
-        return Imported(Document(sheet), ("Its 16 bits a channel were reduced to 8.",) if deep else ())
+        several = image.format in ("PNG", "WEBP", "TIFF") and getattr(image, "is_animated", False)
+        if several and image.format == "WEBP":
+            return Imported(_webp_animation(image, path.stem, progress))
+        if not (several and image.format == "PNG"):
+            notes = [DEPTH_NOTE] * _is_deep(image) + ["Only the first of its pages was opened."] * several
+            return Imported(Document(_still(image, file)), tuple(notes))
+    from core.formats.images import apng
+
+    return apng.read(path, progress)
+
+
+def decode(file: IO[bytes]) -> Sheet:
+    """A still picture that is part of another file."""
+    with opened(file) as image:
+        return _still(image, file)
 
 
 @contextmanager
@@ -68,16 +79,9 @@ def opened(file: IO[bytes]) -> Iterator[ImageFile.ImageFile]:
         raise Refusal(f"{CUT_SHORT} ({error})") from error
 
 
-def is_deep(image: ImageFile.ImageFile) -> bool:
+def _is_deep(image: ImageFile.ImageFile) -> bool:
     """Whether the file has 16 bits a channel. Ask before it is loaded."""
     return image.mode.startswith("I") or (image.format == "PNG" and ";16" in str(image.tile[0].args))
-
-
-def sheet_of(image: Image.Image) -> Sheet:
-    palette = _palette(image)
-    pixels = np.empty((image.height, image.width) if palette else (image.height, image.width, 4), np.uint8)
-    _copy(image, pixels)
-    return Sheet.of(pixels, palette and covering(palette, pixels))
 
 
 def covering(palette: tuple[Rgba, ...], indices: Pixels) -> tuple[Rgba, ...]:
@@ -86,7 +90,7 @@ def covering(palette: tuple[Rgba, ...], indices: Pixels) -> tuple[Rgba, ...]:
 
 
 def _still(image: ImageFile.ImageFile, file: IO[bytes]) -> Sheet:
-    if image.mode == "RGB" and "transparency" in image.info and is_deep(image):
+    if image.mode == "RGB" and "transparency" in image.info and _is_deep(image):
         return _deep_keyed(image, file)
     if image.format == "JPEG":
         ImageOps.exif_transpose(image, in_place=True)
@@ -96,7 +100,21 @@ def _still(image: ImageFile.ImageFile, file: IO[bytes]) -> Sheet:
             image.putalpha(255)
     if image.format == "PCX" and image.mode == "L":  # Pillow drops a palette that is a ramp of greys
         image.putpalette(bytes(level for level in range(256) for _ in "rgb"))
-    return sheet_of(image)
+    pixels = np.zeros((image.height, image.width, *(() if image.mode == "P" else (4,))), np.uint8)
+    if not _decode_in_place(image, pixels):
+        _copy(image, pixels)
+    palette = _palette(image)
+    return Sheet.of(pixels, palette and covering(palette, pixels))
+
+
+def _decode_in_place(image: ImageFile.ImageFile, pixels: Pixels) -> bool:
+    """Hands Pillow our array as the picture's memory, which halves the peak. False if it used its own."""
+    if image.format != "PNG" or image.mode not in _MAPPED_MODES or "transparency" in image.info:
+        return False
+    mode = _MAPPED_MODES[image.mode]
+    image.im = memory = Image.frombuffer(mode, image.size, pixels, "raw", mode, 0, 1).im
+    image.load()
+    return image.im is memory
 
 
 def _deep_keyed(image: ImageFile.ImageFile, file: IO[bytes]) -> Sheet:
@@ -109,22 +127,17 @@ def _deep_keyed(image: ImageFile.ImageFile, file: IO[bytes]) -> Sheet:
     return Sheet.of(pixels)
 
 
-def _animation(image: ImageFile.ImageFile, name: str, progress: Progress) -> Document:
+def _webp_animation(image: ImageFile.ImageFile, name: str, progress: Progress) -> Document:
     count = getattr(image, "n_frames", 1)
     check_frame_count(count)
-    numbers = range(int(image.info.get("default_image", False)), count)  # an APNG may start with a poster
-    layout = Layout([Size(*image.size)] * len(numbers))
-    repeat, palette = image.info.get("loop", 0), _palette(image)
-    clear = next((index for index, colour in enumerate(palette or ()) if colour[3] == 0), 0)
-    pixels, durations = layout.blank(clear if palette else None), []
-    for number, rect in zip(numbers, layout.rects, strict=True):
+    layout = Layout([Size(*image.size)] * count)
+    pixels, durations = layout.blank(), []
+    for number, rect in enumerate(layout.rects):
         progress.report(number, count)
         image.seek(number)
-        _copy(image, pixels[rect.slices])
-        duration = (Fraction(image.info.get("duration", 0)) / 1000).limit_denominator(_APNG_FINEST)
-        durations.append(duration or DEFAULT_DURATION)
-    sheet = Sheet.of(pixels, palette and covering(palette, pixels))
-    return layout.document(sheet, [played_in_order(name, durations, repeat)])
+        _copy(image, pixels[rect.slices])  # its duration is known only once it is loaded
+        durations.append(Fraction(image.info["duration"], 1000) or DEFAULT_DURATION)
+    return layout.document(Sheet.of(pixels), [played_in_order(name, durations, image.info.get("loop", 0))])
 
 
 def _palette(image: Image.Image) -> tuple[Rgba, ...] | None:

@@ -1,0 +1,117 @@
+"""The link to a sheet's source: live reload, and Write Sheet Back."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+from weakref import WeakSet
+
+from app.live_link import LiveLinks
+from app.window import Window
+from core.document import Document
+from core.progress import Progress
+from widgets.editor import ALWAYS_SLOW
+from widgets.file_dialogs import ask_for_folder, ask_to_open, readable_filters
+from widgets.questions import ask
+from widgets.tab import Tab
+
+if TYPE_CHECKING:
+    from core.link.write_back import WriteBack
+
+_MOST_WARNINGS = 8
+
+
+def install(window: Window) -> None:
+    editor, links = window.editor, LiveLinks(window.editor)
+    confirmed: WeakSet[Tab] = WeakSet()
+    add = partial(window.ui_actions.add, menu="File", enabled=lambda: editor.document.source)
+    add(
+        "file.write_back",
+        "Write Sheet Back",
+        lambda: _write_back(window, links, confirmed),
+        group=25,
+        keys="Ctrl+Alt+S",
+        icon="file-replace-outline",
+        tip="Save the pixels into the file that they came from, in its own format",
+    )
+    add(
+        "file.reload",
+        "Reload Source",
+        lambda: links.reload(editor.tab),
+        group=26,
+        keys="F5",
+        icon="reload",
+        tip="Take the pixels of the source file again. Frames and timing stay",
+    )
+    add(
+        "file.locate",
+        "Locate Source…",
+        lambda: _locate(window, editor.tab),
+        group=27,
+        tip="Link the sheet to its source where that is now",
+    )
+    links.missing.connect(partial(_tell_missing, window))
+    window.closing.connect(links.stop)
+
+
+def _tell_missing(window: Window, tab: Tab, path: Path) -> None:
+    if tab.project is None:  # these pixels are now nowhere else, so closing must ask
+        tab.saved = None
+        window.editor.tabs_changed.emit()
+    text = f"The source {path.name} is missing from {path.parent}. The sheet keeps its pixels."
+    window.editor.tell(text, {"Locate…": partial(_locate, window, tab)}, tab)
+
+
+def _locate(window: Window, tab: Tab) -> None:
+    from core.link.reload import relinked
+
+    source = tab.document.source
+    if source is None:
+        return
+    if source.files and source.files[0].path != source.path and not source.others:
+        paths = list(filter(None, [ask_for_folder(window, f"Where is the folder {source.path.name}?")]))
+    else:
+        paths = ask_to_open(window, f"Where is {source.path.name}?", readable_filters(), several=bool(source.others))
+    if paths:
+        window.editor.apply_with_progress(
+            "Locate source", lambda document, progress: relinked(document, paths, progress), pixels=ALWAYS_SLOW
+        )
+
+
+def _write_back(window: Window, links: LiveLinks, confirmed: "WeakSet[Tab]") -> None:
+    editor, tab = window.editor, window.editor.tab
+    editor.interrupted.emit()
+    document = tab.document
+
+    def work(progress: Progress) -> "WriteBack":
+        from core.link.write_back import plan_write_back
+
+        return plan_write_back(document, progress)
+
+    def planned(plan: "WriteBack") -> None:
+        first, *rest = plan.files or [plan.source.path]
+        name = first.name + (f" and {len(rest):,} more" if rest else "")
+        if not plan.files and not plan.warnings:
+            editor.tell(f"{name} already holds these pixels.", tab=tab)
+        elif not plan.files:
+            editor.tell("\n".join(("Nothing was written.", *plan.warnings)), tab=tab)
+        elif (tab in confirmed and not plan.warnings) or _agrees(window, name, first.parent, plan.warnings):
+            confirmed.add(tab)
+            done = partial(written, name, lossless=not plan.warnings)
+            editor.tasks.run(f"Writing {name}", plan.carry_out, done, lane="live link", must_finish=True)
+
+    def written(name: str, theirs: Document, lossless: bool) -> None:
+        links.amend(tab, theirs)
+        if lossless and tab.project is None and tab.saved is not None:  # the pixels are safe in their own file
+            tab.saved = tab.saved.but(sheet=document.sheet, source=tab.document.source)
+            editor.tabs_changed.emit()
+        editor.tell(f"Wrote {name}.", tab=tab)
+
+    editor.tasks.run("Preparing to write the sheet back", work, planned, lane="live link")
+
+
+def _agrees(window: Window, name: str, folder: Path, warnings: tuple[str, ...]) -> bool:
+    lines = [f"• {warning}" for warning in warnings[:_MOST_WARNINGS]]
+    lines += [f"… and {len(warnings) - _MOST_WARNINGS:,} more."] * (len(warnings) > _MOST_WARNINGS)
+    detail = "\n".join(lines) or "Its format holds every pixel exactly."
+    answers = ("Don’t Write", "Write Anyway") if warnings else ("Write",)
+    return ask(window, f"Replace {name} in {folder}?", detail, *answers) == answers[-1]

@@ -1,0 +1,161 @@
+"""More ways in: a folder, the clipboard, more frames for an open sheet, and the files that lie beside a picture."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtGui import QGuiApplication, QImage
+
+from app.documents import dropped_paths
+from app.window import Window
+from core.document import Document
+from core.errors import Refusal
+from core.formats.imported import Imported
+from core.limits import check_size
+from core.opening import OpenOptions, made_ready
+from core.progress import Progress
+from core.sheet import Sheet
+from core.transparency import Key
+from widgets.editor import ALWAYS_SLOW
+from widgets.file_dialogs import ask_for_folder, ask_to_open, readable_filters
+from widgets.tab import Tab
+
+if TYPE_CHECKING:
+    from core.offers import Neighbours
+
+
+def install(window: Window) -> None:
+    add = partial(window.ui_actions.add, menu="File")
+    add(
+        "file.open_folder",
+        "Open Folder…",
+        partial(_open_folder, window),
+        group=1,
+        tip="Make one sheet of all the pictures in a folder",
+    )
+    add(
+        "file.from_clipboard",
+        "New from Clipboard",
+        partial(_from_clipboard, window),
+        group=3,
+        keys="Ctrl+Shift+V",
+        tip="Open the picture on the clipboard as a new sheet",
+    )
+    add(
+        "file.add_frames",
+        "Add Frames from Files…",
+        partial(_add_frames, window),
+        group=4,
+        tip="Put the frames of other pictures, sheets or animations on this sheet",
+    )
+    window.documents.opened.connect(partial(_look_beside, window))
+
+
+def _open_folder(window: Window) -> None:
+    if folder := ask_for_folder(window, "Open a folder of frames"):
+        window.documents.open([folder])
+
+
+def _from_clipboard(window: Window) -> None:
+    clipboard = QGuiApplication.clipboard()
+    data = clipboard.mimeData()
+    if data and (paths := dropped_paths(data)):
+        window.documents.open(paths)
+        return
+    # As a PNG it keeps its alpha, which the system's own bitmap may not.
+    png = bytes(data.data("image/png").data()) if data else b""
+    image = QImage() if png else clipboard.image()
+    if not png and image.isNull():
+        raise Refusal("There is no picture on the clipboard. Copy one in another program first.")
+
+    def work(_: Progress) -> Document:
+        return made_ready(Document(_decoded(png) if png else _sheet_of(image)), "", OpenOptions())
+
+    def done(document: Document) -> None:
+        tab = Tab(document, "Clipboard")
+        tab.saved = None
+        window.documents.add(tab)
+
+    window.editor.tasks.run("Opening the clipboard", work, done, lane="opening")
+
+
+def _decoded(png: bytes) -> Sheet:
+    from io import BytesIO
+
+    from core.formats.images.pillow import decode
+
+    return decode(BytesIO(png))
+
+
+def _sheet_of(image: QImage) -> Sheet:
+    check_size(image.width(), image.height())
+    straight = image.convertToFormat(QImage.Format.Format_RGBA8888)
+    return Sheet.of(np.array(straight.constBits()).reshape(image.height(), image.width(), 4))
+
+
+def _add_frames(window: Window) -> None:
+    from core.adding import with_files_added
+
+    editor = window.editor
+    if not (paths := ask_to_open(window, "Add frames", readable_filters(), several=True)):
+        return
+    before, chosen = editor.document, editor.selection
+
+    def work(document: Document, progress: Progress) -> Document:
+        at = chosen.fitted_to(document)
+        return with_files_added(document, paths, at.layer, at.animation, progress)
+
+    def show() -> None:
+        after = editor.document
+        added = tuple(id for id in after.frames if id not in before.frames)
+        has_new = len(after.animations) > len(before.animations)
+        editor.select(frames=added, animation=len(before.animations) if has_new else chosen.animation)
+        editor.tell(f"Added {len(added):,} frame{'s' * (len(added) != 1)} at the bottom of the sheet.")
+
+    editor.apply_with_progress("Add frames", work, show, ALWAYS_SLOW)
+
+
+def _look_beside(window: Window, tab: Tab, imported: Imported) -> None:
+    document, documents = imported.document, window.documents
+    if tab.project or document.source is None:
+        return
+
+    def work(_: Progress) -> "Neighbours":
+        from core.offers import neighbours_of
+
+        return neighbours_of(document)
+
+    def open_instead(*groups: Sequence[Path], options: OpenOptions | None = None) -> None:
+        tab.disposable = True  # it stays if it has been changed
+        for paths in groups:
+            documents.open(paths, options or OpenOptions())
+
+    def use_cut(descriptor: Path) -> None:
+        rule = tab.document.transparency
+        open_instead([descriptor], options=OpenOptions(key=rule if isinstance(rule, Key) else None))
+
+    def offer(found: "Neighbours") -> None:
+        def tell(text: str, caption: str, accept: Callable[[], object]) -> None:
+            window.editor.tell(text, {caption: accept}, tab)
+
+        if found.descriptor:
+            text = f"{found.descriptor.name}, beside this picture, lists its frames."
+            tell(text, "Use Its Cut", partial(use_cut, found.descriptor))
+        if found.series:
+            text = f"This is one of {len(found.series):,} numbered pictures."
+            tell(text, "Open All as Frames", partial(open_instead, found.series))
+        if found.sheets:
+            text = f"These {len(found.sheets):,} pictures were opened as frames, but they look like sheets."
+            tell(text, "Open Separately", partial(open_instead, *([path] for path in found.sheets)))
+        if found.mask:
+            tell(f"{found.mask.name} lies beside this picture.", "Use as Mask", partial(_use_mask, window, found.mask))
+
+    window.editor.tasks.run("", work, offer)
+
+
+def _use_mask(window: Window, mask: Path) -> None:
+    from core.masks import with_mask_file
+
+    window.editor.apply_slowly("Load a mask", partial(with_mask_file, path=mask, convention=None))

@@ -1,0 +1,236 @@
+"""Reloads each open sheet when another program saves its source."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from PySide6.QtCore import QFileSystemWatcher, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
+
+from core.change import Change, Kind
+from core.document import Document
+from core.errors import Refusal
+from core.progress import Progress
+from core.source import Source
+from widgets.editor import Editor
+from widgets.tab import Tab
+from widgets.tasks import Task
+
+if TYPE_CHECKING:
+    from core.link.stamps import Glance
+
+QUIET_MS = 100  # a file is read once it has stayed the same for this long
+PATIENCE_MS = 2000  # and for this long before we believe that it is broken, gone, or has lost frames
+
+
+class _Finding(NamedTuple):
+    after: Document | None = None  # None if there is nothing to take in
+    conflict: bool = False
+    problem: Refusal | None = None
+
+
+class LiveLinks(QObject):
+    missing = Signal(object, object)  # a Tab, and the path of its source that has gone
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
+        self.editor = editor
+        self._links: dict[Tab, _Link] = {}
+        self._watcher = QFileSystemWatcher(self)
+        self._watcher.fileChanged.connect(self._stirred)
+        self._watcher.directoryChanged.connect(self._stirred)
+        editor.tabs_changed.connect(self._follow_tabs)
+        editor.changed.connect(self._follow_change)
+        application = QGuiApplication.instance()
+        assert isinstance(application, QGuiApplication)
+        application.applicationStateChanged.connect(self._look_at_all)  # network drives send no word of a change
+        self._follow_tabs()
+
+    def reload(self, tab: Tab) -> None:
+        """Take the source's pixels, whatever was painted here."""
+        from core.link.reload import reloaded
+
+        self._with_source(tab, partial(reloaded, anyway=True), partial(self.take_in, tab))
+
+    def keep(self, tab: Tab) -> None:
+        from core.link.reload import kept_against
+
+        self._with_source(tab, kept_against, partial(self.amend, tab))
+
+    def take_in(self, tab: Tab, after: Document) -> None:
+        from core.link.reload import reload_note
+
+        before, untouched = tab.document, tab.project is None and not tab.modified
+        assert after.source
+        self.editor.apply(f"Reload {after.source.path.name}", lambda _: after, tab=tab)
+        if untouched:  # closing still loses nothing
+            tab.saved = after
+        self.editor.tabs_changed.emit()
+        self.editor.tell(f"Reloaded {after.source.path.name}.{reload_note(before, after)}", tab=tab)
+
+    def amend(self, tab: Tab, informed: Document) -> None:
+        """Note what `informed` knows of the source's files. It is no undo step: undo cannot change a file."""
+        from core.link.reload import kept_against
+
+        sources: dict[int, Source | None] = {}  # states that shared one still do: "modified" goes by identity
+
+        def correct(document: Document) -> Document:
+            return document.but(source=sources.setdefault(id(document.source), kept_against(document, informed).source))
+
+        self.editor.amend(tab, correct)
+
+    def rewatch(self) -> bool:
+        """True if something is watched that was not: it may have changed in between."""
+        wanted = set().union(*(link.watched for link in self._links.values()))
+        watched = {*self._watcher.files(), *self._watcher.directories()}
+        if watched - wanted:
+            self._watcher.removePaths(list(watched - wanted))
+        new = list(wanted - watched)
+        return bool(new) and len(self._watcher.addPaths(new)) < len(new)
+
+    def stop(self) -> None:
+        self.editor.tabs_changed.disconnect(self._follow_tabs)
+        self.editor.changed.disconnect(self._follow_change)
+        for tab in list(self._links):
+            self._links.pop(tab).stop()
+        self.rewatch()
+
+    def _with_source(
+        self, tab: Tab, combine: Callable[[Document, Document], Document], done: Callable[[Document], object]
+    ) -> None:
+        from core.link.reload import read_source
+
+        before, source = tab.document, tab.document.source
+        if source is not None:
+            self.editor.tasks.run(
+                f"Reading {source.path.name}",
+                lambda progress: combine(before, read_source(source, progress)),
+                lambda after: done(after) if tab.document is before else self._with_source(tab, combine, done),
+                lane="live link",
+            )
+
+    def _follow_change(self, change: Change) -> None:
+        if Kind.LINKS in change.kinds:
+            self._follow_tabs()
+
+    def _follow_tabs(self) -> None:
+        sources = {tab: tab.document.source for tab in self.editor.tabs}
+        for tab, link in list(self._links.items()):
+            if (source := sources.get(tab)) is None or source.paths != link.paths:
+                self._links.pop(tab).stop()
+                self.rewatch()
+        for tab, source in sources.items():
+            if source is not None and tab not in self._links:
+                self._links[tab] = _Link(self, tab, source)
+
+    def _stirred(self, path: str) -> None:
+        for link in self._links.values():
+            if path in link.watched:
+                link.look_soon()
+
+    def _look_at_all(self, state: Qt.ApplicationState) -> None:
+        if state == Qt.ApplicationState.ApplicationActive:
+            for link in self._links.values():
+                link.look_soon()
+
+
+class _Link(QObject):
+    """One tab's source. Even a look at a file can stall, so all of that is done by tasks."""
+
+    def __init__(self, links: LiveLinks, tab: Tab, source: Source) -> None:
+        super().__init__(links)
+        self.paths, self.watched = source.paths, frozenset[str]()
+        self._links, self._editor, self._tab = links, links.editor, tab
+        self._handled: object = None  # the stamps of the version that has been dealt with
+        self._latest: object = None
+        self._latest_since = 0.0
+        self._task: Task | None = None
+        self._timer = QTimer(self)
+        self._timer.setSingleShot(True)
+        self._timer.timeout.connect(self._look)
+        self._timer.start(0)
+
+    def look_soon(self) -> None:
+        """A busy folder must not put the look off for ever."""
+        if not 0 <= self._timer.remainingTime() <= QUIET_MS:
+            self._timer.start(QUIET_MS)
+
+    def stop(self) -> None:
+        self._timer.stop()
+        if self._task:
+            self._task.cancel()
+        self.deleteLater()
+
+    def _run(self, label: str, work: Callable[[Progress], Any], done: Callable[[Any], object]) -> None:
+        self._task = self._editor.tasks.run(label, work, done, lane="live link")
+
+    def _look(self) -> None:
+        if self._task in self._editor.tasks.running:
+            self.look_soon()
+        elif source := self._tab.document.source:
+            self._run("", lambda _: _glance(source), self._glanced)
+
+    def _glanced(self, glance: "Glance") -> None:
+        self.watched = glance.watched
+        if self._links.rewatch():
+            self.look_soon()
+        if glance.stamps != self._latest:
+            self._latest, self._latest_since = glance.stamps, time.monotonic()
+            self._timer.start(QUIET_MS)
+        elif glance.stamps != self._handled:
+            before = self._tab.document
+            label = "" if self._handled is None else f"Reloading {self.paths[0].name}"
+            self._run(label, partial(_find, before, glance), partial(self._found, before))
+
+    def _found(self, before: Document, finding: _Finding | None) -> None:
+        # A drag in progress works from the document as it was, and would put the old pixels back.
+        dragging = QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton
+        if finding is None or (finding.after and (dragging or self._tab.document is not before)):
+            self.look_soon()
+            return
+        after, conflict, problem = finding
+        doubtful = problem or (after and before.frames.keys() - after.frames.keys())
+        wait = PATIENCE_MS - round(1000 * (time.monotonic() - self._latest_since))
+        if doubtful and wait > 0:
+            if not self._timer.isActive():
+                self._timer.start(wait)
+            return
+        self._handled = self._latest
+        if problem:
+            self._report(problem)
+        elif conflict:
+            links, tab = self._links, self._tab
+            text = f"Another program has changed {self.paths[0].name}, and its pixels were edited here too."
+            self._editor.tell(
+                text, {"Load Theirs": partial(links.reload, tab), "Keep Mine": partial(links.keep, tab)}, tab
+            )
+        elif after:
+            self._links.take_in(self._tab, after)
+
+    def _report(self, problem: Refusal) -> None:
+        from core.link.reload import SourceMissing
+
+        if isinstance(problem, SourceMissing):
+            self._links.missing.emit(self._tab, problem.path)
+        else:
+            self._editor.tell(f"The source was not reloaded, so the sheet is as it was. {problem}", tab=self._tab)
+
+
+def _glance(source: Source) -> "Glance":
+    from core.link.stamps import glance_at
+
+    return glance_at(source)
+
+
+def _find(document: Document, glance: "Glance", progress: Progress) -> _Finding | None:
+    """None if the source changed again while it was being read."""
+    from core.link.reload import find_update, reloaded
+
+    assert document.source
+    try:
+        update = find_update(document, progress)
+        finding = _Finding(reloaded(document, update.theirs), update.conflict) if update else _Finding()
+    except Refusal as refusal:
+        finding = _Finding(problem=refusal)
+    return finding if _glance(document.source).stamps == glance.stamps else None

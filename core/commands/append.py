@@ -1,0 +1,54 @@
+"""The command that adds another document's frames to a sheet."""
+
+from itertools import count
+
+import numpy as np
+
+from core.commands.layout import grow_to_hold
+from core.commands.pixels import lay, plane_of
+from core.compositor.cutout import cut_out
+from core.document import Document
+from core.errors import Refusal
+from core.geometry import Point, Rect
+from core.inks import bands, stored_colours
+from core.limits import check_frame_count
+from core.names import unique_names
+from core.region import Region
+
+
+def append_frames(document: Document, other: Document, layer: int, animation: int) -> Document:
+    """What `other` shows goes below the sheet's art. Its animations come too; lone frames join `animation`."""
+    if not other.frames:
+        raise Refusal("there is nothing in it to add")
+    check_frame_count(len(document.frames) + len(other.frames))
+    area = Rect.around(frame.rect for frame in other.frames.values())
+    corner = _free_corner(document)
+    document = grow_to_hold(document, Rect(*corner, *area.size))
+    for band in bands(area):
+        cutout, target = cut_out(other, band), band.within(area).moved(*corner)
+        if (ink := cutout.ink).any():
+            pixels = np.array(plane_of(document, layer).read(target))
+            document, pixels[ink] = stored_colours(document, cutout.stored[ink])
+            document = lay(document, layer, Region(target, ink), pixels)
+    ids = dict(zip(other.frames, count(document.next_frame_id), strict=False))
+    frames = {ids[id]: f.but(id=ids[id], rect=f.rect.within(area).moved(*corner)) for id, f in other.frames.items()}
+    added = [a.but(steps=tuple(step.but(frame=ids[step.frame]) for step in a.steps)) for a in other.animations]
+    animations = list(document.animations)
+    if animations and all(len(each.steps) == 1 for each in added):
+        own = animations[animation].steps
+        steps = (each.steps[0].but(duration=own[-1].duration) if own else each.steps[0] for each in added)
+        animations[animation] = animations[animation].but(steps=(*own, *steps))
+    else:
+        names = unique_names(each.name for each in (*animations, *added))[len(animations) :]
+        animations += [each.but(name=name) for each, name in zip(added, names, strict=True)]
+    grid = document.grid
+    on_grid = grid is not None and all(grid.cell_at(frame.rect.origin) == frame.rect for frame in frames.values())
+    return document.but(frames=document.frames | frames, animations=tuple(animations), grid=grid if on_grid else None)
+
+
+def _free_corner(document: Document) -> Point:
+    """Below the sheet and its frames, on the grid's next row if there is a grid."""
+    bottom = Rect.around([document.sheet.rect, *(frame.rect for frame in document.frames.values())]).bottom
+    if (grid := document.grid) is None:
+        return Point(0, bottom)
+    return Point(max(grid.offset.x, 0), bottom + (grid.offset.y - bottom) % (grid.cell.h + grid.spacing.y))

@@ -1,0 +1,31 @@
+"""A cheap look at a source, to tell when it is worth reading."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from core.errors import Refusal
+from core.files import Stamp, stamp_of
+from core.link.reload import files_now
+from core.source import Source
+
+_MOST_WATCHED_FILES = 200  # some systems hold each one open; past this, only their folders are watched
+
+
+class Glance(NamedTuple):
+    stamps: dict[Path, Stamp | None]
+    watched: frozenset[str]  # files, for writes in place; and folders, for files that are replaced or come back
+
+
+def glance_at(source: Source) -> Glance:
+    files = list(source.paths)
+    with suppress(Refusal):
+        files = files_now(source)
+    stamps = {path: stamp_of(path) for path in files}
+    some = files[:_MOST_WATCHED_FILES]
+    targets = [Path(os.path.realpath(path)) for path in some]
+    folders = {path.parent for path in (*files, *targets)} | {source.path}
+    # Where a folder has gone, the nearest above it tells of its return.
+    there = {next(filter(os.path.exists, (path, *path.parents)), path) for path in (*some, *folders)}
+    return Glance(stamps, frozenset(path.as_posix() for path in there))

@@ -1,0 +1,145 @@
+"""Write Sheet Back: the only way in which a source picture is ever replaced."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from core.compositor.cutout import cut_out
+from core.document import Document
+from core.errors import Refusal, naming
+from core.files import write_files
+from core.formats import images
+from core.formats.imported import Imported, Region
+from core.formats.reading import read_files
+from core.geometry import Rect
+from core.inks import keyed_entries
+from core.link.digests import source_file
+from core.link.fitting import fitted
+from core.progress import Progress
+from core.sheet import Sheet
+from core.source import Source
+from core.transparency import Mask
+
+
+@dataclass(frozen=True)
+class WriteBack:
+    source: Source  # as it was read for this plan
+    files: dict[Path, bytes]  # none if they already hold these pixels
+    warnings: tuple[str, ...]  # what the artist must hear first
+
+    def carry_out(self, progress: Progress) -> Document:
+        """Gives the source as it then reads."""
+        for file in self.source.files:
+            if file.path in self.files and file.digest and source_file(file.path) != file:
+                raise Refusal(f"{file.path.name} has just been saved by another program, so nothing was written")
+        write_files(self.files.items())
+        return read_files(self.source.paths, progress).document
+
+
+def plan_write_back(document: Document, progress: Progress) -> WriteBack:
+    """Nothing is written yet."""
+    base = document.source
+    if base is None:
+        raise Refusal("this sheet was not opened from a file; export it instead")
+    theirs = read_files(base.paths, progress)
+    now = theirs.document.source
+    with naming(base.path):
+        if now is None or not theirs.pages:
+            raise Refusal("only still pictures and atlases can be written back; export the animation instead")
+        warnings = list(_left_out(document))
+        if now.pixels != base.pixels:
+            warnings.insert(0, "Another program has changed it since it was loaded. Those changes will be lost.")
+        flat = _flattened(document)
+        if theirs.regions:
+            pages = _pasted_pages(document, flat, theirs, warnings, progress)
+        else:
+            pages = iter([(theirs.pages[0], theirs.document.sheet, flat)])
+            if any(id in document.frames and document.frames[id].rect != f.rect for id, f in base.frames.items()):
+                warnings.append(f"Frames have moved, but {base.path.name} is not rewritten; export the atlas for that.")
+        files = {}
+        for path, old, new in pages:
+            if (old.palette, old.layers[0].plane) != (new.palette, new.layers[0].plane):
+                with naming(path):
+                    files[path], losses = fitted(path, old, new, document.transparency, progress)
+                warnings += losses
+    return WriteBack(now, files, tuple(warnings))
+
+
+def _left_out(document: Document) -> Iterator[str]:
+    layers = document.sheet.layers
+    if (shown := sum(layer.visible for layer in layers)) > 1:
+        yield f"The file has no layers: it gets the {shown} that show, merged."
+    if shown < len(layers):
+        yield "Hidden layers are left out of the file."
+    if isinstance(document.transparency, Mask):
+        yield "The mask is not part of the picture; Export Mask writes that."
+
+
+def _flattened(document: Document) -> Sheet:
+    """As stored, key colour and all. Indices stay indices unless layers mix colours."""
+    sheet, table = document.sheet, document.sheet.palette_table
+    layers = [layer for layer in sheet.layers if layer.visible]
+    solid = bool(layers) and all(layer.opacity == 255 for layer in layers)
+    if table is None or not solid or (len(layers) > 1 and not np.isin(table[:, 3], (0, 255)).all()):
+        return Sheet.of(cut_out(document).stored)
+    indices, shows = layers[0].plane.read().copy(), (table[:, 3] > 0) & ~keyed_entries(document)
+    for layer in layers[1:]:
+        np.copyto(indices, upper := layer.plane.read(), where=shows[upper])
+    return Sheet.of(indices, sheet.palette)
+
+
+def _pasted_pages(
+    document: Document, flat: Sheet, theirs: Imported, warnings: list[str], progress: Progress
+) -> Iterator[tuple[Path, Sheet, Sheet]]:
+    """Each page as it is, and with the document's frames put back where they came from."""
+    by_page = _places(document, theirs, warnings)
+    for number, path in enumerate(theirs.pages):
+        progress.report(number, len(theirs.pages))
+        old = images.read(path, Progress()).document.sheet
+        by_index = old.palette is not None and (flat.palette or ())[: len(old.palette)] == old.palette
+        pixels = old.layers[0].plane.read()
+        before = pixels if by_index else old.colours_of(pixels)
+        pixels = before.copy()
+        for region, rect in by_page.get(number, ()):
+            piece = flat.layers[0].plane.read(region.in_frame.moved(rect.x, rect.y))
+            piece = np.rot90(piece if by_index else flat.colours_of(piece), -region.turns)
+            inside = region.rect.intersection(old.rect)
+            piece = piece[inside.within(region.rect).slices]
+            # Only what differs, or a frame that shares these pixels would paint the old ones back.
+            differs = piece != before[inside.slices]
+            np.copyto(pixels[inside.slices], piece, where=differs if by_index else differs.any(2, keepdims=True))
+        if not np.array_equal(pixels, before):
+            palette = (
+                flat.palette[: max(len(old.palette or ()), int(pixels.max()) + 1)]
+                if by_index and flat.palette
+                else None
+            )
+            yield path, old, Sheet.of(pixels, palette)
+
+
+def _places(document: Document, theirs: Imported, warnings: list[str]) -> dict[int, list[tuple[Region, Rect]]]:
+    """By page: each region, and the rectangle on the sheet that belongs there."""
+    base = document.source.frames if document.source else {}
+    if [(f.rect, f.name) for f in base.values()] != [(f.rect, f.name) for f in theirs.document.frames.values()]:
+        raise Refusal("its frames have changed since it was loaded; reload it first")
+    places: dict[int, list[tuple[Region, Rect]]] = {}
+    homeless, cropped = len(document.frames), 0
+    for id, region in zip(base, theirs.regions, strict=True):
+        frame = document.frames.get(id)
+        if frame is None or frame.rect.size != region.size:
+            continue
+        homeless -= 1
+        if not region.rect.empty:
+            places.setdefault(region.page, []).append((region, frame.rect))
+        if region.in_frame.size != region.size:
+            ink = cut_out(document, frame.rect).ink
+            cropped += int(np.count_nonzero(ink) - np.count_nonzero(ink[region.in_frame.slices]))
+    if homeless:
+        warnings.append(f"Frames that were added or resized here have no place in it, and are left out ({homeless:,}).")
+    if cropped:
+        warnings.append(
+            f"Pixels outside the frames' trimmed edges are left out ({cropped:,}); export the atlas to keep them."
+        )
+    return places
