@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 from platformdirs import user_cache_path
@@ -9,19 +10,51 @@ from platformdirs import user_cache_path
 os.environ.setdefault("NUMBA_CACHE_DIR", str(user_cache_path("spriteloom", appauthor=False) / "kernels"))
 
 import numba
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """numba's cache, but a damaged or full one only costs a compilation."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # numba's own first loads the whole compiler and scipy, which takes most of a warm start and is not needed.
+        rtsys.initialize(context)
+        try:
+            return self._load_overload(signature, context)
+        except Exception:
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(signature, result)
+
+
 def kernel(function: Function) -> Function:
     """A serial function that releases the GIL. Keep its helpers in its own file: the cache watches only that."""
-    try:
-        return cast(Function, numba.njit(function, nogil=True, cache=True))
-    except RuntimeError:  # no cache folder can be written
-        return cast(Function, numba.njit(function, nogil=True))
+    dispatcher = numba.njit(function, nogil=True, no_cfunc_wrapper=True)
+    with suppress(RuntimeError):  # no cache folder can be written
+        dispatcher._cache = _Cache(function)
+    return cast(Function, dispatcher)
+
+
+def kernel_for(*arguments: Any) -> Callable[[Function], Function]:
+    """A kernel that is compiled or loaded at once, for these numba types alone, so that no call to it ever waits."""
+
+    def compiled(function: Function) -> Function:
+        dispatcher: Any = kernel(function)
+        dispatcher.compile(arguments)
+        dispatcher.disable_compile()
+        return cast(Function, dispatcher)
+
+    return compiled
 
 
 def helper(function: Function) -> Function:
     """Callable only from kernels, which makes it quicker to compile."""
-    return cast(Function, register_jitable(function))
+    return cast(Function, register_jitable(no_cfunc_wrapper=True)(function))

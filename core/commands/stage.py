@@ -9,7 +9,18 @@ from core.document import Document
 from core.errors import Refusal
 from core.geometry import Point, Rect, Size
 from core.stage.casting import Casting
-from core.stage.model import MAX_ACTORS, MAX_CLIPS, MAX_SPEED, PRESETS, Actor, Movement, Performer, Stage, State
+from core.stage.model import (
+    MAX_ACTORS,
+    MAX_CLIPS,
+    MAX_DEPTH,
+    MAX_SPEED,
+    PRESETS,
+    Actor,
+    Movement,
+    Performer,
+    Stage,
+    State,
+)
 
 Someone = TypeVar("Someone", bound=Performer)
 
@@ -34,7 +45,7 @@ def add_player(document: Document) -> Document:
 
 
 def add_four_modes(document: Document, animation: str) -> Document:
-    """An actor for each blit mode, side by side. They replace an earlier such row."""
+    """An actor for each blit mode, side by side and in front. They replace an earlier such row."""
     actor, bounds = _new_actor(document, animation)
     actors = document.stage.actors
     for first in range(len(actors)):
@@ -42,7 +53,8 @@ def add_four_modes(document: Document, animation: str) -> Document:
             document = set_stage(document, actors=actors[:first] + actors[first + 4 :])
             break
     document = _with_room_for(document, Size(4 * bounds.w, bounds.h))
-    size = document.stage.size
+    size, others = document.stage.size, (*document.stage.actors, document.stage.crowd)
+    actor = actor.but(depth=min(MAX_DEPTH, max(other.depth for other in others) + 1))
     middles = [size.w * (2 * place + 1) // 8 for place in range(4)]
     return _added(
         document, *(actor.but(mode=m, at=_standing(bounds, size, x)) for m, x in zip(Mode, middles, strict=True))

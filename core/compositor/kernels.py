@@ -18,13 +18,13 @@ from numpy.typing import NDArray
 
 from core.compositor.bank import TILE
 from core.compositor.modes import Mix
-from core.jit import helper, kernel
+from core.jit import helper, kernel_for
 from core.pixels import Bits, Words
 
 # isort: split
 # After core.jit, which tells numba where its cache is.
 from llvmlite import ir
-from numba import types
+from numba import b1, i4, types, u2, u4
 from numba.extending import intrinsic
 
 Ints: TypeAlias = NDArray[np.int32]
@@ -262,7 +262,10 @@ def _paint(band: Words, tiles: Words, masks: Masks, seen: Masks, spots: Ints, co
                 _and(target, source, mask)
 
 
-@kernel
+@kernel_for(
+    *(u4[:, :], types.Array(u4, 2, "A", readonly=True), b1[:, ::1], *[i4[:, ::1]] * 3, u4[:, :, ::1], u2[:, :, ::1]),
+    *(i4[::1], u2[:, ::1], u2[:, ::1], i4[:, ::1], i4[:, ::1], i4[::1]),
+)
 def draw_bands(
     target: Words,
     background: Words,
@@ -312,7 +315,7 @@ def draw_bands(
                 depth -= 1
 
 
-@kernel
+@kernel_for(i4[::1], i4[::1], i4[::1], i4[:, ::1], i4[:, ::1])
 def find_boxes(xs: Ints, ys: Ints, numbers: Ints, table: Ints, boxes: Ints) -> int:
     """Fill in each sprite's left, top, right, bottom and number. Gives their total area, or -1 for a wrong number."""
     area = 0
@@ -327,7 +330,7 @@ def find_boxes(xs: Ints, ys: Ints, numbers: Ints, table: Ints, boxes: Ints) -> i
     return area
 
 
-@kernel
+@kernel_for(i4[:, ::1], i4[:, ::1], b1[:, ::1])
 def mark_changes(ours: Ints, theirs: Ints, cells: Bits) -> bool:
     """Mark the cells under those of our boxes that differ from theirs. False if too many do for it to pay."""
     budget = 3 * cells.size
@@ -341,18 +344,3 @@ def mark_changes(ours: Ints, theirs: Ints, cells: Bits) -> bool:
         if budget < 0:
             return False
     return True
-
-
-def _compile_for(function: Any, arguments: str) -> None:
-    """One version serves whole arrays and views alike, so nothing is ever compiled in the middle of a picture."""
-    function.compile(f"({arguments})")
-    function.disable_compile()
-
-
-_compile_for(find_boxes, "i4[::1], i4[::1], i4[::1], i4[:, ::1], i4[:, ::1]")
-_compile_for(mark_changes, "i4[:, ::1], i4[:, ::1], b1[:, ::1]")
-_compile_for(
-    draw_bands,
-    "u4[:, :], Array(u4, 2, 'A', True), b1[:, ::1], i4[:, ::1], i4[:, ::1], i4[:, ::1], u4[:, :, ::1], u2[:, :, ::1], "
-    "i4[::1], u2[:, ::1], u2[:, ::1], i4[:, ::1], i4[:, ::1], i4[::1]",
-)

@@ -6,12 +6,30 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.jit import helper, kernel
+from core.jit import helper, kernel_for
 from core.stage.model import Movement
-from core.stage.records import ATTACKING, DYING, FRACTION_BITS, GONE, IDLE, ONE, WALKING, Records
+from core.stage.records import (
+    ATTACKING,
+    BODY,
+    DYING,
+    FRACTION_BITS,
+    GONE,
+    IDLE,
+    ONE,
+    POSE,
+    REEL,
+    ROLE,
+    WALKING,
+    Records,
+)
+
+# isort: split
+from numba import from_dtype, i4, i8, types
 
 MOVEMENTS = {movement: code for code, movement in enumerate(Movement)}
 _STAY, _BOUNCE, _WRAP, _FOLLOW, _WANDER, _PLAYER = MOVEMENTS.values()
+_BODIES, _ROLES, _REELS, _POSES = (from_dtype(record)[::1] for record in (BODY, ROLE, REEL, POSE))
+_PAIR = types.UniTuple(i8, 2)
 
 
 @helper
@@ -90,7 +108,7 @@ def _play(body: Any, once: int, steer_x: int, steer_y: int, width: int, height: 
         body.aim_x, body.aim_y = body.x, body.y
 
 
-@kernel
+@kernel_for(_BODIES, _ROLES, _REELS, i8, i8, _PAIR, _PAIR, _PAIR)
 def advance(
     bodies: Records,
     roles: Records,
@@ -129,7 +147,7 @@ def advance(
             _face(body)
 
 
-@kernel
+@kernel_for(_BODIES)
 def face_all(bodies: Records) -> None:
     for i in range(len(bodies)):
         _face(bodies[i])
@@ -140,7 +158,7 @@ def _row(body: Any, rows: int) -> int:
     return int(body.layer * rows + min(max(body.y >> FRACTION_BITS, 0), rows - 1))
 
 
-@kernel
+@kernel_for(_BODIES, _ROLES, _REELS, _POSES, i4[::1], i8, i4[:, ::1])
 def line_up(
     bodies: Records, roles: Records, reels: Records, poses: Records, starts: NDArray[np.int32], rows: int, out: Records
 ) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import shiboken6
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QOffscreenSurface, QOpenGLContext, QPainter, QSurfaceFormat
 from PySide6.QtOpenGL import QOpenGLWindow
@@ -49,8 +50,8 @@ class GlSurface(QOpenGLWindow):
         self.holder.show()
 
     def dispose(self) -> None:
-        self.holder.hide()
-        self.holder.deleteLater()
+        """At once: a holder that outlives its window crashes Qt when it is moved."""
+        shiboken6.delete(self.holder)
 
     def paintGL(self) -> None:
         with QPainter(self) as painter:

@@ -29,6 +29,7 @@ _MOVEMENTS = {
 }
 _MODES = {None: "As the preview", **{mode: text for mode, (text, _) in MODES.items()}}
 _CROWD_SIZES = {0: "None", 10: "10", 100: "100", 1_000: "1,000", 10_000: "10,000", 100_000: "100,000"}
+_ABSENT = {State.IDLE: "Stand still", State.WALK: "", State.ATTACK: "None", State.DIE: "Vanish"}
 _ARROWS = {
     State.WALK_LEFT: "←",
     State.WALK_RIGHT: "→",
@@ -116,9 +117,11 @@ class ActorsPage(_PerformerPage):
         self.add("Animation", animation, step, when=has_own_animation)
         add("Movement", self.movement(_MOVEMENTS), self.top_speed())
         tip = "In pixels a second. Under an actor that stays, the ground marks run at it"
-        velocity = self.numbers(("Velocity x", "Velocity y"), (-MAX_SPEED, MAX_SPEED), *self.field("velocity"), tip)
+        velocity = self.numbers(
+            {"x": "Velocity x", "y": "Velocity y"}, (-MAX_SPEED, MAX_SPEED), *self.field("velocity"), tip
+        )
         self.add("Velocity", *velocity, when=lambda: has_own_animation() and get().movement is not Movement.FOLLOW)
-        add("Position", *self.numbers(("Actor x", "Actor y"), (-MAX_SIDE, MAX_SIDE), *self.field("at")))
+        add("Position", *self.numbers({"x": "Actor x", "y": "Actor y"}, (-MAX_SIDE, MAX_SIDE), *self.field("at")))
         self.add_looks(lambda: director.actor)
         tip = "Marks on the ground: a planted foot should keep its place among them"
         add("", self.check("Ground marks", *self.field("ground_marks"), tip))
@@ -169,12 +172,11 @@ class StatesPage(Page):
         self._states: Mapping[State, str] = {}
         self._names: dict[str, str] = {}
         self.keep(self._read_names)
-        self.add("Idle", self._state(State.IDLE, "Stand still"), " Walk", self._state(State.WALK, ""))
-        self.add("Attack", self._state(State.ATTACK, "None"), " Die", self._state(State.DIE, "Vanish"))
-        self.add("", label("Walking by direction", "hint"))
-        walks = [(f" {arrow}", self._state(state, "Nearest")) for state, arrow in _ARROWS.items()]
-        for left, right in zip(walks[::2], walks[1::2], strict=True):
-            self.add("", *left, *right)
+        for state, nothing in _ABSENT.items():
+            self.add(state.title(), self._state(state, nothing))
+        walks = [(arrow, self._state(state, "Nearest")) for state, arrow in _ARROWS.items()]
+        for (arrow, left), right in zip(walks[::2], walks[1::2], strict=True):
+            self.add(f"Walk {arrow}", left, *right)
         faces = self.editing("Facing", lambda document, left: set_stage(document, faces_left=left))
         tip = "Which way an animation faces if its name does not say. It is mirrored to go the other way"
         reset = named(QPushButton("Guess from names"), "Guess from names", "Forget the choices made here")

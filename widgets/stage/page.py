@@ -1,6 +1,6 @@
 """A page of the Stage panel: a form whose controls each read one value and make one edit."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtGui import QAction, QShowEvent
@@ -36,7 +36,7 @@ class Page(QWidget):
 
     def add(self, title: str, *widgets: QWidget | str | None, when: Read | None = None) -> None:
         """A row, shown only `when` that is true. A string is a label."""
-        line = row(*(label(widget) if isinstance(widget, str) else widget for widget in widgets))
+        line = row(*(_caption(widget) if isinstance(widget, str) else widget for widget in widgets))
         self.rows.addRow(title, line) if title else self.rows.addRow(line)
         if when:
             self.keep(lambda: self.rows.setRowVisible(line, bool(when())))
@@ -53,17 +53,17 @@ class Page(QWidget):
         return box
 
     def numbers(
-        self, names: Sequence[str], span: tuple[int, int], read: Read, write: Write, tip: str = ""
+        self, names: Mapping[str, str], span: tuple[int, int], read: Read, write: Write, tip: str = ""
     ) -> list[NumberBox]:
-        """A box for each field of a named tuple."""
+        """Boxes for fields of a named tuple. `names` gives each field's name on screen."""
 
-        def box(place: int, name: str) -> NumberBox:
+        def box(field: str, name: str) -> NumberBox:
             def put(value: int) -> None:
-                write(read()._replace(**{read()._fields[place]: value}))
+                write(read()._replace(**{field: value}))
 
-            return self.number(name, span, lambda: read()[place], put, tip=f"{name}. {tip}" if tip else "")
+            return self.number(name, span, lambda: getattr(read(), field), put, tip=f"{name}. {tip}" if tip else "")
 
-        return [box(place, name) for place, name in enumerate(names)]
+        return [box(field, name) for field, name in names.items()]
 
     def choice(
         self, name: str, options: Callable[[], Mapping[Any, str]], read: Read, write: Write, tip: str = ""
@@ -104,6 +104,12 @@ class Page(QWidget):
         if self.isVisible():
             for update in self._updates:
                 update()
+
+
+def _caption(text: str) -> QWidget:
+    caption = label(text)
+    caption.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    return caption
 
 
 def _stretch(widget: QWidget) -> None:

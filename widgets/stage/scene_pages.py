@@ -34,7 +34,7 @@ class ScenePage(Page):
             return self.director.stage.size
 
         resize = self.editing("Stage size", lambda document, size: set_stage(document, size=size))
-        sides = self.numbers(("Stage width", "Stage height"), (1, MAX_STAGE_SIDE), size, resize)
+        sides = self.numbers({"w": "Stage width", "h": "Stage height"}, (1, MAX_STAGE_SIDE), size, resize)
         presets = self.choice("Resolution", lambda: _SIZES, size, lambda to: resize(to) if to else sides[0].setFocus())
         self.add("Resolution", presets)
         self.add(" ", sides[0], "×", sides[1])
@@ -56,7 +56,7 @@ class ScenePage(Page):
         self.keep(lambda: fit.setEnabled(background().image is not None))
         self.add("Background", button, fit)
         speeds = self.numbers(
-            ("Scroll x", "Scroll y"), (-MAX_SPEED, MAX_SPEED), *field("velocity"), "In pixels a second"
+            {"x": "Scroll x", "y": "Scroll y"}, (-MAX_SPEED, MAX_SPEED), *field("velocity"), "In pixels a second"
         )
         self.add("Scroll", *speeds, when=lambda: background().image and background().fit is Fit.SCROLLING)
 
@@ -76,10 +76,9 @@ class ScenePage(Page):
         self.keep(lambda: chooser.setEnabled(bool(director.stage.clips)))
         ids = "stage.drawing_clips", "stage.add_clip", "stage.remove_clip"
         self.add("Clipping", chooser, *(action_button(actions[id]) for id in ids))
-        names = "Clip x", "Clip y", "Clip width", "Clip height"
-        boxes = self.numbers(names, (-MAX_SIDE, MAX_SIDE), clip, self.editing("Clip rectangle", put))
-        for box in boxes[2:]:
-            box.setMinimum(1)
+        change = self.editing("Clip rectangle", put)
+        boxes = self.numbers({"x": "Clip x", "y": "Clip y"}, (-MAX_SIDE, MAX_SIDE), clip, change)
+        boxes += self.numbers({"w": "Clip width", "h": "Clip height"}, (1, MAX_SIDE), clip, change)
         self.add(" ", *boxes, when=lambda: director.stage.clips)
         hint = "Shift+drag on the stage to draw clip rectangles. Actors then show only inside them."
         self.add("", label(hint, "hint", wrap=True), when=lambda: not director.stage.clips)
