@@ -85,8 +85,9 @@ def _enclosed(document: Document, key: Key, layer: Layer, rect: Rect) -> Bits:
     enclosed = np.zeros((rect.h, rect.w), bool)
     for frame in index_of(document.frames).touching(rect):
         area = frame.rect.intersection(layer.plane.rect)
-        keyed = key.matches(layer.plane.read(area), document.sheet.palette_table)
-        labels, _ = ndimage.label(np.pad(keyed, 1, constant_values=True))
+        stored = layer.plane.read(area)
+        ground = key.matches(stored, document.sheet.palette_table) | (document.sheet.colours_of(stored)[..., 3] == 0)
+        labels, _ = ndimage.label(np.pad(ground, 1, constant_values=True))
         part = area.intersection(rect)
         enclosed[part.within(rect).slices] |= (labels[1:-1, 1:-1] != labels[0, 0])[part.within(area).slices]
     return enclosed
