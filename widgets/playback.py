@@ -6,9 +6,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from core.animation import Frame
+from core.animation import Frame, Step
 from core.change import Change, Kind
-from core.preview.run import Run, run_of
+from core.preview.run import Run, loop_after_edit, run_of
 from core.preview.transport import Transport
 from core.preview.view import View
 from widgets.editor import Editor
@@ -23,6 +23,7 @@ class Playback(QObject):
         self._editor = editor
         self._animation = editor.selection.animation
         self._clock = Fraction(0)  # the loop's, when it last reported
+        self._looped: tuple[Step, ...] = ()  # the steps that the looped range counts in
         self._rested = False  # it stopped because the animation ended, not because the artist asked
         self.transport = Transport()
         self.view = View()  # goes to the animation scene as `Snapshot.view`
@@ -87,7 +88,7 @@ class Playback(QObject):
         self.changed.emit()
 
     def set_loop(self, steps: range | None) -> None:
-        self.transport = replace(self.transport, loop=steps)
+        self.transport, self._looped = replace(self.transport, loop=steps), self._steps
         self._keep_place()
         self.changed.emit()
 
@@ -100,6 +101,10 @@ class Playback(QObject):
         if transport.seeks == self.transport.seeks and clock != self._clock:
             self._clock = clock
             self._read_clock()
+
+    @property
+    def _steps(self) -> tuple[Step, ...]:
+        return animation.steps if (animation := self._editor.animation) else ()
 
     def _jump(self, clock: Fraction, time: Fraction, playing: bool) -> None:
         seeks = self.transport.seeks + 1
@@ -126,9 +131,10 @@ class Playback(QObject):
     def _follow_change(self, change: Change) -> None:
         if Kind.ANIMATIONS in change.kinds:
             self._follow_animation()
-            before, loop = self.transport, self.transport.loop
-            if loop and loop.start >= len(self._editor.animation.steps if self._editor.animation else ()):
-                self.transport = replace(before, loop=None)
+            before = self.transport
+            if before.loop:
+                old, self._looped = self._looped, self._steps
+                self.transport = replace(before, loop=loop_after_edit(before.loop, old, self._looped))
             self._keep_place()
             if self.transport != before:
                 self.changed.emit()

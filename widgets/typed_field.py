@@ -36,7 +36,8 @@ class TypedField(QLineEdit):
         self.refusal = ""
         self._shown = ""
         self._bubble: QLabel | None = None
-        self._linger = QTimer(self, singleShot=True, interval=_LINGER_MS)
+        self._linger = QTimer(self)
+        self._linger.setSingleShot(True)
         self._linger.timeout.connect(self._forget_refusal)
         self.textEdited.connect(self._forget_refusal)
 
@@ -68,11 +69,11 @@ class TypedField(QLineEdit):
         super().focusOutEvent(event)
         if event.reason() != Qt.FocusReason.PopupFocusReason and not self._try_commit():
             self._revert()
-            self._linger.start()
+            self._linger.start(_LINGER_MS)
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self.refusal:
-            self._linger.start()
+            self._linger.start(_LINGER_MS)
 
     def _try_commit(self) -> bool:
         if self.isModified():
@@ -111,7 +112,7 @@ class TypedField(QLineEdit):
             f"border: 1px solid {colours.problem}; border-radius: 3px;"
         )
         bubble.adjustSize()
-        at = self.mapTo(window, QPoint(0, -bubble.height() - 2))
+        at = self.mapToGlobal(QPoint(0, -bubble.height() - 2)) - window.mapToGlobal(QPoint())
         bubble.move(max(0, min(at.x(), window.width() - bubble.width())), max(0, at.y()))
         bubble.show()
         return bubble

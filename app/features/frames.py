@@ -94,4 +94,4 @@ def _add_boxes(window: Window, edits: FrameEdits) -> None:
         )
         action.setIconText(short)
     edits.target_changed.connect(actions.refresh)
-    actions.route("edit.delete", window.viewer, lambda: window.viewer.tool.id == "box" and edits.delete_box())
+    actions.route("edit.delete", window.viewer, lambda: edits.delete_box() if window.viewer.tool.id == "box" else False)

@@ -1,6 +1,6 @@
 """Frames as the animation preview needs them: sampled if they are huge, tinted as ghosts, and measured."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from core.align import body_of, centre_of_mass, feet_of
 from core.animation import Frame, Step
@@ -9,6 +9,7 @@ from core.compositor.cutout import cut_out
 from core.compositor.frame_sprites import FrameSprites
 from core.compositor.modes import Sprite, prepare
 from core.document import Document
+from core.geometry import Rect
 from core.pixels import Rgba
 from core.preview.onion import tinted
 
@@ -23,6 +24,8 @@ class Marks(NamedTuple):
 
 
 class PoseSprites(FrameSprites):
+    _numbers: dict[tuple[Rect, Any, bool, bool, int], int]
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._marks: dict[int, Marks | None] = {}  # from the frame's corner, by sprite number
@@ -34,7 +37,7 @@ class PoseSprites(FrameSprites):
 
     def pose(self, frame: Frame, step: Step, shrink: int, look: Blit | Rgba) -> int:
         """The number of a sprite of every `shrink`th pixel, in a blit mode or a ghost's tint."""
-        key = frame.rect, look, step.flip_x, step.flip_y, -shrink
+        key = frame.rect, look, step.flip_x, step.flip_y, -shrink  # negative, so as not to be taken for a scale
         if key not in self._numbers:
             cutout = cut_out(self.document, frame.rect, shrink).flipped(step.flip_x, step.flip_y)
             sprite = prepare(cutout, look) if isinstance(look, Blit) else Sprite(tinted(cutout, look))

@@ -1,11 +1,13 @@
 """What the play head runs through, and where on the timeline it stands at a given time."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 
 import numpy as np
 
+from core.animation import Step
 from core.timing import Direction, Timing
 
 
@@ -50,7 +52,7 @@ class Run:
     def after_ticks(self, time: Fraction, count: int, rate: Fraction) -> Fraction:
         """The time of the tick that comes `count` later, or earlier. It wraps round at the start and at an end."""
         ticks = math.ceil(self.timing.cycle * max(self.timing.repeat, 1) * rate)
-        now = min(time * rate, ticks) if self.timing.repeat else time * rate
+        now = min(time * rate, Fraction(ticks)) if self.timing.repeat else time * rate
         tick = (math.floor(now) if count > 0 else math.ceil(now)) + count
         return (tick % ticks if self.timing.repeat or tick < 0 else tick) / rate
 
@@ -83,6 +85,16 @@ class Run:
     def runs_backwards(self, position: int) -> bool:
         starts_at_end = self.timing.direction in (Direction.REVERSE, Direction.PINGPONG_REVERSE)
         return starts_at_end != (position >= len(self.steps))
+
+
+def loop_after_edit(loop: range, old: Sequence[Step], new: Sequence[Step]) -> range | None:
+    """The range that holds the same steps once others have been added or removed. None if none of them is left."""
+    gained = len(new) - len(old)
+    if gained:
+        at = next((i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a is not b), min(len(old), len(new)))
+        start = max(at, loop.start + gained) if at < loop.start or (at == loop.start and gained > 0) else loop.start
+        loop = range(start, max(at, loop.stop + gained) if at < loop.stop or len(loop) == len(old) else loop.stop)
+    return range(len(new))[loop.start : loop.stop] or None
 
 
 @lru_cache(maxsize=4)

@@ -97,3 +97,25 @@ def test_the_list_of_animations_keeps_its_names_unique():
         with pytest.raises(Refusal):
             animations.rename_animation(document, 0, name)
     assert animations.delete_animation(document, 0).animations == document.animations[1:]
+
+
+@pytest.mark.parametrize(
+    ("held", "selected", "by", "roll", "ticks"),
+    [
+        (0, [0], 2.4, False, {0: 8}),
+        (0, [0], -50, False, {0: 1}),
+        (1, [0, 1, 2], 4, False, {0: 8, 1: 5, 2: 8}),
+        (0, [0], 1, True, {0: 7, 1: 2}),
+        (0, [0], 50, True, {0: 8, 1: 1}),
+        (2, [2], 1, True, {2: 7}),
+    ],
+)
+def test_a_dragged_edge_follows_the_pointer_in_whole_ticks(held, selected, by, roll, ticks):
+    durations = steps.dragged_durations(still(100, 50, 100).animations[0], held, selected, F(by) / 60, F(1, 60), roll)
+    assert {index: duration * 60 for index, duration in durations.items()} == ticks
+
+
+def test_snapping_every_animation():
+    snapped = steps.snap_all_to_ticks(animations.duplicate_animation(still(90, 100), 0))
+    assert milliseconds(snapped, 0) == milliseconds(snapped, 1) == [F(250, 3), 100]
+    assert steps.snap_all_to_ticks(snapped) is snapped

@@ -6,7 +6,7 @@ import pytest
 
 from core.animation import Animation, Frame, Step
 from core.geometry import Point, Rect
-from core.ticks import PC_TIMER, snapped, tick_fit
+from core.ticks import PC_TIMER, count_misfits, snapped, tick_fit
 from core.timing import Direction, Timing
 
 ORDERS = {
@@ -111,6 +111,7 @@ def test_tick_fit_agrees_with_a_game_that_runs_every_loop(direction, repeat):
         assert fit.most.tolist() == [max(counts) for counts in seen]
         assert fit.skipped.tolist() == [0 in counts for counts in seen]
         assert fit.uneven.tolist() == [(duration * rate).denominator != 1 for duration in durations]
+        assert count_misfits(Timing.of(durations, direction, repeat), rate) == (sum(fit.uneven), sum(fit.skipped))
 
 
 def test_tick_fit_of_nothing_of_some_and_of_huge_units():

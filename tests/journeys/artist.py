@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QTabBar, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QMenu, QTabBar, QWidget
 
 from app.startup import open_window
 from core.opening import OpenOptions
@@ -120,7 +120,7 @@ class Artist:
         first, *rest = entry.menu.split("/")
         menus = [self.window.menus[first]]
         for title in rest:
-            menus.append(next(action.menu() for action in menus[-1].actions() if action.text() == title))
+            menus.append(next(menu for menu in menus[-1].findChildren(QMenu) if menu.title() == title))
         self.window.ui_actions.refresh()
         assert entry.action.isEnabled(), f"{id} is disabled"
         menus[-1].popup(QPoint(0, 0))

@@ -38,7 +38,7 @@ class BoxSection(QWidget):
         for widget in (row(*buttons, self._rename, last[0], None, last[1], spacing=2), self._list, self._rect):
             layout.addWidget(widget)
         layout.addWidget(self._advice)
-        self._list.currentItemChanged.connect(lambda item: item and edits.choose_box(item.data(_NAME)))
+        self._list.currentItemChanged.connect(lambda item: edits.choose_box(item.data(_NAME)) if item else None)
         self._list.doubleClicked.connect(self._begin_renaming)
         self._list.customContextMenuRequested.connect(
             lambda at: actions.show_context_menu("boxes", self._list.viewport().mapToGlobal(at))

@@ -48,8 +48,8 @@ class PivotSection(QWidget):
         aligns = []
         for method in Alignment:
             action = actions[f"frame.align_{method.name.lower()}"]
-            aligns.append(button := named(QPushButton(action.iconText()), action.text(), action.statusTip()))
-            button.clicked.connect(action.trigger)
+            aligns.append(named(QPushButton(action.iconText()), action.text(), action.statusTip()))
+            aligns[-1].clicked.connect(action.trigger)
         self._aligns = row(*aligns, action_button(actions["view.trail"]))
         self._scope = label(role="hint")
         x, y = self._axes.values()

@@ -25,7 +25,8 @@ class SheetOnion(QObject):
         self._editor, self._playback, self._viewer = editor, playback, viewer
         self._shown: Onion | None = None
         self._places: tuple[tuple[Step, ...], dict[int, int]] = (), {}
-        self._catch_up = QTimer(self, singleShot=True, interval=_CATCH_UP_MS)
+        self._catch_up = QTimer(self)
+        self._catch_up.setSingleShot(True)
         self._catch_up.timeout.connect(viewer.update)
         # In the other views the background is opaque, and would hide what lies under it.
         viewer.underlays.append(lambda painter, viewport: self._paint(painter, viewport, View.KEYED))
@@ -40,7 +41,7 @@ class SheetOnion(QObject):
 
     def _follow_change(self, change: Change) -> None:
         if self._shown and change.regions and not self._catch_up.isActive():
-            self._catch_up.start()
+            self._catch_up.start(_CATCH_UP_MS)
 
     def _paint(self, painter: QPainter, viewport: Viewport, view: View) -> None:
         animation, onion, exposed = self._editor.animation, self._shown, self._viewer.exposed

@@ -1,10 +1,11 @@
 """The ruler above the steps, and the game's ticks."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import count
 
-from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtCore import QLineF, QRect, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from core.durations import Unit
@@ -16,7 +17,10 @@ _LABEL_ROOM = 64
 _CLOSEST_TICKS = 5
 
 
-def paint_ruler(painter: QPainter, scale: Scale, width: int, unit: Unit, rate: Fraction) -> None:
+def paint_ruler(
+    painter: QPainter, scale: Scale, width: int, unit: Unit, rate: Fraction, flags: Sequence[QRect]
+) -> None:
+    """A number that one of the `flags` would partly hide is left out."""
     painter.fillRect(0, 0, width, HEIGHT, QColor(theme().field))
     painter.setPen(QColor(theme().line))
     painter.drawLines([QLineF(x, HEIGHT - 4, x, HEIGHT - 1) for x in tick_xs(scale, width, rate)])
@@ -32,7 +36,10 @@ def paint_ruler(painter: QPainter, scale: Scale, width: int, unit: Unit, rate: F
     for mark in range(first * spacing, math.ceil(scale.seconds(width) * a_second), spacing):
         x = round(scale.x(mark / a_second))
         painter.drawLine(x, 4, x, HEIGHT - 1)
-        painter.drawText(QPointF(x + 4, 13), _mark_text(mark, unit))
+        text = _mark_text(mark, unit)
+        area = QRect(x + 4, 1, painter.fontMetrics().horizontalAdvance(text) + 2, HEIGHT - 4)
+        if not any(map(area.intersects, flags)):
+            painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
 
 
 def tick_xs(scale: Scale, width: float, rate: Fraction) -> list[int]:

@@ -9,7 +9,7 @@ from core.animation import MAX_REACH
 from core.change import Change, Kind
 from core.commands.steps import Ease
 from widgets.actions import Actions
-from widgets.controls import NumberBox, action_button, label
+from widgets.controls import NumberBox, action_button, label, row
 from widgets.timeline.describe import counted
 from widgets.timeline.menu_button import menu_button
 from widgets.timeline.step_edits import StepEdits
@@ -48,8 +48,7 @@ class StepBar(QWidget):
         ):
             layout.addWidget(widget)
         layout.addSpacing(6)
-        for widget in (label("Offset", "hint"), *self._offsets.values()):
-            layout.addWidget(widget)
+        layout.addWidget(row(label("Offset", "hint"), *self._offsets.values()))
         for id in ("steps.flip_x", "steps.flip_y"):
             layout.addWidget(action_button(actions[id]))
         layout.addWidget(self.event_name, 1)
@@ -81,8 +80,7 @@ class StepBar(QWidget):
         steps, selected = edits.steps, edits.selected
         for control in (self.duration, self.total, self._ease):
             control.setEnabled(bool(steps))
-        for control in (self.event_name, *self._offsets.values()):
-            control.setEnabled(bool(selected))
+        self.event_name.setEnabled(bool(selected))
         whole = f"All {counted(len(steps), 'step')}" if len(steps) > 1 else counted(len(steps), "step")
         self._scope.setText(counted(len(selected), "step") if selected else whole)
         each = total = ""
@@ -98,4 +96,5 @@ class StepBar(QWidget):
         self.event_name.setPlaceholderText("Several events" if len(events) > 1 else "Event")
         self.event_name.show_text(events.pop() if len(events) == 1 else "")
         for axis, box in self._offsets.items():
+            box.setEnabled(bool(selected))
             box.show_value(getattr(steps[selected[-1]].offset, axis) if selected else 0)

@@ -110,6 +110,7 @@ class Track(QWidget):
 
     def edit_duration(self, step: int) -> None:
         """Type over a step; it sets all that are selected."""
+        self.edits.select(self.edits.selected or [step])
         top = self.cards.bottom() + 1 - (CAPTION + _FIELD.height()) // 2
         text = self.edits.text_of(self.edits.steps[step].duration)
         self.field.open("Duration of the step", text, self._field_area(step, top), self.edits.type_duration)

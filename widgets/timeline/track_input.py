@@ -33,7 +33,7 @@ class TrackInput(QObject):
         self._drop: Callable[[], None] | None = None  # what letting go does
         self._retiming: Retiming | None = None
         self._at, self._keys = QPointF(), Modifier.NoModifier
-        self._creep = QTimer(self, interval=_CREEP_MS)
+        self._creep = QTimer(self)
         self._creep.timeout.connect(self._scroll_at_ends)
         track.setMouseTracking(True)
         track.setAcceptDrops(True)
@@ -123,7 +123,7 @@ class TrackInput(QObject):
 
     def _begin(self, drag: Callable[[], None]) -> None:
         self._drag = drag
-        self._creep.start()
+        self._creep.start(_CREEP_MS)
 
     def _end_gesture(self) -> None:
         if self._retiming:
@@ -251,7 +251,7 @@ class TrackInput(QObject):
         if key in (Key.Key_Up, Key.Key_Down):
             return lambda: edits.lengthen(1 if key == Key.Key_Up else -1)
         if key == Key.Key_F2:
-            return lambda: (edits.select(selected or [here]), self._track.edit_duration(here))
+            return lambda: self._track.edit_duration(here)
         to = {Key.Key_Home: 0, Key.Key_End: last}.get(
             key, min(max(here + way * bool(selected), 0), last) if way else None
         )

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import lru_cache
 
-from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QLineF, QPoint, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from core.animation import Animation, Step
@@ -46,13 +46,14 @@ class TrackPicture:
 
     def paint(self, selected: frozenset[int], selected_frames: frozenset[int]) -> None:
         painter, edits, animation = self._painter, self._edits, self._edits.editor.animation
-        painter.fillRect(QRect(0, 0, *self._size.toTuple()), QColor(self._colours.canvas))
-        ruler.paint_ruler(painter, self._scale, self._size.width(), edits.unit, edits.rate)
+        painter.fillRect(QRect(QPoint(), self._size), QColor(self._colours.canvas))
+        spans = self._spans(animation) if animation and animation.steps else {}
+        flags = [self._flag(left, event) for index, (left, _) in spans.items() if (event := edits.steps[index].event)]
+        ruler.paint_ruler(painter, self._scale, self._size.width(), edits.unit, edits.rate, [flag for flag, _ in flags])
         if animation is None or not animation.steps:
             painter.setPen(QColor(self._colours.faint))
             painter.drawText(self._cards, _CENTRE | Qt.TextFlag.TextWordWrap, self._advice(animation))
             return
-        spans = self._spans(animation)
         extent = self._poses.extent(animation.steps, edits.editor.document.frames)
         for index, (left, right) in spans.items():
             step = animation.steps[index]
@@ -63,9 +64,8 @@ class TrackPicture:
             self._paint_pinned(self._pinned.animation)
         if (run := edits.playback.run) and edits.playback.transport.loop:
             self._paint_loop(*(self._edge(animation, edge) for edge in (run.steps.start, run.steps.stop)))
-        for index, (left, _) in spans.items():
-            if event := animation.steps[index].event:
-                self._paint_event(left, event)
+        for flag, name in flags:
+            self._paint_flag(flag, name)
 
     def _advice(self, animation: Animation | None) -> str:
         if not self._edits.editor.document.frames:
@@ -149,14 +149,17 @@ class TrackPicture:
         painter.fillRect(left, 0, right - left, ruler.HEIGHT, _faded(self._colours.accent, 45))
         painter.fillRect(left, ruler.HEIGHT - 2, right - left, 3, QColor(self._colours.accent))
 
-    def _paint_event(self, x: int, name: str) -> None:
+    def _flag(self, x: int, event: str) -> tuple[QRect, str]:
+        name = self._painter.fontMetrics().elidedText(event, Qt.TextElideMode.ElideRight, 110)
+        return QRect(x, 2, self._width_of(name) + 14, 14), name
+
+    def _paint_flag(self, flag: QRect, name: str) -> None:
         painter = self._painter
-        name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 110)
-        flag = QRect(x, 2, self._width_of(name) + 14, 14)
+        painter.fillRect(flag.adjusted(-1, 0, 0, 0), QColor(self._colours.field))
         painter.fillRect(flag, QColor(self._colours.text))
-        painter.fillRect(x, 2, 2, self._cards.top() - 2, QColor(self._colours.text))
+        painter.fillRect(flag.x(), flag.y(), 2, self._cards.top() - flag.y(), QColor(self._colours.text))
         painter.setPen(QColor(self._colours.field))
-        painter.drawText(QPointF(x + 8, 13), name)
+        painter.drawText(QPointF(flag.x() + 8, 13), name)
 
     def _write(self, area: QRect, colour: str, *texts: str) -> None:
         """The first of the texts that fits."""
