@@ -1,6 +1,7 @@
 """`spriteloom info`: what a file holds, as the editor would open it."""
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
@@ -20,11 +21,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     imported = open_for_command(arguments.file, arguments)
+    if imported.pages == (arguments.file,) and not (imported.regions or arguments.grid or arguments.whole):
+        _point_to_descriptor(arguments.file)
     if arguments.json:
         print(json.dumps(_facts(imported.document) | {"notes": imported.notes}))
     else:
         print(*_summary(imported.document), sep="\n")
     return 0
+
+
+def _point_to_descriptor(picture: Path) -> None:
+    from core.formats.atlas.beside import descriptor_beside
+
+    if descriptor := descriptor_beside(picture):
+        print(f"spriteloom: {picture}: This cut is a guess; open {descriptor.name} for the exact one.", file=sys.stderr)
 
 
 def _facts(document: Document) -> dict[str, Any]:

@@ -27,5 +27,5 @@ class Imported:
     document: Document  # with no frames if the file is a plain sheet that has yet to be cut
     notes: tuple[str, ...] = ()  # what was guessed or could not be kept, for the artist
     inputs: tuple[Path, ...] = ()  # every file that was read, which no export may replace
-    pages: tuple[Path, ...] = ()  # the still pictures that hold the pixels; none if the format has its own way
+    pages: tuple[Path, ...] = ()  # the pictures that hold the pixels; an animated one counts as laid out
     regions: tuple[Region, ...] = ()  # for each frame; none if the one page is the sheet, just as it lies

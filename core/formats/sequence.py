@@ -70,7 +70,7 @@ def read(paths: Sequence[Path], progress: Progress) -> Imported:
     if len(named) == len(stills) > 1:  # no names run in a series
         named = [Animation(title, tuple(stills))]
     document = gathered(pages, regions, frames, uniquely_named(named + animations), progress)
-    return Imported(document, tuple(notes), tuple(files), () if animations else tuple(files), tuple(regions))
+    return Imported(document, tuple(notes), tuple(files), tuple(files), tuple(regions))
 
 
 def _read_all(files: Sequence[Path], progress: Progress) -> Iterator[Imported]:

@@ -8,6 +8,7 @@ import numpy as np
 from core.document import Document
 from core.formats import images
 from core.formats.images.like import Encoding, encoding_of
+from core.geometry import Rect
 from core.inks import bands, ground, nearest, rgba_of
 from core.pixels import COLOUR_BITS, Pixels, Rgba, as_rgba, as_words
 from core.progress import Progress
@@ -15,9 +16,9 @@ from core.sheet import Sheet
 from core.transparency import Key, Transparency
 
 
-def fitted(path: Path, old: Sheet, new: Sheet, rule: Transparency, progress: Progress) -> tuple[bytes, list[str]]:
+def fitted(path: Path, old: Document, new: Sheet, rule: Transparency, progress: Progress) -> tuple[bytes, list[str]]:
     """The new content for the file, which now holds `old`; and what it loses. Both sheets have one layer."""
-    encoding = encoding_of(path.read_bytes(), indexed=old.palette is not None)
+    encoding = encoding_of(path.read_bytes(), old)
     if not encoding.has_alpha and isinstance(rule, Key):
         new = _holes_keyed(new, rule)
     stored = new.layers[0].plane.read()
@@ -26,9 +27,10 @@ def fitted(path: Path, old: Sheet, new: Sheet, rule: Transparency, progress: Pro
     elif new.palette and stored.max() < encoding.entries:
         content = encoding.encode(stored, new.palette[: encoding.entries])
     else:
-        content = encoding.encode(*_in_palette(new.colours_of(stored), old, encoding))
+        content = encoding.encode(*_in_palette(new.colours_of(stored), old.sheet, encoding))
     losses = [f"{path.name} {encoding.caveat}."] if encoding.caveat else []
-    return content, losses + _losses(new, _read_back(content, progress), f"{path.name} ({encoding.name})")
+    areas = [frame.rect for frame in old.frames.values()] or bands(new.rect)
+    return content, losses + _losses(new, _read_back(content, progress), areas, f"{path.name} ({encoding.name})")
 
 
 def _holes_keyed(sheet: Sheet, key: Key) -> Sheet:
@@ -53,9 +55,10 @@ def _in_palette(rgba: Pixels, old: Sheet, encoding: Encoding) -> tuple[Pixels, t
     palette += [colour for colour in commonest if colour not in known][: max(0, encoding.entries - len(palette))]
     choices = np.array([colour if colour[3] else (0, 0, 0, 0) for colour in palette], np.uint8)
     indices = nearest(as_rgba(colours), choices).astype(np.uint8)[np.searchsorted(colours, words)]
-    both = old.rect.intersection(Sheet.of(rgba).rect)
-    before = old.layers[0].plane.read(both)  # entries of one colour stay apart where nothing was painted
-    np.copyto(indices[both.slices], before, where=as_words(old.colours_of(before)) == as_words(rgba)[both.slices])
+    if old.palette:  # entries of one colour stay apart where nothing was painted
+        both = old.rect.intersection(Rect(0, 0, rgba.shape[1], rgba.shape[0]))
+        before = old.layers[0].plane.read(both)
+        np.copyto(indices[both.slices], before, where=as_words(old.colours_of(before)) == as_words(rgba)[both.slices])
     return indices, tuple(palette)
 
 
@@ -66,9 +69,9 @@ def _read_back(content: bytes, progress: Progress) -> Sheet:
         return images.read(trial, progress).document.sheet
 
 
-def _losses(wanted: Sheet, got: Sheet, name: str) -> list[str]:
+def _losses(wanted: Sheet, got: Sheet, areas: list[Rect], name: str) -> list[str]:
     alphas = colours = 0
-    for band in bands(wanted.rect):
+    for band in areas:
         ours, theirs = (sheet.colours_of(sheet.layers[0].plane.read(band)) for sheet in (wanted, got))
         alphas += int(np.count_nonzero(ours[..., 3] != theirs[..., 3]))
         differing = (as_words(ours) ^ as_words(theirs)) & COLOUR_BITS != 0

@@ -47,7 +47,7 @@ def plan_write_back(document: Document, progress: Progress) -> WriteBack:
     now = theirs.document.source
     with naming(base.path):
         if now is None or not theirs.pages:
-            raise Refusal("only still pictures and atlases can be written back; export the animation instead")
+            raise Refusal("Spriteloom does not write Aseprite files; export the sheet, and import that there")
         warnings = list(_left_out(document))
         if now.pixels != base.pixels:
             warnings.insert(0, "Another program has changed it since it was loaded. Those changes will be lost.")
@@ -55,12 +55,12 @@ def plan_write_back(document: Document, progress: Progress) -> WriteBack:
         if theirs.regions:
             pages = _pasted_pages(document, flat, theirs, warnings, progress)
         else:
-            pages = iter([(theirs.pages[0], theirs.document.sheet, flat)])
+            pages = iter([(theirs.pages[0], theirs.document, flat)])
             if any(id in document.frames and document.frames[id].rect != f.rect for id, f in base.frames.items()):
                 warnings.append(f"Frames have moved, but {base.path.name} is not rewritten; export the atlas for that.")
         files = {}
         for path, old, new in pages:
-            if (old.palette, old.layers[0].plane) != (new.palette, new.layers[0].plane):
+            if (old.sheet.palette, old.sheet.layers[0].plane) != (new.palette, new.layers[0].plane):
                 with naming(path):
                     files[path], losses = fitted(path, old, new, document.transparency, progress)
                 warnings += losses
@@ -92,12 +92,13 @@ def _flattened(document: Document) -> Sheet:
 
 def _pasted_pages(
     document: Document, flat: Sheet, theirs: Imported, warnings: list[str], progress: Progress
-) -> Iterator[tuple[Path, Sheet, Sheet]]:
+) -> Iterator[tuple[Path, Document, Sheet]]:
     """Each page as it is, and with the document's frames put back where they came from."""
     by_page = _places(document, theirs, warnings)
     for number, path in enumerate(theirs.pages):
         progress.report(number, len(theirs.pages))
-        old = images.read(path, Progress()).document.sheet
+        page = images.read(path, Progress()).document
+        old = page.sheet
         by_index = old.palette is not None and (flat.palette or ())[: len(old.palette)] == old.palette
         pixels = old.layers[0].plane.read()
         before = pixels if by_index else old.colours_of(pixels)
@@ -116,7 +117,7 @@ def _pasted_pages(
                 if by_index and flat.palette
                 else None
             )
-            yield path, old, Sheet.of(pixels, palette)
+            yield path, page, Sheet.of(pixels, palette)
 
 
 def _places(document: Document, theirs: Imported, warnings: list[str]) -> dict[int, list[tuple[Region, Rect]]]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from core.compositor.cutout import cut_out
 from core.errors import naming
 from core.formats.binary import check_readable
-from core.formats.imported import Imported
+from core.formats.imported import Imported, Region
 from core.pixels import Pixels
 from core.progress import Progress
 
@@ -25,7 +25,8 @@ def read(path: Path, progress: Progress) -> Imported:
         with path.open("rb") as file:
             reader = kind_of(file.read(6))
         imported: Imported = import_module(f"{__package__}.{reader}").read(path, progress)
-    return replace(imported, inputs=(path,), pages=() if imported.document.frames else (path,))
+    regions = tuple(Region(0, frame.rect, frame.rect.size) for frame in imported.document.frames.values())
+    return replace(imported, inputs=(path,), pages=(path,), regions=regions)
 
 
 def kind_of(start: bytes) -> str:

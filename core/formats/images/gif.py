@@ -29,7 +29,7 @@ _INTERLACED = 0x40
 
 
 @dataclass(frozen=True)
-class _Patch:
+class Patch:
     """What one frame draws over the last."""
 
     rect: Rect
@@ -52,7 +52,7 @@ class _Patch:
 
 
 def read(path: Path, progress: Progress) -> Imported:
-    screen, patches, repeat = _parse(path.read_bytes())
+    screen, patches, repeat = parse(path.read_bytes())
     layout = Layout([screen.size] * len(patches))
     check_area(sum(patch.rect.w * patch.rect.h for patch in patches))
     pictures = []
@@ -71,11 +71,11 @@ def read(path: Path, progress: Progress) -> Imported:
     return Imported(layout.document(sheet, [played_in_order(path.stem, durations, repeat)]))
 
 
-def _parse(data: bytes) -> tuple[Rect, list[_Patch], int]:
+def parse(data: bytes) -> tuple[Rect, list[Patch], int]:
     cursor = Cursor(data)
     width, height, flags = cursor.fields("6xHHB2x")
     shared = _colour_table(cursor, flags)
-    patches: list[_Patch] = []
+    patches: list[Patch] = []
     repeat, control = 1, (0, 0, 0)
     while cursor.left and (kind := cursor.byte()) != _TRAILER:
         if kind == _EXTENSION:
@@ -92,7 +92,7 @@ def _parse(data: bytes) -> tuple[Rect, list[_Patch], int]:
             packed = memoryview(data)[start : cursor.position]
             options, delay, index = control
             timing = options >> 2 & 7, delay, index if options & 1 else None
-            patches.append(_Patch(Rect(*box), palette, bool(flags & _INTERLACED), code_size, packed, *timing))
+            patches.append(Patch(Rect(*box), palette, bool(flags & _INTERLACED), code_size, packed, *timing))
             check_frame_count(len(patches))
             control = 0, 0, 0
     if not patches:
@@ -110,7 +110,7 @@ def _blocks(cursor: Cursor) -> list[memoryview]:
     return [cursor.take(length) for length in iter(cursor.byte, 0)]
 
 
-def _shared_palette(screen: Rect, patches: list[_Patch], pictures: list[Pixels]) -> tuple[tuple[Rgba, ...] | None, int]:
+def _shared_palette(screen: Rect, patches: list[Patch], pictures: list[Pixels]) -> tuple[tuple[Rgba, ...] | None, int]:
     """The palette and its clear index, if one palette can show every frame."""
     first = patches[0]
     if any(patch.palette != first.palette for patch in patches):
@@ -132,7 +132,7 @@ def _shared_palette(screen: Rect, patches: list[_Patch], pictures: list[Pixels])
     return tuple(palette), clear
 
 
-def _frames(screen: Rect, patches: list[_Patch], pictures: list[Pixels], clear: int | None) -> Iterator[np.ndarray]:
+def _frames(screen: Rect, patches: list[Patch], pictures: list[Pixels], clear: int | None) -> Iterator[np.ndarray]:
     """The screen after each patch: as indices if `clear` is one, else as words of RGBA."""
     canvas = np.full((screen.h, screen.w), clear or 0, np.uint32 if clear is None else np.uint8)
     for patch, picture in zip(patches, pictures, strict=True):

@@ -2,18 +2,22 @@
 
 import io
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+import numpy as np
 from PIL import Image, ImageFile
 
+from core.document import Document
 from core.errors import Refusal
 from core.export.images import encoded
-from core.formats.images import bmp, kind_of, pillow, png
-from core.pixels import Pixels, Rgba
+from core.formats.images import animated, bmp, kind_of, pillow, png
+from core.inks import nearest, rgba_of
+from core.pixels import ALPHA_BITS, Pixels, Rgba, as_rgba, as_words
 
 _PCX_BITS, _PCX_PLANES, _TGA_BITS = 3, 65, 16  # where the headers say so
+_LOSSLESS = {"lossless": True, "exact": True}
 
 
 @dataclass(frozen=True)
@@ -25,15 +29,36 @@ class Encoding:
     caveat: str = ""  # what changes besides the pixels
 
 
-def encoding_of(data: bytes, indexed: bool) -> Encoding:
-    """`data` is a still picture that has been read, and was `indexed` or not."""
+def encoding_of(data: bytes, document: Document) -> Encoding:
+    """`data` is a picture file, and `document` what it reads as. An animation's frames keep their places and timing."""
+    still = _still(data, document.sheet.palette is not None)
+    if not document.frames:
+        return still
+    rects, join = [frame.rect for frame in document.frames.values()], animated.joined_webp
+    if kind_of(data[:6]) == "gif":
+        join = animated.joined_gif
+    elif data.startswith(png.SIGNATURE):
+        join = animated.joined_png
+        if next(kind for kind, _ in png.chunks(data) if kind in (b"fcTL", b"IDAT")) == b"IDAT":
+            still = replace(still, caveat="loses the still picture that it shows where it cannot be played")
+    else:
+        still = replace(still, encode=partial(_by_pillow, "WEBP", "RGBA", _LOSSLESS))
+
+    def encode(pixels: Pixels, palette: tuple[Rgba, ...] | None) -> bytes:
+        stills = [still.encode(pixels[rect.slices], palette) for rect in rects]
+        return join(stills, rects[0].size, document.animations[0])
+
+    return replace(still, encode=encode)
+
+
+def _still(data: bytes, indexed: bool) -> Encoding:
     kind = kind_of(data[:6])
     if kind == "bmp":
         return _bmp(data)
     if data.startswith(png.SIGNATURE):
         return _png(data)
     if kind == "gif":
-        return Encoding("GIF", 256 * indexed, True, partial(_by_pillow, "GIF", "RGBA", {"optimize": False}))
+        return Encoding("GIF", 256 * indexed, True, _gif)
     if kind == "qoi":
         mode = "RGBA" if data[12] == 4 else "RGB"
         return Encoding(f"{mode} QOI", 0, mode == "RGBA", partial(_by_pillow, "QOI", mode, {}))
@@ -64,13 +89,13 @@ def _png(data: bytes) -> Encoding:
 
 def _other(image: ImageFile.ImageFile, data: bytes, indexed: bool) -> Encoding:
     format, mode, caveat = str(image.format), image.mode, ""
-    if format in ("PSD", "MPO") or getattr(image, "n_frames", 1) > 1:
+    if format in ("PSD", "MPO") or (format == "TIFF" and getattr(image, "is_animated", False)):
         raise Refusal("it holds layers or pages that Spriteloom cannot write; export the sheet instead")
     options: dict[str, Any] = {key: image.info[key] for key in ("icc_profile", "dpi") if image.info.get(key)}
     if format == "JPEG":
         options |= {"qtables": getattr(image, "quantization", None), "subsampling": 0}
     elif format == "WEBP":
-        options |= {"lossless": True, "exact": True}
+        options |= _LOSSLESS
         mode = "RGBA"  # it drops an alpha channel that is all solid, so lacking one is no choice of the artist's
     elif format == "TIFF":
         options |= {"compression": "raw" if image.info.get("compression") == "raw" else "tiff_lzw"}
@@ -98,8 +123,18 @@ def _by_pillow(
     image = Image.fromarray(pixels)
     if palette is None:
         return encoded(image.convert(mode, dither=Image.Dither.NONE), format, **options)
-    soft = mode == "RGBA" and format != "GIF"
-    image.putpalette(b"".join(bytes(colour if soft else colour[:3]) for colour in palette), "RGBA" if soft else "RGB")
-    if format == "GIF" and (clear := [entry for entry, colour in enumerate(palette) if colour[3] == 0]):
-        options = options | {"transparency": clear[0]}
+    channels = 4 if mode == "RGBA" else 3
+    image.putpalette(b"".join(bytes(colour[:channels]) for colour in palette), "RGBA"[:channels])
     return encoded(image, format, **options)
+
+
+def _gif(pixels: Pixels, palette: tuple[Rgba, ...] | None) -> bytes:
+    if palette is None:  # each frame has its own: the commonest colours, after one for clear
+        words = np.where(pixels[..., 3] < 128, np.uint32(0), as_words(pixels) | ALPHA_BITS)
+        colours, places, counts = np.unique(words, return_inverse=True, return_counts=True)
+        chosen = as_rgba(colours[np.lexsort((-counts, colours != 0))[:256]])
+        pixels, palette = nearest(as_rgba(colours), chosen).astype(np.uint8)[places], tuple(map(rgba_of, chosen))
+    options: dict[str, Any] = {"optimize": False, "interlace": False}
+    if clear := [entry for entry, colour in enumerate(palette) if colour[3] == 0]:
+        options["transparency"] = clear[0]
+    return _by_pillow("GIF", "RGB", options, pixels, palette)

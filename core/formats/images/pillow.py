@@ -2,6 +2,7 @@
 
 import io
 import struct
+import warnings
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,6 +26,7 @@ from core.progress import Progress
 from core.sheet import Sheet
 
 Image.MAX_IMAGE_PIXELS = None  # core.limits decides, and its message gives the size
+warnings.filterwarnings("ignore", category=UserWarning, module="PIL")  # of damaged metadata, which we never use
 
 # Pillow's own order would import every plug-in, and one of those runs Ghostscript. TGA has no signature, so it is last.
 _FORMATS = ("PNG", "JPEG", "PPM", "WEBP", "PCX", "PSD", "TIFF", "TGA")

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.document import Document
 from core.errors import Refusal
@@ -26,7 +27,7 @@ def read(path: Path, progress: Progress) -> Imported:
     check_size(width, height)
     progress.report(0, 0)
     pixels = np.empty((height, width, 4), np.uint8)
-    if not _decode(np.frombuffer(data, np.uint8), pixels.reshape(-1, 4)):
+    if not _decode(np.frombuffer(data, np.uint8), np.zeros((64, 4), np.int64), pixels.reshape(-1, 4)):
         raise Refusal(CUT_SHORT)
     if channels == 3:
         pixels[..., 3] = 255
@@ -34,8 +35,8 @@ def read(path: Path, progress: Progress) -> Imported:
 
 
 @kernel
-def _decode(data: Pixels, out: Pixels) -> bool:
-    seen = np.zeros((64, 4), np.int64)
+def _decode(data: Pixels, seen: NDArray[np.int64], out: Pixels) -> bool:
+    """False if the data ends too soon. `seen` is room for the format's table of recent colours."""
     at, alpha = _HEADER_BYTES, np.int64(255)
     run = red = green = blue = np.int64(0)
     for pixel in range(len(out)):

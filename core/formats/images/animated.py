@@ -1,0 +1,59 @@
+"""Joins still pictures into an animation file, a whole frame each, so that none is merged or re-indexed."""
+
+import struct
+from collections.abc import Sequence
+from itertools import count
+
+from core.animation import Animation
+from core.formats.images import gif, png
+from core.geometry import Size
+
+_GIF_THEN_CLEAR = 2 << 2
+_WEBP_ALPHA_AND_ANIMATION, _WEBP_NO_BLENDING = 0x12, 2
+
+
+def joined_gif(stills: Sequence[bytes], size: Size, animation: Animation) -> bytes:
+    patches = [gif.parse(still)[1][0] for still in stills]
+    shared = patches[0].palette
+    parts = [b"GIF89a", struct.pack("<HHB2x", *size, 0x70 | _table_flags(shared)), shared]
+    if animation.repeat != 1:  # the count is of plays after the first
+        parts.append(b"!\xff\x0bNETSCAPE2.0\x03\x01" + struct.pack("<Hx", max(0, animation.repeat - 1)))
+    # Clearing only where it is needed keeps an opaque file free of a clear entry.
+    disposal = _GIF_THEN_CLEAR * any(patch.transparent is not None for patch in patches)
+    for patch, step in zip(patches, animation.steps, strict=True):
+        own, options = b"" if patch.palette == shared else patch.palette, disposal | (patch.transparent is not None)
+        parts.append(b"!\xf9\x04" + struct.pack("<BHBx", options, round(step.duration * 100), patch.transparent or 0))
+        parts += [b"," + struct.pack("<4xHHB", *size, _table_flags(own)), own, bytes([patch.code_size]) + patch.packed]
+    return b"".join([*parts, b";"])
+
+
+def joined_png(stills: Sequence[bytes], size: Size, animation: Animation) -> bytes:
+    parts = [png.SIGNATURE, *(png.chunk(*each) for each in png.chunks(stills[0]) if each[0] != b"IDAT")]
+    parts.append(png.chunk(b"acTL", struct.pack(">II", len(stills), animation.repeat)))
+    order = count()
+    for number, (still, step) in enumerate(zip(stills, animation.steps, strict=True)):
+        parts.append(
+            png.chunk(b"fcTL", struct.pack(">3I8xHH2x", next(order), *size, *step.duration.as_integer_ratio()))
+        )
+        packed = b"".join(content for kind, content in png.chunks(still) if kind == b"IDAT")
+        parts.append(png.chunk(b"fdAT", next(order).to_bytes(4) + packed) if number else png.chunk(b"IDAT", packed))
+    return b"".join([*parts, png.chunk(b"IEND")])
+
+
+def joined_webp(stills: Sequence[bytes], size: Size, animation: Animation) -> bytes:
+    """The stills are lossless, and have no chunk but their pixels."""
+    extent = (size.w - 1).to_bytes(3, "little") + (size.h - 1).to_bytes(3, "little")
+    parts = [b"WEBP", _riff(b"VP8X", struct.pack("<I", _WEBP_ALPHA_AND_ANIMATION) + extent)]
+    parts.append(_riff(b"ANIM", struct.pack("<4xH", animation.repeat)))
+    for still, step in zip(stills, animation.steps, strict=True):
+        timing = round(step.duration * 1000).to_bytes(3, "little") + bytes([_WEBP_NO_BLENDING])
+        parts.append(_riff(b"ANMF", bytes(6) + extent + timing + still[12:]))
+    return _riff(b"RIFF", b"".join(parts))
+
+
+def _table_flags(palette: bytes) -> int:
+    return 0x80 | (len(palette) // 3).bit_length() - 2 if palette else 0
+
+
+def _riff(kind: bytes, content: bytes) -> bytes:
+    return struct.pack("<4sI", kind, len(content)) + content + bytes(len(content) % 2)
