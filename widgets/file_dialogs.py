@@ -36,10 +36,11 @@ def ask_for_folder(parent: QWidget, title: str) -> Path | None:
     return next(iter(_chosen(dialog)), None)
 
 
-def ask_to_save(parent: QWidget, title: str, filters: Filters, suggested: Path) -> Path | None:
-    """A name typed with no suffix gets the suggested one."""
+def ask_to_save(parent: QWidget, title: str, filters: Filters, suggested: Path, confirm: bool = True) -> Path | None:
+    """A name typed with no suffix gets the suggested one. Without `confirm`, the caller asks before replacing."""
     dialog = _dialog(parent, title, filters)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not confirm)
     dialog.setDefaultSuffix(suggested.suffix)
     if suggested.is_absolute():
         dialog.setDirectory(str(suggested.parent))

@@ -13,7 +13,7 @@ from core.errors import FileRefusal, Refusal, naming
 from core.export.job import ExportJob
 from core.export.output import Output
 from core.export.parallel import in_parallel
-from core.export.run import NAME, file_key, produce
+from core.export.run import NAME, file_key, produce, source_paths
 from core.files import write_files
 from core.opening import OpenOptions, group_paths, open_document
 from core.progress import Progress
@@ -55,7 +55,7 @@ def run_batch(paths: Sequence[Path], options: OpenOptions, job: ExportJob | None
     paths = list({os.path.realpath(path): path for path in paths}.values())
     groups = group_paths(paths) if job and NAME not in str(job.output) else [[path] for path in paths]
     made = list(_make_all(partial(_make, options, job, allow_outside), groups))
-    inputs = {file_key(path): path for each in made for path in each.inputs}
+    inputs = {file_key(path): path for each in made for path in each.inputs} if len(made) > 1 else {}
     failed = False
     for path, _, result in in_parallel(partial(_write, inputs), _without_clashes(made)):
         failed |= isinstance(result, Refusal)
@@ -67,12 +67,12 @@ def run_batch(paths: Sequence[Path], options: OpenOptions, job: ExportJob | None
 def _make(
     options: OpenOptions, job: ExportJob | None, allow_outside: bool, group: Sequence[Path], progress: Progress
 ) -> _Made:
-    path, inputs = group[0], [*group, *([options.mask] if options.mask else [])]
+    path, inputs = group[0], [*group, *filter(None, [options.mask])]
     try:
         with naming(path):
             imported = open_document(group, options, Progress())
             document = imported.document
-            inputs += [*imported.inputs, *([document.source.path] if document.source else [])]
+            inputs += [*imported.inputs, *source_paths(document)]
             if job:
                 output = produce(document, [job], path.stem, progress)
             else:
@@ -83,12 +83,13 @@ def _make(
 
 
 def _saved_jobs(document: Document, project: Path, allow_outside: bool, progress: Progress) -> Output:
-    from core.export.consent import folders_needing_consent
+    from app.folders import state_folder  # only saved jobs need these
+    from core.export.consent import Consents, folders_of
 
     if not document.jobs:
         raise Refusal("it has no saved exports, so say where to write with -o")
     output = produce(document, document.jobs, project.stem, progress)
-    if not allow_outside and (outside := folders_needing_consent(project, output.files)):
+    if not allow_outside and (outside := Consents(state_folder()).lacking(project, folders_of(output.files))):
         listed = ", ".join(map(str, sorted(outside)))
         raise Refusal(
             f"its exports would write outside its own folder, in {listed}; to allow that, give --allow-outside"

@@ -27,6 +27,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     job, options = job_from(arguments, "mask"), open_options(arguments)
-    if options.key not in (None, "auto") and not (options.grid or job.grow or job.arrangement is Arrangement.FRAMES):
+    if not (options.grid or job.grow or job.arrangement is Arrangement.FRAMES):
         options = replace(options, whole=True)  # frames would make no difference, and finding them takes time
     return run_batch(arguments.files, options, job)

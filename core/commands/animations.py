@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from core.animation import DEFAULT_DURATION, Animation, Step
+from core.commands.jobs import rename_in_jobs
 from core.commands.stage import follow_rename
 from core.commands.values import set_animation
 from core.document import Document
@@ -26,7 +27,8 @@ def rename_animation(document: Document, index: int, name: str) -> Document:
         raise Refusal("An animation needs a name")
     if any(other.name == name for i, other in enumerate(document.animations) if i != index):
         raise Refusal(f"There is already an animation called “{name}”")
-    return follow_rename(set_animation(document, index, name=name), document.animations[index].name, name)
+    old = document.animations[index].name
+    return rename_in_jobs(follow_rename(set_animation(document, index, name=name), old, name), "animations", old, name)
 
 
 def duplicate_animation(document: Document, index: int) -> Document:

@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from core.commands.jobs import rename_in_jobs
 from core.commands.layout import blank, grow_to_hold
 from core.commands.mask import remove_mask
-from core.commands.pixels import MASK, NO_FIGURE, alone, covered_by_others, lay, plane_of, store, with_plane
+from core.commands.pixels import MASK, NO_FIGURE, alone, covered_by_others, cut_layer, lay, make_clear, plane_of, store, with_plane
 from core.compositor.cutout import cut_out
 from core.document import Document
 from core.errors import Refusal
@@ -14,7 +15,7 @@ from core.names import unused_name
 from core.plane import Plane
 from core.region import Region
 from core.sheet import Layer
-from core.transparency import Mask
+from core.transparency import Key, Mask
 
 
 def add_layer(document: Document, at: int, name: str | None = None) -> Document:
@@ -51,9 +52,13 @@ def set_layer(document: Document, layer: int, **fields: Any) -> Document:
 
 
 def rename_layer(document: Document, layer: int, name: str) -> Document:
-    if not name.strip():
+    """Export jobs name their layers, so they follow, and no two layers may share a name."""
+    name, old = " ".join(name.split()), document.sheet.layers[layer].name
+    if not name:
         raise Refusal("a layer needs a name")
-    return set_layer(document, layer, name=name.strip())
+    if name != old and any(other.name == name for other in document.sheet.layers):
+        raise Refusal(f"there is already a layer called “{name}”")
+    return rename_in_jobs(set_layer(document, layer, name=name), "layers", old, name)
 
 
 def move_layer(document: Document, layer: int, to: int) -> Document:
@@ -87,6 +92,11 @@ def merge_down(document: Document, layer: int) -> Document:
             pixels = pixels.copy()
             merged, pixels[blended] = stored_colours(merged, cut_out(pair, band).keyed[blended])
         merged = store(merged, layer - 1, Region(band, touched), pixels)
+    rule = document.transparency
+    if isinstance(rule, Key) and rule.outside_only:  # together the two may shut in ground that each left open
+        for band in bands(document.sheet.rect):
+            shut_in = cut_layer(merged, layer - 1, band).ink & ~cut_out(top, band).ink & ~cut_out(bottom, band).ink
+            merged = make_clear(merged, layer - 1, Region(band, shut_in))
     return merged
 
 

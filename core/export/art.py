@@ -8,7 +8,7 @@ import numpy as np
 from core.compositor.cutout import Cutout, cut_out
 from core.document import Document
 from core.export.job import ExportJob
-from core.export.mask_shape import mask_cover
+from core.export.mask_shape import plain_cover, reshaped
 from core.geometry import Rect, Size
 from core.limits import check_size
 from core.pixels import Bits, Pixels, as_rgba, as_words
@@ -36,7 +36,8 @@ class Art:
         return shown if self.cover is None else shown | (self.cover > 0)
 
     def mapped(self, change: Callable[[Pixels], Pixels]) -> "Art":
-        return Art(*(None if plane is None else change(plane) for plane in (self.colours, self.indices, self.cover)))
+        indices, cover = (None if plane is None else change(plane) for plane in (self.indices, self.cover))
+        return Art(change(self.colours), indices, cover)
 
     def cropped(self, rect: Rect) -> "Art":
         return self.mapped(lambda plane: plane[rect.slices])
@@ -55,7 +56,7 @@ def cut_art(document: Document, rect: Rect, job: ExportJob, *, indices: bool = F
     return Art(
         as_rgba(as_words(cutout.stored) * ~cutout.cleared),
         _indices(document, rect, cutout) if indices else None,
-        mask_cover(document, rect, cutout, job) if cover else None,
+        reshaped(plain_cover(cutout, job), document, rect, job) if cover else None,
     )
 
 

@@ -5,8 +5,6 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from platformdirs import user_state_path
-
 from core.files import write_files
 
 
@@ -15,39 +13,31 @@ def folders_of(files: Iterable[Path]) -> set[Path]:
     return {Path(os.path.realpath(file)).parent for file in files}
 
 
-def folders_needing_consent(project: Path | None, files: Iterable[Path]) -> set[Path]:
+class Consents:
+    """They are kept in a folder of the user's own: in the project, anyone could have put them there."""
+
+    def __init__(self, folder: Path) -> None:
+        self._store = folder / "export-consents.json"
+
+    def lacking(self, project: Path, folders: Iterable[Path]) -> set[Path]:
+        """Those of the folders that the project may not write in."""
+        allowed = self._read().get(os.path.realpath(project), [])
+        return {folder for folder in folders if not _is_own(project, folder) and str(folder) not in allowed}
+
+    def give(self, project: Path, folders: Iterable[Path]) -> None:
+        if new := self.lacking(project, folders):
+            consents = self._read()
+            consents.setdefault(os.path.realpath(project), []).extend(sorted(map(str, new)))
+            write_files([(self._store, json.dumps(consents, indent=1).encode())])
+
+    def _read(self) -> dict[str, list[str]]:
+        try:
+            return {key: list(folders) for key, folders in json.loads(self._store.read_bytes()).items()}
+        except (OSError, ValueError, TypeError, AttributeError):  # none yet, or damaged: the user is asked again
+            return {}
+
+
+def _is_own(project: Path, folder: Path) -> bool:
     """A hidden folder, such as .git, is no part of the project's."""
-    folders = folders_of(files)
-    if project is None:
-        return folders
-    home, allowed = Path(os.path.realpath(project.absolute().parent)), _consents().get(_key(project), [])
-    return {
-        folder
-        for folder in folders
-        if str(folder) not in allowed
-        and not (folder.is_relative_to(home) and not any(part[0] == "." for part in folder.relative_to(home).parts))
-    }
-
-
-def give_consent(project: Path, folders: Iterable[Path]) -> None:
-    """It is kept with the user's settings: in the project, anyone could have put it there."""
-    consents = _consents()
-    before = consents.get(_key(project), [])
-    if (after := sorted({*before, *map(str, folders)})) != before:
-        write_files([(_store(), json.dumps(consents | {_key(project): after}, indent=1).encode())])
-
-
-def _consents() -> dict[str, list[str]]:
-    try:
-        consents = json.loads(_store().read_bytes())
-    except (OSError, ValueError):
-        return {}
-    return {key: each for key, each in consents.items() if isinstance(each, list)} if isinstance(consents, dict) else {}
-
-
-def _key(project: Path) -> str:
-    return os.path.realpath(project)
-
-
-def _store() -> Path:
-    return user_state_path("spriteloom", appauthor=False) / "export-consents.json"
+    home = Path(os.path.realpath(project.absolute().parent))
+    return folder.is_relative_to(home) and not any(part.startswith(".") for part in folder.relative_to(home).parts)

@@ -20,9 +20,6 @@ class TooManyColours(Refusal):
             f"8-bit pixels cannot hold this art's {count:,} colours and a clear one; choose a greater depth"
         )
 
-    def __reduce__(self) -> tuple[type[Refusal], tuple[str]]:  # a batch sends refusals between processes
-        return Refusal, (str(self),)
-
 
 class Indexed(NamedTuple):
     pictures: list[Pixels]  # meaningless where nothing is drawn

@@ -8,17 +8,20 @@ from core.compositor.modes import mask_is_white
 from core.document import Document
 from core.export.job import ExportJob
 from core.geometry import Rect
-from core.pixels import Bits, Pixels, Rgb
+from core.pixels import Bits, Pixels, Rgb, as_words
 
 
-def mask_cover(document: Document, rect: Rect, cutout: Cutout, job: ExportJob) -> Pixels:
+def plain_cover(cutout: Cutout, job: ExportJob) -> Pixels:
     """255 on the figure and 0 off it; a soft mask has the alpha between."""
     if job.soft:
-        cover = cutout.stored[..., 3] * ~cutout.cleared
-    elif job.threshold == SOLID_ALPHA:
-        cover = cutout.figure * np.uint8(255)
-    else:
-        cover = ((cutout.stored[..., 3] >= job.threshold) & ~cutout.cleared) * np.uint8(255)
+        return cutout.stored[..., 3] * ~cutout.cleared
+    if cutout.masked and job.threshold == SOLID_ALPHA:
+        return cutout.figure * np.uint8(255)
+    return ((as_words(cutout.stored) >= job.threshold << 24) & ~cutout.cleared) * np.uint8(255)
+
+
+def reshaped(cover: Pixels, document: Document, rect: Rect, job: ExportJob) -> Pixels:
+    """The cover of `rect`, grown or shrunk as the job asks."""
     if not job.grow:
         return cover
     result = grown(cover, job.grow)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from core.geometry import Point, Size
 
-_PLACEMENTS_TRIED = 24_000  # in all: a few rectangles get many page widths, and a great many get few
+_PLACEMENTS_TRIED = 8_000  # in all: a few rectangles get many page widths, and a great many get few
 _MOST_WIDTHS = 150
 _SLACK = 1.03  # what a good packing wastes
 

@@ -10,7 +10,7 @@ from core.compositor.cutout import SOLID_ALPHA
 from core.document import Document
 from core.export.art import Art
 from core.export.colours import colours_among
-from core.export.images import image_file, indexed_file
+from core.export.images import image_file
 from core.export.indexed import PALETTE_SIZE, Indexed, TooManyColours, indexed
 from core.export.job import Depth, ExportJob
 from core.export.keys import key_colour, own_clear_index, own_key_colours
@@ -88,7 +88,7 @@ class _PageWriter:
         if not result.own or not all(shown.all() for shown in drawn):
             clear = np.uint8(self._clear_entry(result, drawn))
             pictures = [np.where(shown, each, clear) for each, shown in zip(pictures, drawn, strict=True)]
-        return [partial(indexed_file, self.format, each, result.palette) for each in pictures]
+        return [partial(image_file, self.format, each, result.palette) for each in pictures]
 
     def _clear_entry(self, result: Indexed, drawn: Sequence[Bits]) -> int:
         """Finds or makes one, and sets its colour in the palette."""

@@ -4,17 +4,15 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable
-from contextlib import nullcontext
 from pathlib import Path
 
 from core.document import Document
-from core.errors import Refusal, naming
+from core.errors import Refusal
 from core.export.job import ExportJob
 from core.export.options import format_of, heeded_fields, without_unheeded
 from core.export.output import Output
 from core.export.part_of import PartOf
 from core.export.selection import chosen_animations, with_chosen_layers
-from core.formats.registry import Family
 from core.names import file_name, unique_names
 from core.progress import Progress
 
@@ -29,10 +27,11 @@ def produce(document: Document, jobs: Iterable[ExportJob], name: str, progress: 
     taken: set[str] = set()
     notes: list[str] = []
     for done, job in enumerate(singles):
-        format = format_of(job)
-        with naming(job.output) if len(singles) > 1 else nullcontext():
-            chosen = document if format.family is Family.PROJECT else with_chosen_layers(document, job)
-            output = format.write(chosen, job, PartOf(progress, done, len(singles)))
+        try:
+            output = format_of(job).write(with_chosen_layers(document, job), job, PartOf(progress, done, len(singles)))
+        except (Refusal, MemoryError) as error:
+            cause = str(error) if isinstance(error, Refusal) else "there is not enough memory for this export"
+            raise Refusal(f"{job.output.name}: {cause}" if len(singles) > 1 else cause) from error
         for path in output.files:
             if (key := file_key(path)) in taken:
                 raise Refusal(f"two files of this export would both be {path}; give them different names")
@@ -55,6 +54,19 @@ def expanded(document: Document, job: ExportJob, name: str) -> list[ExportJob]:
     if "animations" not in heeded_fields(job.but(animations=(animations[0].name,))):
         raise Refusal(f"this export holds the whole sheet or stage, so {ANIMATION} has no place in its name")
     return [_filled(job.but(animations=(each.name,)), name, label_of[each.name]) for each in animations]
+
+
+def source_paths(document: Document) -> list[Path]:
+    """The files that the document was made from, which no export may replace."""
+    return [*document.source.paths, *(file.path for file in document.source.files)] if document.source else []
+
+
+def check_not_inputs(output: Output, document: Document, others: Iterable[Path]) -> None:
+    """Tells in advance what writing would refuse."""
+    inputs = {path.name.casefold(): path for path in (*source_paths(document), *others)}
+    for path in output.files:
+        if (same := inputs.get(path.name.casefold())) and path.exists() and same.exists() and path.samefile(same):
+            raise Refusal(f"this would replace {path.name}, which the document is read from; choose another name")
 
 
 def file_key(path: Path) -> str:

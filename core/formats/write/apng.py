@@ -6,10 +6,10 @@ from fractions import Fraction
 
 from core.document import Document
 from core.export.clip import Clock, clip_of
-from core.export.images import PNG_SIGNATURE, png_chunk, png_of
 from core.export.job import ExportJob
 from core.export.output import Output
 from core.export.patches import encoded_patches
+from core.export.png import SIGNATURE, chunk, png_of
 from core.progress import Progress
 
 _CLOCK = Clock("APNG", 6000, 66, 65_535)  # whole ticks for milliseconds, and for 12, 24 and 60 a second
@@ -23,20 +23,18 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
         delay = Fraction(ticks, _CLOCK.ticks_a_second).as_integer_ratio()
         number = max(0, len(chunks) - 1)  # every chunk is numbered but the first frame's pixels
         # The two zeros: nothing is disposed of, and the patch replaces what it covers, alpha too.
-        chunks.append(png_chunk(b"fcTL", struct.pack(">5I2H2B", number, *area.size, *area.origin, *delay, 0, 0)))
+        chunks.append(chunk(b"fcTL", struct.pack(">5I2H2B", number, *area.size, *area.origin, *delay, 0, 0)))
         pixels = b"".join(_image_data(png))
-        chunks.append(
-            png_chunk(b"fdAT", struct.pack(">I", number + 1) + pixels) if frames else png_chunk(b"IDAT", pixels)
-        )
+        chunks.append(chunk(b"fdAT", struct.pack(">I", number + 1) + pixels) if frames else chunk(b"IDAT", pixels))
         frames += 1
-    header = png_chunk(b"IHDR", struct.pack(">2I5B", clip.size.w * job.scale, clip.size.h * job.scale, 8, 6, 0, 0, 0))
-    control = png_chunk(b"acTL", struct.pack(">2I", frames, clip.plays))
-    content = b"".join([PNG_SIGNATURE, header, control, *chunks, png_chunk(b"IEND", b"")])
+    header = chunk(b"IHDR", struct.pack(">2I5B", clip.size.w * job.scale, clip.size.h * job.scale, 8, 6, 0, 0, 0))
+    control = chunk(b"acTL", struct.pack(">2I", frames, clip.plays))
+    content = b"".join([SIGNATURE, header, control, *chunks, chunk(b"IEND", b"")])
     return Output({job.output: content}, tuple(clip.notes))
 
 
 def _image_data(png: bytes) -> Iterator[bytes]:
-    at = len(PNG_SIGNATURE)
+    at = len(SIGNATURE)
     while at < len(png):
         length, kind = struct.unpack_from(">I4s", png, at)
         if kind == b"IDAT":

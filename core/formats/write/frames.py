@@ -6,13 +6,13 @@ from pathlib import Path
 from core.animation import DEFAULT_DURATION, Step
 from core.document import Document
 from core.export.art import cut_art
-from core.export.images import png_of
 from core.export.job import ExportJob
 from core.export.listing import as_played
 from core.export.output import Output
 from core.export.parallel import in_parallel
 from core.export.part_of import PartOf
 from core.export.pieces import common_canvas, pieces_of
+from core.export.png import png_of
 from core.export.selection import check_has_frames
 from core.progress import Progress
 

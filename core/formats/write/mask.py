@@ -13,15 +13,17 @@ from core.errors import Refusal
 from core.export.art import enlarged
 from core.export.images import image_file, image_format
 from core.export.job import Arrangement, ExportJob
-from core.export.mask_shape import mask_cover, mask_image
+from core.export.mask_shape import mask_image, plain_cover, reshaped
 from core.export.output import Output
 from core.export.parallel import in_parallel
 from core.export.run import file_key
 from core.export.selection import check_has_frames
 from core.geometry import Rect
+from core.inks import bands
 from core.limits import check_size
 from core.pixels import Bits, Pixels
 from core.progress import Progress
+from core.transparency import Key
 
 
 class MaskPair:
@@ -29,8 +31,14 @@ class MaskPair:
 
     def __init__(self, document: Document, job: ExportJob, rect: Rect) -> None:
         check_size(rect.w * job.scale * (2 if job.arrangement is Arrangement.SIDE_BY_SIDE else 1), rect.h * job.scale)
-        self._job, self._cutout = job, cut_out(document, rect)
-        self._cover = mask_cover(document, rect, self._cutout, job)
+        self._document, self._job, self._rect = document, job, rect
+        rule = document.transparency
+        # In strips that stay in the processor's cache; but a key that floods must see whole frames.
+        strips = [rect] if isinstance(rule, Key) and rule.outside_only else bands(rect)
+        self._plain = np.empty((rect.h, rect.w), np.uint8)
+        for strip in strips:
+            self._plain[strip.within(rect).slices] = plain_cover(cut_out(document, strip), job)
+        self._cover = reshaped(self._plain, document, rect, job)
 
     @cached_property
     def mask(self) -> Pixels | Bits:
@@ -39,10 +47,8 @@ class MaskPair:
     @cached_property
     def sprite(self) -> Pixels:
         """RGB. Where a grown mask reaches past the figure it has the ground's colour, not the key's."""
-        figure = self._cover > 0
-        if self._job.grow > 0:
-            figure &= self._cutout.figure | self._cutout.ink
-        sprite = sprite_on_ground(self._cutout.stored, figure, self._job.convention)
+        figure = (self._plain if self._job.grow > 0 else self._cover) > 0
+        sprite = sprite_on_ground(cut_out(self._document, self._rect).stored, figure, self._job.convention)
         return enlarged(sprite, self._job.scale)[..., :3]
 
     @property

@@ -1,0 +1,80 @@
+"""Export, Export Mask and Repeat Export, and the exports that follow a save."""
+
+from functools import cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from app.window import Window
+from core.export.job import ExportJob
+from core.formats.registry import WRITABLE
+
+if TYPE_CHECKING:
+    from widgets.export.exporter import Exporter
+
+_STAGE_SECONDS = 5
+
+
+def install(window: Window) -> None:
+    editor = window.editor
+    add = partial(window.ui_actions.add, menu="File")
+
+    @cache
+    def exporter() -> "Exporter":
+        from app.folders import state_folder
+        from core.export.consent import Consents
+        from widgets.export.exporter import Exporter
+
+        return Exporter(window, editor, Consents(state_folder()))
+
+    def show_dialog(new: ExportJob, any_saved: bool = False) -> None:
+        """On the latest saved job of this kind, if there is one."""
+        known = (job for job in reversed(editor.document.jobs) if job.format in (format.name for format in WRITABLE))
+        exporter().show_dialog(next((job for job in known if any_saved or _kind(job) == _kind(new)), new))
+
+    def export() -> None:
+        show_dialog(ExportJob(Path(), "gif" if editor.document.animations else "png"), any_saved=True)
+
+    def repeat() -> None:
+        editor.interrupted.emit()
+        if editor.document.jobs:
+            exporter().repeat(editor.tab)
+        else:
+            export()
+
+    add(
+        "file.export",
+        "Export…",
+        export,
+        group=40,
+        keys="Ctrl+E",
+        icon="export",
+        tip="Write an animation, a sheet, an atlas, a mask or a C header",
+    )
+    add(
+        "file.export_mask",
+        "Export Mask…",
+        lambda: show_dialog(ExportJob(Path(), "mask", convention=editor.document.stage.blit.convention)),
+        group=41,
+        tip="Write the sheet's mask, and the sprite that goes with it",
+    )
+    add(
+        "file.export_stage",
+        "Record the Stage…",
+        lambda: show_dialog(ExportJob(Path(), "gif", stage_seconds=_STAGE_SECONDS)),
+        group=42,
+        tip="Write what the stage shows as a GIF, APNG or WebP",
+        enabled=lambda: not editor.document.stage.empty,
+    )
+    add(
+        "file.repeat_export",
+        "Repeat Export",
+        repeat,
+        group=43,
+        keys="Ctrl+Shift+X",
+        tip="Run every export that this project keeps",
+    )
+    editor.saved.connect(lambda tab: exporter().after_save(tab) if tab.document.jobs else None)
+
+
+def _kind(job: ExportJob) -> tuple[bool, bool]:
+    return job.format == "mask", bool(job.stage_seconds)

@@ -1,0 +1,150 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from app.cli.main import main
+from app.folders import state_folder
+from core.commands.animations import rename_animation
+from core.commands.layers import rename_layer
+from core.export.consent import Consents
+from core.export.job import ExportJob
+from core.export.settings import SETTINGS
+from tests.core.export.samples import exported, keyed_document
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    (tmp_path / "art").mkdir()
+    monkeypatch.chdir(tmp_path / "art")
+    for name in ("cat", "dog"):
+        Image.fromarray(keyed_document(len(name)).sheet.layers[0].plane.read()).save(f"{name}.png")
+    return tmp_path.resolve()
+
+
+def run(command):
+    try:
+        return main(command.split())
+    except SystemExit as exit:
+        return exit.code
+
+
+def save_project(*jobs, document=None):
+    document = (document or keyed_document(0)).but(jobs=tuple(job.but(output=job.output.absolute()) for job in jobs))
+    Path("hero.loom").write_bytes(*exported(document, "hero.loom", "loom").files.values())
+
+
+def names_in(folder):
+    return sorted(path.name for path in Path(folder).iterdir())
+
+
+def test_every_setting_of_a_job_is_offered():
+    assert {setting.field for setting in SETTINGS} == set(ExportJob.__struct_fields__) - {"output", "format", "on_save"}
+
+
+def test_a_batch_goes_on_past_a_bad_file(capsys):
+    Path("bad.png").write_text("no picture")
+    assert run("export cat.png bad.png dog.png --grid 16x16 -o out/{name}/{animation}.gif --scale 2") == 1
+    assert names_in("out") == ["cat", "dog"] and Image.open(next(Path("out/dog").iterdir())).size == (32, 32)
+    (message,) = capsys.readouterr().err.splitlines()
+    assert "bad.png" in message
+
+
+def test_no_input_is_replaced_and_no_two_inputs_share_an_output(capsys):
+    before = Path("dog.png").read_bytes()
+    assert run("export cat.png dog.png --grid 16x16 -o dog.json") == 1
+    assert Path("dog.png").read_bytes() == before and not Path("dog.json").exists()
+    assert run("mask cat.png dog.png -o mask.png") == 1
+    assert "also the output of cat.png" in capsys.readouterr().err
+
+
+def test_a_mask_and_a_sprite_for_each_file():
+    assert run("mask cat.png dog.png --key #ff00ff -o m/{name}.pbm --sprite s/{name}.bmp --grow -1 --grid 16x16") == 0
+    assert (names_in("m"), names_in("s")) == (["cat.pbm", "dog.pbm"], ["cat.bmp", "dog.bmp"])
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "-o a.xyz",
+        "-o a.gif --scale 0",
+        "-o a.gif --stage nan",
+        "-o a.bmp --depth rgba",
+        "--trim",
+        "-o a.json --layout heap",
+    ],
+)
+def test_wrong_calls(options, capsys):
+    assert run(f"export cat.png {options}") == 2
+    assert len(capsys.readouterr().err.splitlines()) == 1 and names_in(".") == ["cat.png", "dog.png"]
+
+
+def test_an_option_that_does_nothing_is_mentioned(capsys):
+    assert run("export cat.png --grid 16x16 -o a.gif --padding 2") == 0
+    assert "makes no use of --padding" in capsys.readouterr().err
+
+
+def test_frames_left_from_a_longer_export_are_mentioned(capsys):
+    assert (
+        run("export cat.png --grid 8x16 --format frames -o f")
+        == run("export cat.png --whole --format frames -o f")
+        == 0
+    )
+    assert "0001.png and any after it" in capsys.readouterr().err
+
+
+def test_saved_jobs_run_beside_their_project_wherever_it_goes(folder, monkeypatch):
+    save_project(ExportJob(Path("out/{animation}.gif"), "gif"), ExportJob(Path("out/{name}.xml"), "sparrow"))
+    monkeypatch.chdir(folder)
+    Path("art").rename("moved")
+    assert run("export moved/hero.loom") == 0
+    assert names_in("moved/out") == ["hero.png", "hero.xml", "idle.gif", "jump.gif", "walk.gif"]
+    assert run("export moved/cat.png") == 1
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        ExportJob(Path("../game/a.gif"), "gif"),
+        ExportJob(Path("m.png"), "mask", sprite="../game/s.png"),
+        ExportJob(Path("link/a.gif"), "gif"),
+        ExportJob(Path("linked.json"), "json-hash"),
+    ],
+)
+def test_a_saved_job_leaves_its_folder_only_with_consent(job, folder, capsys):
+    (folder / "game").mkdir()
+    try:
+        Path("link").symlink_to(folder / "game")
+        Path("linked.png").symlink_to(folder / "game/a.png")
+    except OSError:
+        pytest.skip("this account cannot make links")
+    save_project(job)
+    before = names_in(".")
+    assert run("export hero.loom") == 1 and "--allow-outside" in capsys.readouterr().err
+    assert (names_in("."), names_in("../game")) == (before, [])
+    assert run("export hero.loom --allow-outside") == 0 and len(names_in("../game")) == 1
+    Consents(state_folder()).give(Path("other.loom"), [folder / "game"])
+    assert run("export hero.loom") == 1
+    Consents(state_folder()).give(Path("hero.loom"), [folder / "game"])
+    assert run("export hero.loom") == 0
+
+
+def test_a_job_follows_what_it_names_through_a_renaming():
+    job = ExportJob(Path("a.gif"), "gif", animations=("jump",), layers=("Layer 1",))
+    document = rename_layer(rename_animation(keyed_document(0).but(jobs=(job,)), 1, "leap"), 0, "ink")
+    assert document.jobs == (job.but(animations=("leap",), layers=("ink",)),)
+
+
+def test_an_export_loads_no_heavy_library():
+    script = """
+import sys
+from app.cli.main import main
+for command in ("mask cat.png -o m.png", "export cat.png --grid 16x16 -o a.gif", "export cat.png --whole -o a.json"):
+    assert main(command.split()) == 0
+print(*{"PySide6", "numba", "scipy"} & sys.modules.keys())
+"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout.strip() == b""
+    assert np.array(Image.open("m.png")).shape == (16, 144)

@@ -1,0 +1,101 @@
+"""`spriteloom mask` and `export` beside ImageMagick and free-tex-packer-core, as whole processes.
+
+python -m tests.benchmarks.export [mask] [atlas] [gif]
+
+Run `npm install` in tests/consumers first. $CONVERT names ImageMagick's command, if it is not `convert`.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageSequence
+
+CONSUMERS = Path(__file__).parents[1] / "consumers"
+SPRITELOOM = shutil.which("spriteloom", path=Path(sys.executable).parent)
+CONVERT = os.environ.get("CONVERT", "convert")
+
+
+def figure(random, width, height, palette, phase=0.0):
+    """Overlapping shaded discs with a little grain, and a clear margin."""
+    y, x = np.mgrid[:height, :width]
+    pixels = np.zeros((height, width, 4), np.uint8)
+    for _ in range(7):
+        cx, cy = random.uniform(0.3, 0.7, 2) + 0.08 * np.sin(phase + random.uniform(0, 6, 2))
+        reach = np.hypot(x / width - cx, y / height - cy) / random.uniform(0.12, 0.28)
+        shade = random.integers(len(palette) - 5) + (reach * 4).astype(int).clip(0, 3) + (random.random(x.shape) < 0.06)
+        pixels[reach < 1] = palette[shade[reach < 1]]
+    return pixels
+
+
+def new_palette(random):
+    return np.column_stack([random.integers(0, 250, (48, 3)), np.full(48, 255)]).astype(np.uint8)
+
+
+def race(title, ours, theirs, rounds=3):
+    best = [float("inf")] * 2
+    for _ in range(rounds):
+        for side, command in enumerate(([SPRITELOOM, *ours], theirs)):
+            start = time.perf_counter()
+            subprocess.run(list(map(str, command)), check=True, capture_output=True)
+            best[side] = min(best[side], time.perf_counter() - start)
+    print(f"{title:52}{best[0]:6.2f} s against {best[1]:6.2f} s: {best[1] / best[0]:5.1f}x")
+
+
+def mask(folder, random):
+    palette = new_palette(random)
+    cells = [figure(random, 64, 64, palette) for _ in range(256)]
+    sheet = np.vstack([np.hstack([cells[n] for n in random.integers(256, size=64)]) for _ in range(64)])
+    source, ours, theirs = folder / "keyed.png", folder / "ours.png", folder / "theirs.png"
+    Image.fromarray(np.where(sheet[..., 3:] > 0, sheet[..., :3], np.uint8([255, 0, 255]))).save(source)
+    peer = [CONVERT, source, "-transparent", "#ff00ff", "-alpha", "extract", "-negate", theirs]
+    race("mask of 4096x4096, ImageMagick", ["mask", source, "--key", "#ff00ff", "-o", ours], peer)
+    race("  with the key left to be found", ["mask", source, "-o", ours], peer)
+    assert Image.open(ours).convert("L").tobytes() == Image.open(theirs).convert("L").tobytes()
+
+
+def atlas(folder, random):
+    palette, frames = new_palette(random), folder / "frames"
+    frames.mkdir()
+    for number in range(1000):
+        Image.fromarray(figure(random, *random.integers(12, 97, 2), palette)).save(frames / f"frame_{number:04}.png")
+    ours = ["export", *sorted(frames.iterdir()), "--trim", "-o", folder / "ours/atlas.json"]
+    race(
+        "atlas of 1,000 mixed frames, free-tex-packer-core",
+        ours,
+        ["node", CONSUMERS / "pack.js", frames, folder / "theirs"],
+    )
+    areas = [
+        sum(np.prod(Image.open(page).size) for page in (folder / side).glob("*.png")) for side in ("ours", "theirs")
+    ]
+    print(f"  area {areas[0]:,} against {areas[1]:,}: {areas[0] / areas[1]:.1%}")
+
+
+def gif(folder, random):
+    palette = new_palette(random)
+    for side in (64, 256):
+        frames = [figure(np.random.default_rng(side), side, side, palette, n / 5) for n in range(200)]
+        source, ours, theirs = folder / "sheet.png", folder / "ours.gif", folder / "theirs.gif"
+        Image.fromarray(np.vstack([np.hstack(frames[n : n + 20]) for n in range(0, 200, 20)])).save(source)
+        cell = f"{side}x{side}"
+        peer = [CONVERT, "-delay", 5, "-dispose", "background", source, "-crop", cell, "+repage", "-loop", 0, theirs]
+        race(
+            f"GIF of 200 frames of {cell}, ImageMagick",
+            ["export", source, "--grid", cell, "--fps", 20, "-o", ours],
+            peer,
+            1,
+        )
+        assert sum(frame.info["duration"] for frame in ImageSequence.Iterator(Image.open(ours))) == 200 * 50
+        print(f"  {ours.stat().st_size:,} bytes against {theirs.stat().st_size:,}")
+
+
+if __name__ == "__main__":
+    benchmarks = {"mask": mask, "atlas": atlas, "gif": gif}
+    for name in sys.argv[1:] or benchmarks:
+        with tempfile.TemporaryDirectory() as scratch:
+            benchmarks[name](Path(scratch), np.random.default_rng(7))

@@ -1,0 +1,90 @@
+"""Phaser, in headless Chromium, loads the JSON and XML atlases and plays them."""
+
+import base64
+import json
+import os
+import queue
+import shutil
+import subprocess
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from core.export.job import Layout
+from core.files import write_files
+from core.timing import Direction
+from tests.core.export.samples import REACH, decoded, exported, in_order, keyed_document, seen
+
+HERE = Path(__file__).parent
+PHASER = HERE / "node_modules/phaser/dist/phaser.min.js"
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+QUIET = [f"--disable-{part}" for part in ("gpu", "quic", "background-networking", "component-update", "sync")]
+PHASERS_DIRECTIONS = Direction.FORWARD, Direction.REVERSE, Direction.PINGPONG
+CASES = {
+    "hash.json": ("json-hash", PHASERS_DIRECTIONS, {"trim": True, "extrude": 1}),
+    "array.json": ("json-array", PHASERS_DIRECTIONS, {"trim": True, "padding": 2, "power_of_two": True}),
+    "rows.json": ("json-hash", PHASERS_DIRECTIONS, {"layout": Layout.ROWS}),
+    "packed.xml": ("sparrow", tuple(Direction), {"trim": True, "extrude": 1}),
+    "grid.xml": ("sparrow", tuple(Direction), {"layout": Layout.GRID}),
+}
+DOCUMENTS = {file: keyed_document(seed, directions=case[1]) for seed, (file, case) in enumerate(CASES.items())}
+
+pytestmark = [
+    pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed"),
+    pytest.mark.skipif(not PHASER.exists(), reason="Phaser is not installed: run `npm install` in tests/consumers"),
+]
+
+
+@pytest.fixture(scope="module")
+def watched(tmp_path_factory):
+    site = tmp_path_factory.mktemp("site")
+    for file, (format, _, settings) in CASES.items():
+        write_files(exported(DOCUMENTS[file], site / file, format, **settings).files.items())
+    cases = [{"file": file, "animations": [each.name for each in DOCUMENTS[file].animations]} for file in CASES]
+    (site / "cases.json").write_text(json.dumps({"reach": REACH, "cases": cases}))
+    shutil.copy(PHASER, site)
+    shutil.copy(HERE / "play.html", site)
+    result = posted_by(site, tmp_path_factory.mktemp("profile"))
+    assert "error" not in result
+    return result
+
+
+def posted_by(site, profile):
+    posts = queue.Queue()
+
+    class Handler(SimpleHTTPRequestHandler):
+        def do_POST(self):
+            posts.put(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+            self.send_response(204)
+            self.end_headers()
+
+    as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []  # or it will not start
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=site)) as server:
+        threading.Thread(target=server.serve_forever).start()
+        page = f"http://127.0.0.1:{server.server_port}/play.html"
+        command = [CHROMIUM, "--headless", "--no-first-run", *QUIET, *as_root, f"--user-data-dir={profile}", page]
+        try:
+            with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as browser:
+                try:
+                    return posts.get(timeout=120)
+                finally:
+                    browser.terminate()
+        finally:
+            server.shutdown()
+
+
+@pytest.mark.parametrize("file", CASES)
+def test_phaser_draws_the_right_pixels_for_the_right_time(file, watched):
+    document = DOCUMENTS[file]
+    for animation in document.animations:
+        steps = in_order(animation.steps, animation.direction)
+        shown = watched[file][animation.name]
+        if file.endswith(".json") and animation.direction is Direction.PINGPONG:
+            shown = shown[: len(steps)]  # Phaser's yoyo ends by showing the first frame again
+        for step, frame in zip(steps, shown, strict=True):
+            assert np.array_equal(decoded(base64.b64decode(frame["picture"])), seen(document, step))
+            assert abs(frame["ms"] - step.duration * 1000) <= 1

@@ -1,0 +1,237 @@
+"""The one export dialog: a format, its settings and a file, beside a live picture of what would be written."""
+
+import os
+from itertools import groupby, pairwise
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QGridLayout,
+    QLineEdit,
+    QPushButton,
+    QScrollArea,
+    QWidget,
+)
+
+from core.commands.jobs import remove_job
+from core.errors import Refusal
+from core.export.job import ExportJob
+from core.export.options import depths_of, format_of, heeded_fields, without_unheeded
+from core.export.run import ANIMATION, source_paths
+from core.export.suggest import for_each_animation, suggested_output, suggested_sprite, with_suffix_of
+from core.formats.registry import BY_NAME, WRITABLE, Family, format_for
+from widgets.controls import Segments, icon_button, label, named, row
+from widgets.editor import Editor
+from widgets.export.form import JobForm
+from widgets.export.preview import OutputPreview
+from widgets.file_dialogs import ask_for_folder, ask_to_save, last_folder
+
+_FAMILY_ORDER = [Family.ANIMATION, Family.SHEET, Family.ATLAS, Family.MASK, Family.FRAMES, Family.CODE, Family.PROJECT]
+_FORM_WIDTH = 340
+_MASK_SUFFIXES = BY_NAME["mask"].suffixes
+
+
+class ExportDialog(QDialog):
+    chosen = Signal(object, bool)  # the ExportJob, and whether the project is to keep it
+
+    def __init__(self, parent: QWidget, editor: Editor, start: ExportJob) -> None:
+        """If `start` has no output, one is suggested."""
+        super().__init__(parent)
+        self.setWindowTitle(f"Export {editor.tab.name}")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._editor = editor
+        self._folder = editor.tab.path.absolute().parent if editor.tab.path else last_folder()
+        self._job = start if start.output.name else self._named_anew(start, with_sprite=start.format == "mask")
+        self._form, self.preview = JobForm(), OutputPreview(editor)
+        self._build_choosers()
+        self._build_destination()
+        self._lay_out()
+        self._form.changed.connect(lambda field, value: self._set(**{field: value}))
+        self.preview.settled.connect(self._enable_export)
+        editor.changed.connect(self._refresh)
+        self._refresh()
+        self._formats.setFocus()
+
+    @property
+    def job(self) -> ExportJob:
+        """As it would be run. The form keeps the settings of other formats, for when the artist goes back to them."""
+        return without_unheeded(self._job.but(output=with_suffix_of(self._job)))
+
+    def accept(self) -> None:
+        job, keep = self.job, self._keep.isChecked()
+        self.chosen.emit(job if keep else job.but(on_save=False), keep)
+        super().accept()
+
+    def done(self, result: int) -> None:
+        self._editor.changed.disconnect(self._refresh)
+        self.preview.stop()
+        super().done(result)
+
+    def _build_choosers(self) -> None:
+        self._saved = named(QComboBox(), "Saved export", "The exports that this project keeps; Repeat Export runs all")
+        self._saved.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._saved.activated.connect(self._choose_saved)
+        self._forget = icon_button("delete-outline", "Forget this saved export", self._forget_saved)
+        self._saved_row = row(self._saved, self._forget)
+        self._formats = named(QComboBox(), "Format", "The kind of file to write")
+        self._formats.setMaxVisibleItems(2 * len(WRITABLE))
+        in_order = sorted(WRITABLE, key=lambda format: _FAMILY_ORDER.index(format.family))
+        for _, family in groupby(in_order, lambda format: format.family):
+            if self._formats.count():
+                self._formats.insertSeparator(self._formats.count())
+            for format in family:
+                self._formats.addItem(format.label, format.name)
+        self._formats.activated.connect(lambda _: self._choose_format(self._formats.currentData()))
+        kinds = {suffix: (suffix[1:].upper(), f"Write the mask as {suffix[1:].upper()}") for suffix in _MASK_SUFFIXES}
+        self._kinds = Segments("File type", kinds)
+        self._kinds.chosen.connect(lambda suffix: self._rename(self.job.output.with_suffix(suffix)))
+        for position, entry in enumerate(
+            [("Saved", self._saved_row), ("Format", self._formats), ("Type", self._kinds)]
+        ):
+            self._form.rows.insertRow(position, *entry)
+
+    def _build_destination(self) -> None:
+        self._name = named(QLineEdit(), "File", "Where to write; {animation} in it gives each animation a file")
+        self._name.textEdited.connect(self._typed)
+        self._browse = named(QPushButton("Browse…"), "Browse", "Choose where to write")
+        self._browse.setAutoDefault(False)
+        self._browse.clicked.connect(self._ask_where)
+        self._each = _check_box("A file for each animation", "Puts {animation} in the file's name")
+        self._each.clicked.connect(lambda wanted: self._rename(for_each_animation(self.job.output, wanted)))
+        self._keep = _check_box("Keep in the project", "Repeat Export and `spriteloom export` will run it again")
+        self._keep.setChecked(True)
+        self._on_save = _check_box("Export on every save", "Run this export whenever the project is saved")
+        self._on_save.clicked.connect(lambda wanted: self._set(on_save=wanted))
+        self._keep.toggled.connect(self._on_save.setEnabled)
+        self._buttons = QDialogButtonBox()
+        self._buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
+        self._export = self._buttons.addButton("Export", QDialogButtonBox.ButtonRole.AcceptRole)
+        self._export.setDefault(True)
+        self._buttons.accepted.connect(self.accept)
+        self._buttons.rejected.connect(self.reject)
+
+    def _lay_out(self) -> None:
+        scroll = QScrollArea()
+        scroll.setWidgetResizable(True)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll.setWidget(self._form)
+        scroll.setFixedWidth(_FORM_WIDTH)
+        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        grid = QGridLayout(self)
+        grid.setHorizontalSpacing(12)
+        grid.addWidget(scroll, 0, 0)
+        grid.addWidget(self.preview, 0, 1)
+        grid.addWidget(row(label("File"), self._name, self._browse, spacing=8), 1, 0, 1, 2)
+        grid.addWidget(row(self._keep, self._on_save, self._each, None, self._buttons, spacing=14), 2, 0, 1, 2)
+        grid.setRowStretch(0, 1)
+        first = [self._saved, self._forget, self._formats, *self._kinds.buttons.values()]
+        for before, after in pairwise([*first, *self._form.fields.values()]):
+            self.setTabOrder(before, after)
+        self.resize(1080, min(660, self.screen().availableSize().height() - 60))
+
+    def _refresh(self) -> None:
+        document, job, saved = self._editor.document, self.job, self._saved_jobs()
+        self._form.show_job(self._job, document)
+        self._formats.setCurrentIndex(self._formats.findData(job.format))
+        self._form.rows.setRowVisible(self._kinds, job.format == "mask")
+        if job.output.suffix.lower() in _MASK_SUFFIXES:
+            self._kinds.show_value(job.output.suffix.lower())
+        self._saved.clear()
+        self._saved.addItems([*(each.output.name for each in saved), "New export"])
+        self._saved.setCurrentIndex(next((n for n, each in enumerate(saved) if each.output == job.output), len(saved)))
+        self._forget.setEnabled(self._saved.currentIndex() < len(saved))
+        self._form.rows.setRowVisible(self._saved_row, bool(saved))
+        if self._path_of(self._name.text()) != self._job.output:
+            self._name.setText(str(job.output))
+        self._on_save.setChecked(job.on_save)
+        self._each.setChecked(ANIMATION in str(job.output))
+        self._each.setVisible(
+            self._each.isChecked() or ("animations" in heeded_fields(job) and len(document.animations) > 1)
+        )
+        self.preview.show_job(job)
+        self._enable_export()
+
+    def _enable_export(self) -> None:
+        self._export.setEnabled(not self.preview.problem)
+
+    def _set(self, **fields: Any) -> None:
+        self._job = self._job.but(**fields)
+        self._refresh()
+
+    def _saved_jobs(self) -> list[ExportJob]:
+        """But for any in a format of some later version."""
+        return [job for job in self._editor.document.jobs if job.format in {format.name for format in WRITABLE}]
+
+    def _choose_saved(self, index: int) -> None:
+        saved = self._saved_jobs()
+        if index < len(saved):
+            self._job = saved[index]
+        else:
+            used = {job.format for job in saved}
+            format = next((name for name in ("gif", "json-hash", "png") if name not in used), "gif")
+            self._job = self._named_anew(ExportJob(Path(), format), unlike=[job.output for job in saved])
+        self._refresh()
+
+    def _forget_saved(self) -> None:
+        output = self.job.output
+        self._editor.apply(f"Forget Export {output.name}", lambda document: remove_job(document, output))
+
+    def _choose_format(self, format: str) -> None:
+        """A name that was only suggested gives way to the new format's, and the artist's own gets its suffix."""
+        before, job = self._job, self._job.but(format=format)
+        job = job if job.depth in depths_of(job) else job.but(depth=None)
+        named_anew = self._named_anew(job, with_sprite=format == "mask")
+        if for_each_animation(before.output, False).name == self._named_anew(before).output.name:
+            output = before.output.with_name(named_anew.output.name)
+            each = ANIMATION in before.output.name and "animations" in heeded_fields(job)
+            output = for_each_animation(output, True) if each else output
+        else:
+            output = with_suffix_of(job)
+        self._job = job.but(output=output, sprite=suggested_sprite(output) if format == "mask" else "")
+        self._refresh()
+
+    def _named_anew(self, job: ExportJob, with_sprite: bool = False, unlike: list[Path] | None = None) -> ExportJob:
+        tab = self._editor.tab
+        taken = [*tab.inputs, *source_paths(tab.document), *(unlike or [])]
+        output = suggested_output(job, self._folder, tab.name, taken)
+        return job.but(output=output, sprite=suggested_sprite(output) if with_sprite else "")
+
+    def _typed(self, text: str) -> None:
+        """As on the command line, a suffix chooses its format."""
+        path = self._path_of(text)
+        if path is None:
+            self.preview.show_problem(Refusal("give the file a name"))
+            return
+        format = format_for(path, WRITABLE)
+        if format and path.suffix.lower() not in format_of(self._job).suffixes:
+            self._job = self._job.but(format=format.name, depth=None)
+        self._rename(path)
+
+    def _path_of(self, text: str) -> Path | None:
+        name = text.strip().replace("\0", "")
+        path = Path(os.path.normpath(self._folder / os.path.expanduser(name)))  # noqa: PTH111 (Path's raises)
+        return path if name and path.name else None
+
+    def _rename(self, output: Path) -> None:
+        """A sprite's name follows its mask's until the artist gives it one."""
+        follows = self._job.sprite == suggested_sprite(self.job.output)
+        self._job = self._job.but(output=output)
+        self._set(sprite=suggested_sprite(self.job.output) if follows else self._job.sprite)
+
+    def _ask_where(self) -> None:
+        format = format_of(self._job)
+        if format.suffixes:
+            path = ask_to_save(self, "Export to", {format.label: format.suffixes}, self.job.output, confirm=False)
+        else:
+            path = ask_for_folder(self, "Export into")
+        if path:
+            self._rename(path)
+
+
+def _check_box(text: str, tip: str) -> QCheckBox:
+    return named(QCheckBox(text), text, tip)

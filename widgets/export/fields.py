@@ -1,0 +1,176 @@
+"""A control for each kind of export setting. `changed` means that the artist changed it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QHBoxLayout,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QMenu,
+    QPushButton,
+    QSpinBox,
+    QWidget,
+    QWidgetAction,
+)
+
+from core.export.job import RANGES
+from core.export.settings import Control, Setting
+from widgets.controls import ColourButton, named
+
+_MAGENTA = (255, 0, 255)
+_SUMMARY_WIDTH = 170
+
+
+class Field(QWidget):
+    changed = Signal(object)
+
+    def __init__(self, setting: Setting, *parts: QWidget) -> None:
+        super().__init__()
+        self.setting = setting
+        named(parts[0], setting.label, setting.help)
+        self.setFocusProxy(parts[0])
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        for part in parts:
+            layout.addWidget(part)
+
+    def show_value(self, value: Any) -> None:
+        raise NotImplementedError
+
+
+class SwitchField(Field):
+    def __init__(self, setting: Setting) -> None:
+        self._box = QCheckBox(setting.label)
+        super().__init__(setting, self._box)
+        self._box.clicked.connect(lambda value: self.changed.emit(value))
+
+    def show_value(self, value: bool) -> None:
+        self._box.setChecked(value)
+
+
+class NumberField(Field):
+    def __init__(self, setting: Setting) -> None:
+        self._box: Any = QSpinBox() if setting.control is Control.NUMBER else QDoubleSpinBox()
+        super().__init__(setting, self._box)
+        self._box.setRange(*RANGES[setting.field])
+        self._box.setSuffix(setting.unit)
+        self._box.setSpecialValueText(setting.unset)
+        self._box.valueChanged.connect(lambda value: self.changed.emit(value))
+
+    def show_value(self, value: float) -> None:
+        if value != self._box.value():
+            with QSignalBlocker(self._box):
+                self._box.setValue(value)
+
+
+class ChoiceField(Field):
+    def __init__(self, setting: Setting) -> None:
+        self._box = QComboBox()
+        super().__init__(setting, self._box)
+        self._values: list[Any] = []
+        self._box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._box.activated.connect(lambda index: self.changed.emit(self._values[index]))
+        self.offer(list(setting.choices))
+
+    def offer(self, choices: Sequence[Any]) -> None:
+        values = [*([None] if self.setting.unset else []), *choices]
+        if values != self._values:
+            self._values = values
+            self._box.clear()
+            self._box.addItems([self.setting.choices[value] if value else self.setting.unset for value in values])
+
+    def show_value(self, value: Any) -> None:
+        self._box.setCurrentIndex(self._values.index(value) if value in self._values else 0)
+
+
+class ColourField(Field):
+    def __init__(self, setting: Setting) -> None:
+        self._box = QCheckBox(setting.unset)
+        self._swatch = ColourButton(f"Choose the {setting.label.lower()}", _MAGENTA)
+        super().__init__(setting, self._box, self._swatch)
+        self._box.clicked.connect(lambda unset: self.changed.emit(None if unset else self._swatch.colour))
+        self._swatch.chosen.connect(self.changed)
+
+    def show_value(self, value: Any) -> None:
+        self._box.setChecked(value is None)
+        self._swatch.setVisible(value is not None)
+        self._swatch.show_value(value or self._swatch.colour)
+
+
+class FileField(Field):
+    def __init__(self, setting: Setting) -> None:
+        self._box, self._name = QCheckBox(), named(QLineEdit(), f"{setting.label} file", "From the mask's folder")
+        super().__init__(setting, self._box, self._name)
+        self.suggestion = ""
+        self._name.setPlaceholderText("Not written")
+        self._box.clicked.connect(lambda wanted: self.changed.emit(self.suggestion if wanted else ""))
+        self._name.textEdited.connect(lambda value: self.changed.emit(value))
+
+    def show_value(self, value: str) -> None:
+        self._box.setChecked(bool(value))
+        if value != self._name.text():
+            self._name.setText(value)
+
+
+class NamesField(Field):
+    """A list to tick in, which stays open. With none ticked, the setting is unset."""
+
+    def __init__(self, setting: Setting) -> None:
+        self._button = QPushButton()
+        self._button.setAutoDefault(False)
+        self._button.setStyleSheet("text-align: left; padding: 3px 5px")
+        super().__init__(setting, self._button)
+        self.names: Sequence[str] = ()
+        self._chosen: tuple[str, ...] = ()
+        self._list = named(QListWidget(), f"{setting.label} to export", setting.help)
+        self._list.setUniformItemSizes(True)
+        self._list.itemClicked.connect(self._toggle)
+        QShortcut(QKeySequence("Space"), self._list, lambda: self._toggle(self._list.currentItem()))
+        menu = QMenu(self)
+        action = QWidgetAction(menu)
+        action.setDefaultWidget(self._list)
+        menu.addAction(action)
+        menu.aboutToShow.connect(self._fill)
+        self._button.setMenu(menu)
+
+    def show_value(self, value: tuple[str, ...]) -> None:
+        self._chosen = value
+        text = self.fontMetrics().elidedText(", ".join(value), Qt.TextElideMode.ElideRight, _SUMMARY_WIDTH)
+        self._button.setText(text.replace("&", "&&") or self.setting.unset)
+        ticked = set(value)
+        for number in range(self._list.count()):
+            item = self._list.item(number)
+            chosen = item.text() in ticked if number else not value
+            item.setCheckState(Qt.CheckState.Checked if chosen else Qt.CheckState.Unchecked)
+
+    def _fill(self) -> None:
+        self._list.clear()
+        for name in [self.setting.unset, *dict.fromkeys([*self.names, *self._chosen])]:
+            QListWidgetItem(name, self._list).setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
+        self.show_value(self._chosen)
+        self._list.setFixedSize(self._button.width(), min(14, self._list.count()) * self._list.sizeHintForRow(0) + 4)
+        self._list.setCurrentRow(0)
+        self._list.setFocus()
+
+    def _toggle(self, item: QListWidgetItem) -> None:
+        chosen = set(self._chosen) ^ {item.text()} if self._list.row(item) else set()
+        self.changed.emit(tuple(name for name in dict.fromkeys([*self.names, *self._chosen]) if name in chosen))
+
+
+def field_for(setting: Setting) -> Field:
+    return {
+        Control.NAMES: NamesField,
+        Control.NUMBER: NumberField,
+        Control.SECONDS: NumberField,
+        Control.SWITCH: SwitchField,
+        Control.CHOICE: ChoiceField,
+        Control.COLOUR: ColourField,
+        Control.FILE: FileField,
+    }[setting.control](setting)

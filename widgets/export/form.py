@@ -1,0 +1,46 @@
+"""The settings that a job's format heeds, as a form."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from core.document import Document
+from core.export.job import ExportJob
+from core.export.options import depths_of, heeded_fields, merges
+from core.export.settings import SETTINGS, Control
+from core.export.suggest import suggested_sprite
+from widgets.controls import form
+from widgets.export.fields import ChoiceField, FileField, NamesField, field_for
+
+
+class JobForm(QWidget):
+    changed = Signal(str, object)  # a field of the job, and its new value
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows = form(self)
+        self.fields = {setting.field: field_for(setting) for setting in SETTINGS}
+        for name, field in self.fields.items():
+            field.changed.connect(partial(self.changed.emit, name))
+            self.rows.addRow("" if field.setting.control is Control.SWITCH else field.setting.label, field)
+
+    def show_job(self, job: ExportJob, document: Document) -> None:
+        names = {
+            "animations": [animation.name for animation in document.animations if animation.steps],
+            "layers": [layer.name for layer in reversed(document.sheet.layers)],
+        }
+        # What this document gives no choice about is left out, unless the job says something of it.
+        idle = {name for name, among in names.items() if len(among) < 2} | (
+            {"stage_seconds"} if document.stage.empty else set()
+        )
+        shown = heeded_fields(job) - {name for name in idle if not getattr(job, name)}
+        for name, field in self.fields.items():
+            if isinstance(field, NamesField):
+                field.names = names[name]
+            elif isinstance(field, FileField):
+                field.suggestion = suggested_sprite(job.output)
+            elif isinstance(field, ChoiceField) and name == "depth":
+                field.offer(depths_of(job))
+            field.show_value(merges(job) if name == "merge" else getattr(job, name))
+            self.rows.setRowVisible(field, name in shown)

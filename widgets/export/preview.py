@@ -1,0 +1,155 @@
+"""Makes an export in memory as its settings change, and shows its files, their sizes and what they cannot hold."""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QStackedWidget, QVBoxLayout, QWidget
+
+from core.errors import Refusal
+from core.export.job import ExportJob
+from core.export.look import look_of
+from core.export.output import Output
+from core.export.run import check_not_inputs, produce
+from core.progress import Progress
+from widgets.controls import label, named, row
+from widgets.editor import Editor
+from widgets.export.texts import sentence, size_text
+from widgets.export.view import OutputView, ShownPane
+from widgets.pictures import image_of
+from widgets.tasks import Task
+
+Result = TypeVar("Result")
+
+_SETTLE_MS, _BUSY_MS = 40, 200
+_MOST_FILES_LISTED = 500
+_TEXT_SUFFIXES = (".json", ".xml", ".atlas", ".tres")
+
+
+class _Shown(NamedTuple):
+    panes: list[ShownPane]
+    text: str
+    facts: str
+
+
+class OutputPreview(QWidget):
+    settled = Signal()  # `problem` and the picture are those of the latest job
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self._editor = editor
+        self._job: ExportJob | None = None
+        self._document, self._output = editor.document, Output({})
+        self._task: Task | None = None
+        self._remaking = False  # `_output` is not yet that of `_job`
+        self.problem = ""
+        self._files = named(QComboBox(), "File shown", "Which of the export's files to look at")
+        self._files.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._files.setMinimumContentsLength(24)
+        self._files.activated.connect(lambda number: None if self._remaking else self._look_at(number))
+        self._facts, self._total = named(label(role="hint"), "Size of the picture"), named(label(), "Size on disk")
+        self._notes = named(label(role="warning", wrap=True), "Notes", "What this format cannot hold")
+        self._view, self._text = OutputView(), named(QPlainTextEdit(), "Text of the output")
+        self._text.setReadOnly(True)
+        self._text.setTabChangesFocus(True)
+        self._text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self._text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self._view)
+        self._stack.addWidget(self._text)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(row(self._files, self._facts, None, self._total, spacing=10))
+        column.addWidget(self._stack, 1)
+        column.addWidget(self._notes)
+        self._start = QTimer(self)
+        self._start.timeout.connect(self._make)
+        self._busy = QTimer(self)
+        self._busy.timeout.connect(self._show_progress)
+
+    @property
+    def working(self) -> bool:
+        return self._start.isActive() or self._task is not None
+
+    def show_job(self, job: ExportJob) -> None:
+        self.stop()
+        self._job, self.problem, self._remaking = job, "", True
+        self._start.start(_SETTLE_MS)
+
+    def show_problem(self, refusal: Refusal) -> None:
+        self.stop()
+        self.problem = str(refusal)
+        self._files.clear()
+        self._total.clear()
+        self._notes.hide()
+        self._show(_Shown([], "", ""))
+
+    def stop(self) -> None:
+        self._start.stop()
+        self._busy.stop()
+        if self._task:
+            self._task.cancel()
+            self._task = None
+
+    def _make(self) -> None:
+        job, tab, document = self._job, self._editor.tab, self._editor.document
+        assert job
+
+        def work(progress: Progress) -> Output:
+            output = produce(document, [job], tab.name, progress)
+            check_not_inputs(output, document, [*tab.inputs, *filter(None, [tab.project])])
+            return output
+
+        def done(output: Output) -> None:
+            self._document, self._output, self._remaking = document, output, False
+            self._list_files()
+
+        self._run(work, done)
+
+    def _list_files(self) -> None:
+        paths = list(self._output.files)[:_MOST_FILES_LISTED]
+        names, before = [path.name for path in paths], self._files.currentText()
+        pictures = (n for n, path in enumerate(paths) if path.suffix.lower() not in _TEXT_SUFFIXES)
+        self._files.clear()
+        self._files.addItems(names)
+        self._files.setCurrentIndex(names.index(before) if before in names else next(pictures, 0))
+        self._notes.setText("\n".join(self._output.notes))
+        self._notes.setVisible(bool(self._output.notes))
+        self._look_at(self._files.currentIndex())
+
+    def _look_at(self, number: int) -> None:
+        job, document = self._job, self._document
+        assert job
+        content = list(self._output.files.values())[number]
+
+        def work(progress: Progress) -> _Shown:
+            look = look_of(document, job, number, content, progress)
+            panes = [ShownPane(title, list(map(image_of, pictures)), times) for title, pictures, times in look.panes]
+            facts = [f"{look.size.w}×{look.size.h}"] if look.size else []
+            if times := panes[0].milliseconds if panes else []:
+                facts += [f"{len(times):,} frames", f"{sum(times) / 1000:.2f} s"]
+            return _Shown(panes, look.text, "  ·  ".join(facts))
+
+        def done(shown: _Shown) -> None:
+            self.stop()
+            self._total.setText(size_text(self._output.files))
+            self._show(shown)
+
+        self._run(work, done)
+
+    def _run(self, work: Callable[[Progress], Result], done: Callable[[Result], None]) -> None:
+        self.stop()
+        self._task = self._editor.tasks.run("", work, done, refused=self.show_problem, lane="export preview")
+        self._busy.start(_BUSY_MS)
+
+    def _show_progress(self) -> None:
+        share = self._task and self._task.progress.fraction
+        self._total.setText(f"Working… {share:.0%}" if share else "Working…")
+
+    def _show(self, shown: _Shown) -> None:
+        self._facts.setText(shown.facts)
+        self._text.setPlainText(shown.text)
+        self._view.show_panes(shown.panes, self.problem and sentence(self.problem))
+        self._stack.setCurrentWidget(self._text if shown.text else self._view)
+        self.settled.emit()
