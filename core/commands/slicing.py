@@ -1,33 +1,60 @@
-"""Commands that cut the sheet into frames."""
+"""Commands that cut the whole sheet into frames. Each keeps what animations it can."""
 
-from fractions import Fraction
-
-from core.animation import DEFAULT_DURATION, Animation, Frame, Step
-from core.compositor.cutout import cut_out
 from core.document import Document
+from core.errors import Refusal
+from core.pixels import Bits
 from core.slicing.cut import Cut, grid_cut, whole_cut
-from core.slicing.detect import best_cut
-from core.slicing.grid import Grid
-from core.slicing.picture import Picture
+from core.slicing.grid import Grid, Shape
+from core.slicing.picture import Picture, words_and_ink
+from core.slicing.recut import recut
 
 
-def cut_by_grid(document: Document, grid: Grid, duration: Fraction = DEFAULT_DURATION) -> Document:
-    return apply_cut(document, grid_cut(cut_out(document).ink, grid), duration)
+def cut_by_grid(document: Document, grid: Grid) -> Document:
+    _, ink = words_and_ink(document)
+    return _applied(document, grid_cut(ink, grid), ink)
 
 
-def cut_whole(document: Document, duration: Fraction = DEFAULT_DURATION) -> Document:
-    return apply_cut(document, whole_cut(document.sheet.size), duration)
+def cut_whole(document: Document) -> Document:
+    return _applied(document, whole_cut(document.sheet.size), words_and_ink(document)[1])
 
 
-def cut_automatically(document: Document, file_name: str, duration: Fraction = DEFAULT_DURATION) -> Document:
-    return apply_cut(document, best_cut(Picture.of(document), file_name), duration)
+def cut_automatically(document: Document, file_name: str) -> Document:
+    from core.slicing.detect import best_cut  # a given grid needs none of the detector
+
+    picture = Picture.of(document)
+    return _applied(document, best_cut(picture, file_name), picture.ink)
 
 
-def apply_cut(document: Document, cut: Cut, duration: Fraction = DEFAULT_DURATION) -> Document:
-    frames: dict[int, Frame] = {}
-    animations = []
-    for number, row in enumerate(cut.rows, 1):
-        ids = range(len(frames), len(frames) + len(row))
-        frames |= {id: Frame(id, *piece) for id, piece in zip(ids, row, strict=True)}
-        animations.append(Animation(f"row {number}", tuple(Step(id, duration) for id in ids)))
-    return document.but(frames=frames, animations=tuple(animations), grid=cut.grid)
+def cut_as_suggested(document: Document, grid: Grid) -> Document:
+    """Unlike a grid that the artist gives, this makes no frames of cells that hold only grid lines."""
+    picture = Picture.of(document)
+    return _applied(document, grid_cut(picture.art, grid), picture.ink)
+
+
+def cut_in_shape(document: Document, shape: Shape, file_name: str) -> Document:
+    """By the likeliest grid that is a horizontal strip, a vertical strip, or several of both."""
+    from core.slicing.detect import best_grid
+
+    picture = Picture.of(document)
+    return _applied(document, grid_cut(picture.art, best_grid(picture, shape, file_name)), picture.ink)
+
+
+def cut_by_islands(document: Document, distance: int | None = None) -> Document:
+    """Ink with at most `distance` clear pixels between is one sprite. With None, fragments find their own sprites."""
+    from core.slicing.islands import islands_within
+    from core.slicing.rows import loose_cut
+    from core.slicing.sprites import found_sprites
+
+    picture = Picture.of(document)
+    if not picture.art.any():
+        raise Refusal("There is nothing on the sheet to find sprites in.")
+    islands = found_sprites(picture)[0] if distance is None else islands_within(picture.shapes, distance)
+    return _applied(document, loose_cut(picture, islands.rects), picture.ink)
+
+
+def _applied(document: Document, cut: Cut, ink: Bits) -> Document:
+    if not cut.rows:
+        raise Refusal("no cell of that grid has anything in it")
+    after = recut(document, cut, ink)
+    same = list(after.frames.values()) == list(document.frames.values()) and after.animations == document.animations
+    return document if same and after.grid == document.grid else after

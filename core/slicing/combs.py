@@ -6,11 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.pixels import Bits
 from core.slicing.profile import Floats, Ints, Profile
 from core.slicing.weights import Clues
 
 SMALLEST_PITCH = 4
-_PEAKS = 5
+_PEAKS = 4
+_FEW = 4
+_MANY = 4.5
 _WIDEST_SPACING = 8
 
 
@@ -27,15 +30,22 @@ class Comb:
 
 
 def likely_pitches(profile: Profile) -> set[int]:
-    """Those that divide the side, and those at which the picture repeats."""
+    """Those that divide the side, those at which the picture repeats, and those between its gutters or lines."""
     length = profile.length
     pitches = {length // count for count in range(2, length // SMALLEST_PITCH + 1) if length % count == 0}
     for likeness in (profile.shape_likeness, profile.detail_likeness, profile.mass_likeness):
-        lags = np.arange(SMALLEST_PITCH, length * 2 // 3)
+        lags = np.arange(SMALLEST_PITCH, length * 3 // 4)
         peaks = lags[(likeness[lags] > likeness[lags - 1]) & (likeness[lags] >= likeness[lags + 1])]
         # A multiple of the pitch repeats nearly as well as the pitch, so the near ones are favoured.
         best = peaks[np.argsort(-likeness[peaks] * (1 - peaks / length))[:_PEAKS]].tolist()
         pitches.update(best, (lag + nudge for lag in best[:2] for nudge in (-1, 1)))
+    for bands in (profile.mass > 0, profile.lines, profile.jolt > 0.6 * profile.jolt.max()):
+        edges = np.flatnonzero(np.diff(bands, prepend=False, append=False)).reshape(-1, 2)
+        if len(edges) > 1:
+            steps = np.median(np.diff([*edges.T, edges.mean(1)]), 1).round().astype(int).tolist()
+            pitches.update(steps)
+            if len(edges) <= _FEW:  # too few to measure the pitch exactly
+                pitches.update(range(steps[2] - 3, steps[2] + 4))
     return pitches
 
 
@@ -48,7 +58,7 @@ def combs_along(profile: Profile, pitches: Iterable[int]) -> list[Comb]:
     return combs
 
 
-def folded(values: Floats | Ints, pitch: int, phase: int = 0) -> Floats:
+def folded(values: Floats | Ints | Bits, pitch: int, phase: int = 0) -> Floats:
     """The sum of the values at each place within the pitch."""
     return np.bincount((np.arange(len(values)) - phase) % pitch, values, pitch)
 
@@ -67,6 +77,10 @@ def _phases(profile: Profile, pitch: int) -> list[int]:
     if len(busy):
         gaps = np.diff(busy, append=busy[0] + pitch)
         phases.append(int(busy[gaps.argmax()] + (gaps.max() + 1) // 2))
+    if profile.lines.any():
+        phases = [0, int(folded(profile.lines, pitch).argmax())]
+    elif mass.min() > 0 and spare:
+        phases.append(int(folded(profile.jolt, pitch).argmax()))
     # Cells begin at the last cut before the ink, unless it is far outside the sheet.
     phases = [phase % pitch for phase in phases]
     return sorted({p - pitch if p > profile.start and pitch - p <= pitch / 3 else p for p in phases})
@@ -78,8 +92,12 @@ def _clues(profile: Profile, pitch: int, phase: int) -> Clues:
     clues = _fit(profile, pitch, phase)
     if not len(cuts):
         return clues | {"idle": 1}
-    many = math.log2(1 + len(cuts))
+    many = min(_MANY, math.log2(1 + len(cuts)))
     graded = {"cuts": 1} | _damage(profile, cuts, pitch) | _repetition(profile, pitch)
+    # A cut through ink needs a reason: a seam, or a picture that repeats.
+    reason = max(graded["same detail"], 2 * graded["alike"], graded["seam"])
+    graded["blind"] = graded["severed"] * max(0, 1 - 2 * reason)
+    graded["clean and alike"] = graded["clean"] * max(0, graded["same mass"])
     # The more cuts agree, the less likely it is chance.
     return clues | graded | {f"{name} often": value * many for name, value in graded.items()} | _shares(profile, cuts)
 
@@ -97,6 +115,7 @@ def _fit(profile: Profile, pitch: int, phase: int) -> Clues:
         "overhang": not centred and (overhang > 0 or phase < 0),
         "ink left out": phase > profile.start,
         "round": roundness(pitch),
+        "splits pixels": pitch % profile.zoom != 0,
         "tiny": max(0, math.log2(12 * min(profile.zoom, 4) / pitch)),
     }
 
@@ -108,6 +127,7 @@ def _damage(profile: Profile, cuts: Ints, pitch: int) -> Clues:
     severed = np.minimum(1, flow[cuts] / (np.minimum(peaks[:-1], peaks[1:]) + 1e-3))
     inside = np.sort(flow[profile.start + 1 : profile.stop])
     chance = np.searchsorted(inside, flow[cuts], "right") / len(inside)
+    rank = np.searchsorted(np.sort(profile.jolt), profile.jolt[cuts]) / (profile.length + 2)
     edge = profile.edge
     beside = np.maximum(edge[np.maximum(cuts - zoom, 0)], edge[np.minimum(cuts + zoom, profile.length)])
     contrast = (edge[cuts] - beside) / (edge[cuts] + beside + 2)
@@ -115,6 +135,9 @@ def _damage(profile: Profile, cuts: Ints, pitch: int) -> Clues:
         "severed": np.sqrt(severed).mean(),
         "clean": not profile.contact[cuts].any(),
         "valley": -np.log(chance).mean(),
+        "ruled": (profile.lines[cuts] | profile.lines[cuts - 1]).mean(),
+        "touching": (profile.contact[cuts] / (profile.contact.max() + 1e-3)).mean(),
+        "sharpest": (-np.log(1 - rank) * (profile.contact[cuts] > 0)).mean() / 3,
         "seam": (contrast * (profile.contact[cuts] > 0)).mean(),
     }
 

@@ -31,10 +31,12 @@ def whole_cut(size: Size) -> Cut:
 
 
 def grid_cut(ink: Bits, grid: Grid) -> Cut:
-    """The cells that hold ink. Those at the edge keep their full size and hang over it."""
+    """The cells that hold ink, or all of a blank sheet's. Those at the edge keep their full size and hang over it."""
     size = Size(ink.shape[1], ink.shape[0])
     (w, h), lefts, tops = grid.cell, grid.lefts(size), grid.tops(size)
     filled = filled_cells(ink, grid)
+    if not filled.any() and not ink.any():
+        filled = ~filled
     check_frame_count(int(np.count_nonzero(filled)))
     pivot = Point(w // 2, h)
     rows = [

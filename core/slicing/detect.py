@@ -1,21 +1,21 @@
 """Guesses how a sheet is laid out, by weighing every likely grid against its islands."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from core.errors import Refusal
 from core.geometry import Rect
-from core.slicing.cut import Cut, grid_cut, whole_cut
-from core.slicing.grid import Grid
+from core.slicing.cut import Cut, grid_cut
+from core.slicing.grid import Grid, Shape
 from core.slicing.grids import possible_grids
 from core.slicing.gutters import without_extrusion
 from core.slicing.hints import hints_in
-from core.slicing.islands import Islands, gathered, island_clues, loose_islands
 from core.slicing.picture import Picture
-from core.slicing.profile import Profile, profiles_of
+from core.slicing.profile import profiles_of
 from core.slicing.rows import loose_cut
-from core.slicing.seams import parted
+from core.slicing.sprites import found_sprites
 from core.slicing.weights import BEYOND_DOUBT, Clues, score
 
 
@@ -29,50 +29,60 @@ class Guess:
         return sum(map(score, self.clues))
 
 
+class Suggestion(NamedTuple):
+    grid: Grid | None  # None for islands
+    rects: list[Rect]
+
+
 def best_cut(picture: Picture, file_name: str) -> Cut:
-    return next(likely_cuts(picture, file_name))
+    best = next(suggestions(picture, file_name))
+    return grid_cut(picture.art, best.grid) if best.grid else loose_cut(picture, best.rects)
 
 
-def likely_cuts(picture: Picture, file_name: str) -> Iterator[Cut]:
-    """Different cuts, the likeliest first. There is always one. Work is done only as they are asked for."""
+def best_grid(picture: Picture, shape: Shape, file_name: str) -> Grid:
+    """The likeliest grid of a shape; failing any, one of cells that are as square as may be."""
+    size = picture.size
+    grids = (guess.layout for guess in guesses(picture, file_name) if isinstance(guess.layout, Grid))
+    if grid := next((grid for grid in grids if grid.shape(size) is shape), None):
+        return without_extrusion(grid, picture)
+    across, down = shape in (Shape.TABLE, Shape.ROW), shape in (Shape.TABLE, Shape.COLUMN)
+    side = min(size) / (1 + (across and down))
+    grid = Grid(size).with_columns(max(2, round(size.w / side)) if across else 1, size)
+    return grid.with_rows(max(2, round(size.h / side)) if down else 1, size)
+
+
+def suggestions(picture: Picture, file_name: str) -> Iterator[Suggestion]:
+    """Cuts that differ to the eye, the likeliest first. There is always one. Each is worked out when asked for."""
+    seen: set[Hashable] = set()
+    for guess in guesses(picture, file_name):
+        if not isinstance(guess.layout, Grid):
+            suggestion = Suggestion(None, [rect for rect in guess.layout if picture.ink[rect.slices].any()])
+            kind: Hashable = None
+        else:
+            grid = without_extrusion(guess.layout, picture)
+            if (kind := (grid.cell.w + grid.spacing.x, grid.cell.h + grid.spacing.y)) in seen:
+                continue
+            try:
+                suggestion = Suggestion(grid, grid_cut(picture.art, grid).rects)
+            except Refusal:  # too many frames
+                continue
+            kind = kind if len(suggestion.rects) > 1 else "whole"
+        if suggestion.rects and kind not in seen:
+            seen.add(kind)
+            yield suggestion
+    if "whole" not in seen:
+        yield Suggestion(Grid(picture.size), [Rect(0, 0, *picture.size)])
+
+
+def guesses(picture: Picture, file_name: str) -> Iterator[Guess]:
+    """The likeliest first."""
     if not picture.shapes.any():
-        yield whole_cut(picture.size)
         return
-    profiles = profiles_of(picture)
-    seen: list[list[Rect]] = []
-    for guess in _ranked(picture, profiles, file_name):
-        try:
-            cut = _cut_of(picture, profiles, guess.layout)
-        except Refusal:  # too many frames
-            continue
-        if cut.rects and cut.rects not in seen:
-            seen.append(cut.rects)
-            yield cut
-    if not seen:
-        yield whole_cut(picture.size)
-
-
-def found_sprites(picture: Picture) -> tuple[Islands, Clues]:
-    """The sheet's sprites, taking it to have no grid."""
-    islands = loose_islands(picture.shapes)
-    pieces = parted(picture, islands)
-    sprites = pieces or gathered(islands)
-    gathering = 1 - len(sprites.areas) / len(islands.areas)
-    return sprites, island_clues(sprites) | {"parted": pieces is not None, "gathered": max(0, gathering)}
-
-
-def _ranked(picture: Picture, profiles: tuple[Profile, Profile], file_name: str) -> Iterator[Guess]:
-    guesses = [Guess(*grid) for grid in possible_grids(*profiles, hints_in(file_name, picture.size))]
-    guesses.sort(key=lambda guess: -guess.score)
-    if guesses[0].score > BEYOND_DOUBT:
-        yield guesses.pop(0)
+    ranked = [Guess(*grid) for grid in possible_grids(*profiles_of(picture), hints_in(file_name, picture.size))]
+    ranked.sort(key=lambda guess: -guess.score)
+    if ranked[0].score > BEYOND_DOUBT:
+        yield ranked.pop(0)
     sprites, clues = found_sprites(picture)
     if len(sprites.areas) > 1:
-        guesses.append(Guess(sprites.rects, [clues]))
-    yield from sorted(guesses, key=lambda guess: -guess.score)
-
-
-def _cut_of(picture: Picture, profiles: tuple[Profile, Profile], layout: Grid | list[Rect]) -> Cut:
-    if isinstance(layout, Grid):
-        return grid_cut(picture.ink, without_extrusion(layout, *profiles))
-    return loose_cut(picture, layout)
+        ranked.append(Guess(sprites.rects, [clues]))
+    yield from sorted(ranked, key=lambda guess: -guess.score)

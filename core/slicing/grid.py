@@ -1,7 +1,16 @@
 """A regular grid of cells."""
 
+from enum import StrEnum
+
 from core.geometry import ORIGIN, Point, Rect, Size
 from core.model import Model
+
+
+class Shape(StrEnum):
+    TABLE = "grid"
+    ROW = "horizontal strip"
+    COLUMN = "vertical strip"
+    WHOLE = "whole sheet"
 
 
 class Grid(Model, frozen=True):
@@ -26,6 +35,12 @@ class Grid(Model, frozen=True):
         """The columns and rows that fit whole; at least one of each."""
         whole = Size(sheet.w - self.cell.w + 1, sheet.h - self.cell.h + 1)
         return Size(max(1, len(self.lefts(whole))), max(1, len(self.tops(whole))))
+
+    def shape(self, sheet: Size) -> Shape:
+        columns, rows = self.counts(sheet)
+        if columns > 1:
+            return Shape.TABLE if rows > 1 else Shape.ROW
+        return Shape.COLUMN if rows > 1 else Shape.WHOLE
 
     def with_columns(self, columns: int, sheet: Size) -> "Grid":
         return self.but(cell=Size(_share(sheet.w, columns, self.offset.x, self.spacing.x), self.cell.h))

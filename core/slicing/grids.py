@@ -10,7 +10,7 @@ from core.slicing.hints import Hint
 from core.slicing.profile import Profile
 from core.slicing.weights import Clues, score
 
-_SHORTLIST = 5
+_EXACT, _OTHERS = 3, 4  # how many combs a side keeps: those that divide it, and the best of the rest
 
 
 def possible_grids(across: Profile, down: Profile, hints: list[Hint]) -> list[tuple[Grid, list[Clues]]]:
@@ -27,7 +27,8 @@ def possible_grids(across: Profile, down: Profile, hints: list[Hint]) -> list[tu
     grids = []
     for (x, x_spans, x_bands), (y, y_spans, y_bands) in product(column_parts, row_parts):
         grid = grid_of(x_spans, y_spans)
-        clues = [x.clues, y.clues, content_clues(y_bands, x), content_clues(x_bands, y), shape_clues(grid, x, y, hints)]
+        shape = shape_clues(grid, x, y, across.picture.size, hints)
+        clues = [x.clues, y.clues, content_clues(y_bands, x), content_clues(x_bands, y), shape]
         grids.append((grid, clues))
     return grids
 
@@ -38,7 +39,9 @@ def _best(combs: list[Comb]) -> Comb:
 
 def _shortlist(profile: Profile, combs: list[Comb], wanted: set[int]) -> list[Comb]:
     ranked = sorted((comb for comb in combs if not comb.single), key=lambda comb: -score(comb.clues))
-    kept = [combs[0], *ranked[:_SHORTLIST]]
+    exact = [comb for comb in ranked if comb.clues["exact"]]
+    kept = [combs[0], *exact[:_EXACT]]
+    kept += [comb for comb in ranked if comb not in kept][:_OTHERS]
     for pitch in sorted(wanted - {comb.pitch for comb in kept}):
         kept += sorted(combs_along(profile, [pitch])[1:], key=lambda comb: -score(comb.clues))[:1]
     return kept

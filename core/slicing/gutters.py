@@ -6,8 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from core.geometry import Point, Size
+from core.pixels import Words
 from core.slicing.combs import Comb, folded, roundness
 from core.slicing.grid import Grid
+from core.slicing.picture import Picture
 from core.slicing.profile import Profile
 
 _WIDEST_GUTTER = 64
@@ -31,6 +33,7 @@ def spans_of(profile: Profile, comb: Comb) -> list[Span]:
         margins = range(min(before, after) + 1)
         return [Span(-1.5 * (margin > 0), margin, length - 2 * margin, 0) for margin in margins[: _WIDEST_GUTTER // 2]]
     spans = []
+    ruled = np.flatnonzero(folded(profile.lines, pitch, phase)).tolist()
     # The cell starts `lead` after its cut and ends `trail` before the next. One may be negative if the other pays.
     for lead in range(max(-after, -phase), before + 1):
         for trail in range(max(-before, -lead), min(after, _WIDEST_GUTTER - lead) + 1):
@@ -39,6 +42,7 @@ def spans_of(profile: Profile, comb: Comb) -> list[Span]:
             if spacing < pitch and (far == offset or offset in (0, spacing) or spacing == 0):
                 merit = 3 * (far == offset) + (offset == 0) + (offset in (0, spacing)) + (spacing == 0)
                 tight = (lead, trail) == (before, after)
+                merit += 2.5 * bool(ruled and all((line - lead) % pitch >= pitch - spacing for line in ruled))
                 spans.append(Span(merit + tight + 2 * roundness(pitch - spacing), offset, pitch - spacing, spacing))
     spans.sort(key=lambda span: (-span.merit, span.spacing, abs(span.offset - phase)))
     return spans[:_KEPT] or [Span(0, phase, pitch, 0)]
@@ -55,26 +59,28 @@ def grid_of(across: list[Span], down: list[Span]) -> Grid:
     return Grid(Size(x.cell, y.cell), Point(x.offset, y.offset), Point(x.spacing, y.spacing))
 
 
-def without_extrusion(grid: Grid, across: Profile, down: Profile) -> Grid:
+def without_extrusion(grid: Grid, picture: Picture) -> Grid:
     """Packers repeat each cell's edge pixels outwards, so that a filtered texture does not bleed."""
-    (w, h), size = grid.cell, across.picture.size
+    (w, h), size = grid.cell, picture.size
     if grid != Grid(grid.cell) or grid.cell == size or size.w % w or size.h % h:
         return grid
     for by in (1, 2):
         cell = Size(w - 2 * by, h - 2 * by)
-        rounder = roundness(cell.w) == roundness(cell.h) == 1 and min(cell) > 0
-        if rounder and _repeats_edges(across, w, by) and _repeats_edges(down, h, by):
+        rounder = min(cell) > 0 and min(map(roundness, cell)) > max(roundness(w), roundness(h))
+        if rounder and _repeats_edges(picture, w, by) and _repeats_edges(picture.turned(), h, by):
             return Grid(cell, Point(by, by), Point(2 * by, 2 * by))
     return grid
 
 
-def _repeats_edges(profile: Profile, pitch: int, by: int) -> bool:
-    words, shapes = profile.picture.words, profile.picture.shapes
-    pairs = [(at, at + 1) for at in (*range(by), *range(pitch - by - 1, pitch - 1))]
-    return profile.zoom == 1 and all(
-        np.array_equal(words[:, a::pitch] * shapes[:, a::pitch], words[:, b::pitch] * shapes[:, b::pitch])
-        for a, b in pairs
+def _repeats_edges(picture: Picture, pitch: int, by: int) -> bool:
+    def columns(at: int) -> Words:
+        return picture.words[:, at::pitch] * picture.ink[:, at::pitch]
+
+    repeats = all(
+        np.array_equal(columns(at), columns(at + 1)) for at in (*range(by), *range(pitch - by - 1, pitch - 1))
     )
+    enlarged = all(np.array_equal(columns(at), columns(at + 1)) for at in range(0, pitch - 1, by + 1))
+    return repeats and not enlarged
 
 
 def _room(profile: Profile, comb: Comb) -> tuple[int, int]:

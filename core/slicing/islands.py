@@ -1,34 +1,23 @@
-"""Finds sprites that lie on no grid, as islands of ink."""
+"""Finds islands of ink. It works on runs of pixels, so it needs no label for each pixel, and no slow import."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from core.errors import Refusal
 from core.geometry import Rect
 from core.pixels import Bits
 from core.slicing.profile import Ints
-from core.slicing.weights import Clues
 
+_MOST_RUNS = 6_000_000
 _MOST_ISLANDS = 30_000  # more than this is spray, which is gathered before it is looked at
-_FRAGMENT = 0.2  # of a usual sprite's ink: less may be a part of one
-_SPECK = 0.03  # and less than this nearly always is, unless it is large enough to be a drawing
-_DRAWING = 40  # pixels
-_CHUNK = 256
+_BAND_PIXELS = 2**20
 
 
 @dataclass(frozen=True)
 class Islands:
     edges: Ints  # a row for each: left, top, right, bottom
     areas: Ints
-
-    @classmethod
-    def labelled(cls, labels: Ints) -> "Islands":
-        from scipy import ndimage  # slow to import, and a plain grid does not need it
-
-        edges = [(x.start, y.start, x.stop, y.stop) for y, x in filter(None, ndimage.find_objects(labels))]
-        areas = np.bincount(labels[labels > 0])
-        return cls(np.array(edges, int).reshape(-1, 4), areas[areas > 0])
 
     @property
     def rects(self) -> list[Rect]:
@@ -42,100 +31,78 @@ class Islands:
         return float(areas[np.searchsorted(girth, girth[-1] / 2)])
 
 
-def label(ink: Bits, distance: int = 0) -> tuple[Ints, int]:
-    """Numbers each island, counting ink with at most `distance` clear pixels between as one."""
-    from scipy import ndimage
-
-    spread = ndimage.maximum_filter(ink, distance + 1, mode="constant") if distance else ink
-    labels, count = ndimage.label(spread, np.ones((3, 3), bool))
-    return (labels * ink if distance else labels), count
-
-
-def islands_within(ink: Bits, distance: int) -> Islands:
-    return Islands.labelled(label(ink, distance)[0])
+def islands_within(ink: Bits, distance: int = 0) -> Islands:
+    """Ink with at most `distance` clear pixels between counts as one island."""
+    stride = ink.shape[1] + distance + 1
+    starts, stops = _runs(_smeared(ink, distance) if distance else ink)
+    roots = _roots(starts, stops, stride)
+    firsts = np.flatnonzero(roots == np.arange(len(roots), dtype=roots.dtype))
+    numbers = np.empty_like(roots)
+    numbers[firsts] = np.arange(len(firsts))
+    numbers = numbers[roots]
+    ys, xs = np.divmod(starts, stride)
+    lengths = stops - starts
+    left, top, right, bottom = xs[firsts], ys[firsts], xs[firsts], ys[firsts]
+    np.minimum.at(left, numbers, xs)
+    np.maximum.at(right, numbers, xs + lengths)
+    np.maximum.at(bottom, numbers, ys + 1)
+    edges = np.stack([left, top, right - distance, bottom - distance], 1).astype(int)
+    return Islands(edges, np.bincount(numbers, lengths).astype(int))
 
 
 def loose_islands(ink: Bits) -> Islands:
+    """The finest islands that are few enough to look at."""
     distance = 0
-    while (labelled := label(ink, distance))[1] > _MOST_ISLANDS:
+    while True:
+        try:
+            if len((islands := islands_within(ink, distance)).areas) <= _MOST_ISLANDS:
+                return islands
+        except Refusal:
+            pass
         distance = 2 * distance + 1
-    return Islands.labelled(labelled[0])
 
 
-def gathered(islands: Islands) -> Islands:
-    """With each fragment joined to the sprite that it belongs to, nearest first."""
-    usual = islands.usual_area
-    reach = max(2, int(0.5 * usual**0.5))
-    pairs = sorted(_near_pairs(islands.edges, reach))
-    edges, areas = islands.edges.copy(), islands.areas.copy()
-    usual_gap = _usual_gap(pairs, areas >= _FRAGMENT * usual, reach)
-    speck = min(_SPECK * usual, max(_DRAWING, 0.1 * _SPECK * usual))
-    owner = list(range(len(areas)))
-
-    def root(island: int) -> int:
-        while owner[island] != island:
-            owner[island] = owner[owner[island]]
-            island = owner[island]
-        return island
-
-    for gap, first, second in pairs:
-        small, large = sorted((root(first), root(second)), key=lambda island: areas[island])
-        if small == large:
-            continue
-        a, b = edges[small], edges[large]
-        union = np.concatenate([np.minimum(a, b)[:2], np.maximum(a, b)[2:]])
-        fragment = areas[small] < _FRAGMENT * usual
-        if _overlap(a, b) < 0.25 * min(_overlap(a, a), _overlap(b, b)):
-            if not (areas[small] < speck or (fragment and gap < 0.6 * usual_gap) or 0 < 3 * (gap + 1) <= usual_gap):
-                continue
-            others = edges[areas >= _FRAGMENT * usual].T
-            if np.count_nonzero(_overlap(union, others) > _overlap(a, others) + _overlap(b, others)):
-                continue
-        edges[large], owner[small] = union, large
-        areas[large] += areas[small]
-        areas[small] = 0
-    return Islands(edges[areas > 0], areas[areas > 0])
+def _smeared(ink: Bits, distance: int) -> Bits:
+    """Each pixel as a square that reaches `distance` further right and down."""
+    smeared, done = np.pad(ink, (0, distance)), 0
+    while step := min(done + 1, distance - done):
+        smeared[step:] |= smeared[:-step]
+        smeared[:, step:] |= smeared[:, :-step]
+        done += step
+    return smeared
 
 
-def island_clues(islands: Islands) -> Clues:
-    edges, areas = islands.edges, islands.areas
-    bodies = areas >= _FRAGMENT * islands.usual_area
-    sizes = edges[:, 2:] - edges[:, :2]
-    extent = edges[:, 2:].max(0) - edges[:, :2].min(0)
-    return {
-        "islands": 1,
-        "many islands": min(4, np.log2(np.count_nonzero(bodies))),
-        "one large island": areas.max() / areas.sum(),
-        "islands fill the sheet": min(1, sizes.prod(1).sum() / extent.prod()),
-        "islands differ": min(1, np.log(sizes[bodies]).std(0).mean()) ** 0.5,
-        "small islands": max(0, np.log2(150 / islands.usual_area)),
-    }
+def _runs(ink: Bits) -> tuple[Ints, Ints]:
+    """Where each run starts and stops, counting along rows that are one pixel longer than the picture's."""
+    height, width = ink.shape
+    band, parts = max(1, _BAND_PIXELS // width), []
+    for top in range(0, height, band):
+        changes = np.diff(ink[top : top + band], prepend=False, append=False)
+        parts.append((np.flatnonzero(changes) + top * (width + 1)).astype(np.int32))
+        if sum(map(len, parts)) > 2 * _MOST_RUNS:
+            raise Refusal("the picture is too finely scattered to find islands in; try a larger merge distance")
+    places = np.concatenate(parts)
+    return places[0::2].copy(), places[1::2].copy()
 
 
-def _overlap(a: Ints, b: Ints) -> Ints:
-    """The area that boxes share."""
-    width, height = np.minimum(a[2], b[2]) - np.maximum(a[0], b[0]), np.minimum(a[3], b[3]) - np.maximum(a[1], b[1])
-    return np.asarray(np.maximum(width, 0) * np.maximum(height, 0))
+def _roots(starts: Ints, stops: Ints, stride: int) -> Ints:
+    """For each run, the first run of its island.
 
+    Of two runs that touch, one is always the first to touch the other from its side, so two links a run are enough.
+    """
+    runs = np.arange(len(starts), dtype=np.int32)
 
-def _near_pairs(edges: Ints, reach: int) -> Iterator[tuple[int, int, int]]:
-    """The gap between two boxes, negative if they overlap, and their numbers."""
-    order = np.argsort(edges[:, 1], kind="stable")
-    left, top, right, bottom = edges[order].T
-    for start in range(0, len(order), _CHUNK):
-        ours = np.s_[start : start + _CHUNK, None]
-        theirs = np.s_[start : np.searchsorted(top, bottom[ours].max() + reach, "right")]
-        gaps = np.maximum(
-            np.maximum(left[theirs] - right[ours], left[ours] - right[theirs]), top[theirs] - bottom[ours]
-        )
-        i, j = np.nonzero(np.triu(gaps <= reach, 1))
-        yield from zip(gaps[i, j].tolist(), order[start + i].tolist(), order[start + j].tolist(), strict=True)
+    def first_touching(shift: int) -> Ints:
+        found = np.searchsorted(stops, starts + shift).astype(np.int32).clip(max=len(runs) - 1)
+        return np.where((starts[found] <= stops + shift) & (stops[found] >= starts + shift), found, runs)
 
-
-def _usual_gap(pairs: list[tuple[int, int, int]], bodies: Bits, reach: int) -> float:
-    """How far a sprite stands from its nearest neighbour."""
-    nearest = np.full(len(bodies), reach + 1)
-    for gap, first, second in reversed(pairs):
-        if gap >= 0 and bodies[first] and bodies[second]:
-            nearest[first] = nearest[second] = gap
-    return float(np.median(nearest[bodies])) if np.count_nonzero(bodies) > 2 else 0
+    roots, ours, theirs = first_touching(-stride), runs, first_touching(stride)
+    while True:
+        while not np.array_equal(further := roots[roots], roots):
+            roots = further
+        ours, theirs = roots[ours], roots[theirs]
+        apart = ours != theirs
+        if not apart.any():
+            return roots
+        ours, theirs = ours[apart], theirs[apart]
+        np.minimum.at(roots, np.maximum(ours, theirs), np.minimum(ours, theirs))

@@ -23,6 +23,7 @@ class Profile:
         self.picture = picture
         self.length = len(mass)
         self.mass = mass  # ink in each column
+        self.lines = picture.lines[0]
         inked = np.flatnonzero(mass)
         self.start, self.stop = int(inked[0]), int(inked[-1]) + 1
 
@@ -34,6 +35,7 @@ class Profile:
         self.edge = np.pad(step.sum(0), 1)  # at each boundary, how much the picture changes
         self.contact = np.pad(shared.sum(0), 1)  # how much ink meets ink
         self.flow = np.pad((shared * (1 - 0.8 * step)).sum(0), 1)  # and carries on in the same colour
+        self.jolt = np.pad((shared * change).sum(0), 1) / (self.contact + 1)  # or how sharply it does not
         self.zoom = _zoom(self.edge)
 
         # Unequal weights, so that hues of one brightness differ too.

@@ -1,8 +1,12 @@
 """Puts loose sprites in reading order, and gives them pivots with which a row plays without jumping."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from core.geometry import Point, Rect
+from core.limits import check_frame_count
+from core.pixels import Words
 from core.slicing.cut import Cut, Piece
 from core.slicing.picture import Picture
 from core.slicing.profile import premultiplied
@@ -11,10 +15,14 @@ _COMPARED_ROWS = 24
 
 
 def loose_cut(picture: Picture, rects: list[Rect]) -> Cut:
+    def art(rect: Rect) -> Words:
+        return picture.words[rect.slices] * picture.ink[rect.slices]
+
+    check_frame_count(len(rects))
     rows = reading_rows([rect for rect in rects if picture.ink[rect.slices].any()])
     if all(len(row) == 1 for row in rows):
         rows = [[rect for row in rows for rect in row]]
-    return Cut([list(map(Piece, row, steady_pivots(picture, row))) for row in rows if row])
+    return Cut([list(map(Piece, row, steady_pivots(art, row))) for row in rows if row])
 
 
 def reading_rows(rects: list[Rect]) -> list[list[Rect]]:
@@ -30,7 +38,7 @@ def reading_rows(rects: list[Rect]) -> list[list[Rect]]:
     return [sorted(row) for row in rows]
 
 
-def steady_pivots(picture: Picture, rects: list[Rect]) -> list[Point]:
+def steady_pivots(art: Callable[[Rect], Words], rects: list[Rect]) -> list[Point]:
     """Each sprite stands where it best covers those before it, so an outstretched arm does not shift the body."""
     grounds = _grounds(rects)
     if len(rects) == 1:
@@ -42,8 +50,7 @@ def steady_pivots(picture: Picture, rects: list[Rect]) -> list[Point]:
     seen = np.zeros((4, len(heights), len(turns)), complex)  # the spectrum of the sprites so far, on their pivots
     for rect, ground in zip(rects, grounds, strict=True):
         ys = ground - heights
-        part = picture.words[rect.slices] * picture.ink[rect.slices]
-        strips = part[ys.clip(0, rect.h - 1)] * ((ys >= 0) & (ys < rect.h))[:, None]
+        strips = art(rect)[ys.clip(0, rect.h - 1)] * ((ys >= 0) & (ys < rect.h))[:, None]
         spectrum = np.fft.rfft(premultiplied(strips), width)
         match = np.fft.irfft((spectrum * seen.conj()).sum((0, 1)), width)[: rect.w + 1]
         # Where nothing tells, as for the first sprite, the middle wins.

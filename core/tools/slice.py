@@ -1,0 +1,105 @@
+"""What the Slice tool takes hold of, and what dragging does to it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.animation import Frame
+from core.document import Document
+from core.frame_index import index_of
+from core.geometry import Point, Rect
+from core.tools.pointer import Pointer
+
+Halves = tuple[Rect, Rect]
+
+_FIRST_REACH, _FURTHEST_REACH = 128, 2048  # how far round a click its sprite is looked for
+
+
+@dataclass(frozen=True)
+class Grip:
+    frame: Frame
+    x: int = 0  # -1 holds the left edge and 1 the right
+    y: int = 0
+
+    @property
+    def resizes(self) -> bool:
+        return bool(self.x or self.y)
+
+
+def grip_at(document: Document, selected: Sequence[int], pointer: Pointer) -> Grip | None:
+    """An edge or corner of a selected frame, or else the frame under the pointer."""
+    index = index_of(document.frames)
+    for frame in index.touching(Rect(*pointer.pixel, 1, 1).grown(int(pointer.reach) + 1)):
+        if frame.id in selected:
+            x, y, w, h = frame.rect
+            across, down = _side(pointer.x - x, w, pointer.reach), _side(pointer.y - y, h, pointer.reach)
+            if across is not None and down is not None and (across or down):
+                return Grip(frame, across, down)
+    under = index.at(pointer.pixel)
+    return Grip(under) if under else None
+
+
+def dragged(frames: Sequence[Frame], grip: Grip, by: Point, sheet: Rect) -> list[Frame]:
+    """Moved together, or each with the held edges moved. None leaves the sheet or shrinks to nothing."""
+    if grip.resizes:
+        from core.slicing.recut import moved_round
+
+        return [moved_round(frame, _resized(frame.rect, grip, by, sheet)) for frame in frames]
+    bounds = Rect.around(frame.rect for frame in frames)
+    dx = min(max(by.x, min(0, -bounds.x)), max(0, sheet.right - bounds.right))
+    dy = min(max(by.y, min(0, -bounds.y)), max(0, sheet.bottom - bounds.bottom))
+    return [frame.but(rect=frame.rect.moved(dx, dy)) for frame in frames]
+
+
+def halves_at(rect: Rect, at: Point, stacked: bool) -> Halves | None:
+    """Side by side, or `stacked`, with the cut through a pixel corner. None if one would be empty."""
+    x, y, w, h = rect
+    if stacked:
+        halves = Rect(x, y, w, at.y - y), Rect(x, at.y, w, rect.bottom - at.y)
+    else:
+        halves = Rect(x, y, at.x - x, h), Rect(at.x, y, rect.right - at.x, h)
+    return None if halves[0].empty or halves[1].empty else halves
+
+
+def sprite_at(document: Document, point: Point, distance: int | None = None) -> Rect | None:
+    """The sprite round a pixel, with its fragments, or with all ink within `distance`."""
+    from core.compositor.cutout import cut_out
+    from core.slicing.fragments import gathered
+    from core.slicing.islands import islands_within, loose_islands
+
+    sheet, reach = document.sheet.rect, _FIRST_REACH
+    while sheet.contains(point):
+        area = Rect(*point, 1, 1).grown(reach).intersection(sheet)
+        ink = cut_out(document, area).ink
+        if not ink.any():
+            return None
+        islands = gathered(loose_islands(ink)) if distance is None else islands_within(ink, distance)
+        holding = [found for rect in islands.rects if (found := rect.moved(*area.origin)).contains(point)]
+        sprite = min(holding, key=lambda rect: rect.w * rect.h, default=None)
+        if sprite is None or reach >= _FURTHEST_REACH:
+            return sprite
+        around = sprite.grown(1 + (distance or 0)).intersection(sheet)
+        if area.intersection(around) == around:
+            return sprite
+        reach *= 4
+    return None
+
+
+def _side(at: float, length: int, reach: float) -> int | None:
+    """Which end of a side is within reach, 0 for its middle, or None if it is out of reach."""
+    inner = min(reach, length / 4)  # a small frame keeps a middle to be moved by
+    if not -reach <= at <= length + reach:
+        return None
+    return -1 if at <= inner else 1 if at >= length - inner else 0
+
+
+def _resized(rect: Rect, grip: Grip, by: Point, sheet: Rect) -> Rect:
+    def ends(start: int, stop: int, held: int, by: int, limit: int) -> tuple[int, int]:
+        if held < 0:
+            start = min(max(start + by, min(0, start)), stop - 1)
+        elif held > 0:
+            stop = max(min(stop + by, max(limit, stop)), start + 1)
+        return start, stop
+
+    left, right = ends(rect.x, rect.right, grip.x, by.x, sheet.w)
+    top, bottom = ends(rect.y, rect.bottom, grip.y, by.y, sheet.h)
+    return Rect(left, top, right - left, bottom - top)

@@ -1,0 +1,49 @@
+"""Sheets whose right cut is known: generated ones, and real ones from a folder with a `truth.json`.
+
+Each entry of that file has "file", "key" ("#rrggbb" or null), and either "rects" or "cell", "offset" and "spacing".
+"""
+
+import json
+
+import numpy as np
+from PIL import Image
+
+from core.geometry import Rect
+from tests.core.slicing.drawings import any_art
+from tests.core.slicing.layouts import Case, any_layout
+
+_LARGEST_FRAME = 130
+
+
+def generated(seed, count):
+    for number in range(count):
+        rng = np.random.default_rng([seed, number])
+        yield any_layout(rng, [frame for frame in any_art(rng) if frame[..., 3].any()])
+
+
+def real(folder):
+    for entry in json.loads((folder / "truth.json").read_text()):
+        pixels = np.array(Image.open(folder / entry["file"]).convert("RGBA"))
+        ink = pixels[..., 3] > 0
+        if entry["key"]:
+            ink &= (pixels[..., :3] != list(bytes.fromhex(entry["key"][1:]))).any(2)
+        rects = [Rect(*rect) for rect in sorted(set(map(tuple, entry.get("rects", ()))))] or _cells(entry, *ink.shape)
+        style = f"{folder.name}, as it is" if len(rects) > 1 else "single"
+        yield Case(style, pixels, ink, rects, "cell" in entry, entry["file"])
+
+
+def laid_out_again(folder, seed, count):
+    """The frames of a folder's grids, in new layouts."""
+    sets = []
+    for case in real(folder):
+        frames = [case.pixels[r.slices] * case.ink[r.slices][..., None] for r in case.rects if case.ink[r.slices].any()]
+        if case.aligned and len(frames) > 1 and max(frames[0].shape) <= _LARGEST_FRAME:
+            sets.append(frames)
+    for number in range(count):
+        yield any_layout(np.random.default_rng([seed, number]), sets[number % len(sets)])
+
+
+def _cells(entry, height, width):
+    (w, h), (left, top), (gap_x, gap_y) = entry["cell"], entry["offset"], entry["spacing"]
+    lefts, tops = range(left, width - w + 1, w + gap_x), range(top, height - h + 1, h + gap_y)
+    return [Rect(x, y, w, h) for y in tops for x in lefts]

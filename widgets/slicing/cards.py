@@ -1,0 +1,113 @@
+"""The likeliest cuts as pictures, one click each."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
+
+from core.document import Document
+from core.geometry import Rect
+from widgets.controls import named
+from widgets.pictures import checker_brush, image_of
+from widgets.theme import theme
+from widgets.viewer.frame_marks import outline_pen
+
+if TYPE_CHECKING:
+    from core.slicing.detect import Suggestion
+    from core.slicing.offer import Offer
+
+CARD_COUNT = 4
+_HEIGHT, _CAPTION = 78, 15
+
+
+class Card(QToolButton):
+    pointed = Signal(bool)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.suggestion: Suggestion | None = None
+        self._image, self._area = QImage(), Rect(0, 0, 1, 1)
+        self._outlines: list[Rect] = []
+        self.setCheckable(True)
+        self.setFixedHeight(_HEIGHT)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def show_suggestion(self, suggestion: "Suggestion", image: QImage, area: Rect, outlines: list[Rect]) -> None:
+        self.suggestion, self._image, self._area, self._outlines = suggestion, image, area, outlines
+        count, grid = len(suggestion.rects), suggestion.grid
+        kind = "Islands" if grid is None else "Whole" if count == 1 else f"{grid.cell.w}×{grid.cell.h}"
+        self.setText(kind if count == 1 else f"{kind} · {count:,}")
+        named(self, f"Cut: {kind}", f"{kind}: {count:,} frame{'s' * (count > 1)}. Click to cut the sheet this way.")
+        self.update()
+
+    def nextCheckState(self) -> None:
+        """The document says which is chosen."""
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Enter, QEvent.Type.Leave):
+            self.pointed.emit(event.type() == QEvent.Type.Enter)
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, chosen, area = theme(), self.isChecked(), self._area
+        room = QRectF(self.rect()).adjusted(3, 3, -3, -_CAPTION - 1)
+        with QPainter(self) as painter:
+            painter.setPen(QColor(colours.accent if chosen or self.hasFocus() else colours.line))
+            painter.setBrush(
+                QColor(colours.selected if chosen else colours.hover if self.underMouse() else colours.field)
+            )
+            painter.drawRoundedRect(self.rect().adjusted(0, 0, -1, -1), 3, 3)
+            font = painter.font()
+            font.setPixelSize(11)
+            painter.setFont(font)
+            painter.setPen(QColor(colours.text))
+            caption = QRectF(0, _HEIGHT - _CAPTION - 1, self.width(), _CAPTION)
+            painter.drawText(caption, Qt.AlignmentFlag.AlignCenter, self.text())
+            scale = min(room.width() / area.w, room.height() / area.h)
+            target = QRectF(0, 0, area.w * scale, area.h * scale)
+            target.moveCenter(room.center())
+            painter.fillRect(target, checker_brush(4))
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, target.width() < 2 * self._image.width())
+            painter.drawImage(target, self._image)
+            painter.setClipRect(target.adjusted(-1, -1, 1, 1))
+            painter.translate(target.topLeft())
+            painter.scale(scale, scale)
+            painter.setPen(outline_pen(colours.accent))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRects([QRectF(*rect.within(area)) for rect in self._outlines])
+
+
+class Cards(QWidget):
+    chosen = Signal(object)  # a Suggestion
+    pointed = Signal(object)  # a Suggestion, or None
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFixedHeight(_HEIGHT)
+        self._cards: list[Card] = []
+        self._row = QHBoxLayout(self)
+        self._row.setContentsMargins(0, 0, 0, 0)
+        self._row.setSpacing(4)
+
+    def show_offer(self, offer: "Offer") -> None:
+        image = image_of(offer.pixels)
+        for place, (suggestion, outlines) in enumerate(zip(offer.suggestions, offer.outlines, strict=True)):
+            if place == len(self._cards):
+                self._add_card()
+            self._cards[place].show_suggestion(suggestion, image, offer.area, outlines)
+        for place, card in enumerate(self._cards):
+            card.setVisible(place < len(offer.suggestions))
+
+    def mark(self, document: Document) -> None:
+        """Show which of them is the document's cut."""
+        rects = [frame.rect for frame in document.frames.values()]
+        for card in self._cards:
+            theirs = card.suggestion.rects if card.suggestion else []
+            card.setChecked(len(theirs) == len(rects) and set(theirs) == set(rects))
+
+    def _add_card(self) -> None:
+        self._cards.append(card := Card())
+        card.clicked.connect(lambda: self.chosen.emit(card.suggestion))
+        card.pointed.connect(lambda inside: self.pointed.emit(card.suggestion if inside else None))
+        self._row.addWidget(card, 1)

@@ -1,0 +1,98 @@
+"""Applies cuts to the current document, for every control that makes one."""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+from PySide6.QtCore import QObject, Signal
+
+from core.commands import slicing
+from core.document import Document
+from core.errors import Refusal
+from core.progress import Progress
+from core.slicing.grid import Grid, Shape
+from widgets.editor import Command, Editor
+from widgets.tab import Tab
+from widgets.tasks import Task
+
+_PIXELS_A_FRAME = 1024  # making a frame takes about as long as looking at so many pixels
+_DETECTING = 8  # and finding a cut takes this many times as long as applying one
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """Cuts made one after another all start from `base`, so a half-typed size costs no animation."""
+
+    base: Document
+    result: Document
+
+
+class Cutter(QObject):
+    refused = Signal(str)  # why the last cut was not made
+    distance_changed = Signal()
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
+        self._editor = editor
+        self._trials: WeakKeyDictionary[Tab, _Trial] = WeakKeyDictionary()
+        self._distances: WeakKeyDictionary[Tab, int | None] = WeakKeyDictionary()
+        self._task: Task | None = None
+
+    @property
+    def distance(self) -> int | None:
+        """The merge distance for islands; None is automatic."""
+        return self._distances.get(self._editor.tab)
+
+    @property
+    def file_name(self) -> str:
+        return self._editor.tab.name
+
+    def automatically(self) -> None:
+        name = self.file_name
+        self._cut("Cut automatically", lambda document: slicing.cut_automatically(document, name))
+
+    def by_grid(self, grid: Grid) -> None:
+        """Changes in a row are one undo step."""
+        size = self._editor.document.sheet.size
+        cost = size.w * size.h + len(grid.lefts(size)) * len(grid.tops(size)) * _PIXELS_A_FRAME
+        self._cut("Cut by grid", lambda document: slicing.cut_by_grid(document, grid), "grid", cost)
+
+    def as_suggested(self, grid: Grid) -> None:
+        self._cut("Cut by grid", lambda document: slicing.cut_as_suggested(document, grid))
+
+    def in_shape(self, shape: Shape) -> None:
+        name = self.file_name
+        if shape is Shape.WHOLE:
+            self._cut("Use the whole sheet", lambda document: slicing.cut_whole(document))
+        else:
+            self._cut(f"Cut as a {shape}", lambda document: slicing.cut_in_shape(document, shape, name))
+
+    def by_islands(self, distance: int | None, gesture: str | None = None) -> None:
+        self._distances[self._editor.tab] = distance
+        self.distance_changed.emit()
+        self._cut("Cut by islands", lambda document: slicing.cut_by_islands(document, distance), gesture)
+
+    def _cut(self, label: str, command: Command, gesture: str | None = None, cost: int | None = None) -> None:
+        editor, tab = self._editor, self._editor.tab
+        last = self._trials.get(tab)
+
+        def work(document: Document, _: Progress) -> _Trial | Refusal:
+            base = last.base if last and last.result is document else document
+            try:
+                return _Trial(base, command(base))
+            except Refusal as refusal:
+                return refusal
+
+        def done(trial: _Trial | Refusal) -> None:
+            if isinstance(trial, Refusal):
+                self.refused.emit(str(trial))
+                return
+            self._trials[tab] = trial
+            editor.apply(label, lambda _: trial.result, gesture and f"cut by {gesture}", tab)
+            if tab is editor.tab:
+                editor.select(frames=(), steps=())
+
+        if self._task:
+            self._task.cancel()
+        size = editor.document.sheet.size
+        cost = (cost or size.w * size.h * _DETECTING) + len(editor.document.frames) * _PIXELS_A_FRAME
+        self._task = editor.work_out(label, work, done, cost)

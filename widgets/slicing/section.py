@@ -1,0 +1,212 @@
+"""The Sheet panel's controls for cutting. Each applies at once."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
+from PySide6.QtWidgets import QPushButton, QSlider, QVBoxLayout, QWidget
+
+from core.change import Change, Kind
+from core.document import Document
+from core.progress import Progress
+from core.slicing.grid import Grid, Shape
+from widgets.controls import NumberBox, Segments, label, named, row
+from widgets.editor import Editor
+from widgets.slicing.cards import CARD_COUNT, Cards
+from widgets.slicing.cutter import Cutter
+from widgets.slicing.grid_form import GridForm
+from widgets.tasks import Task
+from widgets.theme import theme
+from widgets.viewer.frame_marks import outline_pen
+from widgets.viewer.viewer import SheetViewer
+from widgets.viewer.viewport import Viewport
+
+if TYPE_CHECKING:
+    from core.slicing.detect import Suggestion
+    from core.slicing.offer import Offer
+
+_ISLANDS = "islands"
+_WAYS = {
+    Shape.TABLE.value: ("Grid", "Columns and rows of equal cells"),
+    Shape.ROW.value: ("Row", "A horizontal strip: one row of equal cells"),
+    Shape.COLUMN.value: ("Column", "A vertical strip: one column of equal cells"),
+    _ISLANDS: ("Islands", "No grid: find each sprite by itself"),
+    Shape.WHOLE.value: ("Whole", "The whole sheet as one frame"),
+}
+_AUTOMATIC, _FURTHEST_SLID, _FURTHEST = -1, 32, 255
+_QUIET_MS = 400
+_LOOKED_AT_UNASKED = 2048 * 2048  # on more pixels than this, looking would slow the artist's own work
+_MOST_SHOWN = 20_000
+
+
+class CutSection(QWidget):
+    def __init__(self, editor: Editor, viewer: SheetViewer, cutter: Cutter) -> None:
+        super().__init__()
+        self._editor, self._viewer, self._cutter = editor, viewer, cutter
+        self._offer_stale = True
+        self._task: Task | None = None
+        self._pointed: Suggestion | None = None
+        self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
+        self._cards = Cards()
+        self._find = named(QPushButton("Show the likeliest cuts"), "Show the likeliest cuts", "Look at this sheet")
+        self._ways = Segments("Cut as", _WAYS)
+        self._form = GridForm()
+        tip = "Parts with at most this many clear pixels between are one sprite.\nAuto joins only small fragments."
+        self._distance = NumberBox("Merge distance", _AUTOMATIC, _FURTHEST, " px", tip)
+        self._distance.setSpecialValueText("Auto")
+        self._slider = named(QSlider(Qt.Orientation.Horizontal), "Merge distance slider", tip)
+        self._slider.setRange(_AUTOMATIC, _FURTHEST_SLID)
+        self._slider.setPageStep(2)
+        self._merging = row(label("Merge within"), self._slider, self._distance, spacing=8)
+        self._summary, self._warning = label(role="hint", wrap=True), label(role="warning", wrap=True)
+
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(5)
+        for part in (self._cards, self._find, self._ways, self._form, self._merging, self._summary, self._warning):
+            column.addWidget(part)
+
+        self._quiet.timeout.connect(self._look)
+        self._find.clicked.connect(self.look_now)
+        self._cards.chosen.connect(self._take)
+        self._cards.pointed.connect(self._point_at)
+        self._ways.chosen.connect(self._choose_way)
+        self._form.edited.connect(cutter.by_grid)
+        self._distance.valueChanged.connect(self._merge_within)
+        self._slider.valueChanged.connect(self._merge_within)
+        cutter.distance_changed.connect(self._show_distance)
+        cutter.refused.connect(self._show_refusal)
+        viewer.overlays.append(self._paint_pointed)
+        editor.switched.connect(self._forget_offer)
+        editor.changed.connect(self._follow)
+        self._forget_offer()
+        self._show_cut()
+
+    def look_now(self) -> None:
+        """Find the likeliest cuts and any art left out, whatever the sheet's size."""
+        self._quiet.stop()
+        document, name, wanted = self._editor.document, self._cutter.file_name, self._offer_stale
+
+        def work(_: Progress) -> "tuple[Offer | None, str]":
+            from core.slicing.offer import offer_of
+            from core.slicing.review import stray_note
+
+            return offer_of(document, name, CARD_COUNT) if wanted else None, stray_note(document)
+
+        self._stop_looking()
+        title = "Finding cuts" if self._large else ""
+        self._task = self._editor.tasks.run(title, work, lambda found: self._show_found(*found), lane="cuts")
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._quiet.start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._quiet.stop()
+        self._point_at(None)
+
+    @property
+    def _large(self) -> bool:
+        width, height = self._editor.document.sheet.size
+        return width * height > _LOOKED_AT_UNASKED
+
+    def _look(self) -> None:
+        if not self._large:
+            self.look_now()
+
+    def _stop_looking(self) -> None:
+        if self._task:
+            self._task.cancel()
+
+    def _forget_offer(self) -> None:
+        self._point_at(None)
+        self._cards.setVisible(False)
+        self._find.setVisible(self._large)
+
+    def _follow(self, change: Change) -> None:
+        if change.kinds & (Kind.PIXELS | Kind.FRAMES):
+            self._stop_looking()
+            if self.isVisible():
+                self._quiet.start()
+        if Kind.PIXELS in change.kinds:
+            self._offer_stale = True
+            if self._large or Kind.SIZE in change.kinds:
+                self._forget_offer()
+        if change.kinds & (Kind.FRAMES | Kind.SIZE):
+            self._show_cut()
+
+    def _show_cut(self) -> None:
+        from core.slicing.review import padding_note
+
+        document = self._editor.document
+        grid, size, count = document.grid, document.sheet.size, len(document.frames)
+        self._ways.show_value(grid.shape(size).value if grid else _ISLANDS if count else Shape.WHOLE.value)
+        self._form.setVisible(bool(grid or not count))
+        self._merging.setVisible(bool(count and not grid))
+        self._form.show_grid(grid or Grid(size), size)
+        self._show_distance()
+        self._cards.mark(document)
+        self._summary.setText(_summary_of(document))
+        self._warn(padding_note(document))
+
+    def _show_found(self, offer: "Offer | None", stray: str) -> None:
+        from core.slicing.review import padding_note
+
+        document = self._editor.document
+        if offer:
+            self._offer_stale = False
+            self._cards.show_offer(offer)
+            self._cards.mark(document)
+            self._cards.show()
+            self._find.hide()
+        self._warn(f"{padding_note(document)} {stray if document.frames else ''}".strip())
+
+    def _show_distance(self) -> None:
+        distance = self._cutter.distance
+        self._distance.show_value(_AUTOMATIC if distance is None else distance)
+        with QSignalBlocker(self._slider):
+            self._slider.setValue(self._distance.value())
+
+    def _show_refusal(self, cause: str) -> None:
+        text = f"Not cut: {cause[0].lower()}{cause[1:].rstrip('.')}."
+        if not self.isVisible():
+            self._editor.tell(text)
+        if not self._form.isAncestorOf(self.focusWidget()):  # what is being typed may yet become a good grid
+            self._show_cut()
+        self._warn(text)
+
+    def _warn(self, text: str) -> None:
+        self._warning.setText(text)
+        self._warning.setVisible(bool(text))
+
+    def _take(self, suggestion: "Suggestion") -> None:
+        self._point_at(None)
+        if suggestion.grid:
+            self._cutter.as_suggested(suggestion.grid)
+        else:
+            self._cutter.by_islands(None)
+
+    def _choose_way(self, way: str) -> None:
+        if way == _ISLANDS:
+            self._cutter.by_islands(self._cutter.distance)
+        else:
+            self._cutter.in_shape(Shape(way))
+
+    def _merge_within(self, distance: int) -> None:
+        self._cutter.by_islands(None if distance == _AUTOMATIC else distance, gesture="islands")
+
+    def _point_at(self, suggestion: "Suggestion | None") -> None:
+        if suggestion is not self._pointed:
+            self._pointed = suggestion
+            self._viewer.update()
+
+    def _paint_pointed(self, painter: QPainter, viewport: Viewport) -> None:
+        if self._pointed and len(self._pointed.rects) <= _MOST_SHOWN:
+            painter.setPen(outline_pen(theme().warning))
+            painter.drawRects([viewport.rect(rect) for rect in self._pointed.rects])
+
+
+def _summary_of(document: Document) -> str:
+    count = len(document.frames)
+    if not count:
+        return "No frames yet. Choose a cut, or draw them with the Slice tool."
+    return f"{count:,} frame{'s' * (count > 1)}. Adjust single frames with the Slice tool."
