@@ -28,6 +28,7 @@ class Document(Model, frozen=True):
     source: Source | None = None
     jobs: tuple[ExportJob, ...] = ()
     swatches: tuple[Rgba, ...] = ()  # colours kept at hand for an RGBA sheet; no pixel depends on them
+    ignored: tuple[str, ...] = ()  # findings of the checks that the artist has accepted, by `Finding.key`
 
     @property
     def next_frame_id(self) -> int:

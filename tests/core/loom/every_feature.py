@@ -93,6 +93,7 @@ def rgba_project(folder):
         source=Source(first, (second,), (SourceFile(first, "ab12"),), "cd34", Size(20, 70), frames, animations[:1]),
         jobs=(job,),
         swatches=((1, 2, 3, 4),),
+        ignored=("stray 0,0,8,8",),
     )
 
 
