@@ -21,7 +21,7 @@ class Playback(QObject):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self._editor = editor
-        self._animation = editor.selection.animation
+        self._animation = self._which
         self._clock = Fraction(0)  # the loop's, when it last reported
         self._looped: tuple[Step, ...] = ()  # the steps that the looped range counts in
         self._rested = False  # it stopped because the animation ended, not because the artist asked
@@ -40,8 +40,8 @@ class Playback(QObject):
     @property
     def run(self) -> Run | None:
         """None if there is nothing to play."""
-        animation = self._editor.animation
-        return run_of(animation.timing, self.transport.loop) if animation and animation.steps else None
+        animation, loop = self._editor.animation, self.view.looped(self.transport.loop)
+        return run_of(animation.timing, loop) if animation and animation.steps else None
 
     @property
     def step(self) -> int | None:
@@ -56,8 +56,11 @@ class Playback(QObject):
 
     @property
     def finished(self) -> bool:
-        """Whether the animation has played as many times as it repeats."""
-        return (run := self.run) is not None and run.timing.finished(self.time)
+        """Whether the animation has played as many times as it repeats, and so has one that is pinned beside it."""
+        run, pinned = self.run, self.view.pinned
+        return bool(run and run.timing.finished(self.time)) and (
+            not pinned or pinned.animation.timing.finished(self.time)
+        )
 
     def set_playing(self, playing: bool) -> None:
         """Playing an animation that has ended starts it again."""
@@ -94,6 +97,7 @@ class Playback(QObject):
 
     def set_view(self, **fields: Any) -> None:
         self.view = replace(self.view, **fields)
+        self._keep_place()
         self.changed.emit()
 
     def follow_loop(self, transport: Transport, clock: Fraction) -> None:
@@ -101,6 +105,11 @@ class Playback(QObject):
         if transport.seeks == self.transport.seeks and clock != self._clock:
             self._clock = clock
             self._read_clock()
+
+    @property
+    def _which(self) -> tuple[int, int]:
+        """Tells one animation from another. After a deletion the same index is another's, so the count is part."""
+        return self._editor.selection.animation, len(self._editor.document.animations)
 
     @property
     def _steps(self) -> tuple[Step, ...]:
@@ -140,7 +149,7 @@ class Playback(QObject):
                 self.changed.emit()
 
     def _follow_animation(self) -> None:
-        if self._animation != self._editor.selection.animation:
+        if self._animation != self._which:
             self._start_afresh(self.playing or self._rested)
 
     def _follow_tab(self) -> None:
@@ -148,6 +157,6 @@ class Playback(QObject):
         self._start_afresh(True)
 
     def _start_afresh(self, playing: bool) -> None:
-        self._animation = self._editor.selection.animation
+        self._animation = self._which
         self.transport = replace(self.transport, loop=None)
         self.seek(Fraction(0), playing)

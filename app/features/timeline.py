@@ -61,12 +61,19 @@ def _add_playing(window: Window, track: Track) -> None:
 
     def go(move: partial[None]) -> None:
         move()
-        if playback.step is not None:
-            track.reveal(playback.step)
+        for step in steps.selected[-1:]:
+            track.reveal(step)
+
+    def step_by(count: int) -> None:
+        """In focus mode the artist steps through the frames to paint them, and the preview plays on."""
+        if playback.playing and window.easel.focus is not None and (step := window.easel.step) is not None:
+            steps.select([(step + count) % len(steps.steps)])
+        else:
+            steps.step_by(count)
 
     for id, text, move, keys, picture in (
-        ("previous", "Previous Step", partial(steps.step_by, -1), ",", "step-backward"),
-        ("next", "Next Step", partial(steps.step_by, 1), ".", "step-forward"),
+        ("previous", "Previous Step", partial(step_by, -1), ",", "step-backward"),
+        ("next", "Next Step", partial(step_by, 1), ".", "step-forward"),
         ("previous_tick", "Previous Tick", partial(steps.tick_by, -1), "<", ""),
         ("next_tick", "Next Tick", partial(steps.tick_by, 1), ">", ""),
     ):
@@ -93,8 +100,7 @@ def _add_playing(window: Window, track: Track) -> None:
             actions.refresh()
 
     def rest_at_the_end() -> None:
-        alone = not (playback.view.all_animations or playback.view.pinned)
-        if playback.playing and alone and isinstance(window.preview.scene, AnimationScene) and playback.finished:
+        if playback.playing and playback.finished and isinstance(window.preview.scene, AnimationScene):
             playback.rest()
 
     playback.changed.connect(follow_playback)

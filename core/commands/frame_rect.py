@@ -1,6 +1,6 @@
 """The command that gives one frame another rectangle."""
 
-from core.commands.values import put_frames
+from core.commands.slicing_by_hand import reshape_frames
 from core.document import Document
 from core.errors import Refusal
 from core.geometry import Rect
@@ -12,4 +12,4 @@ def set_frame_rect(document: Document, id: int, rect: Rect) -> Document:
     check_size(*rect.size)
     if not rect.overlaps(document.sheet.rect):
         raise Refusal("A frame must lie at least partly on the sheet")
-    return put_frames(document, [document.frames[id].but(rect=rect)])
+    return reshape_frames(document, [document.frames[id].but(rect=rect)])

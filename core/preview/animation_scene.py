@@ -14,7 +14,7 @@ from core.pixels import Rgba, Words
 from core.preview.backdrop import backdrop
 from core.preview.camera import Camera
 from core.preview.pose_sprites import Marks, PoseSprites
-from core.preview.run import run_of
+from core.preview.run import Run
 from core.preview.scene import Picture, Snapshot
 from core.preview.view import View
 
@@ -38,10 +38,17 @@ class Cell:
     player: Player
     area: Rect  # in the buffer
     origin: Point
-    step: Step | None
-    frame: Frame | None
+    step_index: int | None  # None if it has no steps
     trail: dict[int, Marks]  # by step index
-    step_index: int
+
+    @property
+    def step(self) -> Step | None:
+        return None if self.step_index is None else self.player.animation.steps[self.step_index]
+
+    @property
+    def frame(self) -> Frame | None:
+        """A pinned animation may show a frame that has since been deleted."""
+        return self.player.frames.get(step.frame) if (step := self.step) else None
 
 
 @dataclass(frozen=True)
@@ -58,6 +65,7 @@ class AnimationScene:
         self._sprites: PoseSprites | None = None
         self._snapshot: Snapshot | None = None
         self._players: list[Player] = []
+        self._runs: list[Run | None] = []
         self._camera: Camera | None = None
         self._framed: object = None  # what the camera was set up for
         self._background: tuple[object, Words] | None = None
@@ -67,6 +75,7 @@ class AnimationScene:
         view = snapshot.view if isinstance(snapshot.view, View) else View()
         if snapshot is not self._snapshot or self._camera is None:
             self._snapshot, self._players = snapshot, _players(snapshot, view)
+            self._runs = [_run(player, snapshot, view) for player in self._players]
             self._camera = self._camera_for(snapshot, view)
         camera, sprites = self._camera, self._sprites or PoseSprites(document)
         self._sprites = sprites
@@ -74,19 +83,16 @@ class AnimationScene:
         buffer = buffer_of(camera.size)
         np.copyto(buffer, self._background_of(snapshot, camera))
         time = snapshot.transport.time_at(time, document.stage.tick_rate)
+        onion = None if view.clean_play and snapshot.transport.playing else view.onion
         cells = []
-        for player, area, origin in zip(self._players, camera.cells, camera.origins, strict=True):
-            steps = player.animation.steps
-            index = _step_at(player, snapshot, view, time) if steps else 0
-            step = steps[index] if steps else None
-            trail = _trail(sprites, player, index, camera.shrink) if view.trail and not view.all_animations else {}
-            cells.append(
-                Cell(player, area, origin, step, player.frames.get(step.frame) if step else None, trail, index)
-            )
-            if step:
-                ghosts = view.onion.ghosts(player.animation.timing, index) if view.onion else []
-                poses = [*(ghosts if not view.all_animations else ()), (index, document.stage.blit)]
-                _draw(buffer, sprites, cells[-1], poses, camera.shrink)
+        for player, run, area, origin in zip(self._players, self._runs, camera.cells, camera.origins, strict=True):
+            index = run.step_at(time) if run else None
+            studied = index is not None and not view.all_animations
+            trail = _trail(sprites, player, index or 0, camera.shrink) if view.trail and studied else {}
+            cells.append(Cell(player, area, origin, index, trail))
+            if index is not None:
+                ghosts = onion.ghosts(player.animation.timing, index) if onion and studied else []
+                _draw(buffer, sprites, cells[-1], [*ghosts, (index, document.stage.blit)], camera.shrink)
         return Picture(buffer, camera.zoom, camera.origins[-1], Showing(tuple(cells), camera.shrink, view))
 
     def _camera_for(self, snapshot: Snapshot, view: View) -> Camera:
@@ -126,11 +132,9 @@ def _players(snapshot: Snapshot, view: View) -> list[Player]:
     return players
 
 
-def _step_at(player: Player, snapshot: Snapshot, view: View, time: Fraction) -> int:
-    timing = player.animation.timing
-    if view.all_animations and (player.index != snapshot.animation or not snapshot.transport.loop):
-        return timing.step_at(time % timing.cycle)  # those that end start again, or the view would soon be still
-    return run_of(timing, snapshot.transport.loop).step_at(time)
+def _run(player: Player, snapshot: Snapshot, view: View) -> Run | None:
+    asked = snapshot.transport.loop if player.index in (snapshot.animation, None) else None
+    return Run(player.animation.timing, view.looped(asked)) if player.animation.steps else None
 
 
 def _trail(sprites: PoseSprites, player: Player, index: int, shrink: int) -> dict[int, Marks]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from core.geometry import Point, Rect, Size
 
-_FILL = 0.9  # of its cell, at most
+_FILL = 0.9  # of the preview, at most, for one animation
 _SMALLEST = 16
 
 
@@ -24,14 +24,13 @@ class Camera:
         """A `zoom` of 0 is as large as fits."""
         count = len(bounds)
         width, height = (max(_SMALLEST, *sides) for sides in zip(*(each.size for each in bounds), strict=True))
-        fits = {
-            across: min(viewport.w / across / width, viewport.h / -(-count // across) / height)
-            for across in range(count, 0, -1)
-        }
-        across = max(fits, key=fits.__getitem__)
-        down, fit = -(-count // across), fits[across]
-        shrink = 1 if zoom else max(1, math.floor(1 / fit))
-        scale = zoom or (max(1, math.floor(fit * _FILL)) if fit >= 1 else fit * shrink)
+        fill = _FILL if count == 1 else 1
+        fits = {n: min(viewport.w / n / width, viewport.h / -(-count // n) / height) for n in range(1, count + 1)}
+        scales = {n: max(1, math.floor(fit * fill)) if fit >= 1 else fit for n, fit in fits.items()}
+        across = max(fits, key=lambda n: (scales[n], -(-count % n), fits[n]))  # then, the fewest cells left blank
+        down = -(-count // across)
+        shrink = 1 if zoom else max(1, math.floor(1 / fits[across]))
+        scale = zoom or scales[across] * shrink
         size = Size(math.ceil(viewport.w / scale), math.ceil(viewport.h / scale))
         cells, origins = [], []
         for index, drawn in enumerate(bounds):

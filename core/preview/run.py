@@ -59,7 +59,7 @@ class Run:
     def carried_over(self, time: Fraction, old: "Run") -> Fraction:
         """The time at which the play head is as far through the same step as it was before an edit."""
         if old.timing.finished(time):
-            return self.timing.cycle * self.timing.repeat
+            return max(time, self.timing.cycle * self.timing.repeat) if self.timing.repeat else Fraction(0)
         was = old.timing.position_at(time)
         same_order = (old.steps, old.timing.direction) == (self.steps, self.timing.direction)
         step = old.step_at(time)

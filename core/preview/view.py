@@ -1,10 +1,13 @@
 """What the artist has asked the preview to show of the animations."""
 
+import sys
 from dataclasses import dataclass
 
 from core.animation import Animation, Frame
 from core.geometry import Rect
 from core.preview.onion import Onion
+
+_EVERY_STEP = range(sys.maxsize)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,4 +37,9 @@ class View:
     all_animations: bool = False
     boxes: bool = False  # and the pivot
     trail: bool = False
+    clean_play: bool = False  # no ghosts while it plays: the onion skin is on for the sake of painting
     steady: bool = False  # the figure is being dragged, so the camera must not follow it
+
+    def looped(self, asked: range | None) -> range | None:
+        """The steps to play over and over. Among all animations none ends, or the view would soon be still."""
+        return asked or (_EVERY_STEP if self.all_animations else None)

@@ -9,7 +9,6 @@ from core.align import Alignment
 from core.animation import Frame
 from core.change import Change, Kind
 from core.commands import boxes, pivots
-from core.commands.frame_rect import set_frame_rect
 from core.commands.values import put_frames
 from core.document import Document
 from core.errors import Refusal
@@ -73,6 +72,8 @@ class FrameEdits(QObject):
         apply_typed(self.editor, "Rename frame", lambda document: put_frames(document, named))
 
     def set_rect(self, rect: Rect) -> None:
+        from core.commands.frame_rect import set_frame_rect  # it brings in all of slicing
+
         for id in self.ids[-1:]:
             self._apply("Frame rectangle", partial(set_frame_rect, id=id, rect=rect))
 

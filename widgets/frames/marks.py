@@ -30,10 +30,13 @@ def paint_pivot(painter: QPainter, at: QPointF, strong: bool = True) -> None:
             painter.drawEllipse(QPointF(x, y), 4, 4)
 
 
-def paint_box(painter: QPainter, area: QRectF, name: str, named: bool = True, handles: bool = False) -> None:
+def paint_box(painter: QPainter, area: QRectF, name: str, named: bool = False, handles: bool = False) -> None:
     colour, fill = box_colour(name), box_colour(name)
-    fill.setAlpha(44)
+    fill.setAlpha(32)
     painter.setBrush(fill)
+    painter.setPen(outline_pen(QColor(16, 18, 22, 120), 3))
+    painter.drawRect(area)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.setPen(outline_pen(colour))
     painter.drawRect(area)
     if named:

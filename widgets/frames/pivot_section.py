@@ -53,11 +53,15 @@ class PivotSection(QWidget):
         self._aligns = row(*aligns, action_button(actions["view.trail"]))
         self._scope = label(role="hint")
         x, y = self._axes.values()
+        for box in (x, y):
+            box.setFixedWidth(72)
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(4)
         grid.addWidget(self._presets, 0, 0, 2, 1)
-        grid.addWidget(row(label("X", "hint"), x, label("Y", "hint"), y, action_button(actions["tool.pivot"])), 0, 1)
+        grid.addWidget(
+            row(label("X", "hint"), x, label("Y", "hint"), y, None, action_button(actions["tool.pivot"])), 0, 1
+        )
         grid.addWidget(self._of_ink, 1, 1)
         grid.addWidget(label("Align by"), 2, 0)
         grid.addWidget(self._aligns, 2, 1)

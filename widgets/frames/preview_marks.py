@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPainter, QTransform
 from core.preview.animation_scene import Cell, Showing
 from core.preview.scene import Picture
 from widgets.editor import Editor
-from widgets.frames.marks import SHADE, paint_box, paint_pivot, paint_tag
+from widgets.frames.marks import SHADE, box_colour, paint_box, paint_pivot, paint_tag
 from widgets.theme import theme
 from widgets.viewer.frame_marks import outline_pen
 from widgets.viewer.viewer import SheetViewer
@@ -24,6 +24,9 @@ class PreviewMarks:
             return
         view, tool = showing.view, self._viewer.tool.id
         whole = QRectF(0, 0, painter.device().width(), painter.device().height())
+        last = transform.mapRect(QRectF(*showing.cells[-1].area))
+        if len(showing.cells) > 1:  # the places left over in the last row
+            painter.fillRect(QRectF(last.topRight(), whole.bottomRight()), QColor(theme().canvas))
         for cell in showing.cells:
             area = transform.mapRect(QRectF(*cell.area)).intersected(whole)
             to_widget = QTransform(1 / showing.shrink, 0, 0, 1 / showing.shrink, *cell.origin) * transform
@@ -31,7 +34,10 @@ class PreviewMarks:
             if cell.step and cell.frame and (view.boxes or tool == "box"):
                 for box in cell.frame.boxes:
                     place = to_widget.mapRect(QRectF(*cell.step.place(cell.frame, box.rect)))
-                    paint_box(painter, place, box.name, named=not view.all_animations)
+                    paint_box(painter, place, box.name)
+                if not view.all_animations:
+                    legend = {box.name: box_colour(box.name) for box in cell.frame.boxes}
+                    _paint_legend(painter, area.topLeft() + QPointF(2, 17 if view.pinned else 2), legend, area.width())
             if cell.step and (view.boxes or tool == "pivot"):
                 paint_pivot(painter, to_widget.map(QPointF(*cell.step.offset)), strong=not view.all_animations)
             if cell.trail:
@@ -45,14 +51,17 @@ class PreviewMarks:
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(outline_pen(theme().accent, 4) if current else outline_pen(theme().canvas, 2))
         painter.drawRect(area)
-        version = "Pinned" if cell.player.index is None else "Edited"
-        text = animation.name if among_all else f"{version}  {float(animation.timing.cycle):.2f} s"
+        text = animation.name
+        if not among_all:
+            same = (edited := self._editor.animation) and edited.name == text
+            version = "Edited" if cell.player.index is not None else "Pinned" if same else f"Pinned {text}"
+            text = f"{version}  {float(animation.timing.cycle):.2f} s" if text else ""
         if text:
             paint_tag(painter, area.topLeft() + QPointF(2, 2), text, _WHITE, area.width() - 4)
 
 
 def _paint_trails(painter: QPainter, cell: Cell, to_widget: QTransform, area: QRectF) -> None:
-    corner = area.bottomLeft() + QPointF(2, -15 * len(_TRAILS) - 1)
+    legend = {}
     for part, colour in _TRAILS.items():
         spots = {step: QPointF(*getattr(marks, part)) for step, marks in cell.trail.items()}
         points = [to_widget.map(spot) for spot in spots.values()]
@@ -68,5 +77,10 @@ def _paint_trails(painter: QPainter, cell: Cell, to_widget: QTransform, area: QR
             painter.drawEllipse(point, radius, radius)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         xs, ys = zip(*(spot.toTuple() for spot in spots.values()), strict=True)
-        text = f"{part} {max(xs) - min(xs):.1f} × {max(ys) - min(ys):.1f} px"
-        corner = paint_tag(painter, corner, text, colour, area.width()).bottomLeft() + QPointF(0, 1)
+        legend[f"{part} {max(xs) - min(xs):.1f} × {max(ys) - min(ys):.1f} px"] = colour
+    _paint_legend(painter, area.bottomLeft() + QPointF(2, -15 * len(legend) - 1), legend, area.width())
+
+
+def _paint_legend(painter: QPainter, corner: QPointF, lines: dict[str, QColor], width: float) -> None:
+    for text, colour in lines.items():
+        corner = paint_tag(painter, corner, text, colour, width).bottomLeft() + QPointF(0, 1)

@@ -10,6 +10,7 @@ from widgets.viewer.viewer import SheetViewer
 from widgets.viewer.viewport import Viewport
 
 _MOST_MARKED = 600  # frames in sight; more would be a haze
+_SMALLEST_NAMED = 140  # a frame on screen: in less, the names of its boxes would hide the art
 _OVERHANG = 64  # how far outside its frame a mark is still looked for
 
 
@@ -53,4 +54,10 @@ class SheetMarks:
         for box in frame.boxes:
             area = viewport.rect(box.rect.moved(*frame.rect.origin))
             handles = chosen and self._tool == "box" and box.name == self._edits.box_name
-            paint_box(painter, area, box.name, chosen and named, handles)
+            paint_box(
+                painter,
+                area,
+                box.name,
+                chosen and named and viewport.rect(frame.rect).height() >= _SMALLEST_NAMED,
+                handles,
+            )

@@ -40,6 +40,9 @@ class Track(QWidget):
         self._looks: object = None
         self._selected = self._selected_frames = frozenset[int]()
         self.setAccessibleName("Steps")
+        self.setStatusTip(
+            "Drag an edge to retime, a step to move it, the ruler to scrub. Double-click to type a duration."
+        )
         self.setMinimumSize(200, 84)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)

@@ -78,8 +78,8 @@ class TransportBar(QWidget):
     def _follow_change(self, change: Change) -> None:
         if Kind.STAGE in change.kinds:
             self._show_rate()
-            self._show_transport()
         if change.kinds & (Kind.STAGE | Kind.ANIMATIONS):
+            self._show_transport()
             self._show_misfits()
 
     def _show_rate(self) -> None:
@@ -99,7 +99,7 @@ class TransportBar(QWidget):
         text = ""
         if run and not playback.playing:  # a number that changed at every tick could not be read
             cycle = run.timing.cycle
-            time = cycle if playback.finished else playback.time % cycle
+            time = cycle if run.timing.finished(playback.time) else playback.time % cycle
             text = f"{self._edits.text_of(time).partition(' ')[0]} of {self._edits.text_of(cycle)}"
         self._clock.setText(text)
 
