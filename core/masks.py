@@ -11,6 +11,7 @@ from core.document import Document
 from core.errors import FileRefusal
 from core.formats import images
 from core.formats.registry import PICTURE_SUFFIXES
+from core.geometry import Size
 from core.inks import bands
 from core.neighbours import files_named
 from core.pixels import COLOUR_BITS, Bits, Pixels, Words, as_words
@@ -26,17 +27,14 @@ _BORDER_WEIGHT = 3  # a border that is all one side's outvotes one of the other 
 
 def with_mask_file(document: Document, path: Path, convention: Convention | None) -> Document:
     """The document with this mask, drawn in mask mode. With no convention, it is recognised from the pair."""
-    mask = images.read(path, Progress()).document
-    if mask.sheet.size != document.sheet.size:
-        sizes = "{}x{}, but the sheet is {}x{}".format(*mask.sheet.size, *document.sheet.size)
-        raise FileRefusal(path, f"the mask is {sizes}")
-    white = _white_part(mask)
+    white = _white_part(path, document.sheet.size)
     if convention is None:
         step = int(white.size**0.5 / _SAMPLE_SIDE) | 1
         border = np.concatenate([white[0], white[-1], white[:, 0], white[:, -1]])
         sprite = cut_out(document.but(transparency=OwnAlpha()), step=step).stored
         convention = _recognised(sprite, white[::step, ::step], _share(border))
-    figure = (~white if convention is Convention.AND_OR else white) * np.uint8(255)
+    on_white = np.uint8(0 if convention is Convention.AND_OR else 255)
+    figure = np.where(white, on_white, ~on_white)
     blit = document.stage.blit.but(mode=Mode.MASK, convention=convention)
     return document.but(transparency=Mask(Plane(figure)), stage=document.stage.but(blit=blit))
 
@@ -60,15 +58,21 @@ def _recognised(sprite: Pixels, white: Bits, white_border: float) -> Convention:
     return Convention.AND_OR if lead >= 0 else Convention.OR_AND
 
 
-def _white_part(mask: Document) -> Bits:
-    white, clear = np.empty((2, *mask.sheet.size[::-1]), bool)
+def _white_part(path: Path, size: Size) -> Bits:
+    mask = images.read(path, Progress()).document
+    if mask.sheet.size != size:
+        raise FileRefusal(path, "the mask is {}x{}, but the sheet is {}x{}".format(*mask.sheet.size, *size))
+    white = np.empty((size.h, size.w), bool)
+    solid = light = 0
     for band in bands(mask.sheet.rect):
         rgba = cut_out(mask, band).stored
         white[band.slices] = rgba[..., 0].astype(np.uint16) + rgba[..., 1] + rgba[..., 2] >= 3 * 128
-        clear[band.slices] = rgba[..., 3] < SOLID_ALPHA
-    if clear.any():  # a silhouette on a clear ground stands for one on the opposite colour
-        return clear if _share(white[~clear]) < 0.5 else ~clear
-    return np.asarray(white)
+        shown = rgba[..., 3] >= SOLID_ALPHA
+        solid, light = solid + int(np.count_nonzero(shown)), light + int(np.count_nonzero(white[band.slices] & shown))
+    if solid < white.size:  # a silhouette on a clear ground stands for one on the opposite colour
+        for band in bands(mask.sheet.rect):
+            white[band.slices][cut_out(mask, band).stored[..., 3] < SOLID_ALPHA] = 2 * light < solid
+    return white
 
 
 def _share(bits: Bits) -> float:

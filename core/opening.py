@@ -122,7 +122,7 @@ def _keyed(document: Document, choice: KeyChoice, laid_out: bool) -> Document:
         return document.but(transparency=corner_key(sheet))
     from core.keying import guess_key
 
-    return document.but(transparency=guess_key(sheet) or OwnAlpha())
+    return document.but(transparency=guess_key(sheet, bool(document.source and document.source.lossy)) or OwnAlpha())
 
 
 def _cut(document: Document, name: str, options: OpenOptions) -> Document:

@@ -36,7 +36,7 @@ def widened(colour: Rgb, tolerance: int) -> ColourRange:
 
 
 def key_automatically(document: Document, file_name: str) -> Document:
-    key = guess_key(document.sheet)
+    key = guess_key(document.sheet, bool(document.source and document.source.lossy))
     if key is None:
         raise Refusal("This sheet has no evident background colour. Pick one with the eyedropper.")
     return rekey(document, key, file_name)

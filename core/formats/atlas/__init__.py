@@ -25,6 +25,7 @@ from core.progress import Progress
 from core.sheet import Sheet
 
 PARSERS = {".json": "json_atlas:parse", ".xml": "sparrow:parse", ".atlas": "libgdx:parse"}
+_MOST_PAGES = 10_000
 
 
 def read(path: Path, progress: Progress) -> Imported:
@@ -49,6 +50,8 @@ def describe(path: Path) -> Descriptor:
     if not descriptor.entries:
         raise Refusal("this atlas lists no frames")
     check_frame_count(len(descriptor.entries))
+    if len(descriptor.pages) > _MOST_PAGES:
+        raise Refusal(f"{len(descriptor.pages):,} pages are past the limit of {_MOST_PAGES:,}")
     return descriptor
 
 

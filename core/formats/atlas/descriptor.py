@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,8 +12,10 @@ from core.formats.binary import check_readable
 from core.formats.imported import Region
 from core.formats.tags import Slice, Tag
 from core.geometry import Point, Size
+from core.limits import MAX_FRAMES
 
 _MOST_BYTES = 64 * 2**20  # twice what Aseprite writes for the most frames that a document may have
+_MOST_PARTS = 12 * MAX_FRAMES
 _LONGEST_MS = 10**9
 _FINEST = 10**4  # of a denominator, so that 16.6666667 ms is 1/60 s
 
@@ -44,13 +47,18 @@ class Descriptor:
     notes: list[str] = field(default_factory=list)
 
 
-def content_of(path: Path) -> bytes:
+def content_of(path: Path, *openers: bytes) -> bytes:
+    """Each of the `openers` starts a part that costs far more to parse than its one byte."""
     check_readable(path)
     if path.stat().st_size > _MOST_BYTES:
         raise Refusal(f"it is larger than the limit of {_MOST_BYTES >> 20} MB for an atlas's descriptor")
-    return path.read_bytes()
+    content = path.read_bytes()
+    if sum(map(content.count, openers)) > _MOST_PARTS:
+        raise Refusal(f"it holds more than an atlas needs for the limit of {MAX_FRAMES:,} frames")
+    return content
 
 
+@lru_cache(256)
 def duration_of(milliseconds: float | None) -> Fraction:
     """The usual one, where none is given."""
     if milliseconds is None or not 0 < milliseconds <= _LONGEST_MS:

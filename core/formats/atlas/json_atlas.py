@@ -12,7 +12,7 @@ from core.animation import MAX_REPEAT
 from core.errors import Refusal, naming
 from core.formats.atlas.descriptor import Descriptor, Entry, Page, content_of, duration_of
 from core.formats.imported import Region
-from core.formats.tags import Slice, SliceKey, Tag, check_items, event_of
+from core.formats.tags import Slice, SliceKey, Tag, check_items, event_of, stem_and_number
 from core.geometry import ORIGIN, Point, Rect, Size
 from core.limits import check_frame_count
 from core.timing import Direction
@@ -146,11 +146,12 @@ def parse(path: Path) -> Descriptor:
 
 def _decode(path: Path) -> _File:
     try:
-        tree = json.loads(content_of(path), object_pairs_hook=_Object)
+        tree = json.loads(content_of(path, b"{", b"["), object_pairs_hook=_Object)
     except (ValueError, RecursionError) as error:
         raise Refusal(f"this is not valid JSON ({error})") from error
     if not isinstance(tree, dict) or not tree.keys() & {"frames", "textures"}:
         raise Refusal('this is not a sprite atlas: it has no "frames"')
+    hashed = isinstance(tree.get("frames"), dict)
     textures = tree["textures"] if isinstance(tree.get("textures"), list) else []
     for owner in (tree, *textures):
         if isinstance(owner, dict) and isinstance(frames := owner.get("frames"), _Object):
@@ -158,9 +159,20 @@ def _decode(path: Path) -> _File:
                 each | {"filename": name} if isinstance(each, dict) else each for name, each in frames.pairs
             ]
     try:
-        return msgspec.convert(tree, _File, strict=False)  # Aseprite writes some numbers as strings
+        file = msgspec.convert(tree, _File, strict=False)  # Aseprite writes some numbers as strings
     except (msgspec.ValidationError, UnicodeError) as error:
         raise Refusal(f"this is not an atlas as TexturePacker or Aseprite writes one ({error})") from error
+    if hashed and file.meta.tags:
+        _restore_order(file.frames)
+    return file
+
+
+def _restore_order(frames: list[_Frame]) -> None:
+    """Tags go by position, and a formatter that sorts a hash's keys puts "hero 10" before "hero 2"."""
+    marks = {frame.filename: stem_and_number(str(frame.filename)) for frame in frames}
+    numbers = {number for _, number in marks.values()}
+    if len({stem for stem, _ in marks.values()}) == 1 and numbers - {0, len(frames)} == set(range(1, len(frames))):
+        frames.sort(key=lambda frame: marks[frame.filename][1] or 0)
 
 
 def _entry(frame: _Frame, page: int) -> Entry:

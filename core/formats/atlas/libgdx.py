@@ -1,5 +1,6 @@
 """libGDX and Spine atlases, in the old syntax (xy, size, orig, offset) and the new (bounds, offsets)."""
 
+import io
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -38,7 +39,7 @@ class _Record:
 
 def parse(path: Path) -> Descriptor:
     try:
-        text = content_of(path).decode("utf-8-sig")
+        text = content_of(path, b"\n").decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise Refusal(f"this is not UTF-8 text (at byte {error.start}); save it as UTF-8") from error
     descriptor = Descriptor()
@@ -54,14 +55,14 @@ def parse(path: Path) -> Descriptor:
         else:
             lacks = "comes before any page" if has_place else "has no bounds or xy"
             raise Refusal(f'line {record.line}: "{record.name[:80]}" {lacks}; is this a libGDX atlas?')
-        check_frame_count(max(len(descriptor.entries), len(descriptor.pages)))
+        check_frame_count(len(descriptor.entries))
     return descriptor
 
 
 def _records(text: str) -> Iterator[tuple[_Record, bool]]:
     """Each with whether a blank line, or the file's start, came before it. Fields above the first are a header."""
     record, starts_block, blank = None, True, True
-    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
         name, colon, values = line.strip().partition(":")
         if colon and record:
             record.fields[name.strip().lower()] = number, values

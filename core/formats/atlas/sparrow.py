@@ -27,7 +27,7 @@ def parse(path: Path) -> Descriptor:
 
     parser.StartElementHandler, parser.EntityDeclHandler = start, refuse_entity
     try:
-        parser.Parse(content_of(path), True)
+        parser.Parse(content_of(path, b"<"), True)
     except (expat.ExpatError, LookupError, ValueError) as error:  # the last two, for an encoding that expat lacks
         raise Refusal(f"this is not well-formed XML ({error})") from error
     if not descriptor.entries:

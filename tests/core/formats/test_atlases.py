@@ -98,6 +98,12 @@ def test_tags_count_frames_whose_names_repeat(atlas):
     assert (hit.direction, hit.repeat) == ("pingpong_reverse", 2)
 
 
+def test_tags_survive_a_formatter_that_sorts_keys(atlas):
+    frames = {f"hero {number}.ase": cell(number % 6, duration=100 + number) for number in range(12)}
+    text = json.dumps({"frames": frames, "meta": {"frameTags": [{"name": "a", "from": 1, "to": 3}]}}, sort_keys=True)
+    assert [step.duration * 1000 for step in atlas(text).document.animations[0].steps] == [101, 102, 103]
+
+
 def test_pixi_lists_animations_over_several_files(atlas, tmp_path):
     other = noise(2, 4, 8)
     saved(other, tmp_path / "b.png")
@@ -172,6 +178,7 @@ def test_our_own_exports_open_as_they_were(atlas, tmp_path, format, suffix):
         ({"name": "a package"}, ".json", "not a sprite atlas"),
         ('{"frames": [', ".json", "not valid JSON.*line 1"),
         ("[" * 100_000, ".json", "not valid JSON"),
+        ('{"frames": [' + "{}," * 2_000_000, ".json", "limit of 100,000 frames"),
         ({"frames": []}, ".json", "no frames"),
         ({"frames": [{"frame": {"x": 0, "y": 0, "w": 4}}]}, ".json", "`h`"),
         ({"frames": [cell(9)]}, ".json", "outside a.png, which is 24x8"),
@@ -182,7 +189,7 @@ def test_our_own_exports_open_as_they_were(atlas, tmp_path, format, suffix):
         ("a.png\nrun\nbounds: 1,2,3\n", ".atlas", "line 3: bounds should be 4 numbers"),
         ("Dear diary\nit rained\n", ".atlas", "line 2"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_refusals_name_the_file_and_the_cause(atlas, content, suffix, cause):
     with pytest.raises(FileRefusal, match=rf"a\{suffix}: .*{cause}"):
