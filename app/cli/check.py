@@ -1,0 +1,81 @@
+"""`spriteloom check`: what would look wrong in a game. Exits 1 if anything would."""
+
+import json
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from app.cli.options import add_open_options, open_for_command
+from core.checks.finding import Finding, Flaw, counted
+from core.commands.values import set_stage
+from core.document import Document
+from core.durations import parse_rate
+from core.errors import Refusal, naming
+from core.frame_index import index_of
+from core.progress import Progress
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("--json", action="store_true", help="list the findings as JSON")
+    parser.add_argument(
+        "--strict", action="store_true", help="also count what looks deliberate or is too slight to see"
+    )
+    parser.add_argument(
+        "--skip", type=_flaws, action="extend", default=[], metavar="KIND,...", help=f"leave out: {', '.join(Flaw)}"
+    )
+    parser.add_argument("--tick-rate", type=_rate, metavar="HZ", help="the game's; by default the project's, or 60")
+    add_open_options(parser)
+
+
+def run(arguments: Namespace) -> int:
+    document = open_for_command(arguments.file, arguments).document
+    if arguments.tick_rate:
+        document = set_stage(document, tick_rate=arguments.tick_rate)
+    from core.checks.report import Report  # numba is slow to load, and a refusal need not wait for it
+
+    with naming(arguments.file):
+        report = Report(document, Progress())
+    asked = [finding for finding in report.findings if finding.flaw not in arguments.skip]
+    heeded = [finding for finding in asked if not finding.ignored]
+    findings = [finding for finding in heeded if arguments.strict or not finding.minor]
+    minor, ignored = len(heeded) - len(findings), len(asked) - len(heeded)
+    if arguments.json:
+        listed = [_facts(document, finding, report.subject(finding)) for finding in findings]
+        print(json.dumps({"file": str(arguments.file), "findings": listed, "minor": minor, "ignored": ignored}))
+    else:
+        for finding in findings:
+            at = f", at {finding.rect.x},{finding.rect.y}" if finding.finder and finding.rect else ""
+            print(f"{arguments.file}: {finding.flaw}: {report.subject(finding)}: {finding.text}{at}")
+        rest = [f"{minor:,} minor, which --strict lists"] * bool(minor) + [f"{ignored:,} ignored"] * bool(ignored)
+        total = counted(len(findings), "finding") if findings else "nothing looks wrong"
+        print(f"{arguments.file}: {total}" + (f" ({'; '.join(rest)})" if rest else ""))
+    return 1 if findings else 0
+
+
+def _facts(document: Document, finding: Finding, subject: str) -> dict[str, Any]:
+    return {
+        "kind": finding.flaw,
+        "message": f"{subject}: {finding.text}",
+        "minor": finding.minor,
+        "frame": None if finding.frame is None else index_of(document.frames).numbers[finding.frame],
+        "rect": finding.rect,
+        "animation": None if finding.animation is None else document.animations[finding.animation].name,
+        "steps": finding.steps,
+        "fixes": [fix.label for fix in finding.fixes],
+    }
+
+
+def _flaws(text: str) -> list[Flaw]:
+    try:
+        return [Flaw(name.strip().lower()) for name in text.split(",")]
+    except ValueError:
+        raise ArgumentTypeError(f"'{text}' should be one or more of {', '.join(Flaw)}") from None
+
+
+def _rate(text: str) -> Fraction:
+    try:
+        return parse_rate(text)
+    except Refusal:
+        raise ArgumentTypeError(f"'{text}' should be a number from 1 to 1000, such as 60 or 59.94") from None

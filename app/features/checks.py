@@ -1,0 +1,24 @@
+"""The Checks panel, and the keys that step through its findings."""
+
+from functools import partial
+from typing import TYPE_CHECKING, cast
+
+from app.window import Window
+
+if TYPE_CHECKING:
+    from widgets.checks.panel import ChecksPanel
+
+
+def install(window: Window) -> None:
+    def build() -> "ChecksPanel":
+        from widgets.checks.panel import ChecksPanel
+
+        return ChecksPanel(window.editor, window.viewer, window.playback)
+
+    def step(by: int) -> None:
+        cast("ChecksPanel", window.show_panel("Checks")).step(by)
+
+    window.add_panel("Checks", build)
+    add = partial(window.ui_actions.add, menu="Sheet/Checks", group=80)
+    add("checks.next", "Next Finding", partial(step, 1), keys="F9", tip="Go to what would look wrong in a game")
+    add("checks.previous", "Previous Finding", partial(step, -1), keys="Shift+F9", tip="Go back to the finding before")

@@ -1,0 +1,89 @@
+"""Frames that lie together, cut out as one picture, so that Python never visits them one by one."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.checks.parts import Boxes, Numbers, Parts, Runs, parts_of, pixels_of
+from core.compositor.cutout import cut_out
+from core.document import Document
+from core.geometry import Rect
+from core.pixels import ALPHA_BITS, Bits, Words, as_words
+from core.region import Region
+
+_TILE = 1024  # frames that start in one such square are a batch
+_LEAST_REACH, _MOST_REACH = 4, 64
+
+
+def reach_of(frames: Boxes) -> Numbers:
+    """How far round each frame a check may look."""
+    return np.asarray(np.clip((frames[:, 2:] - frames[:, :2]).max(1) // 2, _LEAST_REACH, _MOST_REACH), np.int32)
+
+
+def grouped(frames: Boxes) -> list[NDArray[np.intp]]:
+    """The rows of `frames` that make each batch."""
+    _, tiles = np.unique(frames[:, 1] // _TILE * _TILE + frames[:, 0] // _TILE, return_inverse=True)
+    order = np.argsort(tiles, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(tiles[order])) + 1) if len(frames) else []
+
+
+class Batch:
+    """Positions are measured from the corner of `area`, which has a margin round every frame."""
+
+    def __init__(self, document: Document, frames: Boxes) -> None:
+        self.document = document
+        on_sheet = np.clip(frames, 0, document.sheet.size * 2)
+        self.reach = reach_of(frames)
+        margin = int(self.reach.max())
+        (left, top), (right, bottom) = on_sheet[:, :2].min(0).tolist(), on_sheet[:, 2:].max(0).tolist()
+        self.area = Rect(left, top, right - left, bottom - top).grown(margin)
+        self.frames: Boxes = (on_sheet - self.area.origin * 2).astype(np.int32, order="C")
+        inside = self.area.intersection(document.sheet.rect)
+        cutout, place = cut_out(document, inside), inside.within(self.area).slices
+        self.words: Words = np.zeros((self.area.h, self.area.w), np.uint32)
+        self.cleared: Bits = np.zeros(self.words.shape, bool)  # by the rule; not so past the sheet's edges
+        self.words[place], self.cleared[place] = as_words(cutout.stored), cutout.cleared
+        self.ink: Bits = (self.words > ~ALPHA_BITS) > self.cleared
+        self._found: dict[Finder, Runs] = {}
+
+    @cached_property
+    def parts(self) -> Parts:
+        """Of the ink."""
+        return parts_of(self.ink, self.frames)
+
+    @cached_property
+    def edge_runs(self) -> Runs:
+        """The runs of ink that touch an edge of their frame."""
+        runs = self.parts.chosen(self.parts.on_edge(self.frames))
+        boxes = self.frames[runs[:, 0]]
+        return runs[(runs[:, [2, 1, 3, 1]] == boxes - [0, 0, 0, 1]).any(1)]
+
+    @cached_property
+    def gaps(self) -> Parts:
+        """Of what the rule clears."""
+        return parts_of(self.cleared, self.frames)
+
+    @cached_property
+    def largest(self) -> Numbers:
+        """The size of each frame's largest part."""
+        sizes = np.zeros(len(self.frames), np.int32)
+        np.maximum.at(sizes, self.parts.frame, self.parts.size)
+        return sizes
+
+    def find(self, finder: "Finder") -> Runs:
+        if finder not in self._found:
+            self._found[finder] = finder(self)
+        return self._found[finder]
+
+    def region(self, runs: Runs) -> Region:
+        """On the sheet."""
+        bits = np.zeros(self.ink.shape, bool)
+        bits[pixels_of(runs)[1:]] = True
+        return Region(self.area, bits).trimmed()
+
+
+Finder: TypeAlias = Callable[[Batch], Runs]  # the pixels of one sort of flaw, owned by their frames
+NO_RUNS: Runs = np.empty((0, 4), np.int32)

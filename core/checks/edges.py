@@ -1,0 +1,176 @@
+"""A figure that goes on past its frame's edge and soon ends. A tile's neighbour, or a sprite that touches, goes on."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from core.checks.batch import NO_RUNS, Batch, Finder
+from core.checks.finding import Finding, Fix, Flaw
+from core.checks.parts import Boxes, Runs, parts_of, pixels_of
+from core.checks.survey import Survey
+from core.commands.layout_cells import reframed
+from core.commands.values import put_frames
+from core.compositor.cutout import SOLID_ALPHA, cut_out
+from core.document import Document
+from core.errors import Refusal
+from core.frame_index import index_of
+from core.geometry import Rect
+from core.pixels import Bits, ink_bounds
+from core.progress import Progress
+
+_EXTRUSION = 2  # pixels by which packers repeat a frame's edge
+_NECK = 0.6  # of the overhang's side, were it square: a narrower seam is two things that touch
+_RARE = 0.25
+_SHORTEST_SLICE = 3
+_LOSS = 0.95  # poses differ by less than this
+
+
+def _crossing(batch: Batch) -> Bits:
+    """Which frames have ink on both sides of an edge."""
+    runs = batch.edge_runs
+    frame, y, left, right = runs.T
+    boxes = batch.frames[frame]
+    crossed = ((left == boxes[:, 0]) & batch.ink[y, left - 1]) | ((right == boxes[:, 2]) & batch.ink[y, right])
+    for row, beyond in ((boxes[:, 1], -1), (boxes[:, 3] - 1, 1)):
+        run, ys, xs = pixels_of(runs[y == row])
+        crossed[np.flatnonzero(y == row)[run[batch.ink[ys + beyond, xs]]]] = True
+    return np.bincount(frame[crossed], minlength=len(batch.frames)) > 0
+
+
+def _outside(runs: Runs, boxes: Boxes) -> Runs:
+    """What each run has outside its box."""
+    owner, y, left, right = runs.T
+    level = (y >= boxes[:, 1]) & (y < boxes[:, 3])
+    before = [owner, y, left, np.where(level, np.minimum(right, boxes[:, 0]), right)]
+    after = [owner, y, np.where(level, np.maximum(left, boxes[:, 2]), right), right]
+    runs = np.array([before, after], np.int32).transpose(2, 0, 1).reshape(-1, 4)
+    return runs[runs[:, 2] < runs[:, 3]]
+
+
+def overhangs(batch: Batch) -> Runs:
+    numbers = np.flatnonzero(_crossing(batch))
+    if not len(numbers):
+        return NO_RUNS
+    frames = batch.frames[numbers]
+    views = (frames + np.outer(batch.reach[numbers], [-1, -1, 1, 1])).astype(np.int32, order="C")
+    parts = parts_of(batch.ink, views)
+    runs = parts.runs[~parts.on_edge(views)[parts.runs[:, 0]]]
+    runs = _outside(runs, frames[parts.frame[runs[:, 0]]])
+    run, ys, xs = pixels_of(runs)
+    part = runs[run, 0]
+    left, top, right, bottom = frames[parts.frame[part]].T
+    near_y, near_x = ys.clip(top, bottom - 1), xs.clip(left, right - 1)
+    joins = (abs(ys - near_y) + abs(xs - near_x) == 1) & batch.ink[near_y, near_x]
+    solid = batch.words[ys, xs] >> 24 >= SOLID_ALPHA
+    lost, seam, shows = (np.bincount(each, minlength=len(parts.size)) for each in (part, part[joins], part[solid]))
+    wide_seam = seam >= _NECK * np.sqrt(lost)
+    cut = (seam > 0) & (shows > 0) & (2 * lost <= parts.size) & ((4 * lost <= parts.size) | wide_seam)
+    runs = runs[cut[runs[:, 0]]]
+    runs[:, 0] = numbers[parts.frame[runs[:, 0]]]
+    return runs
+
+
+def unextruded(batch: Batch) -> Runs:
+    """The overhangs that are more than the edge repeated."""
+    runs = batch.find(overhangs)
+    run, ys, xs = pixels_of(runs)
+    left, top, right, bottom = batch.frames[runs[run, 0]].T
+    near_y, near_x = ys.clip(top, bottom - 1), xs.clip(left, right - 1)
+    far = np.maximum(abs(ys - near_y), abs(xs - near_x)) > _EXTRUSION
+    return runs[np.unique(run[far | (batch.words[ys, xs] != batch.words[near_y, near_x])])]
+
+
+def slices(batch: Batch) -> Runs:
+    """Where a figure ends flat against one edge, left, top or right, with no outline, no taper and nothing beyond."""
+    frame, y, left, right = batch.edge_runs.T
+    box, count = batch.frames[frame], len(batch.frames)
+    sides, touched = [], np.zeros(count, int)
+    for edge, dy, dx, part in (
+        (left == box[:, 0], 0, 1, [frame, y, left, left + 1]),
+        (y == box[:, 1], 1, 0, [frame, y, left, right]),
+        (right == box[:, 2], 0, -1, [frame, y, right - 1, right]),
+    ):
+        runs = np.array(part, np.int32).T[edge]
+        run, ys, xs = pixels_of(runs)
+        owner = runs[run, 0]
+        plain = (batch.words[ys, xs] == batch.words[ys + 2 * dy, xs + 2 * dx]) & ~batch.ink[ys - dy, xs - dx]
+        length, plain_length = np.bincount(owner, minlength=count), np.bincount(owner[plain], minlength=count)
+        touched += length > 0
+        sides.append(runs[((length >= _SHORTEST_SLICE) & (2 * plain_length >= length))[runs[:, 0]]])
+    runs = np.concatenate(sides)
+    runs = runs[touched[runs[:, 0]] == 1]
+    return runs[np.argsort(runs[:, 0], kind="stable")]
+
+
+FINDERS: tuple[Finder, ...] = (overhangs, unextruded, slices)
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    art, overhung = survey.art, survey.count(overhangs) > 0
+    caption = art["one_colour"] & (2 * np.count_nonzero(art["one_colour"]) < np.count_nonzero(survey.ink))
+    extruded = overhung & (survey.count(unextruded) == 0)
+    for number in np.flatnonzero(extruded).tolist():  # into a gutter, not into another frame
+        survey.progress.report(0, 0)
+        left, top, right, bottom = survey.found[overhangs]["box"][number].tolist()
+        own = survey.index.frames[number].rect
+        extruded[number] = all(
+            f.rect == own for f in survey.index.touching(Rect(left, top, right - left, bottom - top))
+        )
+    yield from survey.findings(Flaw.CUT, overhangs, "{} past the edge", (FIT,), caption, ~extruded)
+    if (sliced := survey.count(slices) > 0).any():
+        minor = caption | ~_lost_a_piece(survey) | (np.count_nonzero(sliced) > max(1, _RARE * len(sliced)))
+        yield from survey.findings(Flaw.CUT, slices, "the figure ends flat for {}", (), minor, ~overhung)
+
+
+def _lost_a_piece(survey: Survey) -> Bits:
+    """Frames with a little less ink than those before and after, which keep clear of their edges."""
+    play, ink = survey.playlist, survey.ink
+    touches = (survey.art["ink"]["box"] == survey.boxes)[:, :3].any(1)
+    fuller, less_full = play.beside(ink), ink.max() - play.beside(ink.max() - ink)
+    smaller = (ink < _LOSS * less_full) & (2 * ink > fuller) & (fuller > 0)
+    return np.asarray(smaller & (play.beside(touches.astype(int)) == 0))
+
+
+def _fitted(document: Document, findings: Sequence[Finding], progress: Progress) -> Document:
+    """Each frame grows over its overhang, and a frame that held the overhang gives way if it loses nothing else."""
+    index, rects = index_of(document.frames), {}
+    for done, finding in enumerate(findings):
+        progress.report(done, len(findings))
+        assert finding.frame is not None and finding.rect is not None
+        own = document.frames[finding.frame].rect
+        moves = {finding.frame: Rect.around([rects.get(finding.frame, own), finding.rect])}
+        for other in index.touching(finding.rect):
+            if other.id != finding.frame:
+                same = other.rect == own
+                moves[other.id] = (
+                    moves[finding.frame]
+                    if same
+                    else _yielded(document, rects.get(other.id, other.rect), own, finding.rect)
+                )
+        if not any(rect.empty for rect in moves.values()):
+            rects |= moves
+    if not rects:
+        raise Refusal("No rectangle holds this figure without part of the next: move them apart, or slice again")
+    return put_frames(document, (reframed(document.frames[id], rect) for id, rect in rects.items()))
+
+
+def _yielded(document: Document, rect: Rect, owner: Rect, overhang: Rect) -> Rect:
+    """`rect` less the side that the overhang lies on; empty if it has ink of its own there."""
+    taken = Rect.around([owner, overhang])
+    ink = cut_out(document, rect).ink
+    if not (part := overhang.intersection(rect)).empty:
+        ink[part.within(rect).slices] = False
+    art = ink_bounds(ink).moved(*rect.origin)
+    left, top, right, bottom = rect.x, rect.y, rect.right, rect.bottom
+    choices = (
+        [max(left, taken.right), top, right, bottom],
+        [left, max(top, taken.bottom), right, bottom],
+        [left, top, min(right, taken.x), bottom],
+        [left, top, right, min(bottom, taken.y)],
+    )
+    kept = [Rect(x, y, far_x - x, far_y - y) for x, y, far_x, far_y in choices]
+    holding = [each for each in kept if not each.empty and (art.empty or each.intersection(art) == art)]
+    return max(holding, key=lambda each: each.w * each.h, default=Rect(0, 0, 0, 0))
+
+
+FIT = Fix("Fit frame", "Grow the frame to hold the whole figure. No pixel moves, and neither does the pivot", _fitted)

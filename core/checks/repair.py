@@ -1,0 +1,56 @@
+"""What the fixes that change pixels have in common."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from core.checks.batch import Batch, grouped
+from core.checks.finding import Finding, Fix
+from core.checks.parts import Runs
+from core.commands.pixels import check_paintable, cut_layer, erase
+from core.document import Document
+from core.frame_index import index_of
+from core.progress import Progress
+from core.region import Region
+
+Repair = Callable[[Document, Batch, Runs], Document]
+
+
+def pixel_fix(label: str, tip: str, repair: Repair) -> Fix:
+    def apply(document: Document, findings: Sequence[Finding], progress: Progress) -> Document:
+        for batch, runs in pixels_found(document, findings, progress):
+            document = repair(document, batch, runs)
+        return document
+
+    return Fix(label, tip, apply)
+
+
+def pixels_found(document: Document, findings: Sequence[Finding], progress: Progress) -> Iterator[tuple[Batch, Runs]]:
+    """Looks again, so that a finding need not keep its pixels."""
+    index = index_of(document.frames)
+    for finder in dict.fromkeys(finding.finder for finding in findings if finding.finder):
+        numbers = [index.numbers[each.frame] for each in findings if each.finder is finder and each.frame is not None]
+        boxes = index.edges.T[np.array(numbers, np.intp)]
+        groups = grouped(boxes)
+        for done, group in enumerate(groups):
+            progress.report(done, len(groups))
+            batch = Batch(document, boxes[group])
+            if len(runs := batch.find(finder)):
+                yield batch, runs
+
+
+def layers_showing(document: Document, region: Region, unless_cleared: bool = True) -> Iterator[tuple[int, Region]]:
+    """Each visible layer that has something in the region, and where. One that is locked is refused."""
+    for number, layer in enumerate(document.sheet.layers):
+        if layer.visible and layer.opacity:
+            cutout = cut_layer(document, number, region.rect)
+            part = region.where(cutout.ink if unless_cleared else cutout.stored[..., 3] > 0)
+            if not part.empty:
+                check_paintable(document, number)
+                yield number, part
+
+
+def erased(document: Document, batch: Batch, runs: Runs) -> Document:
+    for layer, region in layers_showing(document, batch.region(runs)):
+        document = erase(document, layer, [region])
+    return document

@@ -1,0 +1,69 @@
+"""Runs every check on a document, and fixes what they find."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from core.checks import edges, frames, halo, holes, jitter, masks, strays, timing
+from core.checks.finding import Finding, Fix, Flaw
+from core.checks.repair import pixels_found
+from core.checks.survey import Survey
+from core.document import Document
+from core.errors import Refusal
+from core.progress import Progress
+from core.region import Region
+from core.transparency import Key, Mask, OwnAlpha
+
+_PIXEL_CHECKS = {OwnAlpha: (edges, strays), Key: (edges, strays, holes, halo), Mask: (edges, strays, masks)}
+_OTHER_CHECKS = (frames.check_empty, frames.check_duplicates, frames.check_unused, jitter.check, timing.check)
+_ORDER = {flaw: place for place, flaw in enumerate(Flaw)}
+
+
+class Report:
+    """With an `earlier` report, of any document, it costs about what differs between the two."""
+
+    def __init__(self, document: Document, progress: Progress, earlier: "Report | None" = None) -> None:
+        modules = _PIXEL_CHECKS[type(document.transparency)]
+        finders = [finder for module in modules for finder in module.FINDERS]
+        self.document = document
+        self._survey: Survey = Survey(document, finders, earlier._survey if earlier else None, progress)
+        checks: list[Callable[[Survey], Iterable[Finding]]] = [*(module.check for module in modules), *_OTHER_CHECKS]
+        self.findings = [finding for check in checks for finding in check(self._survey)]
+        self.findings.sort(key=lambda each: (_ORDER[each.flaw], each.minor, self._number(each), each.animation or 0))
+        if ignored := set(document.ignored):
+            for finding in self.findings:
+                finding.ignored = finding.flaw in ignored or finding.key(document) in ignored
+
+    def subject(self, finding: Finding) -> str:
+        if finding.frame is not None:
+            return f"frame {self._number(finding)}"
+        return "the sheet" if finding.animation is None else f"“{self.document.animations[finding.animation].name}”"
+
+    def steps_of(self, finding: Finding) -> tuple[int, tuple[int, ...]] | None:
+        """The animation and the steps in which it is seen."""
+        if finding.animation is not None:
+            return finding.animation, finding.steps
+        play = self._survey.playlist
+        if finding.frame is None or (row := play.first_row[self._number(finding)]) < 0:
+            return None
+        return int(play.animation[row]), (int(play.step[row]),)
+
+    def pixels_of(self, finding: Finding, progress: Progress) -> Region | None:
+        return next((batch.region(runs) for batch, runs in pixels_found(self.document, [finding], progress)), None)
+
+    def fixed(self, document: Document, findings: Sequence[Finding], fix: Fix | None, progress: Progress) -> Document:
+        """By default, each by its likeliest fix. If `document` has been edited since, those that are still there."""
+        if document is not self.document:
+            wanted = {(finding.key(self.document), finding.fixes) for finding in findings}
+            findings = [f for f in Report(document, progress, self).findings if (f.key(document), f.fixes) in wanted]
+        jobs: dict[Fix, list[Finding]] = {}
+        for finding in findings:
+            if finding.fixes and (fix is None or fix in finding.fixes):
+                jobs.setdefault(fix or finding.fixes[0], []).append(finding)
+        result = document
+        for each, chosen in jobs.items():
+            result = each.apply(result, chosen, progress)
+        if jobs and result is document:
+            raise Refusal("That changed nothing here; it needs the pencil")
+        return result
+
+    def _number(self, finding: Finding) -> int:
+        return -1 if finding.frame is None else self._survey.index.numbers[finding.frame]

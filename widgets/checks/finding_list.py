@@ -1,0 +1,97 @@
+"""The findings as a list, under a heading for each kind."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt
+from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
+
+from core.checks.finding import Finding, Flaw
+from widgets.checks.watch import Listing
+from widgets.controls import named, plain_tip
+from widgets.theme import theme
+
+_MOST_ROWS = 200  # of one kind; the rest move up as these are dealt with
+
+
+class Row(NamedTuple):
+    flaw: Flaw
+    finding: Finding | None  # None on a heading
+
+
+class FindingList(QTreeWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        named(self, "Findings", "Choose a finding to go to it")
+        self.setHeaderHidden(True)
+        self.setUniformRowHeights(True)
+        self.setIndentation(14)
+        self.setMinimumHeight(70)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self._rows: dict[QTreeWidgetItem, Row] = {}
+        self._keys: dict[QTreeWidgetItem, object] = {}
+
+    @property
+    def row(self) -> Row | None:
+        return self._rows.get(self.currentItem())
+
+    def show_listing(self, listing: Listing | None) -> bool:
+        """The same finding stays chosen, or else the one that took its place. Returns whether it is another."""
+        items, current = self._finding_items(), self.currentItem()
+        key, place = self._keys.get(current), items.index(current) if current in items else 0
+        folded = {row.flaw for item, row in self._rows.items() if row.finding is None and not item.isExpanded()}
+        scrolled = self.verticalScrollBar().value()
+        with QSignalBlocker(self):
+            self._rows, self._keys = {}, {}
+            self.clear()
+            for flaw in listing.groups if listing else ():
+                assert listing is not None
+                self._add_group(listing, flaw).setExpanded(flaw not in folded)
+            same = next((item for item, each in self._keys.items() if each == key), None)
+            if items := self._finding_items():
+                self.setAutoScroll(False)
+                self.setCurrentItem(same or items[min(place, len(items) - 1)])
+                self.setAutoScroll(True)
+            self.doItemsLayout()
+            self.verticalScrollBar().setValue(scrolled)
+        return same is None
+
+    def step(self, by: int) -> None:
+        """To the next finding, round the end."""
+        if items := self._finding_items():
+            current = self.currentItem()
+            place = items.index(current) + by if current in items else items.index(current.child(0)) + min(by, 0)
+            with QSignalBlocker(self):
+                self.setCurrentItem(items[place % len(items)])
+
+    def event(self, event: QEvent) -> bool:
+        fixes = isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if fixes and event.type() == QEvent.Type.ShortcutOverride:  # elsewhere it plays
+            event.accept()
+            return True
+        return super().event(event)
+
+    def _finding_items(self) -> list[QTreeWidgetItem]:
+        return [item for item, row in self._rows.items() if row.finding]
+
+    def _add_group(self, listing: Listing, flaw: Flaw) -> QTreeWidgetItem:
+        findings, report = listing.groups[flaw], listing.report
+        heading = QTreeWidgetItem([f"{flaw.heading} ({len(findings):,})"])
+        font = heading.font(0)
+        font.setBold(True)
+        heading.setFont(0, font)
+        heading.setToolTip(0, flaw.effect)
+        self._rows[heading], self._keys[heading] = Row(flaw, None), flaw
+        for finding in findings[:_MOST_ROWS]:
+            subject, state = report.subject(finding), " (ignored)" if finding.ignored else " (minor)" * finding.minor
+            text = f"{subject[0].upper()}{subject[1:]}{state}: {finding.text}"
+            item = QTreeWidgetItem(heading, [text])
+            item.setToolTip(0, plain_tip(text))
+            if state:
+                item.setForeground(0, QColor(theme().faint))
+            self._rows[item], self._keys[item] = Row(flaw, finding), (finding.key(report.document), finding.fixes)
+        if len(findings) > _MOST_ROWS:
+            QTreeWidgetItem(heading, [f"and {len(findings) - _MOST_ROWS:,} more"]).setFlags(Qt.ItemFlag.NoItemFlags)
+        self.addTopLevelItem(heading)
+        return heading

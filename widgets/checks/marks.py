@@ -1,0 +1,124 @@
+"""Shows findings on the sheet: a quiet box round each, and the very pixels of the chosen one."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, QSizeF
+from PySide6.QtGui import QColor, QPainter
+
+from core.checks.finding import Finding, Flaw
+from core.geometry import Rect
+from core.region import Region
+from widgets.checks.watch import LANE, Listing
+from widgets.editor import Editor
+from widgets.playback import Playback
+from widgets.tasks import Task
+from widgets.theme import theme
+from widgets.viewer.frame_marks import outline_pen
+from widgets.viewer.sheet_tiles import View
+from widgets.viewer.viewer import SheetViewer
+from widgets.viewer.viewport import Viewport
+
+_MOST_BOXES, _MOST_LINES = 400, 4000
+_MARGIN = 5  # on screen, between a box and what it marks
+_LEGIBLE = 3  # the scale from which single pixels can be told apart
+_NEIGHBOURHOOD = 32  # pixels shown round a small flaw in a large frame
+_SHADOW = QColor(0, 0, 0, 170)
+
+
+class Marks:
+    def __init__(self, editor: Editor, viewer: SheetViewer, playback: Playback) -> None:
+        self._editor, self._viewer, self._playback = editor, viewer, playback
+        self._listing: Listing | None = None
+        self._finding: Finding | None = None
+        self._lines: list[QLineF] = []  # on the sheet
+        self._task: Task | None = None
+        self._unmasked = False  # the view was changed to show what the mask hides
+        viewer.overlays.append(self._paint)
+
+    def show(self, listing: Listing | None, finding: Finding | None) -> None:
+        if listing is self._listing and finding is self._finding:
+            return
+        if self._task:
+            self._task.cancel()
+        self._listing, self._finding, self._lines, self._task = listing, finding, [], None
+        if listing and finding and finding.finder:
+            self._task = self._editor.tasks.run(
+                "", lambda progress: _border(listing.report.pixels_of(finding, progress)), self._trace, lane=LANE
+            )
+        if self._unmasked and not (finding and _is_under_the_mask(finding)):
+            self._unmasked = False
+            if self._viewer.view is View.PIXELS:
+                self._viewer.set_view(View.KEYED)
+        self._viewer.update()
+
+    def go_to(self, listing: Listing, finding: Finding) -> None:
+        """Select its frame and steps, and bring it into sight. What plays goes on playing."""
+        frame = None if finding.frame is None else listing.report.document.frames[finding.frame]
+        if place := listing.report.steps_of(finding):
+            self._editor.select(animation=place[0], steps=place[1])
+            shown = self._editor.selection.steps
+            if shown and not self._playback.playing:
+                self._playback.show_step(shown[0])
+        if frame:
+            self._editor.select(frames=tuple(id for id in (frame.id, finding.original) if id is not None))
+        if _is_under_the_mask(finding) and self._viewer.view is View.KEYED:
+            self._unmasked = True
+            self._viewer.set_view(View.PIXELS)
+        if finding.rect:
+            self._bring_into_sight(finding.rect, Rect.around([finding.rect, frame.rect]) if frame else finding.rect)
+
+    def _bring_into_sight(self, spot: Rect, setting: Rect) -> None:
+        viewer = self._viewer
+        setting = setting.grown(max(setting.size) // 4)
+        if Viewport.fitting(setting, QSizeF(viewer.size()), viewer.viewport.ratio).scale < _LEGIBLE:
+            setting = setting.intersection(spot.grown(_NEIGHBOURHOOD))
+        sight = viewer.visible_rect
+        if viewer.viewport.scale < _LEGIBLE or spot.w > sight.w or spot.h > sight.h:
+            viewer.fit(setting)
+        else:
+            viewer.reveal(spot.grown(2))
+
+    def _trace(self, lines: list[list[int]]) -> None:
+        self._lines = [QLineF(*line) for line in lines]
+        self._viewer.update()
+
+    def _paint(self, painter: QPainter, viewport: Viewport) -> None:
+        if self._listing is None:
+            return
+        boxes, sight = self._listing.boxes, self._viewer.visible_rect
+        seen = boxes[
+            ((boxes[:, :2] + boxes[:, 2:] > sight.origin) & (boxes[:, :2] < (sight.right, sight.bottom))).all(1)
+        ]
+        if len(seen) <= _MOST_BOXES:
+            _draw_boxes(painter, [viewport.rect(Rect(*box)) for box in seen.tolist()], theme().warning, 1)
+        if self._finding and self._finding.rect:
+            _draw_boxes(painter, [viewport.rect(self._finding.rect)], theme().problem, 2)
+        if viewport.scale >= _LEGIBLE:
+            painter.translate(viewport.point(0, 0))
+            painter.scale(viewport.scale, viewport.scale)
+            for colour, width in ((_SHADOW, 3), (QColor("white"), 1)):
+                painter.setPen(outline_pen(colour, width))
+                painter.drawLines(self._lines)
+
+
+def _is_under_the_mask(finding: Finding) -> bool:
+    return finding.flaw in (Flaw.MASK_MISMATCH, Flaw.OUTSIDE_MASK)
+
+
+def _draw_boxes(painter: QPainter, areas: list[QRectF], colour: str, width: int) -> None:
+    boxes = [area.adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN) for area in areas]
+    for pen in (outline_pen(_SHADOW, width + 2), outline_pen(colour, width)):
+        painter.setPen(pen)
+        painter.drawRects(boxes)
+
+
+def _border(region: Region | None) -> list[list[int]]:
+    """The sides of its pixels that face outwards; none if there are too many to draw."""
+    if region is None:
+        return []
+    lines: list[list[int]] = []
+    for axis in (0, 1):
+        ys, xs = np.nonzero(np.diff(region.bits, axis=axis, prepend=False, append=False))
+        if len(lines) + len(xs) > _MOST_LINES:
+            return []
+        lines += (np.array([xs, ys, xs + 1 - axis, ys + axis]).T + region.rect.origin * 2).tolist()
+    return lines
