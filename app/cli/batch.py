@@ -1,6 +1,7 @@
 """Runs export jobs on many files at once, for `export` and `mask`."""
 
 import os
+import signal
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -110,7 +111,8 @@ def _on_all_cores(
 ) -> Iterator[_Made]:
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor  # slow to import
 
-    pool = ProcessPoolExecutor(min(len(groups), os.cpu_count() or 1, _MOST_PROCESSES))
+    workers = min(len(groups), os.cpu_count() or 1, _MOST_PROCESSES)
+    pool = ProcessPoolExecutor(workers, initializer=_leave_interrupts_to_the_parent)
     try:
         for done, made in enumerate(pool.map(make, groups, [Progress()] * len(groups)), 1):
             progress.report(done, len(groups))
@@ -119,6 +121,10 @@ def _on_all_cores(
         raise Refusal("the system stopped the batch, perhaps for want of memory; nothing was written") from error
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _leave_interrupts_to_the_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def _without_clashes(made: Sequence[_Made]) -> Iterator[_Made]:

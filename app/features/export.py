@@ -24,7 +24,9 @@ def install(window: Window) -> None:
         from core.export.consent import Consents
         from widgets.export.exporter import Exporter
 
-        return Exporter(window, editor, Consents(state_folder()))
+        made = Exporter(window, editor, Consents(state_folder()))
+        window.closing.connect(made.before_closing)
+        return made
 
     def show_dialog(new: ExportJob, any_saved: bool = False) -> None:
         """On the latest saved job of this kind, if there is one."""

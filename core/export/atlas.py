@@ -27,7 +27,7 @@ class Images(NamedTuple):
 def atlas_of(
     document: Document, job: ExportJob, listing: Listing, descriptor: Descriptor, progress: Progress
 ) -> tuple[Atlas, Images]:
-    if job.output.suffix.lower() == ".png" or not job.output.name:
+    if job.output.suffix.lower() == ".png":
         raise Refusal(
             f"an atlas's image gets its name with the suffix .png, so it cannot be called '{job.output.name}'"
         )

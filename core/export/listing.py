@@ -90,9 +90,9 @@ def moving_entries(document: Document, listing: Listing) -> set[int]:
 
 
 def _spell_out(names: Sequence[str], animation: str) -> bool:
-    parts = [stem_and_number(name) for name in names]
-    numbers = [number or 0 for _, number in parts]
-    return all(stem == animation for stem, _ in parts) and numbers == sorted(set(numbers))
+    """Engines find an animation's frames by how their names start, and play them in order."""
+    numbers = [stem_and_number(name)[1] or 0 for name in names]
+    return all(name.startswith(animation) for name in names) and numbers == sorted(set(numbers))
 
 
 def _step_by_step(document: Document, job: ExportJob, steps_of: Callable[[Animation], Sequence[Step]]) -> Listing:

@@ -43,6 +43,8 @@ def produce(document: Document, jobs: Iterable[ExportJob], name: str, progress: 
 
 def expanded(document: Document, job: ExportJob, name: str) -> list[ExportJob]:
     """Jobs with no placeholders: one, or with {animation} one for each."""
+    if not job.output.name and job.format != "frames":
+        raise Refusal(f"'{job.output}' is a folder, and this export needs a file's name")
     if ANIMATION not in str(job.output):
         return [_filled(job, name, "")]
     animations = chosen_animations(document, job)

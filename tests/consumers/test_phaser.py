@@ -2,14 +2,7 @@
 
 import base64
 import json
-import os
-import queue
 import shutil
-import subprocess
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,12 +10,10 @@ import pytest
 from core.export.job import Layout
 from core.files import write_files
 from core.timing import Direction
+from tests.consumers.browser import HERE, needs_chromium, posted_by
 from tests.core.export.samples import REACH, decoded, exported, in_order, keyed_document, seen
 
-HERE = Path(__file__).parent
 PHASER = HERE / "node_modules/phaser/dist/phaser.min.js"
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-QUIET = [f"--disable-{part}" for part in ("gpu", "quic", "background-networking", "component-update", "sync")]
 PHASERS_DIRECTIONS = Direction.FORWARD, Direction.REVERSE, Direction.PINGPONG
 CASES = {
     "hash.json": ("json-hash", PHASERS_DIRECTIONS, {"trim": True, "extrude": 1}),
@@ -34,7 +25,7 @@ CASES = {
 DOCUMENTS = {file: keyed_document(seed, directions=case[1]) for seed, (file, case) in enumerate(CASES.items())}
 
 pytestmark = [
-    pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed"),
+    needs_chromium,
     pytest.mark.skipif(not PHASER.exists(), reason="Phaser is not installed: run `npm install` in tests/consumers"),
 ]
 
@@ -47,34 +38,9 @@ def watched(tmp_path_factory):
     cases = [{"file": file, "animations": [each.name for each in DOCUMENTS[file].animations]} for file in CASES]
     (site / "cases.json").write_text(json.dumps({"reach": REACH, "cases": cases}))
     shutil.copy(PHASER, site)
-    shutil.copy(HERE / "play.html", site)
-    result = posted_by(site, tmp_path_factory.mktemp("profile"))
+    result = posted_by("play.html", site, tmp_path_factory.mktemp("profile"))
     assert "error" not in result
     return result
-
-
-def posted_by(site, profile):
-    posts = queue.Queue()
-
-    class Handler(SimpleHTTPRequestHandler):
-        def do_POST(self):
-            posts.put(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-            self.send_response(204)
-            self.end_headers()
-
-    as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []  # or it will not start
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=site)) as server:
-        threading.Thread(target=server.serve_forever).start()
-        page = f"http://127.0.0.1:{server.server_port}/play.html"
-        command = [CHROMIUM, "--headless", "--no-first-run", *QUIET, *as_root, f"--user-data-dir={profile}", page]
-        try:
-            with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as browser:
-                try:
-                    return posts.get(timeout=120)
-                finally:
-                    browser.terminate()
-        finally:
-            server.shutdown()
 
 
 @pytest.mark.parametrize("file", CASES)

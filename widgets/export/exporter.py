@@ -1,10 +1,11 @@
 """Runs exports off the UI thread, and asks before one replaces a stranger's file or leaves its project's folder."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakSet
 
 from PySide6.QtWidgets import QWidget
 
@@ -21,6 +22,7 @@ from widgets.editor import Editor
 from widgets.export.texts import listed, size_text
 from widgets.questions import ask
 from widgets.tab import Tab
+from widgets.tasks import Task
 
 _LANE = "exporting"
 
@@ -49,6 +51,7 @@ class Exporter:
     def __init__(self, window: QWidget, editor: Editor, consents: Consents) -> None:
         self._window, self._editor, self._consents = window, editor, consents
         self._granted: WeakKeyDictionary[Tab, _Granted] = WeakKeyDictionary()
+        self._after_saves: WeakSet[Task] = WeakSet()
 
     def show_dialog(self, start: ExportJob) -> None:
         from widgets.export.dialog import ExportDialog  # an export that follows a save needs none
@@ -69,6 +72,11 @@ class Exporter:
         if tab.saved and (jobs := [job for job in tab.saved.jobs if job.on_save]):
             self._start(_Run(tab, tab.saved, jobs, saved=True, on_save=True))
 
+    def before_closing(self) -> None:
+        """What a save set off must still be written, though closing cancels other work."""
+        for task in self._after_saves:
+            task.must_finish = not task.progress.cancelled
+
     def _export(self, tab: Tab, job: ExportJob, keep: bool) -> None:
         """It goes into the project once it has worked."""
         saved = any(each.output == job.output for each in tab.document.jobs)
@@ -83,7 +91,7 @@ class Exporter:
             run.output = produce(run.document, run.jobs, run.tab.name, PartOf(progress, 0, 2))
             run.folders = folders_of(run.output.files)
             if not run.saved:
-                doubts = [path for path in run.output.files if path not in files and path.is_file()]
+                doubts = [path for path in run.output.files if path not in files and os.path.lexists(path)]
             elif run.tab.project:
                 doubts = sorted(self._consents.lacking(run.tab.project, run.folders - folders))
             else:
@@ -113,8 +121,9 @@ class Exporter:
 
     def _run(self, run: _Run, work: Callable[[Progress], list[Path] | None], done: Callable[..., object]) -> None:
         label = f"Exporting {listed([job.output.name for job in run.jobs])}"
-        # The window may be closing after a save, and what the save promised must still be written.
-        self._editor.tasks.run(label, work, done, lane=_LANE, must_finish=run.on_save)
+        task = self._editor.tasks.run(label, work, done, lane=_LANE)
+        if run.on_save:
+            self._after_saves.add(task)
 
     def _write(self, run: _Run, progress: Progress) -> None:
         def reported() -> Iterator[tuple[Path, bytes]]:

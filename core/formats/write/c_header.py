@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from string import Template
 from typing import Any, NamedTuple
 
@@ -21,6 +22,7 @@ from core.export.job import Depth, ExportJob
 from core.export.listing import Listing, animation_names, as_played, plain
 from core.export.options import depths_to_try
 from core.export.output import Output
+from core.export.part_of import PartOf
 from core.export.pieces import fingerprint, pieces_of, scaled
 from core.names import unique_names
 from core.pixels import Bits, Pixels, Rgba, as_words
@@ -53,7 +55,7 @@ _PIXEL_KINDS = {
     Depth.RGB565: ("uint16_t", "RGB565, red highest"),
     Depth.RGBA: ("uint32_t", "0xRRGGBBAA"),
 }
-_LINE_BYTES = 112
+_LINE_BYTES, _BLOCK_LINES = 112, 4096
 
 _Pose = tuple[int, bool, bool]  # a frame's id, and its flips
 
@@ -71,7 +73,7 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
     poses = list(dict.fromkeys([*([] if job.animations else [(id, False, False) for id in document.frames]), *wanted]))
     shown = [Step(id, DEFAULT_DURATION, flip_x=flip_x, flip_y=flip_y) for id, flip_x, flip_y in poses]
     cut = partial(cut_art, document, job=job, indices=True, cover=True)
-    pieces = pieces_of(document, shown, job, cut, progress)
+    pieces = pieces_of(document, shown, job, cut, PartOf(progress, 0, 3))
     prints = [fingerprint(piece.art) for piece in pieces]
     arts = dict(zip(prints, (piece.art for piece in pieces), strict=True))
     figures = [art.cover > 0 for art in arts.values() if art.cover is not None]
@@ -90,19 +92,18 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
         for frame in [document.frames[step.frame]]
         for box in frame.boxes
     ]
-    blocks = [
-        _opening(name, pixels.depth, job.convention),
-        _array("uint32_t", f"{name}_palette", [_packed(np.array([pixels.palette], np.uint8))])
-        if pixels.palette
-        else "",
-        _array(f"{name}_pixel", f"{name}_pixels", pixels.pictures),
-        _array("uint8_t", f"{name}_mask", masks),
-        _table(name, "frame", "frames", frames),
-        _table(name, "box", "boxes", boxes),
-        *_timing_tables(name, listing, {pose: number for number, pose in enumerate(poses)}, job.scale),
-        "#endif\n",
-    ]
-    return Output({job.output: "\n".join(filter(None, blocks)).encode()}, tuple(_notes(pixels.depth, arts.values())))
+    palette = [_packed(np.array([pixels.palette], np.uint8))] if pixels.palette else []
+    blocks = chain(
+        [_opening(name, pixels.depth, job.convention)],
+        _array("uint32_t", f"{name}_palette", palette, Progress()) if palette else [],
+        _array("uint8_t", f"{name}_mask", masks, PartOf(progress, 1, 3)),
+        _array(f"{name}_pixel", f"{name}_pixels", pixels.pictures, PartOf(progress, 2, 3)),
+        [_table(name, "frame", "frames", frames), _table(name, "box", "boxes", boxes)],
+        _timing_tables(name, listing, {pose: number for number, pose in enumerate(poses)}, job.scale),
+        ["#endif\n"],
+    )
+    content = b"\n".join(block.encode() for block in blocks if block)
+    return Output({job.output: content}, tuple(_notes(pixels.depth, arts.values())))
 
 
 def _pose(step: Step) -> _Pose:
@@ -179,14 +180,18 @@ def _table(name: str, kind: str, plural: str, rows: Sequence[Sequence[object]]) 
     return count + (f"static const {name}_{kind} {name}_{plural}[] = {{\n{body}}};\n" if rows else "")
 
 
-def _array(kind: str, name: str, parts: Sequence[NDArray[Any]]) -> str:
+def _array(kind: str, name: str, parts: Sequence[NDArray[Any]], progress: Progress) -> Iterator[str]:
+    """In blocks: one long string operation would hold up every other thread."""
     values = np.concatenate([part.ravel() for part in parts])
     width = values.itemsize
-    digits = values.astype(f">u{width}").tobytes().hex(",", width)
-    text = "0x" + digits.replace(",", ",0x") + ","
-    line = _LINE_BYTES - _LINE_BYTES % (2 * width + 3)
-    body = "".join(f"  {text[start : start + line]}\n" for start in range(0, len(text), line))
-    return f"static const {kind} {name}[{len(values)}] = {{\n{body}}};\n"
+    a_line = _LINE_BYTES // (2 * width + 3)
+    yield f"static const {kind} {name}[{len(values)}] = {{"
+    for start in range(0, len(values), a_line * _BLOCK_LINES):
+        progress.report(start, len(values))
+        digits = values[start : start + a_line * _BLOCK_LINES].astype(f">u{width}").tobytes().hex(",", width)
+        text, line = f"0x{digits.replace(',', ',0x')},", a_line * (2 * width + 3)
+        yield "\n".join(f"  {text[at : at + line]}" for at in range(0, len(text), line))
+    yield "};\n"
 
 
 def _starts(parts: Sequence[NDArray[Any]]) -> list[int]:

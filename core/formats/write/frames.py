@@ -1,5 +1,6 @@
 """Numbered PNG files: every frame, or the steps of chosen animations as they are seen."""
 
+import os
 from functools import partial
 from pathlib import Path
 
@@ -32,7 +33,7 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
         files[_path(job, number)] = png
     stale = _path(job, len(files))
     note = f"{stale.name} and any after it in {job.output} are not of this export, and were left as they are."
-    return Output(files, (note,) if stale.exists() else ())
+    return Output(files, (note,) if os.path.lexists(stale) else ())
 
 
 def _path(job: ExportJob, number: int) -> Path:

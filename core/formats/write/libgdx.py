@@ -41,7 +41,11 @@ def _headings(document: Document, job: ExportJob, listing: Listing) -> list[str]
         for name, tag in zip(animation_names(listing, _clean), listing.tags, strict=True)
         if job.names is Naming.ANIMATION or (job.names is None and tag.span.start in moving)
     ]
-    headings = {entry: f"{name}\n  index: {index}\n" for name, span in runs for index, entry in enumerate(span)}
+    headings = {
+        entry: f"{name}\n  index: {index}\n" if len(span) > 1 else f"{name}\n"
+        for name, span in runs
+        for index, entry in enumerate(span)
+    }
     own = entry_names(document, listing, Naming.NUMBER if job.names is Naming.NUMBER else Naming.OWN, _clean)
     alone = [entry for entry in range(len(own)) if entry not in headings]
     names = unique_names([*(name for name, _ in runs), *(own[entry] for entry in alone)], "-")[len(runs) :]

@@ -96,3 +96,10 @@ def seen(document, step):
     pixels[(pixels[..., :3] == MAGENTA).all(2)] = 0
     stage = on_stage(pixels, -frame.pivot.x, -frame.pivot.y)[:: -1 if step.flip_y else 1, :: -1 if step.flip_x else 1]
     return np.roll(stage, (step.offset.y, step.offset.x), (0, 1))
+
+
+def seen_trimmed(document, steps):
+    """The steps in the smallest picture that holds them all."""
+    pictures = np.array([seen(document, step) for step in steps])
+    rows, columns = np.nonzero(pictures[..., 3].any(0))
+    return pictures[:, rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]

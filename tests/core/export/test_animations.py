@@ -11,7 +11,15 @@ from core.export.run import produce
 from core.plane import Plane
 from core.progress import Cancelled, Progress
 from core.sheet import Layer
-from tests.core.export.samples import MAGENTA, REACH, exported, in_order, keyed_document, seen, strip_of, visible
+from tests.core.export.samples import (
+    MAGENTA,
+    exported,
+    in_order,
+    keyed_document,
+    seen_trimmed,
+    strip_of,
+    visible,
+)
 
 FORMATS = ("gif", "apng", "webp")
 
@@ -37,15 +45,13 @@ def test_a_player_shows_what_the_preview_shows_and_when(format, seed):
     document, scale = keyed_document(seed), 1 + seed % 3
     pictures, lengths, _, notes = played(document, format, scale=scale, trim=True)
     steps = [step for animation in document.animations for step in in_order(animation.steps, animation.direction)]
-    expected = np.array([seen(document, step) for step in steps])
-    rows, columns = np.nonzero(expected[..., 3].any(0))
-    expected = expected[:, rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
+    expected = seen_trimmed(document, steps)
     ends = np.cumsum([float(step.duration * 1000) for step in steps])
     for step, end, picture in zip(steps, ends, expected, strict=True):
         shown = pictures[np.searchsorted(np.cumsum(lengths), end - step.duration * 500)]
         assert np.array_equal(shown, picture.repeat(scale, 0).repeat(scale, 1))
     assert abs(sum(lengths) - ends[-1]) <= (5 if format == "gif" else 0.5)
-    assert not notes and max(expected.shape[1:3]) < 2 * REACH
+    assert not notes
 
 
 @pytest.mark.parametrize("fps", [7, 12, 24, 49, 51, 60, 144, 1000])

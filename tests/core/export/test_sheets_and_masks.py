@@ -16,7 +16,7 @@ from core.progress import Progress
 from core.sheet import Layer, Sheet
 from core.timing import Direction
 from core.transparency import Key, Mask
-from tests.core.export.samples import MAGENTA, decoded, exported, keyed_document, seen, strip_of, visible
+from tests.core.export.samples import MAGENTA, decoded, exported, keyed_document, seen_trimmed, strip_of, visible
 
 
 def images(document, name, format, **settings):
@@ -163,9 +163,7 @@ def test_a_painting_is_stored_exactly():
 
 def test_rows_and_numbered_frames_stay_aligned_on_their_pivots():
     document = keyed_document(5, directions=[Direction.FORWARD])
-    expected = np.array([seen(document, step) for step in document.animations[1].steps])
-    rows, columns = np.nonzero(expected[..., 3].any(0))
-    expected = expected[:, rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
+    expected = seen_trimmed(document, document.animations[1].steps)
     (row,) = exported(document, "a.png", "png", animations=("jump",), trim=True).files.values()
     assert np.array_equal(visible(decoded(row)), np.hstack(expected))
     frames = exported(document, "a", "frames", animations=("jump",), trim=True).files.values()

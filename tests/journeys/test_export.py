@@ -1,0 +1,191 @@
+import json
+import threading
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QListWidget, QProgressBar
+
+from app.cli.main import main
+from core.export.job import ExportJob
+from core.export.options import format_of
+from core.formats.registry import WRITABLE
+from tests.core.export.samples import MAGENTA, exported, keyed_document
+from tests.journeys.artist import pixels_of
+
+RED, CELL = (200, 40, 40), 24
+
+
+@pytest.fixture
+def sheet(tmp_path):
+    """Two rows of four figures, each a little wider than the last."""
+    pixels = np.full((2 * CELL, 4 * CELL, 3), MAGENTA, np.uint8)
+    for row, column in np.ndindex(2, 4):
+        cell = pixels[row * CELL :, column * CELL :]
+        cell[8 + row : 22, 8 - column : 16 + column] = RED
+        cell[12, 10 : 12 + column] = 255, 255, 255
+    (tmp_path / "art").mkdir()
+    Image.fromarray(pixels).save(tmp_path / "art/hero_24x24.png")
+    return tmp_path.resolve() / "art/hero_24x24.png"
+
+
+def open_dialog(artist, action="file.export"):
+    artist.menu(action)
+    dialog = QApplication.activeModalWidget()
+    dialog.activateWindow()
+    caught_up(artist)
+    return dialog
+
+
+def caught_up(artist):
+    artist.wait(lambda: not QApplication.activeModalWidget().preview.working)
+
+
+def name_it(artist, path):
+    artist.type_into("File", path, then=None)
+    caught_up(artist)
+
+
+def press_export(artist):
+    artist.click("Export")
+    artist.activate()
+    artist.settle()
+
+
+def colours_shown(artist):
+    return set(map(tuple, pixels_of(artist.find("Picture of the output")).reshape(-1, 3).tolist()))
+
+
+def project_with(folder, *jobs):
+    path = folder / "theirs.loom"
+    path.write_bytes(*exported(keyed_document(0).but(jobs=jobs), path, "loom").files.values())
+    return path
+
+
+def test_the_picture_and_the_size_follow_the_settings(artist, sheet):
+    artist.drop(sheet)
+    open_dialog(artist)
+    assert RED in colours_shown(artist) and MAGENTA not in colours_shown(artist)
+    view = artist.find("Picture of the output")
+    artist.wait(lambda: view.frame > 0)
+    artist.choose("Blit mode", "Copy")
+    artist.type_into("Scale", 3, then=None)
+    artist.find("Animations").menu().popup(view.mapToGlobal(view.pos()))
+    names = QApplication.activePopupWidget().findChild(QListWidget)
+    QTest.mouseClick(names.viewport(), Qt.MouseButton.LeftButton, pos=names.visualItemRect(names.item(2)).center())
+    QApplication.activePopupWidget().close()
+    caught_up(artist)
+    assert MAGENTA in colours_shown(artist)
+    assert artist.find("Size of the picture").text() == "72×72  ·  4 frames  ·  0.40 s"
+    size = artist.find("Size on disk").text()
+    press_export(artist)
+    with Image.open(sheet.with_suffix(".gif")) as gif:
+        assert (gif.size, gif.n_frames, gif.convert("RGB").getpixel((0, 0))) == ((72, 72), 4, MAGENTA)
+    assert f"Exported hero_24x24.gif ({size})" in artist.notices and not artist.editor.tab.modified
+
+
+def test_every_format_has_a_live_output_and_a_name_that_is_safe(artist, sheet):
+    artist.drop(sheet)
+    dialog = open_dialog(artist)
+    for format in WRITABLE:
+        artist.choose("Format", format.label)
+        caught_up(artist)
+        assert format_of(dialog.job) is format and not dialog.preview.problem
+        assert artist.find("Size on disk").text()[0].isdigit()
+    name_it(artist, sheet.with_suffix(".json"))
+    assert "would replace hero_24x24.png" in dialog.preview.problem and not artist.find("Export").isEnabled()
+    artist.click("Cancel")
+    assert list(sheet.parent.iterdir()) == [sheet] and not artist.document.jobs
+
+
+def test_a_mask_is_shown_with_its_sprite_and_the_result(artist, sheet):
+    artist.drop(sheet)
+    open_dialog(artist, "file.export_mask")
+    artist.choose("Convention", "OR-AND: white figure")
+    artist.click("File type: BMP")
+    caught_up(artist)
+    panes = artist.find("Picture of the output").panes
+    assert [(pane.title, pane.images[0].pixelColor(12, 20).getRgb()[:3]) for pane in panes] == [
+        ("Mask", (255, 255, 255)),
+        ("Prepared sprite", RED),
+        ("Result", RED),
+    ]
+    press_export(artist)
+    figure = (np.array(Image.open(sheet)) != MAGENTA).any(2)
+    assert np.array_equal(Image.open(sheet.with_name("hero_24x24-mask.bmp")), figure)
+    assert (np.array(Image.open(sheet.with_name("hero_24x24-sprite.bmp")))[~figure] == 255).all()
+
+
+def test_a_file_that_is_there_is_replaced_only_if_the_artist_says_so(artist, sheet):
+    precious = sheet.with_name("atlas.png")
+    precious.write_text("other work")
+    artist.drop(sheet)
+    for answer, kept in (("Cancel", True), ("Replace", False)):
+        open_dialog(artist)
+        name_it(artist, "atlas.json")
+        with artist.answering("Export", answer):
+            pass
+        assert (precious.read_bytes() == b"other work") == kept == (not artist.document.jobs)
+
+
+def test_a_kept_export_runs_on_save_and_from_the_command_line(artist, sheet):
+    out, project = sheet.parents[1] / "game/hero.json", sheet.with_name("hero.loom")
+    artist.drop(sheet)
+    open_dialog(artist)
+    name_it(artist, out)
+    artist.click("Export on every save")
+    press_export(artist)
+    out.unlink()
+    with artist.answering(project):
+        artist.keys("Ctrl+S")
+    assert len(json.loads(out.read_text())["frames"]) == 8
+    out.unlink()
+    assert main(["export", str(project)]) == 0 and out.exists()  # the artist chose that folder
+    out.unlink()
+    artist.keys("Ctrl+S")
+    artist.window.close()
+    assert out.exists()
+
+
+def test_a_strangers_job_waits_for_consent_and_can_be_forgotten(artist, sheet):
+    outside = sheet.parents[1] / "elsewhere/a.gif"
+    artist.drop(project_with(sheet.parent, ExportJob(outside, "gif", on_save=True)))
+    for keys in ("Ctrl+S", "Ctrl+Shift+X"):
+        artist.keys(keys)
+        artist.settle()
+        assert str(outside.parent) in artist.notices and not outside.parent.exists()
+    artist.click("Allow and Export")
+    artist.settle()
+    outside.unlink()
+    artist.keys("Ctrl+Shift+X")
+    artist.settle()
+    assert outside.exists()
+    open_dialog(artist)
+    artist.click("Forget this saved export")
+    artist.click("Cancel")
+    assert not artist.document.jobs
+
+
+def test_an_export_runs_off_the_ui_thread_and_can_be_cancelled(artist, sheet, monkeypatch):
+    from core.formats.write import gif
+
+    held, write = threading.Event(), gif.write
+    monkeypatch.setattr(gif, "write", lambda *arguments: held.wait(30) and write(*arguments))
+    artist.drop(project_with(sheet.parent, ExportJob(sheet.with_name("a.gif"), "gif")))
+    artist.keys("Ctrl+Shift+X")
+    artist.wait(artist.window.statusBar().findChild(QProgressBar).isVisible)
+    artist.click("Cancel", artist.window.statusBar())
+    held.set()
+    artist.settle()
+    assert not sheet.with_name("a.gif").exists() and "Exported" not in artist.notices
+
+
+def test_recording_the_stage(artist, tmp_path):
+    open_dialog(artist, "file.export_stage")
+    artist.type_into("Record stage", 1, then=None)
+    name_it(artist, tmp_path / "stage.webp")
+    press_export(artist)
+    with Image.open(tmp_path / "stage.webp") as recording:
+        assert recording.size == artist.document.stage.size and recording.n_frames > 5
