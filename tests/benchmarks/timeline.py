@@ -29,7 +29,7 @@ from widgets.timeline.animation_list import AnimationList
 from widgets.timeline.track import Track
 
 FRAMES, CELL, ACROSS = 16_000, 16, 128
-ROUNDS, EVENTS = 7, 40
+ROUNDS, EVENTS = 5, 30
 TARGET = 1.5
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QPainter
 
 from core.animation import Animation, Frame, Step
-from core.change import Change
+from core.change import Change, Kind
 from core.preview.onion import Onion, ghost_on_sheet
 from widgets.editor import Editor
 from widgets.pictures import image_of
@@ -40,7 +40,7 @@ class SheetOnion(QObject):
             self._viewer.update()
 
     def _follow_change(self, change: Change) -> None:
-        if self._shown and change.regions and not self._catch_up.isActive():
+        if self._shown and (change.regions or Kind.ANIMATIONS in change.kinds) and not self._catch_up.isActive():
             self._catch_up.start(_CATCH_UP_MS)
 
     def _paint(self, painter: QPainter, viewport: Viewport, view: View) -> None:

@@ -1,7 +1,7 @@
 """The timeline dock's content."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDockWidget, QScrollArea, QSplitter, QVBoxLayout, QWidget
 
 from widgets.actions import Actions
 from widgets.timeline.animation_column import AnimationColumn
@@ -13,36 +13,40 @@ _LIST_WIDTH = 204
 
 
 class TimelinePanel(QSplitter):
-    def __init__(self, column: AnimationColumn, track: Track, actions: Actions, onion_settings: QWidget) -> None:
+    """Built from the dock inwards, since Qt styles a widget anew each time that an ancestor gets a parent."""
+
+    def __init__(
+        self, dock: QDockWidget, column: AnimationColumn, track: Track, actions: Actions, onion_settings: QWidget
+    ) -> None:
         super().__init__()
+        dock.setWidget(self)
         self.column, self.track = column, track
-        self.step_bar = StepBar(track.edits, actions)
         self.steps_side = QWidget()
+        self.addWidget(column)
+        self.addWidget(self.steps_side)
+        self.step_bar = StepBar(track.edits, actions)
         keeps_room = track.scroll_bar.sizePolicy()
         keeps_room.setRetainSizeWhenHidden(True)
         track.scroll_bar.setSizePolicy(keeps_room)
         layout = QVBoxLayout(self.steps_side)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
-        layout.addWidget(_never_too_wide(TransportBar(track.edits, actions, onion_settings)))
+        layout.addWidget(self._never_too_wide(TransportBar(track.edits, actions, onion_settings)))
         layout.addWidget(track, 1)
         layout.addWidget(track.scroll_bar)
-        layout.addWidget(_never_too_wide(self.step_bar))
-        self.addWidget(column)
-        self.addWidget(self.steps_side)
+        layout.addWidget(self._never_too_wide(self.step_bar))
         self.setChildrenCollapsible(False)
         self.setStretchFactor(1, 1)
         self.setSizes([_LIST_WIDTH, 4 * _LIST_WIDTH])
         self.step_bar.typed.connect(track.setFocus)
 
-
-def _never_too_wide(bar: QWidget) -> QScrollArea:
-    """In a narrow window the bar scrolls, by wheel or by Tab, and does not push the window off the screen."""
-    scroller = QScrollArea()
-    scroller.setWidget(bar)
-    scroller.setWidgetResizable(True)
-    scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    scroller.setFixedHeight(bar.sizeHint().height())
-    return scroller
+    def _never_too_wide(self, bar: QWidget) -> QScrollArea:
+        """In a narrow window the bar scrolls, by wheel or by Tab, and does not push the window off the screen."""
+        scroller = QScrollArea(self.steps_side)
+        scroller.setWidget(bar)
+        scroller.setWidgetResizable(True)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroller.setFixedHeight(bar.sizeHint().height())
+        return scroller

@@ -35,6 +35,9 @@ class Scale:
     def x(self, seconds: float) -> float:
         return MARGIN + seconds * self.zoom - self.scroll
 
+    def xs(self, seconds: NDArray[np.float64]) -> NDArray[np.float64]:
+        return seconds * self.zoom + self.x(0)
+
     def seconds(self, x: float) -> float:
         return (x + self.scroll - MARGIN) / self.zoom
 

@@ -12,10 +12,10 @@ from widgets.controls import named
 from widgets.theme import theme
 from widgets.thumbnails import Thumbnails
 from widgets.timeline import ruler
-from widgets.timeline.poses import Poses
+from widgets.timeline.cards import CAPTION
 from widgets.timeline.scale import END_ROOM, MARGIN, Scale
 from widgets.timeline.step_edits import StepEdits
-from widgets.timeline.track_picture import CAPTION, TrackPicture, cards_area
+from widgets.timeline.track_picture import TrackPicture, cards_area
 from widgets.typed_field import InlineField
 
 _HEAD = 6  # half the width of the play head's marker
@@ -32,13 +32,12 @@ class Track(QWidget):
         self.field = InlineField(self)
         self.follows_head = True  # until the artist scrolls or takes hold of something
         self._marked: tuple[int, bool] | None = None
-        self._poses = Poses(thumbnails)
+        self._drawing = TrackPicture(edits, thumbnails)
         self._picture: QPixmap | None = None
         self._fitted: object = None  # what the scale was chosen for
         self._chosen_scale = False  # the artist has zoomed
         self._head: tuple[int, QRect] | None = None  # its x, and the bar over the step that shows
         self._looks: object = None
-        self._selected = self._selected_frames = frozenset[int]()
         self.setAccessibleName("Steps")
         self.setStatusTip(
             "Drag an edge to retime, a step to move it, the ruler to scrub. Double-click to type a duration."
@@ -48,7 +47,7 @@ class Track(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.scroll_bar.valueChanged.connect(self._follow_scroll_bar)
         self._editor.changed.connect(self._follow_change)
-        self._editor.selection_changed.connect(self._follow_selection)
+        self._editor.selection_changed.connect(self._refit)
         self._editor.interrupted.connect(self.field.abandon)
         self._playback.changed.connect(self._follow_playback)
         self._playback.moved.connect(self._follow_head)
@@ -147,8 +146,7 @@ class Track(QWidget):
         picture.setDevicePixelRatio(self.devicePixelRatioF())
         with QPainter(picture) as painter:
             painter.setFont(self.font())
-            drawing = TrackPicture(painter, self.edits, self._poses, self.scale, self.size())
-            drawing.paint(self._selected, self._selected_frames)
+            self._drawing.paint(painter, self.scale, self.size())
         return picture
 
     def _paint_mark(self, painter: QPainter, edge: int, inserting: bool) -> None:
@@ -232,11 +230,6 @@ class Track(QWidget):
     def _follow_change(self, change: Change) -> None:
         if change.kinds & (Kind.ANIMATIONS | Kind.FRAMES | Kind.STAGE):
             self._refit(force=Kind.SIZE in change.kinds and not self._chosen_scale)
-
-    def _follow_selection(self) -> None:
-        selection = self._editor.selection
-        self._selected, self._selected_frames = frozenset(selection.steps), frozenset(selection.frames)
-        self._refit()
 
     def _follow_playback(self) -> None:
         transport = self._playback.transport

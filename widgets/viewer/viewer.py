@@ -155,8 +155,8 @@ class SheetViewer(QWidget):
             self._tiles = SheetTiles()
             self._place()
         self._tiles.forget(change)
-        if change.kinds & ~Kind.PIXELS:
-            self._follow_playhead()
+        self._follow_playhead()
+        if change.kinds & ~(Kind.PIXELS | Kind.ANIMATIONS):
             self.update()
         for region in change.regions:
             self.update_sheet(region)

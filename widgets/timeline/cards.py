@@ -1,0 +1,98 @@
+"""The small parts of the track: a step's card, and the cells of the lanes."""
+
+from fractions import Fraction
+from functools import lru_cache
+
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPixmap
+
+from core.animation import Step
+from core.durations import Unit, real_length_text
+from core.geometry import ORIGIN, Rect
+from widgets.theme import Theme, icon, theme
+from widgets.timeline.poses import Poses
+from widgets.timeline.step_edits import StepEdits
+from widgets.viewer.frame_marks import outline_pen
+
+CAPTION = 16
+NARROWEST_PICTURED = 12
+_CROP = 1.5  # a narrow step loses the figure's sides before the figure shrinks
+_BADGE = 12
+
+
+def paint_card(
+    edits: StepEdits,
+    poses: Poses,
+    extent: Rect,
+    step: Step,
+    selected: bool,
+    frame_selected: bool,
+    painter: QPainter,
+    card: QRect,
+) -> None:
+    colours, editor = theme(), edits.editor
+    picture = card.adjusted(0, 0, 0, -CAPTION)
+    caption = card.adjusted(0, picture.height(), 0, 0)
+    painter.fillRect(picture, QColor(*colours.checker[0]))
+    painter.fillRect(caption, QColor(colours.accent if selected else colours.raised))
+    if card.width() < NARROWEST_PICTURED:
+        return
+    poses.draw(painter, step, editor.document.frames[step.frame], extent, QRectF(picture).adjusted(1, 2, -1, -2), _CROP)
+    text = edits.text_of(step.duration)
+    write(painter, caption, colours.on_accent if selected else colours.text, text, text.partition(" ")[0])
+    number = str(editor.frame_index.numbers[step.frame])
+    if (width := painter.fontMetrics().horizontalAdvance(number) + 6) < card.width() - 8:
+        tag = QRect(card.left(), card.top(), width, 13)
+        painter.fillRect(tag, QColor(colours.accent) if frame_selected else QColor(20, 22, 28, 130))
+        write(painter, tag, colours.on_accent if frame_selected else "#e8eaee", number)
+    _paint_badges(painter, picture, step)
+    if selected:
+        painter.setPen(outline_pen(colours.accent, 2))
+        painter.drawRect(card.adjusted(1, 1, -1, -1))
+
+
+def paint_real_length(fewest: int, most: int, uneven: bool, rate: Fraction, painter: QPainter, area: QRect) -> None:
+    colours = theme()
+    colour = colours.problem if fewest < 1 else colours.warning if uneven else colours.faint
+    painter.fillRect(area, QColor(colours.field))
+    if uneven:
+        painter.fillRect(area, faded(colour, 50))
+        painter.fillRect(area.x(), area.y(), area.width(), 2, QColor(colour))
+    if most < 1:
+        write(painter, area, colour, "never shown", "skipped", "skip", "0")
+    else:
+        ticks, ms = (real_length_text(fewest, most, rate, unit) for unit in (Unit.TICKS, Unit.MS))
+        write(painter, area, colour, f"{ticks} = {ms}", ticks, ticks.partition(" ")[0])
+
+
+def paint_pinned_length(edits: StepEdits, duration: Fraction, painter: QPainter, area: QRect) -> None:
+    text = edits.text_of(duration)
+    painter.fillRect(area, QColor(theme().window))
+    write(painter, area, theme().faint, text, text.partition(" ")[0])
+
+
+def write(painter: QPainter, area: QRect, colour: str, *texts: str) -> None:
+    """The first of the texts that fits."""
+    metrics = painter.fontMetrics()
+    if text := next((text for text in texts if metrics.horizontalAdvance(text) <= area.width() - 2), None):
+        painter.setPen(QColor(colour))
+        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def faded(colour: str, alpha: int) -> QColor:
+    faded = QColor(colour)
+    faded.setAlpha(alpha)
+    return faded
+
+
+def _paint_badges(painter: QPainter, picture: QRect, step: Step) -> None:
+    shown = {"flip-horizontal": step.flip_x, "flip-vertical": step.flip_y, "arrow-all": step.offset != ORIGIN}
+    for place, name in enumerate(name for name, on in shown.items() if on):
+        badge = QRect(picture.right() - _BADGE - 1, picture.bottom() - (place + 1) * (_BADGE + 1), _BADGE, _BADGE)
+        painter.fillRect(badge, QColor(theme().raised))
+        painter.drawPixmap(badge, _badge(name, theme(), painter.device().devicePixelRatioF()))
+
+
+@lru_cache(maxsize=8)
+def _badge(name: str, colours: Theme, ratio: float) -> QPixmap:
+    return icon(name).pixmap(round(_BADGE * ratio))
