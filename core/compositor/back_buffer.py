@@ -6,7 +6,8 @@ import numpy as np
 
 from core.compositor.bank import TILE
 from core.compositor.buffers import new_buffer
-from core.compositor.draw import THREADS, Batch, all_cells, draw_batch, load_kernels
+from core.compositor.crew import THREADS
+from core.compositor.draw import Batch, all_cells, draw_batch, load_kernels
 from core.geometry import Rect
 from core.pixels import Bits, Words
 
@@ -23,8 +24,8 @@ class Composition:
         """Cells outside which the two pictures are known to be equal."""
         height, width = self.background.shape
         if old and old.background is self.background and (old.batch.bank, old.clips) == (self.batch.bank, self.clips):
-            cells, mark = all_cells(height, width, False), load_kernels().mark_changes
-            if mark(self.batch.boxes, old.batch.boxes, cells) and mark(old.batch.boxes, self.batch.boxes, cells):
+            cells = all_cells(height, width, False)
+            if load_kernels().mark_changes(self.batch.boxes, old.batch.boxes, self.batch.bank.table, cells):
                 return cells
         return all_cells(height, width)
 
@@ -47,7 +48,7 @@ class BackBuffer:
         if self.words.shape != composition.background.shape:
             self.words = new_buffer(*composition.background.shape)
         self.redrawn = dirty = composition.cells_changed_since(self.shown)
-        if dirty.any():
+        if np.count_nonzero(dirty):
             draw_batch(self.words, composition.batch, composition.background, composition.clips, dirty, self._threads)
         self.shown = composition
         return self.words

@@ -1,28 +1,30 @@
 """Draws sprites into a back buffer."""
 
 import importlib
-import os
+import threading
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from types import ModuleType
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from core.compositor.bank import TILE, SpriteBank
+from core.compositor.crew import THREADS, share
 from core.compositor.modes import Sprite
 from core.geometry import Point, Rect
 from core.pixels import Bits, Words
 
-THREADS = min(4, os.cpu_count() or 1)  # more would only wait for memory
-_PIXELS_A_THREAD = 120_000  # less work than this is done sooner than a thread wakes
+_PIXELS_A_THREAD = 350_000  # less work than this is done sooner than a thread wakes
 _BAND_BYTES = 2**19
-_MAX_BAND_ROWS = 256
+_BAND_SHIFTS = (8, 7, 6, 5, 4)  # a band's height is a power of two
 _MAX_SEEN_TILES = 2**15
 _NO_BACKGROUND = np.empty((0, 0), np.uint32)
-_helpers = ThreadPoolExecutor(max(1, THREADS - 1), "compositor")
+_scratch = threading.local()
 
 
+@cache
 def load_kernels() -> ModuleType:
     """Compile or load now, so that no later drawing waits. This imports numba."""
     return importlib.import_module("core.compositor.kernels")
@@ -32,19 +34,21 @@ class Batch:
     """Sprites of one bank in their places. `xs` and `ys` are top-left corners; the first is furthest back."""
 
     def __init__(self, bank: SpriteBank, xs: ArrayLike, ys: ArrayLike, numbers: ArrayLike) -> None:
-        columns = [np.require(values, np.int32, "CW") for values in (xs, ys, numbers)]
-        if len({len(column) for column in columns}) > 1:
+        xs, ys, numbers = np.array(xs, np.int32), np.array(ys, np.int32), np.array(numbers, np.int32)
+        if not len(xs) == len(ys) == len(numbers):
             raise ValueError("each sprite needs an x, a y and a number")
         self.bank = bank
-        self.boxes = np.empty((5, len(columns[0])), np.int32)  # round their ink: left, top, right, bottom, number
-        self.area: int = load_kernels().find_boxes(*columns, bank.table, self.boxes)
+        self.boxes = np.empty((len(xs), 3), np.int32)  # the left and top of each one's ink, and its number
+        self.area: int = load_kernels().find_boxes(xs, ys, numbers, bank.table, self.boxes)
         if self.area < 0:
             raise IndexError("the bank has no such sprite")
 
 
 def all_cells(height: int, width: int, value: bool = True) -> Bits:
     """One flag for each square of `TILE` pixels."""
-    return np.full((-(-height // TILE), -(-width // TILE)), value)
+    cells = np.empty((-(-height // TILE), -(-width // TILE)), bool)
+    cells.fill(value)
+    return cells
 
 
 def draw_batch(
@@ -61,7 +65,7 @@ def draw_batch(
     """
     height, width = target.shape
     whole = Rect(0, 0, width, height)
-    areas = [area for clip in clips or [whole] if not (area := clip.intersection(whole)).empty]
+    areas = [area for clip in clips if not (area := clip.intersection(whole)).empty] if clips else [whole]
     dirty = all_cells(height, width) if dirty is None else dirty
     if background is not None and (background.shape != target.shape or not _has_plain_rows(background)):
         raise ValueError("the background must be rows of the target's size")
@@ -91,32 +95,39 @@ def _has_plain_rows(words: Words) -> bool:
 
 
 def _draw_bands(target: Words, batch: Batch, background: Words, clips: list[Rect], dirty: Bits, threads: int) -> None:
-    kernels, bank, count = load_kernels(), batch.bank, batch.boxes.shape[1]
-    down, across = dirty.shape
+    kernels, bank, table, (height, width) = load_kernels(), batch.bank, batch.bank.table, target.shape
     restored = np.count_nonzero(dirty) * TILE * TILE if len(background) else 0
     threads = max(1, min(threads, (batch.area + restored) // _PIXELS_A_THREAD))
-    band_cells = max(1, min(_BAND_BYTES // (across * TILE * TILE * 4), _MAX_BAND_ROWS // TILE, -(-down // threads)))
-    most_a_sprite = (across + 2) * (band_cells + 2)
-    room = max(most_a_sprite, min(_MAX_SEEN_TILES, most_a_sprite * count))
-    shared = target, background, dirty, np.array(clips, np.int32).reshape(-1, 4), batch.boxes
+    for shift in _BAND_SHIFTS:
+        if 4 * width << shift <= _BAND_BYTES and (threads - 1) * 2 << shift < height:
+            break
+    members = np.zeros(((len(batch.boxes) + 63) >> 6, -(-height >> shift)), np.int64)
+    kernels.find_members(batch.boxes, table, shift, height, members)
+    areas = np.array(clips, np.int32).reshape(-1, 4)
+    shared = target, background, dirty, areas, batch.boxes, members, table, bank.tiles, bank.masks
     next_band = np.zeros(1, np.int32)
 
     def work() -> None:
-        kernels.draw_bands(
-            *shared,
-            bank.table,
-            bank.tiles,
-            bank.masks,
-            next_band,
-            np.empty((across + 2, (band_cells + 2) * TILE), np.uint16),
-            np.empty((room, TILE), np.uint16),
-            np.empty((room, 4), np.int32),
-            np.empty((count, 3), np.int32),
-            np.empty(max(count, across) + 1, np.int32),
-        )
+        kernels.draw_bands(*shared, next_band, *_own_arrays(dirty.shape[1], 1 << shift, len(batch.boxes)))
 
-    helpers = [_helpers.submit(work) for _ in range(threads - 1)]
-    work()
-    for helper in helpers:
-        if not helper.cancel():  # one that has not started has nothing left to do
-            helper.result()
+    share(work, threads)
+
+
+def _own_arrays(across: int, rows: int, sprites: int) -> tuple[NDArray[Any], ...]:
+    """This thread's room to work in, kept for as long as the job keeps its shape."""
+    shape = across, rows, sprites.bit_length(), _MAX_SEEN_TILES
+    if getattr(_scratch, "shape", None) != shape:
+        most, most_a_sprite = 1 << sprites.bit_length(), (across + 2) * (rows // TILE + 2)
+        room = max(most_a_sprite, min(_MAX_SEEN_TILES, most_a_sprite * most))
+        _scratch.shape, _scratch.arrays = (
+            shape,
+            (
+                np.empty((across + 2, rows + 2 * TILE), np.uint16),
+                np.empty((room, TILE), np.uint16),
+                np.empty((room, 4), np.int32),
+                np.empty((most, 3), np.int32),
+                np.empty(across + most + 1, np.int32),
+            ),
+        )
+    arrays: tuple[NDArray[Any], ...] = _scratch.arrays
+    return arrays

@@ -24,7 +24,7 @@ from core.pixels import Bits, Words
 # isort: split
 # After core.jit, which tells numba where its cache is.
 from llvmlite import ir
-from numba import b1, i4, types, u2, u4
+from numba import b1, i4, i8, types, u2, u4
 from numba.extending import intrinsic
 
 Ints: TypeAlias = NDArray[np.int32]
@@ -32,11 +32,12 @@ Masks: TypeAlias = NDArray[np.uint16]
 
 _FULL = 0xFFFF
 _FAR = 2**30  # off any target, yet no sum overflows
-_REPLACE, _BLEND, _OR = -1, int(Mix.BLEND), int(Mix.OR)
+_BLEND, _OR = int(Mix.BLEND), int(Mix.OR)
 _TILES_BETWEEN_CHECKS = 1024  # for whether the band is covered all over
 _I8, _I16, _I32, _I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
 _MASKS, _WORDS = ir.VectorType(_I16, TILE), ir.VectorType(_I32, TILE)
 _BYTES, _WIDE_BYTES = ir.VectorType(_I8, 4 * TILE), ir.VectorType(_I16, 4 * TILE)
+_POINTER = _I8.as_pointer()
 
 
 def _operation(emit: Callable[..., Any]) -> Callable[..., int]:
@@ -76,8 +77,15 @@ def _any(b: Any, masks: Any) -> Any:
 
 
 def _store_where(b: Any, target: Any, words: Any, mask: Any) -> None:
-    bits = b.and_(_in_each_lane(b, mask, _WORDS), _WORDS([1 << lane for lane in range(TILE)]))
-    _store(b, target, b.select(b.icmp_unsigned("==", bits, _WORDS(0)), _load(b, target, _WORDS), words))
+    halves = ir.VectorType(_I16, 2 * TILE)
+    bits = b.and_(_in_each_lane(b, _load(b, mask, _I16), halves), halves([1 << lane // 2 for lane in range(2 * TILE)]))
+    _store(
+        b, target, b.select(b.icmp_unsigned("==", bits, halves(0)), _load(b, target, halves), b.bitcast(words, halves))
+    )
+
+
+def _rows_in(b: Any, masks: Any) -> Any:
+    return b.bitcast(b.icmp_unsigned("!=", masks, _MASKS(0)), _I16)
 
 
 def _store_partial(b: Any, target: Any, above: Any, mixed: Any, mask: Any) -> None:
@@ -98,14 +106,28 @@ def _claim(b: Any, masks: Any, left: Any, right: Any, shift: Any, seen: Any) -> 
 
 
 @_operation
-def _all_opaque(b: Any, masks: Any, seen: Any) -> Any:
-    return b.not_(_any(b, b.and_(_load(b, seen, _MASKS), b.not_(_load(b, masks, _MASKS, 2 * TILE)))))
+def _open(b: Any, masks: Any, bits: Any, first: Any, end: Any) -> None:
+    """Uncover these bits in some rows of a cell."""
+    rows, first, end = _MASKS(list(range(TILE))), _in_each_lane(b, first, _MASKS), _in_each_lane(b, end, _MASKS)
+    inside = b.sext(b.and_(b.icmp_signed(">=", rows, first), b.icmp_signed("<", rows, end)), _MASKS)
+    _store(b, masks, b.and_(_load(b, masks, _MASKS), b.not_(b.and_(inside, _in_each_lane(b, bits, _MASKS)))))
 
 
 @_operation
-def _rows_in(b: Any, masks: Any) -> Any:
-    """A bit for each row that has any pixel."""
-    return b.bitcast(b.icmp_unsigned("!=", _load(b, masks, _MASKS), _MASKS(0)), _I16)
+def _any_open(b: Any, masks: Any) -> Any:
+    return _any(b, b.not_(_load(b, masks, _MASKS)))
+
+
+@_operation
+def _seen_rows(b: Any, seen: Any) -> Any:
+    """A bit for each row of a tile that has any pixel."""
+    return _rows_in(b, _load(b, seen, _MASKS))
+
+
+@_operation
+def _partial_rows(b: Any, seen: Any, masks: Any) -> Any:
+    """A bit for each row that has a pixel which is not opaque."""
+    return _rows_in(b, b.and_(_load(b, seen, _MASKS), b.not_(_load(b, masks, _MASKS, 2 * TILE))))
 
 
 @_operation
@@ -115,14 +137,20 @@ def _lowest_bit(b: Any, bits: Any) -> Any:
 
 @_operation
 def _prefetch(b: Any, address: Any) -> None:
-    kind = ir.FunctionType(ir.VoidType(), [_I8.as_pointer(), _I32, _I32, _I32])
+    kind = ir.FunctionType(ir.VoidType(), [_POINTER, _I32, _I32, _I32])
     prefetch = b.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
-    b.call(prefetch, [b.inttoptr(address, _I8.as_pointer()), _I32(1), _I32(2), _I32(1)])
+    b.call(prefetch, [b.inttoptr(address, _POINTER), _I32(1), _I32(2), _I32(1)])
 
 
 @_operation
 def _copy(b: Any, target: Any, source: Any) -> None:
     _store(b, target, _load(b, source, _WORDS))
+
+
+@_operation
+def _copy_bytes(b: Any, target: Any, source: Any, count: Any) -> None:
+    memcpy = b.module.declare_intrinsic("llvm.memcpy", [_POINTER, _POINTER, _I64])
+    b.call(memcpy, [b.inttoptr(target, _POINTER), b.inttoptr(source, _POINTER), count, ir.IntType(1)(0)])
 
 
 @_operation
@@ -134,7 +162,7 @@ def _replace(b: Any, target: Any, source: Any, mask: Any) -> None:
 def _blend(b: Any, target: Any, source: Any, mask: Any) -> None:
     """Source-over, rounded to nearest. Alpha is mixed like a colour, which keeps the target premultiplied."""
     above = _load(b, source, _WORDS)
-    alpha = _shuffled(b, b.bitcast(above, _BYTES), [lane | 3 for lane in range(4 * TILE)])
+    alpha = _shuffled(b, b.bitcast(above, _BYTES), [lane | 3 for lane in range(_BYTES.count)])
     colours = b.bitcast(b.or_(above, _WORDS(0xFF000000)), _BYTES)
     total = _WIDE_BYTES(128)
     for channels, weight in ((colours, alpha), (_load(b, target, _BYTES), b.not_(alpha))):
@@ -163,22 +191,27 @@ def _take_next(b: Any, counter: Any) -> Any:
 
 @helper
 def _restore(band: Words, background: Words, dirty: Bits, columns: Ints) -> None:
+    """Even under opaque sprites: skipping those cells only moves their cache misses to where they cost more."""
     height, width = band.shape
-    whole, spare = width // TILE, width % TILE
+    across = dirty.shape[1]
     for top in range(0, height, TILE):
         count = 0
-        for column in range(whole):
-            columns[count] = column * 4 * TILE
-            count += dirty[top // TILE, column]
+        for column in range(across):
+            columns[np.uint64(count)] = column * 4 * TILE
+            count += dirty[np.uint64(top >> 4), column]
+        spare = 4 * (width % TILE) if count and columns[count - 1] == 4 * TILE * (across - 1) else 0
         for y in range(top, min(top + TILE, height)):
             target = np.int64(band.ctypes.data) + y * band.strides[0]
             source = np.int64(background.ctypes.data) + y * background.strides[0]
-            for i in range(count):
+            if count == across:
+                _copy_bytes(target, source, 4 * width)
+                continue
+            for i in range(count - (spare > 0)):
                 _prefetch(target + band.strides[0] + columns[i])  # scattered cells defeat the processor's guesses
-                _prefetch(source + band.strides[0] + columns[i])
+                _prefetch(source + background.strides[0] + columns[i])
                 _copy(target + columns[i], source + columns[i])
-            if spare and dirty[top // TILE, whole]:
-                _replace(target + 4 * (width - TILE), source + 4 * (width - TILE), _FULL << TILE - spare)
+            if spare:
+                _copy_bytes(target + 4 * width - spare, source + 4 * width - spare, spare)
 
 
 @helper
@@ -190,12 +223,12 @@ def _uncover(cover: Masks, top: int, bottom: int, clips: Ints, dirty: Bits) -> N
     for i in range(len(clips)):
         left, right = clips[i, 0], clips[i, 0] + clips[i, 2]
         first, end = max(clips[i, 1], top) - top, min(clips[i, 1] + clips[i, 3], bottom) - top
-        for column in range(left // TILE, (right + TILE - 1) // TILE):
+        for column in range(left >> 4, (right + TILE - 1) >> 4):
             bits = (1 << min(right - column * TILE, TILE)) - (1 << max(left - column * TILE, 0))
-            for cell in range(first // TILE, (end + TILE - 1) // TILE):
-                if dirty[cell, column]:
-                    for row in range(max(first, cell * TILE), min(end, (cell + 1) * TILE)):
-                        cover[np.uint64(column + 1), np.uint64(row + TILE)] &= ~bits
+            cells = np.int64(cover.ctypes.data) + (column + 1) * cover.strides[0] + 2 * TILE
+            for cell in range(first >> 4, (end + TILE - 1) >> 4):
+                opened = bits * dirty[np.uint64(cell), np.uint64(column)]
+                _open(cells + 2 * TILE * cell, opened, first - cell * TILE, end - cell * TILE)
 
 
 @helper
@@ -203,8 +236,9 @@ def _cull(
     height: int, width: int, places: Ints, table: Ints, masks: Masks, cover: Masks, seen: Masks, spots: Ints
 ) -> tuple[int, int]:
     """List the tiles that are seen, front first. Gives their count, and how many sprites found no room in the list."""
-    count = tested = closed = 0
-    flat, column_bytes = cover.ravel(), cover.strides[0]
+    count = tested = 0
+    closed, column_bytes = np.int64(cover.ctypes.data), cover.strides[0]
+    end_of_cover = closed + len(cover) * column_bytes
     for i in range(len(places) - 1, -1, -1):
         left, top, sprite = places[np.uint64(i), 0], places[np.uint64(i), 1], np.uint64(places[np.uint64(i), 2])
         across, down = (table[sprite, 2] + TILE - 1) >> 4, (table[sprite, 3] + TILE - 1) >> 4
@@ -226,9 +260,9 @@ def _cull(
         tested += tiles
         if tested > _TILES_BETWEEN_CHECKS:
             tested = 0
-            while closed < len(flat) and flat[closed] == _FULL:
-                closed += 1
-            if closed == len(flat):
+            while closed < end_of_cover and not _any_open(closed):
+                closed += 2 * TILE
+            if closed == end_of_cover:
                 break
     return count, 0
 
@@ -240,31 +274,34 @@ def _paint(band: Words, tiles: Words, masks: Masks, seen: Masks, spots: Ints, co
         spot = np.uint64(i)
         x, y, tile, mix = spots[spot, 0], spots[spot, 1], spots[spot, 2], spots[spot, 3]
         showing = np.int64(seen.ctypes.data) + 2 * TILE * i
-        if _all_opaque(np.int64(masks.ctypes.data) + 4 * TILE * tile, showing):
-            mix = _REPLACE
-        # At an edge the sixteen pixels are moved inside the row, since what lies past it may be another thread's.
+        partial = _partial_rows(showing, np.int64(masks.ctypes.data) + 4 * TILE * tile)
+        # At an edge the tile is moved inside the row, since what lies past it may be another thread's.
         inwards = min(max(x, 0), band.shape[1] - TILE) - x
-        first_target = np.int64(band.ctypes.data) + y * stride + 4 * (x + inwards)
-        first_source = np.int64(tiles.ctypes.data) + 4 * (TILE * TILE * tile + inwards)
-        rows = _rows_in(showing)
-        while rows:
-            row = _lowest_bit(rows)
-            rows &= rows - 1
-            target, source = first_target + row * stride, first_source + 4 * TILE * row
-            mask = np.int64(seen[spot, np.uint64(row)]) << TILE >> TILE + inwards
-            if mix == _REPLACE:
-                _replace(target, source, mask)
-            elif mix == _BLEND:
-                _blend(target, source, mask)
+        if inwards:
+            for row in range(TILE):
+                seen[spot, row] = np.int64(seen[spot, row]) << TILE >> TILE + inwards
+        target = np.int64(band.ctypes.data) + y * stride + 4 * (x + inwards)
+        source = np.int64(tiles.ctypes.data) + 4 * (TILE * TILE * tile + inwards)
+        opaque = _seen_rows(showing) & ~partial
+        while opaque:
+            row = _lowest_bit(opaque)
+            opaque &= opaque - 1
+            _replace(target + row * stride, source + 4 * TILE * row, showing + 2 * row)
+        while partial:
+            row = _lowest_bit(partial)
+            partial &= partial - 1
+            below, above = target + row * stride, source + 4 * TILE * row
+            if mix == _BLEND:
+                _blend(below, above, showing + 2 * row)
             elif mix == _OR:
-                _or(target, source, mask)
+                _or(below, above, showing + 2 * row)
             else:
-                _and(target, source, mask)
+                _and(below, above, showing + 2 * row)
 
 
 @kernel_for(
-    *(u4[:, :], types.Array(u4, 2, "A", readonly=True), b1[:, ::1], *[i4[:, ::1]] * 3, u4[:, :, ::1], u2[:, :, ::1]),
-    *(i4[::1], u2[:, ::1], u2[:, ::1], i4[:, ::1], i4[:, ::1], i4[::1]),
+    *(u4[:, :], types.Array(u4, 2, "A", readonly=True), b1[:, ::1], i4[:, ::1], i4[:, ::1], i8[:, ::1]),
+    *(i4[:, ::1], u4[:, :, ::1], u2[:, :, ::1], i4[::1], u2[:, ::1], u2[:, ::1], i4[:, ::1], i4[:, ::1], i4[::1]),
 )
 def draw_bands(
     target: Words,
@@ -272,6 +309,7 @@ def draw_bands(
     dirty: Bits,
     clips: Ints,
     boxes: Ints,
+    members: NDArray[np.int64],
     table: Ints,
     tiles: Words,
     masks: Masks,
@@ -283,64 +321,83 @@ def draw_bands(
     work: Ints,
 ) -> None:
     """Draw bands until none is left. Threads share `next_band`; the arrays after it are each thread's own."""
-    rows = cover.shape[1] - 2 * TILE
+    rows, across = cover.shape[1] - 2 * TILE, dirty.shape[1]
     while True:
-        top = _take_next(np.int64(next_band.ctypes.data)) * rows
-        if top >= len(target):
+        number = _take_next(np.int64(next_band.ctypes.data))
+        if number >= members.shape[1]:
             return
-        bottom = min(top + rows, len(target))
-        band, cells = target[top:bottom], dirty[top // TILE :]
-        if len(background):
-            _restore(band, background[top:bottom], cells, work)
-        count = 0
-        for i in range(boxes.shape[1]):
-            work[np.uint64(count)] = i
-            count += (boxes[1, i] < bottom) & (boxes[3, i] > top)
-        for i in range(count):
-            box = np.uint64(work[i])
-            places[i, 0], places[i, 1], places[i, 2] = boxes[0, box], boxes[1, box] - top, boxes[4, box]
-        # If the list fills up, the sprites behind that point are drawn first. `work` is now a stack of such points.
-        start, depth, work[0] = 0, 0, count
+        top, bottom = number * rows, min((number + 1) * rows, len(target))
+        band, cells, count = target[top:bottom], dirty[top // TILE :], 0
+        for word in range(len(members)):
+            bits = members[word, number]
+            while bits:
+                box, at = np.uint64(64 * word + _lowest_bit(bits)), np.uint64(count)
+                bits &= bits - 1
+                places[at, 0], places[at, 1], places[at, 2] = boxes[box, 0], boxes[box, 1] - top, boxes[box, 2]
+                count += 1
+        # If the list fills up, the sprites behind that point are drawn first. `ends` is a stack of such points.
+        start, depth, ends = 0, 0, work[across:]
+        ends[0] = count
         while depth >= 0:
             _uncover(cover, top, bottom, clips, cells)
             listed, behind = _cull(
-                bottom - top, target.shape[1], places[start : work[depth]], table, masks, cover, seen, spots
+                bottom - top, target.shape[1], places[start : ends[depth]], table, masks, cover, seen, spots
             )
             if behind:
                 depth += 1
-                work[depth] = start + behind
-            else:
-                _paint(band, tiles, masks, seen, spots, listed)
-                start = work[depth]
-                depth -= 1
+                ends[depth] = start + behind
+                continue
+            if len(background) and not start:
+                _restore(band, background[top:bottom], cells, work)
+            _paint(band, tiles, masks, seen, spots, listed)
+            start = ends[depth]
+            depth -= 1
 
 
 @kernel_for(i4[::1], i4[::1], i4[::1], i4[:, ::1], i4[:, ::1])
 def find_boxes(xs: Ints, ys: Ints, numbers: Ints, table: Ints, boxes: Ints) -> int:
-    """Fill in each sprite's left, top, right, bottom and number. Gives their total area, or -1 for a wrong number."""
+    """Fill in the left and top of each sprite's ink, and its number. Gives their area, or -1 for a wrong number."""
     area = 0
     for i in range(len(numbers)):
         if not 0 <= numbers[i] < len(table):
             return -1
         sprite = np.uint64(numbers[i])
-        left, top = min(max(xs[i], -_FAR), _FAR) + table[sprite, 0], min(max(ys[i], -_FAR), _FAR) + table[sprite, 1]
-        boxes[0, i], boxes[1, i], boxes[4, i] = left, top, sprite
-        boxes[2, i], boxes[3, i] = left + table[sprite, 2], top + table[sprite, 3]
+        boxes[i, 0] = min(max(xs[i], -_FAR), _FAR) + table[sprite, 0]
+        boxes[i, 1], boxes[i, 2] = min(max(ys[i], -_FAR), _FAR) + table[sprite, 1], sprite
         area += table[sprite, 2] * table[sprite, 3]
     return area
 
 
-@kernel_for(i4[:, ::1], i4[:, ::1], b1[:, ::1])
-def mark_changes(ours: Ints, theirs: Ints, cells: Bits) -> bool:
-    """Mark the cells under those of our boxes that differ from theirs. False if too many do for it to pay."""
-    budget = 3 * cells.size
-    for i in range(ours.shape[1]):
-        if i < theirs.shape[1] and (ours[0, i], ours[1, i], ours[4, i]) == (theirs[0, i], theirs[1, i], theirs[4, i]):
+@kernel_for(i4[:, ::1], i4[:, ::1], i8, i8, i8[:, ::1])
+def find_members(boxes: Ints, table: Ints, shift: int, height: int, members: NDArray[np.int64]) -> None:
+    """Set a bit for each box in the column of each band that it touches. A band is `1 << shift` rows."""
+    for i in range(len(boxes)):
+        top, end = max(boxes[i, 1], 0), min(boxes[i, 1] + table[np.uint64(boxes[i, 2]), 3], height)
+        if top < end:
+            word, bit, first, last = np.uint64(i >> 6), 1 << (i & 63), top >> shift, (end - 1) >> shift
+            members[word, np.uint64(first)] |= bit  # with no branch for the usual one band or two
+            members[word, np.uint64(last)] |= bit
+            for band in range(first + 1, last):
+                members[word, np.uint64(band)] |= bit
+
+
+@helper
+def _mark(ours: Ints, theirs: Ints, table: Ints, cells: Bits, budget: int) -> int:
+    for i in range(len(ours)):
+        if i < len(theirs) and (ours[i, 0], ours[i, 1], ours[i, 2]) == (theirs[i, 0], theirs[i, 1], theirs[i, 2]):
             continue
-        for row in range(max(0, ours[1, i] // TILE), min(cells.shape[0], (ours[3, i] + TILE - 1) // TILE)):
-            for column in range(max(0, ours[0, i] // TILE), min(cells.shape[1], (ours[2, i] + TILE - 1) // TILE)):
-                cells[row, column] = True
+        left, top, sprite = ours[i, 0], ours[i, 1], np.uint64(ours[i, 2])
+        first, end = max(0, left >> 4), min(cells.shape[1], (left + table[sprite, 2] + TILE - 1) >> 4)
+        for row in range(max(0, top >> 4), min(cells.shape[0], (top + table[sprite, 3] + TILE - 1) >> 4)):
+            for column in range(first, end):
+                cells[np.uint64(row), np.uint64(column)] = True
                 budget -= 1
         if budget < 0:
-            return False
-    return True
+            break
+    return budget
+
+
+@kernel_for(i4[:, ::1], i4[:, ::1], i4[:, ::1], b1[:, ::1])
+def mark_changes(new: Ints, old: Ints, table: Ints, cells: Bits) -> bool:
+    """Mark the cells under the boxes that differ. False if too many do for it to pay."""
+    return _mark(old, new, table, cells, _mark(new, old, table, cells, cells.size * 3 // 4)) >= 0

@@ -14,8 +14,9 @@ from core.blit import Blit, Mode
 from core.compositor.back_buffer import BackBuffer, Composition
 from core.compositor.bank import SpriteBank
 from core.compositor.buffers import opaque_buffer
+from core.compositor.crew import THREADS
 from core.compositor.cutout import Cutout
-from core.compositor.draw import THREADS, Batch
+from core.compositor.draw import Batch
 from core.compositor.modes import prepare
 from core.pixels import as_rgba
 from resources import FOLDER
