@@ -80,7 +80,7 @@ def _add_mask(window: Window) -> None:
         icon="domino-mask",
         tip="The tools work on the mask, over a tinted view of the art. If there is none, one is made.",
         checked=lambda: easel.on_mask and masked(),
-    ).setIconText("Mask")
+    ).setIconText("Paint mask")
     add("mask.make", "Make Mask…", partial(_ask, window, "MakeMask"), enabled=partial(_ruled_by, window, Key, OwnAlpha))
     for id, (text, icon, tip, command) in _RESHAPES.items():
         tip = f"{tip}; in the selected pixels, or else in every frame"

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 from app.window import Window
 from core.commands import layers
 from core.document import Document
-from core.limits import MAX_PIXELS
 from core.opening import OpenOptions, open_document
 from core.progress import Progress
+from widgets.editor import ALWAYS_SLOW
 from widgets.file_dialogs import ask_to_open, readable_filters
 from widgets.layers.layer_list import LayerList, restack_layer, toggle_layer
 
@@ -91,4 +91,4 @@ def _add_sheet(window: Window) -> None:
             other = open_document([path], OpenOptions(), progress).document
             return layers.add_sheet_as_layer(document, other, path.stem)
 
-        editor.apply_with_progress("Add sheet as layer", work, show_it, pixels=MAX_PIXELS)  # its size is not yet known
+        editor.apply_with_progress("Add sheet as layer", work, show_it, pixels=ALWAYS_SLOW)

@@ -62,23 +62,13 @@ def _new_sheet(window: Window) -> None:
     dialog.present()
 
 
-def _current_step(window: Window) -> int | None:
-    """The step of the current animation that shows the current frame, if one does."""
-    editor, frame = window.editor, window.easel.frame
-    shown = [step.frame for step in editor.animation.steps] if editor.animation else []
-    if frame is None or frame.id not in shown:
-        return None
-    likely = (*reversed(editor.selection.steps), window.playback.step)
-    return next((step for step in likely if step is not None and shown[step] == frame.id), shown.index(frame.id))
-
-
 def _insert(window: Window, copy: bool, before: bool = False) -> None:
     editor, like = window.editor, window.easel.frame
     if like is None:
         raise Refusal("There is no frame to take the size from; slice the sheet first")
     if editor.animation is None or editor.animation.steps:
         window.easel.visit(like)
-    animation, step = editor.selection.animation, _current_step(window)
+    animation, step = editor.selection.animation, window.easel.step
     end = len(editor.animation.steps) if editor.animation else 0
     at = end if step is None else step + (not before)
 
@@ -96,7 +86,7 @@ def _new_row(window: Window) -> None:
 
 
 def _make_unique(window: Window) -> None:
-    animation, step = window.editor.selection.animation, _current_step(window)
+    animation, step = window.editor.selection.animation, window.easel.step
     if step is None:
         raise Refusal("Select the step in the timeline that should have a frame of its own")
     arrive = partial(_go_to, window, animation, step)

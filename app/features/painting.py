@@ -18,7 +18,7 @@ _SWITCHES = {
     "across": (
         "Edit Across Frames",
         "A",
-        "animation-outline",
+        "link-variant",
         "Repeat each edit, at the same place from the pivot, in the selected frames or else in the whole animation",
     ),
     "in_frame": ("Stay Inside the Frame", "", "crop-free", "A stroke or fill keeps to the frame in which it begins"),

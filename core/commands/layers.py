@@ -5,7 +5,18 @@ from typing import Any
 from core.commands.jobs import rename_in_jobs
 from core.commands.layout import blank, grow_to_hold
 from core.commands.mask import remove_mask
-from core.commands.pixels import MASK, NO_FIGURE, alone, covered_by_others, cut_layer, lay, make_clear, plane_of, store, with_plane
+from core.commands.pixels import (
+    MASK,
+    NO_FIGURE,
+    alone,
+    covered_by_others,
+    cut_layer,
+    lay,
+    make_clear,
+    plane_of,
+    store,
+    with_plane,
+)
 from core.compositor.cutout import cut_out
 from core.document import Document
 from core.errors import Refusal

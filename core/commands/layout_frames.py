@@ -22,7 +22,7 @@ def insert_frame(document: Document, like: int, animation: int, at: int, copy: b
     steps, new = document.animations[animation].steps, document.next_frame_id
     neighbour = steps[at if before and at < len(steps) else at - 1] if steps else Step(new, DEFAULT_DURATION)
     added = neighbour.but(frame=new, event="") if neighbour.frame == like else Step(new, neighbour.duration)
-    document = add_frame(document, like, copy, before=before, new_row=not steps)
+    document = _add_frame(document, like, copy, before=before, new_row=not steps)
     return set_animation(document, animation, steps=(*steps[:at], added, *steps[at:]))
 
 
@@ -43,12 +43,12 @@ def make_unique(document: Document, animation: int, step: int) -> Document:
     steps = list(document.animations[animation].steps)
     if not is_shared(document, steps[step].frame):
         raise Refusal("no other step shows this frame, so it is unique already")
-    copied = add_frame(document, steps[step].frame, copy=True)
+    copied = _add_frame(document, steps[step].frame, copy=True)
     steps[step] = steps[step].but(frame=document.next_frame_id)
     return set_animation(copied, animation, steps=tuple(steps))
 
 
-def add_frame(document: Document, like: int, copy: bool, before: bool = False, new_row: bool = False) -> Document:
+def _add_frame(document: Document, like: int, copy: bool, before: bool = False, new_row: bool = False) -> Document:
     """A frame of the size and pivot of `like`: beside it, with the rest of its row moved along, or else below all."""
     check_frame_count(len(document.frames) + 1)
     id, model = document.next_frame_id, document.frames[like]

@@ -1,34 +1,34 @@
-"""The editor as a process of its own. It paints a stroke on a sheet, then waits for a notice, or to be killed."""
+"""What the painting journeys do again and again."""
 
-import os
-import sys
-import time
-from pathlib import Path
-
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
-
-from app.crashes import CrashHandler
-from app.startup import prepare_application
-from tests.journeys.artist import Artist
-from tests.journeys.test_recovery import paint
+from core.geometry import Rect
+from tests.core.painting.sheets import picture
 
 
-class Waiter:
-    def waitUntil(self, condition, timeout):
-        for _ in range(timeout // 10):
-            if condition():
-                return
-            QTest.qWait(1)
-            time.sleep(0.01)
-        sys.exit("timed out")
+def new_sheet(artist, cell, columns, rows=1, colours="RGBA"):
+    def fill_in(dialog):
+        for name, value in {"Cell width": cell, "Cell height": cell, "Columns": columns, "Rows": rows}.items():
+            artist.type_into(name, value, then=None)
+        artist.click(f"Colours: {colours}")
+        artist.click("Create")
+
+    with artist.answering(fill_in):
+        artist.keys("Ctrl+N")
 
 
-if __name__ == "__main__":
-    prepare_application(application := QApplication([]))
-    artist = Artist(Waiter())
-    CrashHandler(artist.window).install()
-    paint(artist, Path(sys.argv[1]))
-    print("painted", flush=True)
-    artist.wait(lambda: sys.argv[2:] and sys.argv[2] in artist.notices, 300_000)
-    os._exit(0)
+def choose_colour(artist, colour):
+    artist.panel("Palette")
+    artist.type_into("Hex colour", "#" + bytes(colour).hex())
+    artist.viewer.setFocus()
+
+
+def shown_at(artist, x, y):
+    return tuple(picture(artist.document, Rect(x, y, 1, 1))[0, 0].tolist())
+
+
+def swatch(grid, place):
+    return grid.cell(place).center()
+
+
+def click_layer(artist, row, column):
+    layers = artist.find("Layer list")
+    artist.drag(layers.viewport(), layers.visualRect(layers.model().index(row, column)).center())

@@ -1,7 +1,7 @@
 """The layers, top first, each with its eye and its lock."""
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QDropEvent, QIcon, QMouseEvent
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QDropEvent, QIcon, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from core.change import Change, Kind
@@ -30,7 +30,9 @@ class LayerList(QTreeWidget):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor = editor
-        named(self, "Layer list", "Click a layer to paint on it. Double-click renames it, and dragging reorders.")
+        named(
+            self, "Layer list", "Click a layer to paint on it. A double click or F2 renames it, and dragging reorders."
+        )
         self.setColumnCount(4)
         self.setHeaderHidden(True)
         self.setRootIsDecorated(False)
@@ -50,6 +52,15 @@ class LayerList(QTreeWidget):
 
     def rename(self) -> None:
         self.editItem(self.currentItem(), NAME)
+
+    def event(self, event: QEvent) -> bool:
+        """Elsewhere F2 renames the animation."""
+        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_F2:
+            if event.type() == QEvent.Type.KeyPress:
+                self.rename()
+            event.accept()
+            return True
+        return super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """The eye and the lock do not choose their layer."""

@@ -81,6 +81,16 @@ class Easel(QObject):
         return self.playback.frame or next(iter(frames.values()), None)
 
     @property
+    def step(self) -> int | None:
+        """The step of the current animation that shows the current frame, if one does."""
+        frame, animation = self.frame, self.editor.animation
+        shown = [step.frame for step in animation.steps] if animation else []
+        if frame is None or frame.id not in shown:
+            return None
+        likely = (*reversed(self.editor.selection.steps), self.playback.step, shown.index(frame.id))
+        return next(step for step in likely if step is not None and shown[step] == frame.id)
+
+    @property
     def linked(self) -> dict[int, Frame]:
         """What an edit across frames reaches: the selected frames if there are several, else the animation's."""
         editor = self.editor

@@ -27,5 +27,5 @@ def paint_guides(easel: Easel, painter: QPainter, viewport: Viewport) -> None:
             painter.drawLine(QLineF(area.left(), middle.y(), area.right(), middle.y()))
     if switches.across:
         linked = easel.linked
-        painter.setPen(outline_pen(theme().warning, 2))
-        painter.drawRects([viewport.rect(frame.rect).adjusted(2, 2, -2, -2) for frame in frames if frame.id in linked])
+        painter.setPen(outline_pen(theme().warning))
+        painter.drawRects([viewport.rect(frame.rect).adjusted(1, 1, -1, -1) for frame in frames if frame.id in linked])

@@ -70,9 +70,8 @@ def switch(icon: str, name: str, tip: str, on: bool, toggled: Callable[[bool], o
 
 def _divider() -> QFrame:
     line = QFrame()
-    line.setFrameShape(QFrame.Shape.VLine)
-    line.setEnabled(False)
     line.setFixedSize(9, 18)
+    line.setStyleSheet("border-left: 1px solid palette(button); margin-left: 4px")
     return line
 
 
