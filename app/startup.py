@@ -15,7 +15,7 @@ from app.crashes import CrashHandler
 from app.sample import blank_tab, sample_tab
 from app.window import Window
 from core.opening import OpenOptions
-from widgets.theme import THEMES, use_theme
+from widgets.theme import THEMES, choose_theme, style_application
 
 _SWITCH_INTERVAL = 0.001  # seconds; Python's 5 ms would let a busy thread make the game loop late
 _COLLECT_MS = 500
@@ -27,7 +27,8 @@ def prepare_application(application: QApplication) -> None:
     application.setDesktopFileName("spriteloom")
     application.setWindowIcon(QIcon(str(resources.FOLDER / "icons" / "spriteloom.png")))
     name = str(QSettings().value("theme"))
-    use_theme(name if name in THEMES else "dark")
+    application.setStyle("Fusion")
+    choose_theme(name if name in THEMES else "dark")
 
 
 def tune_interpreter(application: QApplication) -> None:
@@ -41,6 +42,7 @@ def tune_interpreter(application: QApplication) -> None:
 def open_window(paths: Sequence[Path], options: OpenOptions) -> Window:
     window = Window(blank_tab() if paths else sample_tab())
     window.documents.open(paths, None if options == OpenOptions() else options)
+    style_application()
     window.start()
     return window
 

@@ -81,12 +81,15 @@ def icon(name: str) -> QIcon:
     return QIcon(GlyphIcon(name, lambda: _current.text))
 
 
-def use_theme(name: str) -> None:
+def choose_theme(name: str) -> None:
     global _current
     _current = THEMES[name]
+
+
+def style_application() -> None:
+    """Widgets are built faster before this than after it."""
     application = QApplication.instance()
     assert isinstance(application, QApplication)
-    application.setStyle("Fusion")
     application.setPalette(_palette(_current))
     application.setStyleSheet(Template((resources.FOLDER / "theme.qss").read_text()).substitute(asdict(_current)))
 

@@ -26,10 +26,10 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """A command reports a wrong call by raising `argparse.ArgumentTypeError`, and a failure by a `Refusal`."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here needs them, and they are slow to start
     words = list(sys.argv[1:] if argv is None else argv)
     if words and words[0] in COMMANDS:
         name = words.pop(0)
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here needs them, and they are slow to start
         parser = _Parser(f"spriteloom {name}", description=COMMANDS[name].capitalize() + ".")
     else:
         name = "edit"

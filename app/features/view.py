@@ -9,7 +9,7 @@ from app.window import Window
 from core.blit import Mode
 from core.geometry import Rect
 from widgets.preview.blit_bar import MODES, set_blit
-from widgets.theme import THEMES, theme, use_theme
+from widgets.theme import THEMES, choose_theme, style_application, theme
 from widgets.viewer.sheet_tiles import View
 from widgets.viewer.viewer import SheetViewer
 
@@ -105,4 +105,5 @@ def _zoom_point(viewer: SheetViewer) -> QPointF:
 def _switch_theme() -> None:
     name = "dark" if theme() is THEMES["light"] else "light"
     QSettings().setValue("theme", name)
-    use_theme(name)
+    choose_theme(name)
+    style_application()
