@@ -27,6 +27,7 @@ PATIENCE_MS = 2000  # and for this long before we believe that it is broken, gon
 class _Finding(NamedTuple):
     after: Document | None = None  # None if there is nothing to take in
     conflict: bool = False
+    new_cells: bool = False
     problem: Refusal | None = None
 
 
@@ -58,16 +59,20 @@ class LiveLinks(QObject):
 
         self._with_source(tab, kept_against, partial(self.amend, tab))
 
-    def take_in(self, tab: Tab, after: Document) -> None:
-        from core.link.reload import reload_note
+    def take_in(self, tab: Tab, after: Document, new_cells: bool = False) -> None:
+        from core.link.news import changed_name, reload_note
 
         before, untouched = tab.document, tab.project is None and not tab.modified
-        assert after.source
-        self.editor.apply(f"Reload {after.source.path.name}", lambda _: after, tab=tab)
+        name = changed_name(before, after)
+        self.editor.apply(f"Reload {name}", lambda _: after, tab=tab)
         if untouched:  # closing still loses nothing
             tab.saved = after
+        assert after.source
+        tab.inputs = tuple(dict.fromkeys((*tab.inputs, *(file.path for file in after.source.files))))
         self.editor.tabs_changed.emit()
-        self.editor.tell(f"Reloaded {after.source.path.name}.{reload_note(before, after)}", tab=tab)
+        self.editor.tell(f"Reloaded {name}.{reload_note(before, after)}", tab=tab)
+        if new_cells:
+            self.editor.tell("There is new art in cells that are not frames.", {"Cut Again": self._cut_again}, tab)
 
     def amend(self, tab: Tab, informed: Document) -> None:
         """Note what `informed` knows of the source's files. It is no undo step: undo cannot change a file."""
@@ -95,6 +100,12 @@ class LiveLinks(QObject):
         for tab in list(self._links):
             self._links.pop(tab).stop()
         self.rewatch()
+
+    def _cut_again(self) -> None:
+        from core.commands.slicing import cut_by_grid
+
+        if grid := self.editor.document.grid:
+            self.editor.apply_slowly("Cut again", partial(cut_by_grid, grid=grid))
 
     def _with_source(
         self, tab: Tab, combine: Callable[[Document, Document], Document], done: Callable[[Document], object]
@@ -189,7 +200,7 @@ class _Link(QObject):
         if finding is None or (finding.after and (dragging or self._tab.document is not before)):
             self.look_soon()
             return
-        after, conflict, problem = finding
+        after, conflict, new_cells, problem = finding
         doubtful = problem or (after and before.frames.keys() - after.frames.keys())
         wait = PATIENCE_MS - round(1000 * (time.monotonic() - self._latest_since))
         if doubtful and wait > 0:
@@ -199,14 +210,17 @@ class _Link(QObject):
         self._handled = self._latest
         if problem:
             self._report(problem)
-        elif conflict:
-            links, tab = self._links, self._tab
-            text = f"Another program has changed {self.paths[0].name}, and its pixels were edited here too."
-            self._editor.tell(
-                text, {"Load Theirs": partial(links.reload, tab), "Keep Mine": partial(links.keep, tab)}, tab
-            )
+        elif after and conflict:
+            self._ask(before, after)
         elif after:
-            self._links.take_in(self._tab, after)
+            self._links.take_in(self._tab, after, new_cells)
+
+    def _ask(self, before: Document, after: Document) -> None:
+        from core.link.news import changed_name
+
+        links, tab = self._links, self._tab
+        text = f"Another program has changed {changed_name(before, after)}, and its pixels were edited here too."
+        self._editor.tell(text, {"Load Theirs": partial(links.reload, tab), "Keep Mine": partial(links.keep, tab)}, tab)
 
     def _report(self, problem: Refusal) -> None:
         from core.link.reload import SourceMissing
@@ -225,12 +239,15 @@ def _glance(source: Source) -> "Glance":
 
 def _find(document: Document, glance: "Glance", progress: Progress) -> _Finding | None:
     """None if the source changed again while it was being read."""
+    from core.link.news import has_new_cells
     from core.link.reload import find_update, reloaded
 
     assert document.source
     try:
-        update = find_update(document, progress)
-        finding = _Finding(reloaded(document, update.theirs), update.conflict) if update else _Finding()
+        finding = _Finding()
+        if update := find_update(document, progress):
+            after = reloaded(document, update.theirs)
+            finding = _Finding(after, update.conflict, has_new_cells(document, after))
     except Refusal as refusal:
         finding = _Finding(problem=refusal)
     return finding if _glance(document.source).stamps == glance.stamps else None

@@ -38,7 +38,7 @@ def install(window: Window) -> None:
         "Reload Source",
         lambda: links.reload(editor.tab),
         group=26,
-        keys="Shift+F5",
+        keys="Ctrl+F5",
         icon="reload",
         tip="Take the pixels of the source file again. Frames and timing stay",
     )

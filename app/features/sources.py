@@ -50,6 +50,7 @@ def install(window: Window) -> None:
         group=4,
         tip="Put the frames of other pictures, sheets or animations on this sheet",
     )
+    window.documents.opened.connect(partial(_start_on_movement, window))
     window.documents.opened.connect(partial(_look_beside, window))
 
 
@@ -112,9 +113,20 @@ def _add_frames(window: Window) -> None:
         added = tuple(id for id in after.frames if id not in before.frames)
         has_new = len(after.animations) > len(before.animations)
         editor.select(frames=added, animation=len(before.animations) if has_new else chosen.animation)
-        editor.tell(f"Added {len(added):,} frame{'s' * (len(added) != 1)} at the bottom of the sheet.")
+        text = f"Added {len(added):,} frame{'s' * (len(added) != 1)} at the bottom of the sheet."
+        if before.sheet.palette and not after.sheet.palette:
+            text += " It is now RGBA, because its palette had no room for their colours."
+        editor.tell(text)
 
     editor.apply_with_progress("Add frames", work, show, ALWAYS_SLOW)
+
+
+def _start_on_movement(window: Window, tab: Tab, imported: Imported) -> None:
+    """An atlas often lists its still pictures first."""
+    source = imported.document.source
+    if tab.project is None and source and source.frames:
+        moving = (index for index, animation in enumerate(tab.document.animations) if len(animation.steps) > 1)
+        window.editor.select(animation=next(moving, 0))
 
 
 def _look_beside(window: Window, tab: Tab, imported: Imported) -> None:

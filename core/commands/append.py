@@ -5,14 +5,17 @@ from itertools import count
 import numpy as np
 
 from core.commands.layout import grow_to_hold
+from core.commands.palette import colours_in_use
+from core.commands.palette_modes import to_rgba
 from core.commands.pixels import lay, plane_of
 from core.compositor.cutout import cut_out
 from core.document import Document
 from core.errors import Refusal
 from core.geometry import Point, Rect
-from core.inks import bands, stored_colours
+from core.inks import MAX_ENTRIES, bands, rgba_of, stored_colours
 from core.limits import check_frame_count
 from core.names import unique_names
+from core.pixels import as_rgba
 from core.region import Region
 
 
@@ -21,6 +24,10 @@ def append_frames(document: Document, other: Document, layer: int, animation: in
     if not other.frames:
         raise Refusal("there is nothing in it to add")
     check_frame_count(len(document.frames) + len(other.frames))
+    if (palette := document.sheet.palette) is not None:
+        missing = set(map(rgba_of, as_rgba(colours_in_use(other)[: 2 * MAX_ENTRIES]))) - set(palette)
+        if len(palette) + len(missing) > MAX_ENTRIES:  # rather than change their colours
+            document = to_rgba(document)
     area = Rect.around(frame.rect for frame in other.frames.values())
     corner = _free_corner(document)
     document = grow_to_hold(document, Rect(*corner, *area.size))

@@ -14,6 +14,7 @@ from core.formats.registry import Family
 from core.geometry import ORIGIN
 from core.link.digests import sheet_digest, source_file
 from core.link.merge import merged_cut
+from core.link.news import reload_note
 from core.opening import PixelChoice
 from core.plane import Plane
 from core.progress import Progress
@@ -99,19 +100,6 @@ def relinked(document: Document, paths: Sequence[Path], progress: Progress) -> D
     assert document.source and now
     unknown = tuple(file.but(digest="") for file in now.files)
     return document.but(source=document.source.but(path=now.path, others=now.others, files=unknown))
-
-
-def reload_note(before: Document, after: Document) -> str:
-    """What the artist should check, besides the pixels."""
-    (old_w, old_h), (w, h) = before.sheet.size, after.sheet.size
-    added, removed = len(after.frames.keys() - before.frames.keys()), len(before.frames.keys() - after.frames.keys())
-    counts = [f"{n:,} frame{'s' * (n != 1)} {what}" for n, what in ((added, "added"), (removed, "removed")) if n]
-    if counts:
-        return f" {', '.join(counts)}."
-    follows = after.source is not None and after.source.frames
-    return (
-        "" if follows or (w, h) == (old_w, old_h) else f" It was {old_w}x{old_h} and is now {w}x{h}; the frames stayed."
-    )
 
 
 def brought_up_to_date(project: Imported, choice: PixelChoice, progress: Progress) -> Imported:

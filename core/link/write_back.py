@@ -55,7 +55,7 @@ def plan_write_back(document: Document, progress: Progress) -> WriteBack:
         if theirs.regions:
             pages = _pasted_pages(document, flat, theirs, warnings, progress)
         else:
-            pages = iter([(theirs.pages[0], theirs.document, flat)])
+            pages = iter([(theirs.pages[0], Document(theirs.document.sheet), flat)])
             if any(id in document.frames and document.frames[id].rect != f.rect for id, f in base.frames.items()):
                 warnings.append(f"Frames have moved, but {base.path.name} is not rewritten; export the atlas for that.")
         files = {}

@@ -120,6 +120,16 @@ def test_added_frames_take_the_sheets_key_and_grid(tmp_path):
     assert (after.grid, after.transparency) == (document.grid, document.transparency)
 
 
+@pytest.mark.parametrize(("entries", "stays_indexed"), [(2, True), (250, False)])
+def test_added_frames_keep_their_colours_on_an_indexed_sheet(tmp_path, entries, stays_indexed):
+    palette = [MAGENTA, *((level, 9, 9) for level in range(1, entries))]
+    path = saved((figure(1)[..., 3] > 0).astype(np.uint8), tmp_path / "hero.bmp", palette)
+    document = opened(path, whole=True).document
+    after = with_files_added(document, [saved(figure(2), tmp_path / "more.png")], 0, 0, Progress())
+    assert_frames(after, [*frames_of(document), figure(2)])
+    assert (after.sheet.palette is not None) == stays_indexed
+
+
 def test_what_lies_beside_a_picture(tmp_path):
     path, _ = packed_atlas(tmp_path, "sparrow")
     path = path.rename(tmp_path / "page.xml")

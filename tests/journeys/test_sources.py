@@ -104,6 +104,16 @@ def test_a_half_written_source_is_waited_for(artist, source):
     assert not artist.editor.tab.modified
 
 
+def test_a_strip_that_gains_a_cell_offers_to_frame_it(artist, source):
+    longer = [*art(0), figure(9, size=16)]
+    saved(np.hstack(longer), source)
+    artist.wait(lambda: "new art" in artist.notices)
+    assert shows(artist, art(0))
+    artist.click("Cut Again")
+    assert shows(artist, longer)
+    assert list(runs_of(artist.document).values()) == [[0, 1, 2, 3, 4]]
+
+
 def test_edits_on_both_sides_are_asked_about(artist, source):
     paint(artist)
     mine = frames_of(artist.document)

@@ -29,6 +29,8 @@ def read(path: Path, progress: Progress) -> Imported:
         frames = with_slices([Frame.standing(id, rect) for id, rect in enumerate(layout.rects)], sprite.slices)
         sheet, notes = sheet_of(sprite, layout, progress)
     document = layout.document(sheet, uniquely_named(animations), frames)
+    if sprite.depth == 4:
+        document = document.but(swatches=tuple(dict.fromkeys(colour for colour in sprite.palettes[0] if colour[3])))
     return Imported(document, (*notes, *repeat_notes(sprite.tags)), (path,))
 
 

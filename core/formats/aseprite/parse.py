@@ -125,10 +125,10 @@ class _Chunks:
     def _other(self, kind: int, chunk: Cursor) -> None:
         if kind == _LAYER:
             self._layer(chunk)
-        elif kind == _PALETTE and self._sprite.depth == 1:
+        elif kind == _PALETTE:
             self._has_new_palette = True
             self._set_palette(*_palette(chunk))
-        elif kind in (_OLD_PALETTE, _OLDEST_PALETTE) and self._sprite.depth == 1 and not self._has_new_palette:
+        elif kind in (_OLD_PALETTE, _OLDEST_PALETTE) and not self._has_new_palette:
             entries = _old_palette(chunk, 255 if kind == _OLD_PALETTE else 63)
             self._set_palette(max(len(self._palette), max(entries, default=-1) + 1), entries)
         elif kind == _TAGS:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from core.animation import DEFAULT_DURATION
+from core.animation import DEFAULT_DURATION, MAX_REPEAT
 from core.document import Document
 from core.errors import Refusal
 from core.formats.binary import CUT_SHORT, Cursor
@@ -84,7 +84,7 @@ def parse(data: bytes) -> tuple[Rect, list[Patch], int]:
                 control = Cursor(content).fields("BHB")
             elif label == _APPLICATION and content.startswith(_LOOPING):
                 (again,) = Cursor(content).fields("12xH")
-                repeat = again and again + 1
+                repeat = again and min(again + 1, MAX_REPEAT)
         elif kind == _IMAGE:
             *box, flags = cursor.fields("HHHHB")
             palette, code_size, start = _colour_table(cursor, flags) or shared, cursor.byte(), cursor.position

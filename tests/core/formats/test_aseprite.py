@@ -54,6 +54,11 @@ def test_grey_and_indexed(read):
     assert sheet.layers[0].plane.read().tolist() == [[0, 1, 2, 1]]
 
 
+def test_an_rgba_sprites_palette_becomes_swatches(read):
+    palette = [(0, 0, 0, 0), (10, 0, 0, 255), (0, 20, 0, 255)]
+    assert read((1, 1), [[samples.ase_palette(palette), ase_layer("a")]]).document.swatches == tuple(palette[1:])
+
+
 def test_the_clear_index_is_solid_on_a_background(read):
     palette = samples.ase_palette([(10, 0, 0, 255), (0, 20, 0, 255)])
     cels = [ase_cel(0, np.zeros((1, 2), np.uint8)), ase_cel(1, np.array([[0, 1]], np.uint8))]

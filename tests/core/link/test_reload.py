@@ -1,5 +1,6 @@
 import json
 import os
+import random
 from fractions import Fraction
 
 import numpy as np
@@ -10,6 +11,7 @@ from core.change import change_between
 from core.commands.layers import add_layer
 from core.commands.values import delete_frames, put_frames, set_animation
 from core.errors import FileRefusal
+from core.formats.loom.soundness import check_soundness
 from core.geometry import Rect, Size
 from core.link.reload import SourceMissing, find_update, kept_against, relinked, reloaded
 from core.progress import Progress
@@ -173,3 +175,31 @@ def test_a_folder_gains_a_picture(tmp_path):
     after = refreshed(document)
     assert_frames(after, ART[1:4])
     assert runs_of(after) == {"run": [0, 1, 2]}
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_any_edits_on_both_sides_merge_into_a_sound_document(save_sprite, seed):
+    rng = random.Random(seed)
+
+    def save():
+        art = rng.choices(ART, k=rng.randint(1, 7))
+        spans = (sorted(rng.choices(range(len(art)), k=2)) for _ in range(3))
+        tags = [(name, *span) for name, span in zip(rng.sample("abcd", rng.randint(0, 3)), spans, strict=False)]
+        return save_sprite(art, tags, rng.choices((50, 100), k=len(art))), art
+
+    document = opened(save()[0]).document
+    for _ in range(6):
+        untouched = seed % 3 == 0
+        if not untouched and document.frames and document.animations:
+            index = rng.randrange(len(document.animations))
+            steps = document.animations[index].steps
+            document = set_animation(document, index, steps=tuple(rng.sample(steps, len(steps))))
+            document = delete_frames(document, rng.sample(list(document.frames), rng.randint(0, 1)))
+        path, art = save()
+        document = refreshed(document) if update_of(document) else document
+        check_soundness(document)
+        if untouched:
+            assert_frames(document, art)
+            assert runs_of(document) == runs_of(opened(path).document)
+        else:
+            assert all(any(np.array_equal(frame, each) for each in art) for frame in frames_of(document))

@@ -124,6 +124,16 @@ def test_frames_go_back_into_a_trimmed_and_rotated_atlas(tmp_path, kind):
     assert_frames(opened(path).document, frames)
 
 
+def test_an_upright_atlas_gets_its_picture_back_and_keeps_its_descriptor(tmp_path):
+    expected, text = noise(1, 8, 4), "a.png\nidle\nbounds:0,0,4,4\nhit\nbounds:4,0,4,4\n"
+    picture = saved(expected, tmp_path / "a.png")
+    (tmp_path / "a.atlas").write_text(text)
+    expected[0, 5] = 1, 2, 3, 255
+    assert not write_back(painted(opened(tmp_path / "a.atlas").document, (5, 0), expected[0, 5]))
+    np.testing.assert_array_equal(rgba_in(picture), expected)
+    assert (tmp_path / "a.atlas").read_text() == text
+
+
 def test_only_the_numbered_pictures_that_changed_are_written(tmp_path):
     paths = [saved(noise(number, 4, 4), tmp_path / f"walk{number}.png") for number in range(3)]
     document = opened(tmp_path).document
