@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from functools import cache
 from string import Template
 
+from PySide6.QtCore import QDir
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -28,6 +29,7 @@ class Theme:
     playhead: str
     warning: str
     problem: str
+    tick: str  # the picture in a check box
     checker: tuple[Rgb, Rgb]
 
 
@@ -47,6 +49,7 @@ THEMES = {
         playhead="#f2b84b",
         warning="#f2b84b",
         problem="#f07878",
+        tick="tick-dark.png",
         checker=((88, 91, 99), (104, 107, 115)),
     ),
     "light": Theme(
@@ -64,6 +67,7 @@ THEMES = {
         playhead="#c26a00",
         warning="#a85c00",
         problem="#c03434",
+        tick="tick-light.png",
         checker=((222, 224, 228), (240, 241, 243)),
     ),
 }
@@ -91,6 +95,7 @@ def style_application() -> None:
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     application.setPalette(_palette(_current))
+    QDir.setSearchPaths("icons", [str(resources.FOLDER / "icons")])
     application.setStyleSheet(Template((resources.FOLDER / "theme.qss").read_text()).substitute(asdict(_current)))
 
 

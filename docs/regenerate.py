@@ -1,0 +1,147 @@
+"""Makes the manual's pictures and its list of shortcuts from the real editor: `.venv/bin/python docs/regenerate.py`."""
+
+import os
+import sys
+import tempfile
+import time
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QApplication
+
+import resources
+from app.cli.main import main as spriteloom
+from app.startup import open_window, prepare_application
+from core.opening import OpenOptions
+
+DOCS = Path(__file__).resolve().parent
+PICTURES = DOCS / "pictures"
+SHEET, SCENE = (resources.FOLDER / "samples" / name for name in ("pip.png", "meadow.png"))
+ZOOM, CAPTION_HEIGHT = 3, 24
+ATTACK = 16  # the frame that the strips show
+
+
+def settle(window, seconds=0.3):
+    end = time.monotonic() + seconds
+    while window.editor.tasks.running or window.preview.canvas.picture is None or time.monotonic() < end:
+        QApplication.processEvents()
+        time.sleep(0.005)
+
+
+def grab(widget):
+    return Image.fromqpixmap(widget.grab()).convert("RGB")
+
+
+def window_pictures(window):
+    editor, playback, actions = window.editor, window.playback, window.ui_actions
+    editor.select(animation=2)
+    playback.seek(Fraction(0))
+    settle(window, 2.45)  # long enough for the FPS to be counted
+    grab(window).save(PICTURES / "editor.png", optimize=True)
+
+    shots = []
+    for animation, cycles in ((1, 2), (2, 2), (3, 1)):
+        editor.select(animation=animation)
+        length, started = float(sum(step.duration for step in editor.animation.steps)), time.monotonic()
+        while time.monotonic() < started + cycles * length:
+            settle(window, 0.04)
+            shots.append((time.monotonic(), window.grab()))
+    colours = grab(window).quantize(255, Image.Quantize.MAXCOVERAGE)
+    frames = [
+        Image.fromqpixmap(shot).convert("RGB").quantize(palette=colours, dither=Image.Dither.NONE) for _, shot in shots
+    ]
+    delays = np.diff(np.round([moment * 100 for moment, _ in shots])) * 10
+    frames[0].save(
+        PICTURES / "playing.gif", save_all=True, append_images=frames[1:-1], duration=delays.tolist(), loop=0
+    )
+
+    editor.select(animation=1)
+    actions["stage.four_modes"].trigger()
+    window.show_panel("Stage")
+    settle(window, 1.5)
+    grab(window).save(PICTURES / "stage.png", optimize=True)
+    editor.undo()
+
+    actions["file.export"].trigger()
+    settle(window, 1)
+    grab(dialog := QApplication.activeModalWidget()).save(PICTURES / "export.png", optimize=True)
+    dialog.reject()
+
+
+def strip(name, captioned):
+    width, height = (side * ZOOM for side in next(iter(captioned.values())).size)
+    picture = Image.new("RGB", ((width + 6) * len(captioned) - 6, height + CAPTION_HEIGHT), "#26282e")
+    for place, (caption, image) in enumerate(captioned.items()):
+        left = place * (width + 6)
+        picture.paste(image.resize((width, height), Image.Resampling.NEAREST), (left, 0))
+        middle = left + width / 2, height + CAPTION_HEIGHT / 2
+        ImageDraw.Draw(picture).text(middle, caption, "#dcdee4", ImageFont.load_default(14), "mm")
+    picture.save(PICTURES / name, optimize=True)
+
+
+def blit_pictures(folder):
+    def run(*words):
+        assert spriteloom([str(word) for word in words]) == 0
+
+    def rendered(*options):
+        run(
+            "render",
+            SHEET,
+            "-o",
+            folder / "r.png",
+            "--frame",
+            ATTACK,
+            "--background",
+            SCENE,
+            "--at",
+            "136,96",
+            *options,
+        )
+        return Image.open(folder / "r.png").crop((132, 94, 188, 146))
+
+    modes = {mode: rendered("--mode", mode) for mode in ("copy", "key", "mask")}
+    strip(
+        "blit-modes.png",
+        modes | {"mask, raw": rendered("--mode", "mask", "--raw"), "alpha": rendered("--mode", "alpha")},
+    )
+    parts, cell = {}, (96, 96, 144, 144)
+    for convention in ("and-or", "or-and"):
+        run("mask", SHEET, "-o", folder / "mask.png", "--sprite", folder / "sprite.png", "--convention", convention)
+        parts |= {f"{convention} {part}": Image.open(folder / f"{part}.png").crop(cell) for part in ("mask", "sprite")}
+    strip("masks.png", parts | {"result of either": modes["mask"].crop((4, 2, 52, 50))})
+
+
+def shortcuts_page(window):
+    lines = [(DOCS / "shortcuts.md").read_text(encoding="utf-8").partition("\n## File\n")[0]]
+    entries = sorted(window.ui_actions.entries.values(), key=lambda entry: entry.group)
+    for menu in window.menus:
+        here = [entry for entry in entries if entry.menu.partition("/")[0] == menu and entry.default_keys]
+        rows = [f"| {' or '.join(f'`{keys}`' for keys in e.default_keys)} | {e.action.iconText()} |" for e in here]
+        lines += [f"## {menu}", "", "| keys | does |", "|---|---|", *rows, ""] if rows else []
+    (DOCS / "shortcuts.md").write_text("\n".join(lines), encoding="utf-8")
+
+
+def main(folder):
+    os.environ |= {"QT_QPA_PLATFORM": "offscreen", "SPRITELOOM_STATE": str(folder)}
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
+    prepare_application(QApplication(sys.argv[:1]))
+    QSettings().setValue("last_folder", "/art")
+    PICTURES.mkdir(exist_ok=True)
+    blit_pictures(folder)
+    window = open_window([], OpenOptions())
+    window.showNormal()
+    window.resize(1366, 768)
+    settle(window)
+    window.reset_layout()
+    shortcuts_page(window)
+    window_pictures(window)
+    window.shut_down()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name:
+        main(Path(name))
