@@ -81,4 +81,5 @@ class Rect(NamedTuple):
         return Rect(x, y, max(0, min(self.right, other.right) - x), max(0, min(self.bottom, other.bottom) - y))
 
     def overlaps(self, other: "Rect") -> bool:
-        return not self.intersection(other).empty
+        (x, y, w, h), (left, top, width, height) = self, other
+        return left < x + w and x < left + width and top < y + h and y < top + height and min(w, h, width, height) > 0
