@@ -62,5 +62,5 @@ def _pixels(document: Document, view: View, area: Rect, step: int) -> Pixels:
     if view is View.MASK:
         return as_rgba(mask_is_white(cutout.figure, document.stage.blit.convention) * COLOUR_BITS | ALPHA_BITS)
     colours = as_words(cutout.stored)
-    reddened = (colours >> 1 & 0x7F7F7F) + np.uint32(0x101070)
+    reddened = (colours >> 3 & 0x1F1F1F) * np.uint32(3) + np.uint32(0x0808A0)
     return as_rgba(np.where(cutout.figure, colours, reddened) | ALPHA_BITS)
