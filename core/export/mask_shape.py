@@ -4,7 +4,6 @@ import numpy as np
 
 from core.blit import Convention
 from core.compositor.cutout import SOLID_ALPHA, Cutout
-from core.compositor.modes import mask_is_white
 from core.document import Document
 from core.export.job import ExportJob
 from core.geometry import Rect
@@ -34,9 +33,9 @@ def reshaped(cover: Pixels, document: Document, rect: Rect, job: ExportJob) -> P
 
 def mask_image(cover: Pixels, job: ExportJob) -> Pixels | Bits:
     """As its file holds it: 1-bit, or grey if it is soft."""
-    if job.soft:
-        return ~cover if job.convention is Convention.AND_OR else cover
-    return mask_is_white(cover > 0, job.convention)
+    if job.convention is Convention.AND_OR:
+        return ~cover if job.soft else np.equal(cover, 0)
+    return cover if job.soft else np.not_equal(cover, 0)
 
 
 def ground_of(convention: Convention) -> Rgb:

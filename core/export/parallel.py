@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
@@ -12,6 +12,9 @@ Result = TypeVar("Result")
 
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Like `map`. It reads only a few items ahead, so a long recording is never in memory whole."""
+    if isinstance(items, Sized) and len(items) < 2:
+        yield from map(work, items)
+        return
     workers = min(os.cpu_count() or 1, 8)
     with ThreadPoolExecutor(workers) as pool:
         running: deque[Future[Result]] = deque()

@@ -13,6 +13,7 @@ from core.pixels import Bits, Pixels, Rgba
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _GREY, _RGB, _INDEXED, _RGBA = 0, 2, 3, 6
+_LEVEL, _MASK_LEVEL = 6, 3  # of deflating; a large mask gains little from more, and takes three times as long
 _SAMPLED_SIDE = 128
 _SMOOTH_SHARE = 0.15  # of a sample's pixels: with more colours than this it is a painting, which filters do help
 
@@ -34,7 +35,7 @@ def png_of(pixels: Pixels | Bits, palette: Sequence[Rgba] = ()) -> bytes:
             chunk(b"PLTE", bytes(channel for colour in palette for channel in colour[:3])) if palette else b"",
             chunk(b"tRNS", alphas) if alphas else b"",
             # Pillow leaves rows of mode P unfiltered, and its deflate is faster than Python's.
-            chunk(b"IDAT", Image.fromarray(rows, "P").tobytes("zip", "P")),
+            chunk(b"IDAT", Image.fromarray(rows, "P").tobytes("zip", "P", False, _MASK_LEVEL if one_bit else _LEVEL)),
             chunk(b"IEND", b""),
         ]
     )

@@ -37,14 +37,18 @@ def new_palette(random):
     return np.column_stack([random.integers(0, 250, (48, 3)), np.full(48, 255)]).astype(np.uint8)
 
 
+def timed(command):
+    """Seconds on the clock, and of the processor."""
+    start, used = time.perf_counter(), sum(os.times()[2:4])
+    subprocess.run(list(map(str, command)), check=True, capture_output=True)
+    return time.perf_counter() - start, sum(os.times()[2:4]) - used
+
+
 def race(title, ours, theirs, rounds=3):
-    best = [float("inf")] * 2
-    for _ in range(rounds):
-        for side, command in enumerate(([SPRITELOOM, *ours], theirs)):
-            start = time.perf_counter()
-            subprocess.run(list(map(str, command)), check=True, capture_output=True)
-            best[side] = min(best[side], time.perf_counter() - start)
-    print(f"{title:52}{best[0]:6.2f} s against {best[1]:6.2f} s: {best[1] / best[0]:5.1f}x")
+    times = [(timed([SPRITELOOM, *ours]), timed(theirs)) for _ in range(rounds)]
+    (clock, cpu), (their_clock, their_cpu) = np.min(times, axis=0)
+    cpu_ratio = f" ({their_cpu / cpu:.1f}x in processor time)" if cpu else ""  # Windows does not count it
+    print(f"{title:52}{clock:6.2f} s against {their_clock:6.2f} s: {their_clock / clock:5.1f}x{cpu_ratio}")
 
 
 def mask(folder, random):

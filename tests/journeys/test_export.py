@@ -12,8 +12,9 @@ from app.cli.main import main
 from core.export.job import ExportJob
 from core.export.options import format_of
 from core.formats.registry import WRITABLE
+from tests.core.export.engines import read_json
 from tests.core.export.samples import MAGENTA, exported, keyed_document
-from tests.journeys.artist import pixels_of
+from tests.journeys.artist import PATIENCE_MS, pixels_of
 
 RED, CELL = (200, 40, 40), 24
 
@@ -62,6 +63,33 @@ def project_with(folder, *jobs):
     path = folder / "theirs.loom"
     path.write_bytes(*exported(keyed_document(0).but(jobs=jobs), path, "loom").files.values())
     return path
+
+
+def test_export_then_fix_a_finding_and_repeat_the_export(artist, sheet):
+    clean = np.array(Image.open(sheet))
+    specked = clean.copy()
+    specked[2, 3] = RED
+    Image.fromarray(specked).save(sheet)
+    artist.drop(sheet)
+    artist.keys("Ctrl+E")
+    artist.choose("Format", "JSON atlas (array)")
+    artist.click("Trim clear edges")
+    caught_up(artist)
+    press_export(artist)
+
+    def first_frame():
+        files = {path: path.read_bytes() for path in sheet.parent.glob("hero_24x24-atlas.*")}
+        return read_json(files)[artist.document.animations[0].name][0].pixels[..., 3] > 0
+
+    assert np.array_equal(first_frame(), (specked[:CELL, :CELL] != MAGENTA).any(2))
+    panel = artist.panel("Checks")
+    artist.wait(lambda: panel.watch.current, PATIENCE_MS)
+    artist.click("Fix")
+    artist.settle()
+    artist.keys("Ctrl+Shift+X")
+    artist.settle()
+    assert np.array_equal(first_frame(), (clean[:CELL, :CELL] != MAGENTA).any(2))
+    assert np.array_equal(Image.open(sheet), specked)
 
 
 def test_the_picture_and_the_size_follow_the_settings(artist, sheet):

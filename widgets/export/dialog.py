@@ -109,7 +109,7 @@ class ExportDialog(QDialog):
         self._on_save.clicked.connect(lambda wanted: self._set(on_save=wanted))
         self._keep.toggled.connect(self._on_save.setEnabled)
         self._buttons = QDialogButtonBox()
-        self._buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
+        self._buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole).setAutoDefault(False)
         self._export = self._buttons.addButton("Export", QDialogButtonBox.ButtonRole.AcceptRole)
         self._export.setDefault(True)
         self._buttons.accepted.connect(self.accept)
@@ -129,8 +129,10 @@ class ExportDialog(QDialog):
         grid.addWidget(row(label("File"), self._name, self._browse, spacing=8), 1, 0, 1, 2)
         grid.addWidget(row(self._keep, self._on_save, self._each, None, self._buttons, spacing=14), 2, 0, 1, 2)
         grid.setRowStretch(0, 1)
-        first = [self._saved, self._forget, self._formats, *self._kinds.buttons.values()]
-        for before, after in pairwise([*first, *self._form.fields.values()]):
+        first: list[QWidget] = [self._saved, self._forget, self._formats, *self._kinds.buttons.values()]
+        settings = [part for field in self._form.fields.values() for part in field.parts]
+        last = [self._name, self._browse, self._keep, self._on_save, self._each, *self._buttons.buttons()]
+        for before, after in pairwise([*first, *settings, *self.preview.controls, *last]):
             self.setTabOrder(before, after)
         self.resize(1080, min(660, self.screen().availableSize().height() - 60))
 

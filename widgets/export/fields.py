@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 from core.export.job import RANGES
 from core.export.settings import Control, Setting
 from widgets.controls import ColourButton, named
+from widgets.theme import theme
 
 _MAGENTA = (255, 0, 255)
 _SUMMARY_WIDTH = 170
@@ -33,9 +34,8 @@ class Field(QWidget):
 
     def __init__(self, setting: Setting, *parts: QWidget) -> None:
         super().__init__()
-        self.setting = setting
+        self.setting, self.parts = setting, parts
         named(parts[0], setting.label, setting.help)
-        self.setFocusProxy(parts[0])
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         for part in parts:
@@ -131,6 +131,7 @@ class NamesField(Field):
         self._chosen: tuple[str, ...] = ()
         self._list = named(QListWidget(), f"{setting.label} to export", setting.help)
         self._list.setUniformItemSizes(True)
+        self._list.setStyleSheet(f"::indicator:unchecked {{ border: 1px solid {theme().faint}; margin: 1px }}")
         self._list.itemClicked.connect(self._toggle)
         QShortcut(QKeySequence("Space"), self._list, lambda: self._toggle(self._list.currentItem()))
         menu = QMenu(self)

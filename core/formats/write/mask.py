@@ -36,8 +36,9 @@ class MaskPair:
         # In strips that stay in the processor's cache; but a key that floods must see whole frames.
         strips = [rect] if isinstance(rule, Key) and rule.outside_only else bands(rect)
         self._plain = np.empty((rect.h, rect.w), np.uint8)
-        for strip in strips:
-            self._plain[strip.within(rect).slices] = plain_cover(cut_out(document, strip), job)
+        covers = in_parallel(lambda strip: plain_cover(cut_out(document, strip), job), strips)
+        for strip, cover in zip(strips, covers, strict=True):
+            self._plain[strip.within(rect).slices] = cover
         self._cover = reshaped(self._plain, document, rect, job)
 
     @cached_property
