@@ -1,20 +1,19 @@
 """Finds the background of a sheet that has no transparency."""
 
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from core.compositor.cutout import cut_out
 from core.document import Document
 from core.geometry import Rect
-from core.pixels import ALPHA_BITS, Bits, Rgb, Words, as_rgba, as_words
+from core.pixels import Bits, Rgb, Words, as_rgba
 from core.sheet import Sheet
+from core.slicing.colours import Colours
 from core.transparency import ColourRange, Key
 
 Shares: TypeAlias = dict[int, float]  # of each colour, as a word
 
-_LOOKED_AT = 768  # pixels a side, from the top-left corner, where a part of the sheet must do
+_LOOKED_AT = 512  # pixels a side, from the top-left corner, where a part of the sheet must do
 _SAMPLED = 256
 _LEAST_SHARE = 0.12
 _MAGENTA = (255, 0, 255)
@@ -27,42 +26,37 @@ def guess_key(sheet: Sheet, lossy: bool = False) -> Key | None:
 
     A `lossy` file has no exact colours, so its key is a range.
     """
-    words = as_words(cut_out(Document(sheet)).stored)
-    if words.min() < ALPHA_BITS or words.min() == words.max():
+    words = Colours.of(Document(sheet))
+    if not words.opaque:
         return None
     if lossy:
         return _noisy_key(words)
     shares = _shares(_thinned(words))
-    if (outer := _background(words, shares)) is None:
+    if len(shares) == 1 and words.stored.min() == words.stored.max():
         return None
-    if boxes := _box_colours(words[:_LOOKED_AT, :_LOOKED_AT], outer):
+    border = _shares(np.concatenate(words.border))
+    outer = next(iter(border))
+    if border[outer] > 0.6 and (boxes := _box_colours(words[:_LOOKED_AT, :_LOOKED_AT], outer)):
         return Key.of(*map(_rgb, sorted([outer, *boxes], key=lambda colour: -shares.get(colour, 0))))
-    if shares.get(outer, 0) < _LEAST_SHARE and not _made_to_be_keyed(outer):
-        return None  # a line round a picture
-    index = _own_index(sheet, _rgb(outer))
-    return Key.of(_rgb(outer)) if index is None else Key(index=index)
+    if (colour := _background(words, border, shares)) is None:
+        return None
+    index = _own_index(sheet, _rgb(colour))
+    return Key.of(_rgb(colour)) if index is None else Key(index=index)
 
 
-def sides_of(pixels: NDArray[Any]) -> list[NDArray[Any]]:
-    return [pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]]
-
-
-def _background(words: Words, shares: Shares) -> int | None:
-    """It lies round the art and on every side, unlike a sky; or else it is a colour that is used for nothing else."""
-    sides = sides_of(words)
-    border = _shares(np.concatenate(sides))
+def _background(words: Colours, border: Shares, shares: Shares) -> int | None:
+    """It lies round the art on every side, unlike a sky, and is more than a line; or its colour gives it away."""
     corners = words[[0, 0, -1, -1], [0, -1, 0, -1]]
     evidence: Shares = {}
     for colour in {*list(border)[:4], *list(shares)[:8]}:
         round_it, share = border.get(colour, 0), shares.get(colour, 0)
-        reached = sum(bool(np.mean(side == colour) > 0.04) for side in sides)
+        reached = sum(bool(np.mean(side == colour) > 0.04) for side in words.border)
         cornered = np.count_nonzero(corners == colour) >= 3
+        enough = {4: 0.25 if cornered else 0.5, 3: 0.4 if cornered else 0.7}.get(reached, 1)
         if _made_to_be_keyed(colour) and share > 0.04 and (round_it > 0.1 or _rgb(colour) == _MAGENTA):
-            evidence[colour] = 0.5 + round_it + share
-        elif (reached >= 3 and round_it > 0.7) or (reached == 4 and round_it > (0.25 if cornered else 0.5)):
-            evidence[colour] = round_it + share
-        elif round_it > 0.3 and share > 0.5 and reached >= 3 and cornered:
-            evidence[colour] = round_it
+            evidence[colour] = 0.3 + round_it * share**0.5
+        elif round_it > enough and share > _LEAST_SHARE:
+            evidence[colour] = round_it * share**0.5
     return max(evidence, key=evidence.__getitem__, default=None)
 
 
@@ -111,13 +105,13 @@ def _own_index(sheet: Sheet, colour: Rgb) -> int | None:
     if len(twins) < 2 or len(sheet.layers) > 1:
         return None
     plane = sheet.layers[0].plane
-    border = np.bincount(np.concatenate(sides_of(plane.read())), minlength=256)[twins]
+    border = np.bincount(np.concatenate(Colours(plane.read()).border), minlength=256)[twins]
     used = np.isin(twins, plane.read(Rect(0, 0, _LOOKED_AT, _LOOKED_AT).intersection(plane.rect)))
     return twins[border.argmax()] if used.sum() > 1 and border.max() > 0.9 * border.sum() else None
 
 
-def _noisy_key(words: Words) -> Key | None:
-    border = as_rgba(np.concatenate(sides_of(words)))[:, :3].astype(int)
+def _noisy_key(words: Colours) -> Key | None:
+    border = as_rgba(np.concatenate(words.border))[:, :3].astype(int)
     middle = np.median(border, 0).astype(int)
     if np.mean(np.abs(border - middle).max(1) <= _NOISE // 4) < 0.75:
         return None
@@ -126,9 +120,10 @@ def _noisy_key(words: Words) -> Key | None:
     return Key((colours,)) if _LEAST_SHARE < colours.matches(as_rgba(_thinned(words))).mean() < 0.995 else None
 
 
-def _thinned(words: Words) -> Words:
+def _thinned(words: Colours) -> Words:
     """Odd strides, which do not fall in step with the usual grids."""
-    return words[:: words.shape[0] // _SAMPLED | 1, :: words.shape[1] // _SAMPLED | 1]
+    height, width = words.stored.shape
+    return words[:: height // _SAMPLED | 1, :: width // _SAMPLED | 1]
 
 
 def _shares(words: Words) -> Shares:

@@ -3,19 +3,20 @@
 from core.document import Document
 from core.errors import Refusal
 from core.pixels import Bits
+from core.slicing.colours import ink_of
 from core.slicing.cut import Cut, grid_cut, whole_cut
 from core.slicing.grid import Grid, Shape
-from core.slicing.picture import Picture, words_and_ink
+from core.slicing.picture import Picture
 from core.slicing.recut import recut
 
 
 def cut_by_grid(document: Document, grid: Grid) -> Document:
-    _, ink = words_and_ink(document)
+    ink = ink_of(document)
     return _applied(document, grid_cut(ink, grid), ink)
 
 
 def cut_whole(document: Document) -> Document:
-    return _applied(document, whole_cut(document.sheet.size), words_and_ink(document)[1])
+    return _applied(document, whole_cut(document.sheet.size), ink_of(document))
 
 
 def cut_automatically(document: Document, file_name: str) -> Document:

@@ -3,12 +3,13 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from core.pixels import Bits
 from core.slicing.profile import Floats, Ints, Profile
-from core.slicing.weights import Clues
+from core.slicing.weights import Clues, score
 
 SMALLEST_PITCH = 4
 _PEAKS = 4
@@ -17,11 +18,15 @@ _MANY = 4.5
 _WIDEST_SPACING = 8
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Comb:
     pitch: int
     phase: int  # where the first cell's share begins: a little before the sheet, if gutters lie only between cells
     clues: Clues
+
+    @cached_property
+    def score(self) -> float:
+        return score(self.clues)
 
     @property
     def single(self) -> bool:
@@ -60,7 +65,7 @@ def combs_along(profile: Profile, pitches: Iterable[int]) -> list[Comb]:
 
 def folded(values: Floats | Ints | Bits, pitch: int, phase: int = 0) -> Floats:
     """The sum of the values at each place within the pitch."""
-    return np.bincount((np.arange(len(values)) - phase) % pitch, values, pitch)
+    return np.bincount((np.arange(len(values)) - phase) % pitch, values, pitch).astype(float, copy=False)
 
 
 def roundness(side: int) -> float:
@@ -99,7 +104,8 @@ def _clues(profile: Profile, pitch: int, phase: int) -> Clues:
     graded["blind"] = graded["severed"] * max(0, 1 - 2 * reason)
     graded["clean and alike"] = graded["clean"] * max(0, graded["same mass"])
     # The more cuts agree, the less likely it is chance.
-    return clues | graded | {f"{name} often": value * many for name, value in graded.items()} | _shares(profile, cuts)
+    often = {f"{name} often": value * many for name, value in graded.items()}
+    return {name: float(value) for name, value in (clues | graded | often | _shares(profile, cuts)).items()}
 
 
 def _fit(profile: Profile, pitch: int, phase: int) -> Clues:
@@ -125,9 +131,8 @@ def _damage(profile: Profile, cuts: Ints, pitch: int) -> Clues:
     flow, zoom = profile.flow, min(profile.zoom, pitch // 2)
     peaks = np.maximum.reduceat(flow[: profile.stop], np.append(profile.start, cuts + 1).clip(max=profile.stop - 1))
     severed = np.minimum(1, flow[cuts] / (np.minimum(peaks[:-1], peaks[1:]) + 1e-3))
-    inside = np.sort(flow[profile.start + 1 : profile.stop])
-    chance = np.searchsorted(inside, flow[cuts], "right") / len(inside)
-    rank = np.searchsorted(np.sort(profile.jolt), profile.jolt[cuts]) / (profile.length + 2)
+    chance = profile.flows.searchsorted(flow[cuts], "right") / len(profile.flows)
+    rank = profile.jolts.searchsorted(profile.jolt[cuts]) / (profile.length + 2)
     edge = profile.edge
     beside = np.maximum(edge[np.maximum(cuts - zoom, 0)], edge[np.minimum(cuts + zoom, profile.length)])
     contrast = (edge[cuts] - beside) / (edge[cuts] + beside + 2)
@@ -144,7 +149,7 @@ def _damage(profile: Profile, cuts: Ints, pitch: int) -> Clues:
 
 def _repetition(profile: Profile, pitch: int) -> Clues:
     shape, detail = profile.shape_likeness, profile.detail_likeness
-    both = shape + detail
+    both = profile.likeness
     parts = [both[round(pitch / n)] - both[round(pitch / n / 2)] for n in (2, 3, 5) if pitch >= n * SMALLEST_PITCH]
     reach = max(profile.zoom, 1 + pitch // 16) if profile.zoom < pitch else 1
     return {

@@ -1,13 +1,11 @@
 """Guesses how a sheet is laid out, by weighing every likely grid against its islands."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 from core.errors import Refusal
 from core.geometry import Rect
-from core.slicing.cut import Cut, grid_cut
+from core.slicing.cut import Cut, grid_cut, whole_cut
 from core.slicing.grid import Grid, Shape
 from core.slicing.grids import possible_grids
 from core.slicing.gutters import without_extrusion
@@ -16,27 +14,23 @@ from core.slicing.picture import Picture
 from core.slicing.profile import profiles_of
 from core.slicing.rows import loose_cut
 from core.slicing.sprites import found_sprites
-from core.slicing.weights import BEYOND_DOUBT, Clues, score
+from core.slicing.weights import Evidence, beyond_doubt, likelihoods
 
 
-@dataclass(frozen=True)
-class Guess:
+class Guess(NamedTuple):
     layout: Grid | list[Rect]
-    clues: list[Clues]
-
-    @cached_property
-    def score(self) -> float:
-        return sum(map(score, self.clues))
+    evidence: Evidence
 
 
 class Suggestion(NamedTuple):
     grid: Grid | None  # None for islands
     rects: list[Rect]
+    cut: Cut | None = None  # if it is known: the pivots of islands are slow to find
 
 
 def best_cut(picture: Picture, file_name: str) -> Cut:
     best = next(suggestions(picture, file_name))
-    return grid_cut(picture.art, best.grid) if best.grid else loose_cut(picture, best.rects)
+    return best.cut or loose_cut(picture, best.rects)
 
 
 def best_grid(picture: Picture, shape: Shape, file_name: str) -> Grid:
@@ -63,26 +57,38 @@ def suggestions(picture: Picture, file_name: str) -> Iterator[Suggestion]:
             if (kind := (grid.cell.w + grid.spacing.x, grid.cell.h + grid.spacing.y)) in seen:
                 continue
             try:
-                suggestion = Suggestion(grid, grid_cut(picture.art, grid).rects)
+                cut = grid_cut(picture.art, grid)
             except Refusal:  # too many frames
                 continue
+            suggestion = Suggestion(grid, cut.rects, cut)
             kind = kind if len(suggestion.rects) > 1 else "whole"
         if suggestion.rects and kind not in seen:
             seen.add(kind)
             yield suggestion
     if "whole" not in seen:
-        yield Suggestion(Grid(picture.size), [Rect(0, 0, *picture.size)])
+        cut = whole_cut(picture.size)
+        yield Suggestion(cut.grid, cut.rects, cut)
 
 
 def guesses(picture: Picture, file_name: str) -> Iterator[Guess]:
     """The likeliest first."""
     if not picture.shapes.any():
         return
-    ranked = [Guess(*grid) for grid in possible_grids(*profiles_of(picture), hints_in(file_name, picture.size))]
-    ranked.sort(key=lambda guess: -guess.score)
-    if ranked[0].score > BEYOND_DOUBT:
-        yield ranked.pop(0)
+    across, down = profiles_of(picture)
+    batches = possible_grids(across, down, hints_in(file_name, picture.size))
+    found = [Guess(*grid) for grid in next(batches)]
+    scores = likelihoods([guess.evidence for guess in found])
+    if decided := max(scores) > beyond_doubt():
+        yield found.pop(int(scores.argmax()))
     sprites, clues = found_sprites(picture)
     if len(sprites.areas) > 1:
-        ranked.append(Guess(sprites.rects, [clues]))
-    yield from sorted(ranked, key=lambda guess: -guess.score)
+        found.append(Guess(sprites.rects, ({}, {}, clues | across.context)))
+    if not decided:
+        found = _ranked(found)
+        yield found.pop(0)
+    yield from _ranked([*found, *(Guess(*grid) for grid in next(batches))])
+
+
+def _ranked(found: list[Guess]) -> list[Guess]:
+    scores = likelihoods([guess.evidence for guess in found])
+    return [found[place] for place in (-scores).argsort(kind="stable").tolist()]

@@ -1,20 +1,25 @@
 """The grids that a picture might be laid out on."""
 
+from collections.abc import Iterator
+from functools import cache
 from itertools import product
 
 from core.slicing.cells import bands_of, content_clues, shape_clues
 from core.slicing.combs import Comb, combs_along, likely_pitches
 from core.slicing.grid import Grid
-from core.slicing.gutters import grid_of, spans_of
+from core.slicing.gutters import Span, grid_of, spans_of
 from core.slicing.hints import Hint
-from core.slicing.profile import Profile
-from core.slicing.weights import Clues, score
+from core.slicing.profile import Floats, Profile
+from core.slicing.weights import Evidence
 
 _EXACT, _OTHERS = 3, 4  # how many combs a side keeps: those that divide it, and the best of the rest
+_OUT_OF_REACH = 10  # a comb that scores this much under its side's best is only ever a runner-up
+
+Found = list[tuple[Grid, Evidence]]
 
 
-def possible_grids(across: Profile, down: Profile, hints: list[Hint]) -> list[tuple[Grid, list[Clues]]]:
-    """Each side is judged alone, and then the best of one with the best of the other."""
+def possible_grids(across: Profile, down: Profile, hints: list[Hint]) -> Iterator[Found]:
+    """Each side is judged alone, and then one with the other. The contenders come first, and then all the rest."""
     widths, heights = {hint.cell.w for hint in hints}, {hint.cell.h for hint in hints}
     columns = combs_along(across, likely_pitches(across) | widths | {down.length})
     rows = combs_along(down, likely_pitches(down) | heights | {across.length})
@@ -22,26 +27,34 @@ def possible_grids(across: Profile, down: Profile, hints: list[Hint]) -> list[tu
     widths, heights = widths | {_best(rows).pitch, down.length}, heights | {_best(columns).pitch, across.length}
     columns, rows = _shortlist(across, columns, widths), _shortlist(down, rows, heights)
 
-    column_parts = [(comb, spans_of(across, comb), bands_of(down, across, comb)) for comb in columns]
-    row_parts = [(comb, spans_of(down, comb), bands_of(across, down, comb)) for comb in rows]
-    grids = []
-    for (x, x_spans, x_bands), (y, y_spans, y_bands) in product(column_parts, row_parts):
+    @cache
+    def parts(comb: Comb, profile: Profile, other: Profile) -> tuple[list[Span], Floats]:
+        return spans_of(profile, comb), bands_of(other, profile, comb)
+
+    def found(x: Comb, y: Comb) -> tuple[Grid, Evidence]:
+        (x_spans, x_bands), (y_spans, y_bands) = parts(x, across, down), parts(y, down, across)
         grid = grid_of(x_spans, y_spans)
-        shape = shape_clues(grid, x, y, across.picture.size, hints)
-        clues = [x.clues, y.clues, content_clues(y_bands, x), content_clues(x_bands, y), shape]
-        grids.append((grid, clues))
-    return grids
+        whole = shape_clues(grid, x, y, across.picture.size, hints) | across.context
+        return grid, (x.clues | content_clues(y_bands, x), y.clues | content_clues(x_bands, y), whole)
+
+    contenders = list(product(_within_reach(columns, hints), _within_reach(rows, hints)))
+    yield [found(*pair) for pair in contenders]
+    yield [found(*pair) for pair in product(columns, rows) if pair not in contenders]
 
 
 def _best(combs: list[Comb]) -> Comb:
-    return max((comb for comb in combs if not comb.single), key=lambda comb: score(comb.clues), default=combs[0])
+    return max((comb for comb in combs if not comb.single), key=lambda comb: comb.score, default=combs[0])
+
+
+def _within_reach(combs: list[Comb], hints: list[Hint]) -> list[Comb]:
+    least = max(comb.score for comb in combs) - _OUT_OF_REACH
+    return [comb for comb in combs if hints or comb.score >= least]
 
 
 def _shortlist(profile: Profile, combs: list[Comb], wanted: set[int]) -> list[Comb]:
-    ranked = sorted((comb for comb in combs if not comb.single), key=lambda comb: -score(comb.clues))
-    exact = [comb for comb in ranked if comb.clues["exact"]]
-    kept = [combs[0], *exact[:_EXACT]]
+    ranked = sorted((comb for comb in combs if not comb.single), key=lambda comb: -comb.score)
+    kept = [combs[0], *[comb for comb in ranked if comb.clues["exact"]][:_EXACT]]
     kept += [comb for comb in ranked if comb not in kept][:_OTHERS]
     for pitch in sorted(wanted - {comb.pitch for comb in kept}):
-        kept += sorted(combs_along(profile, [pitch])[1:], key=lambda comb: -score(comb.clues))[:1]
+        kept += sorted(combs_along(profile, [pitch])[1:], key=lambda comb: -comb.score)[:1]
     return kept

@@ -40,7 +40,7 @@ def spans_of(profile: Profile, comb: Comb) -> list[Span]:
             offset, spacing = phase + lead, lead + trail
             far = (length - offset + spacing) % pitch
             if spacing < pitch and (far == offset or offset in (0, spacing) or spacing == 0):
-                merit = 3 * (far == offset) + (offset == 0) + (offset in (0, spacing)) + (spacing == 0)
+                merit = 3.0 * (far == offset) + (offset == 0) + (offset in (0, spacing)) + (spacing == 0)
                 tight = (lead, trail) == (before, after)
                 merit += 2.5 * bool(ruled and all((line - lead) % pitch >= pitch - spacing for line in ruled))
                 spans.append(Span(merit + tight + 2 * roundness(pitch - spacing), offset, pitch - spacing, spacing))

@@ -27,7 +27,7 @@ def hints_in(file_name: str, sheet: Size) -> list[Hint]:
         counts = Size(count, 1) if strip or sheet.w >= sheet.h else Size(1, count)
         if cell := _divided(sheet, counts):
             hints.append(Hint(cell, bool(strip)))
-    return hints
+    return [hint for hint in hints if hint.firm or hint.cell != sheet]  # that is only the size of the file
 
 
 def _divided(sheet: Size, counts: Size) -> Size | None:

@@ -90,7 +90,7 @@ def _roots(starts: Ints, stops: Ints, stride: int) -> Ints:
 
     Of two runs that touch, one is always the first to touch the other from its side, so two links a run are enough.
     """
-    runs = np.arange(len(starts), dtype=np.int32)
+    runs: Ints = np.arange(len(starts), dtype=np.int32)
 
     def first_touching(shift: int) -> Ints:
         found = np.searchsorted(stops, starts + shift).astype(np.int32).clip(max=len(runs) - 1)

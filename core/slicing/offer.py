@@ -34,7 +34,10 @@ def offer_of(document: Document, file_name: str, count: int) -> Offer:
         best[-1] = islands
     area = _telling_area(best, document.sheet.rect)
     pixels = cut_out(document, area, -(-max(area.size) // _MOST_PIXELS_ACROSS)).keyed
-    outlines = [list(islice(filter(area.overlaps, each.rects), _MOST_OUTLINES)) for each in best]
+    outlines = [
+        list(islice(filter(area.overlaps, each.rects), _MOST_OUTLINES)) if len(each.rects) > 1 else [area]
+        for each in best
+    ]
     return Offer(best, area, pixels, outlines)
 
 

@@ -1,5 +1,7 @@
 """What can be measured along one side of a picture. Written for columns; a turned picture gives its rows."""
 
+import math
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -7,11 +9,12 @@ from numpy.typing import NDArray
 
 from core.pixels import Words, as_rgba
 from core.slicing.picture import Picture
+from core.slicing.weights import Clues
 
 Floats: TypeAlias = NDArray[np.floating]
 Ints: TypeAlias = NDArray[np.integer]
 
-_SAMPLED_PIXELS = 2**17
+_SAMPLED_PIXELS = 2**16
 _FEWEST_SAMPLED_ROWS = 32
 _PLAIN_STEP = 0.25  # a change of colour this large, of the full range, is as much an edge as any
 
@@ -36,14 +39,23 @@ class Profile:
         self.contact = np.pad(shared.sum(0), 1)  # how much ink meets ink
         self.flow = np.pad((shared * (1 - 0.8 * step)).sum(0), 1)  # and carries on in the same colour
         self.jolt = np.pad((shared * change).sum(0), 1) / (self.contact + 1)  # or how sharply it does not
+        self.flows, self.jolts = np.sort(self.flow[self.start + 1 : self.stop]), np.sort(self.jolt)
         self.zoom = _zoom(self.edge)
 
         # Unequal weights, so that hues of one brightness differ too.
-        tone = np.tensordot(np.float32([0.5, 0.9, 0.2, 0.5]), colours[..., self.start : self.stop], 1)
+        tone = np.tensordot(np.array([0.5, 0.9, 0.2, 0.5], np.float32), colours[..., self.start : self.stop], 1)
         self.shape_likeness = _likeness(tone - tone.mean(1, keepdims=True), self.length)
         self.detail_likeness = _likeness(np.diff(tone, prepend=tone[:, :1]), self.length)
+        self.likeness = self.shape_likeness + self.detail_likeness
         outline = np.sqrt(mass[None, self.start : self.stop])
         self.mass_likeness = _likeness(outline - outline.mean(), self.length)
+
+    @cached_property
+    def context(self) -> Clues:
+        """What kind of picture this is. The same for every guess, so it counts only together with other clues."""
+        width, height = self.picture.size
+        solid = self.mass.sum() / (width * height)
+        return {"solid": solid, "opaque": solid > 0.97, "large sheet": min(2, math.log2(width * height) / 10)}
 
 
 def profiles_of(picture: Picture) -> tuple[Profile, Profile]:

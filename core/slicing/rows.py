@@ -43,21 +43,23 @@ def steady_pivots(art: Callable[[Rect], Words], rects: list[Rect]) -> list[Point
     grounds = _grounds(rects)
     if len(rects) == 1:
         return [Point(rects[0].w // 2, grounds[0])]
-    width = 2 * max(rect.w for rect in rects)
+    reach = max(rect.w for rect in rects) // 2  # the first sprite's middle may lie beside a narrower one
+    width = 4 * reach + 4
     heights = np.unique(np.linspace(1, max(grounds), _COMPARED_ROWS).astype(int))
     turns = np.exp(2j * np.pi * np.fft.rfftfreq(width))
-    pivots: list[Point] = []
+    xs: list[int] = []
     seen = np.zeros((4, len(heights), len(turns)), complex)  # the spectrum of the sprites so far, on their pivots
     for rect, ground in zip(rects, grounds, strict=True):
         ys = ground - heights
         strips = art(rect)[ys.clip(0, rect.h - 1)] * ((ys >= 0) & (ys < rect.h))[:, None]
         spectrum = np.fft.rfft(premultiplied(strips), width)
-        match = np.fft.irfft((spectrum * seen.conj()).sum((0, 1)), width)[: rect.w + 1]
+        places = np.arange(-reach, rect.w + reach + 1)
+        match = np.fft.irfft((spectrum * seen.conj()).sum((0, 1)), width)[places]
         # Where nothing tells, as for the first sprite, the middle wins.
-        x = int((match - 1e-3 * np.abs(np.arange(rect.w + 1) - rect.w // 2)).argmax())
-        seen = 0.7 * seen + spectrum * turns**x
-        pivots.append(Point(x, ground))
-    return pivots
+        xs.append(int(places[(match - 1e-3 * np.abs(places - rect.w // 2)).argmax()]))
+        seen = 0.7 * seen + spectrum * turns ** xs[-1]
+    lean = sorted(x - rect.w // 2 for x, rect in zip(xs, rects, strict=True))[len(xs) // 2]
+    return [Point(x - lean, ground) for x, ground in zip(xs, grounds, strict=True)]
 
 
 def _grounds(rects: list[Rect]) -> list[int]:
@@ -68,7 +70,7 @@ def _grounds(rects: list[Rect]) -> list[int]:
     """
     tops, bottoms = np.array([(rect.y, rect.bottom) for rect in rects]).T
     scatter = [np.abs(edge - np.median(edge)).mean() for edge in (tops, bottoms, (tops + bottoms) / 2)]
-    on_feet = np.mean(bottoms == np.median(bottoms)) > 0.5 and scatter[1] < scatter[0]
+    on_feet = np.mean(bottoms == np.median(bottoms)) > 0.5 and scatter[1] <= scatter[0]
     if tops.max() < bottoms.min() and (on_feet or scatter[2] <= 0.5 < scatter[0]):
         return [int(np.median(bottoms)) - rect.y for rect in rects]
     return [rect.h for rect in rects]

@@ -19,7 +19,7 @@ def parted(picture: Picture, islands: Islands) -> Islands | None:
     shapes = picture.shapes
     if shapes.size > _LARGEST_ATLAS or not (shapes[0].any() and shapes[:, 0].any()):
         return None
-    colours = premultiplied(picture.words * shapes)
+    colours = premultiplied(picture.words[:] * shapes)
     pieces = _pieces(shapes, _flow(colours), _flow(colours.swapaxes(1, 2)))
     if len(pieces) < max(_CLUMP + len(islands.areas), 1.5 * len(islands.areas)):
         return None
@@ -30,7 +30,7 @@ def parted(picture: Picture, islands: Islands) -> Islands | None:
 def _flow(colours: Floats) -> Floats:
     """How surely each pixel and the one to its right belong together."""
     change = np.abs(np.diff(colours)).max(0)
-    return np.minimum(colours[3, :, 1:], colours[3, :, :-1]) * np.maximum(0.2, 1 - 2.5 * change)
+    return np.asarray(np.minimum(colours[3, :, 1:], colours[3, :, :-1]) * np.maximum(0.2, 1 - 2.5 * change))
 
 
 def _pieces(shapes: Bits, across: Floats, down: Floats) -> list[Rect]:

@@ -1,101 +1,65 @@
-"""How much each clue counts."""
+"""How much each clue counts. The numbers are in weights.json, which `python -m tests.core.slicing.fit` writes.
 
+A guess's score is a weighted sum of its clues, plus corrections for clues that matter only together: a cut through
+ink is damning on a sheet with clear gutters, and says little on an opaque one. Each correction is a second weighted
+sum that counts only when it is above zero.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
 from typing import TypeAlias
 
-Clues: TypeAlias = dict[str, float]
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
 
-WEIGHTS: Clues = {
-    "alike": -4.49,
-    "alike often": 3.01,
-    "blind": -1.68,
-    "blind often": -0.65,
-    "both ways": -1.47,
-    "centred": -0.25,
-    "clean": -0.24,
-    "clean and alike": 0.14,
-    "clean and alike often": 0.34,
-    "clean often": 0.37,
-    "closely packed": 0.47,
-    "column": -1.26,
-    "crowded": -0.36,
-    "cuts": -1.17,
-    "cuts often": 0.75,
-    "even far margins": 1.1,
-    "even margins": 1.23,
-    "exact": 2.27,
-    "flush": 3.37,
-    "fragments left": 2.5,
-    "from corner": 1.47,
-    "gathered": 0.74,
-    "half a cell": 0.3,
-    "half a cell often": 0.36,
-    "holes": 5.37,
-    "hollow": -8.05,
-    "idle": -3.33,
-    "ink left out": -2.87,
-    "islands": -3.97,
-    "islands differ": -9.36,
-    "islands fill the sheet": 6.71,
-    "islands in line": 3.02,
-    "islands in the corner": 0.51,
-    "islands nearly alike": 0.4,
-    "lopsided": 0.67,
-    "many islands": 2.86,
-    "named": 4.0,
-    "named firmly": 20.0,
-    "off centre": -1.2,
-    "off peak": -1.25,
-    "off peak often": 0.07,
-    "one large island": -6.28,
-    "outside": -2.33,
-    "overhang": -1.11,
-    "parted": -2.73,
-    "plain": 1.79,
-    "round": 0.29,
-    "round cell": 1.14,
-    "ruled": -2.64,
-    "ruled often": 2.86,
-    "same detail": 4.78,
-    "same detail often": -1.08,
-    "same mass": 1.75,
-    "same mass often": -0.47,
-    "scraps": 2.2,
-    "seam": 1.16,
-    "seam often": -0.63,
-    "several cells": 1.08,
-    "several cells often": -1.6,
-    "severed": -1.91,
-    "severed often": -1.59,
-    "sharpest": -1.01,
-    "sharpest often": 0.09,
-    "slack": 0.64,
-    "slivers": -0.17,
-    "small cell": 0.97,
-    "small islands": -1.2,
-    "spaced": -0.24,
-    "splits pixels": -4.22,
-    "square": 1.46,
-    "stretched": -1.29,
-    "through some": -0.64,
-    "through unevenly": 0.65,
-    "tiny": -4.02,
-    "touching": -0.77,
-    "touching often": 0.22,
-    "two islands": -0.57,
-    "unequal": 0.03,
-    "uneven gutters": -2.67,
-    "uneven offset": -0.96,
-    "unlike neighbours": 1.1,
-    "valley": 0.13,
-    "valley often": 0.61,
-    "waisted": -2.75,
-    "wandering": -9.59,
-    "whole": 3.66,
-}
+Clues: TypeAlias = dict[str, float]
+Evidence: TypeAlias = tuple[Clues, Clues, Clues]  # along x, along y, and of the guess as a whole
+
+FILE = Path(__file__).with_suffix(".json")
+
+
+class Correction(msgspec.Struct):
+    weights: list[float]  # for the columns of `tabulated`
+    bias: float
+    effect: float
+
+
+class Fitted(msgspec.Struct):
+    weights: Clues
+    corrections: list[Correction] = []
+    beyond_doubt: float = float("inf")  # islands never score this much
+
+
+@cache
+def fitted() -> Fitted:
+    return msgspec.json.decode(FILE.read_bytes(), type=Fitted)
+
+
+def beyond_doubt() -> float:
+    return fitted().beyond_doubt
 
 
 def score(clues: Clues) -> float:
-    return float(sum(WEIGHTS.get(name, 0) * value for name, value in clues.items()))
+    """Without the corrections: enough to shortlist the ways of cutting one side."""
+    weights = fitted().weights
+    return float(sum([weights.get(name, 0) * value for name, value in clues.items()]))
 
 
-BEYOND_DOUBT = 22
+def tabulated(guesses: Sequence[Evidence], names: Sequence[str]) -> NDArray[np.float32]:
+    """A row for each guess: every clue's total, and then how much its two sides differ in it."""
+    parts = [[clues.get(name, 0) for name in names] for evidence in guesses for clues in evidence]
+    x, y, whole = np.array(parts, np.float32).reshape(-1, 3, len(names)).swapaxes(0, 1)
+    return np.hstack([x + y + whole, np.abs(x - y)])
+
+
+def likelihoods(guesses: Sequence[Evidence]) -> NDArray[np.floating]:
+    """Each guess's score: the logarithm of its odds against the sheet's other guesses."""
+    weights, corrections = fitted().weights, fitted().corrections
+    table = tabulated(guesses, list(weights))
+    scores = table[:, : len(weights)] @ np.array(list(weights.values()))
+    if corrections:
+        sums = table @ np.array([each.weights for each in corrections]).T + [each.bias for each in corrections]
+        scores += np.maximum(sums, 0) @ [each.effect for each in corrections]
+    return np.asarray(scores)

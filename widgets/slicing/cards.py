@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from core.slicing.offer import Offer
 
 CARD_COUNT = 4
+CUT_COLOUR = "#ffc933"  # on art, so the same in both themes
 _HEIGHT, _CAPTION = 78, 15
 
 
@@ -70,10 +71,11 @@ class Card(QToolButton):
             painter.fillRect(target, checker_brush(4))
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, target.width() < 2 * self._image.width())
             painter.drawImage(target, self._image)
+            painter.fillRect(target, QColor(0, 0, 0, 70))  # so that the cuts stand out
             painter.setClipRect(target.adjusted(-1, -1, 1, 1))
             painter.translate(target.topLeft())
             painter.scale(scale, scale)
-            painter.setPen(outline_pen(colours.accent))
+            painter.setPen(outline_pen(CUT_COLOUR))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRects([QRectF(*rect.within(area)) for rect in self._outlines])
 

@@ -1,6 +1,7 @@
 """Applies cuts to the current document, for every control that makes one."""
 
 from dataclasses import dataclass
+from itertools import islice
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, Signal
@@ -15,6 +16,7 @@ from widgets.tab import Tab
 from widgets.tasks import Task
 
 _PIXELS_A_FRAME = 1024  # making a frame takes about as long as looking at so many pixels
+_FRAMES_COMPARED = 200
 _DETECTING = 8  # and finding a cut takes this many times as long as applying one
 
 
@@ -35,12 +37,23 @@ class Cutter(QObject):
         self._editor = editor
         self._trials: WeakKeyDictionary[Tab, _Trial] = WeakKeyDictionary()
         self._distances: WeakKeyDictionary[Tab, int | None] = WeakKeyDictionary()
+        self._grids: WeakKeyDictionary[Tab, Grid] = WeakKeyDictionary()
         self._task: Task | None = None
 
     @property
     def distance(self) -> int | None:
         """The merge distance for islands; None is automatic."""
         return self._distances.get(self._editor.tab)
+
+    @property
+    def grid(self) -> Grid | None:
+        """The document's; or the last that it had, while hand work has left most frames on it."""
+        tab = self._editor.tab
+        if tab.document.grid:
+            self._grids[tab] = tab.document.grid
+            return tab.document.grid
+        last, frames = self._grids.get(tab), list(islice(tab.document.frames.values(), _FRAMES_COMPARED))
+        return last if last and 2 * sum(last.cell_at(f.rect.origin) == f.rect for f in frames) > len(frames) else None
 
     @property
     def file_name(self) -> str:

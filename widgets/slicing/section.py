@@ -12,11 +12,10 @@ from core.progress import Progress
 from core.slicing.grid import Grid, Shape
 from widgets.controls import NumberBox, Segments, label, named, row
 from widgets.editor import Editor
-from widgets.slicing.cards import CARD_COUNT, Cards
+from widgets.slicing.cards import CARD_COUNT, CUT_COLOUR, Cards
 from widgets.slicing.cutter import Cutter
 from widgets.slicing.grid_form import GridForm
 from widgets.tasks import Task
-from widgets.theme import theme
 from widgets.viewer.frame_marks import outline_pen
 from widgets.viewer.viewer import SheetViewer
 from widgets.viewer.viewport import Viewport
@@ -138,7 +137,7 @@ class CutSection(QWidget):
         from core.slicing.review import padding_note
 
         document = self._editor.document
-        grid, size, count = document.grid, document.sheet.size, len(document.frames)
+        grid, size, count = self._cutter.grid, document.sheet.size, len(document.frames)
         self._ways.show_value(grid.shape(size).value if grid else _ISLANDS if count else Shape.WHOLE.value)
         self._form.setVisible(bool(grid or not count))
         self._merging.setVisible(bool(count and not grid))
@@ -201,7 +200,7 @@ class CutSection(QWidget):
 
     def _paint_pointed(self, painter: QPainter, viewport: Viewport) -> None:
         if self._pointed and len(self._pointed.rects) <= _MOST_SHOWN:
-            painter.setPen(outline_pen(theme().warning))
+            painter.setPen(outline_pen(CUT_COLOUR))
             painter.drawRects([viewport.rect(rect) for rect in self._pointed.rects])
 
 

@@ -1,6 +1,7 @@
 """The Slice tool: draws, moves, resizes and splits frames."""
 
 from enum import StrEnum
+from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
@@ -14,6 +15,7 @@ from widgets.actions import Actions
 from widgets.controls import Segments, action_button, named, row
 from widgets.editor import Editor
 from widgets.slicing.cutter import Cutter
+from widgets.tab import Tab
 from widgets.theme import theme
 from widgets.viewer.frame_marks import outline_pen
 from widgets.viewer.tool import ViewerTool
@@ -41,7 +43,7 @@ _MODES = {
 
 
 class SliceTool(ViewerTool):
-    id, name, icon, keys, order = "slice", "Slice", "vector-square-edit", "Shift+C", 1
+    id, name, icon, keys, order = "slice", "Slice", "content-cut", "Shift+C", 1
     hint = (
         "Click a sprite or drag to make a frame. Drag frames or their edges; arrows nudge. Shift adds to the selection."
     )
@@ -75,6 +77,7 @@ class SliceTool(ViewerTool):
 
     def press(self, pointer: Pointer) -> None:
         editor = self._editor
+        editor.end_gesture()
         self._start, self._moved, self._held = pointer, False, []
         self._grip = grip = self._grip_at(pointer)
         if grip and not (pointer.shift or pointer.ctrl):
@@ -111,14 +114,19 @@ class SliceTool(ViewerTool):
         elif band and adding:
             editor.select(frames=tuple(dict.fromkeys([*selected, *(f.id for f in editor.frame_index.touching(band))])))
         elif band:
-            self._add(None if band.empty else band)
+            self._add(editor.tab, None if band.empty else band)
         elif grip and adding:
             id = grip.frame.id
             editor.select(frames=tuple(each for each in selected if each != id) if id in selected else (*selected, id))
         elif grip and not self._moved:
             editor.select(frames=(grip.frame.id,))
         elif not grip:
-            self._add(sprite_at(editor.document, pointer.pixel, self._cutter.distance))
+            at, distance = pointer.pixel, self._cutter.distance
+            editor.work_out(
+                "Finding the sprite",
+                lambda document, _: sprite_at(document, at, distance),
+                partial(self._add, editor.tab),
+            )
 
     def key_press(self, event: QKeyEvent) -> bool:
         """Arrows move the selected frames; with Shift, their right and bottom edges."""
@@ -176,17 +184,23 @@ class SliceTool(ViewerTool):
         label = ("Resize frame" if grip.resizes else "Move frame") + "s" * (len(frames) > 1)
         self._editor.apply(label, lambda document: reshape_frames(document, after), (label, frames[0].id))
 
-    def _add(self, rect: Rect | None) -> None:
+    def _add(self, tab: Tab, rect: Rect | None) -> None:
         from core.commands.slicing_by_hand import add_frame
 
         editor = self._editor
+        if tab is not editor.tab:
+            return
         same = [frame.id for frame in editor.frame_index.touching(rect) if frame.rect == rect] if rect else []
         if rect is None or same:
             editor.select(frames=tuple(same[:1]))
             return
-        id, animation = editor.document.next_frame_id, editor.selection.animation if self._animates else None
-        if editor.apply("Add frame", lambda document: add_frame(document, rect, animation)):
-            editor.select(frames=(id,))
+        animation = editor.selection.animation if self._animates else None
+        editor.apply_slowly(
+            "Add frame",
+            lambda document: add_frame(document, rect, animation),
+            lambda: editor.select(frames=(next(reversed(editor.document.frames)),)),
+            pixels=rect.w * rect.h,
+        )
 
 
 def _cursor_for(grip: Grip | None) -> Qt.CursorShape:

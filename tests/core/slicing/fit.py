@@ -1,80 +1,128 @@
-"""Fits the detector's weights: `python -m tests.core.slicing.fit [FOLDER ...]` rewrites core/slicing/weights.py.
+"""Fits the detector's weights: `python -m tests.core.slicing.fit [FOLDER ...]` rewrites core/slicing/weights.json.
 
 It learns from generated sheets, and from each folder's real sheets, both as they are and laid out again. The weights
 are those under which the right guesses are likeliest (a softmax over each sheet's guesses).
 """
 
-import re
 import sys
-from collections import Counter
 from itertools import chain
+from multiprocessing import Pool
 from pathlib import Path
 
+import msgspec
 import numpy as np
 from scipy.optimize import minimize
 
-from core.slicing import weights
 from core.slicing.cut import grid_cut
 from core.slicing.detect import guesses
 from core.slicing.grid import Grid
 from core.slicing.picture import Picture
+from core.slicing.weights import FILE, Correction, Fitted, fitted, tabulated
 from tests.core.slicing import samples
 
 SEED = 1  # measure with any other
-GIVEN = {"named": 4.0, "named firmly": 20.0}  # the samples have no telling names to learn these from
-_SHRINKAGE = 0.05
+GIVEN = {"named": 5.0, "named firmly": 30.0}  # the samples have no telling names to learn these from
+_SHRINKAGE, _CORRECTION_SHRINKAGE = 0.3, 2.0
+_CORRECTIONS, _ROUNDS = 10, 3  # several small sets, averaged, are steadier than one large one
+_HOPELESS = 14  # guesses this far behind teach the corrections nothing
 
 
 def judged_guesses(case):
-    """The clues of each guess, and whether it is right. Islands are right where there is no grid, and only there."""
-    picture, right = Picture.of(case.document()), case.judge()
-    judged = []
-    for guess in guesses(picture, ""):
-        clues = Counter()
-        for part in guess.clues:
-            clues.update({name: float(value) for name, value in part.items()})
-        if isinstance(guess.layout, Grid):
-            fits = case.style not in ("loose", "ripped") and right(grid_cut(picture.art, guess.layout).rects)
-        else:
-            fits = not case.aligned
-        judged.append((clues, fits))
-    return judged
+    """A table of the guesses' clues, and which are right. Islands are right where there is no grid, and only there."""
+    picture, holds = Picture.of(case.document()), case.judge()
+    found = list(guesses(picture, ""))
+    right = [
+        case.style not in ("loose", "ripped") and holds(grid_cut(picture.art, layout).rects)
+        if isinstance(layout, Grid)
+        else not case.aligned
+        for layout, _ in found
+    ]
+    return tabulated([guess.evidence for guess in found], list(fitted().weights)), np.array(right, bool)
 
 
-def fitted(sheets):
-    sheets = [sheet for sheet in sheets if any(right for _, right in sheet)]
-    names = sorted({name for sheet in sheets for clues, _ in sheet for name in clues} - GIVEN.keys())
-    table = np.array([[clues.get(name, 0) for name in names] for sheet in sheets for clues, _ in sheet])
-    right = np.array([right for sheet in sheets for _, right in sheet])
-    counts = [len(sheet) for sheet in sheets]
-    starts = np.cumsum([0, *counts[:-1]])
+class Lesson:
+    def __init__(self, sheets):
+        self.table, self.right = map(np.concatenate, zip(*sheets, strict=True))
+        self.counts = [len(right) for _, right in sheets]
+        self.starts = np.cumsum([0, *self.counts[:-1]])
 
-    def log_total(scores):
-        totals = np.logaddexp.reduceat(scores, starts)
-        return totals.sum(), np.exp(scores - totals.repeat(counts)) @ table
+    def loss(self, scores):
+        """How surprising the right guesses are, and how that changes with each score."""
+        good = np.where(self.right, scores, -1e9)
+        of_all, of_good = (np.logaddexp.reduceat(each, self.starts) for each in (scores, good))
+        slope = np.exp(scores - of_all.repeat(self.counts)) - np.exp(good - of_good.repeat(self.counts))
+        return (of_all - of_good).sum(), slope.astype(np.float32)
+
+
+def fit(sheets):
+    """The clues are those that weights.json names: add a new one there, with any weight."""
+    names, sheets = list(fitted().weights), [sheet for sheet in sheets if sheet[1].any()]
+    weights = _weights(Lesson([(table[:, : len(names)], right) for table, right in sheets]))
+    padded = np.pad(weights, (0, len(names)))
+    close = [(table @ padded > (table @ padded)[right].max() - _HOPELESS) for table, right in sheets]
+    lesson = Lesson([(table[kept], right[kept]) for (table, right), kept in zip(sheets, close, strict=True)])
+    scores = lesson.table @ padded
+    rounds = [_corrections(lesson, scores, seed) for seed in range(_ROUNDS)]
+    inner, biases, effects = (np.concatenate(parts, -1) for parts in zip(*rounds, strict=True))
+    scores += np.maximum(lesson.table @ inner + biases, 0) @ effects / _ROUNDS
+    return Fitted(
+        dict(zip(names, _rounded(weights), strict=True)) | GIVEN,
+        [
+            Correction(*map(_rounded, (column, bias, effect / _ROUNDS)))
+            for column, bias, effect in zip(inner.T, biases, effects, strict=True)
+            if abs(effect) > 0.02
+        ],
+        _rounded(scores[lesson.table[:, names.index("islands")] > 0].max() + 1),
+    )
+
+
+def _weights(lesson):
+    def loss(weights):
+        surprise, slope = lesson.loss((lesson.table @ weights.astype(np.float32)).astype(float))
+        return surprise + _SHRINKAGE * weights @ weights, slope @ lesson.table + 2 * _SHRINKAGE * weights
+
+    return _lowest(loss, np.zeros(lesson.table.shape[1]))
+
+
+def _corrections(lesson, scores, seed):
+    def parts(values):
+        *inner, biases, effects = values.astype(np.float32).reshape(-1, _CORRECTIONS)
+        return np.array(inner), biases, effects
 
     def loss(values):
-        scores = table @ values
-        (every, every_slope), (good, good_slope) = log_total(scores), log_total(np.where(right, scores, -1e9))
-        return every - good + _SHRINKAGE * values @ values, every_slope - good_slope + 2 * _SHRINKAGE * values
+        inner, biases, effects = parts(values)
+        sums = np.maximum(lesson.table @ inner + biases, 0)
+        surprise, slope = lesson.loss(scores + sums @ effects)
+        inward = slope[:, None] * effects * (sums > 0)
+        slopes = np.vstack([lesson.table.T @ inward, inward.sum(0), slope @ sums]).ravel()
+        return surprise + _CORRECTION_SHRINKAGE * values @ values, slopes + 2 * _CORRECTION_SHRINKAGE * values
 
-    values = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", options={"maxiter": 600}).x
-    best_islands = (table @ values)[table[:, names.index("islands")] > 0].max()
-    return dict(zip(names, values.round(2).tolist(), strict=True)) | GIVEN, best_islands
+    return parts(_lowest(loss, np.random.default_rng(seed).normal(0, 0.1, (lesson.table.shape[1] + 2) * _CORRECTIONS)))
 
 
-def save(values, best_islands):
-    path = Path(weights.__file__)
-    lines = "".join(f'    "{name}": {value},\n' for name, value in sorted(values.items()))
-    text = re.sub(r"(?s)(WEIGHTS: Clues = \{\n).*?\}", lambda found: found[1] + lines + "}", path.read_text())
-    path.write_text(re.sub(r"BEYOND_DOUBT = \S+", f"BEYOND_DOUBT = {best_islands + 1:.0f}", text))
+def _lowest(loss, start):
+    return minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 300}).x
+
+
+def _rounded(values):
+    return (np.round(np.asarray(values, float), 3) + 0).tolist()
+
+
+def save(result):
+    lines = msgspec.json.format(msgspec.json.encode(result.weights), indent=1).decode()
+    corrections = ",\n".join(msgspec.json.encode(each).decode() for each in result.corrections)
+    FILE.write_text(
+        f'{{"weights": {lines},\n"beyond_doubt": {result.beyond_doubt},\n"corrections": [\n{corrections}\n]}}\n'
+    )
 
 
 def training_cases(folders):
-    yield from samples.generated(SEED, 1500)
+    yield from samples.generated(SEED, 3000)
     for folder in folders:
-        yield from chain(samples.real(folder), samples.laid_out_again(folder, SEED, 2500))
+        yield from chain(samples.real(folder), samples.laid_out_again(folder, SEED, 4500))
 
 
 if __name__ == "__main__":
-    save(*fitted(list(map(judged_guesses, training_cases(map(Path, sys.argv[1:]))))))
+    cases = (case for case in training_cases(map(Path, sys.argv[1:])) if case.ink.any() and case.ink.size < 600_000)
+    with Pool(2) as pool:
+        save(fit(list(pool.imap(judged_guesses, cases, 50))))

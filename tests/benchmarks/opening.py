@@ -1,0 +1,65 @@
+"""Opening, keying and cutting a 4096x4096 sheet of 4,096 cells, beside Pillow's bare decode. The target is 4x."""
+
+import tempfile
+import time
+import tracemalloc
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from core.opening import OpenOptions, open_document
+from core.progress import Progress
+from tests.core.slicing import drawings, layouts
+
+CELL, COLUMNS = 64, 64
+
+
+def sheets():
+    rng = np.random.default_rng(0)
+    rows = [(drawings.burst if row % 4 == 3 else drawings.walker)(rng, CELL, CELL, COLUMNS) for row in range(COLUMNS)]
+    case = layouts.on_grid([frame for row in rows for frame in row], [COLUMNS] * COLUMNS)
+    keyed = Image.fromarray(layouts.keyed(case, (255, 0, 255)).pixels).convert("RGB")
+    yield "alpha.png", Image.fromarray(case.pixels)
+    yield "keyed.png", keyed
+    yield "indexed.png", keyed.quantize(255, Image.Quantize.FASTOCTREE)
+    yield "keyed.bmp", keyed
+
+
+def decode(path):
+    with Image.open(path) as image:
+        image.load()
+
+
+def opened(path):
+    return open_document([path], OpenOptions(), Progress()).document
+
+
+def best_times(*works):
+    times = [[] for _ in works]
+    for _ in range(5):
+        for work, taken in zip(works, times, strict=True):
+            start = time.perf_counter()
+            work()
+            taken.append(time.perf_counter() - start)
+    return map(min, times)
+
+
+def main():
+    print(f"{'sheet':12} {'frames':>6} {'decode':>9} {'open':>9} {'ratio':>6}  arrays at peak")
+    with tempfile.TemporaryDirectory() as folder:
+        for name, image in sheets():
+            image.save(path := Path(folder, name))
+            bare, ours = best_times(partial(decode, path), partial(opened, path))
+            tracemalloc.start()
+            document = opened(path)
+            peak = tracemalloc.get_traced_memory()[1] / (4 * image.width * image.height)
+            tracemalloc.stop()
+            assert document.grid.cell == (CELL, CELL)
+            times = f"{1000 * bare:6.0f} ms {1000 * ours:6.0f} ms {ours / bare:5.1f}x"
+            print(f"{name:12} {len(document.frames):6} {times}  {peak:.2f}x its RGBA size")
+
+
+if __name__ == "__main__":
+    main()

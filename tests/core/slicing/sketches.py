@@ -1,0 +1,22 @@
+"""Sheets of plain blocks, and short ways to read a cut."""
+
+import numpy as np
+
+from core.document import Document
+from core.geometry import Rect
+from core.sheet import Sheet
+
+
+def blocks(size, *rects):
+    pixels = np.zeros((size[1], size[0], 4), np.uint8)
+    for rect in rects:
+        pixels[Rect(*rect).slices] = (200, 80, 40, 255)
+    return Document(Sheet.of(pixels))
+
+
+def rects_of(document):
+    return [frame.rect for frame in document.frames.values()]
+
+
+def steps_of(document):
+    return {each.name: [document.frames[step.frame].rect for step in each.steps] for each in document.animations}
