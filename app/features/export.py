@@ -63,7 +63,9 @@ def install(window: Window) -> None:
         "file.export_stage",
         "Record the Stage…",
         lambda: show_dialog(ExportJob(Path(), "gif", stage_seconds=_STAGE_SECONDS)),
+        menu="Stage",
         group=42,
+        icon="record-circle-outline",
         tip="Write what the stage shows as a GIF, APNG or WebP",
         enabled=lambda: not editor.document.stage.empty,
     )
