@@ -61,14 +61,11 @@ def _add_scene_switch(window: Window, director: Director) -> None:
 
 
 def _add_actors(window: Window, director: Director, stage_input: StageInput) -> None:
-    editor, actions = window.editor, window.ui_actions
+    actions = window.ui_actions
     add = partial(actions.add, menu="Stage", contexts=("stage",))
 
-    def animation() -> str:
-        return editor.animation.name if editor.animation else ""
-
     def add_one() -> None:
-        director.edit("Add actor", partial(add_actor, animation=animation()))
+        director.edit("Add actor", partial(add_actor, animation=director.animation))
 
     def remove() -> bool:
         return bool(director.actor) and director.edit("Remove actor", partial(remove_actor, index=director.selected))
@@ -85,7 +82,7 @@ def _add_actors(window: Window, director: Director, stage_input: StageInput) -> 
     add(
         "stage.four_modes",
         "Four Modes Side by Side",
-        lambda: director.edit("Four modes", partial(add_four_modes, animation=animation())),
+        lambda: director.edit("Four modes", partial(add_four_modes, animation=director.animation)),
         group=11,
         icon="view-column-outline",
         tip="The selected animation in copy, key, mask and alpha mode",
@@ -150,14 +147,6 @@ def _add_display(window: Window, director: Director) -> None:
         lambda: director.use_opengl(director.canvas.gl is None),
         group=31,
         checked=lambda: director.canvas.gl is not None,
-    )
-    add(
-        "stage.record",
-        "Record the Stage…",
-        lambda: window.ui_actions["file.export_stage"].trigger(),
-        group=41,
-        icon="record-circle-outline",
-        enabled=lambda: not director.stage.empty,
     )
 
 

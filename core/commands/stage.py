@@ -37,10 +37,12 @@ def add_actor(document: Document, animation: str, at: Point | None = None, **fie
     return _added(document, actor.but(at=at or next((spot for spot in spots if spot not in taken), middle), **fields))
 
 
-def add_player(document: Document) -> Document:
-    """Unless there is one."""
+def add_player(document: Document, animation: str = "") -> Document:
+    """Unless there is one. If no name tells which animation is the walk, `animation` is."""
     if document.stage.players:
         return document
+    if animation and not Casting(document).knows_walk:
+        document = set_state(document, State.WALK, animation)
     return add_actor(document, Casting(document).states[State.WALK], movement=Movement.PLAYER)
 
 

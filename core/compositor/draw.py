@@ -96,7 +96,7 @@ def _has_plain_rows(words: Words) -> bool:
 
 def _draw_bands(target: Words, batch: Batch, background: Words, clips: list[Rect], dirty: Bits, threads: int) -> None:
     kernels, bank, table, (height, width) = load_kernels(), batch.bank, batch.bank.table, target.shape
-    restored = np.count_nonzero(dirty) * TILE * TILE if len(background) else 0
+    restored = int(np.count_nonzero(dirty)) * TILE * TILE if len(background) else 0
     threads = max(1, min(threads, (batch.area + restored) // _PIXELS_A_THREAD))
     for shift in _BAND_SHIFTS:
         if 4 * width << shift <= _BAND_BYTES and (threads - 1) * 2 << shift < height:

@@ -68,6 +68,8 @@ class Casting:
             self._families.setdefault(action, {}).setdefault(way, name)
         chosen = {state: name for state, name in document.stage.states.items() if not name or name in self.animations}
         self.guesses = {state: self._guess(state) for state in _ACTIONS}
+        self.knows_walk = bool(self.guesses[State.WALK] or chosen.get(State.WALK))
+        self.guesses[State.WALK] = self.guesses[State.WALK] or self.name_or_first(self.guesses[State.IDLE])
         walks = self.turns_of(chosen.get(State.WALK, self.guesses[State.WALK]))
         self.guesses |= {state: walks.get(way, "") for way, state in WALKS.items()}
         self.states = self.guesses | chosen  # a name for every state; empty if it has none
@@ -105,13 +107,10 @@ class Casting:
         raise ValueError("there is no animation to choose")
 
     def _guess(self, state: State) -> str:
-        """The plainest name with the best word. Names that are only directions are a walk; failing that, any is."""
+        """The plainest name with the best word. Names that are only directions are a walk."""
         rank = {word: place for place, word in enumerate(_ACTIONS[state].split())}
         found = [(rank[word], len(action), action) for action in self._families for word in action if word in rank]
-        if found:
-            family = self._families[min(found)[2]]
-        elif state is not State.WALK:
+        if not found and not (state is State.WALK and () in self._families):
             return ""
-        elif not (family := self._families.get((), {})):
-            return self.name_or_first(self._guess(State.IDLE))
+        family = self._families[min(found)[2] if found else ()]
         return family.get(ORIGIN) or next(iter(family.values()))

@@ -78,7 +78,7 @@ class State(StrEnum):
 class Performer(Model, frozen=True):
     """What an actor and a crowd have in common."""
 
-    animation: str = ""  # by name. If there is none such, an actor plays the first and a crowd plays them all
+    animation: str = ""  # by name. If there is none such, an actor plays the first and a crowd a mix
     movement: Movement = Movement.STAY
     mode: Mode | None = None  # by default, the stage's
     scale: int = 1

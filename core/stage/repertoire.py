@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from core.stage.records import FACINGS, ONE, POSE, REEL, ROLE
 _MOST_PARTS = 2**28  # of a tick; finer timing than this is rounded
 _FOR_EVER = 2**61
 _MOST_SCALED_SIDE = 4096  # a frame is never scaled past this
-_MOST_CROWD_ROLES = 64
+_MOST_MIXED_STEPS = 512  # a mixed crowd plays the first animations, up to this many steps in all
 
 
 class Part(NamedTuple):
@@ -64,9 +65,11 @@ class Repertoire:
         self._role_rows: list[tuple[object, ...]] = []
         self._roles: dict[Part, int] = {}
         *actors, crowd = parts_of(document.stage)
-        names = list(self.casting.animations)
-        self.actor_roles = [self._role(part) for part in actors if names]
-        names = [crowd.animation] if crowd.animation in names else names[:_MOST_CROWD_ROLES]
+        animations = self.casting.animations
+        self.actor_roles = [self._role(part) for part in actors if animations]
+        before = accumulate((len(animation.steps) for animation in animations.values()), initial=0)
+        mix = [name for name, steps in zip(animations, before, strict=False) if steps < _MOST_MIXED_STEPS]
+        names = [crowd.animation] if crowd.animation in animations else mix
         self.crowd_roles = [self._role(crowd._replace(animation=name)) for name in names if document.stage.crowd.count]
         self.tables = np.array(self._role_rows, ROLE), np.array(self._reel_rows, REEL), np.array(self._pose_rows, POSE)
 

@@ -71,7 +71,8 @@ def pygame_fps(count):
 
 def wait(seconds):
     loop = QEventLoop()
-    QTimer.singleShot(round(seconds * 1000), Qt.TimerType.PreciseTimer, loop.quit)
+    timer = QTimer(timerType=Qt.TimerType.PreciseTimer, timeout=loop.quit)
+    timer.start(round(seconds * 1000))
     loop.exec()
 
 

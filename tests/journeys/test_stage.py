@@ -216,7 +216,8 @@ def test_overlaps_light_up_and_the_overlay_counts(artist, stage):
     artist.wait(lambda: stage.details.overlaps and len(stage.details.actors) == 2)
 
     def lit():
-        return (pixels_of(stage.canvas) == (255, 32, 48)).all(2).sum() / stage.canvas.picture.zoom**2
+        red, green, _ = pixels_of(stage.canvas).transpose(2, 0, 1)
+        return ((red >= 192) & (green < 100)).sum() / stage.canvas.picture.zoom**2
 
     assert not lit()
     (x, y), (other_x, _) = stage.feet(0), stage.feet(1)

@@ -5,7 +5,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QRegion, QResizeEvent, QShowEvent, QTransform
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QHideEvent,
+    QPainter,
+    QPaintEvent,
+    QRegion,
+    QResizeEvent,
+    QShowEvent,
+    QTransform,
+)
 from PySide6.QtWidgets import QWidget
 
 from core.compositor.back_buffer import cell_runs
@@ -24,6 +34,7 @@ _MOST_AREAS = 96  # Qt repaints one large area sooner than more small ones than 
 
 
 class PreviewCanvas(QWidget):
+    focus_changed = Signal()
     exposure_changed = Signal()  # its size, or whether it can be seen
     fell_back = Signal(str)  # from OpenGL to raster, for this reason
 
@@ -92,8 +103,15 @@ class PreviewCanvas(QWidget):
         with QPainter(self) as painter:
             if self.gl:
                 painter.fillRect(event.rect(), QColor(theme().canvas))
+                self.gl.update()
             else:
                 self._paint(painter)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.focus_changed.emit()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.focus_changed.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.gl:

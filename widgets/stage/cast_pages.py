@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QPushButton, QToolButton, QWidget
 
+from core.blit import Mode
 from core.commands.stage import set_actor, set_crowd, set_state
 from core.commands.values import set_stage
 from core.document import Document
@@ -19,15 +20,15 @@ from widgets.preview.blit_bar import MODES
 from widgets.stage.director import Director
 from widgets.stage.page import Page, Read, Write
 
-_MOVEMENTS = {
+_CROWD_MOVEMENTS = {
     Movement.STAY: "Stay",
     Movement.BOUNCE: "Bounce",
     Movement.WRAP: "Wrap",
     Movement.FOLLOW: "Follow the mouse",
     Movement.WANDER: "Wander",
-    Movement.PLAYER: "Player",
 }
-_MODES = {None: "As the preview", **{mode: text for mode, (text, _) in MODES.items()}}
+_MOVEMENTS = _CROWD_MOVEMENTS | {Movement.PLAYER: "Player"}
+_MODES: dict[Mode | None, str] = {None: "As the preview", **{mode: text for mode, (text, _) in MODES.items()}}
 _CROWD_SIZES = {0: "None", 10: "10", 100: "100", 1_000: "1,000", 10_000: "10,000", 100_000: "100,000"}
 _ABSENT = {State.IDLE: "Stand still", State.WALK: "", State.ATTACK: "None", State.DIE: "Vanish"}
 _ARROWS = {
@@ -44,6 +45,12 @@ _ARROWS = {
 
 def _names(document: Document) -> dict[str, str]:
     return {animation.name: animation.name for animation in document.animations if animation.steps}
+
+
+def _describe(actor: Actor, names: Mapping[str, str]) -> str:
+    name = names.get(actor.animation) or next(iter(names), "")
+    details = [] if actor.movement is Movement.PLAYER else [name]
+    return ", ".join([*details, _MOVEMENTS[actor.movement], *([_MODES[actor.mode]] if actor.mode else [])])
 
 
 class _PerformerPage(Page):
@@ -64,7 +71,9 @@ class _PerformerPage(Page):
 
     def top_speed(self) -> QWidget:
         tip = "Top speed in pixels a second. A player, follower or wanderer walks at it"
-        return self.number(f"{self._who} top speed", (0, MAX_SPEED), *self.field("top_speed"), " px/s", tip)
+        box = self.number(f"{self._who} top speed", (0, MAX_SPEED), *self.field("top_speed"), " px/s", tip)
+        box.setPrefix("Top ")
+        return box
 
     def add_looks(self, when: Read | None = None) -> None:
         who = self._who
@@ -84,8 +93,8 @@ class ActorsPage(_PerformerPage):
             return set_actor(document, director.selected, **fields) if director.actor else document
 
         def cast() -> dict[int, str]:
-            actors = enumerate(director.stage.actors)
-            return {i: f"{i + 1}. {_MOVEMENTS[actor.movement]}: {actor.animation}" for i, actor in actors}
+            names = _names(director.editor.document)
+            return {i: f"{i + 1}. {_describe(actor, names)}" for i, actor in enumerate(director.stage.actors)}
 
         def has_own_animation() -> bool:
             return bool(director.actor) and get().movement is not Movement.PLAYER
@@ -120,6 +129,8 @@ class ActorsPage(_PerformerPage):
         velocity = self.numbers(
             {"x": "Velocity x", "y": "Velocity y"}, (-MAX_SPEED, MAX_SPEED), *self.field("velocity"), tip
         )
+        for box in velocity:
+            box.setSuffix(" px/s")
         self.add("Velocity", *velocity, when=lambda: has_own_animation() and get().movement is not Movement.FOLLOW)
         add("Position", *self.numbers({"x": "Actor x", "y": "Actor y"}, (-MAX_SIDE, MAX_SIDE), *self.field("at")))
         self.add_looks(lambda: director.actor)
@@ -148,11 +159,10 @@ class CrowdPage(_PerformerPage):
         self.add("", *(self._size_button(number, text, count, set_count) for number, text in _CROWD_SIZES.items()))
 
         def animations() -> dict[str, str]:
-            return {"": "A mix of all", **_names(director.editor.document)}
+            return {"": "A mix", **_names(director.editor.document)}
 
         self.add("Animation", self.choice("Crowd animation", animations, *self.field("animation")))
-        movements = {movement: text for movement, text in _MOVEMENTS.items() if movement is not Movement.PLAYER}
-        self.add("Movement", self.movement(movements), self.top_speed())
+        self.add("Movement", self.movement(_CROWD_MOVEMENTS), self.top_speed())
         self.add_looks()
 
     def _size_button(self, number: int, text: str, count: Read, set_count: Write) -> QToolButton:
@@ -161,7 +171,8 @@ class CrowdPage(_PerformerPage):
         button.setCheckable(True)
         button.setProperty("segment", True)
         button.setSizePolicy(button.sizePolicy().Policy.Preferred, button.sizePolicy().Policy.Fixed)
-        button.clicked.connect(lambda: (set_count(number), button.setChecked(True)))
+        button.clicked.connect(lambda: set_count(number))
+        button.clicked.connect(lambda: button.setChecked(True))
         self.keep(lambda: button.setChecked(count() == number))
         return button
 

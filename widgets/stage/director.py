@@ -40,6 +40,11 @@ class Director(QObject):
         return self.editor.document.stage
 
     @property
+    def animation(self) -> str:
+        """The name of the one that is selected in the timeline."""
+        return self.editor.animation.name if self.editor.animation else ""
+
+    @property
     def details(self) -> StageDetails | None:
         """Of the picture on screen, if that is the stage."""
         picture = self.canvas.picture
@@ -111,7 +116,7 @@ class Director(QObject):
         self._send()
 
     def play_test(self) -> None:
-        if self.edit("Add player", add_player):
+        if self.edit("Add player", lambda document: add_player(document, self.animation)):
             self.drawing_clips = False
             self.restart()
             if not self.playback.playing:

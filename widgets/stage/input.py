@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
 
 from core.commands.stage import put_clip, set_actor
-from core.geometry import ORIGIN, Point, Rect
+from core.geometry import Point, Rect
 from core.stage.view import Standing
 from widgets.stage.director import Director
 
@@ -37,15 +37,13 @@ class StageInput(QObject):
         self._canvas.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._canvas.setMouseTracking(True)
         self._canvas.installEventFilter(self)
+        self._canvas.focus_changed.connect(self._let_go_of_keys)
         director.editor.interrupted.connect(self._end_drag)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        kind = event.type()
-        if kind == Type.FocusOut:
-            self._held_keys.clear()
-            self._director.control(steer=ORIGIN)
         if not isinstance(event, QKeyEvent | QMouseEvent | QContextMenuEvent) or not self._director.details:
             return False
+        kind = event.type()
         if isinstance(event, QKeyEvent):
             return self._key(event)
         if isinstance(event, QContextMenuEvent):
@@ -88,6 +86,10 @@ class StageInput(QObject):
         else:
             director.control(**{_ORDERS[key]: getattr(director.controls, _ORDERS[key]) + 1})
         return True
+
+    def _let_go_of_keys(self) -> None:
+        self._held_keys.clear()
+        self._steer()
 
     def _steer(self) -> None:
         self._director.control(steer=Point(*(sum(_ARROWS[key][axis] for key in self._held_keys) for axis in (0, 1))))

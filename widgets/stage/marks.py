@@ -17,7 +17,7 @@ from widgets.theme import theme
 # These lie on the art, so they are the same in both themes.
 PLATE, PLATE_TEXT = QColor(16, 17, 21, 200), QColor(232, 234, 238)
 _OUTLINE, _BOX_OVERLAP, _CLIP = QColor(255, 255, 255, 170), QColor(255, 214, 10, 130), QColor(255, 150, 40)
-_PIXEL_OVERLAP, _REDRAWN = 0xFFFF2030, 0x60005820  # premultiplied words
+_PIXEL_OVERLAP, _REDRAWN = 0xC0C01020, 0x60005820  # premultiplied words
 _LABEL_ROOM = 40  # screen pixels round an actor in which its label may lie
 
 
@@ -27,7 +27,8 @@ class StageMarks:
         self._areas: tuple[list[Rect], list[Rect]] = [], []
         self._hint, self._stage_seen, self._had_tint = "", director.stage, False
         self._canvas.overlays.append(self._paint)
-        director.preview.presented.connect(self._repaint_what_moved)
+        for signal in (director.preview.presented, director.changed, self._canvas.focus_changed):
+            signal.connect(self._repaint_what_moved)
         director.changed.connect(self._canvas.refresh)
 
     def _repaint_what_moved(self) -> None:

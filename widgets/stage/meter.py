@@ -25,7 +25,8 @@ class Meter(QObject):
         self._director, self._loop = director, director.preview.loop
         self._image = QImage()
         self._restarts, self._dropped_before = -1, 0
-        self._timer = QTimer(self, interval=_INTERVAL_MS, singleShot=True)  # no pictures, no work
+        self._timer = QTimer(self)
+        self._timer.setSingleShot(True)  # no pictures, no work
         self._timer.timeout.connect(self._redraw)
         director.preview.presented.connect(self._schedule)
         director.canvas.overlays.append(self._paint)
@@ -36,7 +37,7 @@ class Meter(QObject):
         elif self._restarts != self._director.view.restarts:
             self._restarts, self._dropped_before = self._director.view.restarts, self._loop.dropped
         if self._director.metered and not self._timer.isActive():
-            self._timer.start()
+            self._timer.start(_INTERVAL_MS)
 
     def _paint(self, painter: QPainter, picture: Picture, transform: QTransform) -> None:
         if self._director.metered and isinstance(picture.details, StageDetails):

@@ -93,7 +93,8 @@ class Page(QWidget):
 
     def check(self, text: str, read: Read, write: Write, tip: str) -> QCheckBox:
         box = named(QCheckBox(text), text, tip)
-        box.clicked.connect(lambda on: (write(on), self._refresh()))
+        box.clicked.connect(lambda on: write(on))
+        box.clicked.connect(self._refresh)
         self.keep(lambda: box.setChecked(bool(read())))
         return box
 

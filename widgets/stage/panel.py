@@ -9,6 +9,8 @@ from widgets.stage.cast_pages import ActorsPage, CrowdPage, StatesPage
 from widgets.stage.director import Director
 from widgets.stage.scene_pages import DisplayPage, ScenePage
 
+_MORE = "stage.four_modes", "stage.restart", "file.export_stage", "stage.full_screen"
+
 
 class StagePanel(QWidget):
     def __init__(self, director: Director, actions: Actions) -> None:
@@ -24,7 +26,7 @@ class StagePanel(QWidget):
         tabs = Segments("Stage page", {name: (name, tip) for name, (_, tip) in self._pages.items()})
         tabs.chosen.connect(self._turn_to)
         main = [action_button(actions[f"stage.{id}"], with_text=True) for id in ("add_actor", "play_test")]
-        more = [action_button(actions[f"stage.{id}"]) for id in ("four_modes", "restart", "record", "full_screen")]
+        more = [action_button(actions[id]) for id in _MORE]
         layout = QVBoxLayout(self)
         layout.setContentsMargins(10, 4, 10, 6)
         layout.setSpacing(5)

@@ -14,7 +14,7 @@ from widgets.preview.background_button import BackgroundButton
 from widgets.stage.director import Director
 from widgets.stage.page import Page, Read, Write
 
-_SIZES = {None: "Custom", **{size: f"{size.w} × {size.h}" for size in PRESETS}}
+_SIZES: dict[Size | None, str] = {None: "Custom", **{size: f"{size.w} × {size.h}" for size in PRESETS}}
 _FITS = {Fit.FIXED: "Fixed", Fit.TILED: "Tiled", Fit.SCROLLING: "Scrolling"}
 _PRESENTATIONS = {
     False: ("Raster", "Present from system memory, repainting only what changed"),

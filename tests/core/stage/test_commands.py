@@ -106,3 +106,8 @@ def test_limits_are_refused_in_words():
         add_actor(blocks("a").but(animations=()), "")
     with pytest.raises(Refusal, match="Use the crowd"):
         add_actor(blocks("a", actors=(Actor(),) * MAX_ACTORS), "a")
+
+
+def test_a_player_walks_with_the_selected_animation_only_if_no_name_says_walk():
+    assert add_player(blocks("row 1", "row 2"), "row 2").stage.states == {State.WALK: "row 2"}
+    assert add_player(blocks("run", "row 2"), "row 2").stage.states == {}
