@@ -140,7 +140,13 @@ class InlineField(TypedField):
     def abandon(self) -> None:
         """What it was opened on is no longer there."""
         self.setModified(False)
+        if self.hasFocus():
+            self.done.emit()
         self.hide()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        event.accept()  # or an arrow would move the parent's selection from under the typing
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)

@@ -39,7 +39,8 @@ def install(window: Window) -> None:
         enabled=lambda: editor.tab.history.redo_label,
     )
     for name, (text, keys, icon, group) in _ROUTED.items():
-        add(f"edit.{name}", text, partial(actions.run_routed, f"edit.{name}"), group=group, keys=keys, icon=icon)
+        run, contexts = partial(actions.run_routed, f"edit.{name}"), ("steps",) if icon else ()
+        add(f"edit.{name}", text, run, group=group, keys=keys, icon=icon, contexts=contexts)
 
     def delete_selected_frames() -> bool:
         if window.viewer.tool.id != "select":  # with a brush in hand, Delete is not about frames

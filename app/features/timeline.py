@@ -202,7 +202,7 @@ def _add_step_edits(window: Window, steps: StepEdits) -> None:
             tip=tip,
         )
     add("steps.snap", "Snap to Ticks", steps.snap, group=33, icon="magnet", contexts=("steps",))
-    add("steps.snap_all", "Snap Every Animation to Ticks", partial(steps.snap, True), group=34)
+    add("steps.snap_all", "Snap Every Animation to Ticks", steps.snap_all, group=34)
     add(
         "timeline.ticks",
         "Show Durations in Ticks",
@@ -223,7 +223,7 @@ def _add_animation_edits(window: Window, animations: AnimationEdits, listing: An
         listing.rename()
 
     def choose(way: int) -> None:
-        editor.select(animation=(animations.index + way) % len(editor.document.animations))
+        animations.choose((animations.index + way) % len(editor.document.animations))
 
     tip = "From the frames selected on the sheet, in the order in which they were selected"
     add(

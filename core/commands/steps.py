@@ -89,19 +89,19 @@ def retime_steps(document: Document, animation: int, durations: Mapping[int, Fra
 
 def snap_to_ticks(document: Document, animation: int, steps: Iterable[int] | None = None) -> Document:
     """Round the steps, by default all, each by itself, so that equal steps stay equal."""
-    old = document.animations[animation].steps
-    durations = {i: old[i].duration for i in (range(len(old)) if steps is None else steps)}
-    rounded = {duration: snapped(duration, document.stage.tick_rate) for duration in set(durations.values())}
-    return retime_steps(document, animation, {i: rounded[duration] for i, duration in durations.items()})
+    every = range(len(document.animations[animation].steps))
+    return lengthen_steps(document, animation, every if steps is None else steps, 0)
+
+
+def lengthen_steps(document: Document, animation: int, steps: Iterable[int], ticks: int) -> Document:
+    """Or shorten them. Each comes to a whole number of ticks, at least one."""
+    rate = document.stage.tick_rate
+    return retime_steps(document, animation, _gained(document.animations[animation], steps, ticks / rate, 1 / rate))
 
 
 def snap_all_to_ticks(document: Document) -> Document:
-    rate = document.stage.tick_rate
-    rounded = cache(lambda numerator, denominator: snapped(Fraction(numerator, denominator), rate))
-    animations = tuple(
-        animation.retimed({i: rounded(*step.duration.as_integer_ratio()) for i, step in enumerate(animation.steps)})
-        for animation in document.animations
-    )
+    tick = 1 / document.stage.tick_rate
+    animations = tuple(a.retimed(_gained(a, range(len(a.steps)), Fraction(0), tick)) for a in document.animations)
     return document if all(map(operator.is_, animations, document.animations)) else document.but(animations=animations)
 
 
@@ -112,10 +112,7 @@ def dragged_durations(
 
     All of `steps` gain alike. With `roll` the step after `held` loses what it gains, and keeps at least a grain.
     """
-    old, gain = animation.steps, by / sum(index <= held for index in steps)
-    longest = LONGEST // grain * grain
-    pulled = cache(lambda *ratio: min(snapped(Fraction(*ratio) + gain, 1 / grain), longest))
-    durations = {index: pulled(*old[index].duration.as_integer_ratio()) for index in steps}
+    old, durations = animation.steps, _gained(animation, steps, by / sum(index <= held for index in steps), grain)
     if roll and held + 1 < len(old):
         both = old[held].duration + old[held + 1].duration
         if both < 2 * grain:
@@ -145,6 +142,13 @@ def ease_steps(document: Document, animation: int, steps: Collection[int], ease:
     if ease is not Ease.EVEN and (total * rate).denominator == 1 and min(ticks) >= 1:
         ticks = _made_whole(ticks)
     return retime_steps(document, animation, {i: count / rate for i, count in zip(sorted(steps), ticks, strict=True)})
+
+
+def _gained(animation: Animation, steps: Iterable[int], gain: Fraction, grain: Fraction) -> dict[int, Fraction]:
+    """The steps' durations with `gain` added, in whole grains. Equal ones are worked out once."""
+    longest = LONGEST // grain * grain
+    gained = cache(lambda *ratio: min(snapped(Fraction(*ratio) + gain, 1 / grain), longest))
+    return {index: gained(*animation.steps[index].duration.as_integer_ratio()) for index in steps}
 
 
 def _shares(total: Fraction, weights: Sequence[int]) -> list[Fraction]:

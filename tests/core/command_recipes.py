@@ -137,6 +137,7 @@ RECIPES = {
     "change_steps": lambda d: (*d.steps(), lambda step: step.but(flip_y=not step.flip_y)),
     "set_steps": lambda d: [*d.steps(), {"offset": d.point, "event": d.name}],
     "retime_steps": _retime,
+    "lengthen_steps": lambda d: (*d.steps(), d.small - 2),
     "stretch_steps": lambda d: (*d.steps(), 9 * d.duration),
     "ease_steps": lambda d: (*d.steps(), d.one(Ease)),
     # pivots and boxes

@@ -115,6 +115,10 @@ def test_a_dragged_edge_follows_the_pointer_in_whole_ticks(held, selected, by, r
     assert {index: duration * 60 for index, duration in durations.items()} == ticks
 
 
+def test_lengthening_lands_on_ticks_and_keeps_one():
+    assert milliseconds(steps.lengthen_steps(still(110, 20, 7), 0, [0, 1], -1)) == [100, F(50, 3), 7]
+
+
 def test_snapping_every_animation():
     snapped = steps.snap_all_to_ticks(animations.duplicate_animation(still(90, 100), 0))
     assert milliseconds(snapped, 0) == milliseconds(snapped, 1) == [F(250, 3), 100]

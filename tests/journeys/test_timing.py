@@ -288,6 +288,26 @@ def test_animations_are_renamed_reordered_and_found(artist, hands):
     assert (hands.list.model().rowCount(), artist.editor.selection.animation) == (1, 0)
 
 
+def test_frames_dropped_on_the_list_make_an_animation_and_the_track_shows_all_of_a_longer_one(artist, hands):
+    artist.stroke((CELL * 3 + 8, 4))
+    artist.stroke((CELL + 8, 4), modifiers=CTRL)
+    hands.drop_selected_frames(hands.list.viewport(), hands.on_row(0))
+    assert (artist.editor.selection.animation, hands.frames) == (1, [3, 1])
+    hands.click_step(0)
+    artist.keys("Ctrl+A", *["Ctrl+J"] * 4)
+    assert len(hands.frames) == 10 and hands.track.edge_x(10) < hands.track.width()
+
+
+def test_a_name_being_typed_never_lands_on_another_animation(artist, hands):
+    artist.click("Duplicate Animation")
+    names = hands.names
+    hands.double_click(hands.list.viewport(), hands.on_row(1))
+    artist.type_into("Animation name", "jump", then="Up")
+    assert artist.editor.selection.animation == 1
+    artist.keys("PgUp", "Return")
+    assert hands.names == names
+
+
 def test_the_ruler_zooms_about_the_pointer_and_the_track_scrolls(artist, hands):
     at, width = hands.on_ruler(300), hands.track.card_of(2).width()
     hands.turn_wheel(at, 4)

@@ -44,7 +44,8 @@ class BoxSection(QWidget):
             lambda at: actions.show_context_menu("boxes", self._list.viewport().mapToGlobal(at))
         )
         self._rect.edited.connect(edits.set_box)
-        edits.editor.interrupted.connect(self._field.abandon)
+        for signal in (edits.editor.interrupted, edits.editor.selection_changed):
+            signal.connect(self._field.abandon)
         actions.route("edit.delete", self, edits.delete_box)
 
     def show_frames(self) -> None:

@@ -1,5 +1,6 @@
 """What the Frame panel, its menu and its tools do to the selected frames."""
 
+import operator
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -33,6 +34,7 @@ class FrameEdits(QObject):
         self.editor, self.playback = editor, playback
         self.box_name = USUAL_BOXES[0]  # the one that the box tool draws and the panel shows
         self._paused_on: Frame | None = None
+        self._boxed: tuple[tuple[object, ...], Frame | None] = (None,), None
         self.target_changed.connect(self.changed)
         editor.changed.connect(self._follow_change)
         editor.selection_changed.connect(self.changed)
@@ -58,9 +60,11 @@ class FrameEdits(QObject):
 
     @property
     def boxed(self) -> Frame | None:
-        """The first frame that has the current box."""
-        frames = self.editor.document.frames
-        return next((frames[id] for id in self.ids if frames[id].box(self.box_name)), None)
+        """The first frame that has the current box. Every action's state asks, so the search is not repeated."""
+        frames, ids, name = asked = self.editor.document.frames, self.ids, self.box_name
+        if not all(map(operator.is_, asked, self._boxed[0])):
+            self._boxed = asked, next((f for f in map(frames.__getitem__, ids) if f.boxes and f.box(name)), None)
+        return self._boxed[1]
 
     def choose_box(self, name: str) -> None:
         if name != self.box_name:

@@ -10,7 +10,7 @@ from core.animation import MAX_REACH
 from widgets.actions import Actions
 from widgets.controls import action_button, icon_button, label, named, row
 from widgets.frames.frame_edits import FrameEdits
-from widgets.frames.rect_fields import number_field
+from widgets.frames.rect_fields import letter_of, number_field
 
 _SPOTS = (
     ("top left", "arrow-top-left"),
@@ -52,16 +52,12 @@ class PivotSection(QWidget):
             aligns[-1].clicked.connect(action.trigger)
         self._aligns = row(*aligns, action_button(actions["view.trail"]))
         self._scope = label(role="hint")
-        x, y = self._axes.values()
-        for box in (x, y):
-            box.setFixedWidth(72)
+        numbers = row(*(part for axis, box in self._axes.items() for part in (letter_of(axis.upper()), box)))
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(4)
         grid.addWidget(self._presets, 0, 0, 2, 1)
-        grid.addWidget(
-            row(label("X", "hint"), x, label("Y", "hint"), y, None, action_button(actions["tool.pivot"])), 0, 1
-        )
+        grid.addWidget(row(numbers, action_button(actions["tool.pivot"])), 0, 1)
         grid.addWidget(self._of_ink, 1, 1)
         grid.addWidget(label("Align by"), 2, 0)
         grid.addWidget(self._aligns, 2, 1)

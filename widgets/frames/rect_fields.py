@@ -19,6 +19,13 @@ def number_field(name: str, low: int, high: int, tip: str = "") -> NumberBox:
     return box
 
 
+def letter_of(letter: str) -> QWidget:
+    """The label before a number, which leaves all spare room to the number."""
+    widget = label(letter, "hint")
+    widget.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+    return widget
+
+
 class RectFields(QWidget):
     edited = Signal(object)  # a Rect
 
@@ -32,7 +39,7 @@ class RectFields(QWidget):
             box = number_field(f"{of} {part}", 1 if letter in "WH" else -MAX_SIDE, MAX_SIDE)
             box.valueChanged.connect(lambda: self.edited.emit(Rect(*(box.value() for box in self.boxes))))
             self.boxes.append(box)
-            layout.addWidget(label(letter, "hint"))
+            layout.addWidget(letter_of(letter))
             layout.addWidget(box, 1)
 
     def show_value(self, rect: Rect | None) -> None:

@@ -18,6 +18,11 @@ class AnimationEdits:
     def index(self) -> int:
         return self.editor.selection.animation
 
+    def choose(self, index: int) -> None:
+        """Frames that were selected by way of their steps are let go with them."""
+        selection = self.editor.selection
+        self.editor.select(animation=index, steps=(), frames=() if selection.steps else selection.frames)
+
     def create(self, ids: Sequence[int]) -> None:
         if self.editor.apply("New animation", lambda document: animations.create_animation(document, ids)):
             self.editor.select(animation=len(self.editor.document.animations) - 1, steps=())
@@ -46,4 +51,4 @@ class AnimationEdits:
     def _apply(self, name: str, command: Callable[[Document, int], Document], then_select: int) -> None:
         index = self.index
         if self.editor.animation and self.editor.apply(name, lambda document: command(document, index)):
-            self.editor.select(animation=then_select, steps=())
+            self.choose(then_select)

@@ -65,7 +65,8 @@ class AnimationList(QListView):
         self.doubleClicked.connect(self.rename)
         self._editor.changed.connect(self._follow_change)
         self._editor.selection_changed.connect(self._show_current)
-        self._editor.interrupted.connect(self._field.abandon)
+        for signal in (self._editor.interrupted, self._editor.selection_changed):
+            signal.connect(self._field.abandon)
         thumbnails.changed.connect(self.viewport().update)
         self._follow_change(Change(Kind.ANIMATIONS))
 
@@ -96,7 +97,7 @@ class AnimationList(QListView):
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
         if current.isValid() and not self._following:
-            self._editor.select(animation=self._rows[current.row()])
+            self._edits.choose(self._rows[current.row()])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_F2:

@@ -10,6 +10,7 @@ from core.timing import Timing
 MARGIN = 10  # before the first step
 END_ROOM = 70  # after the last, so that its edge can be dragged
 _WIDEST_FITTED, _NARROWEST_FITTED = 150, 58  # a step of average length
+_TOLERATED = 3  # times too wide or too narrow
 _MOST_ZOOM = 200_000
 _FINEST = 3  # pixels: of steps narrower than this, only some are drawn
 
@@ -31,6 +32,14 @@ class Scale:
             max(cls.showing_all(timing, width).zoom, _NARROWEST_FITTED / typical / 1.5), _WIDEST_FITTED / typical
         )
         return cls(min(zoom, _MOST_ZOOM))
+
+    def mended(self, timing: Timing, width: int) -> "Scale":
+        """This one, unless edits have pushed out of sight what could be seen, or left it far from readable."""
+        best = Scale.readable(timing, width)
+        overflows = self.most_scroll(timing, width) > END_ROOM - MARGIN and best.most_scroll(timing, width) < 1
+        if not overflows and 1 / _TOLERATED < self.zoom / best.zoom < _TOLERATED:
+            return self
+        return Scale(best.zoom, self.scroll * best.zoom / self.zoom)
 
     def x(self, seconds: float) -> float:
         return MARGIN + seconds * self.zoom - self.scroll

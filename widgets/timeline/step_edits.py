@@ -14,11 +14,12 @@ from core.commands.steps import Ease
 from core.document import Document
 from core.durations import Unit, duration_text, parse_duration
 from core.errors import Refusal
-from core.ticks import snapped
-from widgets.editor import Editor
+from widgets.editor import QUICK_PIXELS, Editor
 from widgets.playback import Playback
 from widgets.tab import Tab
 from widgets.typed_field import apply_typed
+
+_STEP_COST = 256  # in pixels: exact arithmetic on one duration takes about as long
 
 
 class StepEdits(QObject):
@@ -72,32 +73,31 @@ class StepEdits(QObject):
 
     def toggle_loop(self) -> None:
         """Loop the selected range, or the whole animation however often it repeats; or stop doing so."""
-        if self.playback.transport.loop:
-            self.playback.set_loop(None)
-        elif self.steps:
-            self.playback.set_loop(range(min(self.targets), max(self.targets) + 1))
+        looped, wanted = self.playback.transport.loop, range(min(self.targets), max(self.targets) + 1)
+        self.playback.set_loop(wanted if not looped or (len(self.selected) > 1 and wanted != looped) else None)
 
     def type_duration(self, text: str) -> None:
         durations = dict.fromkeys(self.targets, parse_duration(text, self.rate, self.unit))
-        apply_typed(self.editor, "Set duration", self._bound(commands.retime_steps, durations))
+        self._apply_to_targets("Set duration", commands.retime_steps, durations)
 
     def type_total(self, text: str) -> None:
         total = parse_duration(text, self.rate, self.unit)
-        apply_typed(self.editor, "Stretch steps", self._bound(commands.stretch_steps, self.targets, total))
+        self._apply_to_targets("Stretch steps", commands.stretch_steps, self.targets, total)
 
     def lengthen(self, ticks: int) -> None:
-        steps, rate = self.steps, self.rate
-        durations = {index: snapped(steps[index].duration + ticks / rate, rate) for index in self.targets}
-        self._apply("Retime steps", commands.retime_steps, durations)
+        self._apply_to_targets("Retime steps", commands.lengthen_steps, self.targets, ticks)
 
     def ease(self, ease: Ease) -> None:
-        self._apply(ease.value, commands.ease_steps, self.targets, ease)
+        self._apply_to_targets(ease.value, commands.ease_steps, self.targets, ease)
 
-    def snap(self, every_animation: bool = False) -> None:
-        if every_animation:
-            self.editor.apply("Snap all to ticks", commands.snap_all_to_ticks)
-        else:
-            self._apply("Snap to ticks", commands.snap_to_ticks)
+    def snap(self) -> None:
+        self.editor.apply_slowly(
+            "Snap to ticks", self._bound(commands.snap_to_ticks), pixels=_STEP_COST * len(self.steps)
+        )
+
+    def snap_all(self) -> None:
+        count = sum(len(animation.steps) for animation in self.editor.document.animations)
+        self.editor.apply_slowly("Snap all to ticks", commands.snap_all_to_ticks, pixels=_STEP_COST * count)
 
     def change(self, name: str, change: Callable[[Step], Step], gesture: object = None) -> None:
         self.editor.apply(name, self._bound(commands.change_steps, self.targets, change), gesture)
@@ -168,8 +168,23 @@ class StepEdits(QObject):
             self.select([step])
 
     def _bound(self, command: Callable[..., Document], *arguments: Any) -> Callable[[Document], Document]:
-        animation = self.editor.selection.animation
-        return lambda document: command(document, animation, *arguments) if document.animations else document
+        index, animation = self.editor.selection.animation, self.editor.animation
+
+        def bound(document: Document) -> Document:
+            if animation is None:
+                return document
+            if index >= len(document.animations) or document.animations[index] is not animation:
+                raise Refusal("The animation was edited while that was being worked out; try again")
+            return command(document, index, *arguments)
+
+        return bound
+
+    def _apply_to_targets(self, name: str, command: Callable[..., Document], *arguments: Any) -> None:
+        """A Refusal is the caller's to show, unless there are so many steps that the work leaves this thread."""
+        if (cost := _STEP_COST * len(self.targets)) > QUICK_PIXELS:
+            self.editor.apply_slowly(name, self._bound(command, *arguments), pixels=cost)
+        else:
+            apply_typed(self.editor, name, self._bound(command, *arguments))
 
     def _apply(self, name: str, command: Callable[..., Document], *arguments: Any) -> bool:
         return self.editor.apply(name, self._bound(command, *arguments))

@@ -36,6 +36,7 @@ class Track(QWidget):
         self._picture: QPixmap | None = None
         self._fitted: object = None  # what the scale was chosen for
         self._chosen_scale = False  # the artist has zoomed
+        self._held = False
         self._head: tuple[int, QRect] | None = None  # its x, and the bar over the step that shows
         self._looks: object = None
         self.setAccessibleName("Steps")
@@ -48,7 +49,8 @@ class Track(QWidget):
         self.scroll_bar.valueChanged.connect(self._follow_scroll_bar)
         self._editor.changed.connect(self._follow_change)
         self._editor.selection_changed.connect(self._refit)
-        self._editor.interrupted.connect(self.field.abandon)
+        for signal in (self._editor.interrupted, self._editor.selection_changed):
+            signal.connect(self.field.abandon)
         self._playback.changed.connect(self._follow_playback)
         self._playback.moved.connect(self._follow_head)
         edits.unit_changed.connect(self.redraw)
@@ -79,6 +81,11 @@ class Track(QWidget):
         if marked != self._marked:
             self._marked = marked
             self.update()
+
+    def hold_scale(self, held: bool) -> None:
+        """While an edge is dragged, nothing may move but that."""
+        self._held = held
+        self._refit()
 
     def redraw(self) -> None:
         self._picture = None
@@ -208,20 +215,17 @@ class Track(QWidget):
         return max(1.0, max(most, self.scale.scroll) / _MOST_SCROLL_VALUES)
 
     def _refit(self, force: bool = False) -> None:
-        """The scale holds still through edits, or no edge could be dragged; another animation gets its own."""
-        timing, animation = self.timing, self._editor.animation
-        shown = id(self._editor.tab), self._editor.selection.animation, animation and animation.name, timing is None
-        if timing and not force and shown == self._fitted and not self._is_lost(timing):
+        """Another animation gets its own scale. Through edits the scale holds still for as long as it serves."""
+        timing, editor = self.timing, self._editor
+        shown = id(editor.tab), editor.selection.animation, len(editor.document.animations), not timing
+        if timing is None or force or shown != self._fitted:
+            self._fitted, self._chosen_scale, self.follows_head = shown, False, True
+            self._set_scale(Scale.readable(timing, self.width()) if timing else Scale())
+        elif self._held:
             self._set_scale(self.scale)
-            return
-        self._fitted, self._chosen_scale, self.follows_head = shown, False, True
-        self._set_scale(Scale.readable(timing, self.width()) if timing else Scale())
-
-    def _is_lost(self, timing: Timing) -> bool:
-        """Whether an edit has left nothing, or next to nothing, in sight."""
-        return self.scale.x(timing.seconds[-1]) < 0 or (
-            not self._chosen_scale and self.scale.most_scroll(timing, 90) == 0
-        )
+        else:
+            self.scale = self.scale if self._chosen_scale else self.scale.mended(timing, self.width())
+            self.scroll_to(self.scale.scroll)
 
     def _follow_scroll_bar(self, value: int) -> None:
         self.follows_head = False

@@ -128,6 +128,7 @@ class TrackInput(QObject):
     def _end_gesture(self) -> None:
         if self._retiming:
             self._editor.end_gesture()
+            self._track.hold_scale(False)
         self._drag = self._drop = self._retiming = None
         self._creep.stop()
         self._track.mark_edge(None)
@@ -155,16 +156,16 @@ class TrackInput(QObject):
         self._track.setCursor(Cursor.ClosedHandCursor)
 
     def _begin_retiming(self, step: int) -> None:
-        start, pressed = self._track.scale.seconds(self._at.x()), self._at
+        start, pressed, moved = self._track.scale.seconds(self._at.x()), self._at.x(), False
         retiming = self._retiming = Retiming(self._edits, step)
 
         def pull() -> None:
-            nonlocal pressed
-            if abs(self._at.x() - pressed.x()) >= 2:  # a mere click must not snap the step
-                pressed = QPointF(-1e9, 0)
+            nonlocal moved
+            if moved := moved or abs(self._at.x() - pressed) >= 2:  # a mere click must not snap the step
                 snap, roll = Modifier.ShiftModifier not in self._keys, Modifier.ControlModifier in self._keys
                 retiming.pull(self._track.scale.seconds(self._at.x()) - start, snap, roll)
 
+        self._track.hold_scale(True)
         self._track.mark_edge(step + 1)
         self._begin(pull)
 

@@ -57,7 +57,7 @@ class TransportBar(QWidget):
         self._speed.activated.connect(lambda index: self._playback.set_speed(SPEEDS[index]))
         self._units.chosen.connect(lambda unit: edits.set_unit(Unit(unit)))
         self._rate.activated.connect(self._choose_rate)
-        self._snap.clicked.connect(lambda: edits.snap())
+        self._snap.clicked.connect(edits.snap)
         self._editor.changed.connect(self._follow_change)
         self._editor.selection_changed.connect(self._show_misfits)
         self._playback.changed.connect(self._show_transport)
