@@ -82,7 +82,12 @@ def open_document(paths: Sequence[Path], options: OpenOptions, progress: Progres
             imported = brought_up_to_date(imported, options.pixels or PixelChoice.NEWEST, progress)
         inputs = (*imported.inputs, *filter(None, [options.mask]))
         progress.report(0, 0)
-        return replace(imported, document=made_ready(imported.document, paths[0].name, options, family), inputs=inputs)
+        document, notes = made_ready(imported.document, paths[0].name, options, family), imported.notes
+    if document.frames is not imported.document.frames:
+        from core.slicing.review import padding_note
+
+        notes += tuple(filter(None, [padding_note(document)]))
+    return replace(imported, document=document, notes=notes, inputs=inputs)
 
 
 def made_ready(document: Document, name: str, options: OpenOptions, family: Family = Family.SHEET) -> Document:

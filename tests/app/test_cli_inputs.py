@@ -40,6 +40,11 @@ def test_info(run, keyed):
     assert "2 steps, 0.2 s, forward, looping" in run("info", keyed[0], "--grid", "4x4")[1]
 
 
+def test_partial_cells_are_reported(run, keyed):
+    assert run("info", keyed[0], "--grid", "4x4")[2] == ""
+    assert "padded" in run("info", keyed[0], "--grid", "5x4")[2]
+
+
 def test_info_points_to_a_descriptor(run, tmp_path):
     packed_atlas(tmp_path, "hash")[0].rename(tmp_path / "page.json")
     assert "page.json" in run("info", tmp_path / "page.png")[2]

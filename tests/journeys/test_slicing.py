@@ -13,7 +13,7 @@ from core.geometry import Point, Size
 from core.slicing.grid import Grid
 from tests.core.slicing import drawings, layouts
 from tests.core.slicing.sketches import blocks, rects_of, steps_of
-from tests.journeys.artist import SHIFT
+from tests.journeys.artist import SHIFT, pixels_of
 
 BODIES = [(3, 6, 10, 20), (30, 6, 10, 20), (71, 6, 10, 20), (92, 6, 10, 20)]
 ARMS = [(40, 10, 13, 3), (62, 10, 9, 3)]
@@ -153,3 +153,35 @@ def test_frames_are_drawn_moved_resized_split_merged_and_deleted(artist, irregul
     assert steps_of(artist.document) == steps_of(start)
     artist.keys(*["Ctrl+Z"] * 7)
     assert artist.document is start
+
+
+@pytest.mark.parametrize("by_rename", [False, True])
+def test_a_sheet_saved_elsewhere_reloads_as_one_step_while_it_plays(artist, tmp_path, by_rename):
+    path, red, green, blue = tmp_path / "slime_strip4.png", (200, 30, 30), (30, 200, 30), (30, 30, 200)
+
+    def save(colour):
+        strip = np.zeros((16, 64, 4), np.uint8)
+        for number in range(4):
+            strip[4 + number :, 16 * number + 3 : 16 * number + 13] = *colour, 255
+        Image.fromarray(strip).save(target := path.with_name("saving.png") if by_rename else path)
+        target.replace(path)
+
+    def wait_to_see(colour):
+        artist.wait(lambda: (pixels_of(artist.window.preview.canvas) == colour).all(2).any())
+
+    save(red)
+    artist.drop(path)
+    artist.editor.apply("Rename", lambda document: rename_animation(document, 0, "ooze"))
+    artist.editor.apply("Retime", lambda d: d.but(animations=(d.animations[0].retimed({1: Fraction(1, 60)}),)))
+    before, steps = artist.document, artist.editor.tab.history.position
+    wait_to_see(red)
+    for colour in (green, blue):  # the second save shows that the first did not end the watch
+        save(colour)
+        wait_to_see(colour)
+
+    assert artist.window.playback.playing
+    assert (artist.document.frames, artist.document.animations) == (before.frames, before.animations)
+    assert artist.editor.tab.history.position == steps + 2
+    artist.keys("Ctrl+Z", "Ctrl+Z")
+    wait_to_see(red)
+    assert artist.document is before
