@@ -8,6 +8,8 @@ from core.frame_index import index_of
 from core.geometry import Rect
 from core.transparency import Key, Mask
 
+_MOST_REGIONS = 64  # testing every cached picture against more would cost more than redrawing it
+
 
 class Kind(Flag):
     PIXELS = auto()  # the sheet looks different, for whatever reason; see `regions`
@@ -66,6 +68,8 @@ def _changed_regions(before: Document, after: Document, kinds: Kind) -> list[Rec
     if isinstance(before.transparency, Mask) and isinstance(rule, Mask):
         pairs.append((before.transparency.plane, rule.plane))
     regions = [region for old, new in pairs if old is not new for region in new.differences(old)]
+    if len(regions) > _MOST_REGIONS:
+        regions = [Rect.around(regions)]
     if follows_frames:  # one pixel can open or close the way into a whole frame
         index = index_of(after.frames)
         return [Rect.around([region, *(frame.rect for frame in index.touching(region))]) for region in regions]

@@ -84,12 +84,10 @@ class Plane:
         for row, (ours, theirs) in enumerate(zip(self._tiles, other._tiles, strict=True)):
             if ours is theirs:
                 continue
-            for column in sorted(ours.keys() | theirs.keys()):
-                if ours.get(column) is not theirs.get(column):
-                    area = self._area(row, column)
-                    if areas and (areas[-1].right, areas[-1].y) == area.origin:
-                        area = Rect.around([areas.pop(), area])
-                    areas.append(area)
+            changed = {c for c in ours.keys() | theirs.keys() if ours.get(c) is not theirs.get(c)}
+            firsts, lasts = (sorted(c for c in changed if c + side not in changed) for side in (-1, 1))
+            for first, last in zip(firsts, lasts, strict=True):
+                areas.append(Rect(first * TILE, row * TILE, (last - first + 1) * TILE, TILE).intersection(self.rect))
         return areas
 
     def __eq__(self, other: object) -> bool:
