@@ -1,10 +1,13 @@
 """A dialog of a few fields, with a line that says what they will do."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
 
 from core.errors import Refusal
 from widgets.controls import form, label
+from widgets.tasks import Result, Task, Tasks
 
 
 class FormDialog(QDialog):
@@ -16,10 +19,11 @@ class FormDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         holder = QWidget()
         self.fields = form(holder)
-        self._outcome, self._problem = label(role="hint", wrap=True), label(role="problem", wrap=True)
+        self._outcome, self._problem = label(" ", "hint", wrap=True), label(role="problem", wrap=True)
         self._outcome.setAccessibleName("Outcome")
         self._problem.setAccessibleName("Problem")
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons = QDialogButtonBox(self)
+        buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole).setAutoDefault(False)
         self._confirm = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
         self._confirm.setDefault(True)
         buttons.accepted.connect(self.accept)
@@ -30,7 +34,10 @@ class FormDialog(QDialog):
             self.column.addWidget(label(about, wrap=True))
         for widget in (holder, self._outcome, self._problem, buttons):
             self.column.addWidget(widget)
+        self._problem.hide()
         self.setMinimumWidth(380)
+        self._task: Task | None = None
+        self.finished.connect(self._forget_task)
 
     def outcome(self) -> str:
         """What confirming would do. A Refusal says why it cannot be done."""
@@ -41,6 +48,17 @@ class FormDialog(QDialog):
             self.say(self.outcome())
         except Refusal as refusal:
             self.say(str(refusal), problem=True)
+
+    def say_later(self, tasks: Tasks, work: Callable[[], Result], describe: Callable[[Result], str]) -> None:
+        """`refresh` for an outcome that is slow to find. Only the latest is shown."""
+        self._forget_task()
+        self._task = tasks.run(
+            "",
+            lambda _: work(),
+            lambda result: self.say(describe(result)),
+            refused=lambda refusal: self.say(str(refusal), problem=True),
+            lane="dialog",
+        )
 
     def say(self, text: str, problem: bool = False) -> None:
         self._confirm.setEnabled(not problem)
@@ -53,3 +71,7 @@ class FormDialog(QDialog):
         """Returns at once; `accepted` follows if the artist confirms."""
         self.refresh()
         self.open()
+
+    def _forget_task(self) -> None:
+        if self._task:
+            self._task.cancel()

@@ -56,13 +56,14 @@ def _add_mask(window: Window) -> None:
         elif masked():
             start_painting()
         else:
-            editor.apply_slowly("Make mask", mask.make_mask, start_painting)
+            editor.apply_slowly("Make mask", mask.make_mask, partial(start_painting, made=True))
 
-    def start_painting() -> None:
+    def start_painting(made: bool = False) -> None:
         viewer.set_view(View.TINTED)
         if not isinstance(viewer.tool, PixelTool):
             viewer.use_tool(window.toolbox.tools["pencil"])
-        editor.tell("Painting the mask: the left button adds to the figure, and the right clears. Red is clear.")
+        how = "Red is clear: the left button adds to the figure, and the right takes away."
+        editor.tell(f"{'A new mask now says what is clear. ' if made else ''}{how}")
 
     def follow_change(change: Change) -> None:
         if Kind.TRANSPARENCY in change.kinds and viewer.view is View.TINTED and not masked():

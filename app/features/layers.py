@@ -13,7 +13,7 @@ from core.opening import OpenOptions, open_document
 from core.progress import Progress
 from widgets.editor import ALWAYS_SLOW
 from widgets.file_dialogs import ask_to_open, readable_filters
-from widgets.layers.layer_list import LayerList, restack_layer, toggle_layer
+from widgets.layers.edits import restack_layer, toggle_layer
 
 
 def install(window: Window) -> None:
@@ -37,9 +37,15 @@ def install(window: Window) -> None:
     def restack(by: int) -> None:
         restack_layer(editor, current(), current() + by)
 
+    def go(by: int) -> None:
+        editor.select(layer=current() + by)
+
     def rename() -> None:
-        for layer_list in window.show_panel("Layers").findChildren(LayerList):
-            layer_list.rename()
+        from widgets.layers.panel import LayersPanel
+
+        panel = window.show_panel("Layers")
+        assert isinstance(panel, LayersPanel)
+        panel.list.rename()
 
     def build_panel() -> QWidget:
         from widgets.layers.panel import LayersPanel
@@ -47,6 +53,13 @@ def install(window: Window) -> None:
         return LayersPanel(editor, window.ui_actions)
 
     add = partial(window.ui_actions.add, menu="Layer", contexts=("layers",))
+
+    def add_switch(id: str, text: str, field: str, keys: str) -> None:
+        def on() -> object:
+            return getattr(editor.document.sheet.layers[current()], field)
+
+        add(f"layer.{id}", text, lambda: toggle_layer(editor, current(), field), group=11, keys=keys, checked=on)
+
     new = change("Add layer", lambda document, layer: layers.add_layer(document, layer + 1), 1)
     add("layer.add", "New Layer", new, group=0, keys="Shift+N", icon="plus")
     duplicate = change("Duplicate layer", layers.duplicate_layer, 1)
@@ -54,24 +67,13 @@ def install(window: Window) -> None:
     tip = "Put another sheet, such as hair or armour, on a new top layer"
     add("layer.add_sheet", "Add Sheet as Layer…", partial(_add_sheet, window), group=2, icon="image-plus", tip=tip)
     add("layer.rename", "Rename Layer", rename, group=10)
-    for id, text, field, keys in (
-        ("show", "Layer Visible", "visible", "Shift+X"),
-        ("lock", "Layer Locked", "locked", ""),
-    ):
-        add(
-            f"layer.{id}",
-            text,
-            lambda field=field: toggle_layer(editor, current(), field),  # type: ignore[misc]
-            group=11,
-            keys=keys,
-            checked=lambda field=field: getattr(editor.document.sheet.layers[current()], field),  # type: ignore[misc]
-        )
+    add_switch("show", "Layer Visible", "visible", "Shift+X")
+    add_switch("lock", "Layer Locked", "locked", "")
     up, down = partial(restack, 1), partial(restack, -1)
     add("layer.raise", "Raise Layer", up, group=20, icon="arrow-up", enabled=lambda: current() < count() - 1)
     add("layer.lower", "Lower Layer", down, group=21, icon="arrow-down", enabled=current)
     for id, text, by, keys in (("above", "Above", 1, "Alt+Up"), ("below", "Below", -1, "Alt+Down")):
-        go = partial(lambda by: editor.select(layer=current() + by), by)
-        add(f"layer.{id}", f"Go to the Layer {text}", go, group=22, keys=keys, contexts=())
+        add(f"layer.{id}", f"Go to the Layer {text}", partial(go, by), group=22, keys=keys, contexts=())
     merge, delete = change("Merge down", layers.merge_down, -1), change("Delete layer", layers.delete_layer, -1)
     add("layer.merge", "Merge Down", merge, group=30, icon="arrow-collapse-down", enabled=current)
     add("layer.delete", "Delete Layer", delete, group=31, icon="delete-outline", enabled=lambda: count() > 1)

@@ -82,6 +82,7 @@ def _add_focus(window: Window) -> None:
             borrowed = False
 
     focus.toggled.connect(show_onion)
+    focus.toggled.connect(lambda on: window.playback.set_view(clean_play=on))
     actions.add(
         "view.focus",
         "Focus on One Frame",

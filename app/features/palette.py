@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QWidget
 
 from app.window import Window
 from core.commands import palette
-from core.commands.palette_modes import to_rgba
 from core.inks import Ink, entry_of
 
 
@@ -49,6 +48,11 @@ def install(window: Window) -> None:
 
         IndexedDialog(window, editor).present()
 
+    def widen() -> None:
+        from core.commands.palette_modes import to_rgba
+
+        editor.apply_slowly("Convert to RGBA", to_rgba)
+
     add = partial(window.ui_actions.add, menu="Palette", contexts=("palette",))
     add("palette.add", "Add Colour", add_colour, group=0, icon="plus", tip="Add the first colour to the palette")
     add("palette.remove", "Remove Colour", remove_colour, group=1, icon="minus", enabled=lambda: place() is not None)
@@ -64,7 +68,6 @@ def install(window: Window) -> None:
     tidy = partial(editor.apply_slowly, "Remove unused colours", palette.remove_unused_entries)
     add("palette.remove_unused", "Remove Unused Colours", tidy, group=3, enabled=indexed)
     add("palette.to_indexed", "Convert to Indexed…", to_indexed, group=20, enabled=lambda: not indexed())
-    widen = partial(editor.apply_slowly, "Convert to RGBA", to_rgba)
     add("palette.to_rgba", "Convert to RGBA", widen, group=21, enabled=indexed)
     formats = "GPL, JASC PAL or a hex list"
     add("palette.load", "Load Palette…", load, group=30, icon="folder-open-outline", tip=formats)

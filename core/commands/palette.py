@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.commands.pixels import alone, plane_of, remade, store, unlocked_layers
+from core.commands.pixels import alone, plane_of, remade, store, unlocked_layers, wipe
 from core.commands.values import set_document
 from core.compositor.cutout import cut_out
 from core.document import Document
@@ -13,7 +13,6 @@ from core.errors import Refusal
 from core.inks import (
     MAX_ENTRIES,
     Ink,
-    bands,
     entry_counts,
     keyed_entries,
     off_key,
@@ -40,13 +39,13 @@ def colours_at_hand(document: Document) -> tuple[Rgba, ...]:
     return document.sheet.palette or document.swatches
 
 
-def colours_in_use(document: Document) -> Words:
+def colours_in_use(document: Document, scope: Scope = EVERYWHERE) -> Words:
     """The distinct colours that show in any layer, as sorted words."""
     found = []
     for layer in range(len(document.sheet.layers)):
         single = alone(document, layer)
-        for band in bands(document.sheet.rect):
-            cutout = cut_out(single, band)
+        for region in scope.regions(document):
+            cutout = cut_out(single, region.rect)
             found.append(_distinct(as_words(cutout.stored)[cutout.ink]))
     return _distinct(np.concatenate([np.zeros(0, np.uint32), *found]))
 
@@ -57,7 +56,7 @@ def in_shade_order(words: Words) -> list[Rgba]:
 
 def _distinct(words: Words) -> Words:
     def without_runs(values: Words) -> Words:
-        return values[np.append(True, values[1:] != values[:-1])[: len(values)]]
+        return np.asarray(values[np.append(True, values[1:] != values[:-1])[: len(values)]])
 
     return without_runs(np.sort(without_runs(words.ravel())))  # art is mostly runs, so little is left to sort
 
@@ -76,7 +75,7 @@ def replace_colour(document: Document, old: Ink, new: Ink, scope: Scope = EVERYW
     rule = document.transparency
     if document.sheet.palette is None and isinstance(rule, Key) and new.colour != old.colour:
         new = Ink(rgba_of(off_key(np.array([new.colour], np.uint8), rule)[0]))
-    ready, value = stored_ink(document, new)
+    ready, value = stored_ink(document, new) if new.colour[3] else (document, None)
     result = ready
     for layer in unlocked_layers(document):
         plane = plane_of(document, layer)
@@ -86,7 +85,8 @@ def replace_colour(document: Document, old: Ink, new: Ink, scope: Scope = EVERYW
                 matches = stored == old.entry
             else:
                 matches = as_words(document.sheet.colours_of(stored)) == word_of(old.colour)
-            result = store(result, layer, region.where(matches), value)
+            found = region.where(matches)
+            result = wipe(result, layer, [found]) if value is None else store(result, layer, found, value)
     return document if result is ready else result
 
 

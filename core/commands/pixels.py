@@ -79,8 +79,12 @@ def paint(document: Document, layer: int, regions: Iterable[Region], ink: Ink) -
 
 
 def erase(document: Document, layer: int, regions: Iterable[Region]) -> Document:
-    """A mask follows: it is cleared wherever no other layer has anything to show."""
     check_paintable(document, layer)
+    return wipe(document, layer, regions)
+
+
+def wipe(document: Document, layer: int, regions: Iterable[Region]) -> Document:
+    """Erase, even in a hidden layer. A mask follows: it is cleared wherever no other layer has anything to show."""
     erased, value = (document, NO_FIGURE) if layer == MASK else ground(document, layer)
     ready = erased
     for region in regions:

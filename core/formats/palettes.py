@@ -68,15 +68,17 @@ def _decimal(number: int, line: str, words: list[str]) -> Rgba:
 
 
 def _hex(lines: Lines) -> list[Rgba]:
-    # Paint.NET's lists put alpha first, and say so in their comments.
-    alpha_first = any(line.startswith(";") and "paint.net" in line.lower() for _, line in lines)
+    listed = [(number, line) for number, line in lines if not line.startswith((";", "//", "# "))]
+    words = [(number, word) for number, line in listed for word in re.findall(r"[^\s,;\"']+", line)]
+    # Paint.NET's lists put alpha first. They say so in a comment, or show it by every colour's bare FF.
+    alpha_first = any(line.startswith(";") and "paint.net" in line.lower() for _, line in lines) or all(
+        len(word) == 8 and word.lower().startswith("ff") for _, word in words
+    )
     colours = []
-    for number, line in lines:
-        if not line.startswith((";", "//", "# ")):
-            for word in re.findall(r"[^\s,;\"']+", line):
-                if (colour := parse_hex(word, alpha_first)) is None:
-                    raise Refusal(f"line {number} has “{word[:40]}”, which is not a hex colour such as #ff8800")
-                colours.append(colour)
+    for number, word in words:
+        if (colour := parse_hex(word, alpha_first)) is None:
+            raise Refusal(f"line {number} has “{word[:40]}”, which is not a hex colour such as #ff8800")
+        colours.append(colour)
     return colours
 
 
@@ -107,7 +109,7 @@ def write_palette(path: Path, colours: Sequence[Rgba]) -> None:
         elif suffix == ".pal":
             lines = ["JASC-PAL", "0100", str(len(colours)), *(" ".join(map(str, c[:channels])) for c in colours)]
         elif suffix in PALETTE_SUFFIXES:
-            lines = [hex_text(colour) for colour in colours]
+            lines = ["#" * (colour[3] < 255) + hex_text(colour) for colour in colours]  # "#" says that alpha is last
         else:
             raise Refusal("a palette's name ends in .gpl, .pal or .hex")
     newline = "\r\n" if suffix == ".pal" else "\n"

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from core.commands.layout import resize_sheet
 from core.commands.pixels import FIGURE, MASK, check_paintable, cut_layer, erase, lay, paint, plane_of
-from core.compositor.cutout import SOLID_ALPHA
+from core.compositor.cutout import SOLID_ALPHA, source_over
 from core.document import Document
 from core.geometry import Point, Rect
 from core.inks import Ink, keyed_entries, stored_colours
@@ -52,6 +52,10 @@ class Floating:
     def area(self) -> int:
         return sum(max(piece.ink.size, LEAST_AREA) for piece in self.pieces)
 
+    def is_in(self, target: Target) -> bool:
+        """Whether it was lifted from these very frames."""
+        return [piece.bounds for piece in self.pieces] == [bounds for _, bounds in target.places()]
+
     def removed(self, document: Document) -> Document:
         return document.but(sheet=self.under.sheet, transparency=self.under.transparency)
 
@@ -62,7 +66,10 @@ class Floating:
         for piece in self.pieces:
             rect = piece.outline.rect
             region = Region(rect, piece.ink).clipped(piece.bounds or rect)
-            document = lay(document, self.layer, region, piece.stored[region.rect.within(rect).slices])
+            pixels = piece.stored[region.rect.within(rect).slices]
+            if pixels.ndim == 3 and (pixels[..., 3][region.bits] < 255).any():  # a soft edge makes no hole in the art
+                pixels = source_over(cut_layer(document, self.layer, region.rect).keyed, np.ascontiguousarray(pixels))
+            document = lay(document, self.layer, region, pixels)
         return document
 
     def moved(self, dx: int, dy: int) -> "Floating":
@@ -138,7 +145,7 @@ def landing(clip: Clip, target: Target) -> Rect:
 
 def outgrows(clip: Clip, document: Document) -> bool:
     height, width = clip.colours.shape[:2]
-    return width > document.sheet.size.w or height > document.sheet.size.h
+    return bool(width > document.sheet.size.w or height > document.sheet.size.h)
 
 
 def paste(document: Document, target: Target, clip: Clip) -> Floating:

@@ -15,6 +15,7 @@ from core.region import Region
 if TYPE_CHECKING:
     from core.tools.floating import Floating
 
+BITS_A_PIXEL = 8  # combining this many pixels of selection costs about as much as painting one
 _MOVES_REMEMBERED = 100
 
 

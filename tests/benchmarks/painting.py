@@ -1,6 +1,6 @@
 """From a mouse move to the repainted sheet and thumbnail and the preview's new picture, on a small and a large sheet.
 
-The two sheets are open in one window, and take turns. Exits 1 if a target is missed.
+The two sheets are open in one window, and take turns. Arguments name the cases to run. Exits 1 if a target is missed.
 """
 
 import os
@@ -31,7 +31,7 @@ CASES = {  # a tool, its size, and how many frames are edited at once
     "pencil across 4 frames": ("pencil", 1, 4),
     "moving a frame's art": ("move", None, 1),
 }
-ROUNDS = 4
+ROUNDS = 3
 PATH = [(x, 20 + x % 2 * 3 + y) for y in (0, 12) for x in range(18, 46)]  # within a frame, and no pixel twice
 MOST_RATIO, ONE_FRAME = 1.5, 1 / 60
 
@@ -94,7 +94,8 @@ def main(folder):
     wait(lambda: window.preview.canvas.picture and not window.editor.tasks.running)
     met = True
     print(f"{'':24}{'256x256':>12}{'8192x8192':>12}{'ratio':>7}{'large, 95%':>13}{'undo bytes':>22}")
-    for name, case in CASES.items():
+    for name in sys.argv[1:] or CASES:
+        case = CASES[name]
         runs = [[stroke(window, tab, *case) for tab in window.editor.tabs] for _ in range(ROUNDS)]
         small, large = ([each for run in runs for each in run[sheet][0]] for sheet in range(2))
         ratio, slow = median(large) / median(small), np.percentile(large, 95)

@@ -171,6 +171,7 @@ RECIPES = {
     # pixels
     "paint": lambda d: (d.surface, [d.region, d.region], d.ink),
     "erase": lambda d: (d.surface, [d.region]),
+    "wipe": lambda d: (d.surface, [d.region]),
     "lay": lambda d: (d.layer, Region.of(rect := d.rect), d.document.sheet.layers[0].plane.read(rect.moved(1, 1))),
     "store": lambda d: (d.layer, Region.of(rect := d.rect), d.document.sheet.layers[0].plane.read(rect.moved(1, 1))),
     "make_clear": lambda d: (d.layer, d.region),

@@ -6,10 +6,10 @@ from tests.core.painting.sheets import picture
 
 def new_sheet(artist, cell, columns, rows=1, colours="RGBA"):
     def fill_in(dialog):
+        artist.click(f"Colours: {colours}")
         for name, value in {"Cell width": cell, "Cell height": cell, "Columns": columns, "Rows": rows}.items():
             artist.type_into(name, value, then=None)
-        artist.click(f"Colours: {colours}")
-        artist.click("Create")
+        artist.keys("Return")
 
     with artist.answering(fill_in):
         artist.keys("Ctrl+N")

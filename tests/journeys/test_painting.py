@@ -227,8 +227,10 @@ def test_a_clean_up_shows_what_it_will_do_and_cancelling_does_nothing(artist):
 
     def look_then(button):
         def answer(dialog):
+            artist.settle()
             assert [(pixels_of(artist.find(name)) == BLUE[:3]).all(2).any() for name in ("Before", "After")] == [0, 1]
             artist.click("Corners: Square")
+            artist.settle()
             assert artist.find("Outcome").text() == "Pixels that change here: 8."
             artist.click(button)
 

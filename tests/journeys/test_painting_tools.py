@@ -160,6 +160,18 @@ def test_moving_nudging_flipping_and_turning(painter):
     assert rows(painter) == ["........", ".....b..", "........", "....brr."]
 
 
+def test_with_no_pixels_selected_a_flip_is_for_the_selected_frames(painter):
+    painter.stroke((0, 0))
+    painter.stroke((4, 1))
+    painter.keys("Shift+H", "S", "Ctrl+A", "Shift+V")
+    assert inked(painter.document) == {(0, 3), (7, 2)}
+    painter.keys("M", "Del")
+    assert "No pixels are selected" in painter.notices
+    painter.stroke((0, 0), (1, 3))
+    painter.keys("Ctrl+Shift+I", "F")
+    assert rows(painter) == ["..rr....", "..rr....", "..rr...r", "r.rr...."]
+
+
 def test_a_floating_selection_is_not_lost_on_save_export_or_a_change_of_tool(painter, tmp_path):
     painter.stroke((0, 0))
     painter.keys("M")

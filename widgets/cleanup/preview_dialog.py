@@ -1,10 +1,14 @@
 """A dialog that tries a command on one frame at a time, and shows that frame before and after."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from core.animation import Frame
 from core.commands.layout import excerpt
 from core.compositor.cutout import Cutout, cut_out
+from core.document import Document
 from core.geometry import Rect
 from core.pixels import Pixels, as_words
 from core.scope import Scope
@@ -67,21 +71,18 @@ class PreviewDialog(FormDialog):
         self.fields.addRow(title, field)
         next(getattr(field, name) for name in ("valueChanged", "chosen") if hasattr(field, name)).connect(self.refresh)
 
-    def outcome(self) -> str:
-        document, scope, frames = self.document, self._scope(), self._frames.frames
+    def refresh(self) -> None:
+        frames = self._frames.frames
         frame = frames[self._number.value()] if frames else None
-        seen = self._part_of(frame.rect if frame else document.sheet.rect)
-        room = seen.grown(_MARGIN).intersection(document.sheet.rect)
-        if room.empty:
-            return "This frame is off the sheet."
-        before, seen = excerpt(document, room), seen.within(room)
-        self._before.show_pixels(self.look(cut_out(before, seen)))
-        self._after.show_pixels(None)
-        tried = None if frame is None else [frame.id] if scope.frames is None or frame.id in scope.frames else []
-        after = self.command()(before, Scope(tried, scope.selection and scope.selection.moved(-room.x, -room.y)))
-        if frame and frame.rect.size == seen.size:
-            seen = after.frames[frame.id].rect
-        old, new = (np.ascontiguousarray(self.look(cut_out(each, seen))) for each in (before, after))
+        seen = self._part_of(frame.rect if frame else self.document.sheet.rect)
+        if seen.overlaps(self.document.sheet.rect):
+            trial = partial(_tried, self.document, self.command(), self._scope(), frame, seen)
+            self.say_later(self.easel.editor.tasks, trial, self._show)
+        else:
+            self.say("This frame is off the sheet.")
+
+    def _show(self, cutouts: list[Cutout]) -> str:
+        old, new = (np.ascontiguousarray(self.look(cutout)) for cutout in cutouts)
         self._before.show_pixels(old)
         self._after.show_pixels(new)
         changed = np.count_nonzero((as_words(old) != as_words(new)) & ((old[..., 3] | new[..., 3]) > 0))
@@ -99,3 +100,14 @@ class PreviewDialog(FormDialog):
 
     def _apply(self) -> None:
         apply_scoped(self.easel, self.windowTitle(), self.command(), self._scope())
+
+
+def _tried(document: Document, command: Scoped, scope: Scope, frame: Frame | None, seen: Rect) -> list[Cutout]:
+    """`seen` before and after, worked out on a copy of only that part of the sheet."""
+    room = seen.grown(_MARGIN).intersection(document.sheet.rect)
+    before, seen = excerpt(document, room), seen.within(room)
+    ids = None if frame is None else [frame.id] if scope.frames is None or frame.id in scope.frames else []
+    after = command(before, Scope(ids, scope.selection and scope.selection.moved(-room.x, -room.y)))
+    if frame and frame.rect.size == seen.size:
+        seen = after.frames[frame.id].rect  # an outline may have grown it
+    return [cut_out(before, seen), cut_out(after, seen)]

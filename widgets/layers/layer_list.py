@@ -5,25 +5,15 @@ from PySide6.QtGui import QDropEvent, QIcon, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from core.change import Change, Kind
-from core.commands.layers import move_layer, rename_layer, set_layer
+from core.commands.layers import rename_layer
 from core.sheet import Layer
 from widgets.controls import named
 from widgets.editor import Editor
+from widgets.layers.edits import restack_layer, toggle_layer
 from widgets.theme import icon
 
 EYE, LOCK, NAME, OPACITY = range(4)
 _ICON_COLUMN, _ROW_HEIGHT = 26, 24
-
-
-def toggle_layer(editor: Editor, number: int, field: str) -> None:
-    on = not getattr(editor.document.sheet.layers[number], field)
-    verb = {"visible": ("Hide", "Show"), "locked": ("Unlock", "Lock")}[field][on]
-    editor.apply(f"{verb} layer", lambda document: set_layer(document, number, **{field: on}))
-
-
-def restack_layer(editor: Editor, number: int, to: int) -> None:
-    if editor.apply("Move layer", lambda document: move_layer(document, number, to)):
-        editor.select(layer=to)
 
 
 class LayerList(QTreeWidget):

@@ -15,7 +15,6 @@ from widgets.controls import NumberBox, Segments, named
 from widgets.editor import Editor
 from widgets.form_dialog import FormDialog
 from widgets.layout.fields import AnchorField, SizeFields
-from widgets.tasks import Task
 
 _ORDERS = {
     "keep": ("As now", "Every frame keeps its row and column"),
@@ -31,7 +30,6 @@ class CellsDialog(FormDialog):
         super().__init__(parent, *(("Lay out again", "Lay Out") if reorder else ("Resize cells", "Resize")))
         self._editor, self._document = editor, editor.document
         grid = self._document.grid
-        self._checking: Task | None = None
         self._order = Segments("Order", _ORDERS)
         self._order.show_value("animation" if reorder else "keep")
         self._columns = NumberBox("Columns", 1, MAX_FRAMES)
@@ -54,14 +52,12 @@ class CellsDialog(FormDialog):
         self._anchor.changed.connect(self._refit)
         for signal in (self._order.chosen, self._columns.valueChanged, self._cell.changed, self._spacing.valueChanged):
             signal.connect(self.refresh)
-        self.finished.connect(self._stop_checking)
         self.accepted.connect(self._lay_out)
         self._cell.take_focus()
 
     def refresh(self) -> None:
         """Finding what would be cropped reads every frame, so on a large sheet the answer comes later."""
         self._columns.setEnabled(self._order.value == "columns")
-        self._stop_checking()
         self.say("Checking…")
         document, cells, places = self._document, self._cells(), self._places()
 
@@ -71,13 +67,7 @@ class CellsDialog(FormDialog):
             loss = f"Art in {cropped:,} of the frames will be cut off." if cropped else "No art is cut off."
             return f"The cells cover {size.w} × {size.h} pixels. {loss}"
 
-        self._checking = self._editor.tasks.run(
-            "", lambda _: check(), self.say, refused=lambda refusal: self.say(str(refusal), problem=True), lane="layout"
-        )
-
-    def _stop_checking(self) -> None:
-        if self._checking:
-            self._checking.cancel()
+        self.say_later(self._editor.tasks, check, str)
 
     def _refit(self) -> None:
         """A size that the artist has not touched goes on fitting every frame."""

@@ -21,7 +21,7 @@ class Ants(QObject):
         self._region: Region | None = None
         self._drawn: tuple[object, QImage, QPointF] | None = None
         self._phase = 0
-        self._timer = QTimer(self, interval=_STEP_MS)
+        self._timer = QTimer(self)
         self._timer.timeout.connect(self._march)
         easel.region_changed.connect(lambda: self.surround(easel.pixels.region))
         easel.viewer.overlays.append(self._paint)
@@ -33,7 +33,7 @@ class Ants(QObject):
         if region is None:
             self._timer.stop()
         elif not self._timer.isActive():
-            self._timer.start()
+            self._timer.start(_STEP_MS)
 
     def _march(self) -> None:
         self._phase = (self._phase + 1) % _PERIOD

@@ -17,7 +17,7 @@ from widgets.viewer.viewer import SheetViewer
 from widgets.viewer.viewport import Viewport
 
 _ERASING: Rgba = (255, 255, 255, 110)
-_SMALLEST_OUTLINED = 5  # on screen
+_SMALLEST_OUTLINED = 16  # on screen; round a smaller brush the line would hide the colour
 
 
 @cache
@@ -74,7 +74,7 @@ class BrushCursor:
             tinted = image_of(as_rgba(np.where(region.bits, word_of(self._colour), np.uint32(0))))
             painter.drawImage(viewport.rect(region.rect), tinted)
         at, brush = self._tip
-        if brush.size * viewport.scale >= _SMALLEST_OUTLINED:
+        if brush.size * viewport.scale >= _SMALLEST_OUTLINED or self._colour is _ERASING:
             corner = viewport.point(*at)
             place = QTransform(viewport.scale, 0, 0, viewport.scale, corner.x(), corner.y())
             draw_two_tone(painter, place.map(_outline(brush.size, brush.round)))

@@ -1,5 +1,6 @@
 """What all the painting tools share: the two colours, the switches, the selected pixels and the current frame."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
@@ -8,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from core.animation import Frame
 from core.change import Change, Kind
 from core.commands.pixels import MASK
+from core.document import Document
 from core.geometry import Point, Rect
 from core.inks import CLEAR, Ink
 from core.region import Region
@@ -73,12 +75,14 @@ class Easel(QObject):
 
     @property
     def frame(self) -> Frame | None:
-        """The frame that the artist last chose or painted; failing that, the one under the play head."""
+        """The frame that the artist last chose or painted; else the one paused on, or the animation's first."""
         frames, chosen = self.editor.document.frames, self.editor.selection.frames
         for id in (self.focus, self._visited if self._visited in chosen else None, *chosen[-1:]):
             if id is not None and id in frames:
                 return frames[id]
-        return self.playback.frame or next(iter(frames.values()), None)
+        if (animation := self.editor.animation) and animation.steps:
+            return frames[animation.steps[0].frame] if self.playback.playing else self.playback.frame
+        return next(iter(frames.values()), None)
 
     @property
     def step(self) -> int | None:
@@ -124,6 +128,18 @@ class Easel(QObject):
     def select_region(self, region: Region | None) -> None:
         self.pixels.select(region)
         self.region_changed.emit()
+
+    def select_found(self, find: Callable[[Document], Region | None], pixels: int) -> None:
+        """`select_region` for one that may be slow to find. Its frame becomes the current one."""
+        tab = self.editor.tab
+
+        def done(region: Region | None) -> None:
+            if tab is self.editor.tab:
+                self.select_region(region)
+                if region is not None and self.focus is None:
+                    self.visit(frame_holding(tab.document, region.rect))
+
+        self.editor.work_out("Selecting", lambda document, _: find(document), done, pixels)
 
     def visit(self, frame: Frame | None) -> None:
         """Make it the current frame, and have the preview show it."""

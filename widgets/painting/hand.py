@@ -10,6 +10,7 @@ from core.progress import Progress
 from core.region import Region
 from core.tools import floating
 from core.tools.floating import Floating
+from core.tools.selection import BITS_A_PIXEL, Combine, combined
 from core.tools.target import LEAST_AREA, Target
 from widgets.painting.clipboard import Clipboard
 from widgets.painting.easel import Easel
@@ -23,23 +24,25 @@ class Hand:
         self._clipboard = Clipboard()
         self._gesture: Hashable = None
 
-    def transform(self, label: str, move: Move, gesture: Hashable = None, copy: bool = False) -> None:
+    def transform(
+        self, label: str, move: Move, gesture: Hashable = None, copy: bool = False, target: Target | None = None
+    ) -> None:
         """Lift the pixels, unless they float already, and put them down as `move` says."""
-        pixels, target = self._easel.pixels, self._easel.selection_target()
+        pixels, target = self._easel.pixels, target or self._easel.selection_target()
 
         def make(document: Document) -> Floating:
             held = pixels.floating
-            if held is None or (pixels.region is None and held.pieces[0].bounds != target.bounds):
+            if held is None or (pixels.region is None and not held.is_in(target)):
                 held = floating.lift(document, target)
             return move(replace(held, under=document) if copy else held)
 
         self._put_down(label, make, target.area, target.selection is not None, gesture)
 
     def flip(self, horizontally: bool) -> None:
-        self.transform("Flip", lambda held: held.flipped(horizontally))
+        self.transform("Flip", lambda held: held.flipped(horizontally), target=self._chosen())
 
     def rotate(self, clockwise: bool) -> None:
-        self.transform("Rotate", lambda held: held.rotated(clockwise))
+        self.transform("Rotate", lambda held: held.rotated(clockwise), target=self._chosen())
 
     def duplicate(self) -> None:
         self.transform("Duplicate pixels", lambda held: held.moved(1, 1), copy=True)
@@ -48,6 +51,7 @@ class Hand:
         self._paint("Fill selection", self._easel.inks[0])
 
     def delete(self) -> None:
+        self._selected()
         if (held := self._easel.pixels.floating) is not None:
             self._easel.select_region(None)
             self._editor.apply("Delete pixels", held.removed)
@@ -80,7 +84,8 @@ class Hand:
         if floating.outgrows(clip, document):
             area += document.sheet.size.w * document.sheet.size.h
         self._put_down("Paste", lambda document: floating.paste(document, target, clip), area, outlined=True)
-        self._viewer_shows(target)
+        if not target.bounds.overlaps(self._easel.viewer.visible_rect):
+            self._easel.viewer.reveal(target.bounds)
 
     def select_all(self) -> None:
         """The current frame; and if that is selected already, the whole sheet."""
@@ -91,16 +96,23 @@ class Hand:
 
     def invert_selection(self) -> None:
         """Within its frame, if it is in one."""
-        target, sheet = self._selected(), self._editor.document.sheet.rect
-        region = target.selection
-        assert region is not None
-        whole = target.bounds if region.rect.intersection(target.bounds) == region.rect else sheet
-        rest = Region.of(whole.intersection(sheet)) - region
-        self._easel.select_region(None if rest.empty else rest.trimmed())
+        bounds, region = self._easel.selection_target().bounds, self._easel.pixels.region
+        if region is not None:
+            whole = bounds if region.rect.intersection(bounds) == region.rect else self._editor.document.sheet.rect
+            room = Region.of(whole.intersection(self._editor.document.sheet.rect))
+            self._easel.select_found(lambda _: combined(room, region, Combine.SUBTRACT), room.bits.size // BITS_A_PIXEL)
 
-    def _viewer_shows(self, target: Target) -> None:
-        if target.frame and not target.bounds.overlaps(self._easel.viewer.visible_rect):
-            self._easel.viewer.reveal(target.bounds)
+    def _chosen(self) -> Target:
+        """With no pixels selected, a menu command is for all the selected frames."""
+        target, frames = self._easel.selection_target(), self._editor.document.frames
+        if target.selection is not None:
+            return target
+        self._easel.visit(target.frame)
+        if target.others or self._easel.focus is not None:
+            return target
+        return replace(
+            target, others=tuple(frames[id] for id in self._editor.selection.frames if frames[id] is not target.frame)
+        )
 
     def _selected(self) -> Target:
         if self._easel.pixels.region is None:

@@ -1,6 +1,6 @@
 """The marquee, the lasso, the wand and the move tool. Each of them also carries what is selected."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import Qt
@@ -11,13 +11,12 @@ from core.commands.pixels import check_paintable
 from core.document import Document
 from core.errors import Refusal
 from core.geometry import ORIGIN, Point, Rect
-from core.progress import Progress
 from core.region import Region
 from core.tools import raster
 from core.tools.flood import flooded
 from core.tools.pointer import Pointer
-from core.tools.selection import Combine, combined
-from core.tools.target import Target, frame_holding
+from core.tools.selection import BITS_A_PIXEL, Combine, combined
+from core.tools.target import Target
 from widgets.actions import Actions
 from widgets.controls import Segments
 from widgets.editor import QUICK_PIXELS
@@ -45,7 +44,7 @@ class _Carry:
 class Move(PixelTool):
     id, name, icon, keys, order = "move", "Move", "cursor-move", "V", 13
     hint = "Drag the selected pixels, or else a frame's art. Ctrl copies, Shift keeps straight, and arrows nudge."
-    switches = ("pixels.flip_x", "pixels.flip_y", "pixels.rotate_left", "pixels.rotate_right")
+    switches: tuple[str, ...] = ("pixels.flip_x", "pixels.flip_y", "pixels.rotate_left", "pixels.rotate_right")
     uses_right_button = False
 
     def __init__(self, easel: Easel, actions: Actions, hand: Hand, ants: Ants) -> None:
@@ -109,8 +108,7 @@ class Selector(Move):
     _how = Combine.REPLACE  # in this gesture
     _points: tuple[Point, ...] = ()
 
-    def drawn(self) -> Region:
-        """What the gesture so far encloses."""
+    def enclosed(self, points: Sequence[Point], room: Rect) -> Region:
         raise NotImplementedError
 
     def controls(self) -> list[QWidget]:
@@ -156,28 +154,19 @@ class Selector(Move):
             self._easel.select_region(None)
             self._easel.begin_at(self._points[0])
         else:
-            drawn = self.drawn()
-            self._select(lambda _: drawn, drawn.rect.w * drawn.rect.h)
+            points, room, enclose = self._points, self._room, self.enclosed
+            area = Rect.around(Rect(*point, 1, 1) for point in points).intersection(room)
+            self._select(lambda _: enclose(points, room), area.w * area.h // BITS_A_PIXEL)
 
     @property
     def _room(self) -> Rect:
         sheet = self._editor.document.sheet.rect
         return sheet.intersection(self._viewer.only or sheet)
 
-    def _select(self, find: Callable[[Document], Region], area: int) -> None:
-        pixels, how = self._easel.pixels, self._how
-        old = pixels.region
-
-        def work(document: Document, _: Progress) -> Region | None:
-            return combined(old, find(document), how)
-
-        def done(region: Region | None) -> None:
-            if pixels is self._easel.pixels:
-                self._easel.select_region(region)
-                if region is not None and self._easel.focus is None:
-                    self._easel.visit(frame_holding(self._editor.document, region.rect))
-
-        self._editor.work_out("Selecting", work, done, area // 16 + (old.bits.size // 16 if old else 0))
+    def _select(self, find: Callable[[Document], Region], cost: int) -> None:
+        old, how = self._easel.pixels.region, self._how
+        cost += old.bits.size // BITS_A_PIXEL if old and how is not Combine.REPLACE else 0
+        self._easel.select_found(lambda document: combined(old, find(document), how), cost)
 
     def _combine(self, pointer: Pointer) -> Combine:
         if pointer.alt or pointer.secondary:
@@ -193,11 +182,11 @@ class Marquee(Selector):
     id, name, icon, keys, order = "marquee", "Marquee", "select", "M", 10
     hint = f"Drag to select a rectangle, then drag it to move it. {_COMBINING}"
 
-    def drawn(self) -> Region:
-        return Region.of(Rect.spanning(self._points[0], self._points[-1]).intersection(self._room))
+    def enclosed(self, points: Sequence[Point], room: Rect) -> Region:
+        return Region.of(Rect.spanning(points[0], points[-1]).intersection(room))
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
-        if len(self._points) > 1 and not (rect := self.drawn().rect).empty:
+        if len(self._points) > 1 and not (rect := self.enclosed(self._points, self._room).rect).empty:
             path = QPainterPath()
             path.addRect(viewport.rect(rect))
             draw_two_tone(painter, path)
@@ -208,8 +197,8 @@ class Lasso(Selector):
     id, name, icon, keys, order = "lasso", "Lasso", "lasso", "Q", 11
     hint = f"Draw round pixels to select them, then drag to move them. {_COMBINING}"
 
-    def drawn(self) -> Region:
-        return raster.polygon(list(self._points), self._room)
+    def enclosed(self, points: Sequence[Point], room: Rect) -> Region:
+        return raster.polygon(list(points), room)
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         path = QPainterPath()
@@ -225,4 +214,4 @@ class Wand(Selector, FloodTool):
     def finish(self) -> None:
         at, likeness = self._points[0], self.likeness
         target = replace(self._easel.target_at(at), others=(), selection=None, mirror_x=False, mirror_y=False)
-        self._select(lambda document: Region.union(flooded(document, target, at, likeness)), 16 * target.area)
+        self._select(lambda document: Region.union(flooded(document, target, at, likeness)), target.area)

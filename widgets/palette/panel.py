@@ -1,5 +1,7 @@
 """The Palette panel: a picker, the sheet's palette or swatches, and the colours in use."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QShowEvent
@@ -11,6 +13,8 @@ from core.document import Document
 from core.errors import Refusal
 from core.inks import Ink, entry_of, keyed_entries
 from core.pixels import Rgba
+from core.progress import Progress
+from core.scope import Scope
 from widgets.actions import Actions
 from widgets.controls import action_button, icon_button, label, row
 from widgets.painting.easel import Easel
@@ -29,7 +33,8 @@ class PalettePanel(QWidget):
         self._easel, self._editor, self._actions = easel, easel.editor, actions
         self._recolouring = Recolouring(self._editor)
         self._counting: Task | None = None
-        self._timer = QTimer(self, interval=_SETTLE_MS, singleShot=True)
+        self._timer = QTimer(self)
+        self._timer.setSingleShot(True)
         self._live = icon_button("palette-swatch-outline", "Recolour")
         self._live.setText("Recolour")
         self._live.setToolTip("While this is on, changing the colour changes it everywhere on the sheet")
@@ -106,7 +111,7 @@ class PalettePanel(QWidget):
             if change.kinds & (Kind.PALETTE | Kind.SWATCHES | Kind.TRANSPARENCY):
                 self._show_held()
             if Kind.PIXELS in change.kinds:
-                self._timer.start()
+                self._timer.start(_SETTLE_MS)
 
     def _show_held(self) -> None:
         document = self._editor.document
@@ -128,7 +133,7 @@ class PalettePanel(QWidget):
     def _count(self) -> None:
         document = self._editor.document
         self._show_inks()
-        self._counting = self._editor.tasks.run("", lambda _: _in_use(document), self._show_used, lane="colours")
+        self._counting = self._editor.tasks.run("", partial(_in_use, document), self._show_used, lane="colours")
 
     def _show_used(self, found: tuple[int, list[Rgba]]) -> None:
         count, colours = found
@@ -138,6 +143,6 @@ class PalettePanel(QWidget):
         self._mark_inks()
 
 
-def _in_use(document: Document) -> tuple[int, list[Rgba]]:
-    words = colours_in_use(document)
+def _in_use(document: Document, progress: Progress) -> tuple[int, list[Rgba]]:
+    words = colours_in_use(document, Scope(progress=progress))
     return len(words), in_shade_order(words[:: len(words) // (_MOST_SHOWN + 1) + 1])

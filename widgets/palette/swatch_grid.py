@@ -70,11 +70,11 @@ class SwatchGrid(QWidget):
             for place in range(max(0, first), min(last, len(self.colours))):
                 self._paint_swatch(painter, place)
             ring = theme().accent if self.hasFocus() else theme().text
-            for place, colour in ((self._marks[0], ring), (self._over, theme().playhead)):
-                if place is not None:
+            for marked, colour in ((self._marks[0], ring), (self._over, theme().playhead)):
+                if marked is not None:
                     for inset, pen in ((2, outline_pen(theme().window)), (0, outline_pen(colour, 2))):
                         painter.setPen(pen)
-                        painter.drawRect(self.cell(place).adjusted(inset // 2, inset // 2, -inset, -inset))
+                        painter.drawRect(self.cell(marked).adjusted(inset // 2, inset // 2, -inset, -inset))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (place := self._place_at(event.position().toPoint())) is not None:

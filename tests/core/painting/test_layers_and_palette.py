@@ -120,6 +120,14 @@ def test_replacing_keeps_to_its_frames_and_spares_locked_layers():
     assert palette.replace_colour(locked, RED, BLUE) is locked
 
 
+@pytest.mark.parametrize(("indexed", "rule"), [kind for kind in KINDS if kind[1] != "outside"])
+def test_replacing_a_colour_with_none_erases_it(indexed, rule):
+    document = varied(0, indexed, rule, layers=1)
+    expected = picture(document)
+    expected[(expected == GREEN.colour).all(2)] = 0
+    assert (picture(palette.replace_colour(document, GREEN, CLEAR)) == expected).all()
+
+
 def test_an_entry_in_use_cannot_be_removed():
     document = Document(Sheet.of(np.array([[0, 2]], np.uint8), (RED.colour, GREEN.colour, BLUE.colour)))
     assert text_of(palette.remove_colour(document, 1)) == "rb"

@@ -12,6 +12,7 @@ SAMPLES = {
     "a.pal": "JASC-PAL\n0100\n2\n255 136 0\n1 2 3\n",
     "a.hex": "ff8800\n010203\n",
     "a.txt": ";paint.net Palette File\nFFFF8800\nFF010203\n",
+    "bare.txt": "FFFF8800\nFF010203\n",
     "list.txt": '"#F80", 0x010203',
 }
 SAVED_AS = {
@@ -33,7 +34,7 @@ def test_palettes_as_people_save_them(name, way, tmp_path):
 
 @pytest.mark.parametrize("suffix", [".gpl", ".pal", ".HEX"])
 def test_what_is_written_reads_back_with_its_twins_and_alpha(suffix, tmp_path):
-    for colours in (TWO + TWO, (*TWO, (9, 8, 7, 6), (0, 0, 0, 0))):
+    for colours in (TWO + TWO, (*TWO, (9, 8, 7, 6), (0, 0, 0, 0)), ((255, 9, 9, 9),)):
         write_palette(path := tmp_path / f"two\nlines{suffix}", colours)
         assert read_palette(path) == colours
 

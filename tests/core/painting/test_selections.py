@@ -117,6 +117,12 @@ def test_a_paste_into_an_indexed_sheet_adds_its_colours_and_keeps_its_alpha():
     assert text_of(floating.paste(document, anywhere(document), clip).stamped(document)) == "grb"
 
 
+def test_faint_pixels_blend_with_the_art_and_stay_as_they_are_over_the_key():
+    document, veil = drawn("rm", KEY), Clip(np.full((1, 2, 4), (0, 0, 250, 51), np.uint8))
+    pasted = floating.paste(document, anywhere(document), veil).stamped(document)
+    assert picture(pasted)[0].tolist() == [[160, 24, 74, 255], [0, 0, 250, 51]]
+
+
 def test_a_picture_larger_than_the_sheet_grows_it():
     document = blank(2, 1)
     pasted = floating.paste(document, in_frame(document, 0), Clip(stored(drawn("rgb bgr")))).stamped(document)
