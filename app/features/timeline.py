@@ -24,6 +24,7 @@ _EASE_TIPS = {
     Ease.IN_OUT: "Linger at both ends",
     Ease.EVEN: "Give each step the same time",
 }
+_TRACK_HINT = "Drag an edge to retime, a step to move it, the ruler to scrub. Double-click to type a duration."
 _ZOOM_STEP = 1.5
 
 
@@ -41,6 +42,7 @@ def install(window: Window) -> None:
     panel = TimelinePanel(window.timeline_dock, column, track, actions, onion.button())
     _add_typing(window, panel)
     _route(window, panel, animations)
+    window.started.connect(lambda: track.setStatusTip(_TRACK_HINT))  # any sooner, Qt shows it over the tool's hint
     TrackInput(track).context_menu_wanted.connect(partial(actions.show_context_menu, "steps"))
     listing.customContextMenuRequested.connect(
         lambda at: actions.show_context_menu("animations", listing.viewport().mapToGlobal(at))

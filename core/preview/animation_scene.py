@@ -7,12 +7,13 @@ from fractions import Fraction
 import numpy as np
 
 from core.animation import Animation, Frame, Step
-from core.blit import Blit
+from core.blit import Blit, Mode
 from core.compositor.draw import Batch, draw_batch
 from core.geometry import Point, Rect, Size
 from core.pixels import Rgba, Words
 from core.preview.backdrop import backdrop
 from core.preview.camera import Camera
+from core.preview.onion import Ghost, hides_ghosts
 from core.preview.pose_sprites import Marks, PoseSprites
 from core.preview.run import Run
 from core.preview.scene import Picture, Snapshot
@@ -92,7 +93,7 @@ class AnimationScene:
             cells.append(Cell(player, area, origin, index, trail))
             if index is not None:
                 ghosts = onion.ghosts(player.animation.timing, index) if onion and studied else []
-                _draw(buffer, sprites, cells[-1], [*ghosts, (index, document.stage.blit)], camera.shrink)
+                _draw(buffer, sprites, cells[-1], index, ghosts, camera.shrink)
         return Picture(buffer, camera.zoom, camera.origins[-1], Showing(tuple(cells), camera.shrink, view))
 
     def _camera_for(self, snapshot: Snapshot, view: View) -> Camera:
@@ -147,7 +148,10 @@ def _trail(sprites: PoseSprites, player: Player, index: int, shrink: int) -> dic
     }
 
 
-def _draw(buffer: Words, sprites: PoseSprites, cell: Cell, poses: list[tuple[int, Blit | Rgba]], shrink: int) -> None:
+def _draw(buffer: Words, sprites: PoseSprites, cell: Cell, shown: int, ghosts: list[Ghost], shrink: int) -> None:
+    blit = sprites.document.stage.blit
+    opaque = ghosts and cell.frame and (blit.mode is Mode.COPY or hides_ghosts(sprites.document, cell.frame.rect))
+    poses: list[tuple[int, Blit | Rgba]] = [(shown, blit), *ghosts] if opaque else [*ghosts, (shown, blit)]
     xs, ys, numbers = [], [], []
     for index, look in poses:
         step = cell.player.animation.steps[index]

@@ -16,6 +16,7 @@ from core.tools.pivot import pivot_on_sheet
 BEFORE: Rgb = (255, 72, 72)
 AFTER: Rgb = (48, 144, 255)
 MOST_GHOSTS = 8  # on each side
+_SAMPLES_A_SIDE = 16
 
 
 class Ghost(NamedTuple):
@@ -41,6 +42,11 @@ class Onion:
                 if distance <= most and 0 <= other < count and other != step:
                     tints.setdefault(other, (*colour, 255 * self.opacity * (most - distance + 1) // (100 * most)))
         return [Ghost(*ghost) for ghost in reversed(tints.items())]
+
+
+def hides_ghosts(document: Document, rect: Rect) -> bool:
+    """Whether a frame, by a sample of it, has no clear pixels. Its ghosts must then be drawn in front."""
+    return bool(cut_out(document, rect, -(-min(rect.size) // _SAMPLES_A_SIDE)).solid.all())
 
 
 def tinted(cutout: Cutout, tint: Rgba) -> Pixels:

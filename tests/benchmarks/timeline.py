@@ -3,6 +3,7 @@
 python -m tests.benchmarks.timeline
 
 Each figure is the CPU time of one mouse event and all that follows: the command, every repaint, and the preview.
+The track is at the zoom that it chooses, and scrolled half way.
 """
 
 import os

@@ -13,6 +13,7 @@ from core.progress import Progress
 from core.timing import Direction
 from tests.journeys.artist import CTRL, SHIFT, pixels_of
 from tests.journeys.timeline_hands import BODIES, CELL, JITTER, open_walk
+from widgets.frames.marks import box_colour
 from widgets.theme import theme
 
 TICK = F(1000, 60)
@@ -157,6 +158,18 @@ def test_a_drag_is_one_undo_step_and_escape_takes_it_back(artist, hands):
     assert hands.ms[0] == 107
     artist.keys("Ctrl+Z", "Ctrl+Z")
     assert artist.document is before
+
+
+def test_steps_are_offset_and_flipped_with_their_boxes(artist, hands):
+    artist.keys("Return", "F4")
+    hands.click_step(1)
+    artist.menu("frame.add_box")
+    artist.type_into("Offset X", "2")
+    artist.click("Flip Steps Horizontally")
+    cell, canvas = hands.showing()[0], artist.window.preview.canvas
+    assert cell.step.place(cell.frame, cell.frame.boxes[0].rect) == (-6, -25, 10, 20)
+    corner = canvas.transform(canvas.picture).map(QPointF(cell.origin.x + 4, cell.origin.y - 5)).toPoint()
+    assert where(canvas, box_colour("hurt").name())[2:] == corner.toTuple()
 
 
 def test_stretching_and_easing(artist, hands):

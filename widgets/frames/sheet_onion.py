@@ -1,13 +1,14 @@
 """Onion skin in place on the sheet: each frame of the animation has its neighbours behind it."""
 
 import math
+from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QPainter
 
 from core.animation import Animation, Frame, Step
 from core.change import Change, Kind
-from core.preview.onion import Onion, ghost_on_sheet
+from core.preview.onion import Onion, ghost_on_sheet, hides_ghosts
 from widgets.editor import Editor
 from widgets.pictures import image_of
 from widgets.playback import Playback
@@ -28,9 +29,8 @@ class SheetOnion(QObject):
         self._catch_up = QTimer(self)
         self._catch_up.setSingleShot(True)
         self._catch_up.timeout.connect(viewer.update)
-        # In the other views the background is opaque, and would hide what lies under it.
-        viewer.underlays.append(lambda painter, viewport: self._paint(painter, viewport, View.KEYED))
-        viewer.overlays.insert(0, lambda painter, viewport: self._paint(painter, viewport, View.PIXELS))
+        viewer.underlays.append(partial(self._paint, False))
+        viewer.overlays.insert(0, partial(self._paint, True))
         editor.changed.connect(self._follow_change)
         playback.changed.connect(self._follow_view)
 
@@ -43,13 +43,17 @@ class SheetOnion(QObject):
         if self._shown and (change.regions or Kind.ANIMATIONS in change.kinds) and not self._catch_up.isActive():
             self._catch_up.start(_CATCH_UP_MS)
 
-    def _paint(self, painter: QPainter, viewport: Viewport, view: View) -> None:
-        animation, onion, exposed = self._editor.animation, self._shown, self._viewer.exposed
-        if onion is None or animation is None or self._viewer.view is not view:
+    def _paint(self, in_front: bool, painter: QPainter, viewport: Viewport) -> None:
+        """Ghosts lie behind the art, unless that or its key colour would hide them."""
+        animation, onion, exposed, view = self._editor.animation, self._shown, self._viewer.exposed, self._viewer.view
+        if onion is None or animation is None or view not in (View.KEYED, View.PIXELS):
             return
         shrink = math.ceil(1 / viewport.zoom)
         for frame, step in self._hosts(animation, onion):
-            for other, tint in onion.ghosts(animation.timing, step) if frame.rect.overlaps(exposed) else ():
+            if not frame.rect.overlaps(exposed):
+                continue
+            hidden = view is View.PIXELS or hides_ghosts(self._editor.document, frame.rect)
+            for other, tint in onion.ghosts(animation.timing, step) if hidden == in_front else ():
                 host, ghost = animation.steps[step], animation.steps[other]
                 if made := ghost_on_sheet(self._editor.document, host, ghost, tint, exposed, shrink):
                     painter.drawImage(viewport.rect(made[0]), image_of(made[1]))

@@ -1,7 +1,6 @@
 """The timeline dock's content."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDockWidget, QScrollArea, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDockWidget, QSplitter, QVBoxLayout, QWidget
 
 from widgets.actions import Actions
 from widgets.timeline.animation_column import AnimationColumn
@@ -24,29 +23,18 @@ class TimelinePanel(QSplitter):
         self.steps_side = QWidget()
         self.addWidget(column)
         self.addWidget(self.steps_side)
-        self.step_bar = StepBar(track.edits, actions)
+        self.step_bar = StepBar(self.steps_side, track.edits, actions)
         keeps_room = track.scroll_bar.sizePolicy()
         keeps_room.setRetainSizeWhenHidden(True)
         track.scroll_bar.setSizePolicy(keeps_room)
         layout = QVBoxLayout(self.steps_side)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
-        layout.addWidget(self._never_too_wide(TransportBar(track.edits, actions, onion_settings)))
+        layout.addWidget(TransportBar(self.steps_side, track.edits, actions, onion_settings))
         layout.addWidget(track, 1)
         layout.addWidget(track.scroll_bar)
-        layout.addWidget(self._never_too_wide(self.step_bar))
+        layout.addWidget(self.step_bar)
         self.setChildrenCollapsible(False)
         self.setStretchFactor(1, 1)
         self.setSizes([_LIST_WIDTH, 4 * _LIST_WIDTH])
         self.step_bar.typed.connect(track.setFocus)
-
-    def _never_too_wide(self, bar: QWidget) -> QScrollArea:
-        """In a narrow window the bar scrolls, by wheel or by Tab, and does not push the window off the screen."""
-        scroller = QScrollArea(self.steps_side)
-        scroller.setWidget(bar)
-        scroller.setWidgetResizable(True)
-        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroller.setFixedHeight(bar.sizeHint().height())
-        return scroller

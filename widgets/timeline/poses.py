@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from core.animation import Frame, Step
@@ -57,7 +57,7 @@ class Poses:
         image = ink.at_size(QSize(max(1, round(place.w * zoom)), max(1, round(place.h * zoom))))
         painter.save()
         painter.setClipRect(area.adjusted(-1, -2, 1, 2))
-        painter.drawImage(QRectF(QPointF(left, top) / ratio, image.size().toSizeF() / ratio), image)
+        painter.drawImage(QRectF(left / ratio, top / ratio, image.width() / ratio, image.height() / ratio), image)
         painter.restore()
 
     def _ink_of(self, step: Step, frame: Frame) -> _Ink | None:

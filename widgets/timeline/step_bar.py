@@ -1,15 +1,17 @@
 """The fields under the track, which show and set the selected steps."""
 
 from fractions import Fraction
+from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.animation import MAX_REACH
 from core.change import Change, Kind
 from core.commands.steps import Ease
 from widgets.actions import Actions
 from widgets.controls import NumberBox, action_button, label, row
+from widgets.timeline.bar import Bar
 from widgets.timeline.describe import counted
 from widgets.timeline.menu_button import menu_button
 from widgets.timeline.step_edits import StepEdits
@@ -18,11 +20,11 @@ from widgets.typed_field import TypedField
 _MOST_OFFSET = min(9999, MAX_REACH)
 
 
-class StepBar(QWidget):
+class StepBar(Bar):
     typed = Signal()  # a field is finished with
 
-    def __init__(self, edits: StepEdits, actions: Actions) -> None:
-        super().__init__()
+    def __init__(self, parent: QWidget, edits: StepEdits, actions: Actions) -> None:
+        super().__init__(parent)
         self._edits = edits
         self._scope = label(role="heading")
         self.duration = TypedField("Duration", edits.type_duration, "How long each lasts: 100ms, 6t or 12fps (D)")
@@ -34,10 +36,10 @@ class StepBar(QWidget):
         }
         eases = [actions[f"steps.ease_{ease.name.lower()}"] for ease in Ease]
         self._ease = menu_button("Ease", "Share out the steps' time anew, keeping its total", eases)
-        layout = QHBoxLayout(self)
+        layout = self.row
         layout.setContentsMargins(8, 2, 4, 2)
         layout.setSpacing(4)
-        self._scope.setMinimumWidth(self._scope.fontMetrics().horizontalAdvance("All 88 steps") + 10)
+        self._scope.setFixedWidth(self._scope.fontMetrics().horizontalAdvance("All 88 steps") + 10)
         for widget in (
             self._scope,
             label("Each", "hint"),
@@ -49,27 +51,24 @@ class StepBar(QWidget):
             layout.addWidget(widget)
         layout.addSpacing(6)
         layout.addWidget(row(label("Offset", "hint"), *self._offsets.values()))
-        for id in ("steps.flip_x", "steps.flip_y"):
-            layout.addWidget(action_button(actions[id]))
+        flips = row(*(action_button(actions[id]) for id in ("steps.flip_x", "steps.flip_y")), spacing=0)
+        zooms = row(*(action_button(actions[f"timeline.{id}"]) for id in ("zoom_out", "zoom_in", "fit")), spacing=0)
+        layout.addWidget(flips)
         layout.addWidget(self.event_name, 1)
         layout.addStretch()
-        for id in ("timeline.zoom_out", "timeline.zoom_in", "timeline.fit"):
-            layout.addWidget(action_button(actions[id]))
+        layout.addWidget(zooms)
+        self.spare = [zooms, flips, self._ease]
         for field, width in ((self.duration, 72), (self.total, 80), (self.event_name, 160)):
-            field.setMinimumWidth(60)
+            field.setMinimumWidth(56)
             field.setMaximumWidth(width)
             field.done.connect(self.typed)
         for axis, box in self._offsets.items():
-            box.setFixedWidth(50)
-            box.valueChanged.connect(lambda value, axis=axis: self._set_offset(axis, value))
+            box.setFixedWidth(48)
+            box.valueChanged.connect(partial(edits.set_offset, axis))
         edits.editor.changed.connect(self._follow_change)
         edits.editor.selection_changed.connect(self._show)
         edits.unit_changed.connect(self._show)
         self._show()
-
-    def _set_offset(self, axis: str, value: int) -> None:
-        gesture = "offset", self._edits.editor.selection
-        self._edits.change("Offset steps", lambda step: step.but(offset=step.offset._replace(**{axis: value})), gesture)
 
     def _follow_change(self, change: Change) -> None:
         if change.kinds & (Kind.ANIMATIONS | Kind.STAGE):
@@ -81,8 +80,9 @@ class StepBar(QWidget):
         for control in (self.duration, self.total, self._ease):
             control.setEnabled(bool(steps))
         self.event_name.setEnabled(bool(selected))
-        whole = f"All {counted(len(steps), 'step')}" if len(steps) > 1 else counted(len(steps), "step")
-        self._scope.setText(counted(len(selected), "step") if selected else whole)
+        whole = f"All {counted(len(steps), 'step')}" if 1 < len(steps) < 100 else counted(len(steps), "step")
+        scope = counted(len(selected), "step") if selected else whole
+        self._scope.setText(scope if len(selected or steps) < 10_000 else scope.partition(" ")[0])
         each = total = ""
         if animation and steps:
             timing = animation.timing

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -99,19 +100,22 @@ class StepEdits(QObject):
         count = sum(len(animation.steps) for animation in self.editor.document.animations)
         self.editor.apply_slowly("Snap all to ticks", commands.snap_all_to_ticks, pixels=_STEP_COST * count)
 
-    def change(self, name: str, change: Callable[[Step], Step], gesture: object = None) -> None:
-        self.editor.apply(name, self._bound(commands.change_steps, self.targets, change), gesture)
+    def set_offset(self, axis: str, value: int) -> None:
+        def change(step: Step) -> Step:
+            return step.but(offset=step.offset._replace(**{axis: value}))
+
+        command = self._bound(commands.change_steps, self.targets, change)
+        self.editor.apply("Offset steps", command, ("offset", self.editor.selection))
 
     def set_event(self, text: str) -> None:
-        self.change("Set event", lambda step: step.but(event=" ".join(text.split())))
+        self._set("Set event", event=" ".join(text.split()))
 
     def is_flipped(self, axis: str) -> bool:
         steps = self.steps
         return bool(steps) and all(getattr(steps[index], axis) for index in self.targets)
 
     def flip(self, axis: str) -> None:
-        flipped = not self.is_flipped(axis)
-        self.change("Flip steps", lambda step: step.but(**{axis: flipped}))
+        self._set("Flip steps", **{axis: not self.is_flipped(axis)})
 
     def reverse(self) -> None:
         self._apply("Reverse steps", commands.reverse_steps, self.targets)
@@ -134,8 +138,8 @@ class StepEdits(QObject):
             self.select(range(gap, gap + len(ids)))
 
     def duplicate(self) -> None:
-        if self.selected:
-            self._insert("Duplicate steps", [self.steps[index] for index in sorted(self.selected)])
+        if (copied := self.selected) and self._apply("Duplicate steps", commands.duplicate_steps, copied):
+            self.select(range(max(copied) + 1, max(copied) + 1 + len(copied)))
 
     def delete(self, name: str = "Delete steps") -> None:
         if (doomed := self.selected) and self._apply(name, commands.delete_steps, doomed):
@@ -154,13 +158,12 @@ class StepEdits(QObject):
             raise Refusal("No steps have been copied from this sheet")
         if self.editor.animation is None:
             raise Refusal("There is no animation to paste the steps into")
-        self._insert("Paste steps", self._copied[self.editor.tab])
-
-    def _insert(self, name: str, new: Sequence[Step]) -> None:
-        """After the selection, or at the end."""
-        gap = max(self.selected, default=len(self.steps) - 1) + 1
-        if self._apply(name, commands.insert_steps, gap, new):
+        new, gap = self._copied[self.editor.tab], max(self.selected, default=len(self.steps) - 1) + 1
+        if self._apply("Paste steps", commands.insert_steps, gap, new):
             self.select(range(gap, gap + len(new)))
+
+    def _set(self, name: str, **fields: Any) -> None:
+        self._apply(name, partial(commands.set_steps, **fields), self.targets)
 
     def _stop_at(self, time: Fraction) -> None:
         self.playback.seek(time, playing=False)

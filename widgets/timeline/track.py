@@ -40,9 +40,6 @@ class Track(QWidget):
         self._head: tuple[int, QRect] | None = None  # its x, and the bar over the step that shows
         self._looks: object = None
         self.setAccessibleName("Steps")
-        self.setStatusTip(
-            "Drag an edge to retime, a step to move it, the ruler to scrub. Double-click to type a duration."
-        )
         self.setMinimumSize(200, 84)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QToolButton, QWidget
 
 from core.change import Change, Kind
 from core.commands.values import set_stage
@@ -12,6 +12,7 @@ from core.ticks import PC_TIMER, USUAL_RATES, count_misfits
 from widgets.actions import Actions
 from widgets.controls import ICON_SIZE, Segments, action_button, label, named
 from widgets.theme import icon
+from widgets.timeline.bar import Bar
 from widgets.timeline.describe import describe_misfits
 from widgets.timeline.step_edits import StepEdits
 from widgets.typed_field import InlineField
@@ -21,13 +22,14 @@ _RATE_NOTES = {PC_TIMER: "The PC timer", Fraction(20): "A 50 ms timer", Fraction
 _UNITS = {Unit.MS: ("ms", "Show durations in milliseconds"), Unit.TICKS: ("ticks", "Show durations in game ticks")}
 
 
-class TransportBar(QWidget):
-    def __init__(self, edits: StepEdits, actions: Actions, onion_settings: QWidget) -> None:
-        super().__init__()
+class TransportBar(Bar):
+    def __init__(self, parent: QWidget, edits: StepEdits, actions: Actions, onion_settings: QWidget) -> None:
+        super().__init__(parent)
         self._edits, self._editor, self._playback = edits, edits.editor, edits.playback
         self._speed = named(QComboBox(), "Playback speed")
         self._speed.addItems([f"{float(speed):g}×" for speed in SPEEDS])
         self._clock = named(label(role="hint"), "Time", "Where the play head is paused")
+        self._clock.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._units = Segments("Show durations in", _UNITS)
         self._rate = named(QComboBox(), "Tick rate", "How often the game draws: ticks a second")
         self._rates: list[Fraction] = []
@@ -37,7 +39,7 @@ class TransportBar(QWidget):
         self._snap.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._misfits: object = None
 
-        layout = QHBoxLayout(self)
+        layout = self.row
         layout.setContentsMargins(4, 0, 4, 2)
         layout.setSpacing(2)
         for id in ("play.previous", "play.toggle", "play.next", "play.loop"):
@@ -46,8 +48,10 @@ class TransportBar(QWidget):
         layout.addSpacing(8)
         layout.addWidget(action_button(actions["view.onion"]))
         layout.addWidget(onion_settings)
-        for id in ("view.boxes", "view.trail", "view.compare", "view.all_animations"):
-            layout.addWidget(action_button(actions[id]))
+        views = [action_button(actions[f"view.{id}"]) for id in ("compare", "all_animations", "boxes", "trail")]
+        for button in views:
+            layout.addWidget(button)
+        self.spare = [*views[:1:-1], self._units, *views[1::-1]]
         layout.addSpacing(8)
         layout.addWidget(self._clock, 1)
         for widget in (self._snap, self._rate, self._units):
@@ -109,7 +113,7 @@ class TransportBar(QWidget):
         if (uneven, skipped, rate) != self._misfits:
             self._misfits = uneven, skipped, rate
             found = f"{skipped:,} skipped" if skipped else f"{uneven:,} uneven"
-            self._snap.setText(f"{found}: snap to ticks" if uneven else "On ticks")
+            self._snap.setText(f"{found}: snap" if uneven else "On ticks")
             self._snap.setIcon(icon("magnet" if uneven else "check"))
             self._snap.setEnabled(bool(uneven))
             self._snap.setToolTip(describe_misfits(uneven, skipped, self._edits))

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from core.animation import Animation, Frame, Step
+from core.blit import Blit, Mode
 from core.commands import animations, pivots, steps
 from core.commands.values import delete_frames, set_stage
 from core.compositor.buffers import rgba_of
@@ -45,6 +46,11 @@ def test_ghosts_are_red_before_and_blue_after():
     picture = compose(strip([(-8, 0), (0, 0), (8, 0)]), "0.1", onion=Onion())
     before, after = (around_pivot(picture, Rect(x, -14, 6, 10)).mean((0, 1)) for x in (-11, 5))
     assert before[0] > 1.5 * before[2] > 0 and after[2] > 1.5 * after[0] > 0
+
+
+def test_ghosts_come_to_the_front_of_a_frame_that_would_hide_them():
+    document = set_stage(strip([(-8, 0), (0, 0)]), blit=Blit(Mode.COPY))
+    assert around_pivot(compose(document, "0.1", onion=Onion()), Rect(-11, -14, 6, 10))[..., 0].min() > 0
 
 
 @pytest.mark.parametrize(
