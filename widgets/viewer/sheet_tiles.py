@@ -62,5 +62,6 @@ def _pixels(document: Document, view: View, area: Rect, step: int) -> Pixels:
     if view is View.MASK:
         return as_rgba(mask_is_white(cutout.figure, document.stage.blit.convention) * COLOUR_BITS | ALPHA_BITS)
     colours = as_words(cutout.stored)
-    reddened = (colours >> 3 & 0x1F1F1F) * np.uint32(3) + np.uint32(0x0808A0)
+    grey = cutout.stored[..., :3].sum(2, np.uint32) >> 3  # so that the tint is the same over any key colour
+    reddened = grey * np.uint32(0x010101) + np.uint32(0x241870)
     return as_rgba(np.where(cutout.figure, colours, reddened) | ALPHA_BITS)
