@@ -20,6 +20,7 @@ from core.stage.model import (
     Performer,
     Stage,
     State,
+    on_stage,
 )
 
 Someone = TypeVar("Someone", bound=Performer)
@@ -85,6 +86,16 @@ def remove_actor(document: Document, index: int) -> Document:
 
 def set_crowd(document: Document, **fields: Any) -> Document:
     return set_stage(document, crowd=document.stage.crowd.but(**fields))
+
+
+def resize_stage(document: Document, size: Size) -> Document:
+    """About its middle, as a fixed background is. Actors that would be left outside are moved in."""
+    stage = document.stage
+    if size == stage.size:
+        return document
+    dx, dy = size.w // 2 - stage.size.w // 2, size.h // 2 - stage.size.h // 2
+    actors = tuple(actor.but(at=on_stage(Point(actor.at.x + dx, actor.at.y + dy), size)) for actor in stage.actors)
+    return set_stage(document, size=size, actors=actors, clips=tuple(clip.moved(dx, dy) for clip in stage.clips))
 
 
 def set_background(document: Document, **fields: Any) -> Document:

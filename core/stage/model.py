@@ -31,6 +31,11 @@ def _check(what: str, least: int, most: int, *numbers: int) -> None:
         raise ValueError(f"{what} must be from {least:,} to {most:,}")
 
 
+def on_stage(point: Point, size: Size) -> Point:
+    """The nearest place where an actor can stand."""
+    return Point(min(max(point.x, 0), size.w), min(max(point.y, 0), size.h))
+
+
 class Fit(StrEnum):
     FIXED = "fixed"  # once, in the middle
     TILED = "tiled"

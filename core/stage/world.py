@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.document import Document
-from core.geometry import Point, Size
+from core.geometry import Point
 from core.stage import kernels
-from core.stage.model import Actor, Movement, Stage, State
+from core.stage.model import Actor, Movement, Stage, State, on_stage
 from core.stage.records import ATTACKING, BODY, DYING, FRACTION_BITS, GONE, IDLE, ONE, WALKING, Records
 from core.stage.repertoire import Repertoire
 from core.stage.view import Controls
@@ -88,7 +88,7 @@ class World:
         for index in self.stage.players:
             body = self.bodies[index]
             if controls.goals != before.goals:
-                body["aim_x"], body["aim_y"] = _fixed(_inside(controls.goal, self.stage.size))
+                body["aim_x"], body["aim_y"] = _fixed(on_stage(controls.goal, self.stage.size))
             if controls.attacks != before.attacks and body["state"] < ATTACKING and states[State.ATTACK]:
                 body["state"], body["age"] = ATTACKING, 0
             if controls.deaths != before.deaths and body["state"] < DYING:
@@ -119,7 +119,7 @@ class World:
             body["speed"], body["movement"] = self._a_tick(actor.top_speed), kernels.MOVEMENTS[actor.movement]
             body["state"], body["facing"] = IDLE if actor.movement is Movement.PLAYER else WALKING, stage.faces_left
             if actor.movement is Movement.PLAYER:
-                body["x"], body["y"] = body["aim_x"], body["aim_y"] = _fixed(_inside(actor.at, stage.size))
+                body["x"], body["y"] = body["aim_x"], body["aim_y"] = _fixed(on_stage(actor.at, stage.size))
             elif actor.movement is Movement.WANDER:
                 body["aim_x"], body["aim_y"] = body["vx"], body["vy"]
         kernels.face_all(bodies)
@@ -156,7 +156,3 @@ def _start_of(actor: Actor) -> object:
 def _fixed(point: Point) -> tuple[int, int]:
     """The middle of a pixel, so that a rounding error never shows as a step."""
     return point.x * ONE + ONE // 2, point.y * ONE + ONE // 2
-
-
-def _inside(point: Point, size: Size) -> Point:
-    return Point(min(max(point.x, 0), size.w), min(max(point.y, 0), size.h))

@@ -1,5 +1,6 @@
 """Presents the game loop's newest picture, from system memory or through OpenGL. It composes nothing."""
 
+import math
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 # Paints in widget coordinates; the transform leads there from the picture's buffer.
 Overlay = Callable[[QPainter, Picture, QTransform], None]
 
+_LEAST = Size(160, 100)
 _MOST_AREAS = 96  # Qt repaints one large area sooner than more small ones than this
 
 
@@ -47,13 +49,18 @@ class PreviewCanvas(QWidget):
         self.gl: GlSurface | None = None  # covers the canvas, and paints in its place
         self._painted: Picture | None = None
         self.setAccessibleName("Preview")
-        self.setMinimumSize(160, 100)
+        self.make_room()
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     @property
     def viewport(self) -> Size:
         ratio = self.devicePixelRatioF()
         return Size(round(self.width() * ratio), round(self.height() * ratio))
+
+    def make_room(self, size: Size = _LEAST) -> None:
+        """Be large enough to show so many pixels unshrunk."""
+        ratio = self.devicePixelRatioF()
+        self.setMinimumSize(max(_LEAST.w, math.ceil(size.w / ratio)), max(_LEAST.h, math.ceil(size.h / ratio)))
 
     def use_opengl(self, wanted: bool) -> None:
         if self.gl and not wanted:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from core.change import Change, Kind
 from core.commands.stage import add_player
 from core.document import Document
+from core.geometry import Size
 from core.stage.model import Actor, Stage
 from core.stage.view import Controls, StageDetails, StageView
 from widgets.editor import Editor
@@ -17,6 +18,8 @@ from widgets.preview.panel import PreviewPanel
 
 if TYPE_CHECKING:
     from core.stage.scene import StageScene
+
+_SMALL = Size(320, 240)
 
 
 class Director(QObject):
@@ -33,6 +36,7 @@ class Director(QObject):
         self._loading = False
         editor.changed.connect(self._follow)
         self.canvas.fell_back.connect(self._tell_of_fallback)
+        self.changed.connect(self._make_room)
         editor.switched.connect(self._start_afresh)
 
     @property
@@ -138,6 +142,12 @@ class Director(QObject):
             self._scene = StageScene(self.controls)
         finally:
             self._loading = False
+
+    def _make_room(self) -> None:
+        """A small stage is never shrunk for want of a few pixels."""
+        size = self.stage.size
+        small = self.shown and size.w <= _SMALL.w and size.h <= _SMALL.h
+        self.canvas.make_room(size if small else Size(0, 0))
 
     def _tell_of_fallback(self, reason: str) -> None:
         self.editor.tell(f"{reason}, so the preview is presented from system memory (raster).")

@@ -50,7 +50,8 @@ class StageMarks:
     def _outlined(self, details: StageDetails) -> int:
         """The selected actor, while it is being worked on rather than watched."""
         director = self._director
-        return director.selected if director.arranging or director.controls.held is not None else -1
+        steered = director.selected in details.stage.players and self._canvas.hasFocus()
+        return director.selected if (director.arranging and not steered) or director.controls.held is not None else -1
 
     def _hint_for(self, details: StageDetails) -> str:
         if self._director.drawing_clips:

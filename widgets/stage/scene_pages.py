@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from core.commands.stage import put_clip, set_background
-from core.commands.values import set_stage
+from core.commands.stage import put_clip, resize_stage, set_background
 from core.document import Document
 from core.geometry import Rect, Size
-from core.limits import MAX_SIDE
 from core.stage.model import MAX_SPEED, MAX_STAGE_SIDE, PRESETS, Background, Fit
 from widgets.actions import Actions
 from widgets.controls import Segments, action_button, label
@@ -33,7 +31,7 @@ class ScenePage(Page):
         def size() -> Size:
             return self.director.stage.size
 
-        resize = self.editing("Stage size", lambda document, size: set_stage(document, size=size))
+        resize = self.editing("Stage size", resize_stage)
         sides = self.numbers({"w": "Stage width", "h": "Stage height"}, (1, MAX_STAGE_SIDE), size, resize)
         presets = self.choice("Resolution", lambda: _SIZES, size, lambda to: resize(to) if to else sides[0].setFocus())
         self.add("Resolution", presets)
@@ -77,8 +75,8 @@ class ScenePage(Page):
         ids = "stage.drawing_clips", "stage.add_clip", "stage.remove_clip"
         self.add("Clipping", chooser, *(action_button(actions[id]) for id in ids))
         change = self.editing("Clip rectangle", put)
-        boxes = self.numbers({"x": "Clip x", "y": "Clip y"}, (-MAX_SIDE, MAX_SIDE), clip, change)
-        boxes += self.numbers({"w": "Clip width", "h": "Clip height"}, (1, MAX_SIDE), clip, change)
+        boxes = self.numbers({"x": "Clip x", "y": "Clip y"}, (-MAX_STAGE_SIDE, MAX_STAGE_SIDE), clip, change)
+        boxes += self.numbers({"w": "Clip width", "h": "Clip height"}, (1, MAX_STAGE_SIDE), clip, change)
         self.add(" ", *boxes, when=lambda: director.stage.clips)
         hint = "Shift+drag on the stage to draw clip rectangles. Actors then show only inside them."
         self.add("", label(hint, "hint", wrap=True), when=lambda: not director.stage.clips)

@@ -6,7 +6,7 @@ import pytest
 
 from core.blit import Mode
 from core.commands.animations import rename_animation
-from core.commands.stage import add_actor, add_four_modes, add_player, put_clip, set_actor, set_state
+from core.commands.stage import add_actor, add_four_modes, add_player, put_clip, resize_stage, set_actor, set_state
 from core.errors import Refusal
 from core.formats.loom.reading import read
 from core.formats.loom.writing import ProjectEncoder
@@ -111,3 +111,10 @@ def test_limits_are_refused_in_words():
 def test_a_player_walks_with_the_selected_animation_only_if_no_name_says_walk():
     assert add_player(blocks("row 1", "row 2"), "row 2").stage.states == {State.WALK: "row 2"}
     assert add_player(blocks("run", "row 2"), "row 2").stage.states == {}
+
+
+def test_resizing_keeps_things_about_the_middle_and_actors_on_the_stage():
+    larger = resize_stage(full_stage(), Size(301, 100))
+    assert (larger.stage.actors[0].at, larger.stage.clips) == ((105, 26), (Rect(101, 22, 3, 4),))
+    assert resize_stage(larger, Size(100, 60)).stage == full_stage().stage
+    assert resize_stage(larger, Size(20, 60)).stage.actors[0].at == (0, 6)
