@@ -51,8 +51,9 @@ def aligned_pivots(
 
 def body_of(cutout: Cutout) -> Bits:
     """A faint shadow or glow is not the body, unless there is nothing else."""
-    figure = cutout.figure
-    return figure if figure.any() else cutout.ink
+    ink = cutout.ink
+    figure = cutout.figure & ink
+    return figure if figure.any() else ink
 
 
 def centre_of_mass(ink: Bits) -> tuple[float, float]:

@@ -13,6 +13,7 @@ from widgets.timeline.animation_edits import AnimationEdits
 from widgets.timeline.animation_list import AnimationList
 from widgets.timeline.onion_settings import OnionSettings
 from widgets.timeline.panel import TimelinePanel
+from widgets.timeline.poses import Poses
 from widgets.timeline.step_edits import StepEdits
 from widgets.timeline.track import Track
 from widgets.timeline.track_input import TrackInput
@@ -31,7 +32,7 @@ _ZOOM_STEP = 1.5
 def install(window: Window) -> None:
     actions = window.ui_actions
     steps, animations = StepEdits(window.editor, window.playback), AnimationEdits(window.editor)
-    track, listing = Track(steps, window.thumbnails), AnimationList(animations, window.thumbnails)
+    track, listing = Track(steps, Poses(window.thumbnails)), AnimationList(animations, Poses(window.thumbnails))
     onion = OnionSettings(window.playback)
     _add_playing(window, track)
     _add_views(window, onion)

@@ -233,6 +233,14 @@ def test_compare_keeps_the_old_timing_and_all_animations_picks_one(artist, hands
     assert artist.editor.selection.animation == 0 and not hands.playback.view.all_animations
 
 
+def test_a_stroke_shows_in_the_steps_thumbnail(artist, hands):
+    artist.keys("Return", "E")
+    artist.wait(lambda: where(hands.track, BODIES[2]))
+    before = (pixels_of(hands.track) == BODIES[2]).all(2).sum()
+    artist.stroke((CELL * 2 + 15, 10), (CELL * 2 + 15, 25))
+    artist.wait(lambda: 0 < (pixels_of(hands.track) == BODIES[2]).all(2).sum() < 0.95 * before)
+
+
 def test_onion_skin_shows_on_the_sheet(artist, hands):
     def seen(x):
         at = artist.on_sheet(x, 18).toPoint()

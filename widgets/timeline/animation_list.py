@@ -29,7 +29,6 @@ from core.animation import Animation, Frame
 from core.change import Change, Kind
 from widgets.frame_drag import dragged_frames
 from widgets.theme import theme
-from widgets.thumbnails import Thumbnails
 from widgets.timeline.animation_edits import AnimationEdits
 from widgets.timeline.poses import Poses
 from widgets.typed_field import InlineField
@@ -42,7 +41,7 @@ Index = QModelIndex | QPersistentModelIndex
 class AnimationList(QListView):
     search_in_the_way = Signal()  # it hides the animation that is to be renamed
 
-    def __init__(self, edits: AnimationEdits, thumbnails: Thumbnails) -> None:
+    def __init__(self, edits: AnimationEdits, poses: Poses) -> None:
         super().__init__()
         self._edits, self._editor = edits, edits.editor
         self._names = QStringListModel(self)
@@ -55,7 +54,7 @@ class AnimationList(QListView):
         self._field = InlineField(self)
         self.setAccessibleName("Animations")
         self.setModel(self._names)
-        self.setItemDelegate(_Row(self, Poses(thumbnails)))
+        self.setItemDelegate(_Row(self, poses))
         self.setUniformItemSizes(True)
         self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -67,7 +66,7 @@ class AnimationList(QListView):
         self._editor.selection_changed.connect(self._show_current)
         for signal in (self._editor.interrupted, self._editor.selection_changed):
             signal.connect(self._field.abandon)
-        thumbnails.changed.connect(self.viewport().update)
+        poses.changed.connect(self.viewport().update)
         self._follow_change(Change(Kind.ANIMATIONS))
 
     @property

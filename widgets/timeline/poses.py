@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QObject, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QPainter
 
 from core.animation import Frame, Step
@@ -16,6 +16,7 @@ from widgets.thumbnails import Thumbnails
 _SAMPLED = 16  # steps that are looked at to learn how large the figure is
 _MOST_REMEMBERED = 512
 _ALWAYS_WHOLE = 3  # from this zoom up, rounding it down loses little
+_CATCH_UP_MS = 100  # a brush must not wait for thumbnails at every move
 _LARGEST = 1024  # of a scaled picture's sides
 
 
@@ -33,8 +34,15 @@ class _Ink:
         return self.scaled
 
 
-class Poses:
+class Poses(QObject):
+    changed = Signal()  # some would now be drawn differently
+
     def __init__(self, thumbnails: Thumbnails) -> None:
+        super().__init__(thumbnails)
+        self._catch_up = QTimer(self)
+        self._catch_up.setSingleShot(True)
+        self._catch_up.timeout.connect(self.changed)
+        thumbnails.changed.connect(self._follow_thumbnails)
         self._thumbnails = thumbnails
         self._inks: dict[int, _Ink] = {}  # by their thumbnails' cache keys
 
@@ -59,6 +67,15 @@ class Poses:
         painter.setClipRect(area.adjusted(-1, -2, 1, 2))
         painter.drawImage(QRectF(left / ratio, top / ratio, image.width() / ratio, image.height() / ratio), image)
         painter.restore()
+
+    def version(self, step: Step, frame: Frame) -> int | None:
+        """It changes whenever the step's picture does."""
+        image = self._thumbnails.of(frame.rect, step.flip_x, step.flip_y)
+        return None if image is None else image.cacheKey()
+
+    def _follow_thumbnails(self) -> None:
+        if not self._catch_up.isActive():
+            self._catch_up.start(_CATCH_UP_MS)
 
     def _ink_of(self, step: Step, frame: Frame) -> _Ink | None:
         """None for a blank frame, and until there are thumbnails."""

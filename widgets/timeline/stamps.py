@@ -14,22 +14,18 @@ class Stamps:
         self._pixels = 0
         self._context: object = None
 
-    def clear(self) -> None:
-        self._pictures.clear()
-        self._pixels = 0
-
     def keep_if(self, context: object) -> None:
         """`context` is whatever all the pictures depend on."""
         if context != self._context:
             self._context = context
-            self.clear()
+            self._clear()
 
     def put(self, painter: QPainter, area: QRect, key: Hashable, draw: Callable[[QPainter, QRect], None]) -> None:
         """`draw` must cover its area, and what it draws must follow from `key` and the area's size."""
         key = key, area.width(), area.height()
         if (picture := self._pictures.get(key)) is None:
             if self._pixels > _MOST_PIXELS:
-                self.clear()
+                self._clear()
             ratio = painter.device().devicePixelRatioF()
             picture = self._pictures[key] = QPixmap(area.size() * ratio)
             picture.setDevicePixelRatio(ratio)
@@ -40,3 +36,7 @@ class Stamps:
                 own.fillRect(whole.adjusted(0, 0, 1, 1), painter.background())  # scaling may leave part of a pixel
                 draw(own, whole)
         painter.drawPixmap(area.topLeft(), picture)
+
+    def _clear(self) -> None:
+        self._pictures.clear()
+        self._pixels = 0

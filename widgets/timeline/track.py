@@ -10,9 +10,9 @@ from core.change import Change, Kind
 from core.timing import Timing
 from widgets.controls import named
 from widgets.theme import theme
-from widgets.thumbnails import Thumbnails
 from widgets.timeline import ruler
 from widgets.timeline.cards import CAPTION
+from widgets.timeline.poses import Poses
 from widgets.timeline.scale import END_ROOM, MARGIN, Scale
 from widgets.timeline.step_edits import StepEdits
 from widgets.timeline.track_picture import TrackPicture, cards_area
@@ -24,7 +24,7 @@ _FIELD = QSize(86, 22)
 
 
 class Track(QWidget):
-    def __init__(self, edits: StepEdits, thumbnails: Thumbnails) -> None:
+    def __init__(self, edits: StepEdits, poses: Poses) -> None:
         super().__init__()
         self.edits, self._editor, self._playback = edits, edits.editor, edits.playback
         self.scale = Scale()
@@ -32,7 +32,7 @@ class Track(QWidget):
         self.field = InlineField(self)
         self.follows_head = True  # until the artist scrolls or takes hold of something
         self._marked: tuple[int, bool] | None = None
-        self._drawing = TrackPicture(edits, thumbnails)
+        self._drawing = TrackPicture(edits, poses)
         self._picture: QPixmap | None = None
         self._fitted: object = None  # what the scale was chosen for
         self._chosen_scale = False  # the artist has zoomed
@@ -51,7 +51,7 @@ class Track(QWidget):
         self._playback.changed.connect(self._follow_playback)
         self._playback.moved.connect(self._follow_head)
         edits.unit_changed.connect(self.redraw)
-        thumbnails.changed.connect(self.redraw)
+        poses.changed.connect(self.redraw)
 
     @property
     def timing(self) -> Timing | None:

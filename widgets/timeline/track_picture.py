@@ -1,5 +1,6 @@
 """Draws all of the track that stands still while the play head moves."""
 
+from collections.abc import Hashable
 from functools import partial
 
 import numpy as np
@@ -10,7 +11,6 @@ from core.animation import Animation
 from core.geometry import ORIGIN
 from core.ticks import tick_fit
 from widgets.theme import theme
-from widgets.thumbnails import Thumbnails
 from widgets.timeline import ruler
 from widgets.timeline.cards import NARROWEST_PICTURED, faded, paint_card, paint_pinned_length, paint_real_length, write
 from widgets.timeline.poses import Poses
@@ -33,13 +33,12 @@ def cards_area(size: QSize, pinned: bool) -> QRect:
 
 
 class TrackPicture:
-    def __init__(self, edits: StepEdits, thumbnails: Thumbnails) -> None:
+    def __init__(self, edits: StepEdits, poses: Poses) -> None:
         self._edits, self._editor = edits, edits.editor
-        self._poses, self._stamps = Poses(thumbnails), Stamps()
+        self._poses, self._stamps = poses, Stamps()
         self._scale, self._size, self._cards = Scale(), QSize(), QRect()
         self._selected = self._selected_frames = frozenset[int]()
         self._selection: object = None
-        thumbnails.changed.connect(self._stamps.clear)
 
     def paint(self, painter: QPainter, scale: Scale, size: QSize) -> None:
         edits, animation, pinned = self._edits, self._editor.animation, self._edits.playback.view.pinned
@@ -89,17 +88,19 @@ class TrackPicture:
         if selection is not self._selection:
             self._selection = selection
             self._selected, self._selected_frames = frozenset(selection.steps), frozenset(selection.frames)
-        extent = self._poses.extent(animation.steps, self._editor.document.frames)
+        frames = self._editor.document.frames
+        extent = self._poses.extent(animation.steps, frames)
         ratio = painter.device().devicePixelRatioF()
         self._stamps.keep_if((extent, self._editor.frame_index, edits.unit, edits.rate, theme(), ratio))
         for index, (left, width) in spans.items():
             step = animation.steps[index]
             chosen = index in self._selected, step.frame in self._selected_frames
-            key = step.frame, step.duration.as_integer_ratio(), step.flip_x, step.flip_y, step.offset != ORIGIN, chosen
+            key: Hashable = chosen[0]
+            if width >= NARROWEST_PICTURED:
+                version = self._poses.version(step, frames[step.frame])
+                key = step.frame, version, step.duration.as_integer_ratio(), step.offset != ORIGIN, chosen
             draw = partial(paint_card, edits, self._poses, extent, step, *chosen)
-            self._stamps.put(
-                painter, QRect(left, top, width, height), key if width >= NARROWEST_PICTURED else chosen[0], draw
-            )
+            self._stamps.put(painter, QRect(left, top, width, height), key, draw)
 
     def _paint_game_lane(self, painter: QPainter, animation: Animation, spans: Spans) -> None:
         rate, top = self._edits.rate, self._size.height() - _LANE
