@@ -62,9 +62,9 @@ def centre_of_mass(ink: Bits) -> tuple[float, float]:
 
 
 def feet_of(ink: Bits) -> tuple[float, float]:
-    """The ground under the figure's lowest third: its lowest row alone would hop from foot to foot."""
+    """The ground under the figure's lower half: its lowest rows alone would hop from foot to foot."""
     bounds = ink_bounds(ink)
-    return _middle(ink[bounds.bottom - max(1, bounds.h // 3) : bounds.bottom].sum(0)), bounds.bottom
+    return _middle(ink[bounds.bottom - max(1, bounds.h // 2) : bounds.bottom].sum(0)), bounds.bottom
 
 
 def _middle(weights: NDArray[np.int64]) -> float:

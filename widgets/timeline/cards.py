@@ -17,7 +17,7 @@ from widgets.viewer.frame_marks import outline_pen
 CAPTION = 16
 NARROWEST_PICTURED = 12
 _CROP = 1.5  # a narrow step loses the figure's sides before the figure shrinks
-_BADGE = 12
+_BADGE = 14
 
 
 def paint_card(
