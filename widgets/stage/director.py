@@ -70,6 +70,7 @@ class Director(QObject):
 
     def select(self, index: int) -> None:
         self._selected = max(0, index)
+        self.editor.end_gesture()
         self.changed.emit()
 
     def select_clip(self, index: int) -> None:
@@ -130,7 +131,9 @@ class Director(QObject):
     def _send(self) -> None:
         if self.shown and not self._scene and not self._loading:
             self._loading = True
-            self.editor.tasks.run("Preparing the stage", lambda _: self._load(), lambda _: self._send())
+            self.editor.tasks.run(
+                "Preparing the stage", lambda _: self._load(), lambda _: self._send(), must_finish=True
+            )
         self.preview.show_scene(self._scene if self.shown else None, self.view, self.uncapped)
         self.changed.emit()
 

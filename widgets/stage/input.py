@@ -7,7 +7,8 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
 
 from core.commands.stage import put_clip, set_actor
-from core.geometry import Point, Rect
+from core.geometry import Point, Rect, Size
+from core.stage.model import on_stage
 from core.stage.view import Standing
 from widgets.stage.director import Director
 
@@ -38,6 +39,7 @@ class StageInput(QObject):
         self._canvas.setMouseTracking(True)
         self._canvas.installEventFilter(self)
         self._canvas.focus_changed.connect(self._let_go_of_keys)
+        director.changed.connect(lambda: director.shown or self._canvas.unsetCursor())
         director.editor.interrupted.connect(self._end_drag)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -47,7 +49,7 @@ class StageInput(QObject):
         if isinstance(event, QKeyEvent):
             return self._key(event)
         if isinstance(event, QContextMenuEvent):
-            if standing := self._actor_at(self._on_stage(QPointF(event.pos()))):
+            if standing := self._actor_at(self._pixel_at(QPointF(event.pos()))):
                 self._director.select(standing.index)
             self.menu_wanted.emit(event.globalPos())
         elif kind == Type.MouseMove:
@@ -99,7 +101,7 @@ class StageInput(QObject):
             self._place(self._director.selected, Point(actor.at.x + way.x * by, actor.at.y + way.y * by))
 
     def _press(self, event: QMouseEvent) -> None:
-        director, at = self._director, self._on_stage(event.position())
+        director, at = self._director, self._pixel_at(event.position())
         self._pressed_at = event.position()
         if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self._drag = self._clip_drag(len(director.stage.clips), lambda to: Rect.spanning(at, to))
@@ -115,7 +117,7 @@ class StageInput(QObject):
             self._send_player(at)
 
     def _move(self, position: QPointF) -> None:
-        at = self._on_stage(position)
+        at = self._pixel_at(position)
         self._director.control(pointer=at)
         if self._pressed_at is not None and (position - self._pressed_at).manhattanLength() > _SLACK:
             self._pressed_at = None
@@ -138,8 +140,7 @@ class StageInput(QObject):
         self._director.control(goal=to, goals=self._director.controls.goals + 1)
 
     def _place(self, index: int, at: Point) -> None:
-        width, height = self._director.stage.size
-        at = Point(min(max(at.x, -width), 2 * width), min(max(at.y, -height), 2 * height))
+        at = self._near_stage(at)
         if index < len(self._director.stage.actors):
             self._director.edit("Move actor", lambda document: set_actor(document, index, at=at), ("actor at", index))
 
@@ -162,7 +163,7 @@ class StageInput(QObject):
     def _clip_drag(self, index: int, shape: Callable[[Point], Rect]) -> Drag:
         def drag(to: Point) -> None:
             width, height = self._director.stage.size
-            clip = shape(Point(min(max(to.x, 0), width - 1), min(max(to.y, 0), height - 1)))
+            clip = shape(on_stage(to, Size(width - 1, height - 1)))
             if self._director.edit("Clip rectangle", lambda document: put_clip(document, index, clip), ("clip", index)):
                 self._director.select_clip(index)
             else:
@@ -170,17 +171,16 @@ class StageInput(QObject):
 
         return drag
 
-    def _on_stage(self, position: QPointF) -> Point:
-        """Never far from the stage, however small that is shown."""
+    def _pixel_at(self, position: QPointF) -> Point:
         assert self._canvas.picture
-        at, (width, height) = (
-            self._canvas.transform(self._canvas.picture).inverted()[0].map(position),
-            self._director.stage.size,
-        )
-        return Point(min(max(math.floor(at.x()), -width), 2 * width), min(max(math.floor(at.y()), -height), 2 * height))
+        at = self._canvas.transform(self._canvas.picture).inverted()[0].map(position)
+        return self._near_stage(Point(math.floor(at.x()), math.floor(at.y())))
+
+    def _near_stage(self, at: Point) -> Point:
+        """However small the stage is shown, nothing is dragged far from it."""
+        width, height = self._director.stage.size
+        return Point(min(max(at.x, -width), 2 * width), min(max(at.y, -height), 2 * height))
 
     def _actor_at(self, at: Point) -> Standing | None:
-        details = self._director.details
-        return next(
-            (each for each in reversed(details.actors if details else ()) if each.ink.grown(1).contains(at)), None
-        )
+        actors = details.actors if (details := self._director.details) else ()
+        return next((each for each in reversed(actors) if each.ink.grown(1).contains(at)), None)
