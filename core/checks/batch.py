@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,8 @@ from core.document import Document
 from core.geometry import Rect
 from core.pixels import ALPHA_BITS, Bits, Words, as_words
 from core.region import Region
+
+Result = TypeVar("Result")
 
 _TILE = 1024  # frames that start in one such square are a batch
 _LEAST_REACH, _MOST_REACH = 4, 64
@@ -47,7 +49,7 @@ class Batch:
         self.cleared: Bits = np.zeros(self.words.shape, bool)  # by the rule; not so past the sheet's edges
         self.words[place], self.cleared[place] = as_words(cutout.stored), cutout.cleared
         self.ink: Bits = (self.words > ~ALPHA_BITS) > self.cleared
-        self._found: dict[Finder, Runs] = {}
+        self._known: dict[object, object] = {}
 
     @cached_property
     def parts(self) -> Parts:
@@ -73,10 +75,11 @@ class Batch:
         np.maximum.at(sizes, self.parts.frame, self.parts.size)
         return sizes
 
-    def find(self, finder: "Finder") -> Runs:
-        if finder not in self._found:
-            self._found[finder] = finder(self)
-        return self._found[finder]
+    def once(self, work: Callable[["Batch"], Result]) -> Result:
+        """What `work` makes of this batch, remembered."""
+        if work not in self._known:
+            self._known[work] = work(self)
+        return cast(Result, self._known[work])
 
     def region(self, runs: Runs) -> Region:
         """On the sheet."""

@@ -72,7 +72,7 @@ def overhangs(batch: Batch) -> Runs:
 
 def unextruded(batch: Batch) -> Runs:
     """The overhangs that are more than the edge repeated."""
-    runs = batch.find(overhangs)
+    runs = batch.once(overhangs)
     run, ys, xs = pixels_of(runs)
     left, top, right, bottom = batch.frames[runs[run, 0]].T
     near_y, near_x = ys.clip(top, bottom - 1), xs.clip(left, right - 1)
@@ -108,6 +108,7 @@ FINDERS: tuple[Finder, ...] = (overhangs, unextruded, slices)
 def check(survey: Survey) -> Iterator[Finding]:
     art, overhung = survey.art, survey.count(overhangs) > 0
     caption = art["one_colour"] & (2 * np.count_nonzero(art["one_colour"]) < np.count_nonzero(survey.ink))
+    meant = caption | survey.is_tile_set
     extruded = overhung & (survey.count(unextruded) == 0)
     for number in np.flatnonzero(extruded).tolist():  # into a gutter, not into another frame
         survey.progress.report(0, 0)
@@ -116,9 +117,9 @@ def check(survey: Survey) -> Iterator[Finding]:
         extruded[number] = all(
             f.rect == own for f in survey.index.touching(Rect(left, top, right - left, bottom - top))
         )
-    yield from survey.findings(Flaw.CUT, overhangs, "{} past the edge", (FIT,), caption, ~extruded)
+    yield from survey.findings(Flaw.CUT, overhangs, "{} past the edge", (FIT,), meant, ~extruded)
     if (sliced := survey.count(slices) > 0).any():
-        minor = caption | ~_lost_a_piece(survey) | (np.count_nonzero(sliced) > max(1, _RARE * len(sliced)))
+        minor = meant | ~_lost_a_piece(survey) | (np.count_nonzero(sliced) > max(1, _RARE * len(sliced)))
         yield from survey.findings(Flaw.CUT, slices, "the figure ends flat for {}", (), minor, ~overhung)
 
 
@@ -151,7 +152,7 @@ def _fitted(document: Document, findings: Sequence[Finding], progress: Progress)
             rects |= moves
     if not rects:
         raise Refusal("No rectangle holds this figure without part of the next: move them apart, or slice again")
-    return put_frames(document, (reframed(document.frames[id], rect) for id, rect in rects.items()))
+    return put_frames(document, (reframed(document.frames[id], rect) for id, rect in rects.items())).but(grid=None)
 
 
 def _yielded(document: Document, rect: Rect, owner: Rect, overhang: Rect) -> Rect:

@@ -61,12 +61,14 @@ def check_duplicates(survey: Survey) -> Iterator[Finding]:
     stalled = dict(zip(play.frame[rows].tolist(), rows.tolist(), strict=True))
     frozen = len(copies) == len(frames) - 1
     holds, reuses = len(stalled) >= _HABIT and not frozen, len(copies) >= _HABIT
+    latest: dict[int, int] = {}  # copy of each original
     for number in copies.tolist():
         frame, original, row = frames[number], int(originals[number]), stalled.get(number)
         text, fixes = f"the same as frame {original}", (MERGE,) if row is None else (MERGE, DROP)
-        text += "" if row is None else ", so the animation stalls"
+        text += "" if row is None else ": it stalls"
         place = play.place(play.first_row[number] if row is None else row)
-        minor = (reuses or _comes_back(play, number, original)) if row is None else holds
+        minor = (reuses or _comes_back(play, number, latest.get(original, original))) if row is None else holds
+        latest[original] = number
         yield Finding(Flaw.DUPLICATE, text, minor, fixes, frame.id, frame.rect, original=frames[original].id, **place)
 
 

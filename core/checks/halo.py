@@ -41,7 +41,7 @@ def _removed(document: Document, batch: Batch, runs: Runs) -> Document:
         list(layers_showing(document, region))  # refuses a locked one
         document = remove_fringe(document.but(frames={}), scope=Scope(selection=region)).but(frames=document.frames)
         batch = Batch(document, frames)
-        if not len(runs := batch.find(tainted)):
+        if not len(runs := batch.once(tainted)):
             break
     return document
 

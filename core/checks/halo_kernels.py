@@ -9,7 +9,7 @@ from core.fringe import DEFAULT_TOLERANCE
 from core.jit import helper, kernel
 from core.pixels import Bits, Pixels, Words
 
-Stamps = NDArray[np.int64]  # a frame's number and a colour, at the colour's hash
+Stamps = NDArray[np.int64]  # at a colour's hash: a frame's number with the colour, and a count
 
 _NEAR = 2 * DEFAULT_TOLERANCE  # a garish key
 _INVISIBLE = 12  # nobody could see what they drew so near the key
@@ -18,6 +18,8 @@ _LEAST_KEY, _LEAST_STEP = 0.2, 32  # in a mix: the key's share, and the levels t
 _GARISH_RIM, _PLAIN_RIM = 0.2, 0.4  # how much of the rim must be mixed
 _SMOOTH = 8  # so many colours are the work of smoothing; a shade towards black or white is a mix too
 _SEEN = 3  # fewer pixels of nearly black or white make no halo
+_ONES = 0x010101
+_LEAST_TINT = 12 * 510  # levels of red and blue over green, with a magenta key
 _SLOTS = 4093
 _SIDES = ((-1, 0), (1, 0), (0, -1), (0, 1))
 _MIXED, _ALMOST, _CERTAIN = 1, 2, 3
@@ -26,7 +28,7 @@ _MIXED, _ALMOST, _CERTAIN = 1, 2, 3
 def mark_fringe(batch: Batch, garish: bool) -> tuple[Bits, Bits]:
     """The pixels, and the frames that have any."""
     marks, fringed = np.zeros(batch.ink.shape, np.uint8), np.zeros(len(batch.frames), bool)
-    inner, seen = np.full((2, _SLOTS), -1)
+    inner, seen = np.full((2, _SLOTS, 2), -1)
     _mark(batch.words, batch.ink, batch.cleared, batch.frames, garish, inner, seen, marks, fringed)
     return marks > 0, fringed
 
@@ -42,6 +44,12 @@ def _product(a: int, b: int, key: int) -> int:
 
 
 @helper
+def _tinted(own: int, key: int) -> bool:
+    """Whether it leans to the key's hue. A grey outline lies between magenta and green, but is no mix of them."""
+    return 3 * _product(own, key, 0) - _product(own, _ONES, 0) * _product(key, _ONES, 0) > _LEAST_TINT
+
+
+@helper
 def _suspicion(words: Words, ink: Bits, cleared: Bits, y: int, x: int, garish: bool) -> int:
     own = np.int64(words[y, x])
     for dy, dx in _SIDES:
@@ -53,6 +61,8 @@ def _suspicion(words: Words, ink: Bits, cleared: Bits, y: int, x: int, garish: b
             return _CERTAIN if garish else _ALMOST
         if garish and distance <= _NEAR**2:
             return _ALMOST
+        if garish and not _tinted(own, key):
+            continue
         for depth in (1, 2):
             art = np.int64(words[y - depth * dy, x - depth * dx])
             if art != own and ink[y - depth * dy, x - depth * dx]:
@@ -65,7 +75,18 @@ def _suspicion(words: Words, ink: Bits, cleared: Bits, y: int, x: int, garish: b
 
 
 @helper
-def _stamp_inner_colours(words: Words, ink: Bits, cleared: Bits, box: Numbers, frame: int, inner: Stamps) -> None:
+def _tally(stamps: Stamps, frame: int, word: int) -> None:
+    stamps[word % _SLOTS, 1] = _count(stamps, frame, word) + 1
+    stamps[word % _SLOTS, 0] = frame << 32 | word
+
+
+@helper
+def _count(stamps: Stamps, frame: int, word: int) -> int:
+    return stamps[word % _SLOTS, 1] if stamps[word % _SLOTS, 0] == frame << 32 | word else 0
+
+
+@helper
+def _tally_inner_colours(words: Words, ink: Bits, cleared: Bits, box: Numbers, frame: int, inner: Stamps) -> None:
     for y in range(box[1], box[3]):
         for x in range(box[0], box[2]):
             if ink[y, x]:
@@ -73,7 +94,7 @@ def _stamp_inner_colours(words: Words, ink: Bits, cleared: Bits, box: Numbers, f
                 for row in range(y - 1, y + 2):
                     beside |= cleared[row, x - 1] | cleared[row, x] | cleared[row, x + 1]
                 if not beside:
-                    inner[words[y, x] % _SLOTS] = frame << 32 | words[y, x]
+                    _tally(inner, frame, words[y, x])
 
 
 @kernel
@@ -90,7 +111,7 @@ def _mark(
 ) -> None:
     for frame in range(len(frames)):
         box = frames[frame]
-        rim = mixed = almost = colours = 0
+        rim = mixed = almost = colours = facings = 0
         for y in range(box[1], box[3]):
             for x in range(box[0], box[2]):
                 if ink[y, x] and cleared[y - 1, x] | cleared[y + 1, x] | cleared[y, x - 1] | cleared[y, x + 1]:
@@ -103,19 +124,23 @@ def _mark(
             continue
         enough = rim * (_GARISH_RIM if garish else _PLAIN_RIM)
         if almost or mixed >= enough:
-            _stamp_inner_colours(words, ink, cleared, box, frame, inner)
+            _tally_inner_colours(words, ink, cleared, box, frame, inner)
+        # A fringe fills the figure's creases too, so with a garish key a few inner pixels prove nothing.
+        in_use = (mixed + almost) // 4 + 1 if garish else 1
         mixed = almost = 0
         for y in range(box[1], box[3]):
             for x in range(box[0], box[2]):
                 if marks[y, x]:
-                    slot, stamp = words[y, x] % _SLOTS, frame << 32 | words[y, x]
-                    if inner[slot] == stamp and marks[y, x] != _CERTAIN:  # the art uses this colour
+                    if _count(inner, frame, words[y, x]) >= in_use and marks[y, x] != _CERTAIN:
                         marks[y, x] = 0
                         continue
                     mixed, almost = mixed + (marks[y, x] == _MIXED), almost + (marks[y, x] != _MIXED)
-                    colours += seen[slot] != stamp
-                    seen[slot] = stamp
-        smoothed = mixed + almost >= enough and (garish or colours >= _SMOOTH)
+                    colours += _count(seen, frame, words[y, x]) == 0
+                    _tally(seen, frame, words[y, x])
+                    for side in range(4):
+                        facings |= cleared[y + _SIDES[side][0], x + _SIDES[side][1]] << side
+        all_round = facings in (0b0111, 0b1011, 0b1101, 0b1110, 0b1111)  # light falls on one or two sides
+        smoothed = all_round and mixed + almost >= enough and (garish or colours >= _SMOOTH)
         fringed[frame] = smoothed or almost >= (1 if garish else _SEEN)
         if not smoothed:
             for y in range(box[1], box[3]):

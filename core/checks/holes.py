@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.checks.batch import NO_RUNS, Batch, Finder
+from core.checks.batch import Batch, Finder, reach_of
 from core.checks.finding import Finding, Flaw
 from core.checks.gap_kernels import rim_shares, walls_round
 from core.checks.key_colour import has_garish_key
@@ -14,7 +14,7 @@ from core.checks.survey import Survey
 from core.commands.pixels import store
 from core.document import Document
 from core.inks import stored_colours
-from core.pixels import Pixels, as_rgba
+from core.pixels import Bits, Pixels, as_rgba
 
 _THINNEST_WALL = 2  # a wall of one pixel is two outlines that meet
 _OUTLINED = 0.2  # by so much more than chance, the rim's colours keep to the rim
@@ -26,36 +26,60 @@ def enclosed(batch: Batch) -> Runs:
     return batch.gaps.chosen(~batch.gaps.on_edge(batch.frames))
 
 
-def punctures(batch: Batch) -> Runs:
-    """Those enclosed gaps that do not look drawn."""
+def _judged(batch: Batch) -> tuple[Bits, Bits]:
+    """Which gaps lack the figure's outline, and which are blots in a figure that has none to go by."""
     gaps = batch.gaps
     shut_in = ~gaps.on_edge(batch.frames)
+    if not shut_in.any():
+        return shut_in, shut_in
     runs = gaps.runs[shut_in[gaps.runs[:, 0]]]
-    if not len(runs):
-        return NO_RUNS
     filled = batch.ink.copy()
     filled[pixels_of(runs)[1:]] = True
     wall = walls_round(gaps, filled, batch.frames)
     walled = shut_in & (wall >= _THINNEST_WALL) & (gaps.size <= (2 * wall) ** 2)
     lining, rim, chance = rim_shares(batch, filled, runs[walled[runs[:, 0]]]).T
-    unlined = walled & (rim > chance + _OUTLINED) & (lining < rim / 2)
-    sides = gaps.boxes[:, 2:] - gaps.boxes[:, :2]
-    wedge = 3 * gaps.size < 2 * sides.prod(1)  # as between an arm and the body
-    small = (sides.max(1) <= wall) & ~wedge & (lining <= _LEEWAY * (rim + chance) / 2)
-    small &= walled & (gaps.size * _TIMES_SMALLER <= batch.largest[gaps.frame])
-    drawn = np.bincount(gaps.frame[shut_in & ~unlined & ~small], minlength=len(batch.frames))
-    return gaps.chosen(unlined | (small & (drawn[gaps.frame] == 0)))
+    unlined = walled & (rim > np.maximum(chance + _OUTLINED, 0.5)) & (lining < rim / 2)
+    short, long = np.sort(gaps.boxes[:, 2:] - gaps.boxes[:, :2]).T
+    blot = (long <= 2 * short) & (3 * gaps.size >= 2 * short * long)  # not the slit or wedge under an arm
+    blot &= walled & (long <= wall) & (gaps.size * _TIMES_SMALLER <= batch.largest[gaps.frame])
+    blot &= lining <= _LEEWAY * (rim + chance) / 2
+    drawn = np.bincount(gaps.frame[shut_in & ~unlined & ~blot], minlength=len(batch.frames))
+    return unlined, blot & (drawn[gaps.frame] == 0)
 
 
-FINDERS: tuple[Finder, ...] = (punctures, enclosed)
+def unlined(batch: Batch) -> Runs:
+    return batch.gaps.chosen(batch.once(_judged)[0])
+
+
+def punctures(batch: Batch) -> Runs:
+    return batch.gaps.chosen(np.logical_or(*batch.once(_judged)))
+
+
+FINDERS: tuple[Finder, ...] = (punctures, unlined, enclosed)
 
 
 def check(survey: Survey) -> Iterator[Finding]:
     # Nobody paints in magenta, but an eye may well be the black of the key.
     fixes = (FILL, KEEP) if has_garish_key(survey.document) else (KEEP, FILL)
-    punctured = survey.count(punctures) > 0
-    yield from survey.findings(Flaw.KEY_INSIDE, punctures, "{} of the key inside the figure", fixes, False)
-    yield from survey.findings(Flaw.KEY_INSIDE, enclosed, "{} of the key in gaps", fixes, True, ~punctured)
+    punctured, gaps = survey.count(punctures), survey.count(enclosed)
+    if not gaps.any():
+        return
+    closing = (survey.count(unlined) == 0) & _drawn_next_door(survey)
+    yield from survey.findings(Flaw.KEY_INSIDE, punctures, "{} of the key inside the figure", fixes, closing)
+    yield from survey.findings(Flaw.KEY_INSIDE, enclosed, "{} of the key in gaps", fixes, True, punctured == 0)
+
+
+def _drawn_next_door(survey: Survey) -> Bits:
+    """Frames whose puncture lies where the step before or after has a drawn gap: it is that gap, nearly shut."""
+    play, anchors = survey.playlist, np.tile(survey.anchors, 2)
+    ours, theirs = (survey.found[finder]["box"] - anchors for finder in (punctures, enclosed))
+    has_drawn, reach = survey.count(enclosed) > survey.count(punctures), reach_of(survey.boxes) // 4
+    closing = np.zeros(len(anchors), bool)
+    for rows in (play.before, play.after):
+        own, other = play.frame[rows >= 0], play.frame[rows[rows >= 0]]
+        apart = np.maximum(ours[own, :2] - theirs[other, 2:], theirs[other, :2] - ours[own, 2:]).max(1)
+        closing[own[has_drawn[other] & (apart <= reach[own])]] = True
+    return closing
 
 
 def _filled(document: Document, batch: Batch, runs: Runs) -> Document:

@@ -8,22 +8,23 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.checks.finding import Finding, Fix, Flaw
 from core.checks.likeness import Move, best_move
+from core.checks.playlist import Playlist
 from core.checks.survey import Survey
 from core.commands.pivots import set_pivots
 from core.compositor.cutout import cut_out
 from core.document import Document
 from core.geometry import Point, Rect
-from core.pixels import ALPHA_BITS, Words, as_words
+from core.pixels import ALPHA_BITS, Bits, Words, as_words
 from core.progress import Progress
 
 _NEARBY = 4  # steps on either side
-_LEAST_DRIFT = 0.6
-_RECOGNISED, _CLOSE, _RIGID = 0.2, 0.5, 0.9  # shares of the edges that match
+_LEAST_DRIFT, _PLAIN = 0.6, 1.4  # pixels
+_RECOGNISED, _CLOSE, _RIGID = 0.15, 0.3, 0.9  # shares of the edges that match
 _SAME_SHAPE = 0.7
-_TILE_FILL = 0.8  # of its cell
 _WAYS = (("left", "right"), ("up", "down"))
 
 
@@ -31,10 +32,13 @@ class _Suspect(NamedTuple):
     axis: int
     into: int  # the row of the first step that is out of place
     back: int  # and of the step after the last
+    jump: float  # from halfway between the steps on either side
     usual: float  # the largest move nearby
 
 
 def check(survey: Survey) -> Iterator[Finding]:
+    if survey.is_tile_set:
+        return
     play = survey.playlist
     shifts: dict[int, tuple[int, list[int], bool]] = {}
     for suspect in _suspects(survey):
@@ -42,75 +46,73 @@ def check(survey: Survey) -> Iterator[Finding]:
         if verdict := _judge(survey, suspect):
             for row in {suspect.into, int(play.before[suspect.back])}:
                 first, shift, minor = shifts.get(int(play.frame[row]), (row, [0, 0], True))
-                shift[suspect.axis] = verdict[0] * int(play.facing[row, suspect.axis])
+                if minor or not verdict[1]:
+                    shift[suspect.axis] = verdict[0] * int(play.facing[row, suspect.axis])
                 shifts[int(play.frame[row])] = first, shift, minor and verdict[1]
-    for number, (row, shift, minor) in sorted(shifts.items()):
-        frame = survey.index.frames[number]
-        text = "jumps " + " and ".join(
-            f"{abs(by)} px {ways[by > 0]}" for by, ways in zip(shift, _WAYS, strict=True) if by
+    for number, (row, shift, minor) in shifts.items():
+        frame, rect = survey.index.frames[number], _ink_rect(survey, number)
+        text = " and ".join(f"{abs(by)} px {ways[by > 0]}" for by, ways in zip(shift, _WAYS, strict=True) if by)
+        yield Finding(
+            Flaw.JITTER, f"jumps {text}", minor, (STEADY,), frame.id, rect, shift=Point(*shift), **play.place(row)
         )
-        rect = _ink_rect(survey, number)
-        yield Finding(Flaw.JITTER, text, minor, (STEADY,), frame.id, rect, shift=Point(*shift), **play.place(row))
 
 
 def _suspects(survey: Survey) -> Iterator[_Suspect]:
-    play = survey.playlist
-    before, after, ink = play.before, play.after, survey.ink[play.frame]
-    places = (survey.art["centre"] - survey.anchors)[play.frame] * play.facing + play.offset
-    alike = (
-        (before >= 0)
-        & (play.facing == play.facing[before]).all(1)
-        & (2 * np.minimum(ink, ink[before]) > np.maximum(ink, ink[before]))
-    )
-    tile = survey.ink > _TILE_FILL * (survey.boxes[:, 2:] - survey.boxes[:, :2]).prod(1)
-    alike &= ~(tile & (survey.document.grid is not None))[play.frame]
+    play, art = survey.playlist, survey.art
+    ink, before = survey.ink[play.frame], play.before
+    alike = (before >= 0) & (2 * np.minimum(ink, ink[before]) > np.maximum(ink, ink[before]))
+    alike &= (play.facing == play.facing[before]).all(1) & ~survey.filled[play.frame]
+    for axis, track in ((0, art["centre"][:, 0]), (1, art["centre"][:, 1]), (1, art["ink"]["box"][:, 3])):  # the feet
+        places = (track - survey.anchors[:, axis])[play.frame] * play.facing[:, axis] + play.offset[:, axis]
+        yield from _spikes(play, places.astype(float), alike, axis)
+
+
+def _spikes(play: Playlist, places: NDArray[np.float64], alike: Bits, axis: int) -> Iterator[_Suspect]:
+    """`alike` says which steps could be the step before, moved."""
     # Row -1, which is no step, does not move.
-    drift = np.append(np.where((before >= 0)[:, None], places - places[before], 0), [[0, 0]], 0)
-    alike, before, after = np.append(alike, False), np.append(before, -1), np.append(after, -1)
-    into = np.arange(len(ink))
-    for span, back in ((1, after[into]), (2, after[after[into]])):
-        jump = np.minimum(abs(drift[into]), abs(drift[back])) * (drift[into] * drift[back] < 0)
-        jump *= (alike[into] & alike[back] & (play.length > 2 * span))[:, None]
+    drift = np.append((places - places[play.before]) * (play.before >= 0), 0)
+    alike, before, after = np.append(alike, False), np.append(play.before, -1), np.append(play.after, -1)
+    aside = places - play.median(places)
+    for span, ends in ((1, play.after), (2, after[play.after])):
+        out, home = drift[:-1], drift[ends]
+        least = np.minimum(abs(out), abs(home))
+        turns = (out * home < 0) & (least >= _LEAST_DRIFT) & alike[:-1] & alike[ends] & (play.length > 2 * span)
         if span == 2:
-            jump *= alike[after[into], None] & (abs(drift[after[into]]) < jump / 3)
-        for axis in (0, 1):
-            rows = np.flatnonzero(jump[:, axis] >= _LEAST_DRIFT)
-            usual, ends = np.zeros(len(rows)), (rows, back[rows])
-            for near, onward in zip(ends, (before, after), strict=True):
-                for _ in range(_NEARBY):
-                    near = onward[near]
-                    counts = (near != ends[0]) & (near != ends[1]) & (play.step[near] > 0)  # not a loop's way home
-                    usual = np.maximum(usual, abs(drift[near, axis]) * counts)
-            size, out = jump[rows, axis], drift[rows, axis]
-            stands_out = size >= usual + _LEAST_DRIFT
-            run_up = np.maximum(drift[before[rows], axis] / out, -drift[after[back[rows]], axis] / out) > 0.4
-            returns = abs(out + drift[back[rows], axis]) <= size
-            aside = (places[rows, axis] - play.median(places[:, axis])[rows]) * np.sign(out) >= size / 2
-            kept = stands_out | ((axis == 0) & (span == 1) & (size >= 2 * _LEAST_DRIFT) & returns & aside & ~run_up)
-            for row, end, most in zip(rows[kept].tolist(), ends[1][kept].tolist(), usual[kept].tolist(), strict=True):
-                yield _Suspect(axis, row, end, most)
+            turns &= alike[play.after] & (abs(drift[play.after]) < least / 3)
+        into = np.flatnonzero(turns)
+        back, least, usual = ends[into], least[into], np.zeros(len(into))
+        for near, onward in ((into, before), (back, after)):
+            for _ in range(_NEARBY):
+                near = onward[near]
+                counts = (near != into) & (near != back) & (play.step[near] > 0)  # not a loop's way home
+                usual = np.maximum(usual, abs(drift[near]) * counts)
+        jump = (drift[into] - drift[back]) / 2
+        kept = least >= usual + _LEAST_DRIFT
+        if axis == 0 and span == 1:
+            run_up = np.maximum(drift[before[into]] / jump, -drift[after[back]] / jump) >= 0.5
+            kept |= (abs(jump) >= _PLAIN) & (2 * least >= abs(jump)) & (aside[into] / jump >= 0.5) & ~run_up
+        for row in zip(*(column[kept].tolist() for column in (into, back, jump, usual)), strict=True):
+            yield _Suspect(axis, *row)
 
 
 def _judge(survey: Survey, suspect: _Suspect) -> tuple[int, bool] | None:
     """How far the figure is out of place, as drawn, and whether that looks deliberate."""
-    play, axis = survey.playlist, suspect.axis
-    moves = [_move(survey, int(play.frame[play.before[row]]), int(play.frame[row])) for row in suspect[1:3]]
-    offsets = [int(play.offset[row, axis] - play.offset[play.before[row], axis]) for row in suspect[1:3]]
-    out, home = (
-        move[axis] * int(play.facing[suspect.into, axis]) + by for move, by in zip(moves, offsets, strict=True)
-    )
-    match = min(move.match for move in moves)
-    if out * home >= 0 or match < _RECOGNISED:
+    play, (axis, into, back, jump, usual) = survey.playlist, suspect
+    moves = [_move(survey, int(play.frame[play.before[row]]), int(play.frame[row])) for row in (into, back)]
+    offsets = [int(play.offset[row, axis] - play.offset[play.before[row], axis]) for row in (into, back)]
+    out, home = (move[axis] * int(play.facing[into, axis]) + by for move, by in zip(moves, offsets, strict=True))
+    match, typed = min(move.match for move in moves), not any(move[axis] for move in moves)
+    if out * jump <= 0 or home * jump >= 0 or match < _RECOGNISED or typed:
         return None
-    shift = int(min(out, -home, key=abs))
-    if any(offsets) and not any(move[axis] for move in moves):  # the artist typed it
-        return None
+    seen = (out - home) / 2
+    shift = round(seen + (jump - seen) / 100)  # a half goes the way of the centre of mass
     if abs(shift) == 1:
-        plain = axis == 0 and match >= _RIGID and suspect.usual < _LEAST_DRIFT
-    else:
-        whole = all(move.match >= 1.5 * move.unmoved for move in moves)
-        plain = whole and (abs(shift) >= 1.5 * suspect.usual or (axis == 0 and match >= _CLOSE))
-    return shift, not plain
+        return shift, not (axis == 0 and match >= _RIGID and usual < _LEAST_DRIFT)
+    if 2 * abs(shift) > _ink_rect(survey, int(play.frame[into])).size[axis]:  # a leap, or another thing elsewhere
+        return shift, True
+    whole = all(move.match >= 1.5 * move.unmoved for move in moves)
+    stands_out = min(abs(out), abs(home)) > usual and abs(seen) >= 2 * usual
+    return shift, not (whole and (stands_out or (axis == 0 and match >= _CLOSE and abs(seen) >= 2)))
 
 
 def _move(survey: Survey, first: int, second: int) -> Move:
@@ -125,7 +127,7 @@ def _move(survey: Survey, first: int, second: int) -> Move:
             return Move(-key[2], -key[3], 1, 0)
         pictures, guess = [_picture(survey, number) for number in pair], Point(*drift.round().astype(int).tolist())
         move = best_move(pictures[0], pictures[1], Point(*key[2:]), guess)
-        if move.match < _RECOGNISED:  # a figure that changes colour
+        if move.match < _CLOSE:  # a figure that changes colour
             shape = best_move((pictures[0] > 0) * ALPHA_BITS, (pictures[1] > 0) * ALPHA_BITS, Point(*key[2:]), guess)
             move = shape if shape.match >= _SAME_SHAPE else move
         survey.moves[key] = move

@@ -21,7 +21,8 @@ from core.region import Region
 _SAMPLED = 256
 _BLACK, _WHITE = 0xFF000000, 0xFFFFFFFF
 _NOISE = 8  # levels by which a pixel may differ from the ground and still be no art
-_HABIT = 0.5
+_TIMES_SMALLER = 6
+_RARE = 0.03  # of the frames
 
 
 def _neutral(document: Document) -> int:
@@ -37,6 +38,10 @@ def ground_of(document: Document) -> int:
     return int(colours[counts.argmax()]) if 2 * counts.max(initial=0) > len(words) else _neutral(document)
 
 
+def _ground(batch: Batch) -> int:
+    return ground_of(batch.document)
+
+
 def _is_ground(words: Words, ground: int) -> Bits:
     return np.asarray((words == ground) | (words < SOLID_ALPHA << 24))
 
@@ -47,12 +52,12 @@ def _touching(parts: Parts, bits: Bits) -> Bits:
     return np.bincount(parts.runs[run[beside], 0], minlength=len(parts.size)) > 0
 
 
-def _unmasked(batch: Batch, art: bool) -> Runs:
-    """Colour that the mask hides. It is art if it joins the figure and differs plainly from the ground."""
-    ground = ground_of(batch.document)
+def _unmasked(batch: Batch) -> tuple[Runs, Runs]:
+    """The art that the mask hides, which joins the figure and differs plainly from the ground; and the other colour."""
+    ground = batch.once(_ground)
     bits = batch.cleared > (_is_ground(batch.words, ground) | (batch.words == _neutral(batch.document)))
     if not bits.any():
-        return NO_RUNS
+        return NO_RUNS, NO_RUNS
     parts = parts_of(bits, batch.frames)
     run, ys, xs = pixels_of(parts.runs)
     plain = (
@@ -60,65 +65,72 @@ def _unmasked(batch: Batch, art: bool) -> Runs:
     )
     mostly_plain = 2 * np.bincount(parts.runs[run[plain], 0], minlength=len(parts.size)) > parts.size
     joined = _touching(parts, batch.ink) | (batch.largest[parts.frame] == 0)
-    return parts.chosen((joined & mostly_plain) == art)
+    return parts.chosen(joined & mostly_plain), parts.chosen(~(joined & mostly_plain))
 
 
 def hidden_art(batch: Batch) -> Runs:
-    return _unmasked(batch, art=True)
+    return batch.once(_unmasked)[0]
 
 
 def loose_colour(batch: Batch) -> Runs:
-    return _unmasked(batch, art=False)
+    return batch.once(_unmasked)[1]
 
 
 def _bare(batch: Batch) -> Parts:
     """Where the mask is solid and the sprite has only its ground."""
-    ground = ground_of(batch.document)
+    ground = batch.once(_ground)
     bits = ((batch.words == ground) | (batch.words <= ~ALPHA_BITS)) > batch.cleared
     return parts_of(bits, batch.frames)
 
 
 def bare_mask(batch: Batch) -> Runs:
     """On black or white, which art may be too, only what lies on the outside of the figure."""
-    parts = _bare(batch)
-    if ground_of(batch.document) in (_BLACK, _WHITE):
+    parts = batch.once(_bare)
+    if batch.once(_ground) in (_BLACK, _WHITE):
         return parts.chosen(_touching(parts, batch.cleared))
     return parts.chosen(np.ones(len(parts.size), bool))
 
 
-def bare_patches(batch: Batch) -> Runs:
-    """Less what could be an outline or a detail in the ground's colour: that has art along much of its length."""
-    parts = _bare(batch)
-    art = batch.ink & (batch.words != ground_of(batch.document))
-    run, ys, xs = pixels_of(parts.runs)
-    beside = art[ys - 1, xs] | art[ys + 1, xs] | art[ys, xs - 1] | art[ys, xs + 1]
-    lining = np.bincount(parts.runs[run[beside], 0], minlength=len(parts.size))
-    outside = _touching(parts, batch.cleared)
-    others = np.bincount(parts.frame, minlength=len(batch.frames))[parts.frame] - 1
-    return parts.chosen(outside & (others == 0) & (2 * lining <= parts.size))
+def bare_islands(batch: Batch) -> Runs:
+    """Parts of the mask that hold no art at all."""
+    parts, bare = batch.parts, batch.once(_bare)
+    shapes = (np.column_stack([each.frame, each.size, each.boxes]).view("V24").ravel() for each in (parts, bare))
+    return parts.chosen(np.isin(*shapes))
 
 
-FINDERS: tuple[Finder, ...] = (hidden_art, loose_colour, bare_mask, bare_patches)
+def lone_patch(batch: Batch) -> Runs:
+    """The one place where a figure has its ground's colour, if that is too small to be an outline or a garment."""
+    parts = batch.once(_bare)
+    alone = np.bincount(parts.frame, minlength=len(batch.frames))[parts.frame] == 1
+    return parts.chosen(alone & (_TIMES_SMALLER * parts.size <= batch.largest[parts.frame]))
+
+
+FINDERS: tuple[Finder, ...] = (hidden_art, loose_colour, bare_mask, bare_islands, lone_patch)
 
 
 def check(survey: Survey) -> Iterator[Finding]:
     document = survey.document
     ground, neutral = ground_of(document), _neutral(document)
-    hidden, bare, patched = (survey.count(finder) > 0 for finder in (hidden_art, bare_mask, bare_patches))
-    drawn: Bits | bool = False
+    hidden, bare, islands = (survey.count(finder) for finder in (hidden_art, bare_mask, bare_islands))
+    undrawn = bare > 0
     if ground in (_BLACK, _WHITE):  # a mask exists so that the art can have this colour too
-        rare = bare.sum() < _HABIT * np.count_nonzero(survey.ink)
-        drawn = ~(hidden & (survey.count(bare_mask) <= 2 * survey.count(hidden_art))) & ~(rare & patched)
-        drawn &= ~(patched & (np.count_nonzero(survey.ink) <= 2))
+        shifted = bare <= 2 * hidden
+        undrawn &= shifted | _rare(survey, (bare > islands) & ~shifted) & (survey.count(lone_patch) > 0)
+    few = _rare(survey, islands > 0) & (2 * islands < survey.ink)
     flaw = Flaw.MASK_MISMATCH
     yield from survey.findings(flaw, hidden_art, "{} of art outside the mask", (OPEN, CLEAR), False)
-    yield from survey.findings(flaw, bare_mask, "{} of mask with no art", (CLOSE,), drawn)
+    yield from survey.findings(flaw, bare_mask, "{} of mask with no art", (CLOSE,), ~undrawn, undrawn | (islands == 0))
+    yield from survey.findings(flaw, bare_islands, "{} of mask with no art", (CLOSE,), ~few, ~undrawn)
     yield from survey.findings(Flaw.OUTSIDE_MASK, loose_colour, "{} of colour outside the mask", (CLEAR, OPEN), False)
     if ground not in (0, neutral):
         colour = hex_colour(rgba_of(as_rgba(np.array(ground, np.uint32))))
         needed = "black" if neutral == _BLACK else "white"
         text = f"the sprite is on {colour}, but {document.stage.blit.convention} needs {needed}"
         yield Finding(Flaw.OUTSIDE_MASK, text, fixes=(PREPARE,), rect=document.sheet.rect)
+
+
+def _rare(survey: Survey, frames: Bits) -> bool:
+    return bool(np.count_nonzero(frames) <= max(1, _RARE * len(frames)))
 
 
 def _neutralised(document: Document, region: Region, ground: int) -> Document:
@@ -155,6 +167,6 @@ CLOSE = pixel_fix(
 CLEAR = pixel_fix(
     "Erase",
     "Give these pixels the sprite's background colour",
-    lambda d, batch, runs: _neutralised(d, batch.region(runs), ground_of(batch.document)),
+    lambda d, batch, runs: _neutralised(d, batch.region(runs), batch.once(_ground)),
 )
 PREPARE = Fix("Prepare", "Repaint the background in the colour that the mask's convention needs", _prepared)

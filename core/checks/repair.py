@@ -35,7 +35,7 @@ def pixels_found(document: Document, findings: Sequence[Finding], progress: Prog
         for done, group in enumerate(groups):
             progress.report(done, len(groups))
             batch = Batch(document, boxes[group])
-            if len(runs := batch.find(finder)):
+            if len(runs := batch.once(finder)):
                 yield batch, runs
 
 

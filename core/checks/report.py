@@ -24,7 +24,13 @@ class Report:
         modules = _PIXEL_CHECKS[type(document.transparency)]
         finders = [finder for module in modules for finder in module.FINDERS]
         self.document = document
-        self._survey: Survey = Survey(document, finders, earlier._survey if earlier else None, progress)
+        # Which finders run, and what they know besides the pixels round a frame.
+        self._setting: object = (
+            modules,
+            masks in modules and (masks.ground_of(document), document.stage.blit.convention),
+        )
+        known = earlier._survey if earlier and earlier._setting == self._setting else None
+        self._survey: Survey = Survey(document, finders, known, progress)
         checks: list[Callable[[Survey], Iterable[Finding]]] = [*(module.check for module in modules), *_OTHER_CHECKS]
         self.findings = [finding for check in checks for finding in check(self._survey)]
         self.findings.sort(key=lambda each: (_ORDER[each.flaw], each.minor, self._number(each), each.animation or 0))
@@ -62,7 +68,7 @@ class Report:
         for each, chosen in jobs.items():
             result = each.apply(result, chosen, progress)
         if jobs and result is document:
-            raise Refusal("That changed nothing here; it needs the pencil")
+            raise Refusal("That fix changes nothing here. Paint it out, or ignore the finding")
         return result
 
     def _number(self, finding: Finding) -> int:

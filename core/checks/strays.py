@@ -1,6 +1,7 @@
 """Specks of ink away from the figure. Sparks and dust come in company, in one frame or in the next; a slip is alone."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 
@@ -13,7 +14,6 @@ from core.pixels import Bits
 
 _MOST_PIXELS = 4
 _TIMES_SMALLER = 24  # than the figure; a speck in a frame of its own is measured against the other frames
-_CLEARANCE = 2  # with ink nearer than this, it is a detail of the figure
 _COMPANY = 4  # parts
 _FAINT_ALPHA = 24
 
@@ -34,10 +34,11 @@ def _lone_specks(batch: Batch) -> Bits:
     part = runs[run, 0]
     left, top, right, bottom = parts.boxes[part].T
     crowded = np.zeros(len(part), bool)
-    for dy in range(-_CLEARANCE, _CLEARANCE + 1):
-        for dx in range(-_CLEARANCE, _CLEARANCE + 1):
-            y, x = ys + dy, xs + dx
-            crowded |= batch.ink[y, x] & ((x < left) | (x >= right) | (y < top) | (y >= bottom))
+    side = np.maximum(right - left, bottom - top)  # no farther than this from other ink, it is a detail of that
+    for dy, dx in product(range(-_MOST_PIXELS, _MOST_PIXELS + 1), repeat=2):
+        y, x = ys + dy, xs + dx
+        others = (x < left) | (x >= right) | (y < top) | (y >= bottom)
+        crowded |= batch.ink[y, x] & others & (max(abs(dy), abs(dx)) <= side + 1)
     shows = np.zeros(len(specks), bool)
     shows[part[batch.words[ys, xs] >> 24 > _FAINT_ALPHA]] = True
     specks[part[crowded]] = False

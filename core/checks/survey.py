@@ -19,6 +19,7 @@ from core.geometry import Rect
 from core.pixels import Bits
 from core.progress import Progress
 
+_TILE_FILL, _TILE_SHARE = 0.9, 0.2
 _MOST_MOVES = 2**18
 _EXTENT = np.dtype([("pixels", np.int64), ("box", np.int32, 4)])  # the box is on the sheet
 _ART = np.dtype(
@@ -47,9 +48,13 @@ class Survey:
         # Between pictures that were compared, by their digests and places.
         self.moves: dict[tuple[int, ...], Move] = earlier.moves if earlier and len(earlier.moves) < _MOST_MOVES else {}
         stale = np.flatnonzero(~self._take_over(earlier)) if earlier else np.arange(len(self.boxes))
-        groups = [stale[group] for group in grouped(self.boxes[stale])]
+        _, firsts, twins = np.unique(self.boxes[stale], return_index=True, return_inverse=True, axis=0)
+        unique = stale[firsts]  # many frames may share a rectangle
+        groups = [unique[group] for group in grouped(self.boxes[unique])]
         for done, _ in enumerate(in_parallel(self._measure, groups)):
             progress.report(done, len(groups))
+        for table in (self.art, *self.found.values()):
+            table[stale] = table[unique[twins.ravel()]]
 
     @property
     def ink(self) -> NDArray[np.int64]:
@@ -63,6 +68,17 @@ class Survey:
     def anchors(self) -> NDArray[np.int64]:
         """The pivots, on the sheet."""
         return self.boxes[:, :2] + np.array([frame.pivot for frame in self.index.frames], np.int64).reshape(-1, 2)
+
+    @cached_property
+    def filled(self) -> Bits:
+        """Which frames are cells of a grid that their ink all but fills, as a tile's does."""
+        area = (self.boxes[:, 2:] - self.boxes[:, :2]).prod(1)
+        return np.asarray((self.ink > _TILE_FILL * area) & (self.document.grid is not None))
+
+    @property
+    def is_tile_set(self) -> bool:
+        """Its rows are no animations, and its larger things are meant to be drawn in pieces."""
+        return bool(np.count_nonzero(self.filled) > max(2, _TILE_SHARE * len(self.boxes)))
 
     def count(self, finder: Finder) -> NDArray[np.int64]:
         return self.found[finder]["pixels"]
@@ -90,8 +106,7 @@ class Survey:
         if earlier.index is not self.index:
             known = {frame.rect: number for number, frame in enumerate(earlier.index.frames)}
             rows = np.array([known.get(frame.rect, -1) for frame in self.index.frames], np.intp)
-        kept = (rows >= 0) & (earlier.found.keys() == self.found.keys())
-        kept &= earlier.document.stage.blit.convention is self.document.stage.blit.convention
+        kept = rows >= 0
         left, top, right, bottom = self.index.edges + np.outer([-1, -1, 1, 1], reach_of(self.boxes))
         for x, y, w, h in change_between(earlier.document, self.document).regions:
             kept &= (left >= x + w) | (right <= x) | (top >= y + h) | (bottom <= y)
@@ -115,7 +130,7 @@ class Survey:
         art["digest"], art["one_colour"] = digests(batch.words, runs, art["ink"]["box"][:, :2] - batch.area.origin)
         self.art[numbers] = art
         for finder, found in self.found.items():
-            found[numbers] = _extents(batch, batch.find(finder))
+            found[numbers] = _extents(batch, batch.once(finder))
 
 
 def _extents(batch: Batch, runs: Runs) -> NDArray[np.void]:

@@ -25,7 +25,8 @@ class FindingList(QTreeWidget):
         named(self, "Findings", "Choose a finding to go to it")
         self.setHeaderHidden(True)
         self.setUniformRowHeights(True)
-        self.setIndentation(14)
+        self.setIndentation(12)
+        self.setStyleSheet("QTreeView::item { padding: 1px 0; }")
         self.setMinimumHeight(70)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -45,9 +46,9 @@ class FindingList(QTreeWidget):
         with QSignalBlocker(self):
             self._rows, self._keys = {}, {}
             self.clear()
-            for flaw in listing.groups if listing else ():
-                assert listing is not None
-                self._add_group(listing, flaw).setExpanded(flaw not in folded)
+            if listing:
+                for flaw in listing.groups:
+                    self._add_group(listing, flaw).setExpanded(flaw not in folded)
             same = next((item for item, each in self._keys.items() if each == key), None)
             if items := self._finding_items():
                 self.setAutoScroll(False)

@@ -20,6 +20,7 @@ from widgets.viewer.viewport import Viewport
 _MOST_BOXES, _MOST_LINES = 400, 4000
 _MARGIN = 5  # on screen, between a box and what it marks
 _LEGIBLE = 3  # the scale from which single pixels can be told apart
+_ROOMY = 10  # and from which a thick line leaves their colour in sight
 _NEIGHBOURHOOD = 32  # pixels shown round a small flaw in a large frame
 _SHADOW = QColor(0, 0, 0, 170)
 
@@ -95,7 +96,8 @@ class Marks:
         if viewport.scale >= _LEGIBLE:
             painter.translate(viewport.point(0, 0))
             painter.scale(viewport.scale, viewport.scale)
-            for colour, width in ((_SHADOW, 3), (QColor("white"), 1)):
+            shadow = [(_SHADOW, 3)] if viewport.scale >= _ROOMY else []
+            for colour, width in (*shadow, (QColor("white"), 1)):
                 painter.setPen(outline_pen(colour, width))
                 painter.drawLines(self._lines)
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QVBoxLayout, QWidge
 from core.checks.finding import Finding, Fix, counted
 from core.commands.values import set_document
 from core.document import Document
-from widgets.checks.finding_list import FindingList
+from widgets.checks.finding_list import FindingList, Row
 from widgets.checks.marks import Marks
 from widgets.checks.watch import Listing, Watch
 from widgets.controls import label, named, row
@@ -36,7 +36,7 @@ class ChecksPanel(QWidget):
         self._marks = Marks(editor, viewer, playback)
         self._listing: Listing | None = None
         self._visited = False  # the chosen finding has been gone to
-        self._moving_on = False  # when the next listing comes, go to whatever is chosen then
+        self._waiting_step = 0  # asked for before the check had ended
         self._summary = named(label(), "Summary of the checks")
         self._everything = named(
             QCheckBox(), "Show minor findings", "Also list what looks deliberate, is too slight to see, or was ignored"
@@ -69,11 +69,12 @@ class ChecksPanel(QWidget):
     def step(self, by: int) -> None:
         """Go to the next finding or the one before; at first, to the chosen one."""
         if not self.watch.current:
-            self._moving_on = True
+            self._waiting_step = by
             self.watch.check()
         elif self._list.row is None:
             self._editor.tell("Nothing looks wrong.")
         else:
+            self._list.setFocus()
             self._list.step(by if self._visited else 0)
             self._go()
 
@@ -84,7 +85,7 @@ class ChecksPanel(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self.watch.set_active(False)
         self._marks.show(None, None)
-        self._moving_on = False
+        self._waiting_step = 0
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self._list.hasFocus() and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -98,23 +99,26 @@ class ChecksPanel(QWidget):
             self._listing = listing
             if self._list.show_listing(listing):
                 self._visited = False
-            if self._moving_on and listing:
-                self._moving_on = False
-                self._go()
         stopped = self.isVisible() and not watch.busy and not watch.current
         if stopped or listing is None:
             self._summary.setText("Stopped" if stopped else "Checking…")
         else:
             self._summary.setText(counted(listing.serious, "finding") if listing.serious else "Nothing looks wrong")
         self._again.setVisible(stopped)
-        self._everything.setText(f"Show {listing.minor:,} minor" if listing else "")
-        self._everything.setVisible(listing is not None and (listing.minor > 0 or self._everything.isChecked()))
+        counts = {"minor": listing.minor, "ignored": listing.ignored} if listing else {}
+        hidden = ", ".join(f"{count:,} {word}" for word, count in counts.items() if count)
+        self._everything.setText(f"Show {hidden or 'minor'}")
+        self._everything.setVisible(bool(hidden) or self._everything.isChecked())
         self._list.setVisible(self._list.topLevelItemCount() > 0)
         self._show_choice()
+        if self._waiting_step and watch.current:
+            by, self._waiting_step = self._waiting_step, 0
+            self.step(by)
 
     def _show_choice(self) -> None:
         chosen, offers = self._list.row, self._offers()
-        self._effect.setText(chosen.flaw.effect if chosen else _ALL_CLEAR)
+        about = f"{chosen.finding.text[0].upper()}{chosen.finding.text[1:]}. " if chosen and chosen.finding else ""
+        self._effect.setText(about + chosen.flaw.effect if chosen else _ALL_CLEAR)
         for name, button in self._buttons.items():
             button.setVisible(name in offers)
             if name in offers:
@@ -132,33 +136,35 @@ class ChecksPanel(QWidget):
     def _offers(self) -> dict[str, _Offer]:
         """What can be done with the chosen row, by the name of the button; the context menu has them all."""
         listing, chosen = self._listing, self._list.row
-        if listing is None or chosen is None:
-            return {}
-        offers, finding, kind = {}, chosen.finding, chosen.flaw.heading.lower()
-        kin = [each for each in listing.groups[chosen.flaw] if each.fixes and not each.ignored]
-        for name, fix in zip(("Fix", "Fix another way"), finding.fixes if finding else (), strict=False):
-            assert finding is not None
-            offers[name] = _Offer(fix.label, fix.tip, partial(self._fix, listing, [finding], fix))
-        if len(kin) > (finding is not None):
-            tip = f"Fix all that are listed under “{chosen.flaw.heading}”, as one undo step"
+        return self._fixes(listing, chosen) | self._pardons(listing, chosen) if listing and chosen else {}
+
+    def _fixes(self, listing: Listing, chosen: Row) -> dict[str, _Offer]:
+        offers, group = {}, listing.groups[chosen.flaw]
+        if finding := chosen.finding:
+            for name, fix in zip(("Fix", "Fix another way"), finding.fixes, strict=False):
+                offers[name] = _Offer(fix.label, fix.tip, partial(self._fix, listing, [finding], fix))
+        # Fixing the real faults must not take what looks deliberate along.
+        minor = (finding or group[0]).minor
+        kin = [each for each in group if each.fixes and not each.ignored and each.minor == minor]
+        if kin and kin != [finding]:
+            tip = f"Fix {'the minor ones' if minor else 'all'} under “{chosen.flaw.heading}”, as one undo step"
             offers["Fix all"] = _Offer(f"Fix all {len(kin):,}", tip, partial(self._fix, listing, kin, None))
             for fix in (finding or kin[0]).fixes[1:]:
                 offers[fix.label] = _Offer(f"{fix.label}: all", fix.tip, partial(self._fix, listing, kin, fix))
-        keys = {str(chosen.flaw)}
-        whole_kind = _Offer("Ignore all", f"Never report {kind} in this project", partial(self._ignore, keys))
-        if keys & set(listing.report.document.ignored):
-            offers["Ignore"] = _Offer("Restore all", f"Report {kind} again", partial(self._restore, keys))
-        elif finding is None:
-            offers["Ignore"] = whole_kind
-        elif finding.ignored:
-            offers["Ignore"] = _Offer(
-                "Restore", "Report it again", partial(self._restore, {finding.key(listing.report.document)})
-            )
-        else:
-            tip = "It is meant. The project remembers, and so does spriteloom check"
-            offers["Ignore"] = _Offer("Ignore", tip, partial(self._ignore, {finding.key(listing.report.document)}))
-            offers["Ignore all"] = whole_kind
         return offers
+
+    def _pardons(self, listing: Listing, chosen: Row) -> dict[str, _Offer]:
+        document, kind, name = listing.report.document, str(chosen.flaw), chosen.flaw.heading.lower()
+        if kind in document.ignored:
+            return {"Ignore": _Offer("Restore all", f"Report {name} again", partial(self._ignore, kind, False))}
+        all_of_them = _Offer("Ignore all", f"Never report {name} in this project", partial(self._ignore, kind, True))
+        if chosen.finding is None:
+            return {"Ignore": all_of_them}
+        key = chosen.finding.key(document)
+        if chosen.finding.ignored:
+            return {"Ignore": _Offer("Restore", "Report it again", partial(self._ignore, key, False))}
+        tip = "It is meant. The project remembers this, for spriteloom check too"
+        return {"Ignore": _Offer("Ignore", tip, partial(self._ignore, key, True)), "Ignore all": all_of_them}
 
     def _accept(self, name: str) -> None:
         if offer := self._offers().get(name):
@@ -182,15 +188,10 @@ class ChecksPanel(QWidget):
             self.watch.check,
         )
 
-    def _ignore(self, keys: set[str]) -> None:
-        self._set_ignored("Ignore a finding", lambda ignored: ignored | keys)
-
-    def _restore(self, keys: set[str]) -> None:
-        self._set_ignored("Restore a finding", lambda ignored: ignored - keys)
-
-    def _set_ignored(self, label: str, change: Callable[[set[str]], set[str]]) -> None:
+    def _ignore(self, key: str, ignored: bool) -> None:
         def command(document: Document) -> Document:
-            return set_document(document, ignored=tuple(sorted(change(set(document.ignored)))))
+            others = tuple(each for each in document.ignored if each != key)
+            return set_document(document, ignored=(*others, key) if ignored else others)
 
-        if self._editor.apply(label, command):
+        if self._editor.apply("Ignore a finding" if ignored else "Restore a finding", command):
             self.watch.check()

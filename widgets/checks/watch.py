@@ -26,7 +26,8 @@ class Listing(NamedTuple):
     groups: dict[Flaw, list[Finding]]
     boxes: NDArray[np.int64]  # x, y, w, h of each that is listed and has a place in a frame
     serious: int
-    minor: int  # or ignored
+    minor: int
+    ignored: int
 
 
 class Watch(QObject):
@@ -115,4 +116,5 @@ def _listed(document: Document, earlier: "Report | None", everything: bool, prog
     for finding in shown:
         groups.setdefault(finding.flaw, []).append(finding)
     boxes = np.array([each.rect for each in shown if each.rect and each.frame is not None], np.int64).reshape(-1, 4)
-    return Listing(report, groups, boxes, len(serious), len(report.findings) - len(serious))
+    ignored = sum(finding.ignored for finding in report.findings)
+    return Listing(report, groups, boxes, len(serious), len(report.findings) - len(serious) - ignored, ignored)
