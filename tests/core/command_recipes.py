@@ -231,6 +231,7 @@ RECIPES = {
     "remove_actor": lambda d: (d.actor,),
     "set_actor": lambda d: [d.actor, {"velocity": d.point, "movement": d.one(Movement)}],
     "set_crowd": lambda d: [{"count": d.small}],
+    "resize_stage": lambda d: [Size(1 + d.small, 1 + d.small)],
     "set_background": lambda d: [{"colour": d.colour[:3], "image": Plane(np.full((2, 3, 4), d.small, np.uint8))}],
     "set_state": lambda d: (d.one(State), d.one([None, d.animation_name])),
     "put_clip": lambda d: (0, d.one([None, d.rect])),
