@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
 from core.tools.flood import Likeness
@@ -11,6 +13,8 @@ from widgets.controls import NumberBox, action_button, icon_button, label, named
 from widgets.painting.brush_cursor import open_cross
 from widgets.painting.easel import Easel
 from widgets.viewer.tool import ViewerTool
+
+_MODES = ("paint.across", "view.focus", "mask.paint")
 
 
 class PixelTool(ViewerTool):
@@ -28,11 +32,26 @@ class PixelTool(ViewerTool):
     def options(self) -> QWidget:
         own = self.controls()
         switches = [action_button(self._actions[id]) for id in self.switches]
-        modes = [
-            action_button(self._actions[id], with_text=True) for id in ("paint.across", "view.focus", "mask.paint")
-        ]
-        groups = [[*group, _divider()] for group in (own, switches) if group]
-        return row(*(widget for group in groups for widget in group), *modes, None, spacing=2)
+        modes = [action_button(self._actions[id], with_text=True) for id in _MODES]
+        return _Strip([widget for group in (own, switches) if group for widget in (*group, _divider())], modes)
+
+
+class _Strip(QWidget):
+    """The modes lose their words when there is no room for them."""
+
+    def __init__(self, options: list[QWidget], modes: list[QToolButton]) -> None:
+        super().__init__()
+        self._modes = modes
+        self._row = row(*options, *modes, None, spacing=2)
+        self._row.setParent(self)
+        self._wanted = self._row.sizeHint().width()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        style = Qt.ToolButtonStyle
+        for button in self._modes:
+            worded = self.width() >= self._wanted
+            button.setToolButtonStyle(style.ToolButtonTextBesideIcon if worded else style.ToolButtonIconOnly)
+        self._row.setGeometry(self.rect())
 
 
 class FloodTool(PixelTool):

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from core.change import Change, Kind
 from core.commands.palette import colours_at_hand, colours_in_use, in_shade_order, move_colour
@@ -49,13 +49,12 @@ class PalettePanel(QWidget):
         self._no_swatches = label("Add the first colour with +, or load a palette file.", "hint", wrap=True)
         more = icon_button("dots-horizontal", "More palette commands", lambda: self._menu(more.mapToGlobal(QPoint())))
         buttons = [action_button(actions[f"palette.{id}"]) for id in ("add", "remove", "sort", "load", "save")]
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(10, 6, 10, 8)
-        layout.setSpacing(4)
-        heading = row(self._title, None, *buttons, more, spacing=0)
-        for widget in (self._picker, heading, self._held, self._no_swatches, self._used_title, self._used):
-            layout.addWidget(widget)
-        layout.addStretch(1)
+        grids = QScrollArea()  # so that the picker stays in sight, however many colours there are
+        grids.setWidgetResizable(True)
+        grids.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        grids.setWidget(holder := QWidget(grids))
+        _stack(holder, 0, self._held, self._no_swatches, self._used_title, self._used).addStretch(1)
+        _stack(self, 8, self._picker, row(self._title, None, *buttons, more, spacing=0)).addWidget(grids, 1)
 
         for grid in (self._held, self._used):
             grid.chosen.connect(lambda place, secondary, grid=grid: self._choose(grid, place, secondary))
@@ -141,6 +140,15 @@ class PalettePanel(QWidget):
         self._used_title.setText(f"In use: {count:,}{some}" if count else "In use: none yet")
         self._used.show_colours(colours)
         self._mark_inks()
+
+
+def _stack(parent: QWidget, margin: int, *widgets: QWidget) -> QVBoxLayout:
+    layout = QVBoxLayout(parent)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(4)
+    for widget in widgets:
+        layout.addWidget(widget)
+    return layout
 
 
 def _in_use(document: Document, progress: Progress) -> tuple[int, list[Rgba]]:
