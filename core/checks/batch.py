@@ -61,7 +61,7 @@ class Batch:
         """The runs of ink that touch an edge of their frame."""
         runs = self.parts.chosen(self.parts.on_edge(self.frames))
         boxes = self.frames[runs[:, 0]]
-        return runs[(runs[:, [2, 1, 3, 1]] == boxes - [0, 0, 0, 1]).any(1)]
+        return runs.compress((runs[:, [2, 1, 3, 1]] == boxes - [0, 0, 0, 1]).any(1), 0)
 
     @cached_property
     def gaps(self) -> Parts:

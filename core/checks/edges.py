@@ -9,7 +9,7 @@ from core.checks.finding import Finding, Fix, Flaw
 from core.checks.parts import Boxes, Runs, parts_of, pixels_of
 from core.checks.survey import Survey
 from core.commands.layout_cells import reframed
-from core.commands.values import put_frames
+from core.commands.slicing_by_hand import reshape_frames
 from core.compositor.cutout import SOLID_ALPHA, cut_out
 from core.document import Document
 from core.errors import Refusal
@@ -77,7 +77,7 @@ def unextruded(batch: Batch) -> Runs:
     left, top, right, bottom = batch.frames[runs[run, 0]].T
     near_y, near_x = ys.clip(top, bottom - 1), xs.clip(left, right - 1)
     far = np.maximum(abs(ys - near_y), abs(xs - near_x)) > _EXTRUSION
-    return runs[np.unique(run[far | (batch.words[ys, xs] != batch.words[near_y, near_x])])]
+    return runs.take(np.unique(run[far | (batch.words[ys, xs] != batch.words[near_y, near_x])]), 0)
 
 
 def slices(batch: Batch) -> Runs:
@@ -99,7 +99,7 @@ def slices(batch: Batch) -> Runs:
         sides.append(runs[((length >= _SHORTEST_SLICE) & (2 * plain_length >= length))[runs[:, 0]]])
     runs = np.concatenate(sides)
     runs = runs[touched[runs[:, 0]] == 1]
-    return runs[np.argsort(runs[:, 0], kind="stable")]
+    return np.asarray(runs[np.argsort(runs[:, 0], kind="stable")])
 
 
 FINDERS: tuple[Finder, ...] = (overhangs, unextruded, slices)
@@ -134,7 +134,8 @@ def _lost_a_piece(survey: Survey) -> Bits:
 
 def _fitted(document: Document, findings: Sequence[Finding], progress: Progress) -> Document:
     """Each frame grows over its overhang, and a frame that held the overhang gives way if it loses nothing else."""
-    index, rects = index_of(document.frames), {}
+    index = index_of(document.frames)
+    rects: dict[int, Rect] = {}
     for done, finding in enumerate(findings):
         progress.report(done, len(findings))
         assert finding.frame is not None and finding.rect is not None
@@ -152,7 +153,7 @@ def _fitted(document: Document, findings: Sequence[Finding], progress: Progress)
             rects |= moves
     if not rects:
         raise Refusal("No rectangle holds this figure without part of the next: move them apart, or slice again")
-    return put_frames(document, (reframed(document.frames[id], rect) for id, rect in rects.items())).but(grid=None)
+    return reshape_frames(document, (reframed(document.frames[id], rect) for id, rect in rects.items()))
 
 
 def _yielded(document: Document, rect: Rect, owner: Rect, overhang: Rect) -> Rect:

@@ -51,11 +51,11 @@ def _tinted(own: int, key: int) -> bool:
 
 @helper
 def _suspicion(words: Words, ink: Bits, cleared: Bits, y: int, x: int, garish: bool) -> int:
-    own = np.int64(words[y, x])
+    own = int(words[y, x])
     for dy, dx in _SIDES:
         if not cleared[y + dy, x + dx]:
             continue
-        key = np.int64(words[y + dy, x + dx])
+        key = int(words[y + dy, x + dx])
         distance = _product(own, own, key)  # squared, like the other lengths
         if distance <= _INVISIBLE**2:
             return _CERTAIN if garish else _ALMOST
@@ -64,7 +64,7 @@ def _suspicion(words: Words, ink: Bits, cleared: Bits, y: int, x: int, garish: b
         if garish and not _tinted(own, key):
             continue
         for depth in (1, 2):
-            art = np.int64(words[y - depth * dy, x - depth * dx])
+            art = int(words[y - depth * dy, x - depth * dx])
             if art != own and ink[y - depth * dy, x - depth * dx]:
                 length, along = _product(art, art, key), _product(own, art, key)
                 share = along / max(length, 1)

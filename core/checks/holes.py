@@ -26,12 +26,12 @@ def enclosed(batch: Batch) -> Runs:
     return batch.gaps.chosen(~batch.gaps.on_edge(batch.frames))
 
 
-def _judged(batch: Batch) -> tuple[Bits, Bits]:
-    """Which gaps lack the figure's outline, and which are blots in a figure that has none to go by."""
+def _judged(batch: Batch) -> tuple[Bits, Bits, Bits]:
+    """Which gaps lack the figure's outline, which are blots in a figure that has none, and which lie deep in it."""
     gaps = batch.gaps
     shut_in = ~gaps.on_edge(batch.frames)
     if not shut_in.any():
-        return shut_in, shut_in
+        return shut_in, shut_in, shut_in
     runs = gaps.runs[shut_in[gaps.runs[:, 0]]]
     filled = batch.ink.copy()
     filled[pixels_of(runs)[1:]] = True
@@ -44,7 +44,7 @@ def _judged(batch: Batch) -> tuple[Bits, Bits]:
     blot &= walled & (long <= wall) & (gaps.size * _TIMES_SMALLER <= batch.largest[gaps.frame])
     blot &= lining <= _LEEWAY * (rim + chance) / 2
     drawn = np.bincount(gaps.frame[shut_in & ~unlined & ~blot], minlength=len(batch.frames))
-    return unlined, blot & (drawn[gaps.frame] == 0)
+    return unlined, blot & (drawn[gaps.frame] == 0), walled
 
 
 def unlined(batch: Batch) -> Runs:
@@ -52,21 +52,26 @@ def unlined(batch: Batch) -> Runs:
 
 
 def punctures(batch: Batch) -> Runs:
-    return batch.gaps.chosen(np.logical_or(*batch.once(_judged)))
+    return batch.gaps.chosen(np.logical_or(*batch.once(_judged)[:2]))
 
 
-FINDERS: tuple[Finder, ...] = (punctures, unlined, enclosed)
+def deep_gaps(batch: Batch) -> Runs:
+    return batch.gaps.chosen(batch.once(_judged)[2])
+
+
+FINDERS: tuple[Finder, ...] = (punctures, unlined, deep_gaps, enclosed)
 
 
 def check(survey: Survey) -> Iterator[Finding]:
     # Nobody paints in magenta, but an eye may well be the black of the key.
     fixes = (FILL, KEEP) if has_garish_key(survey.document) else (KEEP, FILL)
-    punctured, gaps = survey.count(punctures), survey.count(enclosed)
-    if not gaps.any():
+    if not survey.count(deep_gaps).any():
         return
     closing = (survey.count(unlined) == 0) & _drawn_next_door(survey)
     yield from survey.findings(Flaw.KEY_INSIDE, punctures, "{} of the key inside the figure", fixes, closing)
-    yield from survey.findings(Flaw.KEY_INSIDE, enclosed, "{} of the key in gaps", fixes, True, punctured == 0)
+    yield from survey.findings(
+        Flaw.KEY_INSIDE, deep_gaps, "{} of the key in gaps", fixes, True, survey.count(punctures) == 0
+    )
 
 
 def _drawn_next_door(survey: Survey) -> Bits:

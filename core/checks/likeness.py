@@ -60,7 +60,7 @@ def best_move(before: Words, after: Words, still: Point, guess: Point) -> Move:
 
 @helper
 def _at(words: Words, y: int, x: int) -> int:
-    return np.int64(words[y, x]) if 0 <= y < words.shape[0] and 0 <= x < words.shape[1] else 0
+    return int(words[y, x]) if 0 <= y < words.shape[0] and 0 <= x < words.shape[1] else 0
 
 
 @helper

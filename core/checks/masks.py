@@ -94,8 +94,10 @@ def bare_mask(batch: Batch) -> Runs:
 def bare_islands(batch: Batch) -> Runs:
     """Parts of the mask that hold no art at all."""
     parts, bare = batch.parts, batch.once(_bare)
-    shapes = (np.column_stack([each.frame, each.size, each.boxes]).view("V24").ravel() for each in (parts, bare))
-    return parts.chosen(np.isin(*shapes))
+    whole, artless = (
+        np.column_stack([each.frame, each.size, each.boxes]).view("V24").ravel() for each in (parts, bare)
+    )
+    return parts.chosen(np.isin(whole, artless))
 
 
 def lone_patch(batch: Batch) -> Runs:

@@ -32,7 +32,10 @@ class Report:
         known = earlier._survey if earlier and earlier._setting == self._setting else None
         self._survey: Survey = Survey(document, finders, known, progress)
         checks: list[Callable[[Survey], Iterable[Finding]]] = [*(module.check for module in modules), *_OTHER_CHECKS]
-        self.findings = [finding for check in checks for finding in check(self._survey)]
+        found = [finding for check in checks for finding in check(self._survey)]
+        # A speck of fringe or of mask is better named as that.
+        named = {each.rect for each in found if each.flaw in (Flaw.FRINGE, Flaw.MASK_MISMATCH) and not each.minor}
+        self.findings = [each for each in found if each.flaw is not Flaw.STRAY or each.rect not in named]
         self.findings.sort(key=lambda each: (_ORDER[each.flaw], each.minor, self._number(each), each.animation or 0))
         if ignored := set(document.ignored):
             for finding in self.findings:

@@ -24,7 +24,8 @@ def _specks(batch: Batch) -> Bits:
     parts = batch.parts
     largest = batch.largest[parts.frame]
     blot = (parts.boxes[:, 2:] - parts.boxes[:, :2]).max(1) < _MOST_PIXELS  # not a dash
-    return blot & (parts.size <= _MOST_PIXELS) & ((parts.size * _TIMES_SMALLER <= largest) | (largest <= _MOST_PIXELS))
+    dwarfed = (parts.size * _TIMES_SMALLER <= largest) | (largest <= _MOST_PIXELS)
+    return np.asarray(blot & dwarfed & (parts.size <= _MOST_PIXELS))
 
 
 def _lone_specks(batch: Batch) -> Bits:

@@ -22,6 +22,8 @@ class Row(NamedTuple):
 class FindingList(QTreeWidget):
     def __init__(self) -> None:
         super().__init__()
+        self._rows: dict[QTreeWidgetItem, Row] = {}
+        self._keys: dict[QTreeWidgetItem, object] = {}  # what names a row from one listing to the next
         named(self, "Findings", "Choose a finding to go to it")
         self.setHeaderHidden(True)
         self.setUniformRowHeights(True)
@@ -30,8 +32,6 @@ class FindingList(QTreeWidget):
         self.setMinimumHeight(70)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self._rows: dict[QTreeWidgetItem, Row] = {}
-        self._keys: dict[QTreeWidgetItem, object] = {}
 
     @property
     def row(self) -> Row | None:
@@ -49,6 +49,7 @@ class FindingList(QTreeWidget):
             if listing:
                 for flaw in listing.groups:
                     self._add_group(listing, flaw).setExpanded(flaw not in folded)
+            self._dim_the_minor()
             same = next((item for item, each in self._keys.items() if each == key), None)
             if items := self._finding_items():
                 self.setAutoScroll(False)
@@ -73,6 +74,16 @@ class FindingList(QTreeWidget):
             return True
         return super().event(event)
 
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:
+            self._dim_the_minor()
+
+    def _dim_the_minor(self) -> None:
+        for item, (_, finding) in self._rows.items():
+            if finding and (finding.minor or finding.ignored):
+                item.setForeground(0, QColor(theme().faint))
+
     def _finding_items(self) -> list[QTreeWidgetItem]:
         return [item for item, row in self._rows.items() if row.finding]
 
@@ -89,8 +100,6 @@ class FindingList(QTreeWidget):
             text = f"{subject[0].upper()}{subject[1:]}{state}: {finding.text}"
             item = QTreeWidgetItem(heading, [text])
             item.setToolTip(0, plain_tip(text))
-            if state:
-                item.setForeground(0, QColor(theme().faint))
             self._rows[item], self._keys[item] = Row(flaw, finding), (finding.key(report.document), finding.fixes)
         if len(findings) > _MOST_ROWS:
             QTreeWidgetItem(heading, [f"and {len(findings) - _MOST_ROWS:,} more"]).setFlags(Qt.ItemFlag.NoItemFlags)

@@ -69,14 +69,13 @@ class Marks:
 
     def _bring_into_sight(self, spot: Rect, setting: Rect) -> None:
         viewer = self._viewer
-        setting = setting.grown(max(setting.size) // 4)
         if Viewport.fitting(setting, QSizeF(viewer.size()), viewer.viewport.ratio).scale < _LEGIBLE:
             setting = setting.intersection(spot.grown(_NEIGHBOURHOOD))
         sight = viewer.visible_rect
         if viewer.viewport.scale < _LEGIBLE or spot.w > sight.w or spot.h > sight.h:
-            viewer.fit(setting)
+            viewer.fit(setting.grown(max(setting.size) // 6))
         else:
-            viewer.reveal(spot.grown(2))
+            viewer.reveal(setting if setting.w <= sight.w and setting.h <= sight.h else spot.grown(2))
 
     def _trace(self, lines: list[list[int]]) -> None:
         self._lines = [QLineF(*line) for line in lines]

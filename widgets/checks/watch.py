@@ -39,7 +39,9 @@ class Watch(QObject):
         self._editor = editor
         self._active = self._everything = False
         self._task: Task | None = None
-        self._timer = QTimer(self, singleShot=True, interval=_QUIET_MS)
+        self._timer = QTimer(self)
+        self._timer.setSingleShot(True)
+        self._timer.setInterval(_QUIET_MS)
         self._timer.timeout.connect(self.check)
         editor.changed.connect(self._follow_change)
         editor.switched.connect(self._follow_tab)
