@@ -1,6 +1,7 @@
-"""From a mouse move to the repainted sheet and thumbnail and the preview's new picture, on a small and a large sheet.
+"""From a mouse move to the repainted sheet, the frame's new thumbnail and the preview's new picture.
 
-The two sheets are open in one window, and take turns. Arguments name the cases to run. Exits 1 if a target is missed.
+A small and a large sheet are open in one window, and take turns. The timeline repaints its cards up to ten times a
+second, which falls into the moves that it coincides with. Arguments name the cases to run; a miss exits 1.
 """
 
 import os
@@ -8,7 +9,6 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from statistics import median
 
 import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QPointF, Qt
@@ -33,13 +33,18 @@ CASES = {  # a tool, its size, and how many frames are edited at once
 }
 ROUNDS = 3
 PATH = [(x, 20 + x % 2 * 3 + y) for y in (0, 12) for x in range(18, 46)]  # within a frame, and no pixel twice
-MOST_RATIO, ONE_FRAME = 1.5, 1 / 60
+MOST_RATIO, ONE_FRAME_MS = 1.5, 1000 / 60
 
 
 def wait(condition):
     while not condition():
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
     QApplication.processEvents()
+
+
+def clocks():
+    """On the wall, and of CPU in all threads, which other programs disturb less."""
+    return np.array([time.perf_counter(), time.process_time()])
 
 
 def send(viewer, kind, x, y):
@@ -73,11 +78,11 @@ def stroke(window, tab, tool, size, frames):
     send(viewer, QEvent.Type.MouseButtonPress, 10, 10)
     wait(lambda: caught_up() and not editor.tasks.running)
     for x, y in PATH:
-        before, thumbnail, began = tab.document, window.thumbnails.of(rect), time.perf_counter()
+        before, thumbnail, began = tab.document, window.thumbnails.of(rect), clocks()
         send(viewer, QEvent.Type.MouseMove, x, y)
         wait(caught_up)
         if window.thumbnails.of(rect) is not thumbnail and tab.document is not before:
-            seconds.append(time.perf_counter() - began)
+            seconds.append(clocks() - began)
     send(viewer, QEvent.Type.MouseButtonRelease, x, y)
     return seconds, tab.history.nbytes
 
@@ -93,21 +98,17 @@ def main(folder):
     window.show_panel("Palette")
     wait(lambda: window.preview.canvas.picture and not window.editor.tasks.running)
     met = True
-    print(f"{'':24}{'256x256':>12}{'8192x8192':>12}{'ratio':>7}{'large, 95%':>13}{'undo bytes':>22}")
+    print(f"{'ms a move':24}{'wall: 256, 8192, ratio, 95%':>32}{'CPU: 256, 8192, ratio, 95%':>32}{'undo bytes':>20}")
     for name in sys.argv[1:] or CASES:
-        case = CASES[name]
-        runs = [[stroke(window, tab, *case) for tab in window.editor.tabs] for _ in range(ROUNDS)]
-        small, large = ([each for run in runs for each in run[sheet][0]] for sheet in range(2))
-        ratio, slow = median(large) / median(small), np.percentile(large, 95)
+        runs = [[stroke(window, tab, *CASES[name]) for tab in window.editor.tabs] for _ in range(ROUNDS)]
+        small, large = (np.array([each for run in runs for each in run[sheet][0]]) * 1000 for sheet in range(2))
+        usual = np.median(small, 0), np.median(large, 0)
+        wall, cpu = np.transpose([*usual, usual[1] / usual[0], np.percentile(large, 95, 0)])
         memory = [cost for _, cost in runs[0]]
-        met &= ratio <= MOST_RATIO and slow <= ONE_FRAME and memory[0] == memory[1]
-        print(
-            f"{name:24}{median(small) * 1000:9.2f} ms{median(large) * 1000:9.2f} ms{ratio:7.2f}{slow * 1000:10.2f} ms"
-            f"{memory[0]:11,}{memory[1]:11,}"
-        )
-    print(
-        f"at most {MOST_RATIO}x, within {ONE_FRAME * 1000:.1f} ms, and equal undo memory: {'met' if met else 'MISSED'}"
-    )
+        met &= wall[2] <= MOST_RATIO and wall[3] <= ONE_FRAME_MS and memory[0] == memory[1]
+        print(f"{name:24}" + "".join(f"{n:8.2f}" for n in (*wall, *cpu)) + "".join(f"{n:10,}" for n in memory))
+    verdict = "met" if met else "MISSED"
+    print(f"at most {MOST_RATIO}x, 95% of moves within {ONE_FRAME_MS:.1f} ms, and equal undo memory: {verdict}")
     window.shut_down()
     return not met
 
