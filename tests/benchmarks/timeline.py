@@ -2,19 +2,19 @@
 
 python -m tests.benchmarks.timeline
 
-Each figure is the CPU time of one mouse event and all that follows: the command, every repaint, and the preview.
+Each figure is the UI thread's CPU time for one event and all that follows: the command and every repaint. The ratio
+for all threads adds the preview and autosave.
 The track is at the zoom that it chooses, and scrolled half way.
 """
 
 import os
 import random
-import statistics
 import tempfile
 import time
 from fractions import Fraction
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -35,6 +35,10 @@ TARGET = 1.5
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 
 
+def cpu_times():
+    return np.array([time.thread_time(), time.process_time()])
+
+
 def sheet_of_frames():
     pixels = np.random.default_rng(0).integers(0, 256, (FRAMES // ACROSS * CELL, ACROSS * CELL, 4), np.uint8)
     rects = (Rect(id % ACROSS * CELL, id // ACROSS * CELL, CELL, CELL) for id in range(FRAMES))
@@ -49,14 +53,22 @@ def with_animations(document, count, length):
     return document.but(animations=tuple(animations))
 
 
-class Bench:
+class Bench(QObject):
     def __init__(self):
+        super().__init__()
+        self.paints = 0
         self.window = open_window([], OpenOptions())
         self.window.showNormal()
         self.window.resize(1366, 768)
         self.track, self.list = self.window.findChild(Track), self.window.findChild(AnimationList)
+        for widget in (self.track, self.list.viewport()):
+            widget.installEventFilter(self)
         while self.window.editor.tasks.running or self.window.preview.canvas.picture is None:
             QTest.qWait(50)
+
+    def eventFilter(self, watched, event):
+        self.paints += event.type() == QEvent.Type.Paint
+        return False
 
     def compare(self, title, few, many, gestures):
         editor, tabs = self.window.editor, [Tab(document, "bench") for document in (few, many)]
@@ -71,13 +83,15 @@ class Bench:
                     self.window.viewer.fit(Rect(0, 0, 8 * CELL, 4 * CELL))
                     self.track.scroll_to(self.track.scroll_bar.maximum() / 2)
                     QTest.qWait(40)
-                    began = time.process_time()
+                    began, self.paints = cpu_times(), 0
                     gesture()
-                    cost.append((time.process_time() - began) / EVENTS * 1000)
+                    cost.append((cpu_times() - began) / EVENTS * 1000)
+                    assert self.paints >= 0.9 * EVENTS, "the window was not repainted, so the time means nothing"
                     editor.go_to(0)
-            small, large = map(statistics.median, costs)
-            verdict = "" if large <= TARGET * small else f"   over {TARGET}x"
-            print(f"  {gesture.__name__:14} {small:6.2f} ms {large:6.2f} ms   {large / small:4.2f}x{verdict}")
+            small, large = (np.median(cost, axis=0) for cost in costs)
+            ui, process = large / small
+            figures = f"{small[0]:6.2f} ms {large[0]:6.2f} ms   {ui:4.2f}x   all threads {process:4.2f}x"
+            print(f"  {gesture.__name__:14} {figures}{'' if max(ui, process) <= TARGET else f'   over {TARGET}x'}")
 
     def scrolling(self):
         for _ in range(EVENTS):

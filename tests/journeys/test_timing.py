@@ -203,6 +203,7 @@ def test_playing_scrubbing_and_stepping(artist, hands):
     assert hands.showing()[0].frame.id == 3 and where(artist.window.preview.canvas, BODIES[3])
     artist.keys(".", ".", ".", ",")
     assert (hands.playback.time, artist.editor.selection.frames) == (F(1, 2), (5,))
+    assert artist.find("Time").text() == "500 ms"
     artist.keys("<")
     assert (hands.playback.time * 60, hands.playback.step) == (29, 4)
     hands.click_step(2, SHIFT)

@@ -20,7 +20,7 @@ class Bar(QWidget):
         return super().event(event)
 
     def _make_room(self) -> None:
-        widths = [widget.minimumSizeHint().width() + self.row.spacing() for widget in self.spare]
+        widths = [(w.minimumWidth() or w.minimumSizeHint().width()) + self.row.spacing() for w in self.spare]
         hidden = sum(width for widget, width in zip(self.spare, widths, strict=True) if widget.isHidden())
         excess = self.row.minimumSize().width() + hidden - self.width()
         for widget, width in zip(self.spare, widths, strict=True):

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QWidget
 
 from core.animation import MAX_REACH
@@ -39,7 +39,7 @@ class StepBar(Bar):
         layout = self.row
         layout.setContentsMargins(8, 2, 4, 2)
         layout.setSpacing(4)
-        self._scope.setFixedWidth(self._scope.fontMetrics().horizontalAdvance("All 88 steps") + 10)
+        self._scope.setFixedSize(self.fontMetrics().size(0, "All 88 steps") + QSize(10, 0))
         for widget in (
             self._scope,
             label("Each", "hint"),

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QComboBox, QToolButton, QWidget
 
 from core.change import Change, Kind
 from core.commands.values import set_stage
@@ -29,7 +29,8 @@ class TransportBar(Bar):
         self._speed = named(QComboBox(), "Playback speed")
         self._speed.addItems([f"{float(speed):g}×" for speed in SPEEDS])
         self._clock = named(label(role="hint"), "Time", "Where the play head is paused")
-        self._clock.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        # A fixed size, or each new text would have the whole window laid out again.
+        self._clock.setFixedSize(self.fontMetrics().size(0, "88888.8 ms"))
         self._units = Segments("Show durations in", _UNITS)
         self._rate = named(QComboBox(), "Tick rate", "How often the game draws: ticks a second")
         self._rates: list[Fraction] = []
@@ -51,9 +52,10 @@ class TransportBar(Bar):
         views = [action_button(actions[f"view.{id}"]) for id in ("compare", "all_animations", "boxes", "trail")]
         for button in views:
             layout.addWidget(button)
-        self.spare = [*views[:1:-1], self._units, *views[1::-1]]
+        self.spare = [self._clock, *views[:1:-1], self._units, *views[1::-1]]
         layout.addSpacing(8)
-        layout.addWidget(self._clock, 1)
+        layout.addWidget(self._clock)
+        layout.addStretch()
         for widget in (self._snap, self._rate, self._units):
             layout.addWidget(widget)
             layout.addSpacing(3)
@@ -103,8 +105,7 @@ class TransportBar(Bar):
         text = ""
         if run and not playback.playing:  # a number that changed at every tick could not be read
             cycle = run.timing.cycle
-            time = cycle if run.timing.finished(playback.time) else playback.time % cycle
-            text = f"{self._edits.text_of(time).partition(' ')[0]} of {self._edits.text_of(cycle)}"
+            text = self._edits.text_of(cycle if run.timing.finished(playback.time) else playback.time % cycle)
         self._clock.setText(text)
 
     def _show_misfits(self) -> None:
