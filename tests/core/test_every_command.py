@@ -50,7 +50,7 @@ def attempt(name, document, random, folder):
     """None if the command does not apply, or refuses."""
     try:
         arguments = RECIPES[name](Dice(random, document, folder))
-        keywords = arguments.pop() if isinstance(arguments, list) else {}
+        keywords = arguments.pop() if isinstance(arguments, list) and isinstance(arguments[-1], dict) else {}
         after = COMMANDS[name](document, *arguments, **keywords)
     except (Refusal, NothingToChoose):
         return None

@@ -18,7 +18,6 @@ def new_sheet(artist, cell, columns, rows=1, colours="RGBA"):
 def choose_colour(artist, colour):
     artist.panel("Palette")
     artist.type_into("Hex colour", "#" + bytes(colour).hex())
-    artist.viewer.setFocus()
 
 
 def shown_at(artist, x, y):

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QApplication
 from core.formats import loom
 from core.formats.registry import BY_NAME
 from core.progress import Progress
-from tests.core.painting.sheets import COLOURS, inked, picture, text_of
+from tests.core.painting.sheets import COLOURS, inked, picture, stored, text_of
 from tests.journeys.artist import ALT, CTRL, LEFT, NO_KEYS, RIGHT, SHIFT, pixels_of
-from tests.journeys.painter import choose_colour, new_sheet, shown_at, swatch
+from tests.journeys.painter import choose_colour, click_layer, new_sheet, shown_at, swatch
 from tests.journeys.test_export import name_it, open_dialog, press_export
 
 RED, GREEN, BLUE = (COLOURS[letter] for letter in "rgb")
@@ -189,6 +189,18 @@ def test_a_floating_selection_is_not_lost_on_save_export_or_a_change_of_tool(pai
     painter.viewer.setFocus()
     painter.keys("Down", "B")
     assert inked(painter.document) == {(2, 2)}
+
+
+def test_after_a_click_on_a_swatch_or_a_layer_the_keys_are_still_for_the_sheet(painter):
+    painter.stroke((0, 0))
+    painter.keys("Shift+N", "Alt+Down", "Ctrl+A")
+    grid = painter.find("Palette colours")
+    painter.drag(grid, swatch(grid, 3))
+    painter.keys("Ctrl+X")
+    painter.panel("Layers")
+    click_layer(painter, row=0, column=2)
+    painter.keys("Ctrl+V", "Right")
+    assert [np.argwhere(stored(painter.document, layer)[..., 3]).tolist() for layer in (0, 1)] == [[], [[0, 1]]]
 
 
 def test_the_system_clipboard_carries_transparency_both_ways(painter):

@@ -20,10 +20,9 @@ class LayerList(QTreeWidget):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor = editor
-        named(
-            self, "Layer list", "Click a layer to paint on it. A double click or F2 renames it, and dragging reorders."
-        )
+        named(self, "Layer list", "Click a layer to paint on it. A double click renames it, and dragging reorders.")
         self.setColumnCount(4)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, the keys are still for the sheet
         self.setHeaderHidden(True)
         self.setRootIsDecorated(False)
         self.setEditTriggers(self.EditTrigger.NoEditTriggers)

@@ -27,6 +27,7 @@ class LayersPanel(QWidget):
         self._percent = NumberBox("Layer opacity", 0, 100, "%")
         self._slider = named(QSlider(Qt.Orientation.Horizontal), "Layer opacity slider", "Layer opacity")
         self._slider.setMaximum(100)
+        self._slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         *leading, last = (action_button(actions[f"layer.{id}"]) for id in _BUTTONS)
         masking = (action_button(actions[f"mask.{id}"]) for id in _MASK_BUTTONS)
         layout = QVBoxLayout(self)
@@ -43,8 +44,6 @@ class LayersPanel(QWidget):
         self._percent.editingFinished.connect(editor.end_gesture)
         editor.changed.connect(self._follow_change)
         editor.selection_changed.connect(self._show_opacity)
-        for edit, id in (("delete", "layer.delete"), ("duplicate", "layer.duplicate")):
-            actions.route(f"edit.{edit}", self.list, actions[id].trigger)
         self._show_opacity()
 
     def _set_opacity(self, percent: int) -> None:

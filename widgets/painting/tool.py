@@ -31,6 +31,9 @@ class PixelTool(ViewerTool):
 
     def options(self) -> QWidget:
         own = self.controls()
+        for box in own:
+            if isinstance(box, NumberBox):
+                box.lineEdit().returnPressed.connect(self._viewer.setFocus)
         switches = [action_button(self._actions[id]) for id in self.switches]
         modes = [action_button(self._actions[id], with_text=True) for id in _MODES]
         return _Strip([widget for group in (own, switches) if group for widget in (*group, _divider())], modes)

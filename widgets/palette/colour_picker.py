@@ -93,6 +93,7 @@ class _Ramp(QSlider):
 
 class ColourPicker(QWidget):
     picked = Signal(object)  # an Rgba, at every step of a drag
+    entered = Signal()  # Enter was pressed in the hex field
 
     def __init__(self, *beside_code: QWidget) -> None:
         super().__init__()
@@ -109,6 +110,7 @@ class ColourPicker(QWidget):
         self._square.moved.connect(self._take_shade)
         self._hue.valueChanged.connect(self._take_shade)
         self._alpha.valueChanged.connect(lambda alpha: self._pick((*self._colour[:3], alpha)))
+        self._code.returnPressed.connect(self.entered)
         self._code.editingFinished.connect(self._take_code)
         self._show(self._colour)
 

@@ -62,11 +62,11 @@ class PalettePanel(QWidget):
             grid.menu_wanted.connect(self._menu)
         self._held.moved.connect(self._move)
         self._picker.picked.connect(self._pick)
+        self._picker.entered.connect(easel.viewer.setFocus)
         self._timer.timeout.connect(self._count)
         easel.inks_changed.connect(self._show_inks)
         self._editor.changed.connect(self._follow_change)
         self._editor.switched.connect(self._start_afresh)
-        actions.route("edit.delete", self._held, actions["palette.remove"].trigger)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show_held()

@@ -35,7 +35,7 @@ class SwatchGrid(QWidget):
         policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Minimum)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, the keys are still for the sheet
 
     def show_colours(self, colours: Sequence[Rgba], keyed: Collection[int] = ()) -> None:
         self.colours, self._keyed = colours, keyed
