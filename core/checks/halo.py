@@ -13,9 +13,11 @@ from core.checks.repair import layers_showing, pixel_fix
 from core.checks.survey import Survey
 from core.commands.cleanup import remove_fringe
 from core.document import Document
+from core.fringe import DEFAULT_TOLERANCE
 from core.scope import Scope
 
 _THICKEST = 4
+_THICKEST_GARISH = 64  # a patch of nearly magenta is no art, however large
 
 
 def tainted(batch: Batch) -> Runs:
@@ -35,12 +37,17 @@ def check(survey: Survey) -> Iterator[Finding]:
 
 def _removed(document: Document, batch: Batch, runs: Runs) -> Document:
     """A thick fringe is peeled."""
-    frames = batch.frames[np.unique(runs[:, 0])] + batch.area.origin * 2
-    for _ in range(_THICKEST):
+    garish = has_garish_key(document)
+    tolerance = DEFAULT_TOLERANCE * (2 if garish else 1)  # a key's range is noisy too; only what was found can change
+    for _ in range(_THICKEST_GARISH if garish else _THICKEST):
         region = batch.region(runs)
         list(layers_showing(document, region))  # refuses a locked one
-        document = remove_fringe(document.but(frames={}), scope=Scope(selection=region)).but(frames=document.frames)
-        batch = Batch(document, frames)
+        document = remove_fringe(document.but(frames={}), tolerance, Scope(selection=region)).but(
+            frames=document.frames
+        )
+        if document.sheet is batch.document.sheet:
+            break
+        batch = Batch(document, batch.frames[np.unique(runs[:, 0])] + batch.area.origin * 2)
         if not len(runs := batch.once(tainted)):
             break
     return document

@@ -17,7 +17,8 @@ _MISS = 14  # of a mix, from the line between the key and the art
 _LEAST_KEY, _LEAST_STEP = 0.2, 32  # in a mix: the key's share, and the levels that it makes
 _GARISH_RIM, _PLAIN_RIM = 0.2, 0.4  # how much of the rim must be mixed
 _SMOOTH = 8  # so many colours are the work of smoothing; a shade towards black or white is a mix too
-_SEEN = 3  # fewer pixels of nearly black or white make no halo
+_NOISY, _RINGED = 3, 0.6  # colours near the key; the share of the rim that is
+_BRIGHT_BITS = 0xE0E0E0
 _ONES = 0x010101
 _LEAST_TINT = 12 * 510  # levels of red and blue over green, with a magenta key
 _SLOTS = 4093
@@ -127,7 +128,8 @@ def _mark(
             _tally_inner_colours(words, ink, cleared, box, frame, inner)
         # A fringe fills the figure's creases too, so with a garish key a few inner pixels prove nothing.
         in_use = (mixed + almost) // 4 + 1 if garish else 1
-        mixed = almost = 0
+        mixed = almost = near_colours = 0
+        black = False
         for y in range(box[1], box[3]):
             for x in range(box[0], box[2]):
                 if marks[y, x]:
@@ -135,13 +137,17 @@ def _mark(
                         marks[y, x] = 0
                         continue
                     mixed, almost = mixed + (marks[y, x] == _MIXED), almost + (marks[y, x] != _MIXED)
-                    colours += _count(seen, frame, words[y, x]) == 0
+                    new = _count(seen, frame, words[y, x]) == 0
+                    colours, near_colours = colours + new, near_colours + (new and marks[y, x] != _MIXED)
+                    black |= words[y, x] & _BRIGHT_BITS == 0
                     _tally(seen, frame, words[y, x])
                     for side in range(4):
                         facings |= cleared[y + _SIDES[side][0], x + _SIDES[side][1]] << side
         all_round = facings in (0b0111, 0b1011, 0b1101, 0b1110, 0b1111)  # light falls on one or two sides
         smoothed = all_round and mixed + almost >= enough and (garish or colours >= _SMOOTH)
-        fringed[frame] = smoothed or almost >= (1 if garish else _SEEN)
+        # On a plain key, one colour just off it is how an artist draws in the key's colour: often a black outline.
+        noisy, ringed = near_colours >= _NOISY, almost >= _RINGED * rim and not black
+        fringed[frame] = smoothed or (almost > 0 and (garish or noisy or ringed))
         if not smoothed:
             for y in range(box[1], box[3]):
                 for x in range(box[0], box[2]):

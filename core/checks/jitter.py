@@ -76,7 +76,7 @@ def _spikes(play: Playlist, places: NDArray[np.float64], alike: Bits, axis: int)
     for span, ends in ((1, play.after), (2, after[play.after])):
         out, home = drift[:-1], drift[ends]
         least = np.minimum(abs(out), abs(home))
-        turns = (out * home < 0) & (least >= _LEAST_DRIFT) & alike[:-1] & alike[ends] & (play.length > 2 * span)
+        turns = (out * home < 0) & (2 * least >= _LEAST_DRIFT) & alike[:-1] & alike[ends] & (play.length > 2 * span)
         if span == 2:
             turns &= alike[play.after] & (abs(drift[play.after]) < least / 3)
         into = np.flatnonzero(turns)
@@ -89,8 +89,9 @@ def _spikes(play: Playlist, places: NDArray[np.float64], alike: Bits, axis: int)
         jump = (drift[into] - drift[back]) / 2
         kept = least >= usual + _LEAST_DRIFT
         if axis == 0 and span == 1:
-            run_up = np.maximum(drift[before[into]] / jump, -drift[after[back]] / jump) >= 0.5
-            kept |= (abs(jump) >= _PLAIN) & (2 * least >= abs(jump)) & (aside[into] / jump >= 0.5) & ~run_up
+            approach = np.array([drift[before[into]], -drift[after[back]]]) / jump
+            astray = (approach.min(0) > -0.5) | (aside[into] / jump >= 0.5)  # of a zigzag, only one side is
+            kept |= (abs(jump) >= _PLAIN) & astray & (approach.max(0) < 0.5)
         for row in zip(*(column[kept].tolist() for column in (into, back, jump, usual)), strict=True):
             yield _Suspect(axis, *row)
 
@@ -108,7 +109,7 @@ def _judge(survey: Survey, suspect: _Suspect) -> tuple[int, bool] | None:
     shift = round(seen + (jump - seen) / 100)  # a half goes the way of the centre of mass
     if abs(shift) == 1:
         return shift, not (axis == 0 and match >= _RIGID and usual < _LEAST_DRIFT)
-    if 2 * abs(shift) > _ink_rect(survey, int(play.frame[into])).size[axis]:  # a leap, or another thing elsewhere
+    if 2 * abs(shift) > max(_ink_rect(survey, int(play.frame[into])).size):  # a leap, or another thing elsewhere
         return shift, True
     whole = all(move.match >= 1.5 * move.unmoved for move in moves)
     stands_out = min(abs(out), abs(home)) > usual and abs(seen) >= 2 * usual

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from core.change import change_between
 from core.checks import edges, frames, halo, holes, jitter, masks, strays, timing
 from core.checks.finding import Finding, Fix, Flaw
 from core.checks.repair import pixels_found
@@ -70,7 +71,7 @@ class Report:
         result = document
         for each, chosen in jobs.items():
             result = each.apply(result, chosen, progress)
-        if jobs and result is document:
+        if jobs and not change_between(document, result).kinds:
             raise Refusal("That fix changes nothing here. Paint it out, or ignore the finding")
         return result
 
