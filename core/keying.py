@@ -18,6 +18,7 @@ _SAMPLED = 256
 _LEAST_SHARE = 0.12
 _MAGENTA = (255, 0, 255)
 _STRAIGHT = 6  # pixels along an edge that make it the side of a box
+_PLAIN_STEP = 10  # between two colours, of 255
 _NOISE = 40  # how far JPEG strays from a flat colour beside a sprite
 
 
@@ -55,9 +56,18 @@ def _background(words: Colours, border: Shares, shares: Shares) -> int | None:
         enough = {4: 0.25 if cornered else 0.5, 3: 0.4 if cornered else 0.7}.get(reached, 1)
         if _made_to_be_keyed(colour) and share > 0.04 and (round_it > 0.1 or _rgb(colour) == _MAGENTA):
             evidence[colour] = 0.3 + round_it * share**0.5
-        elif round_it > enough and share > _LEAST_SHARE:
+        elif round_it > enough and share > _LEAST_SHARE and not _fades(words, colour):
             evidence[colour] = round_it * share**0.5
     return max(evidence, key=evidence.__getitem__, default=None)
+
+
+def _fades(words: Colours, colour: int) -> bool:
+    """Whether the colour shades off into the rest, as a painted sky does. A background stops at the art."""
+    rows = words[:: len(words.stored) // 64 | 1]
+    ys, xs = np.nonzero((rows[:, :-1] == colour) & (rows[:, 1:] != colour))
+    beyond = rows[ys[:, None], np.minimum(xs[:, None] + np.arange(1, 6), rows.shape[1] - 1)]
+    steps = np.abs(as_rgba(beyond)[..., :3].astype(int) - _rgb(colour)).max((1, 2), initial=0)
+    return bool(len(steps) and np.median(steps) < _PLAIN_STEP)
 
 
 def _made_to_be_keyed(colour: int) -> bool:

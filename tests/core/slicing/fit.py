@@ -118,6 +118,7 @@ def save(result):
 
 def training_cases(folders):
     yield from samples.generated(SEED, 3000)
+    yield from samples.awkward(SEED, 1500)
     for folder in folders:
         yield from chain(samples.real(folder), samples.laid_out_again(folder, SEED, 4500))
 

@@ -99,6 +99,13 @@ def scaled(case, by):
     return replace(case, pixels=pixels, ink=ink, rects=[Rect(*(by * side for side in rect)) for rect in case.rects])
 
 
+def on_round_canvas(rng, case):
+    """Of a size that many grids would fit, as atlases and ripped sheets mostly are."""
+    step = int(rng.choice([8, 16, 32, 64, 128]))
+    margins = [(0, -side % step) for side in case.ink.shape]
+    return replace(case, pixels=np.pad(case.pixels, [*margins, (0, 0)]), ink=np.pad(case.ink, margins))
+
+
 def plain(rng, frames):
     frames, counts = _arranged(rng, frames)
     return on_grid(frames, counts)

@@ -4,11 +4,13 @@ Each entry of that file has "file", "key" ("#rrggbb" or null), and either "rects
 """
 
 import json
+from dataclasses import replace
 
 import numpy as np
 from PIL import Image
 
 from core.geometry import Rect
+from tests.core.slicing import drawings, layouts
 from tests.core.slicing.drawings import any_art
 from tests.core.slicing.layouts import Case, any_layout
 
@@ -19,6 +21,22 @@ def generated(seed, count):
     for number in range(count):
         rng = np.random.default_rng([seed, number])
         yield any_layout(rng, [frame for frame in any_art(rng) if frame[..., 3].any()])
+
+
+def awkward(seed, count):
+    """What `generated` seldom makes: loose sprites on a round canvas, and short strips of small or scattered art."""
+    for number in range(count):
+        rng = np.random.default_rng([seed, number, 1])
+        if number % 5 < 2:
+            layout = rng.choice([layouts.loose, layouts.packed])
+            frames = [frame for frame in any_art(rng) if frame[..., 3].any()]
+            yield replace(layouts.on_round_canvas(rng, layout(rng, frames)), style=layout.__name__)
+        else:
+            draw = rng.choice([drawings.craft, drawings.debris, drawings.traveller, drawings.burst, drawings.walker])
+            w, h = rng.choice([8, 8, 12, 16, 16, 24, 32, 32], 2).tolist()
+            frames = draw(rng, w, h if rng.random() < 0.5 and 0.4 < w / h < 2.5 else w, int(rng.integers(2, 10)))
+            counts = [len(frames)] if rng.random() < 0.6 else [1] * len(frames)
+            yield replace(layouts.on_grid(frames, counts), style="strip")
 
 
 def real(folder):

@@ -41,7 +41,8 @@ def test_pictures_with_no_evident_background_are_not_keyed():
     landscape, framed = noise.copy(), noise.copy()
     landscape[:36] = (120, 180, 255, 255)
     framed[[0, -1]] = framed[:, [0, -1]] = (0, 0, 0, 255)
-    for pixels in (noise, landscape, framed, filled((20, 20), TEAL), walkers().pixels):
+    haze = filled((90, 60), TEAL, *[((20 + n, 15 + n, 50 - 2 * n, 30 - 2 * n), (n, 128, 128)) for n in range(15)])
+    for pixels in (noise, landscape, framed, haze, filled((20, 20), TEAL), walkers().pixels):
         assert guess_key(Sheet.of(pixels)) is None
 
 
