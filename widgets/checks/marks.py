@@ -11,7 +11,7 @@ from widgets.checks.watch import LANE, Listing
 from widgets.editor import Editor
 from widgets.playback import Playback
 from widgets.tasks import Task
-from widgets.theme import theme
+from widgets.theme import THEMES, theme
 from widgets.viewer.frame_marks import outline_pen
 from widgets.viewer.sheet_tiles import View
 from widgets.viewer.viewer import SheetViewer
@@ -23,6 +23,7 @@ _LEGIBLE = 3  # the scale from which single pixels can be told apart
 _ROOMY = 10  # and from which a thick line leaves their colour in sight
 _NEIGHBOURHOOD = 32  # pixels shown round a small flaw in a large frame
 _SHADOW = QColor(0, 0, 0, 170)
+_BRIGHT = THEMES["dark"]  # in either theme, a box lies on its own shadow
 
 
 class Marks:
@@ -89,15 +90,15 @@ class Marks:
             ((boxes[:, :2] + boxes[:, 2:] > sight.origin) & (boxes[:, :2] < (sight.right, sight.bottom))).all(1)
         ]
         if len(seen) <= _MOST_BOXES:
-            _draw_boxes(painter, [viewport.rect(Rect(*box)) for box in seen.tolist()], theme().warning, 1)
+            _draw_boxes(painter, [viewport.rect(Rect(*box)) for box in seen.tolist()], _BRIGHT.warning, 1)
         if self._finding and self._finding.rect:
-            _draw_boxes(painter, [viewport.rect(self._finding.rect)], theme().problem, 2)
+            _draw_boxes(painter, [viewport.rect(self._finding.rect)], _BRIGHT.problem, 2)
         if viewport.scale >= _LEGIBLE:
             painter.translate(viewport.point(0, 0))
             painter.scale(viewport.scale, viewport.scale)
-            shadow = [(_SHADOW, 3)] if viewport.scale >= _ROOMY else []
-            for colour, width in (*shadow, (QColor("white"), 1)):
-                painter.setPen(outline_pen(colour, width))
+            roomy = viewport.scale >= _ROOMY
+            for pen in (outline_pen(_SHADOW, 3), outline_pen("white")) if roomy else (outline_pen(theme().text),):
+                painter.setPen(pen)
                 painter.drawLines(self._lines)
 
 
