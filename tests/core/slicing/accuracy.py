@@ -31,6 +31,7 @@ def report(title, cases):
 
 if __name__ == "__main__":
     report("generated", samples.generated(SEED, COUNT))
+    report("generated, large", samples.crowded(SEED, COUNT // 8))
     for folder in map(Path, sys.argv[1:]):
         report(folder.name, samples.real(folder))
         report(f"{folder.name}, laid out again", samples.laid_out_again(folder, SEED, COUNT))

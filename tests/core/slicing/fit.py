@@ -23,7 +23,7 @@ from tests.core.slicing import samples
 SEED = 1  # measure with any other
 GIVEN = {"named": 5.0, "named firmly": 30.0}  # the samples have no telling names to learn these from
 _SHRINKAGE, _CORRECTION_SHRINKAGE = 0.3, 2.0
-_CORRECTIONS, _ROUNDS = 10, 3  # several small sets, averaged, are steadier than one large one
+_CORRECTIONS, _ROUNDS = 10, 5  # several small sets, averaged, are steadier than one large one
 _HOPELESS = 14  # guesses this far behind teach the corrections nothing
 
 
@@ -119,11 +119,12 @@ def save(result):
 def training_cases(folders):
     yield from samples.generated(SEED, 3000)
     yield from samples.awkward(SEED, 1500)
+    yield from samples.crowded(SEED, 500)
     for folder in folders:
         yield from chain(samples.real(folder), samples.laid_out_again(folder, SEED, 4500))
 
 
 if __name__ == "__main__":
-    cases = (case for case in training_cases(map(Path, sys.argv[1:])) if case.ink.any() and case.ink.size < 600_000)
+    cases = (case for case in training_cases(map(Path, sys.argv[1:])) if case.ink.any() and case.ink.size < 3_000_000)
     with Pool(2) as pool:
         save(fit(list(pool.imap(judged_guesses, cases, 50))))

@@ -39,6 +39,20 @@ def awkward(seed, count):
             yield replace(layouts.on_grid(frames, counts), style="strip")
 
 
+def crowded(seed, count):
+    """Hundreds of frames, with another animation in each row. Multiples of the cell fit these well too."""
+    for number in range(count):
+        rng = np.random.default_rng([seed, number, 2])
+        side, kinds = int(rng.choice([8, 16, 16, 24, 32, 32, 48, 64])), [drawings.walker] * 4 + [drawings.burst] * 2
+        columns, rows = rng.choice([n for n in (8, 12, 16, 20, 27, 32, 48, 64) if n * side <= 1600], 2).tolist()
+        kinds = [drawings.tiles, drawings.icons] if number % 5 == 0 else [*kinds, drawings.spinner, drawings.flame]
+        arts = [rng.choice(kinds)(rng, side, side, columns) for _ in range(rng.integers(1, 9))]
+        ragged, spacing = rng.random() < 0.4, int(rng.choice([0, 0, 0, 0, 1, 2]))
+        counts = [int(rng.integers(2, columns + 1)) if ragged and row else columns for row in range(rows)]
+        frames = [frame for count in counts for frame in arts[rng.integers(len(arts))][:count]]
+        yield replace(layouts.on_grid(frames, counts, spacing * int(rng.integers(2)), spacing), style="crowded")
+
+
 def real(folder):
     for entry in json.loads((folder / "truth.json").read_text()):
         pixels = np.array(Image.open(folder / entry["file"]).convert("RGBA"))
