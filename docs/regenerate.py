@@ -119,7 +119,7 @@ def shortcuts_page(window):
     entries = sorted(window.ui_actions.entries.values(), key=lambda entry: entry.group)
     for menu in window.menus:
         here = [entry for entry in entries if entry.menu.partition("/")[0] == menu and entry.default_keys]
-        rows = [f"| {' or '.join(f'`{keys}`' for keys in e.default_keys)} | {e.action.iconText()} |" for e in here]
+        rows = [f"| {' or '.join(f'`{keys}`' for keys in e.default_keys)} | {e.title} |" for e in here]
         lines += [f"## {menu}", "", "| keys | does |", "|---|---|", *rows, ""] if rows else []
     (DOCS / "shortcuts.md").write_text("\n".join(lines), encoding="utf-8")
 

@@ -24,6 +24,10 @@ class Entry:
     checked: Callable[[], object] | None
     contexts: tuple[str, ...]
 
+    @property
+    def title(self) -> str:
+        return self.action.text().removesuffix("…")
+
 
 class Actions(QObject):
     def __init__(self, window: QWidget, editor: Editor) -> None:
@@ -66,6 +70,7 @@ class Actions(QObject):
         """
         action = QAction(text, self)
         action.setObjectName(id)
+        action.setIconText(text.removesuffix("…"))  # only newer Qt does this by itself
         action.setCheckable(checked is not None)
         action.setStatusTip(tip)
         if icon:
@@ -164,7 +169,7 @@ class Actions(QObject):
         keys = entry.default_keys if chosen is None else (str(chosen),)
         entry.action.setShortcuts([QKeySequence(key) for key in keys if key])
         shown = entry.action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        title = html.escape(entry.action.iconText() + (f"  ({shown})" if shown else ""))
+        title = html.escape(entry.title + (f"  ({shown})" if shown else ""))
         detail = f"<p style='margin:0'>{html.escape(entry.tip)}</p>" if entry.tip else ""
         entry.action.setToolTip(f"<p style='white-space:pre;margin:0'><b>{title}</b></p>{detail}")
 

@@ -83,7 +83,7 @@ class Artist:
         QApplication.processEvents()
         within = within or QApplication.activeModalWidget() or self.window
         visible = [widget for widget in within.findChildren(QWidget) if widget.isVisible()]
-        found = [widget for widget in visible if widget.accessibleName() == name] or [
+        found = [widget for widget in visible if widget.accessibleName() in (name, name.removesuffix("…"))] or [
             widget for widget in visible if isinstance(widget, QAbstractButton) and widget.text() == name
         ]
         assert found, f"no {name!r} among {sorted({widget.accessibleName() for widget in visible})}"

@@ -29,7 +29,7 @@ def sheet(tmp_path):
 @pytest.fixture
 def other_editor(sheet, artist):
     """A second process that has painted on the sheet and not saved."""
-    command = [sys.executable, "-m", "tests.journeys.painter", sheet]
+    command = [sys.executable, "-m", "tests.journeys.other_editor", sheet]
     with subprocess.Popen(command, cwd=Path(__file__).parents[2], stdout=subprocess.PIPE, text=True) as process:
         try:
             assert process.stdout.readline() == "painted\n"
@@ -125,6 +125,6 @@ def test_the_editor_paints_with_no_writable_cache_settings_or_state_folder(sheet
     (blocked := tmp_path / "a file, not a folder").touch()
     names = ("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "SPRITELOOM_STATE", "NUMBA_CACHE_DIR")
     environment = os.environ | {name: str(blocked / name) for name in names}
-    command = [sys.executable, "-m", "tests.journeys.painter", sheet, "No recovery copy can be kept"]
+    command = [sys.executable, "-m", "tests.journeys.other_editor", sheet, "No recovery copy can be kept"]
     done = subprocess.run(command, cwd=Path(__file__).parents[2], env=environment, capture_output=True, timeout=600)
     assert (done.returncode, done.stdout) == (0, b"painted\n"), done.stderr

@@ -56,9 +56,7 @@ class ActionList(QWidget):
         self.rows.clear()
         for _, id in ranked:
             entry = self._entries[id]
-            item = QTreeWidgetItem(
-                self.rows, [entry.action.iconText(), entry.menu.replace("/", " / "), keys_text(entry)]
-            )
+            item = QTreeWidgetItem(self.rows, [entry.title, entry.menu.replace("/", " / "), keys_text(entry)])
             item.setData(0, _ID, id)
             item.setToolTip(0, entry.tip)
             item.setForeground(1, QColor(theme().faint))
@@ -74,7 +72,7 @@ class ActionList(QWidget):
 
 def _rank(entry: Entry, words: list[str]) -> tuple[object, ...] | None:
     """Lower is better: words in the name come before words in the menu or the tip. None if one is nowhere."""
-    name = entry.action.iconText().casefold()
+    name = entry.title.casefold()
     if not all(word in f"{name} {entry.menu} {entry.tip} {keys_text(entry)}".casefold() for word in words):
         return None
     if not words:

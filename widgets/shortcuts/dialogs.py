@@ -60,7 +60,7 @@ class ShortcutEditor(QDialog):
 
     def _bind(self, keys: QKeySequence | None) -> None:
         if id := self._commands.current:
-            losers = ", ".join(self._actions[loser].iconText() for loser in self._actions.rebind(id, keys))
+            losers = ", ".join(self._actions.entries[loser].title for loser in self._actions.rebind(id, keys))
             self._said.setText(f"Those keys were taken from {losers}." if losers else "Saved.")
             self._commands.refill(keep=id)
 
