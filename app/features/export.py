@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from app.window import Window
 from core.export.job import ExportJob
-from core.formats.registry import WRITABLE
 
 if TYPE_CHECKING:
     from widgets.export.exporter import Exporter
@@ -29,9 +28,9 @@ def install(window: Window) -> None:
         return made
 
     def show_dialog(new: ExportJob, any_saved: bool = False) -> None:
-        """On the latest saved job of this kind, if there is one."""
-        known = (job for job in reversed(editor.document.jobs) if job.format in (format.name for format in WRITABLE))
-        exporter().show_dialog(next((job for job in known if any_saved or _kind(job) == _kind(new)), new))
+        from core.export.suggest import suggested_job
+
+        exporter().show_dialog(suggested_job(editor.document, editor.animation, new, any_saved))
 
     def export() -> None:
         show_dialog(ExportJob(Path(), "gif" if editor.document.animations else "png"), any_saved=True)
@@ -51,6 +50,15 @@ def install(window: Window) -> None:
         keys="Ctrl+E",
         icon="export",
         tip="Write an animation, a sheet, an atlas, a mask or a C header",
+    )
+    add(
+        "file.export_animation",
+        "Export Animation…",
+        lambda: show_dialog(ExportJob(Path(), "gif")),
+        group=41,
+        tip="Write the current animation as a GIF, APNG or WebP",
+        enabled=lambda: editor.animation,
+        contexts=("animations",),
     )
     add(
         "file.export_mask",
@@ -78,7 +86,3 @@ def install(window: Window) -> None:
         tip="Run every export that this project keeps",
     )
     editor.saved.connect(lambda tab: exporter().after_save(tab) if tab.document.jobs else None)
-
-
-def _kind(job: ExportJob) -> tuple[bool, bool]:
-    return job.format == "mask", bool(job.stage_seconds)

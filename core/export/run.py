@@ -50,12 +50,16 @@ def expanded(document: Document, job: ExportJob, name: str) -> list[ExportJob]:
     animations = chosen_animations(document, job)
     if not animations:
         raise Refusal(f"there is no animation to put in place of {ANIMATION}")
-    # Numbered among all, so that an animation's file is the same whichever others are exported.
-    labels = unique_names((file_name(animation.name) for animation in document.animations), "_", ignore_case=True)
-    label_of = {animation.name: label for animation, label in zip(document.animations, labels, strict=True)}
+    label_of = animation_labels(document)
     if "animations" not in heeded_fields(job.but(animations=(animations[0].name,))):
         raise Refusal(f"this export holds the whole sheet or stage, so {ANIMATION} has no place in its name")
     return [_filled(job.but(animations=(each.name,)), name, label_of[each.name]) for each in animations]
+
+
+def animation_labels(document: Document) -> dict[str, str]:
+    """What stands for each in a file's name. Numbered among all, so it is the same whichever others are exported."""
+    labels = unique_names((file_name(animation.name) for animation in document.animations), "_", ignore_case=True)
+    return {animation.name: label for animation, label in zip(document.animations, labels, strict=True)}
 
 
 def source_paths(document: Document) -> list[Path]:

@@ -102,16 +102,56 @@ def test_the_picture_and_the_size_follow_the_settings(artist, sheet):
     artist.type_into("Scale", 3, then=None)
     artist.find("Animations").menu().popup(view.mapToGlobal(view.pos()))
     names = QApplication.activePopupWidget().findChild(QListWidget)
-    QTest.mouseClick(names.viewport(), Qt.MouseButton.LeftButton, pos=names.visualItemRect(names.item(2)).center())
+    for row in (2, 1):  # the second animation in place of the first
+        at = names.visualItemRect(names.item(row)).center()
+        QTest.mouseClick(names.viewport(), Qt.MouseButton.LeftButton, pos=at)
     QApplication.activePopupWidget().close()
     caught_up(artist)
     assert MAGENTA in colours_shown(artist)
     assert artist.find("Size of the picture").text() == "72×72  ·  4 frames  ·  0.40 s"
     size = artist.find("Size on disk").text()
     press_export(artist)
-    with Image.open(sheet.with_suffix(".gif")) as gif:
+    with Image.open(sheet.with_name("hero_24x24-row 2.gif")) as gif:
         assert (gif.size, gif.n_frames, gif.convert("RGB").getpixel((0, 0))) == ((72, 72), 4, MAGENTA)
-    assert f"Exported hero_24x24.gif ({size})" in artist.notices and not artist.editor.tab.modified
+    assert f"Exported hero_24x24-row 2.gif ({size})" in artist.notices and not artist.editor.tab.modified
+
+
+def test_each_animation_gets_a_gif_of_its_own_with_the_same_settings(artist, sheet):
+    artist.drop(sheet)
+    open_dialog(artist)
+    artist.type_into("Scale", 2, then=None)
+    name_it(artist, first := sheet.parents[1] / "first.gif")
+    press_export(artist)
+    written = first.read_bytes()
+    artist.keys("PgDown")
+    open_dialog(artist)
+    press_export(artist)
+    with Image.open(first.with_name("hero_24x24-row 2.gif")) as gif:
+        assert (gif.size, gif.n_frames, gif.convert("RGBA").getbbox()[1]) == ((48, 48), 4, 2 * 9)
+    assert first.read_bytes() == written
+    artist.keys("PgUp")
+    assert open_dialog(artist, "file.export_animation").job.output == first
+    artist.click("Cancel")
+
+
+def test_only_a_single_clip_starts_with_a_single_animation(artist, sheet):
+    artist.drop(sheet)
+    dialog = open_dialog(artist)
+
+    def offered():
+        return dialog.job.output.name, dialog.job.animations
+
+    assert offered() == ("hero_24x24-row 1.gif", ("row 1",))
+    artist.click("A file for each animation")
+    assert offered() == ("hero_24x24-{animation}.gif", ())
+    artist.click("A file for each animation")
+    artist.choose("Format", "Godot 4 SpriteFrames")
+    assert offered() == ("hero_24x24-atlas.tres", ())
+    artist.choose("Format", "WebP")
+    assert offered() == ("hero_24x24-row 1.webp", ("row 1",))
+    name_it(artist, "all.json")
+    assert offered() == ("all.json", ())
+    artist.click("Cancel")
 
 
 def test_every_format_has_a_live_output_and_a_name_that_is_safe(artist, sheet):

@@ -23,7 +23,15 @@ from core.errors import Refusal
 from core.export.job import ExportJob
 from core.export.options import depths_of, format_of, heeded_fields, without_unheeded
 from core.export.run import ANIMATION, source_paths
-from core.export.suggest import for_each_animation, suggested_output, suggested_sprite, with_suffix_of
+from core.export.suggest import (
+    for_each_animation,
+    is_one_clip,
+    suggested_name,
+    suggested_output,
+    suggested_sprite,
+    with_suffix_of,
+    with_suggested_animations,
+)
 from core.formats.registry import BY_NAME, WRITABLE, Family, format_for
 from widgets.controls import Segments, icon_button, label, named, row
 from widgets.editor import Editor
@@ -39,19 +47,19 @@ _MASK_SUFFIXES = BY_NAME["mask"].suffixes
 class ExportDialog(QDialog):
     chosen = Signal(object, bool)  # the ExportJob, and whether the project is to keep it
 
-    def __init__(self, parent: QWidget, editor: Editor, start: ExportJob) -> None:
-        """If `start` has no output, one is suggested."""
+    def __init__(self, parent: QWidget, editor: Editor, start: ExportJob, folder: Path | None = None) -> None:
+        """If `start` has no output, one is suggested, in `folder` or else beside the document."""
         super().__init__(parent)
         self.setWindowTitle(f"Export {editor.tab.name}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._editor = editor
-        self._folder = editor.tab.path.absolute().parent if editor.tab.path else last_folder()
+        self._folder = folder or (editor.tab.path.absolute().parent if editor.tab.path else last_folder())
         self._job = start if start.output.name else self._named_anew(start, with_sprite=start.format == "mask")
         self._form, self.preview = JobForm(), OutputPreview(editor)
         self._build_choosers()
         self._build_destination()
         self._lay_out()
-        self._form.changed.connect(lambda field, value: self._set(**{field: value}))
+        self._form.changed.connect(self._set_field)
         self.preview.settled.connect(self._enable_export)
         editor.changed.connect(self._refresh)
         self._refresh()
@@ -102,7 +110,7 @@ class ExportDialog(QDialog):
         self._browse.setAutoDefault(False)
         self._browse.clicked.connect(self._ask_where)
         self._each = _check_box("A file for each animation", "Puts {animation} in the file's name")
-        self._each.clicked.connect(lambda wanted: self._rename(for_each_animation(self.job.output, wanted)))
+        self._each.clicked.connect(self._split_by_animation)
         self._keep = _check_box("Keep in the project", "Repeat Export and `spriteloom export` will run it again")
         self._keep.setChecked(True)
         self._on_save = _check_box("Export on every save", "Run this export whenever the project is saved")
@@ -165,6 +173,14 @@ class ExportDialog(QDialog):
         self._job = self._job.but(**fields)
         self._refresh()
 
+    def _set_field(self, field: str, value: Any) -> None:
+        job = self._job.but(**{field: value})
+        self._set(**{field: value}, output=self._output_for(job) if field == "animations" else job.output)
+
+    def _split_by_animation(self, wanted: bool) -> None:
+        job = self._aimed(self._job.but(output=for_each_animation(self.job.output, wanted)))
+        self._set(animations=job.animations, output=self._output_for(job))
+
     def _saved_jobs(self) -> list[ExportJob]:
         """But for any in a format of some later version."""
         return [job for job in self._editor.document.jobs if job.format in {format.name for format in WRITABLE}]
@@ -176,7 +192,8 @@ class ExportDialog(QDialog):
         else:
             used = {job.format for job in saved}
             format = next((name for name in ("gif", "json-hash", "png") if name not in used), "gif")
-            self._job = self._named_anew(ExportJob(Path(), format), unlike=[job.output for job in saved])
+            new = with_suggested_animations(ExportJob(Path(), format), self._editor.document, self._editor.animation)
+            self._job = self._named_anew(new, unlike=[job.output for job in saved])
         self._refresh()
 
     def _forget_saved(self) -> None:
@@ -184,23 +201,31 @@ class ExportDialog(QDialog):
         self._editor.apply(f"Forget Export {output.name}", lambda document: remove_job(document, output))
 
     def _choose_format(self, format: str) -> None:
-        """A name that was only suggested gives way to the new format's, and the artist's own gets its suffix."""
-        before, job = self._job, self._job.but(format=format)
+        job = self._aimed(self._job.but(format=format))
         job = job if job.depth in depths_of(job) else job.but(depth=None)
-        named_anew = self._named_anew(job, with_sprite=format == "mask")
-        if for_each_animation(before.output, False).name == self._named_anew(before).output.name:
-            output = before.output.with_name(named_anew.output.name)
-            each = ANIMATION in before.output.name and "animations" in heeded_fields(job)
-            output = for_each_animation(output, True) if each else output
-        else:
-            output = with_suffix_of(job)
+        output = self._output_for(job)
         self._job = job.but(output=output, sprite=suggested_sprite(output) if format == "mask" else "")
         self._refresh()
+
+    def _aimed(self, job: ExportJob) -> ExportJob:
+        """The one animation of a GIF must not become all that an atlas holds. A list of several is the artist's own."""
+        if is_one_clip(job) == is_one_clip(self._job) or len(job.animations) > 1:
+            return job
+        return with_suggested_animations(job, self._editor.document, self._editor.animation)
+
+    def _output_for(self, job: ExportJob) -> Path:
+        """A name that was only suggested follows the job, and the artist's own just gets its suffix."""
+        before = self._job
+        if for_each_animation(before.output, False).name != self._named_anew(before).output.name:
+            return with_suffix_of(job)
+        output = before.output.with_name(self._named_anew(job).output.name)
+        each = ANIMATION in job.output.name and "animations" in heeded_fields(job)
+        return for_each_animation(output, True) if each else output
 
     def _named_anew(self, job: ExportJob, with_sprite: bool = False, unlike: list[Path] | None = None) -> ExportJob:
         tab = self._editor.tab
         taken = [*tab.inputs, *source_paths(tab.document), *(unlike or [])]
-        output = suggested_output(job, self._folder, tab.name, taken)
+        output = suggested_output(job, self._folder, suggested_name(job, tab.document, tab.name), taken)
         return job.but(output=output, sprite=suggested_sprite(output) if with_sprite else "")
 
     def _typed(self, text: str) -> None:
@@ -209,9 +234,10 @@ class ExportDialog(QDialog):
         if path is None:
             self.preview.show_problem(Refusal("give the file a name"))
             return
-        format = format_for(path, WRITABLE)
-        if format and path.suffix.lower() not in format_of(self._job).suffixes:
-            self._job = self._job.but(format=format.name, depth=None)
+        job, format = self._job.but(output=path), format_for(path, WRITABLE)
+        if format and path.suffix.lower() not in format_of(job).suffixes:
+            job = job.but(format=format.name, depth=None)
+        self._job = self._aimed(job).but(output=self._job.output)
         self._rename(path)
 
     def _path_of(self, text: str) -> Path | None:

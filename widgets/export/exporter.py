@@ -33,6 +33,7 @@ class _Granted:
 
     folders: set[Path] = field(default_factory=set)
     files: set[Path] = field(default_factory=set)
+    last_folder: Path | None = None
 
 
 @dataclass
@@ -57,7 +58,7 @@ class Exporter:
         from widgets.export.dialog import ExportDialog  # an export that follows a save needs none
 
         self._editor.interrupted.emit()
-        dialog = ExportDialog(self._window, self._editor, start)
+        dialog = ExportDialog(self._window, self._editor, start, self._granted_to(self._editor.tab).last_folder)
         dialog.chosen.connect(partial(self._export, self._editor.tab))
         dialog.open()
 
@@ -140,6 +141,8 @@ class Exporter:
         granted = self._granted_to(run.tab)
         granted.folders |= run.folders
         granted.files |= run.output.files.keys()
+        if (folder := run.jobs[-1].output.parent) in run.folders:
+            granted.last_folder = folder
         if run.then and run.tab in self._editor.tabs:
             run.then()
         names = (

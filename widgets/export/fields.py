@@ -125,7 +125,7 @@ class NamesField(Field):
     def __init__(self, setting: Setting) -> None:
         self._button = QPushButton()
         self._button.setAutoDefault(False)
-        self._button.setStyleSheet("text-align: left; padding: 3px 5px")
+        self._button.setObjectName("drop-down")
         super().__init__(setting, self._button)
         self.names: Sequence[str] = ()
         self._chosen: tuple[str, ...] = ()
