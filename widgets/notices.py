@@ -1,7 +1,9 @@
 """Messages that float over the sheet, so that nothing stands between the artist and the work."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from time import monotonic
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QWidget
@@ -12,7 +14,9 @@ from widgets.editor import Editor, Notice
 _MOST_PASSING = 3  # of those with no buttons
 _WIDEST = 720
 _MARGIN = 10
-_LONGEST_TEXT = 700
+_LONGEST_TEXT = 1200
+_MOST_LINES = 8
+_BURST_SECONDS = 2  # problems that follow this closely share a card: ten bad files may be dropped at once
 
 
 class Notices(QObject):
@@ -20,6 +24,8 @@ class Notices(QObject):
         super().__init__(over)
         self._editor, self._over = editor, over
         self._cards: dict[QFrame, Notice] = {}
+        self._burst: QFrame | None = None
+        self._burst_ends = 0.0
         editor.noticed.connect(self._add)
         editor.tabs_changed.connect(self._arrange)
         over.installEventFilter(self)
@@ -34,11 +40,18 @@ class Notices(QObject):
         return False
 
     def _add(self, notice: Notice) -> None:
+        if notice.problem and self._burst in self._cards and monotonic() < self._burst_ends:
+            lines = dict.fromkeys(f"{self._cards[self._burst].text}\n{notice.text}".split("\n"))
+            notice = replace(notice, text="\n".join(lines))
+            self._dismiss(self._burst)
         repeats = [card for card, shown in self._cards.items() if (shown.text, shown.tab) == (notice.text, notice.tab)]
         passing = [card for card, shown in self._cards.items() if not shown.buttons and card not in repeats]
+        passing.sort(key=lambda card: self._cards[card].problem)  # good news gives way first
         for card in repeats + passing[: 1 - _MOST_PASSING]:
             self._dismiss(card)
-        self._cards[self._build_card(notice)] = notice
+        self._cards[card := self._build_card(notice)] = notice
+        if notice.problem:
+            self._burst, self._burst_ends = card, monotonic() + _BURST_SECONDS
         self._arrange()
 
     def _build_card(self, notice: Notice) -> QFrame:
@@ -50,7 +63,7 @@ class Notices(QObject):
         card.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)  # or a click on it would paint
         layout = QHBoxLayout(card)
         layout.setContentsMargins(10, 5, 4, 5)
-        text = notice.text if len(notice.text) <= _LONGEST_TEXT else notice.text[:_LONGEST_TEXT] + "…"
+        text = _shortened(notice.text)
         layout.addWidget(label(text), 1)
         for caption, answer in notice.buttons.items():
             button = QPushButton(caption.replace("&", "&&"))
@@ -84,6 +97,14 @@ class Notices(QObject):
                 _fit(card, widest)
                 card.move((self._over.width() - card.width()) // 2, bottom - card.height())
                 bottom -= card.height() + 4
+
+
+def _shortened(text: str) -> str:
+    lines = text.split("\n")
+    shown = "\n".join(lines[:_MOST_LINES])
+    shown = shown if len(shown) <= _LONGEST_TEXT else shown[:_LONGEST_TEXT] + "…"
+    left_out = len(lines) - 1 - shown.count("\n")
+    return f"{shown}\nand {left_out:,} more" if left_out else shown
 
 
 def _fit(card: QFrame, widest: int) -> None:

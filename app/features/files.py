@@ -24,6 +24,12 @@ def install(window: Window) -> None:
     def switch(by: int) -> None:
         editor.switch_to(editor.tabs[(editor.tabs.index(editor.tab) + by) % len(editor.tabs)])
 
+    def offer_a_start() -> None:
+        """On the blank sheet that is left when the last document closes."""
+        if editor.tab.disposable and not editor.document.frames:
+            starts = (window.ui_actions[f"file.{id}"] for id in ("open", "new", "sample"))
+            editor.tell("Drop a sprite sheet here to begin.", {a.text(): a.trigger for a in starts}, editor.tab)
+
     add("file.open", "Open…", open_chosen, group=1, keys="Ctrl+O", icon="folder-open-outline")
     recent = QMenu(window)
     recent.aboutToShow.connect(lambda: _list_recent(recent, window))
@@ -45,6 +51,7 @@ def install(window: Window) -> None:
         )
     documents.opened.connect(lambda tab, _: _remember(tab))
     editor.saved.connect(_remember)
+    editor.switched.connect(offer_a_start)
 
 
 def _recent() -> list[str]:

@@ -114,3 +114,18 @@ def test_the_history_panel_goes_back_and_forward(artist, sheet):
     for row, frames in ((0, 4), (2, 2), (1, 3)):
         artist.drag(steps.viewport(), steps.visualRect(steps.model().index(row)).center())
         assert len(artist.document.frames) == frames
+
+
+def test_none_of_many_bad_files_is_refused_in_silence(artist, tmp_path):
+    paths = [tmp_path / f"{name}.png" for name in "abcdef"]
+    for path in paths:
+        path.write_text("no picture")
+    artist.drop(*paths)
+    assert [path.name for path in paths if path.name not in artist.notices] == []
+
+
+def test_closing_the_last_document_offers_a_way_to_begin(artist):
+    artist.keys("Ctrl+W")
+    assert "Drop a sprite sheet" in artist.notices
+    artist.click("Open the Sample")
+    assert artist.document.animations and not artist.notices
