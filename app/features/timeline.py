@@ -25,7 +25,9 @@ _EASE_TIPS = {
     Ease.IN_OUT: "Linger at both ends",
     Ease.EVEN: "Give each step the same time",
 }
-_TRACK_HINT = "Drag an edge to retime, a step to move it, the ruler to scrub. Double-click to type a duration."
+_TRACK_HINT = (
+    "Drag an edge to retime, a step to move it (Ctrl copies), the ruler to scrub. Double-click to type a duration."
+)
 _ZOOM_STEP = 1.5
 
 
@@ -153,7 +155,7 @@ def _add_views(window: Window, onion: OnionSettings) -> None:
     )
     add(
         "view.compare",
-        "Compare",
+        "Compare Timing",
         compare,
         keys="F7",
         icon="compare",
@@ -163,7 +165,7 @@ def _add_views(window: Window, onion: OnionSettings) -> None:
     )
     add(
         "view.all_animations",
-        "All Animations",
+        "Play All Animations",
         show_all,
         keys="F8",
         icon="view-grid-outline",

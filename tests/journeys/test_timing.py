@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 from core.formats import loom
 from core.progress import Progress
 from core.timing import Direction
-from tests.journeys.artist import CTRL, SHIFT, pixels_of
+from tests.journeys.artist import ALT, CTRL, SHIFT, pixels_of
 from tests.journeys.timeline_hands import BODIES, CELL, JITTER, open_walk
 from widgets.frames.marks import box_colour
 from widgets.theme import theme
@@ -338,3 +338,15 @@ def test_the_ruler_zooms_about_the_pointer_and_the_track_scrolls(artist, hands):
     assert abs(hands.track.edge_x(3) - at.x() - 120) < 1
     artist.click("Fit Timeline")
     assert 0 < hands.track.edge_x(0) < hands.track.edge_x(6) < hands.track.width()
+
+
+def test_steps_dragged_with_ctrl_or_alt_are_copied(artist, tmp_path):
+    hands = open_walk(artist, tmp_path)
+    hands.click_step(0)
+    hands.click_step(1, CTRL)
+    artist.drag(hands.track, hands.on_step(1), hands.on_step(2), hands.on_edge(4), modifiers=CTRL)
+    assert (hands.frames, artist.editor.selection.steps) == ([0, 1, 2, 3, 0, 1, 4, 5], (4, 5))
+    hands.click_step(5, CTRL)
+    assert artist.editor.selection.steps == (4,)
+    artist.drag(hands.track, hands.on_step(2), hands.on_step(1), hands.on_edge(0), modifiers=ALT)
+    assert hands.frames == [2, 0, 1, 2, 3, 0, 1, 4, 5]

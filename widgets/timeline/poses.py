@@ -63,6 +63,8 @@ class Poses(QObject):
         left = round(area.center().x() * ratio + (place.x - extent.x - extent.w / 2) * zoom)
         top = round(area.center().y() * ratio + (place.y - extent.y - extent.h / 2) * zoom)
         image = ink.at_size(QSize(max(1, round(place.w * zoom)), max(1, round(place.h * zoom))))
+        flush = round(area.left() * ratio), round(area.right() * ratio) - image.width()
+        left = min(max(left, min(flush)), max(flush))  # a figure that roams its frame stays in sight
         painter.save()
         painter.setClipRect(area.adjusted(-1, -2, 1, 2))
         painter.drawImage(QRectF(left / ratio, top / ratio, image.width() / ratio, image.height() / ratio), image)

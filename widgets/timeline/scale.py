@@ -27,11 +27,11 @@ class Scale:
     @classmethod
     def readable(cls, timing: Timing, width: int) -> "Scale":
         """All of the animation, unless its steps would then be too narrow to read, or absurdly wide."""
-        typical = float(np.median(np.diff(timing.seconds)))
-        zoom = min(
-            max(cls.showing_all(timing, width).zoom, _NARROWEST_FITTED / typical / 1.5), _WIDEST_FITTED / typical
-        )
-        return cls(min(zoom, _MOST_ZOOM))
+        lengths = np.diff(timing.seconds)
+        typical = float(np.median(lengths))
+        widest = max(_WIDEST_FITTED / typical, _NARROWEST_FITTED / float(lengths.min()))  # a blink after a long hold
+        zoom = max(cls.showing_all(timing, width).zoom, _NARROWEST_FITTED / typical / 1.5)
+        return cls(min(zoom, widest, _MOST_ZOOM))
 
     def mended(self, timing: Timing, width: int) -> "Scale":
         """This one, unless edits have pushed out of sight what could be seen, or left it far from readable."""

@@ -126,6 +126,9 @@ class StepEdits(QObject):
         if moved and self._apply("Move steps", commands.move_steps, moved, gap):
             self.select(range(first, first + len(moved)))
 
+    def copy_to(self, gap: int) -> None:
+        self._insert("Copy steps", gap, [self.steps[index] for index in sorted(self.selected)])
+
     def move_by(self, way: int) -> None:
         if self.selected:
             self.move_to(max(0, min(self.selected) - 1) if way < 0 else min(len(self.steps), max(self.selected) + 2))
@@ -158,8 +161,10 @@ class StepEdits(QObject):
             raise Refusal("No steps have been copied from this sheet")
         if self.editor.animation is None:
             raise Refusal("There is no animation to paste the steps into")
-        new, gap = self._copied[self.editor.tab], max(self.selected, default=len(self.steps) - 1) + 1
-        if self._apply("Paste steps", commands.insert_steps, gap, new):
+        self._insert("Paste steps", max(self.selected, default=len(self.steps) - 1) + 1, self._copied[self.editor.tab])
+
+    def _insert(self, name: str, gap: int, new: Sequence[Step]) -> None:
+        if self._apply(name, commands.insert_steps, gap, new):
             self.select(range(gap, gap + len(new)))
 
     def _set(self, name: str, **fields: Any) -> None:

@@ -21,6 +21,7 @@ _CREEP_MS = 30  # the track scrolls while something is dragged past its end
 _CREEP_ZONE = 12
 
 Button, Cursor, Key, Modifier, Type = Qt.MouseButton, Qt.CursorShape, Qt.Key, Qt.KeyboardModifier, QEvent.Type
+_COPYING = Modifier.ControlModifier | Modifier.AltModifier
 
 
 class TrackInput(QObject):
@@ -182,28 +183,27 @@ class TrackInput(QObject):
 
     def _press_step(self, step: int) -> None:
         edits, pressed = self._edits, self._at
-        selected = edits.selected
+        selected, clicked = edits.selected, [step]  # what is selected if no drag follows
         if Modifier.ControlModifier in self._keys:
-            edits.select([index for index in selected if index != step] if step in selected else [*selected, step])
-            return
-        if Modifier.ShiftModifier in self._keys and selected:
+            clicked = [index for index in selected if index != step] if step in selected else [*selected, step]
+        elif Modifier.ShiftModifier in self._keys and selected:
             edits.select(_through(selected[0], step))
             return
         if step not in selected:
-            edits.select([step])
+            edits.select(clicked)
 
         def carry() -> None:
             gap = self._gap_at(self._at.x())
             self._track.mark_edge(gap, inserting=True)
-            self._drop = lambda: edits.move_to(gap)
+            self._track.setCursor(Cursor.DragCopyCursor if self._keys & _COPYING else Cursor.ClosedHandCursor)
+            self._drop = lambda: (edits.copy_to if self._keys & _COPYING else edits.move_to)(gap)
 
         def wait_for_drag() -> None:
             if (self._at - pressed).manhattanLength() >= QApplication.startDragDistance():
-                self._track.setCursor(Cursor.ClosedHandCursor)
                 self._begin(carry)
                 carry()
 
-        self._drag, self._drop = wait_for_drag, lambda: edits.select([step])
+        self._drag, self._drop = wait_for_drag, lambda: edits.select(clicked)
 
     def _wheel(self, event: QWheelEvent) -> None:
         turned = event.angleDelta()
