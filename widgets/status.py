@@ -40,7 +40,7 @@ class StatusBar(QStatusBar):
 
         viewer.tool_changed.connect(self._show_hint)
         viewer.pointed.connect(self._show_pixel)
-        viewer.viewport_changed.connect(lambda: self._zoom.setText(f"{viewer.viewport.zoom * 100:.5g}%"))
+        viewer.viewport_changed.connect(lambda: self._zoom.setText(f"{round(viewer.viewport.zoom * 100, 1):g}%"))
         editor.changed.connect(self._show_summary)
         editor.selection_changed.connect(self._show_summary)
         editor.tasks.changed.connect(self._follow_tasks)

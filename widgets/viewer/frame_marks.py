@@ -13,6 +13,7 @@ from widgets.viewer.viewport import Viewport
 
 _GRID_FROM_SCALE = 8
 _SMALLEST_NUMBERED = 30  # on screen
+_SMALLEST_OUTLINED = 8  # outlines would hide the art of smaller frames
 _MOST_OUTLINES = 2500  # more than this on screen is only a haze
 
 
@@ -43,7 +44,8 @@ def paint_frames(
     painter.setBrush(Qt.BrushStyle.NoBrush)
     if not crowded:
         painter.setPen(outline_pen(QColor(20, 22, 28, 150)))
-        painter.drawRects([viewport.rect(frame.rect) for frame in frames])
+        least = _SMALLEST_OUTLINED / viewport.scale
+        painter.drawRects([viewport.rect(frame.rect) for frame in frames if max(frame.rect.size) >= least])
     chosen = [frame.rect for frame in frames if frame.id in selected]
     painter.setPen(outline_pen(theme().accent, 2))
     painter.drawRects([viewport.rect(r) for r in (chosen if len(chosen) <= _MOST_OUTLINES else [Rect.around(chosen)])])

@@ -16,7 +16,7 @@ from widgets.viewer.viewport import Viewport
 
 
 class SelectTool(ViewerTool):
-    id, name, icon, keys, order = "select", "Select frames", "cursor-default-outline", "S", 0
+    id, name, icon, keys, order = "select", "Select Frames", "cursor-default-outline", "S", 0
     hint = "Click or drag to select frames; Ctrl toggles, Shift extends. Drag selected frames to the timeline."
     cursor = Qt.CursorShape.ArrowCursor
 
