@@ -20,8 +20,8 @@ def install(window: Window) -> None:
     _add_zoom(window)
     _add_looks(window)
     add = partial(window.ui_actions.add, menu="View")
-    add("panel.preview", "Preview", window.preview_dock.show, menu="View/Panels", group=70)
-    add("panel.timeline", "Timeline", window.timeline_dock.show, menu="View/Panels", group=70)
+    add("panel.preview", "Preview Panel", window.preview_dock.show, menu="View/Panels", group=70)
+    add("panel.timeline", "Timeline Panel", window.timeline_dock.show, menu="View/Panels", group=70)
     add("view.reset_layout", "Reset Layout", window.reset_layout, group=71)
     add("view.light_theme", "Light Theme", _switch_theme, group=72, checked=lambda: theme() is THEMES["light"])
 

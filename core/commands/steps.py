@@ -20,10 +20,10 @@ _EASE_RATIO = 3  # of the slowest step to the fastest
 
 
 class Ease(Enum):
-    IN = "Ease in"
-    OUT = "Ease out"
-    IN_OUT = "Ease in and out"
-    EVEN = "Even out"
+    IN = "Ease In"
+    OUT = "Ease Out"
+    IN_OUT = "Ease In and Out"
+    EVEN = "Even Out Durations"
 
 
 def insert_steps(document: Document, animation: int, at: int, new: Sequence[Step]) -> Document:

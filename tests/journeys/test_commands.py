@@ -74,3 +74,9 @@ def test_the_window_fits_a_small_screen(artist):
     needs = artist.window.minimumSizeHint()
     assert needs.width() <= 1366
     assert needs.height() <= 700
+
+
+def test_commands_are_named_in_title_case(artist):
+    small = {"a", "across", "and", "as", "by", "from", "in", "of", "on", "or", "the", "to", "with"}
+    names = [entry.action.text() for entry in artist.window.ui_actions.entries.values()]
+    assert [name for name in names if any(word[0].islower() for word in set(name.split()) - small)] == []

@@ -48,7 +48,7 @@ def shown_on_sheet(artist, x, y):
 def test_from_a_first_sheet_to_its_mask_and_project(artist, sheet, tmp_path):
     with artist.answering(sheet):
         artist.keys("Ctrl+O")
-    artist.click("Pick the key")
+    artist.click("Pick the Key")
     artist.stroke((3, 18))
     artist.settle()
     assert shown_on_sheet(artist, 3, 18) != GROUND

@@ -6,7 +6,7 @@ from widgets.viewer.tool import ViewerTool
 
 
 class KeyEyedropper(ViewerTool):
-    id, name, icon, keys, order = "key", "Pick the key", "eyedropper-remove", "K", 2
+    id, name, icon, keys, order = "key", "Pick the Key", "eyedropper-remove", "K", 2
     hint = "Click the background to make its colour clear. Shift+click adds another colour."
 
     def __init__(self, editor: Editor) -> None:

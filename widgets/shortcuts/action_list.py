@@ -27,6 +27,7 @@ class ActionList(QWidget):
         self.search = named(QLineEdit(), "Search commands")
         self.search.setPlaceholderText("Type a command, such as export, onion or mirror")
         self.rows = named(QTreeWidget(), "Commands")
+        self.rows.setObjectName("commands")
         self.rows.setColumnCount(3)
         self.rows.setHeaderHidden(True)
         self.rows.setRootIsDecorated(False)
@@ -52,9 +53,9 @@ class ActionList(QWidget):
 
     def refill(self, keep: str | None = None) -> None:
         words = self.search.text().casefold().split()
-        ranked = sorted((rank, id) for id, entry in self._entries.items() if (rank := _rank(entry, words)))
+        ranked = {id: rank for id, entry in self._entries.items() if (rank := _rank(entry, words))}
         self.rows.clear()
-        for _, id in ranked:
+        for id in sorted(ranked, key=ranked.__getitem__):
             entry = self._entries[id]
             item = QTreeWidgetItem(self.rows, [entry.title, entry.menu.replace("/", " / "), keys_text(entry)])
             item.setData(0, _ID, id)

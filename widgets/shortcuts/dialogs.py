@@ -11,7 +11,7 @@ from widgets.shortcuts.action_list import ActionList
 class CommandPalette(QDialog):
     def __init__(self, parent: QWidget, actions: Actions) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Find a command")
+        self.setWindowTitle("Find a Command")
         self.resize(560, 380)
         self.commands = ActionList(actions, only_enabled=True)
         QVBoxLayout(self).addWidget(self.commands)
@@ -23,7 +23,7 @@ class CommandPalette(QDialog):
 class ShortcutEditor(QDialog):
     def __init__(self, parent: QWidget, actions: Actions) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Keyboard shortcuts")
+        self.setWindowTitle("Keyboard Shortcuts")
         self.resize(620, 520)
         self._actions = actions
         self._commands = ActionList(actions, only_enabled=False)

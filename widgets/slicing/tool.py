@@ -43,7 +43,7 @@ _MODES = {
 
 
 class SliceTool(ViewerTool):
-    id, name, icon, keys, order = "slice", "Slice frames", "content-cut", "Shift+C", 1
+    id, name, icon, keys, order = "slice", "Slice Frames", "content-cut", "Shift+C", 1
     hint = (
         "Click a sprite or drag to make a frame. Drag frames or their edges; arrows nudge. Shift adds to the selection."
     )
