@@ -1,8 +1,8 @@
 """Godot 4's SpriteFrames resource, for an AnimatedSprite2D."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from statistics import multimode
 
 from core.document import Document
 from core.export.atlas import atlas_of
@@ -59,7 +59,7 @@ def _animations(listing: Listing, textures: Sequence[int]) -> Iterator[str]:
         runs.append((unused_name("other frames" if runs else "default", names), rest, 0))
     check_frame_count(sum(len(span) * max(0, repeat - 1) for _, span, repeat in runs))
     for name, span, repeat in runs:
-        beat: Fraction = Counter(listing.entries[entry].duration for entry in span).most_common(1)[0][0]
+        beat: Fraction = min(multimode(listing.entries[entry].duration for entry in span))
         frames = [
             f'{{\n"duration": {float(listing.entries[entry].duration / beat)},\n'
             f'"texture": SubResource("AtlasTexture_{textures[entry]}")\n}}'
