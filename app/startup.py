@@ -43,7 +43,7 @@ def open_window(paths: Sequence[Path], options: OpenOptions) -> Window:
     window = Window(blank_tab() if paths else sample_tab())
     window.documents.open(paths, None if options == OpenOptions() else options)
     style_application()
-    window.start()
+    window.show()
     return window
 
 

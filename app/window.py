@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QDockWidget, QGridLayout, QMainWindow, QMenu, QTabBar, QTabWidget, QWidget
 
 from app import features
@@ -59,7 +59,7 @@ class Window(QMainWindow):
         self.panels: dict[str, PanelDock] = {}
         self.preview_dock = Dock("Preview", self.preview)
         self.timeline_dock = Dock("Timeline", QWidget())  # the timeline feature sets its widget
-        self._closed = False
+        self._painted = self._closed = False
 
         ViewerInput(self.viewer, self.editor)
         TypingGuard(self.viewer)
@@ -88,10 +88,6 @@ class Window(QMainWindow):
     def show_panel(self, name: str) -> QWidget:
         return self.panels[name].bring_forward()
 
-    def start(self) -> None:
-        self.show()
-        QTimer.singleShot(0, self, self._begin_work)
-
     def reset_layout(self) -> None:
         panels = [self.panels[name] for name in _PANELS if name in self.panels]
         for dock in (self.preview_dock, self.timeline_dock, *panels):
@@ -113,6 +109,12 @@ class Window(QMainWindow):
             self.preview.shut_down()
             self.editor.tasks.shut_down()
             self.autosave.shut_down()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self._painted:  # sooner, the threads would take turns with this first painting
+            self._painted = True
+            QTimer.singleShot(0, self, self._begin_work)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._closed:

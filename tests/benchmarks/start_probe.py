@@ -1,48 +1,60 @@
-"""Starts the editor as its command does, and exits at a milestone: `bare` (Qt alone), `window` or `playing`."""
+"""Starts the editor as its command does, and exits at a milestone: `bare` (Qt alone), `window` or `playing`.
+
+Nothing is imported ahead of the editor, whose order of imports is part of what is timed.
+"""
 
 import os
 import sys
 
-from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtWidgets import QApplication, QMainWindow
 
+def exit_when_painted(widget, ready=lambda: True):
+    from PySide6.QtCore import QEvent, QObject, QTimer
 
-class ExitWhenPainted(QObject):
-    def __init__(self, widget, ready=lambda: True):
-        super().__init__(widget)
-        self.ready = ready
-        widget.installEventFilter(self)
+    class Watcher(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Paint and ready():
+                QTimer.singleShot(0, lambda: os._exit(0))
+            return False
 
-    def eventFilter(self, watched, event):
-        if event.type() == QEvent.Type.Paint and self.ready():
-            QTimer.singleShot(0, lambda: os._exit(0))
-        return False
+    widget.installEventFilter(Watcher(widget))
 
 
 def bare():
+    from PySide6.QtWidgets import QApplication, QMainWindow
+
     application = QApplication([])
-    window = QMainWindow()
-    ExitWhenPainted(window)
+    exit_when_painted(window := QMainWindow())
     window.show()
     application.exec()
 
 
+def watch(window, milestone):
+    canvas, playback = window.preview.canvas, window.playback
+    if milestone == "window":
+        exit_when_painted(window.viewer)
+    else:
+        exit_when_painted(canvas, lambda: canvas.picture and playback.frame and playback.time > 0)
+
+
 def editor(milestone, arguments):
-    from app.cli.main import main
-    from app.window import Window
+    from app.cli import main
 
-    start = Window.start
+    def import_and_hook(name):
+        edit = import_module(name)
+        load_qt = edit._load_qt
 
-    def start_and_watch(window):
-        canvas = window.preview.canvas
-        if milestone == "window":
-            ExitWhenPainted(window.viewer)
-        else:
-            ExitWhenPainted(canvas, lambda: canvas.picture and window.playback.frame and window.playback.time > 0)
-        start(window)
+        def load_and_hook():
+            load_qt()
+            from app.window import Window
 
-    Window.start = start_and_watch
-    main(arguments)
+            show = Window.show
+            Window.show = lambda window: (watch(window, milestone), show(window))
+
+        edit._load_qt = load_and_hook
+        return edit
+
+    import_module, main.import_module = main.import_module, import_and_hook
+    main.main(arguments)
 
 
 if __name__ == "__main__":
