@@ -28,7 +28,8 @@ from widgets.viewer.select_tool import SelectTool
 from widgets.viewer.toolbox import OptionsStrip, Toolbox
 from widgets.viewer.viewer import SheetViewer
 
-_MENUS = ("File", "Edit", "View", "Sheet", "Frame", "Animation", "Layer", "Palette", "Stage", "Tools", "Help")
+_TITLES = "&File &Edit &View &Sheet F&rame &Animation &Layer &Palette Sta&ge &Tools &Help"
+_MENUS = {title.replace("&", ""): title for title in _TITLES.split()}
 _PANELS = ("Sheet", "Frame", "Layers", "Palette", "Stage", "Checks", "History")
 _TOOLBAR = (("file.open", "file.save", "edit.undo", "edit.redo"), ("sheet.slice", "file.export"))
 _SIZE = QSize(1500, 900)
@@ -161,7 +162,7 @@ class Window(QMainWindow):
     def _build_menus(self) -> None:
         used = {entry.menu.partition("/")[0] for entry in self.ui_actions.entries.values()} - {""}
         for name in [*(name for name in _MENUS if name in used), *sorted(used - set(_MENUS))]:
-            self.menus[name] = self.menuBar().addMenu(name)
+            self.menus[name] = self.menuBar().addMenu(_MENUS.get(name, name))
             self.ui_actions.fill_menu(self.menus[name], name)
             self.menus[name].aboutToShow.connect(self.ui_actions.refresh)
 

@@ -52,6 +52,10 @@ def last_folder() -> Path:
     return Path(str(QSettings().value(_FOLDER_SETTING) or Path.home()))
 
 
+def remember_folder(folder: Path) -> None:
+    QSettings().setValue(_FOLDER_SETTING, str(folder))
+
+
 def _dialog(parent: QWidget, title: str, filters: Filters) -> QFileDialog:
     dialog = QFileDialog(parent, title, str(last_folder()))
     dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
@@ -68,5 +72,5 @@ def _chosen(dialog: QFileDialog) -> list[Path]:
     paths = [Path(name) for name in dialog.selectedFiles()] if dialog.exec() else []
     dialog.deleteLater()
     if paths:
-        QSettings().setValue(_FOLDER_SETTING, str(paths[0].parent))
+        remember_folder(paths[0].parent)
     return paths

@@ -16,6 +16,7 @@ _WIDEST = 720
 _MARGIN = 10
 _LONGEST_TEXT = 1200
 _MOST_LINES = 8
+_MOST_READ = 240  # letters: a long list is skimmed
 _BURST_SECONDS = 2  # problems that follow this closely share a card: ten bad files may be dropped at once
 
 
@@ -71,7 +72,7 @@ class Notices(QObject):
             layout.addWidget(button)
         layout.addWidget(icon_button("close", "Dismiss", partial(self._dismiss, card)))
         if not notice.buttons:
-            reading_time = 4000 + 50 * len(text)
+            reading_time = 4000 + 50 * min(len(text), _MOST_READ)
             QTimer.singleShot(reading_time * (3 if notice.problem else 1), card, partial(self._dismiss, card))
         return card
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu
 
 from app.sample import sample_tab
 from app.window import Window
-from widgets.file_dialogs import ask_to_open, readable_filters
+from widgets.file_dialogs import ask_to_open, readable_filters, remember_folder
 from widgets.tab import Tab
 
 _RECENT_SETTING, _RECENT_COUNT = "recent", 12
@@ -60,6 +60,8 @@ def _recent() -> list[str]:
 
 
 def _remember(tab: Tab) -> None:
+    if tab.path:  # a dropped file, too, says where the artist works
+        remember_folder(tab.path.parent)
     QSettings().setValue(_RECENT_SETTING, list(dict.fromkeys([str(tab.path), *_recent()]))[:_RECENT_COUNT])
 
 

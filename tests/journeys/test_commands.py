@@ -3,6 +3,7 @@
 from collections import Counter
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSlider, QAbstractSpinBox, QComboBox, QWidget
 
@@ -80,3 +81,21 @@ def test_commands_are_named_in_title_case(artist):
     small = {"a", "across", "and", "as", "by", "from", "in", "of", "on", "or", "the", "to", "with"}
     names = [entry.action.text() for entry in artist.window.ui_actions.entries.values()]
     assert [name for name in names if any(word[0].islower() for word in set(name.split()) - small)] == []
+
+
+def test_arrow_keys_choose_among_segments(artist):
+    artist.find("View: Keyed").setFocus()
+    artist.keys("Right")
+    assert artist.find("View: Mask").isChecked() and artist.viewer.view is View.MASK
+
+
+def test_alt_and_a_letter_opens_each_menu(artist):
+    taken = {
+        keys.toString() for entry in artist.window.ui_actions.entries.values() for keys in entry.action.shortcuts()
+    }
+    for menu in artist.window.menus.values():
+        keys = QKeySequence.mnemonic(menu.title()).toString()
+        assert keys and keys not in taken
+        artist.keys(keys)
+        artist.wait(menu.isVisible)
+        menu.close()
