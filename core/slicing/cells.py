@@ -11,7 +11,8 @@ from core.slicing.hints import Hint
 from core.slicing.profile import Floats, Profile
 from core.slicing.weights import Clues
 
-_SAMPLED_BANDS = 12
+_FEWEST_BANDS, _MOST_BANDS = 3, 12
+_SAMPLED_PIXELS = 2**21
 
 
 def bands_of(profile: Profile, other: Profile, comb: Comb) -> Floats:
@@ -21,7 +22,8 @@ def bands_of(profile: Profile, other: Profile, comb: Comb) -> Floats:
     if len(tops) == 1:
         return profile.mass[None].astype(np.float32)
     bits = profile.picture.shapes.view(np.uint8)
-    tops = tops[:: math.ceil(len(tops) / _SAMPLED_BANDS)]
+    wanted = min(max(_FEWEST_BANDS, _SAMPLED_PIXELS // (comb.pitch * profile.length)), _MOST_BANDS)
+    tops = tops[:: math.ceil(len(tops) / wanted)]
     return np.array([bits[max(top, 0) : top + comb.pitch].sum(0, np.uint16) for top in tops], np.float32)
 
 

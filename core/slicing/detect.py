@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from core.errors import Refusal
-from core.geometry import Rect
+from core.geometry import Point, Rect, Size
 from core.slicing.cut import Cut, grid_cut, whole_cut
 from core.slicing.grid import Grid, Shape
 from core.slicing.grids import possible_grids
@@ -36,10 +36,14 @@ def best_cut(picture: Picture, file_name: str) -> Cut:
 def best_grid(picture: Picture, shape: Shape, file_name: str) -> Grid:
     """The likeliest grid of a shape; failing any, one of cells that are as square as may be."""
     size = picture.size
-    grids = (guess.layout for guess in guesses(picture, file_name) if isinstance(guess.layout, Grid))
-    if grid := next((grid for grid in grids if grid.shape(size) is shape), None):
-        return without_extrusion(grid, picture)
     across, down = shape in (Shape.TABLE, Shape.ROW), shape in (Shape.TABLE, Shape.COLUMN)
+    for layout, _ in guesses(picture, file_name):
+        if isinstance(layout, Grid):
+            (w, h), (left, top), (gap_x, gap_y) = layout.cell, layout.offset, layout.spacing
+            cell = Size(w if across else size.w, h if down else size.h)  # a strip is as broad as the sheet
+            grid = Grid(cell, Point(left * across, top * down), Point(gap_x * across, gap_y * down))
+            if grid.shape(size) is shape:
+                return without_extrusion(grid, picture)
     side = min(size) / (1 + (across and down))
     grid = Grid(size).with_columns(max(2, round(size.w / side)) if across else 1, size)
     return grid.with_rows(max(2, round(size.h / side)) if down else 1, size)
