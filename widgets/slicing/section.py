@@ -84,7 +84,8 @@ class CutSection(QWidget):
     def look_now(self) -> None:
         """Find the likeliest cuts and any art left out, whatever the sheet's size."""
         self._quiet.stop()
-        document, name, wanted = self._editor.document, self._cutter.file_name, self._offer_stale
+        document = self._editor.document.but(grid=self._cutter.grid)  # an extruded rim is still no stray art
+        name, wanted = self._cutter.file_name, self._offer_stale
 
         def work(_: Progress) -> "tuple[Offer | None, str]":
             from core.slicing.offer import offer_of
