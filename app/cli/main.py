@@ -42,11 +42,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     command = import_module(f"{__package__}.{name}")
     command.add_arguments(parser)
     try:
-        return int(command.run(parser.parse_intermixed_args(words)))
+        code = int(command.run(parser.parse_intermixed_args(words)))
+        sys.stdout.flush()
+        return code
     except argparse.ArgumentTypeError as error:
         parser.error(str(error))
     except Refusal as refusal:
         print(f"spriteloom: {refusal}", file=sys.stderr)
+        return 1
+    except BrokenPipeError:  # as with `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except KeyboardInterrupt:
         return 130
