@@ -43,6 +43,12 @@ class Frame(Model, frozen=True):
     def box(self, name: str) -> Box | None:
         return next((box for box in self.boxes if box.name == name), None)
 
+    def reframed(self, rect: Rect) -> "Frame":
+        """With another rectangle, while its pivot and boxes stay on the same pixels of the sheet."""
+        dx, dy = self.rect.within(rect).origin
+        boxes = tuple(box.but(rect=box.rect.moved(dx, dy)) for box in self.boxes)
+        return self.but(rect=rect, pivot=Point(self.pivot.x + dx, self.pivot.y + dy), boxes=boxes)
+
     @classmethod
     def standing(cls, id: int, rect: Rect, name: str = "") -> "Frame":
         """A frame with its pivot at the middle of its bottom edge."""

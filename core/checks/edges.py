@@ -8,7 +8,6 @@ from core.checks.batch import NO_RUNS, Batch, Finder
 from core.checks.finding import Finding, Fix, Flaw
 from core.checks.parts import Boxes, Runs, parts_of, pixels_of
 from core.checks.survey import Survey
-from core.commands.layout_cells import reframed
 from core.commands.slicing_by_hand import reshape_frames
 from core.compositor.cutout import SOLID_ALPHA, cut_out
 from core.document import Document
@@ -153,7 +152,7 @@ def _fitted(document: Document, findings: Sequence[Finding], progress: Progress)
             rects |= moves
     if not rects:
         raise Refusal("No rectangle holds this figure without part of the next: move them apart, or slice again")
-    return reshape_frames(document, (reframed(document.frames[id], rect) for id, rect in rects.items()))
+    return reshape_frames(document, (document.frames[id].reframed(rect) for id, rect in rects.items()))
 
 
 def _yielded(document: Document, rect: Rect, owner: Rect, overhang: Rect) -> Rect:

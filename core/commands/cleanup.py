@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from core.commands.layout_cells import reframed
 from core.commands.mask import grown
 from core.commands.pixels import alone, check_paintable, lay, plane_of, remade, store, unlocked_layers, with_plane
 from core.commands.values import put_frames
@@ -160,5 +159,5 @@ def _loosened(document: Document, by: int, scope: Scope) -> Document:
         needed = art.moved(*frame.rect.origin).grown(0 if art.empty else by).intersection(document.sheet.rect)
         rect = Rect.around([frame.rect, needed])
         if rect != frame.rect and all(other.rect == frame.rect for other in index.touching(rect.grown(by))):
-            loosened.append(reframed(frame, rect))
+            loosened.append(frame.reframed(rect))
     return put_frames(document, loosened)

@@ -89,7 +89,7 @@ def lay_out(document: Document, places: Places, cells: Cells, keep_loose: bool =
         cell = Rect(places[frame.id].x * (w + gap_x), places[frame.id].y * (h + gap_y), w, h)
         kept = frame.rect.intersection(window)
         copies.append((kept, kept.within(window).moved(*cell.origin).origin))
-        frames[frame.id] = reframed(frame, window).but(rect=cell)
+        frames[frame.id] = frame.reframed(window).but(rect=cell)
     if keep_loose and (loose := _loose_art(document)):
         around = Rect.around(loose)
         copies += [(rect, rect.within(around).moved(0, height + gap_y).origin) for rect in loose]
@@ -108,13 +108,6 @@ def cropped_frames(document: Document, cells: Cells) -> int:
         return any(not art.empty and art.intersection(window) != art for art in arts)
 
     return sum(f.rect.intersection(w) != f.rect and loses(f, w) for f, w in _windows(document, cells))
-
-
-def reframed(frame: Frame, rect: Rect) -> Frame:
-    """The frame with another rectangle. Its pivot and boxes stay on the same pixels."""
-    dx, dy = frame.rect.within(rect).origin
-    boxes = tuple(box.but(rect=box.rect.moved(dx, dy)) for box in frame.boxes)
-    return frame.but(rect=rect, pivot=Point(frame.pivot.x + dx, frame.pivot.y + dy), boxes=boxes)
 
 
 def _round_pivots(document: Document) -> Rect:
