@@ -134,3 +134,16 @@ def test_what_is_ignored_is_saved_and_passes_the_command(artist, sheet, tmp_path
     click_row(artist, "Frame 1 (ignored)")
     artist.click("Restore")
     assert summary(artist) == "1 finding"
+
+
+def test_the_keys_stay_with_the_findings_when_a_button_goes(artist, sheet):
+    artist.drop(sheet)
+    summary(artist)
+    click_row(artist, "Frame 19")
+    artist.find("Fix all").setFocus()
+    artist.click("Fix all")
+    assert summary(artist) == "1 finding"
+    assert artist.find("Findings").hasFocus()
+    artist.keys("Return")
+    assert summary(artist) == "Nothing looks wrong"
+    assert artist.viewer.hasFocus()

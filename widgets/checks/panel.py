@@ -31,7 +31,7 @@ class _Offer(NamedTuple):
 class ChecksPanel(QWidget):
     def __init__(self, editor: Editor, viewer: SheetViewer, playback: Playback) -> None:
         super().__init__()
-        self._editor = editor
+        self._editor, self._viewer = editor, viewer
         self.watch = Watch(editor, self)
         self._marks = Marks(editor, viewer, playback)
         self._listing: Listing | None = None
@@ -109,7 +109,10 @@ class ChecksPanel(QWidget):
         hidden = ", ".join(f"{count:,} {word}" for word, count in counts.items() if count)
         self._everything.setText(f"Show {hidden or 'minor'}")
         self._everything.setVisible(bool(hidden) or self._everything.isChecked())
-        self._list.setVisible(self._list.topLevelItemCount() > 0)
+        listed = self._list.topLevelItemCount() > 0
+        if not listed and self._list.hasFocus():
+            self._viewer.setFocus()
+        self._list.setVisible(listed)
         self._show_choice()
         if self._waiting_step and watch.current:
             by, self._waiting_step = self._waiting_step, 0
@@ -168,6 +171,7 @@ class ChecksPanel(QWidget):
 
     def _accept(self, name: str) -> None:
         if offer := self._offers().get(name):
+            self._list.setFocus()  # the button may go, and Qt would hand the keys to Ignore
             offer.run()
 
     def _show_menu(self, at: QPoint) -> None:
