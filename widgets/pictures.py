@@ -1,11 +1,11 @@
 """Arrays as Qt images, and the checkerboard behind them."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRect, QRectF
-from PySide6.QtGui import QBrush, QImage, QPainter, QPaintEvent
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QBrush, QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from core.geometry import Rect, Size
+from core.geometry import Point, Rect, Size
 from core.pixels import Pixels, Words
 from core.preview.backdrop import checkerboard
 from widgets.theme import theme
@@ -51,11 +51,14 @@ def draw_fitted(painter: QPainter, image: QImage, area: QRectF, checker: bool = 
 class PictureView(QWidget):
     """Shows one picture on a checkerboard, as large as fits."""
 
+    pressed = Signal(object, bool)  # a Point of the picture, and whether with the right button
+
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setMinimumSize(64, 64)
         self.image: QImage | None = None
+        self.drawn = QRectF()
 
     def show_pixels(self, rgba: Pixels | None) -> None:
         self.image = None if rgba is None else image_of(rgba)
@@ -65,4 +68,10 @@ class PictureView(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme().canvas)
             if self.image is not None:
-                draw_fitted(painter, self.image, QRectF(self.rect()).adjusted(4, 4, -4, -4), checker=True)
+                self.drawn = draw_fitted(painter, self.image, QRectF(self.rect()).adjusted(4, 4, -4, -4), checker=True)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.image is not None and not self.drawn.isEmpty():
+            at = (event.position() - self.drawn.topLeft()) * (self.image.width() / self.drawn.width())
+            if 0 <= at.x() < self.image.width() and 0 <= at.y() < self.image.height():
+                self.pressed.emit(Point(int(at.x()), int(at.y())), event.button() == Qt.MouseButton.RightButton)

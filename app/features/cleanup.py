@@ -36,12 +36,20 @@ def _ruled_by(window: Window, *rules: type) -> bool:
 
 def _add_cleanups(window: Window) -> None:
     ask, ruled_by = partial(partial, _ask, window), partial(partial, _ruled_by, window)
+
+    def bleed() -> None:
+        if window.editor.document.sheet.palette is None:
+            _ask(window, "BleedEdges")
+        else:
+            cure = {"Convert to RGBA": window.ui_actions["palette.to_rgba"].trigger}
+            window.editor.tell("An indexed sheet cannot hold colour under its clear pixels.", cure, window.editor.tab)
+
     add = partial(window.ui_actions.add, menu="Sheet/Clean Up", group=41)
     add("cleanup.key_to_alpha", "Key to Alpha…", ask("KeyToAlpha"), enabled=ruled_by(Key, Mask))
     add("cleanup.alpha_to_key", "Alpha to Key…", ask("AlphaToKey"))
     add("cleanup.fringe", "Remove Fringe…", ask("RemoveFringe"), enabled=ruled_by(Key))
-    add("cleanup.bleed", "Bleed Edge Colour…", ask("BleedEdges"))
-    add("cleanup.outline", "Outline…", ask("Outline"), keys="Shift+O")
+    add("cleanup.bleed", "Bleed Edge Colour…", bleed)
+    add("cleanup.outline", "Add Outline…", ask("Outline"), keys="Shift+O")
     replace = ask("ReplaceColour")
     add("palette.replace", "Replace Colour…", replace, menu="Palette", group=10, keys="Shift+R", contexts=("palette",))
 
@@ -75,13 +83,13 @@ def _add_mask(window: Window) -> None:
     add = partial(window.ui_actions.add, menu="Sheet/Mask", group=40)
     add(
         "mask.paint",
-        "Paint the Mask",
+        "Paint Mask",
         toggle_painting,
         keys="Ctrl+M",
         icon="domino-mask",
         tip="The tools work on the mask, over a tinted view of the art. If there is none, one is made.",
         checked=lambda: easel.on_mask and masked(),
-    ).setIconText("Paint mask")
+    )
     add("mask.make", "Make Mask…", partial(_ask, window, "MakeMask"), enabled=partial(_ruled_by, window, Key, OwnAlpha))
     for id, (text, icon, tip, command) in _RESHAPES.items():
         tip = f"{tip}; in the selected pixels, or else in every frame"

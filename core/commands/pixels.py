@@ -22,7 +22,7 @@ def plane_of(document: Document, layer: int) -> Plane:
     if layer != MASK:
         return document.sheet.layers[layer].plane
     if not isinstance(document.transparency, Mask):
-        raise Refusal("this sheet has no mask yet; choose Sheet > Mask > Paint the Mask to make one")
+        raise Refusal("this sheet has no mask yet; choose Sheet > Mask > Paint Mask to make one")
     return document.transparency.plane
 
 

@@ -231,7 +231,7 @@ def test_a_clean_up_shows_what_it_will_do_and_cancelling_does_nothing(artist):
             assert [(pixels_of(artist.find(name)) == BLUE[:3]).all(2).any() for name in ("Before", "After")] == [0, 1]
             artist.click("Corners: Square")
             artist.settle()
-            assert artist.find("Outcome").text() == "Pixels that change here: 8."
+            assert artist.find("Outcome").text() == "Pixels that change in this picture: 8."
             artist.click(button)
 
         return answer

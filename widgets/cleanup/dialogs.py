@@ -1,6 +1,7 @@
 """The clean-up commands, each with its options and its preview."""
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from core.commands import cleanup
@@ -8,7 +9,9 @@ from core.commands.mask import make_mask
 from core.commands.palette import replace_colour
 from core.compositor.cutout import SOLID_ALPHA, Cutout
 from core.fringe import DEFAULT_TOLERANCE
+from core.geometry import Point
 from core.pixels import ALPHA_BITS, COLOUR_BITS, Pixels, Rgb, as_rgba, as_words
+from core.tools.picker import pick
 from widgets.cleanup.applying import Scoped
 from widgets.cleanup.preview_dialog import PreviewDialog
 from widgets.controls import ColourButton, NumberBox, Segments
@@ -27,14 +30,14 @@ class _Cleanup(PreviewDialog):
         return self.add_number("Alpha threshold", 1, SOLID_ALPHA, 255, "Pixels with less alpha than this become clear")
 
     def add_ink(self, name: str, secondary: bool = False) -> InkButton:
-        button = InkButton(name, self.easel.colours[secondary])
+        button = InkButton(name, self.easel.colours[secondary], lambda: self.document)
         self.add_field(name, button)
         return button
 
 
 class KeyToAlpha(_Cleanup):
     def __init__(self, parent: QWidget, easel: Easel) -> None:
-        about = "What the key or the mask clears loses its alpha for good, so the sheet needs neither."
+        about = "What the key or the mask clears becomes truly transparent, so the sheet needs neither."
         super().__init__(parent, easel, "Key to alpha", about, scoped=False)
 
     def command(self) -> Scoped:
@@ -118,13 +121,23 @@ class Outline(_Cleanup):
 
 class ReplaceColour(_Cleanup):
     def __init__(self, parent: QWidget, easel: Easel) -> None:
-        about = "Repaints one colour in every layer that is not locked. It starts from the first and second colours."
+        about = (
+            "Repaints one colour in every layer that is not locked. "
+            "Click the Before picture to pick the colour to replace, or right-click it for the new one."
+        )
         super().__init__(parent, easel, "Replace colour", about)
         self._old, self._new = self.add_ink("From"), self.add_ink("To", secondary=True)
+        self.before.setCursor(Qt.CursorShape.CrossCursor)
+        self.before.pressed.connect(self._pick)
 
     def command(self) -> Scoped:
         old, new = self._old.ink, self._new.ink
         return lambda document, scope: replace_colour(document, old, new, scope)
+
+    def _pick(self, at: Point, secondary: bool) -> None:
+        ink = pick(self.document, self.easel.editor.selection.layer, Point(self.seen.x + at.x, self.seen.y + at.y))
+        (self._new if secondary else self._old).show_value(ink)
+        self.refresh()
 
 
 class MakeMask(_Cleanup):

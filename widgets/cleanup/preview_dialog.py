@@ -30,9 +30,10 @@ class PreviewDialog(FormDialog):
         self.easel, self.document = easel, easel.editor.document
         self._frames = easel.editor.frame_index
         self._chosen, self._region = easel.editor.selection.frames, easel.pixels.region
-        self._before, self._after = PictureView("Before"), PictureView("After")
+        self.before, self._after = PictureView("Before"), PictureView("After")
+        self.seen = self.document.sheet.rect  # the part of the sheet in the pictures
         pictures = QGridLayout()
-        for column, view in enumerate((self._before, self._after)):
+        for column, view in enumerate((self.before, self._after)):
             view.setMinimumSize(270, 240)
             pictures.addWidget(label(view.accessibleName(), "heading"), 0, column)
             pictures.addWidget(view, 1, column)
@@ -74,7 +75,7 @@ class PreviewDialog(FormDialog):
     def refresh(self) -> None:
         frames = self._frames.frames
         frame = frames[self._number.value()] if frames else None
-        seen = self._part_of(frame.rect if frame else self.document.sheet.rect)
+        seen = self.seen = self._part_of(frame.rect if frame else self.document.sheet.rect)
         if seen.overlaps(self.document.sheet.rect):
             trial = partial(_tried, self.document, self.command(), self._scope(), frame, seen)
             self.say_later(self.easel.editor.tasks, trial, self._show)
@@ -83,10 +84,10 @@ class PreviewDialog(FormDialog):
 
     def _show(self, cutouts: list[Cutout]) -> str:
         old, new = (np.ascontiguousarray(self.look(cutout)) for cutout in cutouts)
-        self._before.show_pixels(old)
+        self.before.show_pixels(old)
         self._after.show_pixels(new)
         changed = np.count_nonzero((as_words(old) != as_words(new)) & ((old[..., 3] | new[..., 3]) > 0))
-        return f"Pixels that change here: {changed:,}." if changed else "Nothing that shows here changes."
+        return f"Pixels that change in this picture: {changed:,}." if changed else "Nothing changes in this picture."
 
     def _part_of(self, rect: Rect) -> Rect:
         """Of a large frame, the part nearest the middle of the viewer."""

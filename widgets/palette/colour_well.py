@@ -14,8 +14,13 @@ class ColourWell(QWidget):
         super().__init__()
         self._easel = easel
         self.setFixedSize(61, 50)
-        second = InkButton("Second colour", easel.inks[1], "Second colour: the right button paints with it", self)
-        first = InkButton("First colour", easel.inks[0], "First colour: the left button paints with it", self)
+        second, first = (
+            InkButton(name, ink, lambda: easel.editor.document, f"{name}: the {button} button paints with it", self)
+            for name, ink, button in (
+                ("Second colour", easel.inks[1], "right"),
+                ("First colour", easel.inks[0], "left"),
+            )
+        )
         self._buttons = first, second
         first.move(4, 2)
         second.move(23, 20)

@@ -1,14 +1,19 @@
 """A swatch of one ink, which opens a picker beside itself."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QMenu, QVBoxLayout, QWidget, QWidgetAction
 
-from core.inks import CLEAR, Ink
+from core.document import Document
+from core.inks import CLEAR, MAX_ENTRIES, Ink, entry_of
 from core.pixels import Rgba
 from widgets.controls import icon_button, named
 from widgets.pictures import checker_brush
 from widgets.theme import theme
+
+_POPUP_WIDTH = 340
 
 
 def fill_swatch(painter: QPainter, area: QRect, colour: Rgba) -> None:
@@ -21,8 +26,11 @@ def fill_swatch(painter: QPainter, area: QRect, colour: Rgba) -> None:
 class InkButton(QAbstractButton):
     chosen = Signal(object)  # an Ink, at every step of a drag in the picker
 
-    def __init__(self, name: str, ink: Ink, tip: str = "", parent: QWidget | None = None) -> None:
+    def __init__(
+        self, name: str, ink: Ink, document: Callable[[], Document], tip: str = "", parent: QWidget | None = None
+    ) -> None:
         super().__init__(parent)
+        self._document = document
         named(self, name, tip)
         self.ink = ink
         self.setFixedSize(34, 26)
@@ -40,20 +48,34 @@ class InkButton(QAbstractButton):
             fill_swatch(painter, self.rect().adjusted(2, 2, -2, -2), self.ink.colour)
 
     def _pop_up(self) -> None:
+        from core.commands.palette import colours_at_hand
         from widgets.palette.colour_picker import ColourPicker
+        from widgets.palette.swatch_grid import SwatchGrid
 
-        def choose(colour: Rgba) -> None:
-            picker.show_value(colour)
-            self.show_value(Ink(colour))
+        def choose(colour: Rgba, entry: int | None = None) -> None:
+            self.show_value(Ink(colour, entry))
+            show_choice()
             self.chosen.emit(self.ink)
 
+        def show_choice() -> None:
+            picker.show_value(self.ink.colour)
+            swatches.mark(entry_of(swatches.colours, self.ink), None)
+
+        document, swatches = self._document(), SwatchGrid("Colours to choose from", "Click to choose")
+        swatches.show_colours(colours_at_hand(document)[:MAX_ENTRIES])
+        swatches.setFixedSize(_POPUP_WIDTH, swatches.heightForWidth(_POPUP_WIDTH))
+        indexed = document.sheet.palette is not None
+        swatches.chosen.connect(lambda place, _: choose(swatches.colours[place], place if indexed else None))
         popup, holder = QMenu(self), QWidget()
         popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         picker = ColourPicker(icon_button("water-off-outline", "No colour: erases", lambda: choose(CLEAR.colour)))
-        picker.setMinimumSize(340, 120)
-        picker.show_value(self.ink.colour)
+        picker.setMinimumSize(_POPUP_WIDTH, 100)
+        show_choice()
         picker.picked.connect(choose)
-        QVBoxLayout(holder).addWidget(picker)
+        picker.entered.connect(popup.close)
+        column = QVBoxLayout(holder)
+        column.addWidget(picker)
+        column.addWidget(swatches)
         holder.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)  # or the menu would close at the first click
         action = QWidgetAction(popup)
         action.setDefaultWidget(holder)

@@ -23,6 +23,7 @@ from widgets.palette.recolouring import Recolouring
 from widgets.palette.swatch_grid import SwatchGrid
 from widgets.tasks import Task
 
+_HOW = "Click: first colour. Right-click: second colour. Double-click: recolour."
 _MOST_SHOWN = 512
 _SETTLE_MS = 300  # the colours in use are counted again once the pixels have been left alone this long
 
@@ -37,15 +38,13 @@ class PalettePanel(QWidget):
         self._timer.setSingleShot(True)
         self._live = icon_button("palette-swatch-outline", "Recolour")
         self._live.setText("Recolour")
-        self._live.setToolTip("While this is on, changing the colour changes it everywhere on the sheet")
+        self._live.setToolTip("Changing the colour changes it everywhere on the sheet, until you make another edit")
         self._live.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._live.setCheckable(True)
         self._picker = ColourPicker(self._live)
         self._title, self._used_title = label(role="heading"), label(role="heading")
-        self._held, self._used = (
-            SwatchGrid("Palette colours", movable=True),
-            SwatchGrid("Colours in use", movable=False),
-        )
+        self._held = SwatchGrid("Palette colours", f"{_HOW}\nDrag, or Ctrl with an arrow key: reorder.", movable=True)
+        self._used = SwatchGrid("Colours in use", _HOW)
         self._no_swatches = label("Add the first colour with +, or load a palette file.", "hint", wrap=True)
         more = icon_button("dots-horizontal", "More palette commands", lambda: self._menu(more.mapToGlobal(QPoint())))
         buttons = [action_button(actions[f"palette.{id}"]) for id in ("add", "remove", "sort", "load", "save")]
@@ -104,6 +103,8 @@ class PalettePanel(QWidget):
         self._easel.set_colour(ink)
 
     def _follow_change(self, change: Change) -> None:
+        if self._recolouring.overtaken:  # or the next colour that is mixed for a brush would repaint the sheet
+            self._live.setChecked(False)
         if Kind.PIXELS in change.kinds and self._counting:
             self._counting.cancel()
         if self.isVisible():

@@ -29,10 +29,15 @@ class Recolouring:
         self._trial: _Trial | None = None
         self._task: Task | None = None
 
+    @property
+    def overtaken(self) -> bool:
+        """The document is no longer what the last recolouring made of it."""
+        return self._trial is None or self._trial.shown is not self._editor.document
+
     def change(self, ink: Ink, colour: Rgba) -> Ink:
         """What `ink` has become. Changes in a row are one undo step."""
         editor, tab, trial = self._editor, self._editor.tab, self._trial
-        if trial is None or trial.shown is not editor.document or trial.latest != ink:
+        if trial is None or self.overtaken or trial.latest != ink:
             trial = self._trial = _Trial(editor.document, self._in_sheet(ink), editor.document, ink)
         elif self._task:
             self._task.cancel()

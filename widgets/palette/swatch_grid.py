@@ -14,7 +14,6 @@ from widgets.theme import theme
 from widgets.viewer.frame_marks import outline_pen
 
 _PITCH = 21
-_HOW = "Click: first colour. Right-click: second colour. Double-click: recolour."
 
 
 class SwatchGrid(QWidget):
@@ -23,13 +22,13 @@ class SwatchGrid(QWidget):
     moved = Signal(int, int)
     menu_wanted = Signal(QPoint)
 
-    def __init__(self, name: str, movable: bool) -> None:
+    def __init__(self, name: str, how: str, movable: bool = False) -> None:
         super().__init__()
-        named(self, name, _HOW)
+        named(self, name, how)
         self.colours: Sequence[Rgba] = ()
         self._keyed: Collection[int] = ()
         self._marks: Sequence[int | None] = (None, None)
-        self._movable = movable
+        self._how, self._movable = how, movable
         self._dragged: int | None = None
         self._over: int | None = None
         policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Minimum)
@@ -59,8 +58,8 @@ class SwatchGrid(QWidget):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (place := self._place_at(event.pos())) is not None:
             key = ", the key" if place in self._keyed else ""
-            how = f"{_HOW}\nDrag, or Ctrl with an arrow key: reorder." if self._movable else _HOW
-            QToolTip.showText(event.globalPos(), f"{place}: #{hex_text(self.colours[place])}{key}\n{how}", self)
+            tip = f"{place}: #{hex_text(self.colours[place])}{key}\n{self._how}"
+            QToolTip.showText(event.globalPos(), tip, self)
             return True
         return super().event(event)
 
