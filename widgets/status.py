@@ -24,6 +24,7 @@ class StatusBar(QStatusBar):
         self._hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._pixel, self._summary, self._zoom, self._work = label(), label(role="hint"), label(), label()
         self._pixel.setAccessibleName("Under the pointer")
+        self._layer = named(label(), "Current layer", "The layer that the tools work on")
         self._bar = named(QProgressBar(), "Progress")
         self._bar.setTextVisible(False)
         self._bar.setFixedSize(120, 8)
@@ -34,7 +35,7 @@ class StatusBar(QStatusBar):
         self.setSizeGripEnabled(False)
         self.setContentsMargins(6, 0, 6, 0)
         self.addWidget(self._hint, 1)
-        self.addPermanentWidget(row(self._progress, self._pixel, self._summary, self._zoom, spacing=16))
+        self.addPermanentWidget(row(self._progress, self._pixel, self._layer, self._summary, self._zoom, spacing=16))
         self._progress.hide()
         _reserve(self._zoom, "12800%")
 
@@ -60,6 +61,9 @@ class StatusBar(QStatusBar):
         frames = f"{selected:,} of {count:,}" if selected else f"{count:,}"
         mode = "indexed" if sheet.palette else "RGBA"
         self._summary.setText(f"{sheet.size.w}×{sheet.size.h} {mode}, {frames} frame{'s' * (count != 1)}")
+        name = sheet.layers[self._editor.selection.layer].name
+        self._layer.setText(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 120))
+        self._layer.setVisible(len(sheet.layers) > 1)
 
     def _show_pixel(self, pointer: Pointer | None) -> None:
         inside = pointer and self._editor.document.sheet.rect.contains(pointer.pixel)

@@ -1,5 +1,6 @@
 """New sheets, new frames, and the commands that lay a sheet out again."""
 
+from collections.abc import Callable
 from functools import partial
 
 from app.window import Window
@@ -26,7 +27,7 @@ def install(window: Window) -> None:
     tip = "Give this step its own copy of a frame that other steps show too"
     framed("frame.make_unique", "Make Frame Unique", partial(_make_unique, window), group=3, tip=tip)
     tip = "A new animation, which starts with a blank frame on a new row of the sheet"
-    framed("frame.new_row", "New Row", partial(_new_row, window), group=4, tip=tip, contexts=())
+    framed("frame.new_row", "New Animation Row", partial(_new_row, window), group=4, tip=tip, contexts=())
     window.ui_actions.route("edit.duplicate", window.viewer, partial(insert, True), last=True)
 
     def ask_for_cells(reorder: bool) -> None:
@@ -42,8 +43,8 @@ def install(window: Window) -> None:
     sheet = partial(add, menu="Sheet", group=60)
     cells = partial(sheet, enabled=lambda: editor.document.frames)
     cells("sheet.resize_cells", "Resize Cells…", partial(ask_for_cells, False), keys="Ctrl+Alt+C")
-    cells("sheet.lay_out", "Lay Out Again…", partial(ask_for_cells, True))
-    sheet("sheet.scale", "Scale…", partial(ask_for_size, True), keys="Ctrl+Alt+I")
+    cells("sheet.lay_out", "Lay Out Frames Again…", partial(ask_for_cells, True))
+    sheet("sheet.scale", "Scale Sheet…", partial(ask_for_size, True), keys="Ctrl+Alt+I")
     sheet("sheet.extend", "Extend Sheet…", partial(ask_for_size, False))
 
 
@@ -75,28 +76,35 @@ def _insert(window: Window, copy: bool, before: bool = False) -> None:
     def insert(document: Document) -> Document:
         return insert_frame(document, like.id, animation, at, copy, before)
 
-    editor.apply_slowly("New frame", insert, lambda: _go_to(window, animation, at))
+    editor.apply_slowly("New frame", insert, _arrival(window, animation, at))
 
 
 def _new_row(window: Window) -> None:
     editor, like = window.editor, window.easel.frame
     if like is not None:
-        arrive = partial(_go_to, window, len(editor.document.animations), 0)
-        editor.apply_slowly("New row", lambda document: start_animation(document, like.id), arrive)
+        arrive = _arrival(window, len(editor.document.animations), 0)
+        editor.apply_slowly("New animation row", lambda document: start_animation(document, like.id), arrive)
 
 
 def _make_unique(window: Window) -> None:
     animation, step = window.editor.selection.animation, window.easel.step
     if step is None:
         raise Refusal("Select the step in the timeline that should have a frame of its own")
-    arrive = partial(_go_to, window, animation, step)
+    arrive = _arrival(window, animation, step)
     window.editor.apply_slowly("Make frame unique", lambda document: make_unique(document, animation, step), arrive)
 
 
-def _go_to(window: Window, animation: int, step: int) -> None:
-    document = window.editor.document
-    frame = document.frames[document.animations[animation].steps[step].frame]
-    window.editor.select(animation=animation, steps=(step,), frames=(frame.id,))
-    if not window.playback.playing:
-        window.playback.show_step(step)
-    window.viewer.reveal(frame.rect)
+def _arrival(window: Window, animation: int, step: int) -> Callable[[], None]:
+    """What goes to a step once it has been made. The selection is noted now, since the frames may move under it."""
+    carry_selection = window.easel.selection_carrier()
+
+    def arrive() -> None:
+        document = window.editor.document
+        frame = document.frames[document.animations[animation].steps[step].frame]
+        window.editor.select(animation=animation, steps=(step,), frames=(frame.id,))
+        carry_selection(frame)
+        if not window.playback.playing:
+            window.playback.show_step(step)
+        window.viewer.reveal(frame.rect)
+
+    return arrive

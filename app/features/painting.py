@@ -21,9 +21,14 @@ _SWITCHES = {
         "link-variant",
         "Repeat each edit, at the same place from the pivot, in the selected frames or else in the whole animation",
     ),
-    "in_frame": ("Stay Inside the Frame", "", "crop-free", "A stroke or fill keeps to the frame in which it begins"),
-    "mirror_x": ("Mirror Left and Right", "", "reflect-horizontal", "Paint both sides of the frame's middle"),
-    "mirror_y": ("Mirror Top and Bottom", "", "reflect-vertical", "Paint above and below the frame's middle"),
+    "in_frame": (
+        "Keep Paint Inside the Frame",
+        "",
+        "crop-free",
+        "A stroke or fill keeps to the frame in which it begins",
+    ),
+    "mirror_x": ("Mirror Strokes Left and Right", "", "reflect-horizontal", "Paint both sides of the frame's middle"),
+    "mirror_y": ("Mirror Strokes Top and Bottom", "", "reflect-vertical", "Paint above and below the frame's middle"),
 }
 
 
@@ -104,10 +109,12 @@ def _add_pixel_edits(window: Window, hand: Hand) -> None:
     tip = "Paint the selected pixels with the first colour"
     selected("pixels.fill", "Fill Selection", hand.fill, group=30, keys="F", tip=tip, contexts=())
     turn = partial(add, group=31, tip="The selected pixels, or else the current frame's art")
-    turn("pixels.flip_x", "Flip Horizontally", partial(hand.flip, True), keys="Shift+H", icon="flip-horizontal")
-    turn("pixels.flip_y", "Flip Vertically", partial(hand.flip, False), keys="Shift+V", icon="flip-vertical")
-    turn("pixels.rotate_right", "Rotate Right", partial(hand.rotate, True), keys="Ctrl+R", icon="rotate-right")
-    turn("pixels.rotate_left", "Rotate Left", partial(hand.rotate, False), keys="Ctrl+Shift+R", icon="rotate-left")
+    turn("pixels.flip_x", "Flip Pixels Horizontally", partial(hand.flip, True), keys="Shift+H", icon="flip-horizontal")
+    turn("pixels.flip_y", "Flip Pixels Vertically", partial(hand.flip, False), keys="Shift+V", icon="flip-vertical")
+    turn("pixels.rotate_right", "Rotate Pixels Right", partial(hand.rotate, True), keys="Ctrl+R", icon="rotate-right")
+    turn(
+        "pixels.rotate_left", "Rotate Pixels Left", partial(hand.rotate, False), keys="Ctrl+Shift+R", icon="rotate-left"
+    )
 
 
 def _route_clipboard(window: Window, hand: Hand) -> None:

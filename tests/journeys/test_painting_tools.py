@@ -41,9 +41,9 @@ def test_two_colours_the_picker_and_the_frames_edge(painter):
     painter.stroke((0, 0), (7, 0))
     painter.stroke((5, 1), button=RIGHT)
     painter.stroke((5, 1), modifiers=ALT)
-    painter.click("Stay Inside the Frame")
+    painter.click("Keep Paint Inside the Frame")
     painter.stroke((2, 2), (5, 2))
-    painter.click("Mirror Left and Right")
+    painter.click("Mirror Strokes Left and Right")
     painter.stroke((4, 3))
     assert rows(painter) == ["bbbb....", ".....r..", "..rrrr..", "....r..r"]
 

@@ -115,7 +115,7 @@ class MarkTool(PixelTool):
 
     def key_press(self, event: QKeyEvent) -> bool:
         if event.key() != Qt.Key.Key_Escape:
-            return False
+            return super().key_press(event)
         gesture, self._gesture = self._gesture, None
         if gesture is None:
             self._easel.select_region(None)

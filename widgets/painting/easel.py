@@ -16,7 +16,7 @@ from core.region import Region
 from core.starter_colours import STARTER_COLOURS
 from core.tools.picker import FIGURE_INK
 from core.tools.selection import PixelSelection
-from core.tools.target import Target, frame_holding, place_at
+from core.tools.target import Target, frame_holding, place_at, shift_between
 from widgets.editor import Editor
 from widgets.playback import Playback
 from widgets.tab import Tab
@@ -48,10 +48,12 @@ class Easel(QObject):
         self._selections: WeakKeyDictionary[Tab, PixelSelection] = WeakKeyDictionary()
         self._tab = editor.tab  # the one that the last change was in
         self._visited: int | None = None
+        self._chosen = editor.selection.frames
         self._aim: object = None
         self._linked: tuple[object, object, dict[int, Frame]] = (None, None, {})
         editor.changed.connect(self._follow_change)
         editor.selection_changed.connect(self._follow_aim)
+        editor.selection_changed.connect(self._follow_frame)
         viewer.view_changed.connect(self._follow_aim)
         viewer.view_changed.connect(self.inks_changed)
 
@@ -147,7 +149,19 @@ class Easel(QObject):
             self._visited, chosen = frame.id, self.editor.selection.frames
             kept = frame.id in chosen or (self.switches.across and len(chosen) > 1)
             show_in_preview(self.editor, self.playback, frame.id)
-            self.editor.select(frames=chosen if kept else (frame.id,))
+            self._chosen = chosen if kept else (frame.id,)  # a tool on another frame does not fetch the selection
+            self.editor.select(frames=self._chosen)
+
+    def selection_carrier(self) -> Callable[[Frame], None]:
+        """What puts the selection, as it is now, at the same place in another frame; unless it spans frames."""
+        region = self.pixels.region
+        home = frame_holding(self.editor.document, region.rect) if region else None
+
+        def carry(frame: Frame) -> None:
+            if region and home and home is not frame and region.rect.w <= home.rect.w and region.rect.h <= home.rect.h:
+                self.select_region(region.moved(*shift_between(home, frame)))
+
+        return carry
 
     def target_at(self, at: Point, reach: int = 0) -> Target:
         """For a tool that is set down here."""
@@ -188,9 +202,16 @@ class Easel(QObject):
     def _follow_change(self, change: Change) -> None:
         switched, self._tab = self._tab is not self.editor.tab, self.editor.tab
         region = self.pixels.region
+        self._chosen = self.editor.selection.frames
         self.pixels.follow(self.editor.document, resized=Kind.SIZE in change.kinds and not switched)
         if switched or self.pixels.region is not region:
             self.region_changed.emit()
+
+    def _follow_frame(self) -> None:
+        """The selection goes along to a frame that is stepped to. In focus mode it moves with the view instead."""
+        before, self._chosen = self._chosen, self.editor.selection.frames
+        if self._chosen != before and len(self._chosen) == 1 and self.focus is None:
+            self.selection_carrier()(self.editor.document.frames[self._chosen[0]])
 
     def _follow_aim(self) -> None:
         """What floats belongs to one layer and one set of frames, so choosing others puts it down."""

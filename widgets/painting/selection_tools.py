@@ -85,7 +85,7 @@ class Move(PixelTool):
             self._easel.select_region(None)
             return True
         if key not in _NUDGES or (self._easel.pixels.region is None and type(self) is not Move):
-            return False
+            return super().key_press(event)
         if not event.isAutoRepeat():  # a held key is one undo step
             self._nudge = object()
         far = _LONG_NUDGE if Qt.KeyboardModifier.ShiftModifier in event.modifiers() else 1

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
 from core.tools.flood import Likeness
@@ -15,6 +15,12 @@ from widgets.painting.easel import Easel
 from widgets.viewer.tool import ViewerTool
 
 _MODES = ("paint.across", "view.focus", "mask.paint")
+_ARROWS = {
+    Qt.Key.Key_Left: "play.previous",
+    Qt.Key.Key_Right: "play.next",
+    Qt.Key.Key_Up: "layer.above",
+    Qt.Key.Key_Down: "layer.below",
+}
 
 
 class PixelTool(ViewerTool):
@@ -28,6 +34,14 @@ class PixelTool(ViewerTool):
     def controls(self) -> list[QWidget]:
         """The tool's own options, which come before the shared ones."""
         return []
+
+    def key_press(self, event: QKeyEvent) -> bool:
+        """With Shift, the arrows are left to pan."""
+        id = _ARROWS.get(Qt.Key(event.key()))
+        if id is None or Qt.KeyboardModifier.ShiftModifier in event.modifiers():
+            return False
+        self._actions[id].trigger()
+        return True
 
     def options(self) -> QWidget:
         own = self.controls()

@@ -1,0 +1,94 @@
+"""What an artist who comes from another pixel editor does without thinking."""
+
+from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QApplication
+
+from core.geometry import Rect
+from tests.core.painting.sheets import COLOURS, picture, text_of
+from tests.journeys.painter import choose_colour, new_sheet, shown_at, swatch
+
+RED, GREEN, BLUE = (COLOURS[letter] for letter in "rgb")
+
+
+def dot(artist, columns):
+    """Blank frames of 4x4, and a red pixel at 1, 1 of the first."""
+    new_sheet(artist, cell=4, columns=columns)
+    choose_colour(artist, RED)
+    artist.stroke((1, 1))
+
+
+def test_nudging_after_a_new_frame_moves_the_copy_and_not_the_original(artist):
+    dot(artist, columns=1)
+    artist.keys("M")
+    artist.stroke((0, 0), (1, 1))
+    artist.keys("Alt+N", "Right", "Alt+N", "Right")
+    assert text_of(artist.document).split()[1] == ".r.." + "..r." + "...r"
+
+
+def test_the_selection_goes_to_a_frame_that_is_stepped_to_but_not_to_one_that_is_painted(artist):
+    dot(artist, columns=3)
+    pixels = artist.window.easel.pixels
+    artist.keys("Return", "M")
+    artist.stroke((0, 0), (1, 1))
+    artist.keys(".")
+    assert pixels.region.rect == Rect(4, 0, 2, 2)
+    artist.keys("B")
+    artist.stroke((8, 0))
+    assert pixels.region.rect == Rect(4, 0, 2, 2)
+    artist.keys("Ctrl+A", "Ctrl+A", ",")
+    assert pixels.region.rect == artist.document.sheet.rect
+
+
+def test_arrows_step_through_frames_and_layers_and_the_layer_is_named(artist):
+    dot(artist, columns=3)
+    artist.keys("Return")
+    artist.stroke((0, 0))
+    artist.keys("Shift+N", "Right", "Right", "Left")
+    assert artist.window.easel.frame.rect.x == 4
+    assert artist.find("Current layer").text() == "Layer 2"
+    artist.keys("Down")
+    assert artist.find("Current layer").text() == "Layer 1"
+    before = artist.on_sheet(0, 0)
+    artist.keys("Shift+Right")
+    assert artist.on_sheet(0, 0).x() < before.x()
+
+
+def test_a_colour_mixed_after_painting_does_not_recolour_the_sheet(artist):
+    dot(artist, columns=1)
+    artist.click("Recolour")
+    choose_colour(artist, GREEN)
+    artist.stroke((2, 2))
+    choose_colour(artist, BLUE)
+    assert shown_at(artist, 1, 1) == shown_at(artist, 2, 2) == GREEN
+
+
+def test_replacing_a_colour_that_is_clicked_with_one_of_the_swatches(artist):
+    dot(artist, columns=2)
+    artist.stroke((6, 3))
+    choose_colour(artist, BLUE)
+    artist.stroke((2, 1))
+
+    def fill_in(dialog):
+        view = artist.find("Before")
+        artist.wait(lambda: not view.drawn.isEmpty())
+        artist.drag(view, view.drawn.topLeft() + QPointF(1.5, 1.5) * view.drawn.width() / 4)
+        artist.click("To")
+        popup = QApplication.activePopupWidget()
+        grid = artist.find("Colours to choose from", popup)
+        artist.drag(grid, swatch(grid, 7))
+        popup.close()
+        artist.click("Apply", dialog)
+
+    with artist.answering(fill_in):
+        artist.keys("Shift+R")
+    assert shown_at(artist, 1, 1) == shown_at(artist, 6, 3) == artist.document.swatches[7]
+    assert shown_at(artist, 2, 1) == BLUE
+
+
+def test_bleeding_an_indexed_sheet_offers_to_convert_it(artist):
+    before = picture(artist.document)
+    artist.menu("cleanup.bleed")
+    artist.click("Convert to RGBA")
+    artist.settle()
+    assert artist.document.sheet.palette is None
+    assert (picture(artist.document) == before).all()
