@@ -24,6 +24,7 @@ def test_a_rebound_key_is_taken_from_its_old_command(artist):
         field.setFocus()
         QTest.keyClick(field, Qt.Key.Key_K)
         artist.wait(lambda: artist.window.ui_actions["tool.key"].shortcut().isEmpty())
+        assert field.hasFocus()
         artist.click("Close")
 
     with artist.answering(rebind):

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QDialog, QKeySequenceEdit, QPushButton, QVBoxLayou
 
 from widgets.actions import Actions
 from widgets.controls import label, named, row
+from widgets.questions import ask
 from widgets.shortcuts.action_list import ActionList
 
 
@@ -50,7 +51,7 @@ class ShortcutEditor(QDialog):
 
     def _show_keys(self) -> None:
         id = self._commands.current
-        self._keys.setEnabled(id is not None)
+        self._keys.setEnabled(id is not None or self._keys.hasFocus())  # a refill must not push the focus on to None
         self._keys.setKeySequence(self._actions[id].shortcut() if id else QKeySequence())
 
     def _take_keys(self) -> None:
@@ -65,6 +66,8 @@ class ShortcutEditor(QDialog):
             self._commands.refill(keep=id)
 
     def _reset_all(self) -> None:
+        if not ask(self, "Put every shortcut back to its default?", "The keys that you chose are lost.", "Reset All"):
+            return
         self._actions.reset_keys()
         self._said.setText("Every shortcut is back to its default.")
         self._commands.refill(keep=self._commands.current)
