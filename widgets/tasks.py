@@ -72,6 +72,7 @@ class Tasks(QObject):
         self._lanes.clear()
 
     def _deliver(self, task: Task, future: "Future[Any]") -> None:
+        task.label = ""  # `done` may ask a question, behind which no progress should show
         try:
             result = future.result()
             if not task.progress.cancelled:
