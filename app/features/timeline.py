@@ -222,10 +222,13 @@ def _add_animation_edits(window: Window, animations: AnimationEdits, listing: An
     editor = window.editor
     add = partial(window.ui_actions.add, menu="Animation", enabled=lambda: editor.animation, contexts=("animations",))
 
-    def create() -> None:
-        animations.create(editor.selection.frames)
+    def rename() -> None:
         window.timeline_dock.show()
         listing.rename()
+
+    def create() -> None:
+        animations.create(editor.selection.frames)
+        rename()
 
     def choose(way: int) -> None:
         animations.choose((animations.index + way) % len(editor.document.animations))
@@ -242,7 +245,7 @@ def _add_animation_edits(window: Window, animations: AnimationEdits, listing: An
         enabled=None,
         contexts=("animations", "sheet"),
     )
-    add("animation.rename", "Rename Animation", listing.rename, group=11, icon="rename-box")
+    add("animation.rename", "Rename Animation", rename, group=11, keys="F2", icon="rename-box")
     add("animation.duplicate", "Duplicate Animation", animations.duplicate, group=12, icon="content-duplicate")
     tip = "Add a copy that faces the other way: walk left from walk right"
     add("animation.mirror", "Mirror Animation", animations.mirror, group=13, icon="reflect-horizontal", tip=tip)

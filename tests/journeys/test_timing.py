@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QLabel, QListWidget
 
 from core.formats import loom
 from core.progress import Progress
@@ -350,3 +350,17 @@ def test_steps_dragged_with_ctrl_or_alt_are_copied(artist, tmp_path):
     assert artist.editor.selection.steps == (4,)
     artist.drag(hands.track, hands.on_step(2), hands.on_step(1), hands.on_edge(0), modifiers=ALT)
     assert hands.frames == [2, 0, 1, 2, 3, 0, 1, 4, 5]
+
+
+def test_f2_renames_the_animation_unless_a_box_has_the_focus(artist, tmp_path):
+    hands = open_walk(artist, tmp_path)
+    artist.stroke((16, 16))
+    artist.keys("F2")
+    hands.type("stroll")
+    panel = artist.panel("Frame")
+    artist.click("Add Box", panel)
+    artist.settle()
+    panel.findChild(QListWidget).setFocus()
+    artist.keys("F2")
+    hands.type("body")
+    assert (hands.names, [box.name for box in artist.document.frames[0].boxes]) == (["stroll"], ["body"])

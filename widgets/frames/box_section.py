@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
@@ -67,11 +67,13 @@ class BoxSection(QWidget):
         self._rect.setVisible(bool(names))
         self._advice.setVisible(bool(frames) and not names)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_F2:
+    def event(self, event: QEvent) -> bool:
+        if not (isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_F2):
+            return super().event(event)
+        event.accept()  # of a ShortcutOverride, this keeps F2 from renaming the animation
+        if event.type() == QEvent.Type.KeyPress:
             self._begin_renaming()
-        else:
-            super().keyPressEvent(event)
+        return True
 
     def _begin_renaming(self) -> None:
         if self._list.currentRow() >= 0:
