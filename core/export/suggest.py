@@ -48,6 +48,8 @@ def suggested_output(job: ExportJob, folder: Path, name: str, inputs: Collection
     format = format_of(job)
     stem = name + _ENDINGS.get(format.family, "") + ("-stage" if job.stage_seconds else "")
     suffixes = [*format.suffixes[:1], *([".png"] if format.family is Family.ATLAS else [])] or [""]
+    if format.family is Family.MASK and any(path.suffix.lower() == ".bmp" for path in inputs):
+        suffixes = [".bmp"]  # whatever reads the sheet must read its mask
     taken = {file_key(path) for path in inputs if path.stem.casefold() == stem.casefold()}
     if any(file_key(folder / (stem + suffix)) in taken for suffix in suffixes):
         stem += _ENDINGS_BESIDE_AN_INPUT.get(format.family, "-export")

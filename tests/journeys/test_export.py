@@ -186,6 +186,14 @@ def test_a_mask_is_shown_with_its_sprite_and_the_result(artist, sheet):
     assert (np.array(Image.open(sheet.with_name("hero_24x24-sprite.bmp")))[~figure] == 255).all()
 
 
+def test_the_mask_of_a_bmp_is_a_bmp(artist, sheet):
+    Image.open(sheet).save(bmp := sheet.with_name("old.bmp"))
+    artist.drop(bmp)
+    job = open_dialog(artist, "file.export_mask").job
+    assert (job.output.name, job.sprite) == ("old-mask.bmp", "old-sprite.bmp")
+    artist.click("Cancel")
+
+
 def test_a_file_that_is_there_is_replaced_only_if_the_artist_says_so(artist, sheet):
     precious = sheet.with_name("atlas.png")
     precious.write_text("other work")
