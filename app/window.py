@@ -82,6 +82,7 @@ class Window(QMainWindow):
     def add_panel(self, name: str, build: Callable[[], QWidget]) -> None:
         """A tab under the preview, built when it is first shown. It gets show and hide events as it comes and goes."""
         self.panels[name] = PanelDock(name, build)
+        self.panels[name].leaving_with_focus.connect(self.viewer.setFocus)
         self.ui_actions.add(
             f"panel.{name.lower()}", f"{name} Panel", lambda: self.show_panel(name), menu="View/Panels", group=70
         )

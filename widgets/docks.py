@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QDockWidget, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QDockWidget, QScrollArea, QVBoxLayout, QWidget
 
 from widgets.theme import theme
 
@@ -40,6 +40,8 @@ class Dock(QDockWidget):
 class PanelDock(Dock):
     """Builds its content when first seen, and hides it while another tab is in front, which Qt does not."""
 
+    leaving_with_focus = Signal()  # unless the focus is taken now, Qt hands it to any control, even a text field
+
     def __init__(self, name: str, build: Callable[[], QWidget]) -> None:
         holder = QWidget()
         super().__init__(name, holder)
@@ -64,4 +66,6 @@ class PanelDock(Dock):
     def _follow_visibility(self, visible: bool) -> None:
         if visible and self._scroller.widget() is None:
             self._scroller.setWidget(self._build())
+        if not visible and (focused := QApplication.focusWidget()) and self.isAncestorOf(focused):
+            self.leaving_with_focus.emit()
         self._scroller.setVisible(visible)
