@@ -92,3 +92,23 @@ def test_bleeding_an_indexed_sheet_offers_to_convert_it(artist):
     artist.settle()
     assert artist.document.sheet.palette is None
     assert (picture(artist.document) == before).all()
+
+
+def test_undoing_a_recolouring_takes_back_the_colour_in_hand(artist):
+    artist.panel("Palette")
+    grid, palette = artist.find("Palette colours"), artist.document.sheet.palette
+    artist.drag(grid, swatch(grid, 5))
+    artist.click("Recolour")
+    choose_colour(artist, BLUE)
+    artist.keys("Ctrl+Z", "B")
+    artist.stroke((3, 3))
+    assert (artist.document.sheet.palette, shown_at(artist, 3, 3)) == (palette, palette[5])
+
+
+def test_tool_keys_work_after_leaving_a_panel_that_had_the_focus(artist):
+    artist.stroke((20, 20))
+    artist.panel("Palette")
+    artist.find("Hex colour").setFocus()
+    artist.panel("Frame")
+    artist.keys("B")
+    assert artist.viewer.tool.id == "pencil"

@@ -22,7 +22,7 @@ from widgets.editor import QUICK_PIXELS
 from widgets.painting.brush_cursor import BrushCursor
 from widgets.painting.easel import Easel
 from widgets.painting.explanations import explain_ink, explain_miss, explain_no_frame
-from widgets.painting.tool import PixelTool, switch
+from widgets.painting.tool import PixelTool, switch, worded
 from widgets.viewer.viewport import Viewport
 
 
@@ -70,7 +70,7 @@ class MarkTool(PixelTool):
         self._size_box.show_value(self.brush.size)
         self._size_box.valueChanged.connect(lambda size: self.set_brush(size=size))
         tip = "Off, the brush is round"
-        square = switch("square", "Square brush", tip, False, lambda on: self.set_brush(round=not on))
+        square = switch("square-outline", "Square brush", tip, False, lambda on: self.set_brush(round=not on))
         return [self._size_box, label(" "), square]
 
     def deactivate(self) -> None:
@@ -176,7 +176,7 @@ class Pencil(MarkTool):
         pressure = "A lighter touch of the pen makes the brush smaller"
         return [
             *super().controls(),
-            switch("stairs", "Pixel-perfect", corners, False, lambda on: self.set_brush(pixel_perfect=on)),
+            worded(switch("stairs", "Pixel-perfect", corners, False, lambda on: self.set_brush(pixel_perfect=on))),
             switch("draw", "Pen pressure", pressure, True, lambda on: self.set_brush(pressure=on)),
         ]
 
@@ -214,7 +214,7 @@ class Rectangle(Line):
         def fill(on: bool) -> None:
             self.filled = on
 
-        return [*super().controls(), switch("texture-box", "Filled", "Paint the inside too", False, fill)]
+        return [*super().controls(), worded(switch("texture-box", "Filled", "Paint the inside too", False, fill))]
 
 
 class Ellipse(Rectangle):

@@ -206,6 +206,15 @@ class Easel(QObject):
         self.pixels.follow(self.editor.document, resized=Kind.SIZE in change.kinds and not switched)
         if switched or self.pixels.region is not region:
             self.region_changed.emit()
+        if Kind.PALETTE in change.kinds and not switched:
+            self._follow_palette()
+
+    def _follow_palette(self) -> None:
+        """An entry that is in hand stays in hand when its colour changes, as by an undo or a palette swap."""
+        palette = self.editor.document.sheet.palette or ()
+        for place, ink in enumerate(self.colours):
+            if ink.entry is not None and ink.entry < len(palette) and ink.colour not in palette:
+                self.set_colour(Ink(palette[ink.entry], ink.entry), secondary=bool(place))
 
     def _follow_frame(self) -> None:
         """The selection goes along to a frame that is stepped to. In focus mode it moves with the view instead."""

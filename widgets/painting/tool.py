@@ -66,8 +66,8 @@ class _Strip(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         style = Qt.ToolButtonStyle
         for button in self._modes:
-            worded = self.width() >= self._wanted
-            button.setToolButtonStyle(style.ToolButtonTextBesideIcon if worded else style.ToolButtonIconOnly)
+            roomy = self.width() >= self._wanted
+            button.setToolButtonStyle(style.ToolButtonTextBesideIcon if roomy else style.ToolButtonIconOnly)
         self._row.setGeometry(self.rect())
 
 
@@ -104,10 +104,17 @@ def switch(icon: str, name: str, tip: str, on: bool, toggled: Callable[[bool], o
     return button
 
 
+def worded(button: QToolButton) -> QToolButton:
+    """For a switch that artists look for by its name."""
+    button.setText(button.accessibleName())
+    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return button
+
+
 def _divider() -> QFrame:
     line = QFrame()
     line.setFixedSize(9, 18)
-    line.setStyleSheet("border-left: 1px solid palette(button); margin-left: 4px")
+    line.setStyleSheet("background: palette(mid); margin: 0 4px")
     return line
 
 
