@@ -92,8 +92,12 @@ def window_rates(window, count):
 
 
 def compare_crowds(window):
-    theirs, at_most = largest(pygame_fps), pygame_fps(MAX_CROWD)
-    load_pygame().display.quit()
+    results = []
+    for through_gpu in "01":  # with a software driver SDL's default, the GPU, is much the slower
+        os.environ["SDL_FRAMEBUFFER_ACCELERATION"] = through_gpu
+        results.append((largest(pygame_fps), pygame_fps(MAX_CROWD)))
+        load_pygame().display.quit()
+    theirs, at_most = max(results)
     print(f"pygame-ce holds 60 FPS with {theirs:,} actors; with {MAX_CROWD:,} it shows {at_most:.1f} FPS")
     window.ui_actions["stage.full_screen"].trigger()
     for name in ("raster", "OpenGL"):
