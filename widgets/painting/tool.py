@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QFrame, QToolButton, QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from core.tools.flood import Likeness
 from widgets.actions import Actions
@@ -50,7 +50,7 @@ class PixelTool(ViewerTool):
                 box.lineEdit().returnPressed.connect(self._viewer.setFocus)
         switches = [action_button(self._actions[id]) for id in self.switches]
         modes = [action_button(self._actions[id], with_text=True) for id in _MODES]
-        return _Strip([widget for group in (own, switches) if group for widget in (*group, _divider())], modes)
+        return _Strip([widget for group in (own, switches) if group for widget in (*group, _gap())], modes)
 
 
 class _Strip(QWidget):
@@ -111,11 +111,10 @@ def worded(button: QToolButton) -> QToolButton:
     return button
 
 
-def _divider() -> QFrame:
-    line = QFrame()
-    line.setFixedSize(9, 18)
-    line.setStyleSheet("background: palette(mid); margin: 0 4px")
-    return line
+def _gap() -> QWidget:
+    gap = QWidget()
+    gap.setFixedWidth(9)
+    return gap
 
 
 def _load_flooding() -> None:
