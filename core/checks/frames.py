@@ -13,6 +13,7 @@ from core.commands.steps import delete_steps
 from core.commands.values import delete_frames
 from core.document import Document
 from core.progress import Progress
+from core.slicing.cut import CAPTION
 
 _HABIT = 3  # what a sheet does so many times, it does on purpose
 
@@ -44,7 +45,8 @@ def check_unused(survey: Survey) -> Iterator[Finding]:
     stills = 2 * np.count_nonzero(unused) > len(unused)
     for number in np.flatnonzero(unused & (survey.ink > 0)).tolist():
         frame = survey.index.frames[number]
-        yield Finding(Flaw.UNUSED, "no animation shows it", bool(stills), (ANIMATE, DELETE), frame.id, frame.rect)
+        minor = bool(stills) or frame.name == CAPTION
+        yield Finding(Flaw.UNUSED, "no animation shows it", minor, (ANIMATE, DELETE), frame.id, frame.rect)
 
 
 def check_duplicates(survey: Survey) -> Iterator[Finding]:
@@ -122,9 +124,9 @@ def _dropped(document: Document, findings: Sequence[Finding], progress: Progress
 MERGE = Fix(
     "Merge", "Show the first of them in its place, and delete this frame. The animation looks the same", _merged
 )
-DROP = Fix("Drop step", "Delete this frame and the step that stalls. The animation gets shorter", _dropped)
+DROP = Fix("Drop Step", "Delete this frame and the step that stalls. The animation gets shorter", _dropped)
 DELETE = Fix(
-    "Delete frame",
+    "Delete Frame",
     "Delete the frame and its steps. The sheet's pixels stay",
     lambda document, findings, _: delete_frames(document, _ids(findings)),
 )

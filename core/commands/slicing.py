@@ -23,13 +23,13 @@ def cut_automatically(document: Document, file_name: str) -> Document:
     from core.slicing.detect import best_cut  # a given grid needs none of the detector
 
     picture = Picture.of(document)
-    return _applied(document, best_cut(picture, file_name), picture.ink)
+    return _found(document, best_cut(picture, file_name), picture)
 
 
 def cut_as_suggested(document: Document, grid: Grid) -> Document:
     """Unlike a grid that the artist gives, this makes no frames of cells that hold only grid lines."""
     picture = Picture.of(document)
-    return _applied(document, grid_cut(picture.art, grid), picture.ink)
+    return _found(document, grid_cut(picture.art, grid), picture)
 
 
 def cut_in_shape(document: Document, shape: Shape, file_name: str) -> Document:
@@ -37,7 +37,7 @@ def cut_in_shape(document: Document, shape: Shape, file_name: str) -> Document:
     from core.slicing.detect import best_grid
 
     picture = Picture.of(document)
-    return _applied(document, grid_cut(picture.art, best_grid(picture, shape, file_name)), picture.ink)
+    return _found(document, grid_cut(picture.art, best_grid(picture, shape, file_name)), picture)
 
 
 def cut_by_islands(document: Document, distance: int | None = None) -> Document:
@@ -50,7 +50,13 @@ def cut_by_islands(document: Document, distance: int | None = None) -> Document:
     if not picture.art.any():
         raise Refusal("There is nothing on the sheet to find sprites in.")
     islands = found_sprites(picture)[0] if distance is None else islands_within(picture.shapes, distance)
-    return _applied(document, loose_cut(picture, islands.rects), picture.ink)
+    return _found(document, loose_cut(picture, islands.rects), picture)
+
+
+def _found(document: Document, cut: Cut, picture: Picture) -> Document:
+    from core.slicing.captions import with_captions
+
+    return _applied(document, with_captions(cut, picture), picture.ink)
 
 
 def _applied(document: Document, cut: Cut, ink: Bits) -> Document:

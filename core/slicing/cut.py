@@ -10,6 +10,8 @@ from core.limits import check_frame_count
 from core.pixels import Bits
 from core.slicing.grid import Grid
 
+CAPTION = "caption"  # the name of such a frame
+
 
 class Piece(NamedTuple):
     rect: Rect
@@ -20,6 +22,7 @@ class Piece(NamedTuple):
 class Cut:
     rows: list[list[Piece]]  # in reading order; each is one animation
     grid: Grid | None = None
+    captions: frozenset[Rect] = frozenset()  # pieces that become frames but not steps
 
     @property
     def rects(self) -> list[Rect]:

@@ -11,7 +11,7 @@ from core.animation import DEFAULT_DURATION, Animation, Frame, Step
 from core.document import Document
 from core.geometry import Point, Rect
 from core.pixels import Bits
-from core.slicing.cut import Cut, Piece
+from core.slicing.cut import CAPTION, Cut, Piece
 
 _ROW_NAME = re.compile(r"row \d+")
 
@@ -23,7 +23,9 @@ def recut(document: Document, cut: Cut, ink: Bits) -> Document:
     worked_on = [animation for animation in document.animations if animation.name not in rows]
     pivot_of = _Pivots(document, cut)
     shown = {step.frame for animation in worked_on for step in animation.steps}
-    precious = [f for f in old.values() if f.id in shown or f.name or f.boxes or pivot_of.follows_art]
+    precious = [
+        f for f in old.values() if f.id in shown or f.name not in ("", CAPTION) or f.boxes or pivot_of.follows_art
+    ]
     heirs = dict(zip((frame.id for frame in precious), _heirs(precious, pieces, ink), strict=True))
 
     parents: dict[int, Frame] = {}
@@ -34,7 +36,7 @@ def recut(document: Document, cut: Cut, ink: Bits) -> Document:
     frames = [
         moved_round(parent, piece.rect).but(pivot=pivot_of(piece, parent))
         if (parent := parents.get(number))
-        else Frame(next(fresh_ids), piece.rect, pivot_of(piece, None))
+        else Frame(next(fresh_ids), piece.rect, pivot_of(piece, None), CAPTION if piece.rect in cut.captions else "")
         for number, piece in enumerate(pieces)
     ]
     ids = {id: [frames[number].id for number in numbers] for id, numbers in heirs.items()}
@@ -95,6 +97,7 @@ def _untouched_rows(document: Document) -> dict[str, Fraction]:
     order = list(document.frames)
     numbers = {id: number for number, id in enumerate(order)}
     shown = {step.frame for animation in document.animations for step in animation.steps}
+    shown |= {frame.id for frame in document.frames.values() if frame.name == CAPTION}
     rows = {}
     for animation in document.animations:
         if animation.steps and _ROW_NAME.fullmatch(animation.name):
@@ -138,7 +141,7 @@ def _rows(cut: Cut, frames: list[Frame], kept: list[Animation], duration: Fracti
     row_numbers = [number for number, row in enumerate(cut.rows, 1) for _ in row]
     spare = (name for number in count(len(cut.rows) + 1) if (name := f"row {number}") not in taken)
     for number, members in groupby(zip(row_numbers, frames, strict=True), lambda member: member[0]):
-        ids = [frame.id for _, frame in members]
-        if shown.isdisjoint(ids):
+        ids = [frame.id for _, frame in members if frame.name != CAPTION]
+        if ids and shown.isdisjoint(ids):
             name = f"row {number}"
             yield Animation(next(spare) if name in taken else name, tuple(Step(id, duration) for id in ids))

@@ -1,0 +1,42 @@
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+import resources
+from core.commands.slicing import cut_as_suggested, cut_by_grid
+from core.document import Document
+from core.geometry import Size
+from core.sheet import Sheet
+from core.slicing.grid import Grid
+from core.transparency import Key
+
+GRID, MAGENTA = Grid(Size(48, 48)), (255, 0, 255)
+
+
+def sample():
+    return Image.open(resources.FOLDER / "samples" / "pip.png").convert("RGBA")
+
+
+def cut(image):
+    return cut_as_suggested(Document(Sheet.of(np.array(image)), Key.of(MAGENTA)), GRID)
+
+
+def lengths(document):
+    return [len(animation.steps) for animation in document.animations]
+
+
+def test_words_beside_the_rows_are_frames_but_not_steps_and_do_not_outlive_another_cut():
+    pen = ImageDraw.Draw(image := sample())
+    pen.fontmode = "1"
+    for top, word in ((14, "IDLE"), (110, "HIT LEFT")):
+        pen.text((294, top), word, "white", ImageFont.load_default(18))
+    document = cut(image)
+    assert lengths(document) == [6, 8, 6, 8]
+    assert len(document.frames) > 28
+    assert lengths(cut_by_grid(document, Grid(Size(96, 48)))) == [4, 4, 4, 4]
+
+
+def test_white_flashes_are_not_words():
+    pixels = np.array(sample())
+    row = pixels[48:96]
+    row[(row[..., :3] != MAGENTA).any(2)] = 255
+    assert lengths(cut(pixels)) == [6, 8, 6, 8]
