@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import QMimeData, QObject, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QMimeData, QObject, QTimer, Signal
+from PySide6.QtWidgets import QApplication, QWidget
 
 from app.sample import blank_tab
 from core.errors import naming
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 _PROJECT = BY_NAME["loom"]
 _SUFFIX = _PROJECT.suffixes[0]
+_RETRY_MS = 50
 
 
 def dropped_paths(data: QMimeData) -> list[Path]:
@@ -106,6 +107,9 @@ class Documents(QObject):
             return stamp_of(path), open_document(paths, options, progress)
 
         def done(result: tuple[Stamp | None, Imported]) -> None:
+            if QApplication.activeModalWidget():  # the dialog is about the current tab, which must stay so
+                QTimer.singleShot(_RETRY_MS, self, lambda: done(result))
+                return
             stamp, imported = result
             project = path if path.suffix.lower() == _SUFFIX else None
             tab = Tab(imported.document, name_of(paths), project, tuple(dict.fromkeys([path, *imported.inputs])))
@@ -118,7 +122,7 @@ class Documents(QObject):
         self._editor.tasks.run(f"Opening {path.name}", work, done, lane="opening")
 
     def _write(self, tab: Tab, path: Path) -> None:
-        self._editor.interrupted.emit()
+        self._editor.finish_pending(tab)
         self._editor.end_gesture()
         document, encoder = tab.document, self.encoder_of(tab)
 
@@ -139,7 +143,7 @@ class Documents(QObject):
             self._editor.tasks.wait_for(self._saving.pop())
 
     def _settle(self, tab: Tab) -> bool:
-        self._editor.interrupted.emit()
+        self._editor.finish_pending(tab)
         self._finish_saving()
         if not tab.modified:
             return True

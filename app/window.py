@@ -63,7 +63,7 @@ class Window(QMainWindow):
         self._painted = self._closed = False
 
         ViewerInput(self.viewer, self.editor)
-        TypingGuard(self.viewer)
+        TypingGuard(self.editor, self.viewer)
         self.toolbox.add_tool(select := SelectTool(self.editor, self.viewer, self.playback))
         self.add_panel("Sheet", lambda: self.sheet_panel)
         self.setCentralWidget(self._build_centre())

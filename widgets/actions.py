@@ -37,7 +37,7 @@ class Actions(QObject):
         self._routes: list[tuple[str, QWidget, Callable[[], object]]] = []
         self._areas: list[QWidget] = []  # those with routes, the last to have had the focus first
         self._settings = QSettings()
-        for signal in (editor.changed, editor.selection_changed, editor.tabs_changed):
+        for signal in (editor.changed, editor.selection_changed, editor.tabs_changed, editor.tasks.changed):
             signal.connect(self.refresh)
         application = QApplication.instance()
         assert isinstance(application, QApplication)

@@ -122,9 +122,23 @@ class Editor(QObject):
     def end_gesture(self) -> None:
         self.tab.history.end_gesture()
 
-    def undo(self) -> None:
+    def pending(self, tab: Tab) -> list[Task]:
+        """What the artist has asked of this tab that is still being worked out, oldest first."""
+        return [task for task in self.tasks.running if task.owner is tab and task.label and not task.progress.cancelled]
+
+    def finish_pending(self, tab: Tab) -> None:
+        """So that the document holds all that the artist has done, typed or asked for."""
         self.interrupted.emit()
-        self.go_to(self.tab.history.position - 1)
+        while pending := self.pending(tab):
+            self.tasks.wait_for(pending[0])
+
+    def undo(self) -> None:
+        if pending := self.pending(self.tab):
+            pending[-1].cancel()
+            self.tell(f"Cancelled: {pending[-1].label}")
+        else:
+            self.interrupted.emit()
+            self.go_to(self.tab.history.position - 1)
 
     def redo(self) -> None:
         self.interrupted.emit()
@@ -132,6 +146,8 @@ class Editor(QObject):
 
     def go_to(self, position: int) -> None:
         self.interrupted.emit()
+        for task in self.pending(self.tab):
+            task.cancel()
         before = self.document
         self.tab.history.go_to(position)
         self._announce(self.tab, before)
@@ -175,10 +191,14 @@ class Editor(QObject):
         def check(result: Result) -> None:
             if tab.document is before:
                 done(result)
+            elif label and _numbering(tab.document) != _numbering(before):
+                raise Refusal(f"“{label}” was not done, because the sheet changed meanwhile. Please choose it again.")
             else:  # edited meanwhile, and that edit must not be lost
                 self._work_in_background(label, work, done, tab)
 
-        return self.tasks.run(label, lambda progress: work(before, progress), check, lane="commands")
+        task = self.tasks.run(label, lambda progress: work(before, progress), check, lane="commands")
+        task.owner = tab
+        return task
 
     def _announce(self, tab: Tab, before: Document) -> None:
         if tab.document is before:
@@ -192,3 +212,10 @@ class Editor(QObject):
         self.changed.emit(change)
         if tab.selection != selection:
             self.selection_changed.emit()
+
+
+def _numbering(document: Document) -> object:
+    """All that a command may have been aimed at by its number or place."""
+    sheet, animations = document.sheet, document.animations
+    steps = [(animation.name, [step.frame for step in animation.steps]) for animation in animations]
+    return sheet.size, sheet.palette, [layer.name for layer in sheet.layers], steps

@@ -20,6 +20,7 @@ class Task:
     done: Callable[[Any], object]
     refused: Callable[[Refusal], object] | None
     must_finish: bool
+    owner: object = None
 
     def cancel(self) -> None:
         """Its `done` will not be called."""

@@ -48,6 +48,11 @@ class TypedField(QLineEdit):
             if text != self.text():
                 self._revert()
 
+    def end_typing(self) -> None:
+        if not self._try_commit():
+            self._revert()
+            self._linger.start(_LINGER_MS)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self._revert()
@@ -67,9 +72,8 @@ class TypedField(QLineEdit):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
-        if event.reason() != Qt.FocusReason.PopupFocusReason and not self._try_commit():
-            self._revert()
-            self._linger.start(_LINGER_MS)
+        if event.reason() != Qt.FocusReason.PopupFocusReason:
+            self.end_typing()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self.refusal:

@@ -4,6 +4,9 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QDialog, QLineEdit, QWidget
 
+from widgets.editor import Editor
+from widgets.typed_field import TypedField
+
 _ENDS_TYPING = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
 _HISTORY_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 
@@ -11,9 +14,10 @@ _HISTORY_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 class TypingGuard(QObject):
     """Enter and Escape end typing and are no shortcuts. Undo means the document, unless there is typing to undo."""
 
-    def __init__(self, home: QWidget) -> None:
+    def __init__(self, editor: Editor, home: QWidget) -> None:
         super().__init__(home)
         self._home = home
+        editor.interrupted.connect(self._end_typing)
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._watch)
@@ -30,6 +34,13 @@ class TypingGuard(QObject):
         if event.type() == QEvent.Type.KeyRelease and event.key() == Qt.Key.Key_Escape:
             self._home.setFocus()
         return False
+
+    def _end_typing(self) -> None:
+        field = self._home.window().focusWidget()  # even while a menu or dialog has the keyboard
+        if isinstance(field, TypedField):
+            field.end_typing()
+        elif isinstance(field, QAbstractSpinBox):
+            field.interpretText()
 
     def _watch(self, _: QWidget | None, focused: QWidget | None) -> None:
         is_field = isinstance(focused, QLineEdit | QAbstractSpinBox) or (

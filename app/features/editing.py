@@ -27,7 +27,7 @@ def install(window: Window) -> None:
         group=0,
         keys="Ctrl+Z",
         icon="undo",
-        enabled=lambda: editor.tab.history.undo_label,
+        enabled=lambda: editor.tab.history.undo_label or editor.pending(editor.tab),
     )
     add(
         "edit.redo",

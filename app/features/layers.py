@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
@@ -87,10 +86,11 @@ def _add_sheet(window: Window) -> None:
         editor.select(layer=len(editor.document.sheet.layers) - 1)
         window.show_panel("Layers")
 
-    for path in ask_to_open(window, "Add sheet as layer", readable_filters(), several=True):
-
-        def work(document: Document, progress: Progress, path: Path = path) -> Document:
+    def work(document: Document, progress: Progress) -> Document:
+        for path in paths:
             other = open_document([path], OpenOptions(), progress).document
-            return layers.add_sheet_as_layer(document, other, path.stem)
+            document = layers.add_sheet_as_layer(document, other, path.stem)
+        return document
 
+    if paths := ask_to_open(window, "Add sheet as layer", readable_filters(), several=True):
         editor.apply_with_progress("Add sheet as layer", work, show_it, pixels=ALWAYS_SLOW)

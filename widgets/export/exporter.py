@@ -52,7 +52,7 @@ class Exporter:
     def __init__(self, window: QWidget, editor: Editor, consents: Consents) -> None:
         self._window, self._editor, self._consents = window, editor, consents
         self._granted: WeakKeyDictionary[Tab, _Granted] = WeakKeyDictionary()
-        self._after_saves: WeakSet[Task] = WeakSet()
+        self._under_way: WeakSet[Task] = WeakSet()
 
     def show_dialog(self, start: ExportJob) -> None:
         from widgets.export.dialog import ExportDialog  # an export that follows a save needs none
@@ -74,8 +74,8 @@ class Exporter:
             self._start(_Run(tab, tab.saved, jobs, saved=True, on_save=True))
 
     def before_closing(self) -> None:
-        """What a save set off must still be written, though closing cancels other work."""
-        for task in self._after_saves:
+        """Exports must still be written, though closing cancels other work."""
+        for task in self._under_way:
             task.must_finish = not task.progress.cancelled
 
     def _export(self, tab: Tab, job: ExportJob, keep: bool) -> None:
@@ -123,8 +123,7 @@ class Exporter:
     def _run(self, run: _Run, work: Callable[[Progress], list[Path] | None], done: Callable[..., object]) -> None:
         label = f"Exporting {listed([job.output.name for job in run.jobs])}"
         task = self._editor.tasks.run(label, work, done, lane=_LANE)
-        if run.on_save:
-            self._after_saves.add(task)
+        self._under_way.add(task)
 
     def _write(self, run: _Run, progress: Progress) -> None:
         def reported() -> Iterator[tuple[Path, bytes]]:

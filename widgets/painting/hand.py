@@ -75,7 +75,14 @@ class Hand:
 
     def cut(self) -> None:
         self._selected()
-        self.copy(self.delete)
+        region = self._easel.pixels.region
+
+        def delete_what_was_copied() -> None:
+            if self._easel.pixels.region is not region:
+                raise Refusal("The pixels were copied but not cut, because the selection changed meanwhile")
+            self.delete()
+
+        self.copy(delete_what_was_copied)
 
     def paste(self) -> None:
         clip, target, document = self._clipboard.get(), self._easel.frame_target(), self._editor.document
