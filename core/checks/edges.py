@@ -174,4 +174,4 @@ def _yielded(document: Document, rect: Rect, owner: Rect, overhang: Rect) -> Rec
     return max(holding, key=lambda each: each.w * each.h, default=Rect(0, 0, 0, 0))
 
 
-FIT = Fix("Fit frame", "Grow the frame to hold the whole figure. No pixel moves, and neither does the pivot", _fitted)
+FIT = Fix("Fit Frame", "Grow the frame to hold the whole figure. No pixel moves, and neither does the pivot", _fitted)

@@ -112,4 +112,4 @@ def _painted(document: Document, batch: Batch, runs: Runs, colours: Pixels) -> D
 
 
 FILL = pixel_fix("Fill", "Paint these pixels in the colour round them", _filled)
-KEEP = pixel_fix("Keep colour", "Move their colour one level off the key, so that they show", _kept)
+KEEP = pixel_fix("Keep Colour", "Move their colour one level off the key, so that they show", _kept)

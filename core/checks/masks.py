@@ -157,12 +157,12 @@ def _prepared(document: Document, _: Sequence[Finding], progress: Progress) -> D
 
 
 OPEN = pixel_fix(
-    "Add to mask",
+    "Add to Mask",
     "Extend the mask over these pixels",
     lambda d, batch, runs: store(d, MASK, batch.region(runs), FIGURE),
 )
 CLOSE = pixel_fix(
-    "Trim mask",
+    "Trim Mask",
     "Take these pixels out of the mask",
     lambda d, batch, runs: store(d, MASK, batch.region(runs), NO_FIGURE),
 )

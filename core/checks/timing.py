@@ -42,4 +42,4 @@ def _snapped(document: Document, findings: Sequence[Finding], progress: Progress
     return document
 
 
-SNAP = Fix("Snap to ticks", "Round each step of the animation to a whole number of ticks", _snapped)
+SNAP = Fix("Snap to Ticks", "Round each step of the animation to a whole number of ticks", _snapped)

@@ -123,7 +123,7 @@ def test_what_is_ignored_is_saved_and_passes_the_command(artist, sheet, tmp_path
     at, rows = click_row(artist, "Frame 3:"), artist.find("Findings").viewport()
     QApplication.sendEvent(rows, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, rows.mapToGlobal(at)))
     menu = QApplication.activePopupWidget()
-    artist.drag(menu, menu.actionGeometry(next(a for a in menu.actions() if a.text() == "Ignore all")).center())
+    artist.drag(menu, menu.actionGeometry(next(a for a in menu.actions() if a.text() == "Ignore All")).center())
     artist.activate()
     assert summary(artist) == "Nothing looks wrong"
     with artist.answering(tmp_path / "walkers.loom"):

@@ -108,7 +108,8 @@ def _is_under_the_mask(finding: Finding) -> bool:
 
 def _draw_boxes(painter: QPainter, areas: list[QRectF], colour: str, width: int) -> None:
     boxes = [area.adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN) for area in areas]
-    for pen in (outline_pen(_SHADOW, width + 2), outline_pen(colour, width)):
+    ratio = round(painter.device().devicePixelRatioF())  # a cosmetic pen's width is in device pixels
+    for pen in (outline_pen(_SHADOW, (width + 2) * ratio), outline_pen(colour, width * ratio)):
         painter.setPen(pen)
         painter.drawRects(boxes)
 

@@ -45,7 +45,7 @@ class ChecksPanel(QWidget):
         self._effect = label(role="hint", wrap=True)
         self._effect.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._buttons = {name: named(QPushButton(), name) for name in ("Fix", "Fix another way", "Fix all", "Ignore")}
-        self._again = named(QPushButton("Check again"), "Check again")
+        self._again = named(QPushButton("Check Again"), "Check again")
         fix, other, fix_all, ignore = self._buttons.values()
         fix.setDefault(True)
         layout = QVBoxLayout(self)
@@ -151,16 +151,16 @@ class ChecksPanel(QWidget):
         kin = [each for each in group if each.fixes and not each.ignored and each.minor == minor]
         if kin and kin != [finding]:
             tip = f"Fix {'the minor ones' if minor else 'all'} under “{chosen.flaw.heading}”, as one undo step"
-            offers["Fix all"] = _Offer(f"Fix all {len(kin):,}", tip, partial(self._fix, listing, kin, None))
+            offers["Fix all"] = _Offer(f"Fix All {len(kin):,}", tip, partial(self._fix, listing, kin, None))
             for fix in (finding or kin[0]).fixes[1:]:
-                offers[fix.label] = _Offer(f"{fix.label}: all", fix.tip, partial(self._fix, listing, kin, fix))
+                offers[fix.label] = _Offer(f"{fix.label}: All", fix.tip, partial(self._fix, listing, kin, fix))
         return offers
 
     def _pardons(self, listing: Listing, chosen: Row) -> dict[str, _Offer]:
         document, kind, name = listing.report.document, str(chosen.flaw), chosen.flaw.heading.lower()
         if kind in document.ignored:
-            return {"Ignore": _Offer("Restore all", f"Report {name} again", partial(self._ignore, kind, False))}
-        all_of_them = _Offer("Ignore all", f"Never report {name} in this project", partial(self._ignore, kind, True))
+            return {"Ignore": _Offer("Restore All", f"Report {name} again", partial(self._ignore, kind, False))}
+        all_of_them = _Offer("Ignore All", f"Never report {name} in this project", partial(self._ignore, kind, True))
         if chosen.finding is None:
             return {"Ignore": all_of_them}
         key = chosen.finding.key(document)

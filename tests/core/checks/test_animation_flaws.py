@@ -80,14 +80,14 @@ def test_an_offset_is_the_artists_word():
 def test_a_stall_is_merged_or_dropped():
     flawed = copied(walkers(rows=1), 2, 3)
     assert serious(flawed) == [(Flaw.DUPLICATE, 3)]
-    merged, dropped = fixed(flawed, Flaw.DUPLICATE), fixed(flawed, Flaw.DUPLICATE, "Drop step")
+    merged, dropped = fixed(flawed, Flaw.DUPLICATE), fixed(flawed, Flaw.DUPLICATE, "Drop Step")
     assert (shown(merged), shown(dropped)) == ([0, 1, 2, 2, 4, 5], [0, 1, 2, 4, 5])
     assert list(merged.frames) == list(dropped.frames) == [0, 1, 2, 4, 5]
     assert serious(merged) == []
 
 
 def test_a_loop_that_ends_on_its_first_picture_stalls():
-    assert shown(fixed(copied(walkers(rows=1), 0, 5), Flaw.DUPLICATE, "Drop step")) == [0, 1, 2, 3, 4]
+    assert shown(fixed(copied(walkers(rows=1), 0, 5), Flaw.DUPLICATE, "Drop Step")) == [0, 1, 2, 3, 4]
 
 
 def test_colour_under_clear_pixels_makes_no_difference():
@@ -127,7 +127,7 @@ def test_an_unused_frame_is_animated_or_deleted():
     flawed = delete_steps(walkers(), 1, [5])
     assert serious(flawed) == [(Flaw.UNUSED, 11)]
     assert shown(fixed(flawed, Flaw.UNUSED), 2) == [11]
-    assert 11 not in fixed(flawed, Flaw.UNUSED, "Delete frame").frames
+    assert 11 not in fixed(flawed, Flaw.UNUSED, "Delete Frame").frames
     assert serious(flawed.but(animations=())) == []  # a sheet of stills
 
 

@@ -166,7 +166,7 @@ def test_colour_outside_the_mask_is_erased_or_taken_in():
     flawed = dab(clean, CORNER, (3, 0, 0, 255))
     assert serious(flawed) == [(Flaw.OUTSIDE_MASK, 1)]
     assert (stored(fixed(flawed, Flaw.OUTSIDE_MASK)) == stored(clean)).all()
-    assert fixed(flawed, Flaw.OUTSIDE_MASK, "Add to mask").transparency == dab(clean, CORNER, 255, MASK).transparency
+    assert fixed(flawed, Flaw.OUTSIDE_MASK, "Add to Mask").transparency == dab(clean, CORNER, 255, MASK).transparency
 
 
 @pytest.mark.parametrize("form", [lambda document: document, indexed])
