@@ -14,8 +14,10 @@ from core.errors import naming
 from core.files import Stamp, stamp_of, write_files
 from core.formats.imported import Imported
 from core.formats.registry import BY_NAME
-from core.opening import OpenOptions, PixelChoice, group_paths, name_of, open_document
+from core.grouping import group_paths, name_of
+from core.opening import OpenOptions, PixelChoice, open_document
 from core.progress import Progress
+from core.wording import capitalised
 from widgets.editor import Editor
 from widgets.file_dialogs import ask_to_save
 from widgets.questions import ask
@@ -116,7 +118,7 @@ class Documents(QObject):
             tab.stamp = stamp
             self.add(tab)
             if imported.notes:
-                self._editor.tell("\n".join(note[:1].upper() + note[1:] for note in imported.notes), tab=tab)
+                self._editor.tell("\n".join(map(capitalised, imported.notes)), tab=tab)
             self.opened.emit(tab, imported)
 
         self._editor.tasks.run(f"Opening {path.name}", work, done, lane="opening")

@@ -7,7 +7,8 @@ from core.commands.append import append_frames
 from core.document import Document
 from core.errors import naming
 from core.formats.reading import family_of, read_files
-from core.opening import OpenOptions, group_paths, made_ready
+from core.grouping import group_paths
+from core.opening import OpenOptions, made_ready
 from core.progress import Progress
 
 

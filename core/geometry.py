@@ -83,3 +83,9 @@ class Rect(NamedTuple):
     def overlaps(self, other: "Rect") -> bool:
         (x, y, w, h), (left, top, width, height) = self, other
         return left < x + w and x < left + width and top < y + h and y < top + height and min(w, h, width, height) > 0
+
+
+def bands(rect: Rect, pixels: int = 2**20) -> list[Rect]:
+    """`rect` in strips that are small enough to keep temporary arrays small."""
+    height = max(64, pixels // max(rect.w, 1) // 64 * 64)
+    return [Rect(rect.x, y, rect.w, min(height, rect.bottom - y)) for y in range(rect.y, rect.bottom, height)]

@@ -9,13 +9,12 @@ from numpy.typing import NDArray
 from core.blit import Convention
 from core.document import Document
 from core.errors import Refusal
-from core.geometry import Rect
+from core.geometry import bands
 from core.pixels import Bits, Pixels, Rgba, as_rgba, as_words
 from core.sheet import Sheet
 from core.transparency import Key, Mask
 
 MAX_ENTRIES = 256
-_BAND_PIXELS = 2**20
 _MATCHES_AT_ONCE = 2**14
 
 
@@ -30,12 +29,6 @@ CLEAR = Ink((0, 0, 0, 0))
 def rgba_of(channels: Pixels) -> Rgba:
     red, green, blue, alpha = channels.tolist()
     return red, green, blue, alpha
-
-
-def bands(rect: Rect) -> list[Rect]:
-    """`rect` in strips that are small enough to keep temporary arrays small."""
-    height = max(64, _BAND_PIXELS // max(rect.w, 1) // 64 * 64)
-    return [Rect(rect.x, y, rect.w, min(height, rect.bottom - y)) for y in range(rect.y, rect.bottom, height)]
 
 
 def with_palette(document: Document, palette: tuple[Rgba, ...]) -> Document:

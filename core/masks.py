@@ -11,8 +11,7 @@ from core.document import Document
 from core.errors import FileRefusal
 from core.formats import images
 from core.formats.registry import PICTURE_SUFFIXES
-from core.geometry import Size
-from core.inks import bands
+from core.geometry import Size, bands
 from core.neighbours import files_named
 from core.pixels import COLOUR_BITS, Bits, Pixels, Words, as_words
 from core.plane import Plane

@@ -7,11 +7,11 @@ _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNOREC
 _MAX_FILE_NAME_BYTES = 180
 
 
-def unused_name(wanted: str, taken: Container[str], separator: str = " ") -> str:
+def unused_name(wanted: str, taken: Container[str]) -> str:
     name, number = wanted, 1
     while name in taken:
         number += 1
-        name = f"{wanted}{separator}{number}"
+        name = f"{wanted} {number}"
     return name
 
 
@@ -35,3 +35,7 @@ def file_name(text: str) -> str:
     name = re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", text)
     name = name.encode(errors="replace")[:_MAX_FILE_NAME_BYTES].decode(errors="ignore").strip(" .")
     return f"_{name}" if not name or _WINDOWS_DEVICES.match(name) else name
+
+
+def tidied(typed: str) -> str:
+    return " ".join(typed.split())

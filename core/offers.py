@@ -9,8 +9,8 @@ from core.document import Document
 from core.errors import Refusal
 from core.formats.atlas.beside import descriptor_beside
 from core.formats.sequence import pictures_in
+from core.grouping import group_paths
 from core.masks import mask_beside
-from core.opening import group_paths
 from core.sheet import Sheet
 from core.transparency import Mask
 

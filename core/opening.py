@@ -12,8 +12,7 @@ from core.document import Document
 from core.errors import Refusal, naming
 from core.formats.imported import Imported
 from core.formats.reading import family_of, read_files
-from core.formats.registry import PICTURE_SUFFIXES, Family
-from core.formats.tags import stem_and_number
+from core.formats.registry import Family
 from core.geometry import Rect
 from core.progress import Progress
 from core.sheet import Sheet
@@ -21,8 +20,6 @@ from core.slicing.grid import Grid
 from core.transparency import Key, OwnAlpha
 
 KeyChoice: TypeAlias = Key | Literal["auto", "none", "corner"]
-
-_WIDEST_STRIDE = 3  # between the numbers of a series, on average; run_strip8 and run_strip24 are no series
 
 
 class PixelChoice(StrEnum):
@@ -44,31 +41,6 @@ class OpenOptions:
     mask: Path | None = None
     mask_convention: Convention | None = None
     pixels: PixelChoice | None = None  # unset is the newest
-
-
-def group_paths(paths: Sequence[Path]) -> list[list[Path]]:
-    """The files of each document. Numbered pictures go together, and an atlas needs no second copy of its picture."""
-    atlases = {path.with_suffix("") for path in paths if path.suffix and family_of([path]) is Family.ATLAS}
-    series: dict[object, list[tuple[int, Path]]] = {}
-    for path in dict.fromkeys(paths):
-        stem, number = stem_and_number(path.stem)
-        picture = path.suffix.lower() in PICTURE_SUFFIXES and not path.is_dir()
-        if not (picture and path.with_suffix("") in atlases):
-            key = (path.parent, stem.casefold(), path.suffix.lower()) if picture and number is not None else path
-            series.setdefault(key, []).append((number or 0, path))
-    groups = []
-    for members in map(sorted, series.values()):
-        files = [path for _, path in members]
-        runs_on = members[-1][0] - members[0][0] <= _WIDEST_STRIDE * (len(members) - 1) or len(members) > 4
-        groups += [files] if runs_on else [[path] for path in files]
-    return groups
-
-
-def name_of(paths: Sequence[Path]) -> str:
-    """For the document that these files make."""
-    if len(paths) > 1:
-        return stem_and_number(paths[0].stem)[0] or paths[0].absolute().parent.name
-    return paths[0].stem
 
 
 def open_document(paths: Sequence[Path], options: OpenOptions, progress: Progress) -> Imported:

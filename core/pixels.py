@@ -1,6 +1,6 @@
 """Array and colour types, and the few operations on them that every part needs."""
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,3 +40,20 @@ def ink_bounds(ink: Bits) -> Rect:
     if not len(rows):
         return Rect(0, 0, 0, 0)
     return Rect(int(columns[0]), int(rows[0]), int(columns[-1] - columns[0]) + 1, int(rows[-1] - rows[0]) + 1)
+
+
+def distinct_colours(words: Words) -> Words:
+    """Sorted. Runs go first, which leaves little of pixel art to sort."""
+    return _without_runs(np.sort(_without_runs(words.ravel())))
+
+
+def _without_runs(words: Words) -> Words:
+    return np.concatenate([words[:1], words[1:][words[1:] != words[:-1]]])
+
+
+def enlarged(plane: NDArray[Any], scale: int) -> NDArray[Any]:
+    if scale == 1:
+        return plane
+    if plane.ndim == 3:
+        return as_rgba(as_words(plane).repeat(scale, 1).repeat(scale, 0))
+    return plane.repeat(scale, 1).repeat(scale, 0)

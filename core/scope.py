@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 
 from core.document import Document
 from core.frame_index import index_of
-from core.geometry import Rect
-from core.inks import bands
+from core.geometry import Rect, bands
 from core.progress import Progress
 from core.region import Region
 

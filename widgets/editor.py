@@ -11,6 +11,7 @@ from core.change import Kind, change_between, everything
 from core.document import Document
 from core.errors import Refusal
 from core.frame_index import FrameIndex, index_of
+from core.history import History
 from core.progress import Progress
 from widgets.tab import Selection, Tab
 from widgets.tasks import Result, Task, Tasks
@@ -137,19 +138,20 @@ class Editor(QObject):
             pending[-1].cancel()
             self.tell(f"Cancelled: {pending[-1].label}")
         else:
-            self.interrupted.emit()
-            self.go_to(self.tab.history.position - 1)
+            self._travel(History.undo)
 
     def redo(self) -> None:
-        self.interrupted.emit()
-        self.go_to(self.tab.history.position + 1)
+        self._travel(History.redo)
 
     def go_to(self, position: int) -> None:
+        self._travel(lambda history: history.go_to(position))
+
+    def _travel(self, move: Callable[[History], None]) -> None:
         self.interrupted.emit()
         for task in self.pending(self.tab):
             task.cancel()
         before = self.document
-        self.tab.history.go_to(position)
+        move(self.tab.history)
         self._announce(self.tab, before)
 
     def add_tab(self, tab: Tab) -> None:

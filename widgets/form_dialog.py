@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
 
 from core.errors import Refusal
+from core.wording import capitalised
 from widgets.controls import form, label
 from widgets.tasks import Result, Task, Tasks
 
@@ -63,7 +64,7 @@ class FormDialog(QDialog):
     def say(self, text: str, problem: bool = False) -> None:
         self._confirm.setEnabled(not problem)
         shown, hidden = (self._problem, self._outcome) if problem else (self._outcome, self._problem)
-        shown.setText(text[:1].upper() + text[1:])
+        shown.setText(capitalised(text))
         shown.show()
         hidden.hide()
 

@@ -4,6 +4,7 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QListView, QVBoxLayout, QWidget
 
+from core.wording import counted
 from widgets.controls import label, named
 from widgets.editor import Editor
 from widgets.theme import theme
@@ -67,5 +68,5 @@ class HistoryPanel(QWidget):
             self._states.endResetModel()
         self._list.setCurrentIndex(self._states.index(history.position))
         self._list.viewport().update()
-        used = f"{count - 1:,} step{'s' * (count != 2)}, {history.nbytes / 2**20:.1f} MB"
+        used = f"{counted(count - 1, 'step')}, {history.nbytes / 2**20:.1f} MB"
         self._memory.setText(used if count > 1 else "Each change that you make is listed here.")

@@ -6,6 +6,7 @@ from PySide6.QtGui import QBrush, QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from core.geometry import Point, Rect, Size
+from core.limits import check_size
 from core.pixels import Pixels, Words
 from core.preview.backdrop import checkerboard
 from widgets.theme import theme
@@ -75,3 +76,10 @@ class PictureView(QWidget):
             at = (event.position() - self.drawn.topLeft()) * (self.image.width() / self.drawn.width())
             if 0 <= at.x() < self.image.width() and 0 <= at.y() < self.image.height():
                 self.pressed.emit(Point(int(at.x()), int(at.y())), event.button() == Qt.MouseButton.RightButton)
+
+
+def pixels_of(image: QImage) -> Pixels:
+    """Straight RGBA."""
+    check_size(image.width(), image.height())
+    straight = image.convertToFormat(QImage.Format.Format_RGBA8888)
+    return np.array(straight.constBits(), np.uint8).reshape(image.height(), image.width(), 4)

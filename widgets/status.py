@@ -7,6 +7,7 @@ from core.compositor.cutout import cut_out
 from core.geometry import Point, Rect
 from core.pixels import hex_colour
 from core.tools.pointer import Pointer
+from core.wording import counted
 from widgets.controls import icon_button, label, named, row
 from widgets.editor import Editor
 from widgets.tasks import Task
@@ -58,9 +59,9 @@ class StatusBar(QStatusBar):
     def _show_summary(self) -> None:
         document, selected = self._editor.document, len(self._editor.selection.frames)
         sheet, count = document.sheet, len(document.frames)
-        frames = f"{selected:,} of {count:,}" if selected else f"{count:,}"
+        frames = (f"{selected:,} of " if selected else "") + counted(count, "frame")
         mode = "indexed" if sheet.palette else "RGBA"
-        self._summary.setText(f"{sheet.size.w}×{sheet.size.h} {mode}, {frames} frame{'s' * (count != 1)}")
+        self._summary.setText(f"{sheet.size.w}×{sheet.size.h} {mode}, {frames}")
         name = sheet.layers[self._editor.selection.layer].name
         self._layer.setText(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 120))
         self._layer.setVisible(len(sheet.layers) > 1)

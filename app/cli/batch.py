@@ -16,7 +16,8 @@ from core.export.output import Output
 from core.export.parallel import in_parallel
 from core.export.run import NAME, file_key, produce, source_paths
 from core.files import write_files
-from core.opening import OpenOptions, group_paths, open_document
+from core.grouping import group_paths
+from core.opening import OpenOptions, open_document
 from core.progress import Progress
 
 _REDRAW_SECONDS = 0.25

@@ -11,6 +11,7 @@ from core.animation import Animation
 from core.document import Document
 from core.pixels import hex_colour
 from core.transparency import Key, Mask
+from core.wording import counted
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -100,7 +101,7 @@ def _summary(document: Document) -> list[str]:
 def _animation_line(animation: Animation) -> str:
     count, seconds = len(animation.steps), float(animation.timing.cycle)
     repeat = {0: "looping", 1: "once"}.get(animation.repeat, f"{animation.repeat} times")
-    return f"  {animation.name}: {count} step{'s' * (count != 1)}, {seconds:.4g} s, {animation.direction}, {repeat}"
+    return f"  {animation.name}: {counted(count, 'step')}, {seconds:.4g} s, {animation.direction}, {repeat}"
 
 
 def _key_colours(document: Document) -> list[str]:

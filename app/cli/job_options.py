@@ -1,6 +1,5 @@
 """An export's settings as options, for `export` and `mask`."""
 
-import re
 import sys
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable, Container
@@ -8,10 +7,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from app.cli.options import colour
 from core.export.job import RANGES, ExportJob
 from core.export.options import depths_of, heeded_fields
 from core.export.settings import SETTINGS, Control, Setting
-from core.pixels import Rgb
 
 
 def add_job_options(parser: ArgumentParser, fields: Container[str] = ExportJob.__struct_fields__) -> None:
@@ -53,7 +52,7 @@ def _parsing(setting: Setting) -> dict[str, Any]:
         case Control.CHOICE:
             return {"type": partial(_choice, setting), "metavar": "|".join(setting.choices)}
         case Control.COLOUR:
-            return {"type": _colour, "metavar": "#RRGGBB"}
+            return {"type": colour, "metavar": "#RRGGBB"}
         case Control.FILE:
             return {"type": lambda text: str(Path(text).absolute()), "metavar": "OUT"}
 
@@ -72,10 +71,3 @@ def _choice(setting: Setting, text: str) -> str:
         if choice == text.lower():
             return choice
     raise ArgumentTypeError(f"'{text}' should be one of {', '.join(setting.choices)}")
-
-
-def _colour(text: str) -> Rgb:
-    if not re.fullmatch(r"#?[0-9a-fA-F]{6}", text):
-        raise ArgumentTypeError(f"'{text}' should be a colour such as #ff00ff")
-    red, green, blue = bytes.fromhex(text.removeprefix("#"))
-    return red, green, blue

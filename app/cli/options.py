@@ -98,13 +98,15 @@ def _key(text: str) -> KeyChoice:
     if (index := re.fullmatch(r"index:(\d{1,3})", text, re.IGNORECASE)) and int(index[1]) < 256:
         return Key(index=int(index[1]))
     if ends := re.fullmatch(r"#?([0-9a-f]{6})(?:\.\.#?([0-9a-f]{6}))?", text, re.IGNORECASE):
-        low, high = _rgb(ends[1]), _rgb(ends[2] or ends[1])
+        low, high = colour(ends[1]), colour(ends[2] or ends[1])
         if any(a > b for a, b in zip(low, high, strict=True)):
             raise ArgumentTypeError(f"in '{text}', no channel of the first colour may be above the second's")
         return Key((ColourRange(low, high),))
     raise ArgumentTypeError(f"'{text}' should be auto, none, corner, #rrggbb, #low..#high or index:0 to index:255")
 
 
-def _rgb(digits: str) -> Rgb:
-    red, green, blue = bytes.fromhex(digits)
+def colour(text: str) -> Rgb:
+    if not re.fullmatch(r"#?[0-9a-fA-F]{6}", text):
+        raise ArgumentTypeError(f"'{text}' should be a colour such as #ff00ff")
+    red, green, blue = bytes.fromhex(text.removeprefix("#"))
     return red, green, blue

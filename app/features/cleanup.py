@@ -1,27 +1,9 @@
-"""The mask's commands, and the clean-ups."""
+"""The clean-ups, each a dialog with a preview."""
 
 from functools import partial
 
 from app.window import Window
-from core.change import Change, Kind
-from core.commands import mask
-from core.scope import Scope
-from core.transparency import Key, Mask, OwnAlpha
-from widgets.cleanup.applying import Scoped, apply_scoped
-from widgets.painting.tool import PixelTool
-from widgets.viewer.sheet_tiles import View
-
-_RESHAPES: dict[str, tuple[str, str, str, Scoped]] = {
-    "invert": ("Invert Mask", "invert-colors", "The figure and the ground change places", mask.invert_mask),
-    "grow": ("Grow Mask", "arrow-expand-all", "By one pixel", lambda d, scope: mask.grow_mask(d, 1, scope)),
-    "shrink": ("Shrink Mask", "arrow-collapse-all", "By one pixel", lambda d, scope: mask.shrink_mask(d, 1, scope)),
-    "fill_holes": ("Fill Mask Holes", "circle-slice-8", "Whatever the figure encloses", mask.fill_mask_holes),
-}
-
-
-def install(window: Window) -> None:
-    _add_cleanups(window)
-    _add_mask(window)
+from core.transparency import Key, Mask
 
 
 def _ask(window: Window, dialog: str) -> None:
@@ -34,7 +16,7 @@ def _ruled_by(window: Window, *rules: type) -> bool:
     return isinstance(window.editor.document.transparency, rules)
 
 
-def _add_cleanups(window: Window) -> None:
+def install(window: Window) -> None:
     ask, ruled_by = partial(partial, _ask, window), partial(partial, _ruled_by, window)
 
     def bleed() -> None:
@@ -52,48 +34,3 @@ def _add_cleanups(window: Window) -> None:
     add("cleanup.outline", "Add Outline…", ask("Outline"), keys="Shift+O")
     replace = ask("ReplaceColour")
     add("palette.replace", "Replace Colour…", replace, menu="Palette", group=10, keys="Shift+R", contexts=("palette",))
-
-
-def _add_mask(window: Window) -> None:
-    editor, viewer, easel = window.editor, window.viewer, window.easel
-    masked = partial(_ruled_by, window, Mask)
-
-    def toggle_painting() -> None:
-        if easel.on_mask and masked():
-            viewer.set_view(View.KEYED)
-        elif masked():
-            start_painting()
-        else:
-            editor.apply_slowly("Make mask", mask.make_mask, partial(start_painting, made=True))
-
-    def start_painting(made: bool = False) -> None:
-        viewer.set_view(View.TINTED)
-        if not isinstance(viewer.tool, PixelTool):
-            viewer.use_tool(window.toolbox.tools["pencil"])
-        how = "Red is clear: the left button adds to the figure, and the right takes away."
-        editor.tell(f"{'A new mask now says what is clear. ' if made else ''}{how}")
-
-    def follow_change(change: Change) -> None:
-        if Kind.TRANSPARENCY in change.kinds and viewer.view is View.TINTED and not masked():
-            viewer.set_view(View.KEYED)
-
-    def reshape(label: str, command: Scoped) -> None:
-        apply_scoped(easel, label.capitalize(), command, Scope(selection=easel.pixels.region))
-
-    add = partial(window.ui_actions.add, menu="Sheet/Mask", group=40)
-    add(
-        "mask.paint",
-        "Paint Mask",
-        toggle_painting,
-        keys="Ctrl+M",
-        icon="domino-mask",
-        tip="The tools work on the mask, over a tinted view of the art. If there is none, one is made.",
-        checked=lambda: easel.on_mask and masked(),
-    )
-    add("mask.make", "Make Mask…", partial(_ask, window, "MakeMask"), enabled=partial(_ruled_by, window, Key, OwnAlpha))
-    for id, (text, icon, tip, command) in _RESHAPES.items():
-        tip = f"{tip}; in the selected pixels, or else in every frame"
-        add(f"mask.{id}", text, partial(reshape, text, command), icon=icon, tip=tip, enabled=masked)
-    add("mask.remove", "Remove Mask", partial(editor.apply, "Remove mask", mask.remove_mask), enabled=masked)
-    editor.changed.connect(follow_change)
-    viewer.view_changed.connect(window.ui_actions.refresh)

@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
 from PySide6.QtGui import QGuiApplication, QImage
 
 from app.documents import dropped_paths
@@ -13,13 +12,14 @@ from app.window import Window
 from core.document import Document
 from core.errors import Refusal
 from core.formats.imported import Imported
-from core.limits import check_size
 from core.opening import OpenOptions, made_ready
 from core.progress import Progress
 from core.sheet import Sheet
 from core.transparency import Key
+from core.wording import counted
 from widgets.editor import ALWAYS_SLOW
 from widgets.file_dialogs import ask_for_folder, ask_to_open, readable_filters
+from widgets.pictures import pixels_of
 from widgets.tab import Tab
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ def _from_clipboard(window: Window) -> None:
         raise Refusal("There is no picture on the clipboard. Copy one in another program first.")
 
     def work(_: Progress) -> Document:
-        return made_ready(Document(_decoded(png) if png else _sheet_of(image)), "", OpenOptions())
+        return made_ready(Document(_decoded(png) if png else Sheet.of(pixels_of(image))), "", OpenOptions())
 
     def done(document: Document) -> None:
         tab = Tab(document, "Clipboard")
@@ -88,12 +88,6 @@ def _decoded(png: bytes) -> Sheet:
     from core.formats.images.pillow import decode
 
     return decode(BytesIO(png))
-
-
-def _sheet_of(image: QImage) -> Sheet:
-    check_size(image.width(), image.height())
-    straight = image.convertToFormat(QImage.Format.Format_RGBA8888)
-    return Sheet.of(np.array(straight.constBits()).reshape(image.height(), image.width(), 4))
 
 
 def _add_frames(window: Window) -> None:
@@ -113,7 +107,7 @@ def _add_frames(window: Window) -> None:
         added = tuple(id for id in after.frames if id not in before.frames)
         has_new = len(after.animations) > len(before.animations)
         editor.select(frames=added, animation=len(before.animations) if has_new else chosen.animation)
-        text = f"Added {len(added):,} frame{'s' * (len(added) != 1)} at the bottom of the sheet."
+        text = f"Added {counted(len(added), 'frame')} at the bottom of the sheet."
         if before.sheet.palette and not after.sheet.palette:
             text += " It is now RGBA, because its palette had no room for their colours."
         editor.tell(text)

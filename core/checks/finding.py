@@ -78,7 +78,3 @@ class Finding:
         if self.frame is not None:
             return "{} {},{},{},{}".format(self.flaw, *document.frames[self.frame].rect)
         return f"{self.flaw} {'sheet' if self.animation is None else document.animations[self.animation].name}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -13,7 +13,8 @@ from core.checks.survey import Survey
 from core.commands.pixels import FIGURE, MASK, NO_FIGURE, make_clear, store
 from core.compositor.cutout import SOLID_ALPHA, cut_out
 from core.document import Document
-from core.inks import Ink, bands, rgba_of, stored_ink
+from core.geometry import bands
+from core.inks import Ink, rgba_of, stored_ink
 from core.pixels import ALPHA_BITS, Bits, Words, as_rgba, as_words, hex_colour
 from core.progress import Progress
 from core.region import Region

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from core.change import change_between
 from core.checks.batch import Batch, Finder, grouped, reach_of
-from core.checks.finding import Finding, Fix, Flaw, counted
+from core.checks.finding import Finding, Fix, Flaw
 from core.checks.likeness import Move, digests
 from core.checks.parts import Boxes, Runs
 from core.checks.playlist import Playlist
@@ -18,6 +18,7 @@ from core.frame_index import index_of
 from core.geometry import Rect
 from core.pixels import Bits
 from core.progress import Progress
+from core.wording import counted
 
 _TILE_FILL, _TILE_SHARE = 0.9, 0.2
 _MOST_MOVES = 2**18

@@ -9,7 +9,7 @@ from core.commands.stage import follow_rename
 from core.commands.values import set_animation
 from core.document import Document
 from core.errors import Refusal
-from core.names import unused_name
+from core.names import tidied, unused_name
 
 _SIDE = re.compile(r"(?<![a-zA-Z])(left|right|west|east|LEFT|RIGHT|WEST|EAST)(?![a-z])|(Left|Right|West|East)(?![a-z])")
 _OTHER_SIDE = {"left": "right", "right": "left", "west": "east", "east": "west"}
@@ -22,7 +22,7 @@ def create_animation(document: Document, ids: Iterable[int], name: str = "animat
 
 
 def rename_animation(document: Document, index: int, name: str) -> Document:
-    name = " ".join(name.split())
+    name = tidied(name)
     if not name:
         raise Refusal("An animation needs a name")
     if any(other.name == name for i, other in enumerate(document.animations) if i != index):

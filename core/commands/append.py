@@ -11,8 +11,8 @@ from core.commands.pixels import lay, plane_of
 from core.compositor.cutout import cut_out
 from core.document import Document
 from core.errors import Refusal
-from core.geometry import Point, Rect
-from core.inks import MAX_ENTRIES, bands, rgba_of, stored_colours
+from core.geometry import Point, Rect, bands
+from core.inks import MAX_ENTRIES, rgba_of, stored_colours
 from core.limits import check_frame_count
 from core.names import unique_names
 from core.pixels import as_rgba

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from core.commands.mask import grown
 from core.commands.pixels import alone, check_paintable, lay, plane_of, remade, store, unlocked_layers, with_plane
 from core.commands.values import put_frames
 from core.compositor.cutout import SOLID_ALPHA, cut_out
@@ -10,8 +9,9 @@ from core.document import Document
 from core.errors import Refusal
 from core.frame_index import index_of
 from core.fringe import DEFAULT_TOLERANCE, REACH, find_fringe
-from core.geometry import Rect
-from core.inks import Ink, bands, clear_entry, entry_counts, keyed_entries, rgba_of, stored_ink, with_palette
+from core.geometry import Rect, bands
+from core.inks import Ink, clear_entry, entry_counts, keyed_entries, rgba_of, stored_ink, with_palette
+from core.morphology import grown, grown_without_corners
 from core.pixels import ALPHA_BITS, COLOUR_BITS, Bits, Pixels, Rgb, as_rgba, as_words, hex_colour, ink_bounds, word_of
 from core.scope import EVERYWHERE, Scope
 from core.transparency import Key, OwnAlpha
@@ -123,7 +123,7 @@ def bleed_edges(document: Document, distance: int = 2, scope: Scope = EVERYWHERE
         cutout = cut_out(source, seen)
         ink = cutout.ink
         if ink.any() and not ink.all():
-            near = grown(ink, distance, corners=True) & ~ink
+            near = grown(ink, distance) & ~ink
             rows, columns = ndimage.distance_transform_edt(~ink, return_distances=False, return_indices=True)
             words = as_words(plane_of(source, 0).read(seen)).copy()
             words[near] = words[near] & ALPHA_BITS | as_words(cutout.stored)[rows[near], columns[near]] & COLOUR_BITS
@@ -144,7 +144,7 @@ def outline(
     result = ready
     for seen, region in scope.pieces(source, width):
         art = cut_out(source, seen).ink
-        ring = grown(art, width, corners) & ~art
+        ring = (grown(art, width) if corners else grown_without_corners(art, width)) & ~art
         result = lay(result, layer, region.where(ring[region.rect.within(seen).slices]), value)
     return document if result is ready else result
 

@@ -20,9 +20,9 @@ from core.commands.pixels import (
 from core.compositor.cutout import cut_out
 from core.document import Document
 from core.errors import Refusal
-from core.geometry import Rect
-from core.inks import bands, stored_colours
-from core.names import unused_name
+from core.geometry import Rect, bands
+from core.inks import stored_colours
+from core.names import tidied, unused_name
 from core.plane import Plane
 from core.region import Region
 from core.sheet import Layer
@@ -64,7 +64,7 @@ def set_layer(document: Document, layer: int, **fields: Any) -> Document:
 
 def rename_layer(document: Document, layer: int, name: str) -> Document:
     """Export jobs name their layers, so they follow, and no two layers may share a name."""
-    name, old = " ".join(name.split()), document.sheet.layers[layer].name
+    name, old = tidied(name), document.sheet.layers[layer].name
     if not name:
         raise Refusal("a layer needs a name")
     if name != old and any(other.name == name for other in document.sheet.layers):

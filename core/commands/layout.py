@@ -9,10 +9,10 @@ from core.commands.pixels import MASK, NO_FIGURE, plane_of
 from core.document import Document
 from core.errors import Refusal
 from core.frame_index import index_of
-from core.geometry import Point, Rect, Size
-from core.inks import CLEAR, MAX_ENTRIES, bands, ground
+from core.geometry import Point, Rect, Size, bands
+from core.inks import CLEAR, MAX_ENTRIES, ground
 from core.limits import check_frame_count, check_size
-from core.pixels import Pixels, Rgba, as_words
+from core.pixels import Pixels, Rgba, as_words, enlarged
 from core.plane import Plane
 from core.sheet import Sheet
 from core.slicing.grid import Grid
@@ -67,16 +67,12 @@ def grow_to_hold(document: Document, rect: Rect) -> Document:
 
 def scale_up(document: Document, factor: int) -> Document:
     check_size(document.sheet.size.w * factor, document.sheet.size.h * factor)
-    return _scaled(document, factor, 1, lambda plane: _repeated(plane.read(), factor))
+    return _scaled(document, factor, 1, lambda plane: enlarged(plane.read(), factor))
 
 
 def scale_down(document: Document, factor: int) -> Document:
     """Keeps the top-left pixel of each block, which undoes an enlargement exactly."""
     return _scaled(document, 1, factor, lambda plane: plane.read(step=factor).copy())
-
-
-def _repeated(pixels: Pixels, factor: int) -> Pixels:
-    return pixels.repeat(factor, axis=1).repeat(factor, axis=0)
 
 
 def _scaled(document: Document, up: int, down: int, resample: Callable[[Plane], Pixels]) -> Document:

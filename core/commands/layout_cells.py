@@ -10,8 +10,7 @@ from core.commands.pixels import cut_layer
 from core.document import Document
 from core.errors import Refusal
 from core.frame_index import index_of
-from core.geometry import ORIGIN, Point, Rect, Size
-from core.inks import bands
+from core.geometry import ORIGIN, Point, Rect, Size, bands
 from core.limits import check_size
 from core.pixels import ink_bounds
 from core.slicing.grid import Grid

@@ -7,8 +7,8 @@ import numpy as np
 from core.commands.pixels import FIGURE, MASK, cut_layer, make_clear, plane_of, remade, store
 from core.compositor.cutout import SOLID_ALPHA, cut_out
 from core.document import Document
-from core.geometry import Rect
-from core.inks import bands
+from core.geometry import Rect, bands
+from core.morphology import enclosed, grown
 from core.pixels import Bits, Pixels
 from core.region import Region
 from core.scope import EVERYWHERE, Scope
@@ -47,33 +47,16 @@ def invert_mask(document: Document, scope: Scope = EVERYWHERE) -> Document:
 
 
 def grow_mask(document: Document, by: int = 1, scope: Scope = EVERYWHERE) -> Document:
-    return _reshape(document, scope, by, lambda figure: grown(figure, by, corners=True))
+    return _reshape(document, scope, by, lambda figure: grown(figure, by))
 
 
 def shrink_mask(document: Document, by: int = 1, scope: Scope = EVERYWHERE) -> Document:
-    from scipy import ndimage
-
-    return _reshape(document, scope, by, lambda figure: ndimage.minimum_filter(figure, 2 * by + 1, mode="constant"))
+    return _reshape(document, scope, by, lambda figure: grown(figure, -by))
 
 
 def fill_mask_holes(document: Document, scope: Scope = EVERYWHERE) -> Document:
     """A hole is a clear area that the figure shuts off from the edge of its frame."""
-    from scipy import ndimage
-
-    def filled(figure: Bits) -> Bits:
-        labels, _ = ndimage.label(np.pad(~figure, 1, constant_values=True))
-        return np.asarray(labels[1:-1, 1:-1] != labels[0, 0])
-
-    return _reshape(document, scope, None, filled)
-
-
-def grown(bits: Bits, by: int, corners: bool) -> Bits:
-    """`bits` and what lies within `by` steps of them. With `corners`, a diagonal step counts as one."""
-    from scipy import ndimage
-
-    if corners:
-        return np.asarray(ndimage.maximum_filter(bits, 2 * by + 1, mode="constant"))
-    return np.asarray(ndimage.binary_dilation(bits, iterations=by))
+    return _reshape(document, scope, None, lambda figure: enclosed(~figure))
 
 
 def _reshape(document: Document, scope: Scope, reach: int | None, reshaped: Callable[[Bits], Bits]) -> Document:

@@ -20,7 +20,7 @@ from core.inks import (
     stored_ink,
     with_palette,
 )
-from core.pixels import Pixels, Rgba, Words, as_rgba, as_words, word_of
+from core.pixels import Pixels, Rgba, Words, as_rgba, as_words, distinct_colours, word_of
 from core.plane import Plane
 from core.scope import EVERYWHERE, Scope
 from core.sheet import Sheet
@@ -46,19 +46,12 @@ def colours_in_use(document: Document, scope: Scope = EVERYWHERE) -> Words:
         single = alone(document, layer)
         for region in scope.regions(document):
             cutout = cut_out(single, region.rect)
-            found.append(_distinct(as_words(cutout.stored)[cutout.ink]))
-    return _distinct(np.concatenate([np.zeros(0, np.uint32), *found]))
+            found.append(distinct_colours(as_words(cutout.stored)[cutout.ink]))
+    return distinct_colours(np.concatenate([np.zeros(0, np.uint32), *found]))
 
 
 def in_shade_order(words: Words) -> list[Rgba]:
     return sorted(map(rgba_of, as_rgba(words)), key=shade_order)
-
-
-def _distinct(words: Words) -> Words:
-    def without_runs(values: Words) -> Words:
-        return np.asarray(values[np.append(True, values[1:] != values[:-1])[: len(values)]])
-
-    return without_runs(np.sort(without_runs(words.ravel())))  # art is mostly runs, so little is left to sort
 
 
 def recolour(document: Document, old: Ink, new: Rgba, scope: Scope = EVERYWHERE) -> Document:

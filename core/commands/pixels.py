@@ -7,8 +7,8 @@ import numpy as np
 from core.compositor.cutout import Cutout, cut_out
 from core.document import Document
 from core.errors import Refusal
-from core.geometry import Rect
-from core.inks import Ink, bands, clear_entry, ground, stored_ink
+from core.geometry import Rect, bands
+from core.inks import Ink, clear_entry, ground, stored_ink
 from core.pixels import Bits, Pixels, as_words
 from core.plane import Plane
 from core.region import Region

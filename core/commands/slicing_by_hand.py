@@ -12,7 +12,7 @@ from core.errors import Refusal
 from core.geometry import Point, Rect
 from core.limits import check_frame_count
 from core.pixels import Words, as_words, ink_bounds
-from core.slicing.recut import followed, moved_round
+from core.slicing.recut import followed
 from core.slicing.rows import reading_rows, steady_pivots
 from core.tools.slice import Halves, halves_at
 
@@ -41,7 +41,7 @@ def fit_frames(document: Document, ids: Iterable[int]) -> Document:
     fitted = []
     for frame in map(document.frames.__getitem__, ids):
         if not (bounds := ink_bounds(cut_out(document, frame.rect).ink)).empty:
-            fitted.append(moved_round(frame, bounds.moved(*frame.rect.origin)))
+            fitted.append(frame.reframed(bounds.moved(*frame.rect.origin)))
     return reshape_frames(document, fitted)
 
 
@@ -55,7 +55,7 @@ def split_frames(document: Document, splits: dict[int, Halves]) -> Document:
             frames.append(frame)
             continue
         for id, half in zip(ids[frame.id], splits[frame.id], strict=True):
-            moved = moved_round(frame, half)
+            moved = frame.reframed(half)
             boxes = tuple(box for box in moved.boxes if box.rect.overlaps(Rect(0, 0, *half.size)))
             frames.append(Frame.standing(id, half, frame.name if id == frame.id else "").but(boxes=boxes))
     return _with_frames(document, frames, ids)
@@ -75,10 +75,10 @@ def merge_frames(document: Document, ids: Sequence[int]) -> Document:
     if len(parts) < 2:
         raise Refusal("Select two or more frames to merge.")
     rect, body = Rect.around(part.rect for part in parts), max(parts, key=lambda part: part.rect.w * part.rect.h)
-    merged = moved_round(body, rect)
+    merged = body.reframed(rect)
     if all(part.rect.size == body.rect.size for part in parts):  # cells, none of which is the body
         merged = merged.but(pivot=Frame.standing(0, rect).pivot)
-    boxes = {box.name: box for part in (*parts, body) for box in moved_round(part, rect).boxes}
+    boxes = {box.name: box for part in (*parts, body) for box in part.reframed(rect).boxes}
     merged = merged.but(boxes=tuple(boxes.values()))
     heirs = {id: [body.id] for id in ids}
     frames = [merged if f is body else f for f in document.frames.values() if f is body or f.id not in heirs]

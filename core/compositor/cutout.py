@@ -8,6 +8,7 @@ from PIL import Image
 from core.document import Document
 from core.frame_index import index_of
 from core.geometry import Rect
+from core.morphology import enclosed
 from core.pixels import COLOUR_BITS, Bits, Pixels, as_rgba, as_words
 from core.sheet import Layer
 from core.transparency import Key, Mask
@@ -80,17 +81,14 @@ def _cut_layer(document: Document, layer: Layer, rect: Rect, step: int) -> Cutou
 
 def _enclosed(document: Document, key: Key, layer: Layer, rect: Rect) -> Bits:
     """Pixels of `rect` that ink shuts off from the edge of their frame."""
-    from scipy import ndimage  # slow to import, and few sheets need it
-
-    enclosed = np.zeros((rect.h, rect.w), bool)
+    shut_off = np.zeros((rect.h, rect.w), bool)
     for frame in index_of(document.frames).touching(rect):
         area = frame.rect.intersection(layer.plane.rect)
         stored = layer.plane.read(area)
         ground = key.matches(stored, document.sheet.palette_table) | (document.sheet.colours_of(stored)[..., 3] == 0)
-        labels, _ = ndimage.label(np.pad(ground, 1, constant_values=True))
         part = area.intersection(rect)
-        enclosed[part.within(rect).slices] |= (labels[1:-1, 1:-1] != labels[0, 0])[part.within(area).slices]
-    return enclosed
+        shut_off[part.within(rect).slices] |= enclosed(ground)[part.within(area).slices]
+    return shut_off
 
 
 def _flatten(document: Document, layers: list[Layer], rect: Rect, step: int) -> Cutout:

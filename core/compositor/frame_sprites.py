@@ -7,7 +7,7 @@ from core.compositor.cutout import cut_out
 from core.compositor.modes import Sprite, prepare
 from core.document import Document
 from core.geometry import Rect
-from core.pixels import as_rgba, as_words
+from core.pixels import enlarged
 
 _MAX_BYTES = 32 * 2**20
 
@@ -40,6 +40,6 @@ class FrameSprites:
         if key not in self._numbers:
             sprite = prepare(cut_out(self.document, rect).flipped(flip_x, flip_y), blit)
             if scale > 1:
-                sprite = Sprite(as_rgba(as_words(sprite.pixels).repeat(scale, 1).repeat(scale, 0)), sprite.mix)
+                sprite = Sprite(enlarged(sprite.pixels, scale), sprite.mix)
             self._numbers[key] = self.bank.add(sprite)
         return self._numbers[key]

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.blit import Blit, Convention, Mode
 from core.compositor.cutout import Cutout
-from core.pixels import ALPHA_BITS, COLOUR_BITS, Bits, Pixels, as_rgba, as_words
+from core.pixels import ALPHA_BITS, COLOUR_BITS, Bits, Pixels, Rgb, as_rgba, as_words, word_of
 
 _PARTIAL = np.uint32(0x01000000)
 
@@ -38,7 +38,7 @@ def prepare(cutout: Cutout, blit: Blit) -> Sprite:
     drawn = cutout.solid if blit.mode is Mode.KEY else cutout.figure
     words = colours | drawn * ALPHA_BITS
     if blit.mode is Mode.MASK and blit.raw:
-        ghosts = ~drawn & (colours != _ground(blit.convention))
+        ghosts = ~drawn & (colours != word_of(ground_of(blit.convention)))
         mix = Mix.OR if blit.convention is Convention.AND_OR else Mix.AND
         return Sprite(as_rgba(words | ghosts * _PARTIAL), mix)
     return Sprite(as_rgba(words))
@@ -50,8 +50,9 @@ def mask_is_white(figure: Bits, convention: Convention) -> Bits:
 
 def sprite_on_ground(stored: Pixels, figure: Bits, convention: Convention) -> Pixels:
     """The opaque sprite that goes with a mask: black or white outside the figure."""
-    return as_rgba(np.where(figure, as_words(stored), _ground(convention)) | ALPHA_BITS)
+    return as_rgba(np.where(figure, as_words(stored), word_of(ground_of(convention))) | ALPHA_BITS)
 
 
-def _ground(convention: Convention) -> np.uint32:
-    return np.uint32(0) if convention is Convention.AND_OR else COLOUR_BITS
+def ground_of(convention: Convention) -> Rgb:
+    """The prepared sprite's colour outside the figure."""
+    return (0, 0, 0) if convention is Convention.AND_OR else (255, 255, 255)

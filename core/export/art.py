@@ -11,7 +11,7 @@ from core.export.job import ExportJob
 from core.export.mask_shape import plain_cover, reshaped
 from core.geometry import Rect, Size
 from core.limits import check_size
-from core.pixels import Bits, Pixels, as_rgba, as_words
+from core.pixels import Bits, Pixels, as_rgba, as_words, enlarged
 
 
 @dataclass(frozen=True)
@@ -58,14 +58,6 @@ def cut_art(document: Document, rect: Rect, job: ExportJob, *, indices: bool = F
         _indices(document, rect, cutout) if indices else None,
         reshaped(plain_cover(cutout, job), document, rect, job) if cover else None,
     )
-
-
-def enlarged(plane: Pixels, scale: int) -> Pixels:
-    if scale == 1:
-        return plane
-    if plane.ndim == 3:
-        return as_rgba(as_words(plane).repeat(scale, 1).repeat(scale, 0))
-    return plane.repeat(scale, 1).repeat(scale, 0)
 
 
 def _indices(document: Document, rect: Rect, cutout: Cutout) -> Pixels | None:

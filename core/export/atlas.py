@@ -11,8 +11,7 @@ from core.export.listing import Listing, moving_entries
 from core.export.output import Output
 from core.export.page_images import page_images, page_path
 from core.export.pages import Atlas, Descriptor, Region, lay_out
-from core.export.part_of import PartOf
-from core.progress import Progress
+from core.progress import PartOf, Progress
 
 
 class Images(NamedTuple):

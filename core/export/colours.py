@@ -4,12 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from core.pixels import Pixels, Words
-
-
-def distinct_colours(words: Words) -> Words:
-    """Sorted. Runs go first, which leaves little of pixel art to sort."""
-    return _without_runs(np.sort(_without_runs(words.ravel())))
+from core.pixels import Pixels, Words, distinct_colours
 
 
 def colours_among(pictures: Iterable[Words]) -> Words:
@@ -19,7 +14,3 @@ def colours_among(pictures: Iterable[Words]) -> Words:
 def numbered(words: Words, colours: Words) -> Pixels:
     """Each pixel's place in `colours`, which are sorted and at most 256. Any other colour gets some number."""
     return np.searchsorted(colours, words).astype(np.uint8)
-
-
-def _without_runs(words: Words) -> Words:
-    return np.concatenate([words[:1], words[1:][words[1:] != words[:-1]]])

@@ -7,7 +7,8 @@ from core.compositor.cutout import SOLID_ALPHA, Cutout
 from core.document import Document
 from core.export.job import ExportJob
 from core.geometry import Rect
-from core.pixels import Bits, Pixels, Rgb, as_words
+from core.morphology import grown
+from core.pixels import Bits, Pixels, as_words
 
 
 def plain_cover(cutout: Cutout, job: ExportJob) -> Pixels:
@@ -36,19 +37,3 @@ def mask_image(cover: Pixels, job: ExportJob) -> Pixels | Bits:
     if job.convention is Convention.AND_OR:
         return ~cover if job.soft else np.equal(cover, 0)
     return cover if job.soft else np.not_equal(cover, 0)
-
-
-def ground_of(convention: Convention) -> Rgb:
-    """The prepared sprite's colour outside the figure."""
-    return (0, 0, 0) if convention is Convention.AND_OR else (255, 255, 255)
-
-
-def grown(cover: Pixels, by: int) -> Pixels:
-    """Spread, or if `by` is negative shrunk, by a square brush. All round the picture is clear."""
-    pick = np.maximum if by > 0 else np.minimum
-    spread, span = np.pad(cover, abs(by)), 1
-    while (step := min(span, 2 * abs(by) + 1 - span)) > 0:
-        spread = pick(spread[step:], spread[:-step])
-        spread = pick(spread[:, step:], spread[:, :-step])
-        span += step
-    return spread

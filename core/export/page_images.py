@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from core.compositor.cutout import SOLID_ALPHA
+from core.compositor.modes import ground_of
 from core.document import Document
 from core.export.art import Art
 from core.export.colours import colours_among
@@ -14,7 +15,7 @@ from core.export.images import image_file
 from core.export.indexed import PALETTE_SIZE, Indexed, TooManyColours, indexed
 from core.export.job import Depth, ExportJob
 from core.export.keys import key_colour, own_clear_index, own_key_colours
-from core.export.mask_shape import ground_of, mask_image
+from core.export.mask_shape import mask_image
 from core.export.options import depths_to_try, prepares_sprite
 from core.export.output import Output
 from core.export.parallel import in_parallel

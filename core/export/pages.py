@@ -15,11 +15,10 @@ from core.export.job import Depth, ExportJob, Layout
 from core.export.listing import Listing
 from core.export.options import depths_to_try, layout_of, merges
 from core.export.packer import round_up
-from core.export.part_of import PartOf
 from core.export.pieces import Piece, common_canvas, fingerprint, pieces_of, scaled
 from core.geometry import ORIGIN, Point, Rect, Size
 from core.limits import check_size
-from core.progress import Progress
+from core.progress import PartOf, Progress
 
 
 class Descriptor(Enum):

@@ -1,17 +1,15 @@
 """PNG files. Sprites compress better, and faster, without the filters that Pillow's writer always applies."""
 
 import struct
-import zlib
 from collections.abc import Sequence
 from io import BytesIO
 
 import numpy as np
 from PIL import Image
 
-from core.export.colours import distinct_colours
-from core.pixels import Bits, Pixels, Rgba
+from core.formats.images.png import SIGNATURE, chunk
+from core.pixels import Bits, Pixels, Rgba, distinct_colours
 
-SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _GREY, _RGB, _INDEXED, _RGBA = 0, 2, 3, 6
 _LEVEL, _MASK_LEVEL = 6, 3  # of deflating; a large mask gains little from more, and takes three times as long
 _SAMPLED_SIDE = 128
@@ -39,10 +37,6 @@ def png_of(pixels: Pixels | Bits, palette: Sequence[Rgba] = ()) -> bytes:
             chunk(b"IEND", b""),
         ]
     )
-
-
-def chunk(kind: bytes, body: bytes) -> bytes:
-    return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(body, zlib.crc32(kind)))
 
 
 def _is_smooth(pixels: Pixels | Bits) -> bool:

@@ -11,10 +11,9 @@ from core.errors import Refusal
 from core.export.job import ExportJob
 from core.export.options import format_of, heeded_fields, without_unheeded
 from core.export.output import Output
-from core.export.part_of import PartOf
 from core.export.selection import chosen_animations, with_chosen_layers
 from core.names import file_name, unique_names
-from core.progress import Progress
+from core.progress import PartOf, Progress
 
 NAME, ANIMATION = "{name}", "{animation}"
 _PLACEHOLDER = re.compile(r"\{(name|animation)\}")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from core.inks import bands
+from core.geometry import bands
 from core.sheet import Sheet
 from core.source import SourceFile
 

@@ -8,12 +8,13 @@ import numpy as np
 from core.document import Document
 from core.formats import images
 from core.formats.images.like import Encoding, encoding_of
-from core.geometry import Rect
-from core.inks import bands, ground, nearest, rgba_of
+from core.geometry import Rect, bands
+from core.inks import ground, nearest, rgba_of
 from core.pixels import COLOUR_BITS, Pixels, Rgba, as_rgba, as_words
 from core.progress import Progress
 from core.sheet import Sheet
 from core.transparency import Key, Transparency
+from core.wording import counted
 
 
 def fitted(path: Path, old: Document, new: Sheet, rule: Transparency, progress: Progress) -> tuple[bytes, list[str]]:
@@ -77,4 +78,4 @@ def _losses(wanted: Sheet, got: Sheet, areas: list[Rect], name: str) -> list[str
         differing = (as_words(ours) ^ as_words(theirs)) & COLOUR_BITS != 0
         colours += int(np.count_nonzero(differing & (ours[..., 3] > 0)))
     counts = ((alphas, "the transparency"), (colours, "the exact colour"))
-    return [f"{name} cannot hold {what} of {n:,} pixel{'s' * (n != 1)}." for n, what in counts if n]
+    return [f"{name} cannot hold {what} of {counted(n, 'pixel')}." for n, what in counts if n]

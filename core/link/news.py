@@ -7,6 +7,7 @@ from core.document import Document
 from core.frame_index import index_of
 from core.geometry import Rect
 from core.limits import MAX_FRAMES
+from core.wording import counted
 
 
 def changed_name(before: Document, after: Document) -> str:
@@ -20,7 +21,7 @@ def reload_note(before: Document, after: Document) -> str:
     """What should be checked, besides the pixels. It goes on from another sentence."""
     added, removed = len(after.frames.keys() - before.frames.keys()), len(before.frames.keys() - after.frames.keys())
     if added or removed:
-        counts = (f"{n:,} frame{'s' * (n != 1)} {what}" for n, what in ((added, "added"), (removed, "removed")) if n)
+        counts = (f"{counted(n, 'frame')} {what}" for n, what in ((added, "added"), (removed, "removed")) if n)
         return f" {', '.join(counts)}."
     if (after.source and after.source.frames) or after.sheet.size == before.sheet.size:
         return ""

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from core.compositor.cutout import cut_out
 from core.document import Document
-from core.geometry import Rect
+from core.geometry import bands
 from core.pixels import Bits, Words, as_words
 from core.sheet import Sheet
 from core.transparency import Key, Mask
@@ -32,7 +32,7 @@ class Colours:
         if _is_plain(sheet):
             return cls(as_words(sheet.layers[0].plane.read()))
         words, document = np.empty(sheet.size[::-1], np.uint32), _keyed_throughout(document)
-        for band in sheet_bands(sheet):
+        for band in bands(sheet.rect, _BAND_PIXELS):
             words[band.slices] = as_words(cut_out(document, band).stored)
         return cls(words)
 
@@ -67,16 +67,10 @@ def ink_of(document: Document) -> Bits:
         indices, clear = sheet.layers[0].plane.read(), np.flatnonzero(unseen)
         return np.asarray(indices != np.uint8(clear[0]) if len(clear) == 1 else (~unseen)[indices])
     ink = np.empty(sheet.size[::-1], bool)
-    for band in sheet_bands(sheet):
+    for band in bands(sheet.rect, _BAND_PIXELS):
         cutout = cut_out(document, band)
         np.greater(as_words(cutout.stored) >= _FAINTEST, cutout.cleared, out=ink[band.slices])
     return ink
-
-
-def sheet_bands(sheet: Sheet) -> list[Rect]:
-    width, height = sheet.size
-    rows = max(16, _BAND_PIXELS // width)
-    return [Rect(0, top, width, min(rows, height - top)) for top in range(0, height, rows)]
 
 
 def _is_plain(sheet: Sheet) -> bool:

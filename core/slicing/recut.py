@@ -34,7 +34,7 @@ def recut(document: Document, cut: Cut, ink: Bits) -> Document:
             parents[heirs[frame.id][0]] = frame
     fresh_ids = count(document.next_frame_id if precious else 0)
     frames = [
-        moved_round(parent, piece.rect).but(pivot=pivot_of(piece, parent))
+        parent.reframed(piece.rect).but(pivot=pivot_of(piece, parent))
         if (parent := parents.get(number))
         else Frame(next(fresh_ids), piece.rect, pivot_of(piece, None), CAPTION if piece.rect in cut.captions else "")
         for number, piece in enumerate(pieces)
@@ -48,13 +48,6 @@ def recut(document: Document, cut: Cut, ink: Bits) -> Document:
     durations = set(rows.values())
     new_rows = _rows(cut, frames, kept, durations.pop() if len(durations) == 1 else DEFAULT_DURATION)
     return document.but(frames={f.id: f for f in frames + pauses}, animations=(*kept, *new_rows), grid=cut.grid)
-
-
-def moved_round(frame: Frame, rect: Rect) -> Frame:
-    """The frame with another rectangle, while its pivot and boxes stay where they are on the sheet."""
-    dx, dy = frame.rect.x - rect.x, frame.rect.y - rect.y
-    boxes = tuple(box.but(rect=box.rect.moved(dx, dy)) for box in frame.boxes)
-    return frame.but(rect=rect, pivot=Point(frame.pivot.x + dx, frame.pivot.y + dy), boxes=boxes)
 
 
 def followed(animation: Animation, ids: dict[int, list[int]]) -> Animation:
@@ -85,7 +78,7 @@ class _Pivots:
 
     def __call__(self, piece: Piece, parent: Frame | None) -> Point:
         if parent and (self.follows_art or parent.rect == piece.rect):
-            return moved_round(parent, piece.rect).pivot
+            return parent.reframed(piece.rect).pivot
         if self._common:
             (w, h), (x, y) = self._common
             return Point(round(x * piece.rect.w / w), round(y * piece.rect.h / h))

@@ -9,7 +9,7 @@ from core.change import change_between
 from core.compositor.cutout import cut_out
 from core.document import Document
 from core.geometry import Rect
-from core.pixels import Bits, ink_bounds
+from core.pixels import Bits, enlarged, ink_bounds
 from core.stage.repertoire import Pose, Repertoire
 from core.stage.view import Overlaps
 from core.stage.world import World
@@ -72,7 +72,7 @@ class OverlapFinder:
         pose = world.repertoire.poses[index]
         if index not in self._shapes:
             figure = cut_out(world.document, pose.frame.rect).flipped(pose.step.flip_x, pose.step.flip_y).figure
-            figure = figure.repeat(pose.scale, 0).repeat(pose.scale, 1)
+            figure = enlarged(figure, pose.scale)
             self._shapes[index] = _Shape(figure, _boxes_of(pose) or [ink_bounds(figure)])
         figure, boxes = self._shapes[index]
         return _frame_of(pose).moved(x, y), _Shape(figure, [box.moved(x, y) for box in boxes])

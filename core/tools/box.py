@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from core.animation import Frame
 from core.geometry import Rect
-from core.tools.pointer import Pointer
+from core.tools.pointer import Pointer, side_at
 
 
 class Grip(NamedTuple):
@@ -19,7 +19,7 @@ def grip_at(frame: Frame, name: str, pointer: Pointer) -> Grip | None:
     if (box := frame.box(name)) is None:
         return None
     rect = box.rect.moved(*frame.rect.origin)
-    x, y = _side(pointer.x - rect.x, rect.w, pointer.reach), _side(pointer.y - rect.y, rect.h, pointer.reach)
+    x, y = side_at(pointer.x - rect.x, rect.w, pointer.reach), side_at(pointer.y - rect.y, rect.h, pointer.reach)
     return None if x is None or y is None else Grip(x, y)
 
 
@@ -47,13 +47,6 @@ class BoxDrag:
         x, w = _stretched(box.rect.x, box.rect.w, self._grip.x, dx)
         y, h = _stretched(box.rect.y, box.rect.h, self._grip.y, dy)
         return Rect(x, y, w, h)
-
-
-def _side(along: float, length: int, reach: float) -> int | None:
-    if not -reach <= along <= length + reach:
-        return None
-    inward = min(reach, length / 4)  # a small box keeps a middle to be moved by
-    return -1 if along <= inward else 1 if along >= length - inward else 0
 
 
 def _stretched(start: int, length: int, side: int, by: int) -> tuple[int, int]:

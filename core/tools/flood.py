@@ -7,8 +7,8 @@ import numpy as np
 from core.commands.pixels import MASK, alone, check_paintable, paint, plane_of
 from core.compositor.cutout import cut_out
 from core.document import Document
-from core.geometry import Point, Rect
-from core.inks import Ink, bands
+from core.geometry import Point, Rect, bands
+from core.inks import Ink
 from core.pixels import Bits, as_words
 from core.region import Region
 from core.tools.target import Target

@@ -25,3 +25,11 @@ class Pointer:
     def corner(self) -> Point:
         """The nearest corner between pixels."""
         return Point(round(self.x), round(self.y))
+
+
+def side_at(at: float, length: int, reach: float) -> int | None:
+    """Which end of a side is within reach, 0 for its middle, or None if it is out of reach."""
+    inner = min(reach, length / 4)  # a small frame keeps a middle to be moved by
+    if not -reach <= at <= length + reach:
+        return None
+    return -1 if at <= inner else 1 if at >= length - inner else 0

@@ -7,7 +7,7 @@ from core.animation import Frame
 from core.document import Document
 from core.frame_index import index_of
 from core.geometry import Point, Rect
-from core.tools.pointer import Pointer
+from core.tools.pointer import Pointer, side_at
 
 Halves = tuple[Rect, Rect]
 
@@ -31,7 +31,7 @@ def grip_at(document: Document, selected: Sequence[int], pointer: Pointer) -> Gr
     for frame in index.touching(Rect(*pointer.pixel, 1, 1).grown(int(pointer.reach) + 1)):
         if frame.id in selected:
             x, y, w, h = frame.rect
-            across, down = _side(pointer.x - x, w, pointer.reach), _side(pointer.y - y, h, pointer.reach)
+            across, down = side_at(pointer.x - x, w, pointer.reach), side_at(pointer.y - y, h, pointer.reach)
             if across is not None and down is not None and (across or down):
                 return Grip(frame, across, down)
     under = index.at(pointer.pixel)
@@ -41,9 +41,7 @@ def grip_at(document: Document, selected: Sequence[int], pointer: Pointer) -> Gr
 def dragged(frames: Sequence[Frame], grip: Grip, by: Point, sheet: Rect) -> list[Frame]:
     """Moved together, or each with the held edges moved. None leaves the sheet or shrinks to nothing."""
     if grip.resizes:
-        from core.slicing.recut import moved_round
-
-        return [moved_round(frame, _resized(frame.rect, grip, by, sheet)) for frame in frames]
+        return [frame.reframed(_resized(frame.rect, grip, by, sheet)) for frame in frames]
     bounds = Rect.around(frame.rect for frame in frames)
     dx = min(max(by.x, min(0, -bounds.x)), max(0, sheet.right - bounds.right))
     dy = min(max(by.y, min(0, -bounds.y)), max(0, sheet.bottom - bounds.bottom))
@@ -82,14 +80,6 @@ def sprite_at(document: Document, point: Point, distance: int | None = None) -> 
             return sprite
         reach *= 4
     return None
-
-
-def _side(at: float, length: int, reach: float) -> int | None:
-    """Which end of a side is within reach, 0 for its middle, or None if it is out of reach."""
-    inner = min(reach, length / 4)  # a small frame keeps a middle to be moved by
-    if not -reach <= at <= length + reach:
-        return None
-    return -1 if at <= inner else 1 if at >= length - inner else 0
 
 
 def _resized(rect: Rect, grip: Grip, by: Point, sheet: Rect) -> Rect:

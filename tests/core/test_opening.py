@@ -8,8 +8,8 @@ from core.adding import with_files_added
 from core.blit import Convention, Mode
 from core.errors import FileRefusal
 from core.geometry import Size
+from core.grouping import group_paths, name_of
 from core.offers import neighbours_of
-from core.opening import group_paths, name_of
 from core.progress import Progress
 from core.slicing.grid import Grid
 from core.transparency import Key

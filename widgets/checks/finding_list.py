@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from core.checks.finding import Finding, Flaw
+from core.wording import capitalised
 from widgets.checks.watch import Listing
 from widgets.controls import named, plain_tip
 from widgets.theme import theme
@@ -97,7 +98,7 @@ class FindingList(QTreeWidget):
         self._rows[heading], self._keys[heading] = Row(flaw, None), flaw
         for finding in findings[:_MOST_ROWS]:
             subject, state = report.subject(finding), " (ignored)" if finding.ignored else " (minor)" * finding.minor
-            text = f"{subject[0].upper()}{subject[1:]}{state}: {finding.text}"
+            text = f"{capitalised(subject)}{state}: {finding.text}"
             item = QTreeWidgetItem(heading, [text])
             item.setToolTip(0, plain_tip(text))
             self._rows[item], self._keys[item] = Row(flaw, finding), (finding.key(report.document), finding.fixes)

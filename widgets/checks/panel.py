@@ -8,9 +8,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QVBoxLayout, QWidget
 
-from core.checks.finding import Finding, Fix, counted
+from core.checks.finding import Finding, Fix
 from core.commands.values import set_document
 from core.document import Document
+from core.wording import capitalised, counted
 from widgets.checks.finding_list import FindingList, Row
 from widgets.checks.marks import Marks
 from widgets.checks.watch import Listing, Watch
@@ -120,7 +121,7 @@ class ChecksPanel(QWidget):
 
     def _show_choice(self) -> None:
         chosen, offers = self._list.row, self._offers()
-        about = f"{chosen.finding.text[0].upper()}{chosen.finding.text[1:]}. " if chosen and chosen.finding else ""
+        about = f"{capitalised(chosen.finding.text)}. " if chosen and chosen.finding else ""
         self._effect.setText(about + chosen.flaw.effect if chosen else _ALL_CLEAR)
         for name, button in self._buttons.items():
             button.setVisible(name in offers)

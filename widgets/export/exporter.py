@@ -14,12 +14,12 @@ from core.document import Document
 from core.export.consent import Consents, folders_of
 from core.export.job import ExportJob
 from core.export.output import Output
-from core.export.part_of import PartOf
 from core.export.run import produce, source_paths
 from core.files import write_files
-from core.progress import Progress
+from core.progress import PartOf, Progress
+from core.wording import listed
 from widgets.editor import Editor
-from widgets.export.texts import listed, size_text
+from widgets.export.texts import size_text
 from widgets.questions import ask
 from widgets.tab import Tab
 from widgets.tasks import Task

@@ -13,9 +13,10 @@ from core.export.look import look_of
 from core.export.output import Output
 from core.export.run import check_not_inputs, produce
 from core.progress import Progress
+from core.wording import sentence
 from widgets.controls import label, named, row
 from widgets.editor import Editor
-from widgets.export.texts import sentence, size_text
+from widgets.export.texts import size_text
 from widgets.export.view import OutputView, ShownPane
 from widgets.pictures import image_of
 from widgets.tasks import Task

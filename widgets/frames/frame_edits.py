@@ -14,7 +14,7 @@ from core.commands.values import put_frames
 from core.document import Document
 from core.errors import Refusal
 from core.geometry import Point, Rect
-from core.names import unused_name
+from core.names import tidied, unused_name
 from core.progress import Progress
 from widgets.editor import Editor
 from widgets.playback import Playback
@@ -72,7 +72,7 @@ class FrameEdits(QObject):
             self.target_changed.emit()
 
     def rename(self, name: str) -> None:
-        named = [frame.but(name=" ".join(name.split())) for frame in self.frames[-1:]]
+        named = [frame.but(name=tidied(name)) for frame in self.frames[-1:]]
         apply_typed(self.editor, "Rename frame", lambda document: put_frames(document, named))
 
     def set_rect(self, rect: Rect) -> None:
@@ -152,7 +152,7 @@ class FrameEdits(QObject):
             self.editor.tell(f"{len({*ids, source.id}):,} frames now have this “{name}” box.")
 
     def rename_box(self, text: str) -> None:
-        name = " ".join(text.split())
+        name = tidied(text)
         apply_typed(self.editor, "Rename box", lambda d: boxes.rename_boxes(d, self.ids, self.box_name, name))
         self.choose_box(name)
 

@@ -8,6 +8,7 @@ from core.animation import Frame
 from core.commands.boxes import spread_box
 from core.commands.pivots import set_pivots
 from core.geometry import Point, Rect
+from core.names import tidied
 from core.tools.box import BoxDrag, box_under, grip_at
 from core.tools.pivot import PivotDrag, pivot_near
 from core.tools.pointer import Pointer
@@ -173,7 +174,7 @@ class BoxTool(_FrameTool):
             names.blockSignals(False)
 
     def _take_name(self, text: str) -> None:
-        if name := " ".join(text.split()):
+        if name := tidied(text):
             self._edits.choose_box(name)
 
     def _show_name(self) -> None:

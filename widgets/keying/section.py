@@ -89,7 +89,7 @@ class KeySection(QWidget):
             return
         key, colour, palette = self._key, self._likely_colour(), self._editor.document.sheet.palette or ()
         if rule is Rule.MASK:
-            self._editor.apply_slowly("Make a mask", make_mask)
+            self._editor.apply_slowly("Make mask", make_mask)
         elif rule is Rule.INDEX:
             index = next((index for index, entry in enumerate(palette) if entry[:3] == colour), 0)
             self._set(key.but(ranges=(), index=index))

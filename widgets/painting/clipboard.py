@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtGui import QGuiApplication, QImage
 
 from core.errors import Refusal
-from core.limits import check_size
 from core.tools.floating import Clip
+from widgets.pictures import pixels_of
 
 _STRAIGHT = QImage.Format.Format_RGBA8888
 
@@ -25,9 +25,7 @@ class Clipboard:
         image = QGuiApplication.clipboard().image()
         if image.isNull():
             raise Refusal("There is no picture on the clipboard")
-        check_size(image.width(), image.height())
-        image = image.convertToFormat(_STRAIGHT)
-        colours = np.array(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)
+        colours = pixels_of(image)
         if self._own is not None and np.array_equal(self._own.colours, colours):
             return self._own
         return Clip(colours, foreign=True)

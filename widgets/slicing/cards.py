@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from core.document import Document
 from core.geometry import Rect
+from core.wording import counted
 from widgets.controls import named
 from widgets.pictures import checker_brush, image_of
 from widgets.theme import theme
@@ -39,7 +40,7 @@ class Card(QToolButton):
         count, grid = len(suggestion.rects), suggestion.grid
         kind = "Islands" if grid is None else "Whole" if count == 1 else f"{grid.cell.w}×{grid.cell.h}"
         self.setText(kind if count == 1 else f"{kind} · {count:,}")
-        named(self, f"Cut: {kind}", f"{kind}: {count:,} frame{'s' * (count > 1)}. Click to cut the sheet this way.")
+        named(self, f"Cut: {kind}", f"{kind}: {counted(count, 'frame')}. Click to cut the sheet this way.")
         self.update()
 
     def nextCheckState(self) -> None:

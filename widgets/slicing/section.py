@@ -10,6 +10,7 @@ from core.change import Change, Kind
 from core.document import Document
 from core.progress import Progress
 from core.slicing.grid import Grid, Shape
+from core.wording import counted
 from widgets.controls import NumberBox, Segments, label, named, row
 from widgets.editor import Editor
 from widgets.slicing.cards import CARD_COUNT, CUT_COLOUR, Cards
@@ -209,4 +210,4 @@ def _summary_of(document: Document) -> str:
     count = len(document.frames)
     if not count:
         return "No frames yet. Choose a cut, or draw them with the Slice tool."
-    return f"{count:,} frame{'s' * (count > 1)}. Adjust single frames with the Slice tool."
+    return f"{counted(count, 'frame')}. Adjust single frames with the Slice tool."

@@ -3,11 +3,8 @@
 from core.durations import Unit, duration_text, rate_text, real_length_text
 from core.geometry import ORIGIN
 from core.ticks import tick_fit
+from core.wording import counted
 from widgets.timeline.step_edits import StepEdits
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def describe_step(edits: StepEdits, index: int) -> str:

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QWidget
 from core.animation import MAX_REACH
 from core.change import Change, Kind
 from core.commands.steps import Ease
+from core.wording import counted
 from widgets.actions import Actions
 from widgets.controls import NumberBox, action_button, label, row
 from widgets.timeline.bar import Bar
-from widgets.timeline.describe import counted
 from widgets.timeline.menu_button import menu_button
 from widgets.timeline.step_edits import StepEdits
 from widgets.typed_field import TypedField

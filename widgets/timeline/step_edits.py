@@ -15,6 +15,7 @@ from core.commands.steps import Ease
 from core.document import Document
 from core.durations import Unit, duration_text, parse_duration
 from core.errors import Refusal
+from core.names import tidied
 from widgets.editor import QUICK_PIXELS, Editor
 from widgets.playback import Playback
 from widgets.tab import Tab
@@ -108,7 +109,7 @@ class StepEdits(QObject):
         self.editor.apply("Offset steps", command, ("offset", self.editor.selection))
 
     def set_event(self, text: str) -> None:
-        self._set("Set event", event=" ".join(text.split()))
+        self._set("Set event", event=tidied(text))
 
     def is_flipped(self, axis: str) -> bool:
         steps = self.steps

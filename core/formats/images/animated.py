@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import count
 
 from core.animation import Animation
+from core.formats.binary import riff_chunk
 from core.formats.images import gif, png
 from core.geometry import Size
 
@@ -43,17 +44,13 @@ def joined_png(stills: Sequence[bytes], size: Size, animation: Animation) -> byt
 def joined_webp(stills: Sequence[bytes], size: Size, animation: Animation) -> bytes:
     """The stills are lossless, and have no chunk but their pixels."""
     extent = (size.w - 1).to_bytes(3, "little") + (size.h - 1).to_bytes(3, "little")
-    parts = [b"WEBP", _riff(b"VP8X", struct.pack("<I", _WEBP_ALPHA_AND_ANIMATION) + extent)]
-    parts.append(_riff(b"ANIM", struct.pack("<4xH", animation.repeat)))
+    parts = [b"WEBP", riff_chunk(b"VP8X", struct.pack("<I", _WEBP_ALPHA_AND_ANIMATION) + extent)]
+    parts.append(riff_chunk(b"ANIM", struct.pack("<4xH", animation.repeat)))
     for still, step in zip(stills, animation.steps, strict=True):
         timing = round(step.duration * 1000).to_bytes(3, "little") + bytes([_WEBP_NO_BLENDING])
-        parts.append(_riff(b"ANMF", bytes(6) + extent + timing + still[12:]))
-    return _riff(b"RIFF", b"".join(parts))
+        parts.append(riff_chunk(b"ANMF", bytes(6) + extent + timing + still[12:]))
+    return riff_chunk(b"RIFF", b"".join(parts))
 
 
 def _table_flags(palette: bytes) -> int:
     return 0x80 | (len(palette) // 3).bit_length() - 2 if palette else 0
-
-
-def _riff(kind: bytes, content: bytes) -> bytes:
-    return struct.pack("<4sI", kind, len(content)) + content + bytes(len(content) % 2)

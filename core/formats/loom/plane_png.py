@@ -2,11 +2,11 @@
 
 import struct
 import zlib
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 
+from core.export.parallel import in_parallel
 from core.formats.images.png import SIGNATURE, chunk
 from core.geometry import Rect
 from core.plane import TILE, Plane
@@ -31,10 +31,9 @@ class PlanePng:
                 changed = {y for area in plane.differences(other.plane) for y in range(area.y, area.bottom, TILE)}
                 bands |= {top: band for top, band in other._bands.items() if top not in changed}
         missing = [top for top in range(0, plane.size.h, TILE) if top not in bands]
-        with ThreadPoolExecutor(4) as pool:
-            for done, (top, band) in enumerate(zip(missing, pool.map(self._deflate, missing), strict=True)):
-                bands[top] = band
-                progress.report(done, len(missing))
+        for done, (top, band) in enumerate(zip(missing, in_parallel(self._deflate, missing), strict=True)):
+            bands[top] = band
+            progress.report(done, len(missing))
         self._bands: dict[int, _Band] = dict(sorted(bands.items()))
 
     def content(self) -> bytes:

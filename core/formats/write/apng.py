@@ -9,7 +9,8 @@ from core.export.clip import Clock, clip_of
 from core.export.job import ExportJob
 from core.export.output import Output
 from core.export.patches import encoded_patches
-from core.export.png import SIGNATURE, chunk, png_of
+from core.export.png import png_of
+from core.formats.images.png import SIGNATURE, chunk
 from core.progress import Progress
 
 _CLOCK = Clock("APNG", 6000, 66, 65_535)  # whole ticks for milliseconds, and for 12, 24 and 60 a second

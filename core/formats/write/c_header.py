@@ -22,11 +22,10 @@ from core.export.job import Depth, ExportJob
 from core.export.listing import Listing, animation_names, as_played, plain
 from core.export.options import depths_to_try
 from core.export.output import Output
-from core.export.part_of import PartOf
 from core.export.pieces import fingerprint, pieces_of, scaled
 from core.names import unique_names
 from core.pixels import Bits, Pixels, Rgba, as_words
-from core.progress import Progress
+from core.progress import PartOf, Progress
 
 _OPENING = Template("""\
 /* Written by Spriteloom; changes will be lost at the next export.

@@ -11,11 +11,10 @@ from core.export.job import ExportJob
 from core.export.listing import as_played
 from core.export.output import Output
 from core.export.parallel import in_parallel
-from core.export.part_of import PartOf
 from core.export.pieces import common_canvas, pieces_of
 from core.export.png import png_of
 from core.export.selection import check_has_frames
-from core.progress import Progress
+from core.progress import PartOf, Progress
 
 
 def write(document: Document, job: ExportJob, progress: Progress) -> Output:

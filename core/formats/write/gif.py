@@ -9,14 +9,12 @@ import numpy as np
 from PIL import Image
 
 from core.document import Document
-from core.export.art import enlarged
 from core.export.clip import Clock, Shot, changed_area, clip_of
-from core.export.colours import distinct_colours
 from core.export.job import ExportJob
 from core.export.output import Output
 from core.export.parallel import in_parallel
 from core.geometry import Rect
-from core.pixels import ALPHA_BITS, COLOUR_BITS, Pixels, Words, as_rgba, ink_bounds
+from core.pixels import ALPHA_BITS, COLOUR_BITS, Pixels, Words, as_rgba, distinct_colours, enlarged, ink_bounds
 from core.progress import Progress
 
 _CLOCK = Clock("GIF", 100, 2, 65_535)

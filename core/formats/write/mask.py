@@ -10,7 +10,6 @@ from core.compositor.cutout import cut_out
 from core.compositor.modes import sprite_on_ground
 from core.document import Document
 from core.errors import Refusal
-from core.export.art import enlarged
 from core.export.images import image_file, image_format
 from core.export.job import Arrangement, ExportJob
 from core.export.mask_shape import mask_image, plain_cover, reshaped
@@ -18,10 +17,9 @@ from core.export.output import Output
 from core.export.parallel import in_parallel
 from core.export.run import file_key
 from core.export.selection import check_has_frames
-from core.geometry import Rect
-from core.inks import bands
+from core.geometry import Rect, bands
 from core.limits import check_size
-from core.pixels import Bits, Pixels
+from core.pixels import Bits, Pixels, enlarged
 from core.progress import Progress
 from core.transparency import Key
 

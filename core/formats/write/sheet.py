@@ -8,8 +8,7 @@ from core.export.options import layout_of
 from core.export.output import Output
 from core.export.page_images import page_images
 from core.export.pages import Descriptor, lay_out
-from core.export.part_of import PartOf
-from core.progress import Progress
+from core.progress import PartOf, Progress
 
 _NAME = "A plain sheet"
 

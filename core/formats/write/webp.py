@@ -10,6 +10,7 @@ from core.export.images import encoded
 from core.export.job import ExportJob
 from core.export.output import Output
 from core.export.patches import encoded_patches
+from core.formats.binary import riff_chunk
 from core.pixels import Pixels
 from core.progress import Progress
 
@@ -23,22 +24,18 @@ _RIFF_HEADER = 12
 def write(document: Document, job: ExportJob, progress: Progress) -> Output:
     clip = clip_of(document, job, progress, _LARGEST_SIDE)
     frames = [
-        _chunk(b"ANMF", _triples(x // 2, y // 2, w - 1, h - 1, ticks) + _REPLACE + still)
+        riff_chunk(b"ANMF", _triples(x // 2, y // 2, w - 1, h - 1, ticks) + _REPLACE + still)
         for (x, y, w, h), still, ticks in encoded_patches(clip.shots(_CLOCK), job.scale, _bitstream, grid=2)
     ]
     size = _triples(clip.size.w * job.scale - 1, clip.size.h * job.scale - 1)
-    header = _chunk(b"VP8X", struct.pack("<I", _ANIMATED_WITH_ALPHA) + size)
-    loop = _chunk(b"ANIM", struct.pack("<IH", 0, clip.plays))
-    return Output({job.output: _chunk(b"RIFF", b"".join([b"WEBP", header, loop, *frames]))}, tuple(clip.notes))
+    header = riff_chunk(b"VP8X", struct.pack("<I", _ANIMATED_WITH_ALPHA) + size)
+    loop = riff_chunk(b"ANIM", struct.pack("<IH", 0, clip.plays))
+    return Output({job.output: riff_chunk(b"RIFF", b"".join([b"WEBP", header, loop, *frames]))}, tuple(clip.notes))
 
 
 def _bitstream(pixels: Pixels) -> bytes:
     """A lossless still is one VP8L chunk, which is just what a frame holds."""
     return encoded(Image.fromarray(pixels), "WEBP", lossless=True, exact=True, method=1, quality=50)[_RIFF_HEADER:]
-
-
-def _chunk(kind: bytes, body: bytes) -> bytes:
-    return kind + struct.pack("<I", len(body)) + body + b"\0" * (len(body) % 2)
 
 
 def _triples(*numbers: int) -> bytes:
