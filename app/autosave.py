@@ -11,14 +11,14 @@ from PySide6.QtCore import QObject, QTimer
 
 from app.documents import Documents
 from app.recovery import Origin, RecoveryFolder, origin_of, remove_copies, write_copy
-from core.document import Document
-from core.errors import Refusal, naming
+from core.base.errors import Refusal, naming
+from core.base.progress import Progress
 from core.formats.imported import Imported
 from core.formats.registry import BY_NAME
-from core.progress import Progress
-from widgets.editor import Editor
-from widgets.tab import Tab
-from widgets.tasks import Task
+from core.model.document import Document
+from widgets.hub.editor import Editor
+from widgets.hub.tab import Tab
+from widgets.hub.tasks import Task
 
 _DELAY_MS = 2000  # from the first change that no copy holds
 

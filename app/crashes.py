@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from app.folders import state_folder
 from app.window import Window
-from core.errors import Refusal
+from core.base.errors import Refusal
 
 _LOG_BYTES = 2**20
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 import resources
-from core.files import write_files
+from core.base.files import write_files
 
 
 def install_desktop_entry() -> Path:

@@ -10,19 +10,19 @@ from PySide6.QtCore import QMimeData, QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from app.sample import blank_tab
-from core.errors import naming
-from core.files import Stamp, stamp_of, write_files
+from core.base.errors import naming
+from core.base.files import Stamp, stamp_of, write_files
+from core.base.progress import Progress
+from core.base.wording import capitalised
 from core.formats.imported import Imported
 from core.formats.registry import BY_NAME
-from core.grouping import group_paths, name_of
-from core.opening import OpenOptions, PixelChoice, open_document
-from core.progress import Progress
-from core.wording import capitalised
-from widgets.editor import Editor
-from widgets.file_dialogs import ask_to_save
-from widgets.questions import ask
-from widgets.tab import Tab
-from widgets.tasks import Task
+from core.opening.documents import OpenOptions, PixelChoice, open_document
+from core.opening.grouping import group_paths, name_of
+from widgets.hub.editor import Editor
+from widgets.hub.tab import Tab
+from widgets.hub.tasks import Task
+from widgets.kit.file_dialogs import ask_to_save
+from widgets.kit.questions import ask
 
 if TYPE_CHECKING:
     from core.formats.loom import ProjectEncoder

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from PySide6.QtCore import QFileSystemWatcher, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
-from core.change import Change, Kind
-from core.document import Document
-from core.errors import Refusal
-from core.progress import Progress
-from core.source import Source
-from widgets.editor import Editor
-from widgets.tab import Tab
-from widgets.tasks import Task
+from core.base.errors import Refusal
+from core.base.progress import Progress
+from core.model.change import Change, Kind
+from core.model.document import Document
+from core.model.source import Source
+from widgets.hub.editor import Editor
+from widgets.hub.tab import Tab
+from widgets.hub.tasks import Task
 
 if TYPE_CHECKING:
     from core.link.stamps import Glance

@@ -10,8 +10,8 @@ import msgspec
 from PySide6.QtCore import QLockFile
 
 from app.folders import state_folder
-from core.errors import naming
-from core.files import Stamp, write_files
+from core.base.errors import naming
+from core.base.files import Stamp, write_files
 
 
 class Origin(msgspec.Struct):

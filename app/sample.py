@@ -6,17 +6,17 @@ from fractions import Fraction
 import numpy as np
 
 import resources
-from core.animation import Animation, Box, Frame, Step
-from core.document import Document
+from core.base.geometry import Point, Rect, Size
+from core.base.progress import Progress
 from core.formats.registry import BY_NAME
-from core.geometry import Point, Rect, Size
-from core.plane import Plane
-from core.progress import Progress
-from core.sheet import Sheet
-from core.slicing.grid import Grid
-from core.stage.model import Actor, Background, Crowd, Movement, Stage
-from core.transparency import Key
-from widgets.tab import Tab
+from core.model.animation import Animation, Box, Frame, Step
+from core.model.document import Document
+from core.model.grid import Grid
+from core.model.plane import Plane
+from core.model.sheet import Sheet
+from core.model.stage import Actor, Background, Crowd, Movement, Stage
+from core.model.transparency import Key
+from widgets.hub.tab import Tab
 
 _FOLDER = resources.FOLDER / "samples"
 _CELL, _PIVOT = Size(48, 48), Point(22, 44)

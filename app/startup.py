@@ -14,8 +14,8 @@ import resources
 from app.crashes import CrashHandler
 from app.sample import blank_tab, sample_tab
 from app.window import Window
-from core.opening import OpenOptions
-from widgets.theme import THEMES, choose_theme, style_application
+from core.opening.documents import OpenOptions
+from widgets.kit.theme import THEMES, choose_theme, style_application
 
 _SWITCH_INTERVAL = 0.001  # seconds; Python's 5 ms would let a busy thread make the game loop late
 _COLLECT_MS = 500

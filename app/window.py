@@ -9,20 +9,20 @@ from PySide6.QtWidgets import QDockWidget, QGridLayout, QMainWindow, QMenu, QTab
 from app import features
 from app.autosave import Autosave
 from app.documents import Documents, dropped_paths
-from widgets.actions import Actions
-from widgets.controls import ICON_SIZE, action_button
-from widgets.docks import Dock, PanelDock
-from widgets.document_tabs import DocumentTabs
-from widgets.editor import Editor
-from widgets.notices import Notices
+from widgets.hub.actions import Actions
+from widgets.hub.editor import Editor
+from widgets.hub.playback import Playback
+from widgets.hub.tab import Tab
+from widgets.hub.thumbnails import Thumbnails
+from widgets.kit.controls import ICON_SIZE, action_button
+from widgets.kit.sections import Sections
 from widgets.painting.easel import Easel
-from widgets.playback import Playback
 from widgets.preview.panel import PreviewPanel
-from widgets.sections import Sections
-from widgets.status import StatusBar
-from widgets.tab import Tab
-from widgets.thumbnails import Thumbnails
-from widgets.typing_guard import TypingGuard
+from widgets.shell.docks import Dock, PanelDock
+from widgets.shell.document_tabs import DocumentTabs
+from widgets.shell.notices import Notices
+from widgets.shell.status import StatusBar
+from widgets.shell.typing_guard import TypingGuard
 from widgets.viewer.input import ViewerInput
 from widgets.viewer.select_tool import SelectTool
 from widgets.viewer.toolbox import OptionsStrip, Toolbox

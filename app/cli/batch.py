@@ -9,16 +9,16 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from core.document import Document
-from core.errors import FileRefusal, Refusal, naming
-from core.export.job import ExportJob
+from core.base.errors import FileRefusal, Refusal, naming
+from core.base.files import write_files
+from core.base.parallel import in_parallel
+from core.base.progress import Progress
 from core.export.output import Output
-from core.export.parallel import in_parallel
 from core.export.run import NAME, file_key, produce, source_paths
-from core.files import write_files
-from core.grouping import group_paths
-from core.opening import OpenOptions, open_document
-from core.progress import Progress
+from core.model.document import Document
+from core.model.export_job import ExportJob
+from core.opening.documents import OpenOptions, open_document
+from core.opening.grouping import group_paths
 
 _REDRAW_SECONDS = 0.25
 _MOST_PROCESSES = 61  # Windows allows no more

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from app.cli.options import add_open_options, open_for_command
+from core.base.errors import Refusal, naming
+from core.base.progress import Progress
+from core.base.wording import counted
 from core.checks.finding import Finding, Flaw
 from core.commands.values import set_stage
-from core.document import Document
-from core.durations import parse_rate
-from core.errors import Refusal, naming
-from core.frame_index import index_of
-from core.progress import Progress
-from core.wording import counted
+from core.model.document import Document
+from core.model.frame_index import index_of
+from core.time.durations import parse_rate
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 from app.cli.options import add_open_options, open_options
-from core.errors import Refusal
+from core.base.errors import Refusal
 
 
 def add_arguments(parser: ArgumentParser) -> None:

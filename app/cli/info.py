@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from app.cli.options import add_open_options, open_for_command
-from core.animation import Animation
-from core.document import Document
-from core.pixels import hex_colour
-from core.transparency import Key, Mask
-from core.wording import counted
+from core.base.pixels import hex_colour
+from core.base.wording import counted
+from core.model.animation import Animation
+from core.model.document import Document
+from core.model.transparency import Key, Mask
 
 
 def add_arguments(parser: ArgumentParser) -> None:

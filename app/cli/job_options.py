@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from app.cli.options import colour
-from core.export.job import RANGES, ExportJob
 from core.export.options import depths_of, heeded_fields
 from core.export.settings import SETTINGS, Control, Setting
+from core.model.export_job import RANGES, ExportJob
 
 
 def add_job_options(parser: ArgumentParser, fields: Container[str] = ExportJob.__struct_fields__) -> None:

@@ -7,8 +7,8 @@ from pathlib import Path
 from app.cli.batch import run_batch
 from app.cli.job_options import add_job_options, job_from
 from app.cli.options import add_open_options, open_options
-from core.export.job import Arrangement, ExportJob
 from core.export.options import heeded_fields
+from core.model.export_job import Arrangement, ExportJob
 
 
 def add_arguments(parser: ArgumentParser) -> None:

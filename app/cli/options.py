@@ -6,15 +6,15 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from fractions import Fraction
 from pathlib import Path
 
-from core.blit import Convention
+from core.base.geometry import ORIGIN, Point, Size
+from core.base.limits import MAX_SIDE
+from core.base.pixels import Rgb
+from core.base.progress import Progress
 from core.formats.imported import Imported
-from core.geometry import ORIGIN, Point, Size
-from core.limits import MAX_SIDE
-from core.opening import KeyChoice, OpenOptions, PixelChoice, open_document
-from core.pixels import Rgb
-from core.progress import Progress
-from core.slicing.grid import Grid
-from core.transparency import ColourRange, Key
+from core.model.blit import Convention
+from core.model.grid import Grid
+from core.model.transparency import ColourRange, Key
+from core.opening.documents import KeyChoice, OpenOptions, PixelChoice, open_document
 
 _SLOWEST_FPS, _FASTEST_FPS = Fraction(1, 1000), 1000
 

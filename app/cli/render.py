@@ -8,18 +8,18 @@ import numpy as np
 from PIL import Image
 
 from app.cli.options import add_open_options, open_for_command, point
-from core.blit import Mode
+from core.base.errors import FileRefusal, naming
+from core.base.files import write_files
+from core.base.geometry import ORIGIN, Point, Rect
+from core.base.limits import check_size
+from core.base.pixels import Pixels
 from core.compositor.buffers import opaque_buffer, rgba_of
 from core.compositor.cutout import cut_out, source_over
 from core.compositor.draw import draw_sprite
 from core.compositor.modes import Mix, Sprite, prepare
-from core.errors import FileRefusal, naming
-from core.files import write_files
 from core.formats.images import read_rgba
-from core.geometry import ORIGIN, Point, Rect
-from core.limits import check_size
-from core.pixels import Pixels
-from core.plane import Plane
+from core.model.blit import Mode
+from core.model.plane import Plane
 
 _CLEAR_GREY = (128, 128, 128, 0)  # a raw mask has to be drawn on some colour, and both kinds of ghost show on grey
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from app.window import Window
-from core.transparency import Key, Mask
+from core.model.transparency import Key, Mask
 
 
 def _ask(window: Window, dialog: str) -> None:

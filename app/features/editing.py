@@ -4,7 +4,7 @@ from functools import partial
 
 from app.window import Window
 from core.commands.values import delete_frames
-from widgets.history_panel import HistoryPanel
+from widgets.shell.history_panel import HistoryPanel
 
 _ROUTED = {
     "cut": ("Cut", ("Ctrl+X",), "content-cut", 10),

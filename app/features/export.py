@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from app.window import Window
-from core.export.job import ExportJob
+from core.model.export_job import ExportJob
 
 if TYPE_CHECKING:
     from widgets.export.exporter import Exporter

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QMenu
 
 from app.sample import sample_tab
 from app.window import Window
-from widgets.file_dialogs import ask_to_open, readable_filters, remember_folder
-from widgets.tab import Tab
+from widgets.hub.tab import Tab
+from widgets.kit.file_dialogs import ask_to_open, readable_filters, remember_folder
 
 _RECENT_SETTING, _RECENT_COUNT = "recent", 12
 

@@ -3,9 +3,9 @@
 from functools import partial
 
 from app.window import Window
-from widgets.file_dialogs import ask_to_open, image_filters
 from widgets.keying.eyedropper import KeyEyedropper
 from widgets.keying.section import KeySection
+from widgets.kit.file_dialogs import ask_to_open, image_filters
 
 
 def install(window: Window) -> None:
@@ -19,13 +19,13 @@ def install(window: Window) -> None:
 
     def corner() -> None:
         from core.commands.keying import rekey
-        from core.opening import corner_key
+        from core.opening.documents import corner_key
 
         key = corner_key(editor.document.sheet)
         editor.apply_slowly("Key from the corner", partial(rekey, key=key, file_name=editor.tab.name))
 
     def load_mask() -> None:
-        from core.masks import with_mask_file
+        from core.opening.mask_files import with_mask_file
 
         for path in ask_to_open(window, "Load a mask", image_filters()):
             editor.apply_slowly("Load a mask", partial(with_mask_file, path=path, convention=None))

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from app.window import Window
+from core.base.errors import Refusal
+from core.base.names import unused_name
 from core.commands.layout_frames import insert_frame, make_unique, start_animation
-from core.document import Document
-from core.errors import Refusal
-from core.names import unused_name
-from widgets.tab import Tab
+from core.model.document import Document
+from widgets.hub.tab import Tab
 
 
 def install(window: Window) -> None:

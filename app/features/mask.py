@@ -3,10 +3,10 @@
 from functools import partial
 
 from app.window import Window
-from core.change import Change, Kind
 from core.commands import mask
-from core.scope import Scope
-from core.transparency import Mask
+from core.model.change import Change, Kind
+from core.model.transparency import Mask
+from core.tools.scope import Scope
 from widgets.cleanup.applying import Scoped, apply_scoped
 from widgets.painting.tool import PixelTool
 from widgets.viewer.sheet_tiles import View

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from app.window import Window
+from core.colour.inks import Ink, entry_of
 from core.commands import palette
-from core.inks import Ink, entry_of
 
 
 def install(window: Window) -> None:

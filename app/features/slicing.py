@@ -5,7 +5,7 @@ from functools import partial
 
 from app.window import Window
 from core.commands.values import delete_frames
-from core.document import Document
+from core.model.document import Document
 from widgets.slicing.cutter import Cutter
 from widgets.slicing.section import CutSection
 from widgets.slicing.tool import SliceTool

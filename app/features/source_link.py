@@ -7,12 +7,12 @@ from weakref import WeakSet
 
 from app.live_link import LiveLinks
 from app.window import Window
-from core.document import Document
-from core.progress import Progress
-from widgets.editor import ALWAYS_SLOW
-from widgets.file_dialogs import ask_for_folder, ask_to_open, readable_filters
-from widgets.questions import ask
-from widgets.tab import Tab
+from core.base.progress import Progress
+from core.model.document import Document
+from widgets.hub.editor import ALWAYS_SLOW
+from widgets.hub.tab import Tab
+from widgets.kit.file_dialogs import ask_for_folder, ask_to_open, readable_filters
+from widgets.kit.questions import ask
 
 if TYPE_CHECKING:
     from core.link.write_back import WriteBack

@@ -9,21 +9,21 @@ from PySide6.QtGui import QGuiApplication, QImage
 
 from app.documents import dropped_paths
 from app.window import Window
-from core.document import Document
-from core.errors import Refusal
+from core.base.errors import Refusal
+from core.base.progress import Progress
+from core.base.wording import counted
 from core.formats.imported import Imported
-from core.opening import OpenOptions, made_ready
-from core.progress import Progress
-from core.sheet import Sheet
-from core.transparency import Key
-from core.wording import counted
-from widgets.editor import ALWAYS_SLOW
-from widgets.file_dialogs import ask_for_folder, ask_to_open, readable_filters
-from widgets.pictures import pixels_of
-from widgets.tab import Tab
+from core.model.document import Document
+from core.model.sheet import Sheet
+from core.model.transparency import Key
+from core.opening.documents import OpenOptions, made_ready
+from widgets.hub.editor import ALWAYS_SLOW
+from widgets.hub.tab import Tab
+from widgets.kit.file_dialogs import ask_for_folder, ask_to_open, readable_filters
+from widgets.kit.pictures import pixels_of
 
 if TYPE_CHECKING:
-    from core.offers import Neighbours
+    from core.opening.offers import Neighbours
 
 
 def install(window: Window) -> None:
@@ -91,7 +91,7 @@ def _decoded(png: bytes) -> Sheet:
 
 
 def _add_frames(window: Window) -> None:
-    from core.adding import with_files_added
+    from core.opening.adding import with_files_added
 
     editor = window.editor
     if not (paths := ask_to_open(window, "Add frames", readable_filters(), several=True)):
@@ -129,7 +129,7 @@ def _look_beside(window: Window, tab: Tab, imported: Imported) -> None:
         return
 
     def work(_: Progress) -> "Neighbours":
-        from core.offers import neighbours_of
+        from core.opening.offers import neighbours_of
 
         return neighbours_of(document)
 
@@ -162,6 +162,6 @@ def _look_beside(window: Window, tab: Tab, imported: Imported) -> None:
 
 
 def _use_mask(window: Window, mask: Path) -> None:
-    from core.masks import with_mask_file
+    from core.opening.mask_files import with_mask_file
 
     window.editor.apply_slowly("Load a mask", partial(with_mask_file, path=mask, convention=None))

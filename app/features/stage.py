@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from app.window import Window
+from core.base.geometry import Rect
 from core.commands.stage import add_actor, add_four_modes, duplicate_actor, put_clip, remove_actor
-from core.geometry import Rect
-from widgets.controls import Segments
+from widgets.kit.controls import Segments
 from widgets.preview.full_screen import FullScreen
 from widgets.stage.director import Director
 from widgets.stage.input import StageInput

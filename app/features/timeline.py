@@ -4,10 +4,11 @@ from functools import partial
 
 from app.window import Window
 from core.commands.steps import Ease
-from core.durations import Unit
 from core.preview.animation_scene import AnimationScene
 from core.preview.view import Pinned
-from widgets.theme import icon
+from core.time.durations import Unit
+from widgets.kit.theme import icon
+from widgets.kit.typed_field import TypedField
 from widgets.timeline.animation_column import AnimationColumn
 from widgets.timeline.animation_edits import AnimationEdits
 from widgets.timeline.animation_list import AnimationList
@@ -17,7 +18,6 @@ from widgets.timeline.poses import Poses
 from widgets.timeline.step_edits import StepEdits
 from widgets.timeline.track import Track
 from widgets.timeline.track_input import TrackInput
-from widgets.typed_field import TypedField
 
 _EASE_TIPS = {
     Ease.IN: "Start slowly and speed up",

@@ -6,10 +6,10 @@ from PySide6.QtCore import QPointF, QRectF, QSettings
 from PySide6.QtGui import QCursor
 
 from app.window import Window
-from core.blit import Mode
-from core.geometry import Rect
+from core.base.geometry import Rect
+from core.model.blit import Mode
+from widgets.kit.theme import THEMES, choose_theme, style_application, theme
 from widgets.preview.blit_bar import MODES, set_blit
-from widgets.theme import THEMES, choose_theme, style_application, theme
 from widgets.viewer.sheet_tiles import View
 from widgets.viewer.viewer import SheetViewer
 

@@ -7,12 +7,12 @@ from typing import TypeAlias, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from core.base.geometry import Rect
+from core.base.pixels import ALPHA_BITS, Bits, Words, as_words
+from core.base.region import Region
 from core.checks.parts import Boxes, Numbers, Parts, Runs, parts_of, pixels_of
 from core.compositor.cutout import cut_out
-from core.document import Document
-from core.geometry import Rect
-from core.pixels import ALPHA_BITS, Bits, Words, as_words
-from core.region import Region
+from core.model.document import Document
 
 Result = TypeVar("Result")
 

@@ -4,18 +4,18 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from core.base.errors import Refusal
+from core.base.geometry import Rect
+from core.base.pixels import Bits, ink_bounds
+from core.base.progress import Progress
 from core.checks.batch import NO_RUNS, Batch, Finder
 from core.checks.finding import Finding, Fix, Flaw
 from core.checks.parts import Boxes, Runs, parts_of, pixels_of
 from core.checks.survey import Survey
 from core.commands.slicing_by_hand import reshape_frames
 from core.compositor.cutout import SOLID_ALPHA, cut_out
-from core.document import Document
-from core.errors import Refusal
-from core.frame_index import index_of
-from core.geometry import Rect
-from core.pixels import Bits, ink_bounds
-from core.progress import Progress
+from core.model.document import Document
+from core.model.frame_index import index_of
 
 _EXTRUSION = 2  # pixels by which packers repeat a frame's edge
 _NECK = 0.6  # of the overhang's side, were it square: a narrower seam is two things that touch

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
-from core.document import Document
-from core.geometry import ORIGIN, Point, Rect
-from core.progress import Progress
+from core.base.geometry import ORIGIN, Point, Rect
+from core.base.progress import Progress
+from core.model.document import Document
 
 if TYPE_CHECKING:  # it loads numba, which the panel must not wait for
     from core.checks.batch import Finder

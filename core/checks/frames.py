@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from core.base.progress import Progress
 from core.checks.finding import Finding, Fix, Flaw
 from core.checks.playlist import Playlist
 from core.checks.survey import Survey
 from core.commands.animations import create_animation
 from core.commands.steps import delete_steps
 from core.commands.values import delete_frames
-from core.document import Document
-from core.progress import Progress
+from core.model.document import Document
 from core.slicing.cut import CAPTION
 
 _HABIT = 3  # what a sheet does so many times, it does on purpose

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from core.base.jit import helper, kernel
+from core.base.pixels import Bits, Words
 from core.checks.batch import Batch
 from core.checks.parts import Boxes, Numbers, Parts, Runs
-from core.jit import helper, kernel
-from core.pixels import Bits, Words
 
 Floats = NDArray[np.float64]
 

@@ -11,10 +11,10 @@ from core.checks.key_colour import has_garish_key
 from core.checks.parts import Runs, runs_of
 from core.checks.repair import layers_showing, pixel_fix
 from core.checks.survey import Survey
+from core.colour.fringe import DEFAULT_TOLERANCE
 from core.commands.cleanup import remove_fringe
-from core.document import Document
-from core.fringe import DEFAULT_TOLERANCE
-from core.scope import Scope
+from core.model.document import Document
+from core.tools.scope import Scope
 
 _THICKEST = 4
 _THICKEST_GARISH = 64  # a patch of nearly magenta is no art, however large

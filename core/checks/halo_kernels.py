@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from core.base.jit import helper, kernel
+from core.base.pixels import Bits, Pixels, Words
 from core.checks.batch import Batch
 from core.checks.parts import Boxes, Numbers
-from core.fringe import DEFAULT_TOLERANCE
-from core.jit import helper, kernel
-from core.pixels import Bits, Pixels, Words
+from core.colour.fringe import DEFAULT_TOLERANCE
 
 Stamps = NDArray[np.int64]  # at a colour's hash: a frame's number with the colour, and a count
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from core.base.pixels import Bits, Pixels, as_rgba
 from core.checks.batch import Batch, Finder, reach_of
 from core.checks.finding import Finding, Flaw
 from core.checks.gap_kernels import rim_shares, walls_round
@@ -11,10 +12,9 @@ from core.checks.key_colour import has_garish_key
 from core.checks.parts import Runs, pixels_of
 from core.checks.repair import layers_showing, pixel_fix
 from core.checks.survey import Survey
+from core.colour.inks import stored_colours
 from core.commands.pixels import store
-from core.document import Document
-from core.inks import stored_colours
-from core.pixels import Bits, Pixels, as_rgba
+from core.model.document import Document
 
 _THINNEST_WALL = 2  # a wall of one pixel is two outlines that meet
 _OUTLINED = 0.2  # by so much more than chance, the rim's colours keep to the rim

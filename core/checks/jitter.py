@@ -10,16 +10,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from core.base.geometry import Point, Rect
+from core.base.pixels import ALPHA_BITS, Bits, Words, as_words
+from core.base.progress import Progress
 from core.checks.finding import Finding, Fix, Flaw
 from core.checks.likeness import Move, best_move
 from core.checks.playlist import Playlist
 from core.checks.survey import Survey
 from core.commands.pivots import set_pivots
 from core.compositor.cutout import cut_out
-from core.document import Document
-from core.geometry import Point, Rect
-from core.pixels import ALPHA_BITS, Bits, Words, as_words
-from core.progress import Progress
+from core.model.document import Document
 
 _NEARBY = 4  # steps on either side
 _LEAST_DRIFT, _PLAIN = 0.6, 1.4  # pixels

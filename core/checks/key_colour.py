@@ -1,7 +1,7 @@
 """What sort of key a sheet has."""
 
-from core.document import Document
-from core.transparency import Key
+from core.model.document import Document
+from core.model.transparency import Key
 
 _GARISH_SPREAD = 192
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from core.base.geometry import Point
+from core.base.jit import helper, kernel
+from core.base.pixels import COLOUR_BITS, Bits, Words
 from core.checks.parts import Numbers, Runs
-from core.geometry import Point
-from core.jit import helper, kernel
-from core.pixels import COLOUR_BITS, Bits, Words
 
 Sums = NDArray[np.uint64]
 

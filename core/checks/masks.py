@@ -4,20 +4,20 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from core.blit import Convention
+from core.base.geometry import bands
+from core.base.pixels import ALPHA_BITS, Bits, Words, as_rgba, as_words, hex_colour
+from core.base.progress import Progress
+from core.base.region import Region
 from core.checks.batch import NO_RUNS, Batch, Finder
 from core.checks.finding import Finding, Fix, Flaw
 from core.checks.parts import Parts, Runs, parts_of, pixels_of
 from core.checks.repair import layers_showing, pixel_fix
 from core.checks.survey import Survey
+from core.colour.inks import Ink, rgba_of, stored_ink
 from core.commands.pixels import FIGURE, MASK, NO_FIGURE, make_clear, store
 from core.compositor.cutout import SOLID_ALPHA, cut_out
-from core.document import Document
-from core.geometry import bands
-from core.inks import Ink, rgba_of, stored_ink
-from core.pixels import ALPHA_BITS, Bits, Words, as_rgba, as_words, hex_colour
-from core.progress import Progress
-from core.region import Region
+from core.model.blit import Convention
+from core.model.document import Document
 
 _SAMPLED = 256
 _BLACK, _WHITE = 0xFF000000, 0xFFFFFFFF

@@ -5,8 +5,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from core.jit import helper, kernel
-from core.pixels import Bits
+from core.base.jit import helper, kernel
+from core.base.pixels import Bits
 
 Numbers: TypeAlias = NDArray[np.int32]
 Boxes: TypeAlias = NDArray[np.int32]  # rows of left, top, right, bottom

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.document import Document
-from core.frame_index import index_of
-from core.timing import Direction
+from core.model.document import Document
+from core.model.frame_index import index_of
+from core.time.timing import Direction
 
 
 class Playlist:

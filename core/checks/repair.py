@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
+from core.base.progress import Progress
+from core.base.region import Region
 from core.checks.batch import Batch, grouped
 from core.checks.finding import Finding, Fix
 from core.checks.parts import Runs
 from core.commands.pixels import check_paintable, cut_layer, erase
-from core.document import Document
-from core.frame_index import index_of
-from core.progress import Progress
-from core.region import Region
+from core.model.document import Document
+from core.model.frame_index import index_of
 
 Repair = Callable[[Document, Batch, Runs], Document]
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from core.change import change_between
+from core.base.errors import Refusal
+from core.base.progress import Progress
+from core.base.region import Region
 from core.checks import edges, frames, halo, holes, jitter, masks, strays, timing
 from core.checks.finding import Finding, Fix, Flaw
 from core.checks.repair import pixels_found
 from core.checks.survey import Survey
-from core.document import Document
-from core.errors import Refusal
-from core.progress import Progress
-from core.region import Region
-from core.transparency import Key, Mask, OwnAlpha
+from core.model.change import change_between
+from core.model.document import Document
+from core.model.transparency import Key, Mask, OwnAlpha
 
 _PIXEL_CHECKS = {OwnAlpha: (edges, strays), Key: (edges, strays, holes, halo), Mask: (edges, strays, masks)}
 _OTHER_CHECKS = (frames.check_empty, frames.check_duplicates, frames.check_unused, jitter.check, timing.check)

@@ -5,12 +5,12 @@ from itertools import product
 
 import numpy as np
 
+from core.base.pixels import Bits
 from core.checks.batch import Batch, Finder
 from core.checks.finding import Finding, Flaw
 from core.checks.parts import Runs, pixels_of
 from core.checks.repair import erased, pixel_fix
 from core.checks.survey import Survey
-from core.pixels import Bits
 
 _MOST_PIXELS = 4
 _TIMES_SMALLER = 24  # than the figure; a speck in a frame of its own is measured against the other frames

@@ -6,19 +6,19 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from core.change import change_between
+from core.base.geometry import Rect
+from core.base.parallel import in_parallel
+from core.base.pixels import Bits
+from core.base.progress import Progress
+from core.base.wording import counted
 from core.checks.batch import Batch, Finder, grouped, reach_of
 from core.checks.finding import Finding, Fix, Flaw
 from core.checks.likeness import Move, digests
 from core.checks.parts import Boxes, Runs
 from core.checks.playlist import Playlist
-from core.document import Document
-from core.export.parallel import in_parallel
-from core.frame_index import index_of
-from core.geometry import Rect
-from core.pixels import Bits
-from core.progress import Progress
-from core.wording import counted
+from core.model.change import change_between
+from core.model.document import Document
+from core.model.frame_index import index_of
 
 _TILE_FILL, _TILE_SHARE = 0.9, 0.2
 _MOST_MOVES = 2**18

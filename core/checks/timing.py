@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from core.base.progress import Progress
+from core.base.wording import counted
 from core.checks.finding import Finding, Fix, Flaw
 from core.checks.survey import Survey
 from core.commands.steps import snap_to_ticks
-from core.document import Document
-from core.durations import duration_text, rate_text
-from core.progress import Progress
-from core.ticks import tick_fit
-from core.wording import counted
+from core.model.document import Document
+from core.time.durations import duration_text, rate_text
+from core.time.ticks import tick_fit
 
 _FEW_TICKS = 3  # in a longer step, one tick more or less is not seen
 _ROUNDING = 0.001  # seconds: files that count in milliseconds write two ticks as 33

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable
 
-from core.animation import DEFAULT_DURATION, Animation, Step
+from core.base.errors import Refusal
+from core.base.names import tidied, unused_name
 from core.commands.jobs import rename_in_jobs
 from core.commands.stage import follow_rename
 from core.commands.values import set_animation
-from core.document import Document
-from core.errors import Refusal
-from core.names import tidied, unused_name
+from core.model.animation import DEFAULT_DURATION, Animation, Step
+from core.model.document import Document
 
 _SIDE = re.compile(r"(?<![a-zA-Z])(left|right|west|east|LEFT|RIGHT|WEST|EAST)(?![a-z])|(Left|Right|West|East)(?![a-z])")
 _OTHER_SIDE = {"left": "right", "right": "left", "west": "east", "east": "west"}

@@ -4,19 +4,19 @@ from itertools import count
 
 import numpy as np
 
+from core.base.errors import Refusal
+from core.base.geometry import Point, Rect, bands
+from core.base.limits import check_frame_count
+from core.base.names import unique_names
+from core.base.pixels import as_rgba
+from core.base.region import Region
+from core.colour.inks import MAX_ENTRIES, rgba_of, stored_colours
 from core.commands.layout import grow_to_hold
 from core.commands.palette import colours_in_use
 from core.commands.palette_modes import to_rgba
 from core.commands.pixels import lay, plane_of
 from core.compositor.cutout import cut_out
-from core.document import Document
-from core.errors import Refusal
-from core.geometry import Point, Rect, bands
-from core.inks import MAX_ENTRIES, rgba_of, stored_colours
-from core.limits import check_frame_count
-from core.names import unique_names
-from core.pixels import as_rgba
-from core.region import Region
+from core.model.document import Document
 
 
 def append_frames(document: Document, other: Document, layer: int, animation: int) -> Document:

@@ -2,14 +2,14 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
-from core.animation import MAX_REACH, Box, Frame
+from core.base.errors import Refusal
+from core.base.geometry import Rect
+from core.base.pixels import ink_bounds
+from core.base.progress import Progress
 from core.commands.values import put_frames
 from core.compositor.cutout import cut_out
-from core.document import Document
-from core.errors import Refusal
-from core.geometry import Rect
-from core.pixels import ink_bounds
-from core.progress import Progress
+from core.model.animation import MAX_REACH, Box, Frame
+from core.model.document import Document
 
 
 def put_boxes(document: Document, name: str, rects: Mapping[int, Rect]) -> Document:

@@ -2,19 +2,30 @@
 
 import numpy as np
 
+from core.base.errors import Refusal
+from core.base.geometry import Rect, bands
+from core.base.morphology import grown, grown_without_corners
+from core.base.pixels import (
+    ALPHA_BITS,
+    COLOUR_BITS,
+    Bits,
+    Pixels,
+    Rgb,
+    as_rgba,
+    as_words,
+    hex_colour,
+    ink_bounds,
+    word_of,
+)
+from core.colour.fringe import DEFAULT_TOLERANCE, REACH, find_fringe
+from core.colour.inks import Ink, clear_entry, entry_counts, keyed_entries, rgba_of, stored_ink, with_palette
 from core.commands.pixels import alone, check_paintable, lay, plane_of, remade, store, unlocked_layers, with_plane
 from core.commands.values import put_frames
 from core.compositor.cutout import SOLID_ALPHA, cut_out
-from core.document import Document
-from core.errors import Refusal
-from core.frame_index import index_of
-from core.fringe import DEFAULT_TOLERANCE, REACH, find_fringe
-from core.geometry import Rect, bands
-from core.inks import Ink, clear_entry, entry_counts, keyed_entries, rgba_of, stored_ink, with_palette
-from core.morphology import grown, grown_without_corners
-from core.pixels import ALPHA_BITS, COLOUR_BITS, Bits, Pixels, Rgb, as_rgba, as_words, hex_colour, ink_bounds, word_of
-from core.scope import EVERYWHERE, Scope
-from core.transparency import Key, OwnAlpha
+from core.model.document import Document
+from core.model.frame_index import index_of
+from core.model.transparency import Key, OwnAlpha
+from core.tools.scope import EVERYWHERE, Scope
 
 _USUAL_KEYS: tuple[Rgb, ...] = ((255, 0, 255), (0, 255, 0), (0, 255, 255))
 

@@ -1,10 +1,10 @@
 """The command that gives one frame another rectangle."""
 
+from core.base.errors import Refusal
+from core.base.geometry import Rect
+from core.base.limits import check_size
 from core.commands.slicing_by_hand import reshape_frames
-from core.document import Document
-from core.errors import Refusal
-from core.geometry import Rect
-from core.limits import check_size
+from core.model.document import Document
 
 
 def set_frame_rect(document: Document, id: int, rect: Rect) -> Document:

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Literal
 
 from core.commands.values import set_document
-from core.document import Document
-from core.export.job import ExportJob
+from core.model.document import Document
+from core.model.export_job import ExportJob
 
 
 def put_job(document: Document, job: ExportJob) -> Document:

@@ -5,14 +5,14 @@ from functools import partial
 
 import numpy as np
 
+from core.base.errors import Refusal
+from core.base.geometry import Point, Rect
+from core.base.pixels import Rgb
+from core.colour.keying import guess_key
 from core.commands.slicing import cut_automatically, cut_by_grid
 from core.commands.values import set_document
-from core.document import Document
-from core.errors import Refusal
-from core.geometry import Point, Rect
-from core.keying import guess_key
-from core.pixels import Rgb
-from core.transparency import ColourRange, Key
+from core.model.document import Document
+from core.model.transparency import ColourRange, Key
 
 
 def key_at(document: Document, at: Point, add: bool = False) -> Key:

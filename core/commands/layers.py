@@ -2,6 +2,11 @@
 
 from typing import Any
 
+from core.base.errors import Refusal
+from core.base.geometry import Rect, bands
+from core.base.names import tidied, unused_name
+from core.base.region import Region
+from core.colour.inks import stored_colours
 from core.commands.jobs import rename_in_jobs
 from core.commands.layout import blank, grow_to_hold
 from core.commands.mask import remove_mask
@@ -18,15 +23,10 @@ from core.commands.pixels import (
     with_plane,
 )
 from core.compositor.cutout import cut_out
-from core.document import Document
-from core.errors import Refusal
-from core.geometry import Rect, bands
-from core.inks import stored_colours
-from core.names import tidied, unused_name
-from core.plane import Plane
-from core.region import Region
-from core.sheet import Layer
-from core.transparency import Key, Mask
+from core.model.document import Document
+from core.model.plane import Plane
+from core.model.sheet import Layer
+from core.model.transparency import Key, Mask
 
 
 def add_layer(document: Document, at: int, name: str | None = None) -> Document:

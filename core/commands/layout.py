@@ -4,19 +4,19 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from core.animation import DEFAULT_DURATION, Animation, Frame, Step
+from core.base.errors import Refusal
+from core.base.geometry import Point, Rect, Size, bands
+from core.base.limits import check_frame_count, check_size
+from core.base.pixels import Pixels, Rgba, as_words, enlarged
+from core.colour.inks import CLEAR, MAX_ENTRIES, ground
 from core.commands.pixels import MASK, NO_FIGURE, plane_of
-from core.document import Document
-from core.errors import Refusal
-from core.frame_index import index_of
-from core.geometry import Point, Rect, Size, bands
-from core.inks import CLEAR, MAX_ENTRIES, ground
-from core.limits import check_frame_count, check_size
-from core.pixels import Pixels, Rgba, as_words, enlarged
-from core.plane import Plane
-from core.sheet import Sheet
-from core.slicing.grid import Grid
-from core.transparency import Mask
+from core.model.animation import DEFAULT_DURATION, Animation, Frame, Step
+from core.model.document import Document
+from core.model.frame_index import index_of
+from core.model.grid import Grid
+from core.model.plane import Plane
+from core.model.sheet import Sheet
+from core.model.transparency import Mask
 
 Copy = tuple[Rect, Point]  # a part of the old sheet, and where it goes on the new one
 

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.animation import Frame
+from core.base.errors import Refusal
+from core.base.geometry import ORIGIN, Point, Rect, Size, bands
+from core.base.limits import check_size
+from core.base.pixels import ink_bounds
 from core.commands.layout import Copy, rearranged
 from core.commands.pixels import cut_layer
-from core.document import Document
-from core.errors import Refusal
-from core.frame_index import index_of
-from core.geometry import ORIGIN, Point, Rect, Size, bands
-from core.limits import check_size
-from core.pixels import ink_bounds
-from core.slicing.grid import Grid
+from core.model.animation import Frame
+from core.model.document import Document
+from core.model.frame_index import index_of
+from core.model.grid import Grid
 
 Anchor = tuple[int, int] | None  # 0, 1 or 2 halves across and down; None lines up the pivots
 Places = dict[int, Point]  # each frame's column and row

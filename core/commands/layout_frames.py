@@ -1,15 +1,15 @@
 """Commands that make a new frame, finding or making room for it on the sheet."""
 
-from core.animation import DEFAULT_DURATION, Frame, Step
+from core.base.errors import Refusal
+from core.base.geometry import ORIGIN, Point, Rect
+from core.base.limits import MAX_PIXELS, MAX_SIDE, check_frame_count
 from core.commands.animations import create_animation
 from core.commands.layout import blank, grow_to_hold, surfaces
 from core.commands.pixels import cut_layer, plane_of, with_plane
 from core.commands.values import set_animation
-from core.document import Document
-from core.errors import Refusal
-from core.frame_index import index_of
-from core.geometry import ORIGIN, Point, Rect
-from core.limits import MAX_PIXELS, MAX_SIDE, check_frame_count
+from core.model.animation import DEFAULT_DURATION, Frame, Step
+from core.model.document import Document
+from core.model.frame_index import index_of
 
 
 def insert_frame(document: Document, like: int, animation: int, at: int, copy: bool, before: bool = False) -> Document:

@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 import numpy as np
 
+from core.base.geometry import Rect, bands
+from core.base.morphology import enclosed, grown
+from core.base.pixels import Bits, Pixels
+from core.base.region import Region
 from core.commands.pixels import FIGURE, MASK, cut_layer, make_clear, plane_of, remade, store
 from core.compositor.cutout import SOLID_ALPHA, cut_out
-from core.document import Document
-from core.geometry import Rect, bands
-from core.morphology import enclosed, grown
-from core.pixels import Bits, Pixels
-from core.region import Region
-from core.scope import EVERYWHERE, Scope
-from core.transparency import Key, Mask, OwnAlpha
+from core.model.document import Document
+from core.model.transparency import Key, Mask, OwnAlpha
+from core.tools.scope import EVERYWHERE, Scope
 
 
 def make_mask(document: Document, threshold: int = SOLID_ALPHA) -> Document:

@@ -5,12 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.commands.pixels import alone, plane_of, remade, store, unlocked_layers, wipe
-from core.commands.values import set_document
-from core.compositor.cutout import cut_out
-from core.document import Document
-from core.errors import Refusal
-from core.inks import (
+from core.base.errors import Refusal
+from core.base.pixels import Pixels, Rgba, Words, as_rgba, as_words, distinct_colours, word_of
+from core.colour.inks import (
     MAX_ENTRIES,
     Ink,
     entry_counts,
@@ -20,11 +17,14 @@ from core.inks import (
     stored_ink,
     with_palette,
 )
-from core.pixels import Pixels, Rgba, Words, as_rgba, as_words, distinct_colours, word_of
-from core.plane import Plane
-from core.scope import EVERYWHERE, Scope
-from core.sheet import Sheet
-from core.transparency import Key, OwnAlpha
+from core.commands.pixels import alone, plane_of, remade, store, unlocked_layers, wipe
+from core.commands.values import set_document
+from core.compositor.cutout import cut_out
+from core.model.document import Document
+from core.model.plane import Plane
+from core.model.sheet import Sheet
+from core.model.transparency import Key, OwnAlpha
+from core.tools.scope import EVERYWHERE, Scope
 
 
 def shade_order(colour: Rgba) -> tuple[int, float, Rgba]:

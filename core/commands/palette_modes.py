@@ -4,19 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from core.base.errors import Refusal
+from core.base.geometry import Rect
+from core.base.pixels import Pixels, Rgba, Words, as_rgba, as_words
+from core.colour.inks import CLEAR, MAX_ENTRIES, entry_counts, ground, keyed_entries, nearest, rgba_of
 from core.commands.cleanup import key_to_alpha
 from core.commands.mask import remove_mask
 from core.commands.palette import colours_in_use, in_shade_order
 from core.commands.pixels import alone, plane_of, remade
 from core.compositor.cutout import cut_out
-from core.document import Document
-from core.errors import Refusal
-from core.geometry import Rect
-from core.inks import CLEAR, MAX_ENTRIES, entry_counts, ground, keyed_entries, nearest, rgba_of
-from core.pixels import Pixels, Rgba, Words, as_rgba, as_words
-from core.plane import Plane
-from core.sheet import Sheet
-from core.transparency import Key
+from core.model.document import Document
+from core.model.plane import Plane
+from core.model.sheet import Sheet
+from core.model.transparency import Key
 
 _SAMPLE_SIDE = 1024
 

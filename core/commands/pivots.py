@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
-from core.align import Alignment, aligned_pivots
-from core.animation import MAX_REACH
+from core.base.errors import Refusal
+from core.base.geometry import Point, Rect
+from core.base.pixels import ink_bounds
+from core.base.progress import Progress
 from core.commands.values import put_frames
 from core.compositor.cutout import cut_out
-from core.document import Document
-from core.errors import Refusal
-from core.geometry import Point, Rect
-from core.pixels import ink_bounds
-from core.progress import Progress
+from core.model.animation import MAX_REACH
+from core.model.document import Document
+from core.tools.align import Alignment, aligned_pivots
 
 
 def set_pivots(document: Document, pivots: Mapping[int, Point]) -> Document:

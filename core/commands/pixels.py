@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from core.base.errors import Refusal
+from core.base.geometry import Rect, bands
+from core.base.pixels import Bits, Pixels, as_words
+from core.base.region import Region
+from core.colour.inks import Ink, clear_entry, ground, stored_ink
 from core.compositor.cutout import Cutout, cut_out
-from core.document import Document
-from core.errors import Refusal
-from core.geometry import Rect, bands
-from core.inks import Ink, clear_entry, ground, stored_ink
-from core.pixels import Bits, Pixels, as_words
-from core.plane import Plane
-from core.region import Region
-from core.transparency import Mask
+from core.model.document import Document
+from core.model.plane import Plane
+from core.model.transparency import Mask
 
 MASK = -1  # stands for the mask plane wherever a layer's number is asked for
 FIGURE, NO_FIGURE = np.array(255, np.uint8), np.array(0, np.uint8)

@@ -1,11 +1,11 @@
 """Commands that cut the whole sheet into frames. Each keeps what animations it can."""
 
-from core.document import Document
-from core.errors import Refusal
-from core.pixels import Bits
+from core.base.errors import Refusal
+from core.base.pixels import Bits
+from core.model.document import Document
+from core.model.grid import Grid, Shape
 from core.slicing.colours import ink_of
 from core.slicing.cut import Cut, grid_cut, whole_cut
-from core.slicing.grid import Grid, Shape
 from core.slicing.picture import Picture
 from core.slicing.recut import recut
 

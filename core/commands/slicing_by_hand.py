@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from core.animation import DEFAULT_DURATION, Animation, Frame, Step
+from core.base.errors import Refusal
+from core.base.geometry import Point, Rect
+from core.base.limits import check_frame_count
+from core.base.pixels import Words, as_words, ink_bounds
 from core.commands.values import put_frames, set_animation, set_document
 from core.compositor.cutout import cut_out
-from core.document import Document
-from core.errors import Refusal
-from core.geometry import Point, Rect
-from core.limits import check_frame_count
-from core.pixels import Words, as_words, ink_bounds
+from core.model.animation import DEFAULT_DURATION, Animation, Frame, Step
+from core.model.document import Document
 from core.slicing.recut import followed
 from core.slicing.rows import reading_rows, steady_pivots
 from core.tools.slice import Halves, halves_at

@@ -3,13 +3,12 @@
 import math
 from typing import Any, TypeVar
 
-from core.blit import Mode
+from core.base.errors import Refusal
+from core.base.geometry import Point, Rect, Size
 from core.commands.values import set_stage
-from core.document import Document
-from core.errors import Refusal
-from core.geometry import Point, Rect, Size
-from core.stage.casting import Casting
-from core.stage.model import (
+from core.model.blit import Mode
+from core.model.document import Document
+from core.model.stage import (
     MAX_ACTORS,
     MAX_CLIPS,
     MAX_DEPTH,
@@ -22,6 +21,7 @@ from core.stage.model import (
     State,
     on_stage,
 )
+from core.stage.casting import Casting
 
 Someone = TypeVar("Someone", bound=Performer)
 

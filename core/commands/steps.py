@@ -8,13 +8,13 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from core.animation import DEFAULT_DURATION, Animation, Step
+from core.base.errors import Refusal
+from core.base.limits import MAX_FRAMES
 from core.commands.values import set_animation
-from core.document import Document
-from core.durations import LONGEST, checked_duration
-from core.errors import Refusal
-from core.limits import MAX_FRAMES
-from core.ticks import snapped
+from core.model.animation import DEFAULT_DURATION, Animation, Step
+from core.model.document import Document
+from core.time.durations import LONGEST, checked_duration
+from core.time.ticks import snapped
 
 _EASE_RATIO = 3  # of the slowest step to the fastest
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
-from core.animation import Frame
-from core.document import Document
-from core.limits import check_frame_count
-from core.model import Model
+from core.base.limits import check_frame_count
+from core.model.animation import Frame
+from core.model.document import Document
+from core.model.value import Model
 
 
 def set_document(document: Document, **fields: Any) -> Document:

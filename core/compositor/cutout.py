@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
-from core.document import Document
-from core.frame_index import index_of
-from core.geometry import Rect
-from core.morphology import enclosed
-from core.pixels import COLOUR_BITS, Bits, Pixels, as_rgba, as_words
-from core.sheet import Layer
-from core.transparency import Key, Mask
+from core.base.geometry import Rect
+from core.base.morphology import enclosed
+from core.base.pixels import COLOUR_BITS, Bits, Pixels, as_rgba, as_words
+from core.model.document import Document
+from core.model.frame_index import index_of
+from core.model.sheet import Layer
+from core.model.transparency import Key, Mask
 
 SOLID_ALPHA = 128
 

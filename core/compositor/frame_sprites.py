@@ -1,13 +1,13 @@
 """A document's frames as prepared sprites, made on demand and remade only when their pixels change."""
 
-from core.blit import Blit
-from core.change import change_between
+from core.base.geometry import Rect
+from core.base.pixels import enlarged
 from core.compositor.bank import SpriteBank
 from core.compositor.cutout import cut_out
 from core.compositor.modes import Sprite, prepare
-from core.document import Document
-from core.geometry import Rect
-from core.pixels import enlarged
+from core.model.blit import Blit
+from core.model.change import change_between
+from core.model.document import Document
 
 _MAX_BYTES = 32 * 2**20
 

@@ -16,13 +16,13 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from core.base.jit import helper, kernel_for
+from core.base.pixels import Bits, Words
 from core.compositor.bank import TILE
 from core.compositor.modes import Mix
-from core.jit import helper, kernel_for
-from core.pixels import Bits, Words
 
 # isort: split
-# After core.jit, which tells numba where its cache is.
+# After core.base.jit, which tells numba where its cache is.
 from llvmlite import ir
 from numba import b1, i4, i8, types, u2, u4
 from numba.extending import intrinsic

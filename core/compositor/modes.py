@@ -5,9 +5,9 @@ from enum import IntEnum
 
 import numpy as np
 
-from core.blit import Blit, Convention, Mode
+from core.base.pixels import ALPHA_BITS, COLOUR_BITS, Bits, Pixels, Rgb, as_rgba, as_words, word_of
 from core.compositor.cutout import Cutout
-from core.pixels import ALPHA_BITS, COLOUR_BITS, Bits, Pixels, Rgb, as_rgba, as_words, word_of
+from core.model.blit import Blit, Convention, Mode
 
 _PARTIAL = np.uint32(0x01000000)
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from core.errors import Refusal
-from core.export.job import ExportJob, Layout
+from core.base.errors import Refusal
+from core.base.geometry import Point, Size
+from core.base.limits import MAX_SIDE
+from core.base.progress import Progress
 from core.export.options import layout_of
 from core.export.packer import Packing, pack, round_up
-from core.geometry import Point, Size
-from core.limits import MAX_SIDE
-from core.progress import Progress
+from core.model.export_job import ExportJob, Layout
 
 
 class Slot(NamedTuple):

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.base.geometry import Rect, Size
+from core.base.limits import check_size
+from core.base.pixels import Bits, Pixels, as_rgba, as_words, enlarged
 from core.compositor.cutout import Cutout, cut_out
-from core.document import Document
-from core.export.job import ExportJob
 from core.export.mask_shape import plain_cover, reshaped
-from core.geometry import Rect, Size
-from core.limits import check_size
-from core.pixels import Bits, Pixels, as_rgba, as_words, enlarged
+from core.model.document import Document
+from core.model.export_job import ExportJob
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from core.document import Document
-from core.errors import Refusal
-from core.export.job import ExportJob
+from core.base.errors import Refusal
+from core.base.progress import PartOf, Progress
 from core.export.listing import Listing, moving_entries
 from core.export.output import Output
 from core.export.page_images import page_images, page_path
 from core.export.pages import Atlas, Descriptor, Region, lay_out
-from core.progress import PartOf, Progress
+from core.model.document import Document
+from core.model.export_job import ExportJob
 
 
 class Images(NamedTuple):

@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.animation import Animation, Step
-from core.blit import Blit
+from core.base.errors import Refusal
+from core.base.geometry import Rect, Size
+from core.base.limits import MAX_SIDE, check_frame_count, check_size
+from core.base.pixels import Pixels, Words, as_rgba, as_words, ink_bounds, word_of
+from core.base.progress import Progress
 from core.compositor.cutout import cut_out, source_over
 from core.compositor.modes import prepare
-from core.document import Document
-from core.errors import Refusal
-from core.export.job import ExportJob
 from core.export.selection import animations_to_play, played_steps
-from core.geometry import Rect, Size
-from core.limits import MAX_SIDE, check_frame_count, check_size
-from core.pixels import Pixels, Words, as_rgba, as_words, ink_bounds, word_of
-from core.progress import Progress
+from core.model.animation import Animation, Step
+from core.model.blit import Blit
+from core.model.document import Document
+from core.model.export_job import ExportJob
 
 _MOST_PLAYS = 65_535
 _CACHED_PIXELS = 2**24

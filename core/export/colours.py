@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from core.pixels import Pixels, Words, distinct_colours
+from core.base.pixels import Pixels, Words, distinct_colours
 
 
 def colours_among(pictures: Iterable[Words]) -> Words:

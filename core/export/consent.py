@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from core.files import write_files
+from core.base.files import write_files
 
 
 def folders_of(files: Iterable[Path]) -> set[Path]:

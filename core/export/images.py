@@ -7,9 +7,9 @@ from typing import Any
 
 from PIL import Image
 
-from core.errors import Refusal
+from core.base.errors import Refusal
+from core.base.pixels import Bits, Pixels, Rgba
 from core.export.png import png_of
-from core.pixels import Bits, Pixels, Rgba
 
 _PILLOW_FORMATS = {".png": "PNG", ".bmp": "BMP", ".dib": "BMP", ".pbm": "PPM"}
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.document import Document
-from core.errors import Refusal
+from core.base.errors import Refusal
+from core.base.pixels import Bits, Pixels, Rgba, as_rgba, as_words
 from core.export.art import Art
 from core.export.colours import colours_among, numbered
-from core.pixels import Bits, Pixels, Rgba, as_rgba, as_words
+from core.model.document import Document
 
 PALETTE_SIZE = 256
 

@@ -5,11 +5,11 @@ from itertools import chain
 
 import numpy as np
 
-from core.document import Document
-from core.errors import Refusal
-from core.export.job import ExportJob
-from core.pixels import Rgb, Rgba, Words, hex_colour, word_of
-from core.transparency import Key
+from core.base.errors import Refusal
+from core.base.pixels import Rgb, Rgba, Words, hex_colour, word_of
+from core.model.document import Document
+from core.model.export_job import ExportJob
+from core.model.transparency import Key
 
 _USUAL_KEYS = (255, 0, 255), (0, 255, 0), (0, 255, 255)
 _SAMPLED_SIDE = 512

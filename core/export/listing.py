@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from core.animation import DEFAULT_DURATION, Animation, Step
-from core.document import Document
-from core.export.job import ExportJob, Layout, Naming
+from core.base.names import unique_names
 from core.export.options import layout_of
 from core.export.selection import check_has_frames, chosen_animations, played_steps
 from core.formats.tags import stem_and_number
-from core.names import unique_names
+from core.model.animation import DEFAULT_DURATION, Animation, Step
+from core.model.document import Document
+from core.model.export_job import ExportJob, Layout, Naming
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\x85\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 

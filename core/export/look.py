@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageSequence, UnidentifiedImageError
 
-from core.blit import Convention
+from core.base.geometry import Size
+from core.base.pixels import Pixels, as_rgba
+from core.base.progress import Progress
 from core.compositor.cutout import cut_out
-from core.document import Document
-from core.export.job import Arrangement, ExportJob
 from core.export.selection import with_chosen_layers
-from core.formats.write.mask import MaskPair
-from core.geometry import Size
-from core.pixels import Pixels, as_rgba
+from core.export.writers.mask import MaskPair
+from core.model.blit import Convention
+from core.model.document import Document
+from core.model.export_job import Arrangement, ExportJob
 from core.preview.backdrop import checkerboard
-from core.progress import Progress
 
 Image.MAX_IMAGE_PIXELS = None  # these files are our own
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
-from core.document import Document
 from core.export.listing import Listing
-from core.timing import Direction
+from core.model.document import Document
+from core.time.timing import Direction
 
 
 def lost_parts(document: Document, listing: Listing, format: str, lacking: Collection[str]) -> list[str]:

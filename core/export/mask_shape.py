@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from core.blit import Convention
+from core.base.geometry import Rect
+from core.base.morphology import grown
+from core.base.pixels import Bits, Pixels, as_words
 from core.compositor.cutout import SOLID_ALPHA, Cutout
-from core.document import Document
-from core.export.job import ExportJob
-from core.geometry import Rect
-from core.morphology import grown
-from core.pixels import Bits, Pixels, as_words
+from core.model.blit import Convention
+from core.model.document import Document
+from core.model.export_job import ExportJob
 
 
 def plain_cover(cutout: Cutout, job: ExportJob) -> Pixels:

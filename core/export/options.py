@@ -1,9 +1,9 @@
 """Which of a job's fields each format heeds, and what it makes of those that are left to it."""
 
-from core.document import Document
-from core.errors import Refusal
-from core.export.job import Arrangement, Depth, ExportJob, Layout
+from core.base.errors import Refusal
 from core.formats.registry import WRITABLE, Family, Format
+from core.model.document import Document
+from core.model.export_job import Arrangement, Depth, ExportJob, Layout
 
 _ALWAYS = {"output", "format", "on_save"}
 _PICTURE = {"layers", "scale"}

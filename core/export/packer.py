@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from core.geometry import Point, Size
+from core.base.geometry import Point, Size
 
 _PLACEMENTS_TRIED = 8_000  # in all: a few rectangles get many page widths, and a great many get few
 _MOST_WIDTHS = 150

@@ -6,22 +6,22 @@ from pathlib import Path
 
 import numpy as np
 
+from core.base.parallel import in_parallel
+from core.base.pixels import COLOUR_BITS, Bits, Rgb, as_rgba, as_words, hex_colour, word_of
+from core.base.progress import Progress
 from core.compositor.cutout import SOLID_ALPHA
 from core.compositor.modes import ground_of
-from core.document import Document
 from core.export.art import Art
 from core.export.colours import colours_among
 from core.export.images import image_file
 from core.export.indexed import PALETTE_SIZE, Indexed, TooManyColours, indexed
-from core.export.job import Depth, ExportJob
 from core.export.keys import key_colour, own_clear_index, own_key_colours
 from core.export.mask_shape import mask_image
 from core.export.options import depths_to_try, prepares_sprite
 from core.export.output import Output
-from core.export.parallel import in_parallel
-from core.pixels import COLOUR_BITS, Bits, Rgb, as_rgba, as_words, hex_colour, word_of
-from core.progress import Progress
-from core.transparency import Key
+from core.model.document import Document
+from core.model.export_job import Depth, ExportJob
+from core.model.transparency import Key
 
 Encoder = Callable[[], bytes]
 

@@ -7,18 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.document import Document
-from core.errors import Refusal
+from core.base.errors import Refusal
+from core.base.geometry import ORIGIN, Point, Rect, Size
+from core.base.limits import check_size
+from core.base.progress import PartOf, Progress
 from core.export.arrange import Slot, plan_pages
 from core.export.art import Art, cut_art
-from core.export.job import Depth, ExportJob, Layout
 from core.export.listing import Listing
 from core.export.options import depths_to_try, layout_of, merges
 from core.export.packer import round_up
 from core.export.pieces import Piece, common_canvas, fingerprint, pieces_of, scaled
-from core.geometry import ORIGIN, Point, Rect, Size
-from core.limits import check_size
-from core.progress import PartOf, Progress
+from core.model.document import Document
+from core.model.export_job import Depth, ExportJob, Layout
 
 
 class Descriptor(Enum):

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from core.base.geometry import Rect
+from core.base.parallel import in_parallel
+from core.base.pixels import Pixels, as_rgba, enlarged
 from core.export.clip import Shot, changed_area
-from core.export.parallel import in_parallel
-from core.geometry import Rect
-from core.pixels import Pixels, as_rgba, enlarged
 
 
 def encoded_patches(

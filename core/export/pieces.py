@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.animation import Step
-from core.document import Document
+from core.base.geometry import Rect
+from core.base.limits import check_size
+from core.base.pixels import Pixels, as_words, ink_bounds
+from core.base.progress import Progress
 from core.export.art import Art
-from core.export.job import ExportJob
-from core.geometry import Rect
-from core.limits import check_size
-from core.pixels import Pixels, as_words, ink_bounds
-from core.progress import Progress
+from core.model.animation import Step
+from core.model.document import Document
+from core.model.export_job import ExportJob
 
 
 class Piece(NamedTuple):

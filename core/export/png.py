@@ -7,8 +7,8 @@ from io import BytesIO
 import numpy as np
 from PIL import Image
 
+from core.base.pixels import Bits, Pixels, Rgba, distinct_colours
 from core.formats.images.png import SIGNATURE, chunk
-from core.pixels import Bits, Pixels, Rgba, distinct_colours
 
 _GREY, _RGB, _INDEXED, _RGBA = 0, 2, 3, 6
 _LEVEL, _MASK_LEVEL = 6, 3  # of deflating; a large mask gains little from more, and takes three times as long

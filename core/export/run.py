@@ -6,14 +6,14 @@ import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
-from core.document import Document
-from core.errors import Refusal
-from core.export.job import ExportJob
+from core.base.errors import Refusal
+from core.base.names import file_name, unique_names
+from core.base.progress import PartOf, Progress
 from core.export.options import format_of, heeded_fields, without_unheeded
 from core.export.output import Output
 from core.export.selection import chosen_animations, with_chosen_layers
-from core.names import file_name, unique_names
-from core.progress import PartOf, Progress
+from core.model.document import Document
+from core.model.export_job import ExportJob
 
 NAME, ANIMATION = "{name}", "{animation}"
 _PLACEHOLDER = re.compile(r"\{(name|animation)\}")

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from core.animation import DEFAULT_DURATION, Animation, Step
-from core.document import Document
-from core.errors import Refusal
-from core.export.job import ExportJob
+from core.base.errors import Refusal
+from core.model.animation import DEFAULT_DURATION, Animation, Step
+from core.model.document import Document
+from core.model.export_job import ExportJob
 
 _NAMES_LISTED = 12
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
-from core.blit import Convention, Mode
-from core.export.job import Arrangement, Depth, Layout, Naming
+from core.model.blit import Convention, Mode
+from core.model.export_job import Arrangement, Depth, Layout, Naming
 
 
 class Control(Enum):

@@ -3,12 +3,12 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from core.animation import Animation
-from core.document import Document
-from core.export.job import ExportJob
 from core.export.options import format_of
 from core.export.run import ANIMATION, animation_labels, file_key
 from core.formats.registry import WRITABLE, Family, format_for
+from core.model.animation import Animation
+from core.model.document import Document
+from core.model.export_job import ExportJob
 
 _ENDINGS = {Family.MASK: "-mask", Family.FRAMES: "-frames", Family.PROJECT: "-copy"}
 _ENDINGS_BESIDE_AN_INPUT = {Family.SHEET: "-sheet", Family.ATLAS: "-atlas"}

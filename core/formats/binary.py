@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from core.errors import Refusal
-from core.pixels import Pixels
+from core.base.errors import Refusal
+from core.base.pixels import Pixels
 
 CUT_SHORT = "the file is damaged or cut short"
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from core.document import Document
-from core.geometry import ORIGIN, Point, Rect, Size
+from core.base.geometry import ORIGIN, Point, Rect, Size
+from core.model.document import Document
 
 
 class Region(NamedTuple):

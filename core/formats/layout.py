@@ -6,14 +6,14 @@ from fractions import Fraction
 
 import numpy as np
 
-from core.animation import Animation, Frame, Step
-from core.document import Document
-from core.errors import Refusal
-from core.geometry import Rect, Size
-from core.limits import MAX_PIXELS, MAX_SIDE, check_frame_count, check_size
-from core.pixels import Pixels, Rgba
-from core.sheet import Sheet
-from core.slicing.grid import Grid
+from core.base.errors import Refusal
+from core.base.geometry import Rect, Size
+from core.base.limits import MAX_PIXELS, MAX_SIDE, check_frame_count, check_size
+from core.base.pixels import Pixels, Rgba
+from core.model.animation import Animation, Frame, Step
+from core.model.document import Document
+from core.model.grid import Grid
+from core.model.sheet import Sheet
 
 _ROOMY_WIDTH = 1024  # a row this short is never wrapped
 _MOST_WASTE = 3  # times the frames' own area that a row for each animation may take

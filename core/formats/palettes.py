@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from core.errors import Refusal, naming
-from core.files import write_files
-from core.pixels import Rgba
+from core.base.errors import Refusal, naming
+from core.base.files import write_files
+from core.base.pixels import Rgba
 
 PALETTE_FORMATS = {".gpl": "GIMP palette", ".pal": "JASC palette", ".hex": "Hex list"}
 PALETTE_SUFFIXES = (*PALETTE_FORMATS, ".txt")

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from core.errors import naming
+from core.base.errors import naming
+from core.base.progress import Progress
 from core.formats.imported import Imported
 from core.formats.registry import BY_NAME, READABLE, Family, format_for
 from core.link.digests import sheet_digest, source_file
-from core.progress import Progress
-from core.source import Source
+from core.model.source import Source
 
 
 def family_of(paths: Sequence[Path]) -> Family:

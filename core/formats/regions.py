@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.animation import Animation, Frame, Step
-from core.document import Document
+from core.base.geometry import ORIGIN, Point, Rect, Size
+from core.base.pixels import Rgba
+from core.base.progress import Progress
 from core.formats.imported import Region
 from core.formats.layout import Layout, with_clear_entry
-from core.geometry import ORIGIN, Point, Rect, Size
-from core.pixels import Rgba
-from core.progress import Progress
-from core.sheet import Sheet
-from core.slicing.grid import Grid
+from core.model.animation import Animation, Frame, Step
+from core.model.document import Document
+from core.model.grid import Grid
+from core.model.sheet import Sheet
 
 
 def lies_upright(regions: Sequence[Region]) -> bool:

@@ -8,11 +8,11 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, cast
 
 if TYPE_CHECKING:
-    from core.document import Document
-    from core.export.job import ExportJob
+    from core.base.progress import Progress
     from core.export.output import Output
     from core.formats.imported import Imported
-    from core.progress import Progress
+    from core.model.document import Document
+    from core.model.export_job import ExportJob
 
 
 class Family(Enum):
@@ -27,7 +27,7 @@ class Family(Enum):
 
 @dataclass(frozen=True)
 class Format:
-    """`reader` and `writer` name functions in this package, which are imported when first used."""
+    """`reader` names a function in this package and `writer` one in core.export.writers; each loads when first used."""
 
     name: str
     label: str
@@ -40,18 +40,20 @@ class Format:
         return cast("Callable[..., Imported]", resolve_name(f"{__package__}.{self.reader}"))(path, progress)
 
     def write(self, document: "Document", job: "ExportJob", progress: "Progress") -> "Output":
-        return cast("Callable[..., Output]", resolve_name(f"{__package__}.{self.writer}"))(document, job, progress)
+        return cast("Callable[..., Output]", resolve_name(f"core.export.writers.{self.writer}"))(
+            document, job, progress
+        )
 
 
 # Where formats share a suffix, the first is the default.
 FORMATS = (
-    Format("loom", "Spriteloom project", Family.PROJECT, (".loom",), "loom:read", "loom:write"),
-    Format("gif", "GIF", Family.ANIMATION, (".gif",), "images:read", "write.gif:write"),
-    Format("apng", "Animated PNG", Family.ANIMATION, (".apng",), "images:read", "write.apng:write"),
-    Format("webp", "WebP", Family.ANIMATION, (".webp",), "images:read", "write.webp:write"),
+    Format("loom", "Spriteloom project", Family.PROJECT, (".loom",), "loom:read", "project:write"),
+    Format("gif", "GIF", Family.ANIMATION, (".gif",), "images:read", "gif:write"),
+    Format("apng", "Animated PNG", Family.ANIMATION, (".apng",), "images:read", "apng:write"),
+    Format("webp", "WebP", Family.ANIMATION, (".webp",), "images:read", "webp:write"),
     Format("aseprite", "Aseprite", Family.ANIMATION, (".aseprite", ".ase"), "aseprite:read"),
-    Format("png", "PNG sheet", Family.SHEET, (".png",), "images:read", "write.sheet:write"),
-    Format("bmp", "BMP sheet", Family.SHEET, (".bmp", ".dib"), "images:read", "write.sheet:write"),
+    Format("png", "PNG sheet", Family.SHEET, (".png",), "images:read", "sheet:write"),
+    Format("bmp", "BMP sheet", Family.SHEET, (".bmp", ".dib"), "images:read", "sheet:write"),
     Format("tga", "TGA", Family.SHEET, (".tga",), "images:read"),
     Format("pcx", "PCX", Family.SHEET, (".pcx",), "images:read"),
     Format("jpeg", "JPEG", Family.SHEET, (".jpg", ".jpeg"), "images:read"),
@@ -59,14 +61,14 @@ FORMATS = (
     Format("tiff", "TIFF", Family.SHEET, (".tif", ".tiff"), "images:read"),
     Format("psd", "Photoshop (flattened)", Family.SHEET, (".psd",), "images:read"),
     Format("pnm", "Netpbm", Family.SHEET, (".pbm", ".pgm", ".ppm"), "images:read"),
-    Format("json-hash", "JSON atlas (hash)", Family.ATLAS, (".json",), "atlas:read", "write.json_atlas:write"),
-    Format("json-array", "JSON atlas (array)", Family.ATLAS, (".json",), None, "write.json_atlas:write"),
-    Format("sparrow", "Sparrow XML atlas", Family.ATLAS, (".xml",), "atlas:read", "write.sparrow:write"),
-    Format("libgdx", "libGDX atlas", Family.ATLAS, (".atlas",), "atlas:read", "write.libgdx:write"),
-    Format("godot", "Godot 4 SpriteFrames", Family.ATLAS, (".tres",), None, "write.godot:write"),
-    Format("frames", "Numbered PNG frames", Family.FRAMES, (), None, "write.frames:write"),
-    Format("mask", "Mask", Family.MASK, (".png", ".bmp", ".pbm"), None, "write.mask:write"),
-    Format("c-header", "C header", Family.CODE, (".h",), None, "write.c_header:write"),
+    Format("json-hash", "JSON atlas (hash)", Family.ATLAS, (".json",), "atlas:read", "json_atlas:write"),
+    Format("json-array", "JSON atlas (array)", Family.ATLAS, (".json",), None, "json_atlas:write"),
+    Format("sparrow", "Sparrow XML atlas", Family.ATLAS, (".xml",), "atlas:read", "sparrow:write"),
+    Format("libgdx", "libGDX atlas", Family.ATLAS, (".atlas",), "atlas:read", "libgdx:write"),
+    Format("godot", "Godot 4 SpriteFrames", Family.ATLAS, (".tres",), None, "godot:write"),
+    Format("frames", "Numbered PNG frames", Family.FRAMES, (), None, "frames:write"),
+    Format("mask", "Mask", Family.MASK, (".png", ".bmp", ".pbm"), None, "mask:write"),
+    Format("c-header", "C header", Family.CODE, (".h",), None, "c_header:write"),
 )
 READABLE = tuple(format for format in FORMATS if format.reader)
 WRITABLE = tuple(format for format in FORMATS if format.writer)

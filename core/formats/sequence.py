@@ -6,17 +6,17 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from core.animation import DEFAULT_DURATION, Animation, Frame, Step
-from core.errors import Refusal
+from core.base.errors import Refusal
+from core.base.limits import check_frame_count
+from core.base.progress import Progress
 from core.formats import images
 from core.formats.imported import Imported, Region
 from core.formats.layout import check_area
 from core.formats.regions import gathered
 from core.formats.registry import PICTURE_SUFFIXES
 from core.formats.tags import animations_by_name, uniquely_named
-from core.limits import check_frame_count
-from core.progress import Progress
-from core.sheet import Sheet
+from core.model.animation import DEFAULT_DURATION, Animation, Frame, Step
+from core.model.sheet import Sheet
 
 _DEEPEST_FOLDER = 2  # below the one that was opened
 _AT_ONCE = 2

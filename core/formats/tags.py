@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from core.animation import Animation, Box, Frame, Step
-from core.errors import Refusal
-from core.geometry import Point, Rect
-from core.limits import MAX_FRAMES, MAX_SIDE
-from core.names import unique_names
-from core.timing import Direction
+from core.base.errors import Refusal
+from core.base.geometry import Point, Rect
+from core.base.limits import MAX_FRAMES, MAX_SIDE
+from core.base.names import unique_names
+from core.model.animation import Animation, Box, Frame, Step
+from core.time.timing import Direction
 
 _MOST_ITEMS = 10 * MAX_FRAMES  # of steps or boxes, which a small file can multiply without end
 _PICTURE_SUFFIX = re.compile(r"\.(png|bmp|gif|jpe?g|tga|pcx|webp|qoi|psd|tiff?|svg|ase|aseprite)$", re.IGNORECASE)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from core.geometry import bands
-from core.sheet import Sheet
-from core.source import SourceFile
+from core.base.geometry import bands
+from core.model.sheet import Sheet
+from core.model.source import SourceFile
 
 _CHUNK_BYTES = 2**20
 

@@ -5,16 +5,16 @@ from pathlib import Path
 
 import numpy as np
 
-from core.document import Document
+from core.base.geometry import Rect, bands
+from core.base.pixels import COLOUR_BITS, Pixels, Rgba, as_rgba, as_words
+from core.base.progress import Progress
+from core.base.wording import counted
+from core.colour.inks import ground, nearest, rgba_of
 from core.formats import images
 from core.formats.images.like import Encoding, encoding_of
-from core.geometry import Rect, bands
-from core.inks import ground, nearest, rgba_of
-from core.pixels import COLOUR_BITS, Pixels, Rgba, as_rgba, as_words
-from core.progress import Progress
-from core.sheet import Sheet
-from core.transparency import Key, Transparency
-from core.wording import counted
+from core.model.document import Document
+from core.model.sheet import Sheet
+from core.model.transparency import Key, Transparency
 
 
 def fitted(path: Path, old: Document, new: Sheet, rule: Transparency, progress: Progress) -> tuple[bytes, list[str]]:

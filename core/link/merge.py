@@ -8,13 +8,13 @@ from typing import TypeVar
 
 import numpy as np
 
-from core.animation import Animation, Frame, Step
+from core.base.limits import check_frame_count
 from core.commands.animations import delete_animation
 from core.compositor.cutout import cut_out
-from core.document import Document
-from core.limits import check_frame_count
-from core.model import Model
-from core.source import Source
+from core.model.animation import Animation, Frame, Step
+from core.model.document import Document
+from core.model.source import Source
+from core.model.value import Model
 
 Part = TypeVar("Part", bound=Model)
 

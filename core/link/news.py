@@ -2,12 +2,12 @@
 
 from itertools import product
 
+from core.base.geometry import Rect
+from core.base.limits import MAX_FRAMES
+from core.base.wording import counted
 from core.compositor.cutout import cut_out
-from core.document import Document
-from core.frame_index import index_of
-from core.geometry import Rect
-from core.limits import MAX_FRAMES
-from core.wording import counted
+from core.model.document import Document
+from core.model.frame_index import index_of
 
 
 def changed_name(before: Document, after: Document) -> str:

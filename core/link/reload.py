@@ -6,21 +6,21 @@ from pathlib import Path
 
 import numpy as np
 
-from core.document import Document
-from core.errors import FileRefusal, Refusal, naming
+from core.base.errors import FileRefusal, Refusal, naming
+from core.base.geometry import ORIGIN
+from core.base.progress import Progress
 from core.formats.imported import Imported
 from core.formats.reading import family_of, read_files
 from core.formats.registry import Family
-from core.geometry import ORIGIN
 from core.link.digests import sheet_digest, source_file
 from core.link.merge import merged_cut
 from core.link.news import reload_note
-from core.opening import PixelChoice
-from core.plane import Plane
-from core.progress import Progress
-from core.sheet import Sheet
-from core.source import Source
-from core.transparency import Key, Mask, Transparency
+from core.model.document import Document
+from core.model.plane import Plane
+from core.model.sheet import Sheet
+from core.model.source import Source
+from core.model.transparency import Key, Mask, Transparency
+from core.opening.documents import PixelChoice
 
 
 class SourceMissing(FileRefusal):

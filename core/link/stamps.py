@@ -5,10 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from core.errors import Refusal
-from core.files import Stamp, stamp_of
+from core.base.errors import Refusal
+from core.base.files import Stamp, stamp_of
 from core.link.reload import files_now
-from core.source import Source
+from core.model.source import Source
 
 _MOST_WATCHED_FILES = 200  # some systems hold each one open; past this, only their folders are watched
 

@@ -6,21 +6,21 @@ from pathlib import Path
 
 import numpy as np
 
+from core.base.errors import Refusal, naming
+from core.base.files import write_files
+from core.base.geometry import Rect
+from core.base.progress import Progress
+from core.colour.inks import keyed_entries
 from core.compositor.cutout import cut_out
-from core.document import Document
-from core.errors import Refusal, naming
-from core.files import write_files
 from core.formats import images
 from core.formats.imported import Imported, Region
 from core.formats.reading import read_files
-from core.geometry import Rect
-from core.inks import keyed_entries
 from core.link.digests import source_file
 from core.link.fitting import fitted
-from core.progress import Progress
-from core.sheet import Sheet
-from core.source import Source
-from core.transparency import Mask
+from core.model.document import Document
+from core.model.sheet import Sheet
+from core.model.source import Source
+from core.model.transparency import Mask
 
 
 @dataclass(frozen=True)

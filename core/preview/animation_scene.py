@@ -6,11 +6,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from core.animation import Animation, Frame, Step
-from core.blit import Blit, Mode
+from core.base.geometry import Point, Rect, Size
+from core.base.pixels import Rgba, Words
 from core.compositor.draw import Batch, draw_batch
-from core.geometry import Point, Rect, Size
-from core.pixels import Rgba, Words
+from core.model.animation import Animation, Frame, Step
+from core.model.blit import Blit, Mode
 from core.preview.backdrop import backdrop
 from core.preview.camera import Camera
 from core.preview.onion import Ghost, hides_ghosts

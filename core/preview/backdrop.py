@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from core.base.geometry import Point, Size
+from core.base.pixels import Rgb, Words
 from core.compositor.buffers import opaque_buffer
-from core.geometry import Point, Size
-from core.pixels import Rgb, Words
-from core.stage.model import Background
+from core.model.stage import Background
 
 _GROUND = 0.78  # how far down a background image the sprite stands
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.geometry import Point, Rect, Size
+from core.base.geometry import Point, Rect, Size
 
 _FILL = 0.9  # of the preview, at most, for one animation
 _SMALLEST = 16

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.animation import Step
+from core.base.geometry import ORIGIN, Rect
+from core.base.pixels import Pixels, Rgb, Rgba
 from core.compositor.cutout import Cutout, cut_out
-from core.document import Document
-from core.geometry import ORIGIN, Rect
-from core.pixels import Pixels, Rgb, Rgba
-from core.timing import Direction, Timing
+from core.model.animation import Step
+from core.model.document import Document
+from core.time.timing import Direction, Timing
 from core.tools.pivot import pivot_on_sheet
 
 BEFORE: Rgb = (255, 72, 72)

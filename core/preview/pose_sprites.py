@@ -2,16 +2,16 @@
 
 from typing import Any, NamedTuple
 
-from core.align import body_of, centre_of_mass, feet_of
-from core.animation import Frame, Step
-from core.blit import Blit
+from core.base.geometry import Rect
+from core.base.pixels import Rgba
 from core.compositor.cutout import cut_out
 from core.compositor.frame_sprites import FrameSprites
 from core.compositor.modes import Sprite, prepare
-from core.document import Document
-from core.geometry import Rect
-from core.pixels import Rgba
+from core.model.animation import Frame, Step
+from core.model.blit import Blit
+from core.model.document import Document
 from core.preview.onion import tinted
+from core.tools.align import body_of, centre_of_mass, feet_of
 
 Spot = tuple[float, float]
 

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from core.animation import Step
-from core.timing import Direction, Timing
+from core.model.animation import Step
+from core.time.timing import Direction, Timing
 
 
 class Run:

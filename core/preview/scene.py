@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Protocol
 
+from core.base.geometry import ORIGIN, Point, Size
+from core.base.pixels import Rgb, Words
 from core.compositor.back_buffer import Composition
-from core.document import Document
-from core.geometry import ORIGIN, Point, Size
-from core.pixels import Rgb, Words
+from core.model.document import Document
 from core.preview.transport import Transport
 
 

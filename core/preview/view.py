@@ -3,8 +3,8 @@
 import sys
 from dataclasses import dataclass
 
-from core.animation import Animation, Frame
-from core.geometry import Rect
+from core.base.geometry import Rect
+from core.model.animation import Animation, Frame
 from core.preview.onion import Onion
 
 _EVERY_STEP = range(sys.maxsize)

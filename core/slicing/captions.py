@@ -7,8 +7,8 @@ from itertools import chain
 
 import numpy as np
 
-from core.geometry import Rect
-from core.pixels import COLOUR_BITS
+from core.base.geometry import Rect
+from core.base.pixels import COLOUR_BITS
 from core.slicing.cut import Cut
 from core.slicing.islands import loose_islands
 from core.slicing.picture import Picture

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from core.geometry import Size
+from core.base.geometry import Size
+from core.model.grid import Grid
 from core.slicing.combs import Comb, roundness
-from core.slicing.grid import Grid
 from core.slicing.hints import Hint
 from core.slicing.profile import Floats, Profile
 from core.slicing.weights import Clues

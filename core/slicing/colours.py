@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from core.base.geometry import bands
+from core.base.pixels import Bits, Words, as_words
 from core.compositor.cutout import cut_out
-from core.document import Document
-from core.geometry import bands
-from core.pixels import Bits, Words, as_words
-from core.sheet import Sheet
-from core.transparency import Key, Mask
+from core.model.document import Document
+from core.model.sheet import Sheet
+from core.model.transparency import Key, Mask
 
 _BAND_PIXELS = 2**17  # a band's temporaries stay in the cache
 _FAINTEST = 1 << 24

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from core.pixels import Bits
+from core.base.pixels import Bits
 from core.slicing.profile import Floats, Ints, Profile
 from core.slicing.weights import Clues, score
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.geometry import Point, Rect, Size
-from core.limits import check_frame_count
-from core.pixels import Bits
-from core.slicing.grid import Grid
+from core.base.geometry import Point, Rect, Size
+from core.base.limits import check_frame_count
+from core.base.pixels import Bits
+from core.model.grid import Grid
 
 CAPTION = "caption"  # the name of such a frame
 

@@ -3,10 +3,10 @@
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from core.errors import Refusal
-from core.geometry import Point, Rect, Size
+from core.base.errors import Refusal
+from core.base.geometry import Point, Rect, Size
+from core.model.grid import Grid, Shape
 from core.slicing.cut import Cut, grid_cut, whole_cut
-from core.slicing.grid import Grid, Shape
 from core.slicing.grids import possible_grids
 from core.slicing.gutters import without_extrusion
 from core.slicing.hints import hints_in

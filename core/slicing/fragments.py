@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from core.pixels import Bits
+from core.base.pixels import Bits
 from core.slicing.islands import Islands
 from core.slicing.profile import Ints
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import product
 
+from core.model.grid import Grid
 from core.slicing.cells import bands_of, content_clues, shape_clues
 from core.slicing.combs import Comb, combs_along, likely_pitches
-from core.slicing.grid import Grid
 from core.slicing.gutters import Span, grid_of, spans_of
 from core.slicing.hints import Hint
 from core.slicing.profile import Floats, Profile

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.geometry import Point, Size
-from core.pixels import Words
+from core.base.geometry import Point, Size
+from core.base.pixels import Words
+from core.model.grid import Grid
 from core.slicing.combs import Comb, folded, roundness
-from core.slicing.grid import Grid
 from core.slicing.picture import Picture
 from core.slicing.profile import Profile
 

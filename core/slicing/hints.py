@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from core.geometry import Size
+from core.base.geometry import Size
 
 _PAIR = re.compile(r"(?<!\d)(\d{1,4}) ?[x×] ?(\d{1,4})(?!\d)")
 _SIDE = re.compile(r"(?<![\dx])(\d{1,4}) ?px")

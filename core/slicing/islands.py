@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.errors import Refusal
-from core.geometry import Rect
-from core.pixels import Bits
+from core.base.errors import Refusal
+from core.base.geometry import Rect
+from core.base.pixels import Bits
 from core.slicing.profile import Ints
 
 _MOST_RUNS = 6_000_000

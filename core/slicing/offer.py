@@ -5,10 +5,10 @@ from itertools import islice
 
 import numpy as np
 
+from core.base.geometry import Rect
+from core.base.pixels import Pixels
 from core.compositor.cutout import cut_out
-from core.document import Document
-from core.geometry import Rect
-from core.pixels import Pixels
+from core.model.document import Document
 from core.slicing.detect import Suggestion, suggestions
 from core.slicing.picture import Picture
 

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.document import Document
-from core.geometry import Size
-from core.pixels import Bits, as_rgba
+from core.base.geometry import Size
+from core.base.pixels import Bits, as_rgba
+from core.model.document import Document
+from core.model.transparency import Key
 from core.slicing.colours import Colours, ink_of
-from core.transparency import Key
 
 _SHORTEST_LINE = 12
 _THICKEST_LINE = 6

@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from core.pixels import Words, as_rgba
+from core.base.pixels import Words, as_rgba
 from core.slicing.picture import Picture
 from core.slicing.weights import Clues
 

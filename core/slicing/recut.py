@@ -7,10 +7,10 @@ from itertools import count, groupby
 
 import numpy as np
 
-from core.animation import DEFAULT_DURATION, Animation, Frame, Step
-from core.document import Document
-from core.geometry import Point, Rect
-from core.pixels import Bits
+from core.base.geometry import Point, Rect
+from core.base.pixels import Bits
+from core.model.animation import DEFAULT_DURATION, Animation, Frame, Step
+from core.model.document import Document
 from core.slicing.cut import CAPTION, Cut, Piece
 
 _ROW_NAME = re.compile(r"row \d+")

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from core.document import Document
-from core.frame_index import index_of
+from core.model.document import Document
+from core.model.frame_index import index_of
 from core.slicing.picture import Picture
 
 

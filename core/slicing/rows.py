@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from core.geometry import Point, Rect
-from core.limits import check_frame_count
-from core.pixels import Words
+from core.base.geometry import Point, Rect
+from core.base.limits import check_frame_count
+from core.base.pixels import Words
 from core.slicing.cut import Cut, Piece
 from core.slicing.picture import Picture
 from core.slicing.profile import premultiplied

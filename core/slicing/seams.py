@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from core.geometry import Rect
-from core.pixels import Bits, ink_bounds
+from core.base.geometry import Rect
+from core.base.pixels import Bits, ink_bounds
 from core.slicing.islands import Islands
 from core.slicing.picture import Picture
 from core.slicing.profile import Floats, premultiplied

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from core.document import Document
-from core.geometry import ORIGIN, Point
-from core.stage.model import State
+from core.base.geometry import ORIGIN, Point
+from core.model.document import Document
+from core.model.stage import State
 
 Turns = Mapping[Point, str]  # one action's animations, by direction; ORIGIN for a name that gives none
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.jit import helper, kernel_for
-from core.stage.model import Movement
+from core.base.jit import helper, kernel_for
+from core.model.stage import Movement
 from core.stage.records import (
     ATTACKING,
     BODY,

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from core.change import change_between
+from core.base.geometry import Rect
+from core.base.pixels import Bits, enlarged, ink_bounds
 from core.compositor.cutout import cut_out
-from core.document import Document
-from core.geometry import Rect
-from core.pixels import Bits, enlarged, ink_bounds
+from core.model.change import change_between
+from core.model.document import Document
 from core.stage.repertoire import Pose, Repertoire
 from core.stage.view import Overlaps
 from core.stage.world import World

@@ -7,11 +7,11 @@ from fractions import Fraction
 import numpy as np
 from PIL import Image
 
+from core.base.errors import Refusal
+from core.base.limits import check_frame_count
+from core.base.pixels import Pixels
 from core.compositor.back_buffer import BackBuffer
-from core.document import Document
-from core.errors import Refusal
-from core.limits import check_frame_count
-from core.pixels import Pixels
+from core.model.document import Document
 from core.stage.renderer import Renderer
 from core.stage.world import World
 

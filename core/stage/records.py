@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from core.geometry import Point
+from core.base.geometry import Point
 
 Records: TypeAlias = NDArray[Any]
 

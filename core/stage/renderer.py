@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from core.base.geometry import Rect
 from core.compositor.back_buffer import Composition
 from core.compositor.bank import SpriteBank
 from core.compositor.draw import Batch
 from core.compositor.frame_sprites import FrameSprites
-from core.geometry import Rect
 from core.stage.records import ONE
 from core.stage.scenery import GROUND_MARK, Checker, Scenery, ground_marks
 from core.stage.view import Standing

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.animation import Frame, Step
-from core.blit import Mode
-from core.document import Document
-from core.geometry import ORIGIN, Rect
+from core.base.geometry import ORIGIN, Rect
+from core.model.animation import Frame, Step
+from core.model.blit import Mode
+from core.model.document import Document
+from core.model.stage import Actor, Movement, Performer, Stage, State
 from core.stage.casting import Casting, Turns
-from core.stage.model import Actor, Movement, Performer, Stage, State
 from core.stage.records import FACINGS, ONE, POSE, REEL, ROLE
 
 _MOST_PARTS = 2**28  # of a tick; finer timing than this is rounded

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
+from core.base.geometry import Size
+from core.base.pixels import Words
 from core.compositor.back_buffer import BackBuffer
-from core.geometry import Size
-from core.pixels import Words
 from core.preview.scene import Picture, Snapshot
 from core.preview.transport import Transport
 from core.stage.overlaps import OverlapFinder

@@ -5,13 +5,13 @@ from fractions import Fraction
 
 import numpy as np
 
+from core.base.geometry import ORIGIN, Point, Rect, Size
+from core.base.pixels import Rgb, Words
 from core.compositor.buffers import new_buffer, opaque_buffer
 from core.compositor.draw import draw_sprite
 from core.compositor.modes import Sprite
-from core.geometry import ORIGIN, Point, Rect, Size
-from core.pixels import Rgb, Words
+from core.model.stage import Actor, Background, Fit, Movement
 from core.preview.backdrop import checkerboard
-from core.stage.model import Actor, Background, Fit, Movement
 
 Checker = tuple[Rgb, Rgb]
 

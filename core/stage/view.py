@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from core.geometry import ORIGIN, Point, Rect
-from core.pixels import Bits
-from core.stage.model import Stage, State
+from core.base.geometry import ORIGIN, Point, Rect
+from core.base.pixels import Bits
+from core.model.stage import Stage, State
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from core.document import Document
-from core.geometry import Point
+from core.base.geometry import Point
+from core.model.document import Document
+from core.model.stage import Actor, Movement, Stage, State, on_stage
 from core.stage import kernels
-from core.stage.model import Actor, Movement, Stage, State, on_stage
 from core.stage.records import ATTACKING, BODY, DYING, FRACTION_BITS, GONE, IDLE, ONE, WALKING, Records
 from core.stage.repertoire import Repertoire
 from core.stage.view import Controls

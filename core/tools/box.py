@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from core.animation import Frame
-from core.geometry import Rect
+from core.base.geometry import Rect
+from core.model.animation import Frame
 from core.tools.pointer import Pointer, side_at
 
 

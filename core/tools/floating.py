@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from core.base.geometry import Point, Rect
+from core.base.pixels import Bits, Pixels, Rgba, as_rgba, as_words
+from core.base.region import Region
+from core.colour.inks import Ink, keyed_entries, stored_colours
 from core.commands.layout import resize_sheet
 from core.commands.pixels import FIGURE, MASK, check_paintable, cut_layer, erase, lay, paint, plane_of
 from core.compositor.cutout import SOLID_ALPHA, source_over
-from core.document import Document
-from core.geometry import Point, Rect
-from core.inks import Ink, keyed_entries, stored_colours
-from core.pixels import Bits, Pixels, Rgba, as_rgba, as_words
-from core.region import Region
+from core.model.document import Document
+from core.model.transparency import Key
 from core.tools.target import LEAST_AREA, Target
-from core.transparency import Key
 
 
 @dataclass(frozen=True, eq=False)

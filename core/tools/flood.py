@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.base.geometry import Point, Rect, bands
+from core.base.pixels import Bits, as_words
+from core.base.region import Region
+from core.colour.inks import Ink
 from core.commands.pixels import MASK, alone, check_paintable, paint, plane_of
 from core.compositor.cutout import cut_out
-from core.document import Document
-from core.geometry import Point, Rect, bands
-from core.inks import Ink
-from core.pixels import Bits, as_words
-from core.region import Region
+from core.model.document import Document
 from core.tools.target import Target
 
 _FIRST_REACH = 128

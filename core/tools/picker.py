@@ -1,10 +1,10 @@
 """The ink that a pixel was painted with."""
 
+from core.base.geometry import Point, Rect
+from core.colour.inks import CLEAR, Ink, rgba_of
 from core.commands.pixels import MASK, cut_layer
 from core.compositor.cutout import cut_out
-from core.document import Document
-from core.geometry import Point, Rect
-from core.inks import CLEAR, Ink, rgba_of
+from core.model.document import Document
 
 FIGURE_INK = Ink((255, 255, 255, 255))  # on the mask, any ink that shows paints the figure
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from core.animation import Frame
-from core.geometry import Point
+from core.base.geometry import Point
+from core.model.animation import Frame
 from core.tools.pointer import Pointer
 
 

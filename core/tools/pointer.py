@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from core.geometry import Point
+from core.base.geometry import Point
 
 
 @dataclass(frozen=True)

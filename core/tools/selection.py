@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING
 
-from core.document import Document
-from core.region import Region
+from core.base.region import Region
+from core.model.document import Document
 
 if TYPE_CHECKING:
     from core.tools.floating import Floating

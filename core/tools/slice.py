@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.animation import Frame
-from core.document import Document
-from core.frame_index import index_of
-from core.geometry import Point, Rect
+from core.base.geometry import Point, Rect
+from core.model.animation import Frame
+from core.model.document import Document
+from core.model.frame_index import index_of
 from core.tools.pointer import Pointer, side_at
 
 Halves = tuple[Rect, Rect]

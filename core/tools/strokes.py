@@ -6,12 +6,12 @@ from enum import Enum
 
 import numpy as np
 
+from core.base.geometry import Point, Rect
+from core.base.region import Region
+from core.colour.inks import Ink
 from core.commands.layout import grow_to_hold
 from core.commands.pixels import paint
-from core.document import Document
-from core.geometry import Point, Rect
-from core.inks import Ink
-from core.region import Region
+from core.model.document import Document
 from core.tools import raster
 from core.tools.pointer import Pointer
 from core.tools.target import Target

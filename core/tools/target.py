@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from core.animation import Frame
-from core.document import Document
-from core.frame_index import index_of
-from core.geometry import Point, Rect
-from core.region import Region
+from core.base.geometry import Point, Rect
+from core.base.region import Region
+from core.model.animation import Frame
+from core.model.document import Document
+from core.model.frame_index import index_of
 
 LEAST_AREA = 64 * 64  # a smaller frame costs as much, in calls
 

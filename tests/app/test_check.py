@@ -6,8 +6,8 @@ import pytest
 from PIL import Image
 
 from app.cli.main import main
+from core.base.geometry import Rect
 from core.compositor.cutout import cut_out
-from core.geometry import Rect
 from tests.core.checks.plants import painted
 from tests.core.checks.sheets import walkers
 

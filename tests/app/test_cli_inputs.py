@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from app.cli.main import main
+from core.base.progress import Progress
 from core.formats.loom import ProjectEncoder
-from core.progress import Progress
 from tests.core.formats.samples import noise, opened, packed_atlas, rgba_in, saved
 from tests.core.link.test_write_back import painted
 

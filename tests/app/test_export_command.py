@@ -11,8 +11,8 @@ from app.folders import state_folder
 from core.commands.animations import rename_animation
 from core.commands.layers import rename_layer
 from core.export.consent import Consents
-from core.export.job import ExportJob
 from core.export.settings import SETTINGS
+from core.model.export_job import ExportJob
 from tests.core.export.samples import exported, keyed_document
 
 

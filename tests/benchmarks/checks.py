@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
+from core.base.progress import Progress
 from core.checks.report import Report
-from core.opening import OpenOptions, open_document
-from core.progress import Progress
+from core.opening.documents import OpenOptions, open_document
 from tests.benchmarks.large_sheet import write_large_sheet
 from tests.core.checks.plants import PLANTS, hole, planted
 from tests.core.checks.sheets import STYLES, report_of, ruled, serious, walkers

@@ -10,7 +10,7 @@ import time
 import numpy as np
 from PIL import Image
 
-from core.blit import Blit, Mode
+from core.base.pixels import as_rgba
 from core.compositor.back_buffer import BackBuffer, Composition
 from core.compositor.bank import SpriteBank
 from core.compositor.buffers import opaque_buffer
@@ -18,7 +18,7 @@ from core.compositor.crew import THREADS
 from core.compositor.cutout import Cutout
 from core.compositor.draw import Batch
 from core.compositor.modes import prepare
-from core.pixels import as_rgba
+from core.model.blit import Blit, Mode
 from resources import FOLDER
 
 WIDTH, HEIGHT, ROUNDS = 1920, 1080, 9

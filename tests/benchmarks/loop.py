@@ -17,9 +17,9 @@ import numpy as np
 from PySide6.QtCore import QCoreApplication, QEventLoop, Qt, QTimer
 
 from app.startup import tune_interpreter
-from core.animation import Animation, Step
+from core.base.geometry import Size
 from core.compositor.buffers import new_buffer
-from core.geometry import Size
+from core.model.animation import Animation, Step
 from core.preview.animation_scene import AnimationScene
 from core.preview.scene import Snapshot
 from core.preview.transport import Transport

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from core.opening import OpenOptions, open_document
-from core.progress import Progress
+from core.base.progress import Progress
+from core.opening.documents import OpenOptions, open_document
 from tests.core.slicing import drawings, layouts
 
 CELL, COLUMNS = 64, 64

@@ -16,10 +16,10 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from app.startup import open_window, prepare_application, tune_interpreter
-from core.geometry import Rect, Size
-from core.inks import Ink
-from core.opening import OpenOptions
-from core.slicing.grid import Grid
+from core.base.geometry import Rect, Size
+from core.colour.inks import Ink
+from core.model.grid import Grid
+from core.opening.documents import OpenOptions
 from tests.benchmarks.large_sheet import CELL, write_large_sheet
 
 SHEETS = {256: 16, 8192: 16_000}  # a side, and its frames

@@ -21,14 +21,14 @@ from PySide6.QtWidgets import QApplication
 
 from app.sample import sample_document
 from app.startup import open_window, prepare_application, tune_interpreter
-from core.blit import Blit, Mode
+from core.base.geometry import Size
 from core.commands.stage import set_crowd
 from core.commands.values import set_stage
 from core.compositor.buffers import rgba_of
 from core.compositor.cutout import cut_out
-from core.geometry import Size
-from core.opening import OpenOptions
-from core.stage.model import MAX_CROWD, Crowd, Fit
+from core.model.blit import Blit, Mode
+from core.model.stage import MAX_CROWD, Crowd, Fit
+from core.opening.documents import OpenOptions
 from core.stage.scenery import Scenery
 from core.stage.view import StageDetails
 from core.stage.world import World

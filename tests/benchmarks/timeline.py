@@ -20,12 +20,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from app.startup import open_window, prepare_application, tune_interpreter
-from core.animation import Animation, Frame, Step
-from core.document import Document
-from core.geometry import Rect
-from core.opening import OpenOptions
-from core.sheet import Sheet
-from widgets.tab import Tab
+from core.base.geometry import Rect
+from core.model.animation import Animation, Frame, Step
+from core.model.document import Document
+from core.model.sheet import Sheet
+from core.opening.documents import OpenOptions
+from widgets.hub.tab import Tab
 from widgets.timeline.animation_list import AnimationList
 from widgets.timeline.track import Track
 

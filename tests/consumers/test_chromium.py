@@ -5,7 +5,7 @@ import json
 
 import numpy as np
 
-from core.files import write_files
+from core.base.files import write_files
 from tests.consumers.browser import needs_chromium, posted_by
 from tests.core.export.samples import decoded, exported, in_order, keyed_document, seen_trimmed
 

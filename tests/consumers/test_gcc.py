@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from core.blit import Blit, Convention, Mode
+from core.base.files import write_files
+from core.base.pixels import as_rgba
 from core.compositor.buffers import opaque_buffer
 from core.compositor.draw import Batch, draw_batch
 from core.compositor.frame_sprites import FrameSprites
-from core.export.job import Depth
-from core.files import write_files
-from core.pixels import as_rgba
-from core.sheet import Sheet
+from core.model.blit import Blit, Convention, Mode
+from core.model.export_job import Depth
+from core.model.sheet import Sheet
 from tests.core.export.samples import REACH, exported, in_order, keyed_document
 
 pytestmark = pytest.mark.skipif(not shutil.which("gcc"), reason="gcc is not installed")

@@ -7,9 +7,9 @@ import shutil
 import numpy as np
 import pytest
 
-from core.export.job import Layout
-from core.files import write_files
-from core.timing import Direction
+from core.base.files import write_files
+from core.model.export_job import Layout
+from core.time.timing import Direction
 from tests.consumers.browser import HERE, needs_chromium, posted_by
 from tests.core.export.samples import REACH, decoded, exported, in_order, keyed_document, seen
 

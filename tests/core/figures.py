@@ -4,10 +4,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from core.animation import Animation, Frame, Step
-from core.document import Document
-from core.geometry import Rect
-from core.sheet import Sheet
+from core.base.geometry import Rect
+from core.model.animation import Animation, Frame, Step
+from core.model.document import Document
+from core.model.sheet import Sheet
 
 CELL = 24
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from core.blit import Blit, Convention, Mode
+from core.base.geometry import Point, Rect
 from core.compositor import draw
 from core.compositor.back_buffer import BackBuffer, Composition
 from core.compositor.bank import SpriteBank
@@ -14,9 +14,9 @@ from core.compositor.cutout import Cutout
 from core.compositor.draw import Batch, draw_batch, draw_sprite, draw_sprites
 from core.compositor.frame_sprites import FrameSprites
 from core.compositor.modes import Sprite, prepare
-from core.document import Document
-from core.geometry import Point, Rect
-from core.sheet import Sheet
+from core.model.blit import Blit, Convention, Mode
+from core.model.document import Document
+from core.model.sheet import Sheet
 
 BLITS = [
     *(Blit(mode) for mode in (Mode.COPY, Mode.KEY, Mode.ALPHA)),

@@ -4,15 +4,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from core.adding import with_files_added
-from core.blit import Convention, Mode
-from core.errors import FileRefusal
-from core.geometry import Size
-from core.grouping import group_paths, name_of
-from core.offers import neighbours_of
-from core.progress import Progress
-from core.slicing.grid import Grid
-from core.transparency import Key
+from core.base.errors import FileRefusal
+from core.base.geometry import Size
+from core.base.progress import Progress
+from core.model.blit import Convention, Mode
+from core.model.grid import Grid
+from core.model.transparency import Key
+from core.opening.adding import with_files_added
+from core.opening.grouping import group_paths, name_of
+from core.opening.offers import neighbours_of
 from tests.core.formats.samples import assert_frames, frames_of, noise, opened, packed_atlas, runs_of, saved
 
 MAGENTA = (255, 0, 255, 255)

@@ -1,7 +1,7 @@
 """What the painting journeys do again and again."""
 
-from core.geometry import Rect
-from tests.core.painting.sheets import picture
+from core.base.geometry import Rect
+from tests.core.sheets import picture
 
 
 def new_sheet(artist, cell, columns, rows=1, colours="RGBA"):

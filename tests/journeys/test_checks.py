@@ -8,12 +8,12 @@ from PySide6.QtGui import QColor, QContextMenuEvent
 from PySide6.QtWidgets import QApplication
 
 from app.cli.main import main
+from core.base.geometry import Rect
 from core.compositor.cutout import cut_out
-from core.geometry import Rect
 from tests.core.checks.plants import painted
 from tests.core.checks.sheets import walkers
 from tests.journeys.artist import PATIENCE_MS, pixels_of
-from widgets.theme import theme
+from widgets.kit.theme import theme
 
 HOLE = Rect(47, 19, 2, 2)
 SPECKS = [Rect(98, 3, 1, 1), Rect(162, 35, 1, 1), Rect(34, 99, 1, 1)]

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSlider, QAbstractSpinBox, QComboBox, QWidget
 
-from core.blit import Mode
+from core.model.blit import Mode
 from widgets.viewer.sheet_tiles import View
 
 

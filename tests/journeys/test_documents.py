@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from core.base.progress import Progress
 from core.formats import loom
-from core.progress import Progress
 
 
 @pytest.fixture

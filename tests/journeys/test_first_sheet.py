@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from core.geometry import Rect
+from core.base.geometry import Rect
 from tests.journeys.artist import CTRL, NO_KEYS, pixels_of
 
 GROUND, BEHIND = (20, 110, 130), (64, 32, 200)

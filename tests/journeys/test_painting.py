@@ -4,11 +4,11 @@ import numpy as np
 from PIL import Image
 from PySide6.QtWidgets import QApplication
 
+from core.base.progress import Progress
 from core.commands.pixels import MASK
 from core.formats import loom
-from core.progress import Progress
-from core.transparency import Key, Mask, OwnAlpha
-from tests.core.painting.sheets import picture, stored
+from core.model.transparency import Key, Mask, OwnAlpha
+from tests.core.sheets import picture, stored
 from tests.journeys.artist import RIGHT, SHIFT, pixels_of
 from tests.journeys.painter import choose_colour, click_layer, new_sheet, shown_at, swatch
 

@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
-from tests.core.painting.sheets import picture, varied
+from tests.core.sheets import picture, varied
 from tests.journeys.artist import ALT, CTRL, LEFT, NO_KEYS, RIGHT, SHIFT
-from widgets.tab import Tab
+from widgets.hub.tab import Tab
 
 KEYS = (
     "B E G L U Shift+U I M M Q W V X A F ] [ Shift+F Shift+H Ctrl+R Ctrl+M Shift+N Shift+X Alt+N Alt+B Alt+Down , . "

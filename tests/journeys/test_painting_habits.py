@@ -3,8 +3,8 @@
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
-from core.geometry import Rect
-from tests.core.painting.sheets import COLOURS, picture, text_of
+from core.base.geometry import Rect
+from tests.core.sheets import COLOURS, picture, text_of
 from tests.journeys.painter import choose_colour, new_sheet, shown_at, swatch
 
 RED, GREEN, BLUE = (COLOURS[letter] for letter in "rgb")

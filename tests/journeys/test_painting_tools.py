@@ -7,10 +7,10 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPointingDevice, QTabletEvent
 from PySide6.QtWidgets import QApplication
 
+from core.base.progress import Progress
 from core.formats import loom
 from core.formats.registry import BY_NAME
-from core.progress import Progress
-from tests.core.painting.sheets import COLOURS, inked, picture, stored, text_of
+from tests.core.sheets import COLOURS, inked, picture, stored, text_of
 from tests.journeys.artist import ALT, CTRL, LEFT, NO_KEYS, RIGHT, SHIFT, pixels_of
 from tests.journeys.painter import choose_colour, click_layer, new_sheet, shown_at, swatch
 from tests.journeys.test_export import name_it, open_dialog, press_export

@@ -11,8 +11,8 @@ from PIL import Image
 
 from app.crashes import CrashHandler
 from app.folders import state_folder
+from core.base.progress import Progress
 from core.formats import loom
-from core.progress import Progress
 from tests.journeys.artist import Artist
 
 STROKE = [(3, 2), (12, 2)]

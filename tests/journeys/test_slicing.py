@@ -7,10 +7,10 @@ import pytest
 from PIL import Image
 from PySide6.QtWidgets import QLabel
 
+from core.base.geometry import Point, Size
 from core.commands.animations import rename_animation
 from core.compositor.cutout import cut_out
-from core.geometry import Point, Size
-from core.slicing.grid import Grid
+from core.model.grid import Grid
 from tests.core.slicing import drawings, layouts
 from tests.core.slicing.sketches import blocks, rects_of, steps_of
 from tests.journeys.artist import SHIFT, pixels_of

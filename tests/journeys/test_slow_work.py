@@ -9,12 +9,12 @@ import pytest
 from PIL import Image
 from PySide6.QtWidgets import QApplication
 
+from core.base.geometry import Rect
+from core.base.progress import Progress
+from core.base.region import Region
 from core.commands.jobs import put_job
-from core.export.job import ExportJob
 from core.formats import loom
-from core.geometry import Rect
-from core.progress import Progress
-from core.region import Region
+from core.model.export_job import ExportJob
 
 
 def write_sheet(path, side):

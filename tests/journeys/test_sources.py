@@ -6,7 +6,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMessageBox
 
 from app import live_link
-from core.transparency import Mask
+from core.model.transparency import Mask
 from tests.core.formats.samples import assert_frames, frames_of, packed_atlas, rgba_in, runs_of, saved
 from tests.core.link.test_write_back import painted
 from tests.core.test_opening import MAGENTA, figure

@@ -10,12 +10,12 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from core.blit import Mode
+from core.base.geometry import Rect, Size
+from core.base.progress import Progress
 from core.compositor.buffers import rgba_of
 from core.formats.loom.writing import ProjectEncoder
-from core.geometry import Rect, Size
-from core.progress import Progress
-from core.stage.model import Fit, Movement, State
+from core.model.blit import Mode
+from core.model.stage import Fit, Movement, State
 from core.stage.view import StageDetails
 from tests.core.stage.blocks import SKY, block_at, blocks
 from tests.journeys.artist import PATIENCE_MS, SHIFT, pixels_of

@@ -8,13 +8,13 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication, QLabel, QListWidget
 
+from core.base.progress import Progress
 from core.formats import loom
-from core.progress import Progress
-from core.timing import Direction
+from core.time.timing import Direction
 from tests.journeys.artist import ALT, CTRL, SHIFT, pixels_of
 from tests.journeys.timeline_hands import BODIES, CELL, JITTER, open_walk
 from widgets.frames.marks import box_colour
-from widgets.theme import theme
+from widgets.kit.theme import theme
 
 TICK = F(1000, 60)
 

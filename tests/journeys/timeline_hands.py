@@ -6,11 +6,11 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from core.geometry import Size
-from core.opening import OpenOptions
-from core.slicing.grid import Grid
+from core.base.geometry import Size
+from core.model.grid import Grid
+from core.opening.documents import OpenOptions
 from tests.journeys.artist import LEFT, NO_KEYS
-from widgets.frame_drag import frames_as_mime
+from widgets.kit.frame_drag import frames_as_mime
 
 CELL = 32
 JITTER = [(0, 0), (3, -1), (0, 0), (-2, 1), (0, 0), (1, 0)]

@@ -6,11 +6,11 @@ from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
+from core.base.wording import capitalised
 from core.checks.finding import Finding, Flaw
-from core.wording import capitalised
 from widgets.checks.watch import Listing
-from widgets.controls import named, plain_tip
-from widgets.theme import theme
+from widgets.kit.controls import named, plain_tip
+from widgets.kit.theme import theme
 
 _MOST_ROWS = 200  # of one kind; the rest move up as these are dealt with
 

@@ -4,14 +4,14 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QPainter
 
+from core.base.geometry import Rect
+from core.base.region import Region
 from core.checks.finding import Finding, Flaw
-from core.geometry import Rect
-from core.region import Region
 from widgets.checks.watch import LANE, Listing
-from widgets.editor import Editor
-from widgets.playback import Playback
-from widgets.tasks import Task
-from widgets.theme import THEMES, theme
+from widgets.hub.editor import Editor
+from widgets.hub.playback import Playback
+from widgets.hub.tasks import Task
+from widgets.kit.theme import THEMES, theme
 from widgets.viewer.frame_marks import outline_pen
 from widgets.viewer.sheet_tiles import View
 from widgets.viewer.viewer import SheetViewer

@@ -8,16 +8,16 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QVBoxLayout, QWidget
 
+from core.base.wording import capitalised, counted
 from core.checks.finding import Finding, Fix
 from core.commands.values import set_document
-from core.document import Document
-from core.wording import capitalised, counted
+from core.model.document import Document
 from widgets.checks.finding_list import FindingList, Row
 from widgets.checks.marks import Marks
 from widgets.checks.watch import Listing, Watch
-from widgets.controls import label, named, row
-from widgets.editor import Editor
-from widgets.playback import Playback
+from widgets.hub.editor import Editor
+from widgets.hub.playback import Playback
+from widgets.kit.controls import label, named, row
 from widgets.viewer.viewer import SheetViewer
 
 _ALL_CLEAR = "Key, mask, edges, frames and timing are checked again after each edit, while this panel shows."

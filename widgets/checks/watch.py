@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from core.base.progress import Progress
 from core.checks.finding import Finding, Flaw
-from core.document import Document
-from core.progress import Progress
-from widgets.editor import QUICK_PIXELS, Editor
-from widgets.tasks import Task
+from core.model.document import Document
+from widgets.hub.editor import QUICK_PIXELS, Editor
+from widgets.hub.tasks import Task
 
 if TYPE_CHECKING:
     from core.checks.report import Report

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from core.document import Document
-from core.scope import Scope
+from core.model.document import Document
+from core.tools.scope import Scope
 from widgets.painting.easel import Easel
 
 Scoped = Callable[[Document, Scope], Document]

@@ -4,17 +4,17 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from core.base.geometry import Point
+from core.base.pixels import ALPHA_BITS, COLOUR_BITS, Pixels, Rgb, as_rgba, as_words
+from core.colour.fringe import DEFAULT_TOLERANCE
 from core.commands import cleanup
 from core.commands.mask import make_mask
 from core.commands.palette import replace_colour
 from core.compositor.cutout import SOLID_ALPHA, Cutout
-from core.fringe import DEFAULT_TOLERANCE
-from core.geometry import Point
-from core.pixels import ALPHA_BITS, COLOUR_BITS, Pixels, Rgb, as_rgba, as_words
 from core.tools.picker import pick
 from widgets.cleanup.applying import Scoped
 from widgets.cleanup.preview_dialog import PreviewDialog
-from widgets.controls import ColourButton, NumberBox, Segments
+from widgets.kit.controls import ColourButton, NumberBox, Segments
 from widgets.painting.easel import Easel
 from widgets.palette.ink_button import InkButton
 

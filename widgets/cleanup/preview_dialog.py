@@ -5,18 +5,18 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from core.animation import Frame
+from core.base.geometry import Rect
+from core.base.pixels import Pixels, as_words
 from core.commands.layout import excerpt
 from core.compositor.cutout import Cutout, cut_out
-from core.document import Document
-from core.geometry import Rect
-from core.pixels import Pixels, as_words
-from core.scope import Scope
+from core.model.animation import Frame
+from core.model.document import Document
+from core.tools.scope import Scope
 from widgets.cleanup.applying import Scoped, apply_scoped
-from widgets.controls import NumberBox, Segments, label
-from widgets.form_dialog import FormDialog
+from widgets.kit.controls import NumberBox, Segments, label
+from widgets.kit.form_dialog import FormDialog
+from widgets.kit.pictures import PictureView
 from widgets.painting.easel import Easel
-from widgets.pictures import PictureView
 
 _MOST_SEEN = 192  # a side of the part of a large frame that is tried
 _MARGIN = 16  # round it, for a command that looks past the frame or grows it

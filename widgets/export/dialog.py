@@ -18,9 +18,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from core.base.errors import Refusal
 from core.commands.jobs import remove_job
-from core.errors import Refusal
-from core.export.job import ExportJob
 from core.export.options import depths_of, format_of, heeded_fields, without_unheeded
 from core.export.run import ANIMATION, source_paths
 from core.export.suggest import (
@@ -33,11 +32,12 @@ from core.export.suggest import (
     with_suggested_animations,
 )
 from core.formats.registry import BY_NAME, WRITABLE, Family, format_for
-from widgets.controls import Segments, icon_button, label, named, row
-from widgets.editor import Editor
+from core.model.export_job import ExportJob
 from widgets.export.form import JobForm
 from widgets.export.preview import OutputPreview
-from widgets.file_dialogs import ask_for_folder, ask_to_save, last_folder
+from widgets.hub.editor import Editor
+from widgets.kit.controls import Segments, icon_button, label, named, row
+from widgets.kit.file_dialogs import ask_for_folder, ask_to_save, last_folder
 
 _FAMILY_ORDER = [Family.ANIMATION, Family.SHEET, Family.ATLAS, Family.MASK, Family.FRAMES, Family.CODE, Family.PROJECT]
 _FORM_WIDTH = 340

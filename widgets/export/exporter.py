@@ -9,20 +9,20 @@ from weakref import WeakKeyDictionary, WeakSet
 
 from PySide6.QtWidgets import QWidget
 
+from core.base.files import write_files
+from core.base.progress import PartOf, Progress
+from core.base.wording import listed
 from core.commands.jobs import put_job
-from core.document import Document
 from core.export.consent import Consents, folders_of
-from core.export.job import ExportJob
 from core.export.output import Output
 from core.export.run import produce, source_paths
-from core.files import write_files
-from core.progress import PartOf, Progress
-from core.wording import listed
-from widgets.editor import Editor
+from core.model.document import Document
+from core.model.export_job import ExportJob
 from widgets.export.texts import size_text
-from widgets.questions import ask
-from widgets.tab import Tab
-from widgets.tasks import Task
+from widgets.hub.editor import Editor
+from widgets.hub.tab import Tab
+from widgets.hub.tasks import Task
+from widgets.kit.questions import ask
 
 _LANE = "exporting"
 

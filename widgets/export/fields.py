@@ -20,10 +20,10 @@ from PySide6.QtWidgets import (
     QWidgetAction,
 )
 
-from core.export.job import RANGES
 from core.export.settings import Control, Setting
-from widgets.controls import ColourButton, named
-from widgets.theme import theme
+from core.model.export_job import RANGES
+from widgets.kit.controls import ColourButton, named
+from widgets.kit.theme import theme
 
 _MAGENTA = (255, 0, 255)
 _SUMMARY_WIDTH = 170

@@ -5,13 +5,13 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from core.document import Document
-from core.export.job import ExportJob
 from core.export.options import depths_of, heeded_fields, merges
 from core.export.settings import SETTINGS, Control
 from core.export.suggest import suggested_sprite
-from widgets.controls import form
+from core.model.document import Document
+from core.model.export_job import ExportJob
 from widgets.export.fields import ChoiceField, FileField, NamesField, field_for
+from widgets.kit.controls import form
 
 
 class JobForm(QWidget):

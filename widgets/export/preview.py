@@ -7,19 +7,19 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QStackedWidget, QVBoxLayout, QWidget
 
-from core.errors import Refusal
-from core.export.job import ExportJob
+from core.base.errors import Refusal
+from core.base.progress import Progress
+from core.base.wording import sentence
 from core.export.look import look_of
 from core.export.output import Output
 from core.export.run import check_not_inputs, produce
-from core.progress import Progress
-from core.wording import sentence
-from widgets.controls import label, named, row
-from widgets.editor import Editor
+from core.model.export_job import ExportJob
 from widgets.export.texts import size_text
 from widgets.export.view import OutputView, ShownPane
-from widgets.pictures import image_of
-from widgets.tasks import Task
+from widgets.hub.editor import Editor
+from widgets.hub.tasks import Task
+from widgets.kit.controls import label, named, row
+from widgets.kit.pictures import image_of
 
 Result = TypeVar("Result")
 

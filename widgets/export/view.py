@@ -9,9 +9,9 @@ from PySide6.QtCore import QElapsedTimer, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from widgets.controls import named
-from widgets.pictures import checker_brush
-from widgets.theme import theme
+from widgets.kit.controls import named
+from widgets.kit.pictures import checker_brush
+from widgets.kit.theme import theme
 
 _TITLE_HEIGHT, _MARGIN = 20, 6
 _MOST_ZOOM, _MOST_FITTED_ZOOM = 32, 10

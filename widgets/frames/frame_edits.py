@@ -6,19 +6,19 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from core.align import Alignment
-from core.animation import Frame
-from core.change import Change, Kind
+from core.base.errors import Refusal
+from core.base.geometry import Point, Rect
+from core.base.names import tidied, unused_name
+from core.base.progress import Progress
 from core.commands import boxes, pivots
 from core.commands.values import put_frames
-from core.document import Document
-from core.errors import Refusal
-from core.geometry import Point, Rect
-from core.names import tidied, unused_name
-from core.progress import Progress
-from widgets.editor import Editor
-from widgets.playback import Playback
-from widgets.typed_field import apply_typed
+from core.model.animation import Frame
+from core.model.change import Change, Kind
+from core.model.document import Document
+from core.tools.align import Alignment
+from widgets.hub.editor import Editor
+from widgets.hub.playback import Playback
+from widgets.kit.typed_field import apply_typed
 
 USUAL_BOXES = ("hurt", "hit", "body")
 _OVERLAP_COST = 16  # to align a pixel by overlap, as against looking at it once

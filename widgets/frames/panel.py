@@ -4,15 +4,15 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from core.geometry import Rect
-from widgets.actions import Actions
-from widgets.controls import label, row
+from core.base.geometry import Rect
 from widgets.frames.box_section import BoxSection
 from widgets.frames.frame_edits import FrameEdits
 from widgets.frames.pivot_section import PivotSection
 from widgets.frames.rect_fields import RectFields
-from widgets.sections import Sections
-from widgets.typed_field import TypedField
+from widgets.hub.actions import Actions
+from widgets.kit.controls import label, row
+from widgets.kit.sections import Sections
+from widgets.kit.typed_field import TypedField
 
 
 class FramePanel(QWidget):

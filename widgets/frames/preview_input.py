@@ -3,9 +3,9 @@
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
-from core.animation import Frame, Step
+from core.base.geometry import Point
 from core.commands.pivots import set_pivots
-from core.geometry import Point
+from core.model.animation import Frame, Step
 from core.preview.animation_scene import Showing
 from core.preview.scene import Picture
 from widgets.frames.frame_edits import FrameEdits

@@ -5,9 +5,9 @@ from PySide6.QtGui import QColor, QPainter, QTransform
 
 from core.preview.animation_scene import Cell, Showing
 from core.preview.scene import Picture
-from widgets.editor import Editor
 from widgets.frames.marks import SHADE, box_colour, paint_box, paint_pivot, paint_tag
-from widgets.theme import theme
+from widgets.hub.editor import Editor
+from widgets.kit.theme import theme
 from widgets.viewer.frame_marks import outline_pen
 from widgets.viewer.viewer import SheetViewer
 

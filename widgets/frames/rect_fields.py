@@ -3,9 +3,9 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
-from core.geometry import Rect
-from core.limits import MAX_SIDE
-from widgets.controls import NumberBox, label
+from core.base.geometry import Rect
+from core.base.limits import MAX_SIDE
+from widgets.kit.controls import NumberBox, label
 
 _PARTS = {"X": "left", "Y": "top", "W": "width", "H": "height"}
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QPainter
 
-from core.animation import Frame
+from core.model.animation import Frame
 from core.tools.pivot import pivot_on_sheet
 from widgets.frames.frame_edits import FrameEdits
 from widgets.frames.marks import paint_box, paint_pivot

@@ -6,12 +6,12 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QPainter
 
-from core.animation import Animation, Frame, Step
-from core.change import Change, Kind
+from core.model.animation import Animation, Frame, Step
+from core.model.change import Change, Kind
 from core.preview.onion import Onion, ghost_on_sheet, hides_ghosts
-from widgets.editor import Editor
-from widgets.pictures import image_of
-from widgets.playback import Playback
+from widgets.hub.editor import Editor
+from widgets.hub.playback import Playback
+from widgets.kit.pictures import image_of
 from widgets.viewer.sheet_tiles import View
 from widgets.viewer.viewer import SheetViewer
 from widgets.viewer.viewport import Viewport

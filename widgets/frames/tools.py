@@ -4,17 +4,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from core.animation import Frame
+from core.base.geometry import Point, Rect
+from core.base.names import tidied
 from core.commands.boxes import spread_box
 from core.commands.pivots import set_pivots
-from core.geometry import Point, Rect
-from core.names import tidied
+from core.model.animation import Frame
 from core.tools.box import BoxDrag, box_under, grip_at
 from core.tools.pivot import PivotDrag, pivot_near
 from core.tools.pointer import Pointer
-from widgets.actions import Actions
-from widgets.controls import action_button, label, named, row
 from widgets.frames.frame_edits import USUAL_BOXES, FrameEdits
+from widgets.hub.actions import Actions
+from widgets.kit.controls import action_button, label, named, row
 from widgets.viewer.select_tool import show_in_preview
 from widgets.viewer.tool import ViewerTool
 from widgets.viewer.viewer import SheetViewer

@@ -5,13 +5,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from core.change import Change, Kind
+from core.base.pixels import Rgb, hex_colour
 from core.commands.values import set_document
-from core.pixels import Rgb, hex_colour
-from core.transparency import ColourRange, Key, Mask, OwnAlpha, Transparency
-from widgets.actions import Actions
-from widgets.controls import ColourButton, NumberBox, action_button, icon_button, label, named, row
-from widgets.editor import Editor
+from core.model.change import Change, Kind
+from core.model.transparency import ColourRange, Key, Mask, OwnAlpha, Transparency
+from widgets.hub.actions import Actions
+from widgets.hub.editor import Editor
+from widgets.kit.controls import ColourButton, NumberBox, action_button, icon_button, label, named, row
 
 _FIRST_TOLERANCE = 16
 
@@ -100,7 +100,7 @@ class KeySection(QWidget):
 
     def _likely_colour(self) -> Rgb:
         """The present key's colour, else the corner's."""
-        from core.opening import corner_key
+        from core.opening.documents import corner_key
 
         sheet = self._editor.document.sheet
         key = self._key if self._key.ranges or self._key.index is not None else corner_key(sheet)

@@ -4,13 +4,13 @@ from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QDropEvent, QIcon, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from core.change import Change, Kind
 from core.commands.layers import rename_layer
-from core.sheet import Layer
-from widgets.controls import named
-from widgets.editor import Editor
+from core.model.change import Change, Kind
+from core.model.sheet import Layer
+from widgets.hub.editor import Editor
+from widgets.kit.controls import named
+from widgets.kit.theme import icon
 from widgets.layers.edits import restack_layer, toggle_layer
-from widgets.theme import icon
 
 EYE, LOCK, NAME, OPACITY = range(4)
 _ICON_COLUMN, _ROW_HEIGHT = 26, 24

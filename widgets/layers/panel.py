@@ -3,11 +3,11 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider, QVBoxLayout, QWidget
 
-from core.change import Change, Kind
 from core.commands.layers import set_layer
-from widgets.actions import Actions
-from widgets.controls import NumberBox, action_button, label, named, row
-from widgets.editor import Editor
+from core.model.change import Change, Kind
+from widgets.hub.actions import Actions
+from widgets.hub.editor import Editor
+from widgets.kit.controls import NumberBox, action_button, label, named, row
 from widgets.layers.layer_list import LayerList
 
 _BUTTONS = ("add", "duplicate", "add_sheet", "raise", "lower", "merge", "delete")

@@ -5,15 +5,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from core.base.geometry import Point
+from core.base.limits import MAX_FRAMES
 from core.commands import layout_cells
 from core.commands.layout_cells import Cells, Places
-from core.document import Document
-from core.geometry import Point
-from core.limits import MAX_FRAMES
+from core.model.document import Document
 from core.tools.target import LEAST_AREA
-from widgets.controls import NumberBox, Segments, named
-from widgets.editor import Editor
-from widgets.form_dialog import FormDialog
+from widgets.hub.editor import Editor
+from widgets.kit.controls import NumberBox, Segments, named
+from widgets.kit.form_dialog import FormDialog
 from widgets.layout.fields import AnchorField, SizeFields
 
 _ORDERS = {

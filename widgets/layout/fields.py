@@ -5,10 +5,10 @@ from itertools import product
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QHBoxLayout, QToolButton, QWidget
 
+from core.base.geometry import Size
+from core.base.limits import MAX_SIDE
 from core.commands.layout_cells import Anchor
-from core.geometry import Size
-from core.limits import MAX_SIDE
-from widgets.controls import NumberBox, label, named
+from widgets.kit.controls import NumberBox, label, named
 
 _ANCHORS = (
     ("top left", "top", "top right"),

@@ -2,13 +2,13 @@
 
 from PySide6.QtWidgets import QWidget
 
+from core.base.geometry import Size
+from core.base.limits import MAX_FRAMES, check_frame_count, check_size
+from core.colour.starter import STARTER_COLOURS
 from core.commands.layout import new_sheet
-from core.document import Document
-from core.geometry import Size
-from core.limits import MAX_FRAMES, check_frame_count, check_size
-from core.starter_colours import STARTER_COLOURS
-from widgets.controls import NumberBox, Segments
-from widgets.form_dialog import FormDialog
+from core.model.document import Document
+from widgets.kit.controls import NumberBox, Segments
+from widgets.kit.form_dialog import FormDialog
 from widgets.layout.fields import SizeFields
 
 

@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QWidget
 
+from core.base.geometry import Rect, Size
+from core.base.limits import MAX_SIDE, check_size
 from core.commands.layout import resize_sheet, scale_down, scale_up
-from core.geometry import Rect, Size
-from core.limits import MAX_SIDE, check_size
-from widgets.controls import NumberBox, Segments
-from widgets.editor import Editor
-from widgets.form_dialog import FormDialog
+from widgets.hub.editor import Editor
+from widgets.kit.controls import NumberBox, Segments
+from widgets.kit.form_dialog import FormDialog
 
 
 class ScaleDialog(FormDialog):

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import QObject, QPointF, QTimer
 from PySide6.QtGui import QImage, QPainter
 
-from core.geometry import Rect
-from core.region import Region
+from core.base.geometry import Rect
+from core.base.region import Region
 from widgets.painting.easel import Easel
 from widgets.viewer.viewport import Viewport
 

@@ -8,17 +8,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
+from core.base.geometry import Point, Rect
+from core.colour.inks import CLEAR, Ink
 from core.commands.pixels import check_paintable
-from core.document import Document
-from core.geometry import Point, Rect
-from core.inks import CLEAR, Ink
+from core.model.document import Document
 from core.tools import raster
 from core.tools.pointer import Pointer
 from core.tools.strokes import LIVE_FRAMES, MAX_BRUSH, Brush, Form, Mark, Shape, Stroke
 from core.tools.target import Target
-from widgets.actions import Actions
-from widgets.controls import NumberBox, label
-from widgets.editor import QUICK_PIXELS
+from widgets.hub.actions import Actions
+from widgets.hub.editor import QUICK_PIXELS
+from widgets.kit.controls import NumberBox, label
 from widgets.painting.brush_cursor import BrushCursor
 from widgets.painting.easel import Easel
 from widgets.painting.explanations import explain_ink, explain_miss, explain_no_frame

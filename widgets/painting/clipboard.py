@@ -3,9 +3,9 @@
 import numpy as np
 from PySide6.QtGui import QGuiApplication, QImage
 
-from core.errors import Refusal
+from core.base.errors import Refusal
 from core.tools.floating import Clip
-from widgets.pictures import pixels_of
+from widgets.kit.pictures import pixels_of
 
 _STRAIGHT = QImage.Format.Format_RGBA8888
 

@@ -6,20 +6,20 @@ from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, Signal
 
-from core.animation import Frame
-from core.change import Change, Kind
+from core.base.geometry import Point, Rect
+from core.base.region import Region
+from core.colour.inks import CLEAR, Ink
+from core.colour.starter import STARTER_COLOURS
 from core.commands.pixels import MASK
-from core.document import Document
-from core.geometry import Point, Rect
-from core.inks import CLEAR, Ink
-from core.region import Region
-from core.starter_colours import STARTER_COLOURS
+from core.model.animation import Frame
+from core.model.change import Change, Kind
+from core.model.document import Document
 from core.tools.picker import FIGURE_INK
 from core.tools.selection import PixelSelection
 from core.tools.target import Target, frame_holding, place_at, shift_between
-from widgets.editor import Editor
-from widgets.playback import Playback
-from widgets.tab import Tab
+from widgets.hub.editor import Editor
+from widgets.hub.playback import Playback
+from widgets.hub.tab import Tab
 from widgets.viewer.select_tool import show_in_preview
 from widgets.viewer.sheet_tiles import View
 from widgets.viewer.viewer import SheetViewer

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from core.inks import Ink, is_keyed, off_key, rgba_of
+from core.colour.inks import Ink, is_keyed, off_key, rgba_of
+from core.model.transparency import Key
 from core.tools.target import Target
-from core.transparency import Key
 from widgets.painting.easel import Easel
 
 

@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import QObject, QPointF, Signal
 
-from core.animation import Frame
-from core.change import Change, Kind
-from core.errors import Refusal
-from core.geometry import Rect
+from core.base.errors import Refusal
+from core.base.geometry import Rect
+from core.model.animation import Frame
+from core.model.change import Change, Kind
 from core.tools.target import shift_between
 from widgets.painting.easel import Easel
 

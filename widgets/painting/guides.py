@@ -3,9 +3,9 @@
 from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QPainter
 
+from widgets.kit.theme import theme
 from widgets.painting.easel import Easel
 from widgets.painting.tool import PixelTool
-from widgets.theme import theme
 from widgets.viewer.frame_marks import is_crowded, outline_pen
 from widgets.viewer.viewport import Viewport
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 
-from core.document import Document
-from core.errors import Refusal
-from core.inks import CLEAR, Ink
-from core.progress import Progress
-from core.region import Region
+from core.base.errors import Refusal
+from core.base.progress import Progress
+from core.base.region import Region
+from core.colour.inks import CLEAR, Ink
+from core.model.document import Document
 from core.tools import floating
 from core.tools.floating import Floating
 from core.tools.selection import BITS_A_PIXEL, Combine, combined

@@ -7,19 +7,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPainterPath, QPolygonF
 from PySide6.QtWidgets import QWidget
 
+from core.base.errors import Refusal
+from core.base.geometry import ORIGIN, Point, Rect
+from core.base.region import Region
 from core.commands.pixels import check_paintable
-from core.document import Document
-from core.errors import Refusal
-from core.geometry import ORIGIN, Point, Rect
-from core.region import Region
+from core.model.document import Document
 from core.tools import raster
 from core.tools.flood import flooded
 from core.tools.pointer import Pointer
 from core.tools.selection import BITS_A_PIXEL, Combine, combined
 from core.tools.target import Target
-from widgets.actions import Actions
-from widgets.controls import Segments
-from widgets.editor import QUICK_PIXELS
+from widgets.hub.actions import Actions
+from widgets.hub.editor import QUICK_PIXELS
+from widgets.kit.controls import Segments
 from widgets.painting.ants import Ants
 from widgets.painting.brush_cursor import draw_size, draw_two_tone
 from widgets.painting.easel import Easel

@@ -8,8 +8,8 @@ from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from core.tools.flood import Likeness
-from widgets.actions import Actions
-from widgets.controls import NumberBox, action_button, icon_button, label, named, row
+from widgets.hub.actions import Actions
+from widgets.kit.controls import NumberBox, action_button, icon_button, label, named, row
 from widgets.painting.brush_cursor import open_cross
 from widgets.painting.easel import Easel
 from widgets.viewer.tool import ViewerTool

@@ -4,11 +4,11 @@ from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QLinearGradient, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QSlider, QWidget
 
+from core.base.pixels import Rgba
 from core.formats.palettes import hex_text, parse_hex
-from core.pixels import Rgba
-from widgets.controls import named, row
-from widgets.pictures import checker_brush
-from widgets.theme import theme
+from widgets.kit.controls import named, row
+from widgets.kit.pictures import checker_brush
+from widgets.kit.theme import theme
 from widgets.viewer.frame_marks import outline_pen
 
 _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from widgets.controls import action_button
+from widgets.kit.controls import action_button
 from widgets.painting.easel import Easel
 from widgets.palette.ink_button import InkButton
 

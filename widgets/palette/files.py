@@ -4,15 +4,15 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from core.base.errors import Refusal
 from core.commands.palette import add_colours, colours_in_use, in_shade_order, swap_palette
 from core.commands.palette_modes import to_indexed
 from core.commands.values import set_document
-from core.document import Document
-from core.errors import Refusal
 from core.formats.palettes import MAX_COLOURS, PALETTE_FORMATS, PALETTE_SUFFIXES, read_palette, write_palette
-from widgets.editor import Editor
-from widgets.file_dialogs import ask_to_open, ask_to_save
-from widgets.questions import ask
+from core.model.document import Document
+from widgets.hub.editor import Editor
+from widgets.kit.file_dialogs import ask_to_open, ask_to_save
+from widgets.kit.questions import ask
 
 _FILTERS = {label: (suffix,) for suffix, label in PALETTE_FORMATS.items()}
 _WAYS = (

@@ -2,13 +2,13 @@
 
 from PySide6.QtWidgets import QWidget
 
+from core.base.pixels import Words
+from core.colour.inks import MAX_ENTRIES
 from core.commands.palette import colours_in_use
 from core.commands.palette_modes import to_indexed
-from core.inks import MAX_ENTRIES
-from core.pixels import Words
-from widgets.controls import NumberBox, Segments
-from widgets.editor import Editor
-from widgets.form_dialog import FormDialog
+from widgets.hub.editor import Editor
+from widgets.kit.controls import NumberBox, Segments
+from widgets.kit.form_dialog import FormDialog
 
 
 class IndexedDialog(FormDialog):

@@ -6,12 +6,12 @@ from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QMenu, QVBoxLayout, QWidget, QWidgetAction
 
-from core.document import Document
-from core.inks import CLEAR, MAX_ENTRIES, Ink, entry_of
-from core.pixels import Rgba
-from widgets.controls import icon_button, named
-from widgets.pictures import checker_brush
-from widgets.theme import theme
+from core.base.pixels import Rgba
+from core.colour.inks import CLEAR, MAX_ENTRIES, Ink, entry_of
+from core.model.document import Document
+from widgets.kit.controls import icon_button, named
+from widgets.kit.pictures import checker_brush
+from widgets.kit.theme import theme
 
 _POPUP_WIDTH = 340
 

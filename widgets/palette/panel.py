@@ -7,21 +7,21 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
-from core.change import Change, Kind
+from core.base.errors import Refusal
+from core.base.pixels import Rgba
+from core.base.progress import Progress
+from core.colour.inks import Ink, entry_of, keyed_entries
 from core.commands.palette import colours_at_hand, colours_in_use, in_shade_order, move_colour
-from core.document import Document
-from core.errors import Refusal
-from core.inks import Ink, entry_of, keyed_entries
-from core.pixels import Rgba
-from core.progress import Progress
-from core.scope import Scope
-from widgets.actions import Actions
-from widgets.controls import action_button, icon_button, label, row
+from core.model.change import Change, Kind
+from core.model.document import Document
+from core.tools.scope import Scope
+from widgets.hub.actions import Actions
+from widgets.hub.tasks import Task
+from widgets.kit.controls import action_button, icon_button, label, row
 from widgets.painting.easel import Easel
 from widgets.palette.colour_picker import ColourPicker
 from widgets.palette.recolouring import Recolouring
 from widgets.palette.swatch_grid import SwatchGrid
-from widgets.tasks import Task
 
 _HOW = "Click: first colour. Right-click: second colour. Double-click: recolour."
 _MOST_SHOWN = 512

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
+from core.base.errors import Refusal
+from core.base.pixels import Rgba
+from core.base.progress import Progress
+from core.colour.inks import Ink, entry_of
 from core.commands.palette import recolour
-from core.document import Document
-from core.errors import Refusal
-from core.inks import Ink, entry_of
-from core.pixels import Rgba
-from core.progress import Progress
-from core.scope import Scope
-from widgets.editor import Editor
-from widgets.tasks import Task
+from core.model.document import Document
+from core.tools.scope import Scope
+from widgets.hub.editor import Editor
+from widgets.hub.tasks import Task
 
 
 @dataclass(eq=False)

@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QMenu, QToolButton
 
 from core.commands.stage import set_background
 from core.formats.images import read_rgba
-from core.plane import Plane
-from widgets.controls import ICON_SIZE, ask_colour, named
-from widgets.editor import Editor
-from widgets.file_dialogs import ask_to_open, image_filters
-from widgets.theme import icon
+from core.model.plane import Plane
+from widgets.hub.editor import Editor
+from widgets.kit.controls import ICON_SIZE, ask_colour, named
+from widgets.kit.file_dialogs import ask_to_open, image_filters
+from widgets.kit.theme import icon
 
 
 class BackgroundButton(QToolButton):

@@ -4,11 +4,11 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QWidget
 
-from core.blit import Convention, Mode
-from core.change import Change, Kind
 from core.commands.values import set_stage
-from widgets.controls import Segments, named
-from widgets.editor import Editor
+from core.model.blit import Convention, Mode
+from core.model.change import Change, Kind
+from widgets.hub.editor import Editor
+from widgets.kit.controls import Segments, named
 
 MODES = {
     Mode.COPY: ("Copy", "The whole rectangle as stored, key colour included"),

@@ -19,11 +19,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
+from core.base.geometry import Rect, Size
 from core.compositor.back_buffer import cell_runs
-from core.geometry import Rect, Size
 from core.preview.scene import Picture
-from widgets.pictures import view_of
-from widgets.theme import theme
+from widgets.kit.pictures import view_of
+from widgets.kit.theme import theme
 
 if TYPE_CHECKING:
     from widgets.preview.gl_surface import GlSurface

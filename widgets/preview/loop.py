@@ -8,9 +8,9 @@ from fractions import Fraction
 
 from PySide6.QtCore import QObject, QThread, Signal
 
+from core.base.geometry import Size
+from core.base.pixels import Words
 from core.compositor.buffers import new_buffer
-from core.geometry import Size
-from core.pixels import Words
 from core.preview.clock import TickClock
 from core.preview.scene import Picture, Scene, Snapshot
 

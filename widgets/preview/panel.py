@@ -7,14 +7,14 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from core.preview.animation_scene import AnimationScene
 from core.preview.scene import Scene, Snapshot
-from widgets.controls import NumberBox, label, row
-from widgets.editor import Editor
-from widgets.playback import Playback
+from widgets.hub.editor import Editor
+from widgets.hub.playback import Playback
+from widgets.kit.controls import NumberBox, label, row
+from widgets.kit.theme import theme
 from widgets.preview.background_button import BackgroundButton
 from widgets.preview.blit_bar import BlitBar
 from widgets.preview.canvas import PreviewCanvas
 from widgets.preview.loop import GameLoop
-from widgets.theme import theme
 
 _FPS_INTERVAL_MS = 1000
 

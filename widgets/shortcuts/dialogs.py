@@ -3,9 +3,9 @@
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QKeySequenceEdit, QPushButton, QVBoxLayout, QWidget
 
-from widgets.actions import Actions
-from widgets.controls import label, named, row
-from widgets.questions import ask
+from widgets.hub.actions import Actions
+from widgets.kit.controls import label, named, row
+from widgets.kit.questions import ask
 from widgets.shortcuts.action_list import ActionList
 
 

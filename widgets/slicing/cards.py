@@ -6,12 +6,12 @@ from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
-from core.document import Document
-from core.geometry import Rect
-from core.wording import counted
-from widgets.controls import named
-from widgets.pictures import checker_brush, image_of
-from widgets.theme import theme
+from core.base.geometry import Rect
+from core.base.wording import counted
+from core.model.document import Document
+from widgets.kit.controls import named
+from widgets.kit.pictures import checker_brush, image_of
+from widgets.kit.theme import theme
 from widgets.viewer.frame_marks import outline_pen
 
 if TYPE_CHECKING:

@@ -6,14 +6,14 @@ from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, Signal
 
+from core.base.errors import Refusal
+from core.base.progress import Progress
 from core.commands import slicing
-from core.document import Document
-from core.errors import Refusal
-from core.progress import Progress
-from core.slicing.grid import Grid, Shape
-from widgets.editor import Command, Editor
-from widgets.tab import Tab
-from widgets.tasks import Task
+from core.model.document import Document
+from core.model.grid import Grid, Shape
+from widgets.hub.editor import Command, Editor
+from widgets.hub.tab import Tab
+from widgets.hub.tasks import Task
 
 _PIXELS_A_FRAME = 1024  # making a frame takes about as long as looking at so many pixels
 _FRAMES_COMPARED = 200

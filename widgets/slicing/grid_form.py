@@ -5,10 +5,10 @@ from collections.abc import Callable
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from core.geometry import Point, Size
-from core.limits import MAX_SIDE
-from core.slicing.grid import Grid
-from widgets.controls import NumberBox, label
+from core.base.geometry import Point, Size
+from core.base.limits import MAX_SIDE
+from core.model.grid import Grid
+from widgets.kit.controls import NumberBox, label
 
 _TYPING_PAUSE_MS = 120  # so that 128 is not first cut as 1 and as 12
 _PAIRS = (

@@ -6,17 +6,17 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QPushButton, QSlider, QVBoxLayout, QWidget
 
-from core.change import Change, Kind
-from core.document import Document
-from core.progress import Progress
-from core.slicing.grid import Grid, Shape
-from core.wording import counted
-from widgets.controls import NumberBox, Segments, label, named, row
-from widgets.editor import Editor
+from core.base.progress import Progress
+from core.base.wording import counted
+from core.model.change import Change, Kind
+from core.model.document import Document
+from core.model.grid import Grid, Shape
+from widgets.hub.editor import Editor
+from widgets.hub.tasks import Task
+from widgets.kit.controls import NumberBox, Segments, label, named, row
 from widgets.slicing.cards import CARD_COUNT, CUT_COLOUR, Cards
 from widgets.slicing.cutter import Cutter
 from widgets.slicing.grid_form import GridForm
-from widgets.tasks import Task
 from widgets.viewer.frame_marks import outline_pen
 from widgets.viewer.viewer import SheetViewer
 from widgets.viewer.viewport import Viewport

@@ -7,16 +7,16 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from core.animation import Frame
-from core.geometry import Point, Rect
+from core.base.geometry import Point, Rect
+from core.model.animation import Frame
 from core.tools.pointer import Pointer
 from core.tools.slice import Grip, Halves, dragged, grip_at, halves_at, sprite_at
-from widgets.actions import Actions
-from widgets.controls import Segments, action_button, named, row
-from widgets.editor import Editor
+from widgets.hub.actions import Actions
+from widgets.hub.editor import Editor
+from widgets.hub.tab import Tab
+from widgets.kit.controls import Segments, action_button, named, row
+from widgets.kit.theme import theme
 from widgets.slicing.cutter import Cutter
-from widgets.tab import Tab
-from widgets.theme import theme
 from widgets.viewer.frame_marks import outline_pen
 from widgets.viewer.tool import ViewerTool
 from widgets.viewer.viewer import SheetViewer

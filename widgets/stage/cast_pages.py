@@ -7,15 +7,15 @@ from typing import Any
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QPushButton, QToolButton, QWidget
 
-from core.blit import Mode
+from core.base.limits import MAX_SIDE
 from core.commands.stage import set_actor, set_crowd, set_state
 from core.commands.values import set_stage
-from core.document import Document
-from core.limits import MAX_SIDE
+from core.model.blit import Mode
+from core.model.document import Document
+from core.model.stage import MAX_CROWD, MAX_DEPTH, MAX_SCALE, MAX_SEED, MAX_SPEED, Actor, Movement, Performer, State
 from core.stage.casting import Casting
-from core.stage.model import MAX_CROWD, MAX_DEPTH, MAX_SCALE, MAX_SEED, MAX_SPEED, Actor, Movement, Performer, State
-from widgets.actions import Actions
-from widgets.controls import action_button, label, named
+from widgets.hub.actions import Actions
+from widgets.kit.controls import action_button, label, named
 from widgets.preview.blit_bar import MODES
 from widgets.stage.director import Director
 from widgets.stage.page import Page, Read, Write

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
-from core.change import Change, Kind
+from core.base.geometry import Size
 from core.commands.stage import add_player
-from core.document import Document
-from core.geometry import Size
-from core.stage.model import Actor, Stage
+from core.model.change import Change, Kind
+from core.model.document import Document
+from core.model.stage import Actor, Stage
 from core.stage.view import Controls, StageDetails, StageView
-from widgets.editor import Editor
-from widgets.playback import Playback
+from widgets.hub.editor import Editor
+from widgets.hub.playback import Playback
 from widgets.preview.panel import PreviewPanel
 
 if TYPE_CHECKING:

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
 
+from core.base.geometry import Point, Rect, Size
 from core.commands.stage import put_clip, set_actor
-from core.geometry import Point, Rect, Size
-from core.stage.model import on_stage
+from core.model.stage import on_stage
 from core.stage.view import Standing
 from widgets.stage.director import Director
 

@@ -4,15 +4,15 @@ import numpy as np
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
+from core.base.geometry import Rect
+from core.base.pixels import Bits
 from core.compositor.bank import TILE
-from core.geometry import Rect
-from core.pixels import Bits
 from core.preview.scene import Picture
 from core.stage.view import Overlaps, StageDetails
-from widgets.pictures import view_of
+from widgets.kit.pictures import view_of
+from widgets.kit.theme import theme
 from widgets.preview.blit_bar import MODES
 from widgets.stage.director import Director
-from widgets.theme import theme
 
 # These lie on the art, so they are the same in both themes.
 PLATE, PLATE_TEXT = QColor(16, 17, 21, 200), QColor(232, 234, 238)

@@ -6,8 +6,8 @@ from typing import Any
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QSizePolicy, QWidget
 
-from core.document import Document
-from widgets.controls import NumberBox, form, label, named, row
+from core.model.document import Document
+from widgets.kit.controls import NumberBox, form, label, named, row
 from widgets.stage.director import Director
 
 Read = Callable[[], Any]

@@ -3,8 +3,8 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from widgets.actions import Actions
-from widgets.controls import Segments, action_button, row
+from widgets.hub.actions import Actions
+from widgets.kit.controls import Segments, action_button, row
 from widgets.stage.cast_pages import ActorsPage, CrowdPage, StatesPage
 from widgets.stage.director import Director
 from widgets.stage.scene_pages import DisplayPage, ScenePage

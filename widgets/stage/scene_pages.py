@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from core.base.geometry import Rect, Size
 from core.commands.stage import put_clip, resize_stage, set_background
-from core.document import Document
-from core.geometry import Rect, Size
-from core.stage.model import MAX_SPEED, MAX_STAGE_SIDE, PRESETS, Background, Fit
-from widgets.actions import Actions
-from widgets.controls import Segments, action_button, label
+from core.model.document import Document
+from core.model.stage import MAX_SPEED, MAX_STAGE_SIDE, PRESETS, Background, Fit
+from widgets.hub.actions import Actions
+from widgets.kit.controls import Segments, action_button, label
 from widgets.preview.background_button import BackgroundButton
 from widgets.stage.director import Director
 from widgets.stage.page import Page, Read, Write

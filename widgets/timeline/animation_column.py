@@ -4,11 +4,11 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QVBoxLayout, QWidget
 
-from core.animation import MAX_REPEAT
-from core.change import Change, Kind
-from core.timing import Direction
-from widgets.actions import Actions
-from widgets.controls import NumberBox, action_button, label, named, row
+from core.model.animation import MAX_REPEAT
+from core.model.change import Change, Kind
+from core.time.timing import Direction
+from widgets.hub.actions import Actions
+from widgets.kit.controls import NumberBox, action_button, label, named, row
 from widgets.timeline.animation_edits import AnimationEdits
 from widgets.timeline.animation_list import AnimationList
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from core.commands import animations
 from core.commands.values import set_animation
-from core.document import Document
-from widgets.editor import Editor
-from widgets.typed_field import apply_typed
+from core.model.document import Document
+from widgets.hub.editor import Editor
+from widgets.kit.typed_field import apply_typed
 
 
 class AnimationEdits:

@@ -24,13 +24,13 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QListView, QStyledItemDelegate, QStyleOptionViewItem
 
-from core.animation import Animation, Frame
-from core.change import Change, Kind
-from widgets.frame_drag import dragged_frames
-from widgets.theme import theme
+from core.model.animation import Animation, Frame
+from core.model.change import Change, Kind
+from widgets.kit.frame_drag import dragged_frames
+from widgets.kit.theme import theme
+from widgets.kit.typed_field import InlineField
 from widgets.timeline.animation_edits import AnimationEdits
 from widgets.timeline.poses import Poses
-from widgets.typed_field import InlineField
 
 _ROW = 26
 

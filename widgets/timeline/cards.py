@@ -6,10 +6,10 @@ from functools import lru_cache
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
-from core.animation import Step
-from core.durations import Unit, real_length_text
-from core.geometry import ORIGIN, Rect
-from widgets.theme import Theme, icon, theme
+from core.base.geometry import ORIGIN, Rect
+from core.model.animation import Step
+from core.time.durations import Unit, real_length_text
+from widgets.kit.theme import Theme, icon, theme
 from widgets.timeline.poses import Poses
 from widgets.timeline.step_edits import StepEdits
 from widgets.viewer.frame_marks import outline_pen

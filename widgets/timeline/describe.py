@@ -1,9 +1,9 @@
 """The timeline's longer sentences."""
 
-from core.durations import Unit, duration_text, rate_text, real_length_text
-from core.geometry import ORIGIN
-from core.ticks import tick_fit
-from core.wording import counted
+from core.base.geometry import ORIGIN
+from core.base.wording import counted
+from core.time.durations import Unit, duration_text, rate_text, real_length_text
+from core.time.ticks import tick_fit
 from widgets.timeline.step_edits import StepEdits
 
 

@@ -6,8 +6,8 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QToolButton, QWidget, QWidgetAction
 
 from core.preview.onion import MOST_GHOSTS, Onion
-from widgets.controls import NumberBox, form
-from widgets.playback import Playback
+from widgets.hub.playback import Playback
+from widgets.kit.controls import NumberBox, form
 from widgets.timeline.menu_button import menu_button
 
 _FIELDS = {

@@ -7,11 +7,11 @@ import numpy as np
 from PySide6.QtCore import QObject, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QPainter
 
-from core.animation import Frame, Step
-from core.geometry import ORIGIN, Rect
-from core.pixels import ink_bounds
-from widgets.pictures import qrect
-from widgets.thumbnails import Thumbnails
+from core.base.geometry import ORIGIN, Rect
+from core.base.pixels import ink_bounds
+from core.model.animation import Frame, Step
+from widgets.hub.thumbnails import Thumbnails
+from widgets.kit.pictures import qrect
 
 _SAMPLED = 16  # steps that are looked at to learn how large the figure is
 _MOST_REMEMBERED = 512

@@ -6,16 +6,16 @@ from functools import partial
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QWidget
 
-from core.animation import MAX_REACH
-from core.change import Change, Kind
+from core.base.wording import counted
 from core.commands.steps import Ease
-from core.wording import counted
-from widgets.actions import Actions
-from widgets.controls import NumberBox, action_button, label, row
+from core.model.animation import MAX_REACH
+from core.model.change import Change, Kind
+from widgets.hub.actions import Actions
+from widgets.kit.controls import NumberBox, action_button, label, row
+from widgets.kit.typed_field import TypedField
 from widgets.timeline.bar import Bar
 from widgets.timeline.menu_button import menu_button
 from widgets.timeline.step_edits import StepEdits
-from widgets.typed_field import TypedField
 
 _MOST_OFFSET = min(9999, MAX_REACH)
 

@@ -8,18 +8,18 @@ from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, QSettings, Signal
 
-from core.animation import Step
+from core.base.errors import Refusal
+from core.base.names import tidied
 from core.commands import steps as commands
 from core.commands.animations import create_animation
 from core.commands.steps import Ease
-from core.document import Document
-from core.durations import Unit, duration_text, parse_duration
-from core.errors import Refusal
-from core.names import tidied
-from widgets.editor import QUICK_PIXELS, Editor
-from widgets.playback import Playback
-from widgets.tab import Tab
-from widgets.typed_field import apply_typed
+from core.model.animation import Step
+from core.model.document import Document
+from core.time.durations import Unit, duration_text, parse_duration
+from widgets.hub.editor import QUICK_PIXELS, Editor
+from widgets.hub.playback import Playback
+from widgets.hub.tab import Tab
+from widgets.kit.typed_field import apply_typed
 
 _STEP_COST = 256  # in pixels: exact arithmetic on one duration takes about as long
 

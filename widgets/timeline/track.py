@@ -6,17 +6,17 @@ from PySide6.QtCore import QEvent, QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QScrollBar, QWidget
 
-from core.change import Change, Kind
-from core.timing import Timing
-from widgets.controls import named
-from widgets.theme import theme
+from core.model.change import Change, Kind
+from core.time.timing import Timing
+from widgets.kit.controls import named
+from widgets.kit.theme import theme
+from widgets.kit.typed_field import InlineField
 from widgets.timeline import ruler
 from widgets.timeline.cards import CAPTION
 from widgets.timeline.poses import Poses
 from widgets.timeline.scale import END_ROOM, MARGIN, Scale
 from widgets.timeline.step_edits import StepEdits
 from widgets.timeline.track_picture import TrackPicture, cards_area
-from widgets.typed_field import InlineField
 
 _HEAD = 6  # half the width of the play head's marker
 _MOST_SCROLL_VALUES = 2**30

@@ -7,9 +7,9 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QDropEvent, QHelpEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from core.change import Change
-from widgets.controls import plain_tip
-from widgets.frame_drag import dragged_frames
+from core.model.change import Change
+from widgets.kit.controls import plain_tip
+from widgets.kit.frame_drag import dragged_frames
 from widgets.timeline import ruler
 from widgets.timeline.describe import describe_step
 from widgets.timeline.retiming import Retiming

@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPoint, QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from core.animation import Animation
-from core.geometry import ORIGIN
-from core.ticks import tick_fit
-from widgets.theme import theme
+from core.base.geometry import ORIGIN
+from core.model.animation import Animation
+from core.time.ticks import tick_fit
+from widgets.kit.theme import theme
 from widgets.timeline import ruler
 from widgets.timeline.cards import NARROWEST_PICTURED, faded, paint_card, paint_pinned_length, paint_real_length, write
 from widgets.timeline.poses import Poses

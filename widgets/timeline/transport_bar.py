@@ -5,17 +5,17 @@ from fractions import Fraction
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QToolButton, QWidget
 
-from core.change import Change, Kind
 from core.commands.values import set_stage
-from core.durations import Unit, parse_rate, rate_text
-from core.ticks import PC_TIMER, USUAL_RATES, count_misfits
-from widgets.actions import Actions
-from widgets.controls import ICON_SIZE, Segments, action_button, label, named
-from widgets.theme import icon
+from core.model.change import Change, Kind
+from core.time.durations import Unit, parse_rate, rate_text
+from core.time.ticks import PC_TIMER, USUAL_RATES, count_misfits
+from widgets.hub.actions import Actions
+from widgets.kit.controls import ICON_SIZE, Segments, action_button, label, named
+from widgets.kit.theme import icon
+from widgets.kit.typed_field import InlineField
 from widgets.timeline.bar import Bar
 from widgets.timeline.describe import describe_misfits
 from widgets.timeline.step_edits import StepEdits
-from widgets.typed_field import InlineField
 
 SPEEDS = tuple(Fraction(speed) for speed in ("0.1", "0.25", "0.5", "0.75", "1", "1.5", "2", "3", "4"))
 _RATE_NOTES = {PC_TIMER: "The PC timer", Fraction(20): "A 50 ms timer", Fraction(50): "PAL"}

@@ -5,10 +5,10 @@ from collections.abc import Collection
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from core.animation import Frame
-from core.frame_index import FrameIndex
-from core.geometry import Rect
-from widgets.theme import theme
+from core.base.geometry import Rect
+from core.model.animation import Frame
+from core.model.frame_index import FrameIndex
+from widgets.kit.theme import theme
 from widgets.viewer.viewport import Viewport
 
 _GRID_FROM_SCALE = 8

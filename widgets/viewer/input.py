@@ -14,9 +14,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
-from core.errors import Refusal
+from core.base.errors import Refusal
 from core.tools.pointer import Pointer
-from widgets.editor import Editor
+from widgets.hub.editor import Editor
 from widgets.viewer.tool import ViewerTool
 from widgets.viewer.viewer import SheetViewer
 

@@ -3,12 +3,12 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter
 
-from core.geometry import Point, Rect
+from core.base.geometry import Point, Rect
 from core.tools.pointer import Pointer
-from widgets.editor import Editor
-from widgets.frame_drag import start_frame_drag
-from widgets.playback import Playback
-from widgets.theme import theme
+from widgets.hub.editor import Editor
+from widgets.hub.playback import Playback
+from widgets.kit.frame_drag import start_frame_drag
+from widgets.kit.theme import theme
 from widgets.viewer.frame_marks import outline_pen
 from widgets.viewer.tool import ViewerTool
 from widgets.viewer.viewer import SheetViewer

@@ -6,13 +6,13 @@ from itertools import product
 import numpy as np
 from PySide6.QtGui import QImage, QPainter
 
-from core.change import Change
+from core.base.geometry import Rect
+from core.base.pixels import ALPHA_BITS, COLOUR_BITS, Pixels, as_rgba, as_words
 from core.compositor.cutout import cut_out
 from core.compositor.modes import mask_is_white
-from core.document import Document
-from core.geometry import Rect
-from core.pixels import ALPHA_BITS, COLOUR_BITS, Pixels, as_rgba, as_words
-from widgets.pictures import image_of
+from core.model.change import Change
+from core.model.document import Document
+from widgets.kit.pictures import image_of
 from widgets.viewer.viewport import Viewport
 
 _SIDE = 128

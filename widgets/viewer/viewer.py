@@ -8,13 +8,13 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from core.change import Change, Kind
-from core.geometry import Rect
-from widgets.editor import Editor
-from widgets.pictures import checker_brush
-from widgets.playback import Playback
-from widgets.tab import Tab
-from widgets.theme import theme
+from core.base.geometry import Rect
+from core.model.change import Change, Kind
+from widgets.hub.editor import Editor
+from widgets.hub.playback import Playback
+from widgets.hub.tab import Tab
+from widgets.kit.pictures import checker_brush
+from widgets.kit.theme import theme
 from widgets.viewer.frame_marks import is_crowded, outline_pen, paint_frames, paint_pixel_grid
 from widgets.viewer.sheet_tiles import SheetTiles, View
 from widgets.viewer.tool import ViewerTool

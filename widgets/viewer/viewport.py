@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
-from core.geometry import Rect
+from core.base.geometry import Rect
 
 _SHRINKS = (256, 128, 64, 32, 24, 16, 12, 8, 6, 4, 3, 2)
 ZOOMS = (*(1 / n for n in _SHRINKS), 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32, 48, 64, 96, 128)

@@ -3,15 +3,15 @@
 from fractions import Fraction
 from pathlib import Path
 
-from core.animation import DEFAULT_DURATION, Animation, Frame, Step
-from core.errors import naming
+from core.base.errors import naming
+from core.base.progress import Progress
 from core.formats.aseprite.layers import sheet_of
 from core.formats.aseprite.parse import Cel, parse
 from core.formats.binary import check_readable
 from core.formats.imported import Imported
 from core.formats.layout import Layout
 from core.formats.tags import repeat_notes, steps_left_out, tagged_animations, uniquely_named, with_slices
-from core.progress import Progress
+from core.model.animation import DEFAULT_DURATION, Animation, Frame, Step
 
 
 def read(path: Path, progress: Progress) -> Imported:

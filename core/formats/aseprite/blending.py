@@ -6,8 +6,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from core.errors import Refusal
-from core.pixels import Pixels, as_words
+from core.base.errors import Refusal
+from core.base.pixels import Pixels, as_words
 
 Levels: TypeAlias = NDArray[np.int32]  # 0 to 255, with the channels along the first axis
 Shares: TypeAlias = NDArray[np.float64]  # the same, from 0 to 1

@@ -6,12 +6,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from core.errors import Refusal
+from core.base.errors import Refusal
+from core.base.geometry import Rect, Size
+from core.base.limits import MAX_PIXELS, check_size
+from core.base.pixels import Pixels, as_rgba, as_words
 from core.formats.aseprite.parse import Cel, Content, Layer, Sprite, Tileset
 from core.formats.binary import CUT_SHORT
-from core.geometry import Rect, Size
-from core.limits import MAX_PIXELS, check_size
-from core.pixels import Pixels, as_rgba, as_words
 
 _MOST_WORK = 4 * MAX_PIXELS  # pixels unpacked or drawn; links let a small file ask for any number
 _BAND_PIXELS = 2**16

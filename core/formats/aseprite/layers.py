@@ -4,18 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from core.base.geometry import Rect
+from core.base.limits import MAX_PIXELS
+from core.base.pixels import Pixels, Rgba
+from core.base.progress import Progress
 from core.compositor.cutout import cut_out
-from core.document import Document
 from core.formats.aseprite.blending import NORMAL, blend_onto, combined_opacity, faded
 from core.formats.aseprite.cels import Cels
 from core.formats.aseprite.parse import Cel, Sprite
 from core.formats.layout import Layout
-from core.geometry import Rect
-from core.limits import MAX_PIXELS
-from core.pixels import Pixels, Rgba
-from core.plane import Plane
-from core.progress import Progress
-from core.sheet import Layer, Sheet
+from core.model.document import Document
+from core.model.plane import Plane
+from core.model.sheet import Layer, Sheet
 
 _MOST_LAYERS = 256
 _ROUNDING = 2  # levels in 255 by which two right ways to blend may differ

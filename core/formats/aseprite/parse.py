@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from core.errors import Refusal
+from core.base.errors import Refusal
+from core.base.geometry import Point, Rect, Size
+from core.base.limits import check_size
+from core.base.pixels import Rgba
+from core.base.progress import Progress
 from core.formats.binary import Cursor
 from core.formats.tags import Slice, SliceKey, Tag, event_of
-from core.geometry import Point, Rect, Size
-from core.limits import check_size
-from core.pixels import Rgba
-from core.progress import Progress
-from core.timing import Direction
+from core.time.timing import Direction
 
 _FILE_MAGIC, _FRAME_MAGIC = 0xA5E0, 0xF1FA
 _OLD_PALETTE, _OLDEST_PALETTE, _LAYER, _CEL, _CEL_EXTRA = 0x0004, 0x0011, 0x2004, 0x2005, 0x2006

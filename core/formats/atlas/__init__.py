@@ -3,8 +3,10 @@
 from pathlib import Path
 from pkgutil import resolve_name
 
-from core.animation import Animation, Frame, Step
-from core.errors import FileRefusal, Refusal, naming
+from core.base.errors import FileRefusal, Refusal, naming
+from core.base.geometry import Point, Rect
+from core.base.limits import MAX_SIDE, check_frame_count
+from core.base.progress import Progress
 from core.formats import images
 from core.formats.atlas.descriptor import Descriptor, Entry
 from core.formats.atlas.pages import find_page
@@ -19,10 +21,8 @@ from core.formats.tags import (
     uniquely_named,
     with_slices,
 )
-from core.geometry import Point, Rect
-from core.limits import MAX_SIDE, check_frame_count
-from core.progress import Progress
-from core.sheet import Sheet
+from core.model.animation import Animation, Frame, Step
+from core.model.sheet import Sheet
 
 PARSERS = {".json": "json_atlas:parse", ".xml": "sparrow:parse", ".atlas": "libgdx:parse"}
 _MOST_PAGES = 10_000

@@ -3,10 +3,10 @@
 from contextlib import suppress
 from pathlib import Path
 
-from core.errors import Refusal
+from core.base.errors import Refusal
+from core.base.file_lookup import files_named
 from core.formats.atlas import PARSERS, describe
 from core.formats.atlas.pages import find_page
-from core.neighbours import files_named
 
 
 def descriptor_beside(picture: Path) -> Path | None:

@@ -6,13 +6,13 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from core.animation import DEFAULT_DURATION
-from core.errors import Refusal
+from core.base.errors import Refusal
+from core.base.geometry import Point, Size
+from core.base.limits import MAX_FRAMES
 from core.formats.binary import check_readable
 from core.formats.imported import Region
 from core.formats.tags import Slice, Tag
-from core.geometry import Point, Size
-from core.limits import MAX_FRAMES
+from core.model.animation import DEFAULT_DURATION
 
 _MOST_BYTES = 64 * 2**20  # twice what Aseprite writes for the most frames that a document may have
 _MOST_PARTS = 12 * MAX_FRAMES

@@ -8,14 +8,14 @@ from typing import Annotated, Any, TypeAlias
 import msgspec
 from msgspec import Meta, Struct, field
 
-from core.animation import MAX_REPEAT
-from core.errors import Refusal, naming
+from core.base.errors import Refusal, naming
+from core.base.geometry import ORIGIN, Point, Rect, Size
+from core.base.limits import check_frame_count
 from core.formats.atlas.descriptor import Descriptor, Entry, Page, content_of, duration_of
 from core.formats.imported import Region
 from core.formats.tags import Slice, SliceKey, Tag, check_items, event_of, stem_and_number
-from core.geometry import ORIGIN, Point, Rect, Size
-from core.limits import check_frame_count
-from core.timing import Direction
+from core.model.animation import MAX_REPEAT
+from core.time.timing import Direction
 
 Number: TypeAlias = Annotated[float, Meta(ge=-1e9, le=1e9)]
 Name: TypeAlias = str | int

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from core.errors import Refusal
+from core.base.errors import Refusal
+from core.base.geometry import Point, Rect, Size
+from core.base.limits import check_frame_count
 from core.formats.atlas.descriptor import Descriptor, Entry, Page, content_of, duration_of, whole_number
 from core.formats.imported import Region
-from core.geometry import Point, Rect, Size
-from core.limits import check_frame_count
 
 _TURNS = {"false": 0, "0": 0, "true": -1, "90": -1, "180": 2, "270": 1}  # it packs anticlockwise
 

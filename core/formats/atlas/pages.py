@@ -3,10 +3,10 @@
 import os
 from pathlib import Path, PureWindowsPath
 
-from core.errors import Refusal
+from core.base.errors import Refusal
+from core.base.file_lookup import files_named
 from core.formats.atlas.descriptor import Page
 from core.formats.registry import PICTURE_SUFFIXES
-from core.neighbours import files_named
 
 
 def find_page(page: Page, only: bool) -> Path:

@@ -3,12 +3,12 @@
 from pathlib import Path
 from xml.parsers import expat
 
-from core.errors import Refusal
+from core.base.errors import Refusal
+from core.base.geometry import ORIGIN, Point, Rect, Size
+from core.base.limits import check_frame_count
 from core.formats.atlas.descriptor import Descriptor, Entry, Page, content_of, duration_of, whole_number
 from core.formats.imported import Region
 from core.formats.tags import stem_and_number
-from core.geometry import ORIGIN, Point, Rect, Size
-from core.limits import check_frame_count
 
 
 def parse(path: Path) -> Descriptor:

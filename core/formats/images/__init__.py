@@ -4,12 +4,12 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
+from core.base.errors import naming
+from core.base.pixels import Pixels
+from core.base.progress import Progress
 from core.compositor.cutout import cut_out
-from core.errors import naming
 from core.formats.binary import check_readable
 from core.formats.imported import Imported, Region
-from core.pixels import Pixels
-from core.progress import Progress
 
 # The module for each way in which a file can start. A DIB starts with the length of its header.
 _READERS = {

@@ -4,10 +4,10 @@ import struct
 from collections.abc import Sequence
 from itertools import count
 
-from core.animation import Animation
+from core.base.geometry import Size
 from core.formats.binary import riff_chunk
 from core.formats.images import gif, png
-from core.geometry import Size
+from core.model.animation import Animation
 
 _GIF_THEN_CLEAR = 2 << 2
 _WEBP_ALPHA_AND_ANIMATION, _WEBP_NO_BLENDING = 0x12, 2

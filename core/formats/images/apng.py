@@ -7,18 +7,18 @@ from pathlib import Path
 
 import numpy as np
 
-from core.animation import DEFAULT_DURATION, MAX_REPEAT
+from core.base.errors import Refusal
+from core.base.geometry import Rect
+from core.base.limits import check_frame_count
+from core.base.pixels import Rgba
+from core.base.progress import Progress
 from core.compositor.cutout import source_over
-from core.errors import Refusal
 from core.formats.binary import CUT_SHORT, Cursor
 from core.formats.images import pillow, png
 from core.formats.imported import Imported
 from core.formats.layout import Layout, played_in_order, with_clear_entry
-from core.geometry import Rect
-from core.limits import check_frame_count
-from core.pixels import Rgba
-from core.progress import Progress
-from core.sheet import Sheet
+from core.model.animation import DEFAULT_DURATION, MAX_REPEAT
+from core.model.sheet import Sheet
 
 _THEN_CLEAR, _THEN_RESTORE = 1, 2
 

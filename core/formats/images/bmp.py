@@ -7,17 +7,17 @@ from pathlib import Path
 
 import numpy as np
 
-from core.document import Document
-from core.errors import Refusal
+from core.base.errors import Refusal
+from core.base.geometry import Size
+from core.base.limits import check_size
+from core.base.pixels import Pixels, Rgba
+from core.base.progress import Progress
 from core.formats.binary import CUT_SHORT, Cursor, packed_rows
 from core.formats.images import pillow
 from core.formats.images.pillow import covering
 from core.formats.imported import Imported
-from core.geometry import Size
-from core.limits import check_size
-from core.pixels import Pixels, Rgba
-from core.progress import Progress
-from core.sheet import Sheet
+from core.model.document import Document
+from core.model.sheet import Sheet
 
 _FILE_HEADER = 14
 _CORE, _INFO, _OS2, _V4 = 12, 40, 64, 108  # the lengths of the headers, which are also their versions

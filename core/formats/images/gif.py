@@ -8,18 +8,18 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from core.animation import DEFAULT_DURATION, MAX_REPEAT
-from core.document import Document
-from core.errors import Refusal
+from core.base.errors import Refusal
+from core.base.geometry import Rect
+from core.base.limits import check_frame_count, check_size
+from core.base.pixels import Pixels, Rgba, Words, as_words
+from core.base.progress import Progress
 from core.formats.binary import CUT_SHORT, Cursor
 from core.formats.images.pillow import covering
 from core.formats.imported import Imported
 from core.formats.layout import Layout, check_area, played_in_order
-from core.geometry import Rect
-from core.limits import check_frame_count, check_size
-from core.pixels import Pixels, Rgba, Words, as_words
-from core.progress import Progress
-from core.sheet import Sheet
+from core.model.animation import DEFAULT_DURATION, MAX_REPEAT
+from core.model.document import Document
+from core.model.sheet import Sheet
 
 _EXTENSION, _IMAGE, _TRAILER = 0x21, 0x2C, 0x3B
 _CONTROL, _APPLICATION = 0xF9, 0xFF

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageFile
 
-from core.document import Document
-from core.errors import Refusal
+from core.base.errors import Refusal
+from core.base.pixels import ALPHA_BITS, Pixels, Rgba, as_rgba, as_words
+from core.colour.inks import nearest, rgba_of
 from core.export.images import encoded
 from core.formats.images import animated, bmp, kind_of, pillow, png
-from core.inks import nearest, rgba_of
-from core.pixels import ALPHA_BITS, Pixels, Rgba, as_rgba, as_words
+from core.model.document import Document
 
 _PCX_BITS, _PCX_PLANES, _TGA_BITS = 3, 65, 16  # where the headers say so
 _LOSSLESS = {"lossless": True, "exact": True}

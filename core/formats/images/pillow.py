@@ -13,19 +13,19 @@ from typing import IO
 import numpy as np
 from PIL import Image, ImageFile, ImageOps, UnidentifiedImageError
 
-from core.animation import DEFAULT_DURATION
-from core.document import Document
-from core.errors import Refusal
+from core.base.errors import Refusal
+from core.base.geometry import Size
+from core.base.limits import check_frame_count, check_size
+from core.base.pixels import Pixels, Rgba
+from core.base.progress import Progress
 from core.formats.binary import CUT_SHORT
 from core.formats.imported import Imported
 from core.formats.layout import Layout, played_in_order
-from core.geometry import Size
-from core.limits import check_frame_count, check_size
-from core.pixels import Pixels, Rgba
-from core.progress import Progress
-from core.sheet import Sheet
+from core.model.animation import DEFAULT_DURATION
+from core.model.document import Document
+from core.model.sheet import Sheet
 
-Image.MAX_IMAGE_PIXELS = None  # core.limits decides, and its message gives the size
+Image.MAX_IMAGE_PIXELS = None  # core.base.limits decides, and its message gives the size
 warnings.filterwarnings("ignore", category=UserWarning, module="PIL")  # of damaged metadata, which we never use
 
 # Pillow's own order would import every plug-in, and one of those runs Ghostscript. TGA has no signature, so it is last.

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.errors import Refusal
+from core.base.errors import Refusal
+from core.base.pixels import Pixels, Rgba
 from core.formats.binary import CUT_SHORT, Cursor, packed_rows
-from core.pixels import Pixels, Rgba
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 GREY, RGB, INDEXED, GREY_ALPHA, RGBA = 0, 2, 3, 4, 6

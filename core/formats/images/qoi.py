@@ -5,15 +5,15 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from core.document import Document
-from core.errors import Refusal
+from core.base.errors import Refusal
+from core.base.jit import kernel
+from core.base.limits import check_size
+from core.base.pixels import Pixels
+from core.base.progress import Progress
 from core.formats.binary import CUT_SHORT, Cursor
 from core.formats.imported import Imported
-from core.jit import kernel
-from core.limits import check_size
-from core.pixels import Pixels
-from core.progress import Progress
-from core.sheet import Sheet
+from core.model.document import Document
+from core.model.sheet import Sheet
 
 _HEADER_BYTES = 14
 _LONGEST_OPERATION = 5  # the end marker is longer, so a whole file always has this much left

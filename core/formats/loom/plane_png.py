@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.export.parallel import in_parallel
+from core.base.geometry import Rect
+from core.base.parallel import in_parallel
+from core.base.progress import Progress
 from core.formats.images.png import SIGNATURE, chunk
-from core.geometry import Rect
-from core.plane import TILE, Plane
-from core.progress import Progress
+from core.model.plane import TILE, Plane
 
 _LEVEL = 3
 _ADLER_MODULUS = 65_521

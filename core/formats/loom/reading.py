@@ -13,15 +13,15 @@ import msgspec
 import numpy as np
 from PIL import PngImagePlugin
 
-from core.document import Document
-from core.errors import Refusal, naming
+from core.base.errors import Refusal, naming
+from core.base.limits import check_size
+from core.base.progress import Progress
 from core.formats.images.pillow import decode
 from core.formats.imported import Imported
 from core.formats.loom.schema import FORMAT_VERSION, MANIFEST, Header, Manifest
 from core.formats.loom.soundness import check_soundness
-from core.limits import check_size
-from core.plane import Plane
-from core.progress import Progress
+from core.model.document import Document
+from core.model.plane import Plane
 
 _MAX_MANIFEST_BYTES = 256 * 2**20
 _FRACTION = re.compile(r"-?\d{1,999}(/[1-9]\d{0,999})?", re.ASCII)

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from core.document import Document
+from core.model.document import Document
 
 FORMAT_VERSION = 1
 MANIFEST = "project.json"

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from core.document import Document
-from core.durations import FASTEST_RATE, SLOWEST_RATE
-from core.limits import MAX_SIDE, check_frame_count, check_size
-from core.transparency import Key, Mask
+from core.base.limits import MAX_SIDE, check_frame_count, check_size
+from core.model.document import Document
+from core.model.transparency import Key, Mask
+from core.time.durations import FASTEST_RATE, SLOWEST_RATE
 
 _FARTHEST = 16 * MAX_SIDE  # keeps sums of coordinates well inside 32 bits
 _LONGEST = 10**8  # seconds

@@ -8,13 +8,11 @@ from pathlib import Path
 
 import msgspec
 
-from core.document import Document
-from core.export.job import ExportJob
-from core.export.output import Output
+from core.base.progress import Progress
 from core.formats.loom.plane_png import PlanePng
 from core.formats.loom.schema import FORMAT_VERSION, MANIFEST, Manifest
-from core.plane import Plane
-from core.progress import Progress
+from core.model.document import Document
+from core.model.plane import Plane
 
 
 class ProjectEncoder:
@@ -45,10 +43,6 @@ class ProjectEncoder:
             for name, png in planes.items():
                 archive.writestr(_entry(name), png.content())
         return content.getvalue()
-
-
-def write(document: Document, job: ExportJob, progress: Progress) -> Output:
-    return Output({job.output: ProjectEncoder().encode(document, job.output, progress)})
 
 
 def _entry(name: str) -> zipfile.ZipInfo:

@@ -5,12 +5,12 @@ from fractions import Fraction
 import numpy as np
 from scipy import ndimage
 
+from core.base.pixels import ink_bounds
 from core.checks.finding import Flaw
 from core.commands.pixels import MASK, plane_of, with_plane
 from core.commands.values import set_animation
 from core.compositor.cutout import cut_out
-from core.pixels import ink_bounds
-from core.transparency import Key, Mask
+from core.model.transparency import Key, Mask
 
 ROUND = np.ones((3, 3), bool)
 

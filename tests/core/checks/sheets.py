@@ -6,16 +6,16 @@ import numpy as np
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
-from core.animation import Animation, Frame, Step
+from core.base.geometry import Rect, Size
+from core.base.progress import Progress
 from core.checks.report import Report
 from core.compositor.cutout import cut_out
-from core.document import Document
-from core.geometry import Rect, Size
-from core.plane import Plane
-from core.progress import Progress
-from core.sheet import Sheet
-from core.slicing.grid import Grid
-from core.transparency import Key, Mask, OwnAlpha
+from core.model.animation import Animation, Frame, Step
+from core.model.document import Document
+from core.model.grid import Grid
+from core.model.plane import Plane
+from core.model.sheet import Sheet
+from core.model.transparency import Key, Mask, OwnAlpha
 
 MAGENTA = (255, 0, 255)
 STYLES = ("outlined", "flat", "textured")

@@ -3,14 +3,14 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from core.animation import Box
+from core.base.geometry import Point, Rect
 from core.checks.finding import Flaw
 from core.commands.animations import mirror_animation
 from core.commands.pivots import nudge_pivots
 from core.commands.steps import delete_steps, retime_steps, set_steps
 from core.commands.values import put_frames, set_stage
 from core.compositor.cutout import cut_out
-from core.geometry import Point, Rect
+from core.model.animation import Box
 from tests.core.checks.plants import painted
 from tests.core.checks.sheets import document_of, fixed, report_of, serious, walkers
 from tests.core.figures import shown

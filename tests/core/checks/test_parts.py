@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
+from core.base.geometry import Point
 from core.checks.likeness import best_move
 from core.checks.parts import parts_of, pixels_of
-from core.geometry import Point
 
 
 @pytest.mark.parametrize("seed", range(20))

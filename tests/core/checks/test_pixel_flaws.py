@@ -2,17 +2,17 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from core.blit import Blit, Convention
+from core.base.errors import Refusal
+from core.base.geometry import Rect
+from core.base.pixels import ink_bounds
+from core.base.progress import Progress
 from core.checks.finding import Flaw
 from core.commands.pixels import MASK
 from core.compositor.cutout import cut_out
-from core.errors import Refusal
-from core.geometry import Rect
-from core.pixels import ink_bounds
-from core.plane import Plane
-from core.progress import Progress
-from core.sheet import Layer, Sheet
-from core.transparency import Key, Mask
+from core.model.blit import Blit, Convention
+from core.model.plane import Plane
+from core.model.sheet import Layer, Sheet
+from core.model.transparency import Key, Mask
 from tests.core.checks.plants import painted, smoothed
 from tests.core.checks.sheets import MAGENTA, STYLES, document_of, fixed, report_of, serious, walkers
 

@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
 
-from core.animation import DEFAULT_DURATION, Animation, Frame, Step
+from core.base.errors import Refusal
+from core.base.geometry import Rect
+from core.base.progress import Cancelled, Progress
 from core.checks.finding import Flaw
 from core.checks.report import Report
 from core.commands.values import delete_frames, put_frames
-from core.document import Document
-from core.errors import Refusal
-from core.geometry import Rect
-from core.progress import Cancelled, Progress
-from core.sheet import Sheet
+from core.model.animation import DEFAULT_DURATION, Animation, Frame, Step
+from core.model.document import Document
+from core.model.sheet import Sheet
 from tests.core.checks.plants import PLANTS, jolt, painted, planted
 from tests.core.checks.sheets import STYLES, document_of, report_of, ruled, serious, walkers
 

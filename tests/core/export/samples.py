@@ -7,15 +7,15 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from core.animation import Animation, Box, Frame, Step
-from core.document import Document
-from core.export.job import ExportJob
+from core.base.geometry import Point, Rect
+from core.base.progress import Progress
 from core.export.run import produce
-from core.geometry import Point, Rect
-from core.progress import Progress
-from core.sheet import Sheet
-from core.timing import Direction
-from core.transparency import Key
+from core.model.animation import Animation, Box, Frame, Step
+from core.model.document import Document
+from core.model.export_job import ExportJob
+from core.model.sheet import Sheet
+from core.model.transparency import Key
+from core.time.timing import Direction
 
 MAGENTA = (255, 0, 255)
 CELL = 16

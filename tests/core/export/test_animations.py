@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from core.blit import Mode
-from core.export.job import ExportJob
+from core.base.progress import Cancelled, Progress
 from core.export.run import produce
-from core.plane import Plane
-from core.progress import Cancelled, Progress
-from core.sheet import Layer
+from core.model.blit import Mode
+from core.model.export_job import ExportJob
+from core.model.plane import Plane
+from core.model.sheet import Layer
 from tests.core.export.samples import (
     MAGENTA,
     exported,

@@ -8,22 +8,22 @@ from random import Random
 import numpy as np
 import pytest
 
-from core.animation import Animation, Frame, Step
+from core.base.errors import Refusal
+from core.base.geometry import Point, Rect
+from core.base.progress import Progress
 from core.compositor.cutout import cut_out
-from core.document import Document
-from core.errors import Refusal
-from core.export.job import ExportJob
 from core.export.look import look_of
 from core.export.options import without_unheeded
 from core.export.run import produce
 from core.export.settings import SETTINGS
 from core.formats.registry import WRITABLE
-from core.geometry import Point, Rect
-from core.plane import Plane
-from core.progress import Progress
-from core.sheet import Layer, Sheet
-from core.timing import Direction
-from core.transparency import Key, Mask, OwnAlpha
+from core.model.animation import Animation, Frame, Step
+from core.model.document import Document
+from core.model.export_job import ExportJob
+from core.model.plane import Plane
+from core.model.sheet import Layer, Sheet
+from core.model.transparency import Key, Mask, OwnAlpha
+from core.time.timing import Direction
 from tests.core.export.samples import decoded, exported, visible
 
 VALUES = {setting.field: list(setting.choices) or [True, False] for setting in SETTINGS} | {

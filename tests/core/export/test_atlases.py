@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from core.errors import Refusal
-from core.export.job import Layout, Naming
+from core.base.errors import Refusal
+from core.base.geometry import Rect, Size
 from core.export.packer import pack
-from core.geometry import Rect, Size
-from core.timing import Direction
+from core.model.export_job import Layout, Naming
+from core.time.timing import Direction
 from tests.core.export.engines import ENGINES, godot_animations
 from tests.core.export.samples import decoded, exported, in_order, keyed_document, on_stage, seen, strip_of
 

@@ -6,16 +6,16 @@ import pytest
 from PIL import Image
 from scipy import ndimage
 
-from core.blit import Convention
-from core.document import Document
-from core.errors import Refusal
-from core.export.job import Arrangement, Depth, ExportJob, Layout
+from core.base.errors import Refusal
+from core.base.progress import Progress
 from core.export.look import look_of
-from core.plane import Plane
-from core.progress import Progress
-from core.sheet import Layer, Sheet
-from core.timing import Direction
-from core.transparency import Key, Mask
+from core.model.blit import Convention
+from core.model.document import Document
+from core.model.export_job import Arrangement, Depth, ExportJob, Layout
+from core.model.plane import Plane
+from core.model.sheet import Layer, Sheet
+from core.model.transparency import Key, Mask
+from core.time.timing import Direction
 from tests.core.export.samples import MAGENTA, decoded, exported, keyed_document, seen_trimmed, strip_of, visible
 
 

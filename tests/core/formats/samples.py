@@ -7,9 +7,9 @@ import zlib
 import numpy as np
 from PIL import Image
 
+from core.base.progress import Progress
 from core.compositor.cutout import cut_out
-from core.opening import OpenOptions, open_document
-from core.progress import Progress
+from core.opening.documents import OpenOptions, open_document
 
 
 def opened(*paths, **options):

@@ -5,10 +5,10 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from core.animation import Box
-from core.errors import FileRefusal
-from core.geometry import Rect
-from core.timing import Direction
+from core.base.errors import FileRefusal
+from core.base.geometry import Rect
+from core.model.animation import Box
+from core.time.timing import Direction
 from tests.core.formats import samples
 from tests.core.formats.samples import ase_cel, ase_layer, assert_frames, frames_of, noise, runs_of
 

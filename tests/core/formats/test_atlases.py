@@ -4,16 +4,16 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from core.animation import Box
+from core.base.errors import FileRefusal
+from core.base.files import write_files
+from core.base.geometry import Point, Rect, Size
+from core.base.progress import Progress
 from core.commands.values import put_frames
-from core.errors import FileRefusal
-from core.export.job import ExportJob, Layout
 from core.export.run import produce
-from core.files import write_files
 from core.formats.atlas.beside import descriptor_beside
-from core.geometry import Point, Rect, Size
-from core.progress import Progress
-from core.slicing.grid import Grid
+from core.model.animation import Box
+from core.model.export_job import ExportJob, Layout
+from core.model.grid import Grid
 from tests.core.formats.samples import ATLAS_KINDS, assert_frames, noise, opened, packed_atlas, runs_of, saved
 
 PAGE = noise(1, 24, 8)

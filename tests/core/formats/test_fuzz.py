@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from core.errors import FileRefusal
+from core.base.errors import FileRefusal
+from core.base.progress import Progress
 from core.formats.loom.soundness import check_soundness
 from core.formats.reading import read_files
-from core.progress import Progress
 from tests.core.formats import samples
 from tests.core.formats.samples import ase_cel, ase_layer, noise, saved
 

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from core.errors import FileRefusal
+from core.base.errors import FileRefusal
+from core.base.progress import Cancelled, Progress
 from core.formats import images
-from core.progress import Cancelled, Progress
 from tests.core.formats import samples
 from tests.core.formats.samples import assert_frames, noise, opened, saved
 

@@ -6,17 +6,17 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from core.animation import Box
-from core.change import change_between
+from core.base.errors import FileRefusal
+from core.base.geometry import Rect, Size
+from core.base.progress import Progress
 from core.commands.layers import add_layer
 from core.commands.values import delete_frames, put_frames, set_animation
-from core.errors import FileRefusal
 from core.formats.loom.soundness import check_soundness
-from core.geometry import Rect, Size
 from core.link.reload import SourceMissing, find_update, kept_against, relinked, reloaded
-from core.progress import Progress
-from core.slicing.grid import Grid
-from core.transparency import Key
+from core.model.animation import Box
+from core.model.change import change_between
+from core.model.grid import Grid
+from core.model.transparency import Key
 from tests.core.formats import samples
 from tests.core.formats.samples import assert_frames, frames_of, noise, opened, runs_of, saved
 from tests.core.link.test_write_back import painted

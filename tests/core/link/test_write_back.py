@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
+from core.base.errors import Refusal
+from core.base.geometry import Point
+from core.base.progress import Progress
 from core.commands.layers import add_layer
 from core.commands.palette_modes import to_rgba
 from core.commands.pixels import with_plane
-from core.errors import Refusal
-from core.geometry import Point
 from core.link.reload import find_update, kept_against
 from core.link.write_back import plan_write_back
-from core.progress import Progress
-from core.transparency import Key
+from core.model.transparency import Key
 from tests.core.formats import samples
 from tests.core.formats.samples import assert_frames, noise, opened, rgba_in, saved
 

@@ -4,19 +4,19 @@ from fractions import Fraction as F
 import numpy as np
 import pytest
 
-from core.animation import Animation, Frame, Step
-from core.blit import Blit, Mode
+from core.base.geometry import Point, Rect, Size
 from core.commands import animations, pivots, steps
 from core.commands.values import delete_frames, set_stage
 from core.compositor.buffers import rgba_of
-from core.geometry import Point, Rect, Size
+from core.model.animation import Animation, Frame, Step
+from core.model.blit import Blit, Mode
+from core.model.stage import Background
 from core.preview.animation_scene import PAGE, AnimationScene
 from core.preview.onion import AFTER, BEFORE, Onion, ghost_on_sheet
 from core.preview.scene import Snapshot
 from core.preview.transport import Transport
 from core.preview.view import Pinned, View
-from core.stage.model import Background
-from core.timing import Direction, Timing
+from core.time.timing import Direction, Timing
 from tests.core.figures import CELL, still, strip
 
 BLACK = (0, 0, 0), (0, 0, 0)

@@ -3,11 +3,11 @@ from fractions import Fraction as F
 
 import pytest
 
-from core.animation import Step
+from core.model.animation import Step
 from core.preview.clock import TickClock
 from core.preview.run import Run, loop_after_edit
 from core.preview.transport import Transport
-from core.timing import Direction, Timing
+from core.time.timing import Direction, Timing
 
 
 def run(*tenths, direction=Direction.FORWARD, repeat=0, loop=None):

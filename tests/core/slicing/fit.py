@@ -13,9 +13,9 @@ import msgspec
 import numpy as np
 from scipy.optimize import minimize
 
+from core.model.grid import Grid
 from core.slicing.cut import grid_cut
 from core.slicing.detect import guesses
-from core.slicing.grid import Grid
 from core.slicing.picture import Picture
 from core.slicing.weights import FILE, Correction, Fitted, fitted, tabulated
 from tests.core.slicing import samples

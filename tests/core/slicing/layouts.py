@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PIL import Image, ImageDraw
 
-from core.document import Document
-from core.geometry import Rect
-from core.keying import guess_key
-from core.pixels import ink_bounds
-from core.sheet import Sheet
-from core.transparency import OwnAlpha
+from core.base.geometry import Rect
+from core.base.pixels import ink_bounds
+from core.colour.keying import guess_key
+from core.model.document import Document
+from core.model.sheet import Sheet
+from core.model.transparency import OwnAlpha
 
 KEYS = ((255, 0, 255), (0, 255, 0), (0, 128, 128), (255, 255, 255), (1, 1, 1), (147, 187, 236), (0, 64, 128))
 

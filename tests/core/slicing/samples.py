@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image
 
-from core.geometry import Rect
+from core.base.geometry import Rect
 from tests.core.slicing import drawings, layouts
 from tests.core.slicing.drawings import any_art
 from tests.core.slicing.layouts import Case, any_layout

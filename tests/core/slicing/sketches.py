@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from core.document import Document
-from core.geometry import Rect
-from core.sheet import Sheet
+from core.base.geometry import Rect
+from core.model.document import Document
+from core.model.sheet import Sheet
 
 
 def blocks(size, *rects):

@@ -1,12 +1,12 @@
 import pytest
 
-from core.animation import Box
+from core.base.errors import Refusal
+from core.base.geometry import Point, Rect, Size
 from core.commands.slicing import cut_by_grid, cut_by_islands, cut_whole
 from core.commands.slicing_by_hand import add_frame, fit_frames, merge_frames, renumber_frames, split_in_two
 from core.commands.values import put_frames
-from core.errors import Refusal
-from core.geometry import Point, Rect, Size
-from core.slicing.grid import Grid
+from core.model.animation import Box
+from core.model.grid import Grid
 from core.tools.pointer import Pointer
 from core.tools.slice import Grip, dragged, grip_at, sprite_at
 from tests.core.slicing.sketches import blocks, rects_of, steps_of

@@ -2,12 +2,12 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 import resources
+from core.base.geometry import Size
 from core.commands.slicing import cut_as_suggested, cut_by_grid
-from core.document import Document
-from core.geometry import Size
-from core.sheet import Sheet
-from core.slicing.grid import Grid
-from core.transparency import Key
+from core.model.document import Document
+from core.model.grid import Grid
+from core.model.sheet import Sheet
+from core.model.transparency import Key
 
 GRID, MAGENTA = Grid(Size(48, 48)), (255, 0, 255)
 

@@ -4,10 +4,10 @@ import sys
 import numpy as np
 import pytest
 
+from core.base.geometry import Point, Size
 from core.commands.slicing import cut_automatically
-from core.geometry import Point, Size
+from core.model.grid import Grid
 from core.slicing.detect import suggestions
-from core.slicing.grid import Grid
 from core.slicing.hints import hints_in
 from core.slicing.offer import offer_of
 from core.slicing.picture import Picture

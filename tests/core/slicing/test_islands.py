@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
+from core.base.errors import Refusal
+from core.base.geometry import Rect
 from core.commands.slicing import cut_by_islands
-from core.document import Document
-from core.errors import Refusal
-from core.geometry import Rect
-from core.sheet import Sheet
+from core.model.document import Document
+from core.model.sheet import Sheet
 from core.slicing.islands import islands_within, loose_islands
 from core.slicing.rows import reading_rows
 from tests.core.slicing.sketches import blocks, rects_of, steps_of

@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from core.base.geometry import Rect, Size
+from core.colour.keying import guess_key
 from core.commands.slicing import cut_automatically, cut_by_grid
 from core.compositor.cutout import cut_out
-from core.document import Document
-from core.geometry import Rect, Size
-from core.keying import guess_key
-from core.sheet import Layer, Sheet
+from core.model.document import Document
+from core.model.grid import Grid
+from core.model.sheet import Layer, Sheet
+from core.model.transparency import Key
 from core.slicing.colours import Colours, ink_of
-from core.slicing.grid import Grid
-from core.transparency import Key
 from tests.core.slicing import drawings, layouts
 
 TEAL = (0, 128, 128)

@@ -3,12 +3,12 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from core.animation import Animation, Box, Frame, Step
+from core.base.errors import Refusal
+from core.base.geometry import Point, Rect, Size
 from core.commands.slicing import cut_by_grid, cut_by_islands, cut_in_shape, cut_whole
 from core.commands.values import put_frames, set_animation
-from core.errors import Refusal
-from core.geometry import Point, Rect, Size
-from core.slicing.grid import Grid, Shape
+from core.model.animation import Animation, Box, Frame, Step
+from core.model.grid import Grid, Shape
 from core.slicing.review import padding_note, stray_note
 from tests.core.slicing.sketches import blocks, rects_of, steps_of
 

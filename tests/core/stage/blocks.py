@@ -4,13 +4,13 @@ from fractions import Fraction
 
 import numpy as np
 
-from core.animation import Animation, Frame, Step
+from core.base.geometry import Rect, Size
 from core.compositor.back_buffer import BackBuffer
 from core.compositor.buffers import rgba_of
-from core.document import Document
-from core.geometry import Rect, Size
-from core.sheet import Sheet
-from core.stage.model import Background, Stage
+from core.model.animation import Animation, Frame, Step
+from core.model.document import Document
+from core.model.sheet import Sheet
+from core.model.stage import Background, Stage
 from core.stage.renderer import Renderer
 
 SIDE, STEPS = 8, 3

@@ -1,9 +1,9 @@
 import pytest
 
+from core.base.geometry import Point
 from core.commands.stage import set_state
-from core.geometry import Point
+from core.model.stage import State
 from core.stage.casting import Casting, read_name
-from core.stage.model import State
 from tests.core.stage.blocks import blocks
 
 

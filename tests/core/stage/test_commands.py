@@ -4,16 +4,16 @@ import zipfile
 import numpy as np
 import pytest
 
-from core.blit import Mode
+from core.base.errors import Refusal
+from core.base.geometry import Point, Rect, Size
+from core.base.progress import Progress
 from core.commands.animations import rename_animation
 from core.commands.stage import add_actor, add_four_modes, add_player, put_clip, resize_stage, set_actor, set_state
-from core.errors import Refusal
 from core.formats.loom.reading import read
 from core.formats.loom.writing import ProjectEncoder
-from core.geometry import Point, Rect, Size
-from core.plane import Plane
-from core.progress import Progress
-from core.stage.model import MAX_ACTORS, Actor, Background, Crowd, Fit, Movement, Stage, State
+from core.model.blit import Mode
+from core.model.plane import Plane
+from core.model.stage import MAX_ACTORS, Actor, Background, Crowd, Fit, Movement, Stage, State
 from tests.core.stage.blocks import blocks
 
 

@@ -3,18 +3,18 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from core.animation import Box
-from core.blit import Blit, Mode
+from core.base.errors import Refusal
+from core.base.geometry import Point, Rect, Size
 from core.commands.stage import add_four_modes, put_clip, set_actor, set_background
 from core.commands.values import put_frames, set_stage
 from core.compositor.buffers import rgba_of
-from core.errors import Refusal
-from core.geometry import Point, Rect, Size
-from core.plane import Plane
+from core.model.animation import Box
+from core.model.blit import Blit, Mode
+from core.model.plane import Plane
+from core.model.sheet import Sheet
+from core.model.stage import Actor, Background, Crowd, Fit, Movement
 from core.preview.scene import Snapshot
 from core.preview.transport import Transport
-from core.sheet import Sheet
-from core.stage.model import Actor, Background, Crowd, Fit, Movement
 from core.stage.overlaps import OverlapFinder
 from core.stage.recording import record_stage
 from core.stage.scene import StageScene

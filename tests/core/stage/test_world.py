@@ -6,15 +6,15 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from core.animation import Animation
+from core.base.geometry import Point, Size
 from core.commands.stage import add_actor, remove_actor, set_actor, set_crowd
 from core.commands.values import delete_frames, set_animation, set_stage
-from core.geometry import Point, Size
-from core.stage.model import Actor, Crowd, Movement, State
+from core.model.animation import Animation
+from core.model.stage import Actor, Crowd, Movement, State
 from core.stage.records import ONE
 from core.stage.view import Controls
 from core.stage.world import World
-from core.timing import Direction
+from core.time.timing import Direction
 from tests.core.stage.blocks import SKY, blocks, picture_of, shown
 
 AT = Point(50, 30)

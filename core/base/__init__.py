@@ -1,0 +1,1 @@
+"""What everything else stands on: geometry, pixels, errors, limits, files and kernels."""

@@ -1,0 +1,59 @@
+"""Array and colour types, and the few operations on them that every part needs."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.base.geometry import Rect
+
+Pixels: TypeAlias = NDArray[np.uint8]  # (h, w, 4) straight RGBA, or (h, w) indices or mask values
+Bits: TypeAlias = NDArray[np.bool_]  # (h, w)
+Words: TypeAlias = NDArray[np.uint32]  # (h, w), one word a pixel
+Rgb: TypeAlias = tuple[int, int, int]
+Rgba: TypeAlias = tuple[int, int, int, int]
+
+COLOUR_BITS = np.uint32(0x00FFFFFF)
+ALPHA_BITS = np.uint32(0xFF000000)
+
+
+def as_words(rgba: Pixels) -> Words:
+    """A view with one word a pixel, red lowest: numpy is several times faster on it than on channels."""
+    return rgba.view(np.uint32)[..., 0]
+
+
+def as_rgba(words: Words) -> Pixels:
+    return words[..., None].view(np.uint8)
+
+
+def word_of(colour: Rgb | Rgba) -> np.uint32:
+    return np.uint32(int.from_bytes(bytes(colour), "little"))
+
+
+def hex_colour(colour: Rgb | Rgba) -> str:
+    return "#" + bytes(colour[:3]).hex()
+
+
+def ink_bounds(ink: Bits) -> Rect:
+    """The smallest rectangle round the set pixels; an empty one if there are none."""
+    rows, columns = np.flatnonzero(ink.any(1)), np.flatnonzero(ink.any(0))
+    if not len(rows):
+        return Rect(0, 0, 0, 0)
+    return Rect(int(columns[0]), int(rows[0]), int(columns[-1] - columns[0]) + 1, int(rows[-1] - rows[0]) + 1)
+
+
+def distinct_colours(words: Words) -> Words:
+    """Sorted. Runs go first, which leaves little of pixel art to sort."""
+    return _without_runs(np.sort(_without_runs(words.ravel())))
+
+
+def _without_runs(words: Words) -> Words:
+    return np.concatenate([words[:1], words[1:][words[1:] != words[:-1]]])
+
+
+def enlarged(plane: NDArray[Any], scale: int) -> NDArray[Any]:
+    if scale == 1:
+        return plane
+    if plane.ndim == 3:
+        return as_rgba(as_words(plane).repeat(scale, 1).repeat(scale, 0))
+    return plane.repeat(scale, 1).repeat(scale, 0)

@@ -1,0 +1,1 @@
+"""Finding and choosing colours: keys, inks and fringes."""

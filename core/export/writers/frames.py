@@ -1,0 +1,39 @@
+"""Numbered PNG files: every frame, or the steps of chosen animations as they are seen."""
+
+import os
+from functools import partial
+from pathlib import Path
+
+from core.base.parallel import in_parallel
+from core.base.progress import PartOf, Progress
+from core.export.art import cut_art
+from core.export.listing import as_played
+from core.export.output import Output
+from core.export.pieces import common_canvas, pieces_of
+from core.export.png import png_of
+from core.export.selection import check_has_frames
+from core.model.animation import DEFAULT_DURATION, Step
+from core.model.document import Document
+from core.model.export_job import ExportJob
+
+
+def write(document: Document, job: ExportJob, progress: Progress) -> Output:
+    check_has_frames(document)
+    steps = (
+        as_played(document, job).entries if job.animations else [Step(id, DEFAULT_DURATION) for id in document.frames]
+    )
+    pieces = pieces_of(document, steps, job, partial(cut_art, document, job=job), PartOf(progress, 0, 2))
+    canvas = common_canvas(pieces) if job.animations else None
+    files: dict[Path, bytes] = {}
+    for number, png in enumerate(
+        in_parallel(lambda piece: png_of(piece.on_canvas(canvas or piece.drawn).colours), pieces)
+    ):
+        progress.report(len(pieces) + number, 2 * len(pieces))
+        files[_path(job, number)] = png
+    stale = _path(job, len(files))
+    note = f"{stale.name} and any after it in {job.output} are not of this export, and were left as they are."
+    return Output(files, (note,) if os.path.lexists(stale) else ())
+
+
+def _path(job: ExportJob, number: int) -> Path:
+    return job.output / f"{number:04}.png"

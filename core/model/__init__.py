@@ -1,0 +1,1 @@
+"""The document, as immutable values, and its history."""

@@ -1,0 +1,46 @@
+"""Everything that a project holds, as one immutable value."""
+
+from collections.abc import Iterator
+
+from msgspec import field
+
+from core.base.geometry import Rect
+from core.base.pixels import Rgba
+from core.model.animation import Animation, Frame
+from core.model.export_job import ExportJob
+from core.model.grid import Grid
+from core.model.plane import Plane
+from core.model.sheet import Sheet
+from core.model.source import Source
+from core.model.stage import Stage
+from core.model.transparency import Mask, OwnAlpha, Transparency
+from core.model.value import Model
+
+
+class Document(Model, frozen=True):
+    sheet: Sheet
+    transparency: Transparency = OwnAlpha()
+    # By id, in the order in which they are numbered. Replaced, never changed.
+    frames: dict[int, Frame] = field(default_factory=dict)
+    animations: tuple[Animation, ...] = ()
+    grid: Grid | None = None  # the grid that made the frames, if one did
+    stage: Stage = Stage()
+    source: Source | None = None
+    jobs: tuple[ExportJob, ...] = ()
+    swatches: tuple[Rgba, ...] = ()  # colours kept at hand for an RGBA sheet; no pixel depends on them
+    ignored: tuple[str, ...] = ()  # findings of the checks that the artist has accepted, by `Finding.key`
+
+    @property
+    def next_frame_id(self) -> int:
+        return max(self.frames, default=-1) + 1
+
+    def planes(self) -> Iterator[Plane]:
+        yield from (layer.plane for layer in self.sheet.layers)
+        if isinstance(self.transparency, Mask):
+            yield self.transparency.plane
+        if self.stage.background.image is not None:
+            yield self.stage.background.image
+
+    def bounds_of(self, animation: Animation) -> Rect:
+        """The area that an animation draws in, if the actor stands at (0, 0)."""
+        return animation.bounds(self.frames)

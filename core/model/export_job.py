@@ -1,0 +1,94 @@
+"""An export, as the project remembers it."""
+
+from enum import StrEnum
+from pathlib import Path
+
+from core.base.limits import MAX_SIDE
+from core.base.pixels import Rgb
+from core.model.blit import Convention, Mode
+from core.model.value import Model
+
+# The least and the most of each number in a job, for the project file, the dialog and the command line alike.
+RANGES = {
+    "scale": (1, 64),
+    "padding": (0, 256),
+    "extrude": (0, 64),
+    "max_size": (0, MAX_SIDE),
+    "threshold": (1, 255),
+    "grow": (-64, 64),
+    "stage_seconds": (0, 600),
+}
+
+
+class Layout(StrEnum):
+    SHEET = "sheet"  # as it is in the document
+    ROWS = "rows"  # an animation a row
+    COLUMNS = "columns"
+    HORIZONTAL = "horizontal"
+    VERTICAL = "vertical"
+    GRID = "grid"  # as near square as may be
+    PACKED = "packed"
+
+
+class Depth(StrEnum):
+    RGBA = "rgba"
+    RGB = "rgb"  # 24 bits, on a key colour
+    INDEXED = "indexed"
+    RGB565 = "rgb565"
+
+
+class Naming(StrEnum):
+    OWN = "own"
+    ANIMATION = "animation"
+    NUMBER = "number"
+
+
+class Arrangement(StrEnum):
+    SHEET = "sheet"
+    FRAMES = "frames"
+    SIDE_BY_SIDE = "side-by-side"
+
+
+class ExportJob(Model, frozen=True):
+    """Each format heeds the fields that `core.export.options` lists for it. None leaves the choice to the format."""
+
+    output: Path  # absolute in memory; relative to the project in its file
+    format: str  # a name in the format registry
+    on_save: bool = False
+
+    animations: tuple[str, ...] = ()  # by name; none is all
+    layers: tuple[str, ...] = ()  # by name; none is those that are visible
+    scale: int = 1
+
+    stage_seconds: float = 0  # record the stage for so long, in place of the animations
+    mode: Mode | None = None
+    background: Rgb | None = None
+
+    layout: Layout | None = None
+    trim: bool = False
+    padding: int = 0  # between frames
+    extrude: int = 0
+    power_of_two: bool = False
+    max_size: int = 0  # of a page's side; 0 is no cap
+    merge: bool | None = None
+    align: bool = True  # on pivots, in formats that have none
+    names: Naming | None = None
+    depth: Depth | None = None
+    key_colour: Rgb | None = None
+
+    with_mask: bool = False
+    convention: Convention = Convention.AND_OR
+    soft: bool = False
+    threshold: int = 128
+    grow: int = 0
+    arrangement: Arrangement = Arrangement.SHEET
+    sprite: str = ""  # the file for a mask's prepared sprite, from the mask's folder
+
+    def __post_init__(self) -> None:
+        for name, (least, most) in RANGES.items():
+            if not least <= getattr(self, name) <= most:
+                raise ValueError(f"an export's {name.replace('_', ' ')} must be from {least} to {most}")
+        if not all(0 <= channel <= 255 for channel in (*(self.background or ()), *(self.key_colour or ()))):
+            raise ValueError("an export's colour is not valid")
+        if "\0" in f"{self.output}{self.sprite}":
+            raise ValueError("an export's file name is not valid")

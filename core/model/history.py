@@ -1,0 +1,92 @@
+"""Undo and redo. A command is a function from one document to the next, so a failed one changes nothing."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+
+from core.model.document import Document
+
+MAX_BYTES = 512 * 2**20
+_BYTES_AN_ITEM = 120  # a frame or step, and its place in the list
+
+
+@dataclass(frozen=True)
+class State:
+    label: str  # of the command that made it
+    document: Document
+    cost: int = 0  # bytes that it does not share with the state before
+
+
+class History:
+    def __init__(self, document: Document, max_bytes: int = MAX_BYTES) -> None:
+        self.states = [State("Open", document)]
+        self.position = 0
+        self._max_bytes = max_bytes
+        self._gesture: Hashable = None
+
+    @property
+    def document(self) -> Document:
+        return self.states[self.position].document
+
+    @property
+    def undo_label(self) -> str | None:
+        return self.states[self.position].label if self.position else None
+
+    @property
+    def redo_label(self) -> str | None:
+        return self.states[self.position + 1].label if self.position + 1 < len(self.states) else None
+
+    @property
+    def nbytes(self) -> int:
+        return sum(state.cost for state in self.states[1:])
+
+    def record(self, label: str, document: Document, gesture: Hashable = None) -> None:
+        """Make `document` the current one. Records in a row with the same `gesture` are one undo step."""
+        if document is self.document:
+            return
+        if gesture is not None and gesture == self._gesture:
+            self.position -= 1
+        del self.states[self.position + 1 :]
+        if document is self.document:  # the gesture came back to where it began
+            self._gesture = None
+            return
+        self.states.append(State(label, document, _unshared_bytes(self.document, document)))
+        self._gesture = gesture
+        excess = self.nbytes - self._max_bytes
+        while excess > 0 and len(self.states) > 2:
+            del self.states[0]
+            excess -= self.states[0].cost
+        self.position = len(self.states) - 1
+
+    def amend(self, correct: Callable[[Document], Document]) -> None:
+        """Change every state, with no undo step: for facts about the world, which undo cannot take back."""
+        self.states = [replace(state, document=correct(state.document)) for state in self.states]
+
+    def end_gesture(self) -> None:
+        self._gesture = None
+
+    def go_to(self, position: int) -> None:
+        self.end_gesture()
+        self.position = min(max(position, 0), len(self.states) - 1)
+
+    def undo(self) -> None:
+        self.go_to(self.position - 1)
+
+    def redo(self) -> None:
+        self.go_to(self.position + 1)
+
+
+def _unshared_bytes(before: Document, after: Document) -> int:
+    old_planes, new_planes = list(before.planes()), list(after.planes())
+    total = _BYTES_AN_ITEM
+    for plane in new_planes:
+        area = plane.size.w * plane.size.h
+        unshared = min(sum(r.w * r.h for r in plane.differences(old)) for old in old_planes)
+        total += plane.nbytes * unshared // area
+    # A plane that was dropped is now held by the history alone.
+    total += max(0, sum(plane.nbytes for plane in old_planes) - sum(plane.nbytes for plane in new_planes))
+    if after.frames is not before.frames:
+        total += _BYTES_AN_ITEM * len(after.frames)
+    if after.animations is not before.animations:
+        kept = {id(animation) for animation in before.animations}
+        total += _BYTES_AN_ITEM * sum(len(a.steps) for a in after.animations if id(a) not in kept)
+    return total

@@ -1,0 +1,1 @@
+"""From files to a document that is ready to play."""

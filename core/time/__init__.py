@@ -1,0 +1,1 @@
+"""Exact durations, and what shows when."""

@@ -1,0 +1,43 @@
+"""Kernels run whatever state their cache is in. Each run is a new process, as a start of the editor is."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+KERNEL = """
+import sys
+import numpy as np
+from core.base.jit import kernel
+
+@kernel
+def total(values):
+    running = np.zeros(len(values) + 1, np.int64)
+    for i in range(len(values)):
+        running[i + 1] = running[i] + values[i]
+    return running[-1]
+
+print(total(np.arange(5)), "compiled" if total.stats.cache_misses else "loaded", "scipy.linalg" in sys.modules)
+"""
+
+
+def start(folder, cache):
+    (folder / "summing.py").exists() or (folder / "summing.py").write_text(KERNEL)
+    homes = dict.fromkeys(("NUMBA_CACHE_DIR", "XDG_CACHE_HOME", "HOME"), str(cache))
+    environment = os.environ | homes | {"PYTHONPATH": str(Path(__file__).parents[3])}
+    return subprocess.check_output([sys.executable, folder / "summing.py"], env=environment, text=True).split()
+
+
+def test_a_warm_start_loads_no_compiler_and_a_damaged_cache_is_rebuilt(tmp_path):
+    cache = tmp_path / "cache"
+    assert start(tmp_path, cache)[:2] == ["10", "compiled"]
+    for path in cache.rglob("*.nb?"):
+        path.write_bytes(path.read_bytes()[:40])
+    assert start(tmp_path, cache)[:2] == ["10", "compiled"]
+    assert start(tmp_path, cache) == ["10", "loaded", "False"]
+
+
+def test_kernels_run_with_nowhere_to_cache_them(tmp_path):
+    for name in ("__pycache__", "file"):  # files in the way stop even the superuser
+        (tmp_path / name).touch()
+    assert start(tmp_path, tmp_path / "file" / "cache")[:2] == ["10", "compiled"]

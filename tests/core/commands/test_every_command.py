@@ -1,0 +1,105 @@
+"""Random sequences of every command, on every kind of sheet."""
+
+import inspect
+from importlib import import_module
+from pkgutil import iter_modules
+from random import Random
+
+import msgspec
+import numpy as np
+
+import core.commands
+from core.base.errors import Refusal
+from core.base.progress import Progress
+from core.formats import loom
+from core.model.change import change_between
+from core.model.document import Document
+from core.model.history import History
+from core.model.plane import Plane
+from tests.core.commands.recipes import RECIPES, Dice, NothingToChoose
+from tests.core.sheets import KINDS, picture, varied
+
+MODULES = [import_module(f"core.commands.{module.name}") for module in iter_modules(core.commands.__path__)]
+FOUND = [
+    (name, function)
+    for module in MODULES
+    for name, function in inspect.getmembers(module, inspect.isfunction)
+    if function.__module__ == module.__name__
+    and not name.startswith("_")
+    and function.__annotations__.get("document") is function.__annotations__["return"] is Document
+]
+COMMANDS = dict(FOUND)
+PREPARED_BY = {  # or they would nearly always be refused
+    **dict.fromkeys(["invert_mask", "grow_mask", "shrink_mask"], ("make_mask",)),
+    "fill_mask_holes": ("make_mask", "erase"),
+    "remove_fringe": ("alpha_to_key",),
+}
+LARGEST_SHEET = 40_000  # pixels; a sequence that keeps enlarging would only be slow
+
+
+def contents(document):
+    """A deep copy, so that a command that wrote into an earlier document would be caught."""
+
+    def plain(value):
+        return (value.size, value.read().tobytes()) if isinstance(value, Plane) else str(value)
+
+    return list(document.frames), msgspec.to_builtins(document, enc_hook=plain, builtin_types=[bytes])
+
+
+def attempt(name, document, random, folder):
+    """None if the command does not apply, or refuses."""
+    try:
+        arguments = RECIPES[name](Dice(random, document, folder))
+        keywords = arguments.pop() if isinstance(arguments, list) and isinstance(arguments[-1], dict) else {}
+        after = COMMANDS[name](document, *arguments, **keywords)
+    except (Refusal, NothingToChoose):
+        return None
+    return after if after.sheet.size.w * after.sheet.size.h <= LARGEST_SHEET else None
+
+
+def check_change_covers(before, after):
+    """Views redraw only the regions that they are told of."""
+    if before.sheet.size == after.sheet.size:
+        differs = (picture(before) != picture(after)).any(2)
+        for region in change_between(before, after).regions:
+            differs[region.intersection(after.sheet.rect).slices] = False
+        assert not np.any(differs)
+
+
+def test_every_command_has_a_recipe():
+    assert set(RECIPES) == set(COMMANDS)
+    assert len(FOUND) == len(COMMANDS), "two commands share a name"
+
+
+def run_sequence(seed, names, folder):
+    random = Random(seed)
+    history = History(varied(seed, *KINDS[seed % len(KINDS)]))
+    seen, path, effective = [contents(history.document)], folder / "sheet.loom", set()
+    for name in (each for last in random.sample(names, len(names)) for each in (*PREPARED_BY.get(last, ()), last)):
+        before = history.document
+        after = attempt(name, before, random, folder)
+        assert contents(before) == seen[-1], f"{name} changed the document that it was given"
+        if after is not None and contents(after) != seen[-1]:
+            check_change_covers(before, after)
+            history.record(name, after)
+            seen.append(contents(after))
+            effective.add(name)
+            path.write_bytes(loom.ProjectEncoder().encode(after, path, Progress()))
+            assert contents(loom.read(path, Progress()).document) == seen[-1], f"{name}, seed {seed}"
+    for expected in reversed(seen[:-1]):
+        history.undo()
+        assert contents(history.document) == expected
+    assert history.undo_label is None
+    for expected in seen[1:]:
+        history.redo()
+        assert contents(history.document) == expected
+    return effective
+
+
+def test_any_sequence_undoes_redoes_saves_and_reopens(tmp_path):
+    """Goes on until every command has changed something at least once."""
+    names, effective, seed = sorted(RECIPES), set(), 0
+    while seed < 2 * len(KINDS) or effective != set(names):
+        assert seed < 80, f"never changed anything: {set(names) - effective}"
+        effective |= run_sequence(seed, names, tmp_path)
+        seed += 1

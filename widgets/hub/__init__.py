@@ -1,0 +1,1 @@
+"""The state that every view shares: documents, selection, play head, tasks and actions."""

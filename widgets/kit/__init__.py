@@ -1,0 +1,1 @@
+"""Controls, dialogs and looks that every panel shares."""

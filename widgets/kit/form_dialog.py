@@ -1,0 +1,78 @@
+"""A dialog of a few fields, with a line that says what they will do."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
+
+from core.base.errors import Refusal
+from core.base.wording import capitalised
+from widgets.hub.tasks import Result, Task, Tasks
+from widgets.kit.controls import form, label
+
+
+class FormDialog(QDialog):
+    """Fill `fields`, connect them to `refresh`, and override `outcome`."""
+
+    def __init__(self, parent: QWidget, title: str, verb: str, about: str = "") -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        holder = QWidget()
+        self.fields = form(holder)
+        self._outcome, self._problem = label(" ", "hint", wrap=True), label(role="problem", wrap=True)
+        self._outcome.setAccessibleName("Outcome")
+        self._problem.setAccessibleName("Problem")
+        buttons = QDialogButtonBox(self)
+        buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole).setAutoDefault(False)
+        self._confirm = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
+        self._confirm.setDefault(True)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.column = QVBoxLayout(self)
+        self.column.setSpacing(10)
+        if about:
+            self.column.addWidget(label(about, wrap=True))
+        for widget in (holder, self._outcome, self._problem, buttons):
+            self.column.addWidget(widget)
+        self._problem.hide()
+        self.setMinimumWidth(380)
+        self._task: Task | None = None
+        self.finished.connect(self._forget_task)
+
+    def outcome(self) -> str:
+        """What confirming would do. A Refusal says why it cannot be done."""
+        return ""
+
+    def refresh(self) -> None:
+        try:
+            self.say(self.outcome())
+        except Refusal as refusal:
+            self.say(str(refusal), problem=True)
+
+    def say_later(self, tasks: Tasks, work: Callable[[], Result], describe: Callable[[Result], str]) -> None:
+        """`refresh` for an outcome that is slow to find. Only the latest is shown."""
+        self._forget_task()
+        self._task = tasks.run(
+            "",
+            lambda _: work(),
+            lambda result: self.say(describe(result)),
+            refused=lambda refusal: self.say(str(refusal), problem=True),
+            lane="dialog",
+        )
+
+    def say(self, text: str, problem: bool = False) -> None:
+        self._confirm.setEnabled(not problem)
+        shown, hidden = (self._problem, self._outcome) if problem else (self._outcome, self._problem)
+        shown.setText(capitalised(text))
+        shown.show()
+        hidden.hide()
+
+    def present(self) -> None:
+        """Returns at once; `accepted` follows if the artist confirms."""
+        self.refresh()
+        self.open()
+
+    def _forget_task(self) -> None:
+        if self._task:
+            self._task.cancel()

@@ -1,0 +1,71 @@
+"""Docks with a slim grip in place of a title bar, which a small screen has no room for."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QApplication, QDockWidget, QScrollArea, QVBoxLayout, QWidget
+
+from widgets.kit.theme import theme
+
+_GRIP_HEIGHT = 7
+
+
+class _Grip(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setCursor(Qt.CursorShape.OpenHandCursor)
+        self.setToolTip("Drag to move this panel; double-click to float it")
+
+    def sizeHint(self) -> QSize:
+        return QSize(40, _GRIP_HEIGHT)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.width() // 2 - 12, 3, 24, 2, QColor(theme().hover))
+
+
+class Dock(QDockWidget):
+    def __init__(self, name: str, content: QWidget) -> None:
+        super().__init__(name)
+        self.setObjectName(name)
+        self.setAccessibleName(name)
+        self.setTitleBarWidget(_Grip())
+        self.setWidget(content)
+
+
+class PanelDock(Dock):
+    """Builds its content when first seen, and hides it while another tab is in front, which Qt does not."""
+
+    leaving_with_focus = Signal()  # unless the focus is taken now, Qt hands it to any control, even a text field
+
+    def __init__(self, name: str, build: Callable[[], QWidget]) -> None:
+        holder = QWidget()
+        super().__init__(name, holder)
+        self._build = build
+        self._scroller = QScrollArea()
+        self._scroller.setWidgetResizable(True)
+        self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        layout = QVBoxLayout(holder)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self._scroller)
+        self._scroller.hide()
+        self.visibilityChanged.connect(self._follow_visibility)
+
+    def bring_forward(self) -> QWidget:
+        self.show()
+        self.raise_()
+        self._follow_visibility(True)
+        content = self._scroller.widget()
+        assert content is not None
+        return content
+
+    def _follow_visibility(self, visible: bool) -> None:
+        if visible and self._scroller.widget() is None:
+            self._scroller.setWidget(self._build())
+        if not visible and (focused := QApplication.focusWidget()) and self.isAncestorOf(focused):
+            self.leaving_with_focus.emit()
+        self._scroller.setVisible(visible)

@@ -1,0 +1,116 @@
+"""Messages that float over the sheet, so that nothing stands between the artist and the work."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from time import monotonic
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QWidget
+
+from widgets.hub.editor import Editor, Notice
+from widgets.kit.controls import icon_button, label
+
+_MOST_PASSING = 3  # of those with no buttons
+_WIDEST = 720
+_MARGIN = 10
+_LONGEST_TEXT = 1200
+_MOST_LINES = 8
+_MOST_READ = 240  # letters: a long list is skimmed
+_BURST_SECONDS = 2  # problems that follow this closely share a card: ten bad files may be dropped at once
+
+
+class Notices(QObject):
+    def __init__(self, editor: Editor, over: QWidget) -> None:
+        super().__init__(over)
+        self._editor, self._over = editor, over
+        self._cards: dict[QFrame, Notice] = {}
+        self._burst: QFrame | None = None
+        self._burst_ends = 0.0
+        editor.noticed.connect(self._add)
+        editor.tabs_changed.connect(self._arrange)
+        over.installEventFilter(self)
+
+    @property
+    def texts(self) -> list[str]:
+        return [notice.text for notice in self._cards.values()]
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._arrange()
+        return False
+
+    def _add(self, notice: Notice) -> None:
+        if notice.problem and self._burst in self._cards and monotonic() < self._burst_ends:
+            lines = dict.fromkeys(f"{self._cards[self._burst].text}\n{notice.text}".split("\n"))
+            notice = replace(notice, text="\n".join(lines))
+            self._dismiss(self._burst)
+        repeats = [card for card, shown in self._cards.items() if (shown.text, shown.tab) == (notice.text, notice.tab)]
+        passing = [card for card, shown in self._cards.items() if not shown.buttons and card not in repeats]
+        passing.sort(key=lambda card: self._cards[card].problem)  # good news gives way first
+        for card in repeats + passing[: 1 - _MOST_PASSING]:
+            self._dismiss(card)
+        self._cards[card := self._build_card(notice)] = notice
+        if notice.problem:
+            self._burst, self._burst_ends = card, monotonic() + _BURST_SECONDS
+        self._arrange()
+
+    def _build_card(self, notice: Notice) -> QFrame:
+        card = QFrame(self._over)
+        card.setObjectName("notice")
+        card.setAccessibleName(notice.text)
+        card.setProperty("problem", notice.problem)
+        card.setCursor(Qt.CursorShape.ArrowCursor)
+        card.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)  # or a click on it would paint
+        layout = QHBoxLayout(card)
+        layout.setContentsMargins(10, 5, 4, 5)
+        text = _shortened(notice.text)
+        layout.addWidget(label(text), 1)
+        for caption, answer in notice.buttons.items():
+            button = QPushButton(caption.replace("&", "&&"))
+            button.clicked.connect(partial(self._answer, card, answer))
+            layout.addWidget(button)
+        layout.addWidget(icon_button("close", "Dismiss", partial(self._dismiss, card)))
+        if not notice.buttons:
+            reading_time = 4000 + 50 * min(len(text), _MOST_READ)
+            QTimer.singleShot(reading_time * (3 if notice.problem else 1), card, partial(self._dismiss, card))
+        return card
+
+    def _answer(self, card: QFrame, answer: Callable[[], object], _checked: bool = False) -> None:
+        self._dismiss(card)
+        answer()
+
+    def _dismiss(self, card: QFrame) -> None:
+        if self._cards.pop(card, None):
+            card.hide()
+            card.deleteLater()
+            self._arrange()
+
+    def _arrange(self) -> None:
+        bottom = self._over.height() - _MARGIN
+        widest = min(_WIDEST, self._over.width() - 2 * _MARGIN)
+        for card, notice in reversed(list(self._cards.items())):
+            if notice.tab is not None and notice.tab not in self._editor.tabs:
+                del self._cards[card]
+                card.deleteLater()
+            card.setVisible(notice.tab in (None, self._editor.tab))
+            if not card.isHidden():
+                _fit(card, widest)
+                card.move((self._over.width() - card.width()) // 2, bottom - card.height())
+                bottom -= card.height() + 4
+
+
+def _shortened(text: str) -> str:
+    lines = text.split("\n")
+    shown = "\n".join(lines[:_MOST_LINES])
+    shown = shown if len(shown) <= _LONGEST_TEXT else shown[:_LONGEST_TEXT] + "…"
+    left_out = len(lines) - 1 - shown.count("\n")
+    return f"{shown}\nand {left_out:,} more" if left_out else shown
+
+
+def _fit(card: QFrame, widest: int) -> None:
+    text: QLabel = next(iter(card.findChildren(QLabel)))
+    text.setWordWrap(False)
+    width = min(card.sizeHint().width(), widest)
+    text.setWordWrap(width == widest)
+    card.resize(width, max(card.heightForWidth(width), card.minimumSizeHint().height()))

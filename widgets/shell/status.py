@@ -1,0 +1,110 @@
+"""The status bar: what the tool does, work in progress, and what is under the pointer."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QLabel, QProgressBar, QSizePolicy, QStatusBar
+
+from core.base.geometry import Point, Rect
+from core.base.pixels import hex_colour
+from core.base.wording import counted
+from core.compositor.cutout import cut_out
+from core.tools.pointer import Pointer
+from widgets.hub.editor import Editor
+from widgets.hub.tasks import Task
+from widgets.kit.controls import icon_button, label, named, row
+from widgets.viewer.viewer import SheetViewer
+
+_POLL_MS = 100  # also how long work may take before it is shown
+_STEPS = 1000
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, editor: Editor, viewer: SheetViewer) -> None:
+        super().__init__()
+        self._editor, self._viewer = editor, viewer
+        self._hint = label(role="hint")
+        self._hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._pixel, self._summary, self._zoom, self._work = label(), label(role="hint"), label(), label()
+        self._pixel.setAccessibleName("Under the pointer")
+        self._layer = named(label(), "Current layer", "The layer that the tools work on")
+        self._bar = named(QProgressBar(), "Progress")
+        self._bar.setTextVisible(False)
+        self._bar.setFixedSize(120, 8)
+        self._cancel = icon_button("close", "Cancel", self._cancel_work)
+        self._cancel.setFixedHeight(self.fontMetrics().height() + 2)
+        self._progress = row(self._work, self._bar, self._cancel)
+        self._poll = QTimer(self)
+        self.setSizeGripEnabled(False)
+        self.setContentsMargins(6, 0, 6, 0)
+        self.addWidget(self._hint, 1)
+        self.addPermanentWidget(row(self._progress, self._pixel, self._layer, self._summary, self._zoom, spacing=16))
+        self._progress.hide()
+        _reserve(self._zoom, "12800%")
+
+        viewer.tool_changed.connect(self._show_hint)
+        viewer.pointed.connect(self._show_pixel)
+        viewer.viewport_changed.connect(lambda: self._zoom.setText(f"{round(viewer.viewport.zoom * 100, 1):g}%"))
+        editor.changed.connect(self._show_summary)
+        editor.selection_changed.connect(self._show_summary)
+        editor.tasks.changed.connect(self._follow_tasks)
+        self._poll.timeout.connect(self._show_progress)
+        self._show_summary()
+
+    @property
+    def _task(self) -> Task | None:
+        return next((task for task in self._editor.tasks.running if task.label and not task.progress.cancelled), None)
+
+    def _show_hint(self) -> None:
+        self._hint.setText(self._viewer.tool.hint)
+
+    def _show_summary(self) -> None:
+        document, selected = self._editor.document, len(self._editor.selection.frames)
+        sheet, count = document.sheet, len(document.frames)
+        frames = (f"{selected:,} of " if selected else "") + counted(count, "frame")
+        mode = "indexed" if sheet.palette else "RGBA"
+        self._summary.setText(f"{sheet.size.w}×{sheet.size.h} {mode}, {frames}")
+        name = sheet.layers[self._editor.selection.layer].name
+        self._layer.setText(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 120))
+        self._layer.setVisible(len(sheet.layers) > 1)
+
+    def _show_pixel(self, pointer: Pointer | None) -> None:
+        inside = pointer and self._editor.document.sheet.rect.contains(pointer.pixel)
+        self._pixel.setText(self._describe(pointer.pixel) if pointer and inside else "")
+
+    def _describe(self, at: Point) -> str:
+        document, index, spot = self._editor.document, self._editor.frame_index, Rect(*at, 1, 1)
+        parts = [f"{at.x}, {at.y}"]
+        if frame := index.at(at):
+            parts.append(f"frame {index.numbers[frame.id]} at {at.x - frame.rect.x}, {at.y - frame.rect.y}")
+        cutout = cut_out(document, spot)
+        red, green, blue, alpha = cutout.stored[0, 0].tolist()
+        colour = hex_colour((red, green, blue)) + (f" alpha {alpha}" if alpha < 255 else "")
+        if document.sheet.palette:
+            colour += f" index {document.sheet.layers[self._editor.selection.layer].plane.read(spot)[0, 0]}"
+        parts.append(colour + (" (clear)" if cutout.cleared[0, 0] else ""))
+        return "    ".join(parts)
+
+    def _follow_tasks(self) -> None:
+        if self._task is None:
+            self._poll.stop()
+            self._progress.hide()
+        elif not self._poll.isActive():
+            self._poll.start(_POLL_MS)
+
+    def _show_progress(self) -> None:
+        if task := self._task:
+            fraction = task.progress.fraction
+            self._work.setText(self.fontMetrics().elidedText(f"{task.label}…", Qt.TextElideMode.ElideMiddle, 300))
+            self._bar.setRange(0, 0 if fraction is None else _STEPS)
+            self._bar.setValue(round((fraction or 0) * _STEPS))
+            self._cancel.setVisible(not task.must_finish)
+        self._progress.setVisible(task is not None)
+
+    def _cancel_work(self) -> None:
+        if task := self._task:
+            task.cancel()
+        self._follow_tasks()
+
+
+def _reserve(text: QLabel, widest: str) -> None:
+    text.setMinimumWidth(text.fontMetrics().horizontalAdvance(widest))
+    text.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
