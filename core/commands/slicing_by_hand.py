@@ -113,8 +113,8 @@ def _cleanest_halves(document: Document, rect: Rect) -> Halves | None:
     for stacked, bits in ((False, ink), (True, ink.T)):
         length, mass = bits.shape[1], bits.sum(0)
         if length > 1:
-            before = mass.cumsum()[:-1] / max(1, mass.sum())
-            severed = (bits[:, 1:] & bits[:, :-1]).sum(0) / max(1, mass.max())
+            before = mass.cumsum()[:-1] / max(1, int(mass.sum()))
+            severed = (bits[:, 1:] & bits[:, :-1]).sum(0) / max(1, int(mass.max()))
             off_centre = np.abs(np.arange(1, length) / length - 0.5)
             # Among cuts that are as clean, the one nearest the middle of the longer side.
             cost = severed + 2 * np.abs(before - 0.5) ** 2 + 0.1 * off_centre - 0.05 * length / max(rect.size)

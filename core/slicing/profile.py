@@ -55,7 +55,7 @@ class Profile:
         """What kind of picture this is. The same for every guess, so it counts only together with other clues."""
         width, height = self.picture.size
         solid = self.mass.sum() / (width * height)
-        return {"solid": solid, "opaque": solid > 0.97, "large sheet": min(2, math.log2(width * height) / 10)}
+        return {"solid": solid, "opaque": float(solid > 0.97), "large sheet": min(2, math.log2(width * height) / 10)}
 
 
 def profiles_of(picture: Picture) -> tuple[Profile, Profile]:

@@ -36,12 +36,12 @@ class FindingList(QTreeWidget):
 
     @property
     def row(self) -> Row | None:
-        return self._rows.get(self.currentItem())
+        return self._rows.get(item) if (item := self.currentItem()) else None
 
     def show_listing(self, listing: Listing | None) -> bool:
         """The same finding stays chosen, or else the one that took its place. Returns whether it is another."""
         items, current = self._finding_items(), self.currentItem()
-        key, place = self._keys.get(current), items.index(current) if current in items else 0
+        key, place = (self._keys.get(current), items.index(current)) if current and current in items else (None, 0)
         folded = {row.flaw for item, row in self._rows.items() if row.finding is None and not item.isExpanded()}
         scrolled = self.verticalScrollBar().value()
         with QSignalBlocker(self):
@@ -63,8 +63,9 @@ class FindingList(QTreeWidget):
     def step(self, by: int) -> None:
         """To the next finding, round the end."""
         if items := self._finding_items():
-            current = self.currentItem()
-            place = items.index(current) + by if current in items else items.index(current.child(0)) + min(by, 0)
+            current = self.currentItem() or items[0]
+            first = current.child(0)  # of a heading
+            place = items.index(first) + min(by, 0) if first else items.index(current) + by
             with QSignalBlocker(self):
                 self.setCurrentItem(items[place % len(items)])
 

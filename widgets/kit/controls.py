@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Mapping
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import QObject, QSignalBlocker, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
@@ -167,3 +167,10 @@ class ColourButton(QToolButton):
 def ask_colour(parent: QWidget, title: str, initial: Rgb) -> Rgb | None:
     colour = QColorDialog.getColor(QColor(*initial), parent, title)
     return (colour.red(), colour.green(), colour.blue()) if colour.isValid() else None
+
+
+def one_shot(parent: QObject, milliseconds: int) -> QTimer:
+    timer = QTimer(parent)
+    timer.setSingleShot(True)
+    timer.setInterval(milliseconds)
+    return timer

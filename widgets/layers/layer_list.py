@@ -40,7 +40,8 @@ class LayerList(QTreeWidget):
         editor.selection_changed.connect(self._show_current)
 
     def rename(self) -> None:
-        self.editItem(self.currentItem(), NAME)
+        if item := self.currentItem():
+            self.editItem(item, NAME)
 
     def event(self, event: QEvent) -> bool:
         """Elsewhere F2 renames the animation."""

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from core.base.geometry import Point, Size
 from core.base.limits import MAX_SIDE
 from core.model.grid import Grid
-from widgets.kit.controls import NumberBox, label
+from widgets.kit.controls import NumberBox, label, one_shot
 
 _TYPING_PAUSE_MS = 120  # so that 128 is not first cut as 1 and as 12
 _PAIRS = (
@@ -27,7 +27,7 @@ class GridForm(QWidget):
         self._grid, self._sheet = Grid(Size(1, 1)), Size(1, 1)
         self._boxes: list[NumberBox] = []
         self._typed_in: NumberBox | None = None
-        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._pause = one_shot(self, _TYPING_PAUSE_MS)
         self._pause.timeout.connect(lambda: self.edited.emit(self._grid))
         layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QPushButton, QSlider, QVBoxLayout, QWidget
 
@@ -13,7 +13,7 @@ from core.model.document import Document
 from core.model.grid import Grid, Shape
 from widgets.hub.editor import Editor
 from widgets.hub.tasks import Task
-from widgets.kit.controls import NumberBox, Segments, label, named, row
+from widgets.kit.controls import NumberBox, Segments, label, named, one_shot, row
 from widgets.slicing.cards import CARD_COUNT, CUT_COLOUR, Cards
 from widgets.slicing.cutter import Cutter
 from widgets.slicing.grid_form import GridForm
@@ -46,7 +46,7 @@ class CutSection(QWidget):
         self._offer_stale = True
         self._task: Task | None = None
         self._pointed: Suggestion | None = None
-        self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
+        self._quiet = one_shot(self, _QUIET_MS)
         self._cards = Cards()
         self._find = named(QPushButton("Show the likeliest cuts"), "Show the likeliest cuts", "Look at this sheet")
         self._ways = Segments("Cut as", _WAYS)

@@ -39,7 +39,7 @@ class StageInput(QObject):
         self._canvas.setMouseTracking(True)
         self._canvas.installEventFilter(self)
         self._canvas.focus_changed.connect(self._let_go_of_keys)
-        director.changed.connect(lambda: director.shown or self._canvas.unsetCursor())
+        director.changed.connect(lambda: None if director.shown else self._canvas.unsetCursor())
         director.editor.interrupted.connect(self._end_drag)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
