@@ -1,6 +1,7 @@
 """Commands that make a sheet, or change its size."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -67,12 +68,21 @@ def grow_to_hold(document: Document, rect: Rect) -> Document:
 
 def scale_up(document: Document, factor: int) -> Document:
     check_size(document.sheet.size.w * factor, document.sheet.size.h * factor)
-    return _scaled(document, factor, 1, lambda plane: enlarged(plane.read(), factor))
+    return _scaled(document, factor, 1, partial(_enlarged_in_bands, factor=factor))
 
 
 def scale_down(document: Document, factor: int) -> Document:
     """Keeps the top-left pixel of each block, which undoes an enlargement exactly."""
     return _scaled(document, 1, factor, lambda plane: plane.read(step=factor).copy())
+
+
+def _enlarged_in_bands(plane: Plane, factor: int) -> Pixels:
+    """numpy holds the interpreter's lock while it repeats, so all at once would stall the window."""
+    width, height = plane.size
+    pixels = np.empty((height * factor, width * factor, *((4,) if plane.is_rgba else ())), np.uint8)
+    for band in bands(plane.rect, 2**18):
+        pixels[band.y * factor : band.bottom * factor] = enlarged(plane.read(band), factor)
+    return pixels
 
 
 def _scaled(document: Document, up: int, down: int, resample: Callable[[Plane], Pixels]) -> Document:

@@ -94,6 +94,7 @@ def style_application() -> None:
     """Widgets are built faster before this than after it."""
     application = QApplication.instance()
     assert isinstance(application, QApplication)
+    application.setStyleSheet("")  # twice as fast as replacing one sheet by another
     application.setPalette(_palette(_current))
     QDir.setSearchPaths("icons", [str(resources.FOLDER / "icons")])
     application.setStyleSheet(Template((resources.FOLDER / "theme.qss").read_text()).substitute(asdict(_current)))
