@@ -93,7 +93,8 @@ class Window(QMainWindow):
     def reset_layout(self) -> None:
         panels = [self.panels[name] for name in _PANELS if name in self.panels]
         for dock in (self.preview_dock, self.timeline_dock, *panels):
-            dock.setFloating(False)
+            if dock.isFloating():
+                dock.setFloating(False)
             self.addDockWidget(self._home_of(dock), dock)
             dock.show()
         for panel in panels[1:]:

@@ -28,7 +28,7 @@ class Scale:
     def readable(cls, timing: Timing, width: int) -> "Scale":
         """All of the animation, unless its steps would then be too narrow to read, or absurdly wide."""
         lengths = np.diff(timing.seconds)
-        typical = float(np.median(lengths))
+        typical = float(np.sort(lengths)[(len(lengths) - 1) // 2])  # np.median's first call imports numpy.ma
         widest = max(_WIDEST_FITTED / typical, _NARROWEST_FITTED / float(lengths.min()))  # a blink after a long hold
         zoom = max(cls.showing_all(timing, width).zoom, _NARROWEST_FITTED / typical / 1.5)
         return cls(min(zoom, widest, _MOST_ZOOM))
