@@ -8,6 +8,7 @@ from fractions import Fraction
 from core.base.geometry import Size
 from core.base.pixels import Words
 from core.compositor.back_buffer import BackBuffer
+from core.model.stage import State
 from core.preview.scene import Picture, Snapshot
 from core.preview.transport import Transport
 from core.stage.overlaps import OverlapFinder
@@ -69,6 +70,7 @@ class StageScene:
             tuple(run.world.state_of(index) for index in stage.players if len(run.world.bodies)),
             self._finder.find(run.world, moment.line_up) if view.overlaps else None,
             buffer.redrawn if view.dirty_regions else None,
+            bool(run.world.repertoire.casting.states[State.ATTACK]),
         )
         fit = min(snapshot.viewport.w / stage.size.w, snapshot.viewport.h / stage.size.h)
         return Picture(

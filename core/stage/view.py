@@ -54,3 +54,4 @@ class StageDetails:
     players: tuple[State | None, ...]  # None for one that has died
     overlaps: Overlaps | None
     redrawn: Bits | None  # a flag for each cell
+    can_attack: bool

@@ -66,7 +66,7 @@ class StageMarks:
             return "Click the stage to steer"
         if not any(details.players):
             return "R restarts"
-        return "Arrows or a click: walk   A: attack   D: die"
+        return f"Arrows or a click: walk   {'A: attack   ' * details.can_attack}D: die"
 
     def _paint(self, painter: QPainter, picture: Picture, transform: QTransform) -> None:
         if not isinstance(details := picture.details, StageDetails):
