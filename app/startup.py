@@ -17,7 +17,7 @@ from app.window import Window
 from core.opening.documents import OpenOptions
 from widgets.kit.theme import THEMES, choose_theme, style_application
 
-_SWITCH_INTERVAL = 0.001  # seconds; Python's 5 ms would let a busy thread make the game loop late
+_SWITCH_INTERVAL = 0.0002  # seconds; behind a busy thread, a repaint waits this long about a hundred times
 _COLLECT_MS = 500
 
 

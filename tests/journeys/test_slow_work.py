@@ -1,8 +1,10 @@
 """What the artist does while slow work is under way, or before ending their typing, never costs them work."""
 
+import itertools
 import threading
 from contextlib import contextmanager
 from fractions import Fraction
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -15,6 +17,7 @@ from core.base.region import Region
 from core.commands.jobs import put_job
 from core.formats import loom
 from core.model.export_job import ExportJob
+from tests.journeys.artist import pixels_of
 
 
 def write_sheet(path, side):
@@ -133,3 +136,15 @@ def test_quitting_finishes_an_export(artist, tmp_path):
     with held_up(artist, "exporting", seconds=0.3):
         artist.keys("Ctrl+Shift+X", "Ctrl+Q")
     assert (tmp_path / "out.gif").exists()
+
+
+def test_a_sheet_seen_from_far_away_is_redrawn_whole_however_little_time_each_repaint_has(large, monkeypatch):
+    large.viewer.set_viewport(large.viewer.viewport.zoomed(1 / 4, large.viewer.centre))
+    large.viewer.shows_frames = False
+    before = pixels_of(large.viewer)
+    clock = itertools.count(step=0.01)
+    monkeypatch.setattr("widgets.viewer.sheet_tiles.time", SimpleNamespace(perf_counter=lambda: next(clock)))
+    large.menu("layer.show")
+    large.wait(lambda: pixels_of(large.viewer).max() < before.max())
+    large.keys("Ctrl+Z")
+    large.wait(lambda: np.array_equal(pixels_of(large.viewer), before))

@@ -1,5 +1,6 @@
 """The sheet as cached image tiles. Only those on screen are made, so cost follows the window, not the sheet."""
 
+import time
 from enum import StrEnum
 from itertools import product
 
@@ -17,6 +18,8 @@ from widgets.viewer.viewport import Viewport
 
 _SIDE = 128
 _MAX_TILES = 640
+_SLOW_FROM_STEP = 4  # zoomed out this far, a tile gathers its pixels from all over memory
+_PATIENCE = 0.015  # seconds that one repaint spends on such tiles
 
 
 class View(StrEnum):
@@ -29,28 +32,41 @@ class View(StrEnum):
 class SheetTiles:
     def __init__(self) -> None:
         self._tiles: dict[tuple[Rect, int], QImage] = {}
+        self._stale: set[tuple[Rect, int]] = set()
         self._look: object = None
 
     def forget(self, change: Change) -> None:
         if change.regions:
-            self._tiles = {key: tile for key, tile in self._tiles.items() if not change.touches(key[0])}
+            self._stale.update(key for key in self._tiles if change.touches(key[0]))
 
-    def paint(self, painter: QPainter, document: Document, view: View, viewport: Viewport, visible: Rect) -> None:
+    def paint(self, painter: QPainter, document: Document, view: View, viewport: Viewport, visible: Rect) -> bool:
+        """False if some tiles were left as they were for lack of time, and another repaint is needed."""
         if self._look != (look := (view, document.stage.blit.convention)):
             self._look, self._tiles = look, {}
+            self._stale.clear()
         step = max(1, round(1 / viewport.zoom))
         span, sheet = _SIDE * step, document.sheet.rect
         visible = visible.intersection(sheet)
         if visible.empty:
-            return
+            return True
+        deadline, finished = time.perf_counter() + _PATIENCE, True
         tops = range(visible.y // span * span, visible.bottom, span)
         for y, x in product(tops, range(visible.x // span * span, visible.right, span)):
             area = Rect(x, y, span, span).intersection(sheet)
-            tile = self._tiles.pop((area, step), None) or image_of(_pixels(document, view, area, step))
-            self._tiles[area, step] = tile  # at the end, as the last used
-            painter.drawImage(viewport.rect(area), tile)
+            tile = self._tiles.pop(key := (area, step), None)
+            if tile is None or key in self._stale:
+                if step >= _SLOW_FROM_STEP and time.perf_counter() > deadline:
+                    finished = False
+                else:
+                    tile = image_of(_pixels(document, view, area, step))
+                    self._stale.discard(key)
+            if tile is not None:
+                self._tiles[key] = tile  # at the end, as the last used
+                painter.drawImage(viewport.rect(area), tile)
         for key in list(self._tiles)[:-_MAX_TILES]:
             del self._tiles[key]
+            self._stale.discard(key)
+        return finished
 
 
 def _pixels(document: Document, view: View, area: Rect, step: int) -> Pixels:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -120,7 +120,8 @@ class SheetViewer(QWidget):
             painter.setBrushOrigin(viewport.point(0, 0))
             painter.fillRect(viewport.rect(document.sheet.rect).intersected(QRectF(event.rect())), checker_brush())
             self._paint_layers(painter, self.underlays)
-            self._tiles.paint(painter, document, self.view, viewport, exposed)
+            if not self._tiles.paint(painter, document, self.view, viewport, exposed):
+                QTimer.singleShot(0, self, self.update)
             if self.shows_pixel_grid:
                 paint_pixel_grid(painter, viewport, exposed.intersection(document.sheet.rect))
             if self.shows_frames:
