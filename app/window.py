@@ -91,7 +91,9 @@ class Window(QMainWindow):
         return self.panels[name].bring_forward()
 
     def reset_layout(self) -> None:
-        panels = [self.panels[name] for name in _PANELS if name in self.panels]
+        panels = [self.panels[name] for name in _PANELS]
+        for panel in panels:
+            panel.blockSignals(True)  # each is in sight for a moment, which must not count as being chosen
         for dock in (self.preview_dock, self.timeline_dock, *panels):
             if dock.isFloating():
                 dock.setFloating(False)
@@ -100,6 +102,9 @@ class Window(QMainWindow):
         for panel in panels[1:]:
             self.tabifyDockWidget(panels[0], panel)
         panels[0].raise_()
+        for panel in panels:
+            panel.blockSignals(False)
+            panel.follow_visibility(panel is panels[0])
         self.resizeDocks([self.preview_dock], [_SIDE_WIDTH], Qt.Orientation.Horizontal)
         self.resizeDocks([self.preview_dock, panels[0]], [400, 600], Qt.Orientation.Vertical)
         self.resizeDocks([self.timeline_dock], [_TIMELINE_HEIGHT], Qt.Orientation.Vertical)

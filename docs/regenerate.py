@@ -49,7 +49,7 @@ def window_pictures(window):
         while time.monotonic() < started + cycles * length:
             settle(window, 0.04)
             shots.append((time.monotonic(), window.grab()))
-    colours = grab(window).quantize(255, Image.Quantize.MAXCOVERAGE)
+    colours = grab(window).quantize(255, Image.Quantize.MEDIANCUT, kmeans=2)
     frames = [
         Image.fromqpixmap(shot).convert("RGB").quantize(palette=colours, dither=Image.Dither.NONE) for _, shot in shots
     ]

@@ -100,3 +100,14 @@ def test_alt_and_a_letter_opens_each_menu(artist):
         artist.keys(keys)
         artist.wait(menu.isVisible)
         menu.close()
+
+
+def test_resetting_the_layout_brings_panels_back_and_starts_nothing(artist):
+    window, scene = artist.window, artist.window.preview.scene
+    artist.panel("History")
+    window.timeline_dock.close()
+    artist.menu("view.reset_layout")
+    artist.settle()
+    assert window.timeline_dock.isVisible()
+    assert window.sheet_panel.isVisible()
+    assert window.preview.scene is scene

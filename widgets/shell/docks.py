@@ -53,17 +53,17 @@ class PanelDock(Dock):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self._scroller)
         self._scroller.hide()
-        self.visibilityChanged.connect(self._follow_visibility)
+        self.visibilityChanged.connect(self.follow_visibility)
 
     def bring_forward(self) -> QWidget:
         self.show()
         self.raise_()
-        self._follow_visibility(True)
+        self.follow_visibility(True)
         content = self._scroller.widget()
         assert content is not None
         return content
 
-    def _follow_visibility(self, visible: bool) -> None:
+    def follow_visibility(self, visible: bool) -> None:
         if visible and self._scroller.widget() is None:
             self._scroller.setWidget(self._build())
         if not visible and (focused := QApplication.focusWidget()) and self.isAncestorOf(focused):
