@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 
 from app.documents import Documents
 from app.recovery import Origin, RecoveryFolder, origin_of, remove_copies, write_copy
@@ -19,6 +19,7 @@ from core.model.document import Document
 from widgets.hub.editor import Editor
 from widgets.hub.tab import Tab
 from widgets.hub.tasks import Task
+from widgets.kit.controls import one_shot
 
 _DELAY_MS = 2000  # from the first change that no copy holds
 
@@ -38,8 +39,7 @@ class Autosave(QObject):
         self._copies: dict[Tab, _Copy] = {}
         self._writing: list[Task] = []
         self._failing = False
-        self._timer = QTimer(self)
-        self._timer.setSingleShot(True)
+        self._timer = one_shot(self)
         self._timer.timeout.connect(self._save_unless_busy)
         editor.changed.connect(self._schedule)
         editor.tabs_changed.connect(self._drop_needless_copies)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from PySide6.QtCore import QFileSystemWatcher, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QFileSystemWatcher, QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
 from core.base.errors import Refusal
@@ -16,6 +16,7 @@ from core.model.source import Source
 from widgets.hub.editor import Editor
 from widgets.hub.tab import Tab
 from widgets.hub.tasks import Task
+from widgets.kit.controls import one_shot
 
 if TYPE_CHECKING:
     from core.link.stamps import Glance
@@ -157,8 +158,7 @@ class _Link(QObject):
         self._latest: object = None
         self._latest_since = 0.0
         self._task: Task | None = None
-        self._timer = QTimer(self)
-        self._timer.setSingleShot(True)
+        self._timer = one_shot(self)
         self._timer.timeout.connect(self._look)
         self._timer.start(0)
 

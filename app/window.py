@@ -167,9 +167,8 @@ class Window(QMainWindow):
         return centre
 
     def _build_menus(self) -> None:
-        used = {entry.menu.partition("/")[0] for entry in self.ui_actions.entries.values()} - {""}
-        for name in [*(name for name in _MENUS if name in used), *sorted(used - set(_MENUS))]:
-            self.menus[name] = self.menuBar().addMenu(_MENUS.get(name, name))
+        for name, title in _MENUS.items():
+            self.menus[name] = self.menuBar().addMenu(title)
             self.ui_actions.fill_menu(self.menus[name], name)
             self.menus[name].aboutToShow.connect(self.ui_actions.refresh)
 
@@ -180,7 +179,7 @@ class Window(QMainWindow):
         toolbar.setIconSize(ICON_SIZE)
         toolbar.toggleViewAction().setVisible(False)
         for group in _TOOLBAR:
-            for id in filter(self.ui_actions.entries.__contains__, group):
+            for id in group:
                 toolbar.addWidget(action_button(self.ui_actions[id], with_text=group is _TOOLBAR[-1]))
             toolbar.addSeparator()
         toolbar.addWidget(DocumentTabs(self.editor, self.documents.close))

@@ -3,7 +3,6 @@
 from functools import partial
 
 from app.window import Window
-from core.commands.values import delete_frames
 from widgets.shell.history_panel import HistoryPanel
 
 _ROUTED = {
@@ -42,13 +41,7 @@ def install(window: Window) -> None:
         run, contexts = partial(actions.run_routed, f"edit.{name}"), ("steps",) if icon else ()
         add(f"edit.{name}", text, run, group=group, keys=keys, icon=icon, contexts=contexts)
 
-    def delete_selected_frames() -> bool:
-        if window.viewer.tool.id != "select":  # with a brush in hand, Delete is not about frames
-            return False
-        return editor.apply("Delete frames", lambda document: delete_frames(document, editor.selection.frames))
-
     route = partial(actions.route, area=window.viewer, last=True)
     route("edit.select_all", handle=lambda: editor.select(frames=tuple(editor.document.frames)))
     route("edit.deselect", handle=lambda: editor.select(frames=()))
-    route("edit.delete", handle=delete_selected_frames)
     window.add_panel("History", lambda: HistoryPanel(editor))

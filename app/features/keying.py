@@ -4,6 +4,7 @@ from functools import partial
 
 from app.window import Window
 from widgets.keying.eyedropper import KeyEyedropper
+from widgets.keying.mask_file import use_mask_file
 from widgets.keying.section import KeySection
 from widgets.kit.file_dialogs import ask_to_open, image_filters
 
@@ -25,10 +26,8 @@ def install(window: Window) -> None:
         editor.apply_slowly("Key from the corner", partial(rekey, key=key, file_name=editor.tab.name))
 
     def load_mask() -> None:
-        from core.opening.mask_files import with_mask_file
-
         for path in ask_to_open(window, "Load a mask", image_filters()):
-            editor.apply_slowly("Load a mask", partial(with_mask_file, path=path, convention=None))
+            use_mask_file(editor, path)
 
     window.toolbox.add_tool(KeyEyedropper(editor))
     add("sheet.key_auto", "Automatic Key", automatic, tip="Find the background colour from the sheet's border")

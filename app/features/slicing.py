@@ -86,3 +86,4 @@ def _add_frame_actions(window: Window, tool: SliceTool) -> None:
     add("frame.remove", "Delete Frame Outline", remove, icon="vector-square-remove", tip="The pixels stay on the sheet")
     add("frame.renumber", "Renumber in Reading Order", renumber, contexts=(), enabled=lambda: editor.document.frames)
     actions.route("edit.delete", window.viewer, lambda: window.viewer.tool is tool and remove())
+    actions.route("edit.delete", window.viewer, lambda: window.viewer.tool.id == "select" and remove(), last=True)

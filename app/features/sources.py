@@ -19,6 +19,7 @@ from core.model.transparency import Key
 from core.opening.documents import OpenOptions, made_ready
 from widgets.hub.editor import ALWAYS_SLOW
 from widgets.hub.tab import Tab
+from widgets.keying.mask_file import use_mask_file
 from widgets.kit.file_dialogs import ask_for_folder, ask_to_open, readable_filters
 from widgets.kit.pictures import pixels_of
 
@@ -156,12 +157,10 @@ def _look_beside(window: Window, tab: Tab, imported: Imported) -> None:
             text = f"These {len(found.sheets):,} pictures were opened as frames, but they look like sheets."
             tell(text, "Open Separately", partial(open_instead, *([path] for path in found.sheets)))
         if found.mask:
-            tell(f"{found.mask.name} lies beside this picture.", "Use as Mask", partial(_use_mask, window, found.mask))
+            tell(
+                f"{found.mask.name} lies beside this picture.",
+                "Use as Mask",
+                partial(use_mask_file, window.editor, found.mask),
+            )
 
     window.editor.tasks.run("", work, offer)
-
-
-def _use_mask(window: Window, mask: Path) -> None:
-    from core.opening.mask_files import with_mask_file
-
-    window.editor.apply_slowly("Load a mask", partial(with_mask_file, path=mask, convention=None))

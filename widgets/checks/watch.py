@@ -4,13 +4,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from core.base.progress import Progress
 from core.checks.finding import Finding, Flaw
 from core.model.document import Document
 from widgets.hub.editor import QUICK_PIXELS, Editor
 from widgets.hub.tasks import Task
+from widgets.kit.controls import one_shot
 
 if TYPE_CHECKING:
     from core.checks.report import Report
@@ -39,9 +40,7 @@ class Watch(QObject):
         self._editor = editor
         self._active = self._everything = False
         self._task: Task | None = None
-        self._timer = QTimer(self)
-        self._timer.setSingleShot(True)
-        self._timer.setInterval(_QUIET_MS)
+        self._timer = one_shot(self, _QUIET_MS)
         self._timer.timeout.connect(self.check)
         editor.changed.connect(self._follow_change)
         editor.switched.connect(self._follow_tab)

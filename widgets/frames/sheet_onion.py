@@ -3,7 +3,7 @@
 import math
 from functools import partial
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QPainter
 
 from core.model.animation import Animation, Frame, Step
@@ -11,6 +11,7 @@ from core.model.change import Change, Kind
 from core.preview.onion import Onion, ghost_on_sheet, hides_ghosts
 from widgets.hub.editor import Editor
 from widgets.hub.playback import Playback
+from widgets.kit.controls import one_shot
 from widgets.kit.pictures import image_of
 from widgets.viewer.sheet_tiles import View
 from widgets.viewer.viewer import SheetViewer
@@ -26,8 +27,7 @@ class SheetOnion(QObject):
         self._editor, self._playback, self._viewer = editor, playback, viewer
         self._shown: Onion | None = None
         self._places: tuple[tuple[Step, ...], dict[int, int]] = (), {}
-        self._catch_up = QTimer(self)
-        self._catch_up.setSingleShot(True)
+        self._catch_up = one_shot(self)
         self._catch_up.timeout.connect(viewer.update)
         viewer.underlays.append(partial(self._paint, False))
         viewer.overlays.insert(0, partial(self._paint, True))

@@ -169,7 +169,7 @@ def ask_colour(parent: QWidget, title: str, initial: Rgb) -> Rgb | None:
     return (colour.red(), colour.green(), colour.blue()) if colour.isValid() else None
 
 
-def one_shot(parent: QObject, milliseconds: int) -> QTimer:
+def one_shot(parent: QObject, milliseconds: int = 0) -> QTimer:
     timer = QTimer(parent)
     timer.setSingleShot(True)
     timer.setInterval(milliseconds)

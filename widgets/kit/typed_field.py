@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
 from core.base.errors import Refusal
 from widgets.hub.editor import Command, Editor
-from widgets.kit.controls import label, named
+from widgets.kit.controls import label, named, one_shot
 from widgets.kit.theme import theme
 
 _LINGER_MS = 4000  # of a refusal, once the artist has moved on
@@ -36,8 +36,7 @@ class TypedField(QLineEdit):
         self.refusal = ""
         self._shown = ""
         self._bubble: QLabel | None = None
-        self._linger = QTimer(self)
-        self._linger.setSingleShot(True)
+        self._linger = one_shot(self)
         self._linger.timeout.connect(self._forget_refusal)
         self.textEdited.connect(self._forget_refusal)
 

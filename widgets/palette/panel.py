@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
@@ -17,7 +17,7 @@ from core.model.document import Document
 from core.tools.scope import Scope
 from widgets.hub.actions import Actions
 from widgets.hub.tasks import Task
-from widgets.kit.controls import action_button, icon_button, label, row
+from widgets.kit.controls import action_button, icon_button, label, one_shot, row
 from widgets.painting.easel import Easel
 from widgets.palette.colour_picker import ColourPicker
 from widgets.palette.recolouring import Recolouring
@@ -34,8 +34,7 @@ class PalettePanel(QWidget):
         self._easel, self._editor, self._actions = easel, easel.editor, actions
         self._recolouring = Recolouring(self._editor)
         self._counting: Task | None = None
-        self._timer = QTimer(self)
-        self._timer.setSingleShot(True)
+        self._timer = one_shot(self)
         self._live = icon_button("palette-swatch-outline", "Recolour")
         self._live.setText("Recolour")
         self._live.setToolTip("Changing the colour changes it everywhere on the sheet, until you make another edit")

@@ -2,11 +2,12 @@
 
 from statistics import median
 
-from PySide6.QtCore import QObject, QPoint, QRect, QRectF, QSize, Qt, QTimer
+from PySide6.QtCore import QObject, QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
 from core.preview.scene import Picture
 from core.stage.view import StageDetails
+from widgets.kit.controls import one_shot
 from widgets.preview.loop import KEPT_TIMES
 from widgets.stage.director import Director
 from widgets.stage.marks import PLATE, PLATE_TEXT
@@ -25,8 +26,7 @@ class Meter(QObject):
         self._director, self._loop = director, director.preview.loop
         self._image = QImage()
         self._restarts, self._dropped_before = -1, 0
-        self._timer = QTimer(self)
-        self._timer.setSingleShot(True)  # no pictures, no work
+        self._timer = one_shot(self)  # no pictures, no work
         self._timer.timeout.connect(self._redraw)
         director.preview.presented.connect(self._schedule)
         director.canvas.overlays.append(self._paint)

@@ -4,13 +4,14 @@ import math
 from dataclasses import dataclass, field
 
 import numpy as np
-from PySide6.QtCore import QObject, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QImage, QPainter
 
 from core.base.geometry import ORIGIN, Rect
 from core.base.pixels import ink_bounds
 from core.model.animation import Frame, Step
 from widgets.hub.thumbnails import Thumbnails
+from widgets.kit.controls import one_shot
 from widgets.kit.pictures import qrect
 
 _SAMPLED = 16  # steps that are looked at to learn how large the figure is
@@ -39,8 +40,7 @@ class Poses(QObject):
 
     def __init__(self, thumbnails: Thumbnails) -> None:
         super().__init__(thumbnails)
-        self._catch_up = QTimer(self)
-        self._catch_up.setSingleShot(True)
+        self._catch_up = one_shot(self)
         self._catch_up.timeout.connect(self.changed)
         thumbnails.changed.connect(self._follow_thumbnails)
         self._thumbnails = thumbnails
