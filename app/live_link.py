@@ -15,7 +15,7 @@ from core.model.document import Document
 from core.model.source import Source
 from widgets.hub.editor import Editor
 from widgets.hub.tab import Tab
-from widgets.hub.tasks import Task
+from widgets.hub.tasks import Newest
 from widgets.kit.controls import one_shot
 
 if TYPE_CHECKING:
@@ -157,7 +157,7 @@ class _Link(QObject):
         self._handled: object = None  # the stamps of the version that has been dealt with
         self._latest: object = None
         self._latest_since = 0.0
-        self._task: Task | None = None
+        self._reading = Newest()
         self._timer = one_shot(self)
         self._timer.timeout.connect(self._look)
         self._timer.start(0)
@@ -169,15 +169,14 @@ class _Link(QObject):
 
     def stop(self) -> None:
         self._timer.stop()
-        if self._task:
-            self._task.cancel()
+        self._reading.cancel()
         self.deleteLater()
 
     def _run(self, label: str, work: Callable[[Progress], Any], done: Callable[[Any], object]) -> None:
-        self._task = self._editor.tasks.run(label, work, done, lane="live link")
+        self._reading.take(self._editor.tasks.run(label, work, done, lane="live link"))
 
     def _look(self) -> None:
-        if self._task in self._editor.tasks.running:
+        if self._reading.task in self._editor.tasks.running:
             self.look_soon()
         elif source := self._tab.document.source:
             self._run("", lambda _: _glance(source), self._glanced)

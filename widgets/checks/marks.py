@@ -10,7 +10,7 @@ from core.checks.finding import Finding, Flaw
 from widgets.checks.watch import LANE, Listing
 from widgets.hub.editor import Editor
 from widgets.hub.playback import Playback
-from widgets.hub.tasks import Task
+from widgets.hub.tasks import Newest
 from widgets.kit.theme import THEMES, theme
 from widgets.viewer.frame_marks import outline_pen
 from widgets.viewer.sheet_tiles import View
@@ -32,20 +32,20 @@ class Marks:
         self._listing: Listing | None = None
         self._finding: Finding | None = None
         self._lines: list[QLineF] = []  # on the sheet
-        self._task: Task | None = None
+        self._tracing = Newest()
         self._unmasked = False  # the view was changed to show what the mask hides
         viewer.overlays.append(self._paint)
 
     def show(self, listing: Listing | None, finding: Finding | None) -> None:
         if listing is self._listing and finding is self._finding:
             return
-        if self._task:
-            self._task.cancel()
-        self._listing, self._finding, self._lines, self._task = listing, finding, [], None
+        self._tracing.cancel()
+        self._listing, self._finding, self._lines = listing, finding, []
         if listing and finding and finding.finder:
-            self._task = self._editor.tasks.run(
+            task = self._editor.tasks.run(
                 "", lambda progress: _border(listing.report.pixels_of(finding, progress)), self._trace, lane=LANE
             )
+            self._tracing.take(task)
         if self._unmasked and not (finding and _is_under_the_mask(finding)):
             self._unmasked = False
             if self._viewer.view is View.PIXELS:

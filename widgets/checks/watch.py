@@ -10,7 +10,7 @@ from core.base.progress import Progress
 from core.checks.finding import Finding, Flaw
 from core.model.document import Document
 from widgets.hub.editor import QUICK_PIXELS, Editor
-from widgets.hub.tasks import Task
+from widgets.hub.tasks import Newest
 from widgets.kit.controls import one_shot
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class Watch(QObject):
         self.listing: Listing | None = None  # of the current tab, though perhaps of an earlier state of it
         self._editor = editor
         self._active = self._everything = False
-        self._task: Task | None = None
+        self._checking = Newest()
         self._timer = one_shot(self, _QUIET_MS)
         self._timer.timeout.connect(self.check)
         editor.changed.connect(self._follow_change)
@@ -52,7 +52,7 @@ class Watch(QObject):
 
     @property
     def busy(self) -> bool:
-        return self._task is not None or self._timer.isActive()
+        return self._checking.task is not None or self._timer.isActive()
 
     def set_active(self, active: bool) -> None:
         self._active = active
@@ -73,22 +73,21 @@ class Watch(QObject):
         document, everything = self._editor.document, self._everything
         earlier = self.listing.report if self.listing else None
         slow = earlier is None and document.sheet.size.w * document.sheet.size.h > QUICK_PIXELS
-        self._task = self._editor.tasks.run(
+        task = self._editor.tasks.run(
             "Checking" if slow else "",
             lambda progress: _listed(document, earlier, everything, progress),
             self._done,
             lane=LANE,
         )
+        self._checking.take(task)
         self.changed.emit()
 
     def _stop(self) -> None:
         self._timer.stop()
-        if self._task:
-            self._task.cancel()
-            self._task = None
+        self._checking.cancel()
 
     def _done(self, listing: Listing) -> None:
-        self.listing, self._task = listing, None
+        self.listing, self._checking.task = listing, None
         self.changed.emit()
 
     def _follow_change(self) -> None:
@@ -102,8 +101,9 @@ class Watch(QObject):
         self.changed.emit()
 
     def _follow_tasks(self) -> None:
-        if self._task and self._task not in self._editor.tasks.running:  # cancelled from the status bar, or failed
-            self._task = None
+        task = self._checking.task
+        if task and task not in self._editor.tasks.running:  # cancelled from the status bar, or failed
+            self._checking.task = None
             self.changed.emit()
 
 

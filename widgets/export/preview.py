@@ -17,7 +17,7 @@ from core.model.export_job import ExportJob
 from widgets.export.texts import size_text
 from widgets.export.view import OutputView, ShownPane
 from widgets.hub.editor import Editor
-from widgets.hub.tasks import Task
+from widgets.hub.tasks import Newest
 from widgets.kit.controls import label, named, row
 from widgets.kit.pictures import image_of
 
@@ -42,7 +42,7 @@ class OutputPreview(QWidget):
         self._editor = editor
         self._job: ExportJob | None = None
         self._document, self._output = editor.document, Output({})
-        self._task: Task | None = None
+        self._making = Newest()
         self._remaking = False  # `_output` is not yet that of `_job`
         self.problem = ""
         self._files = named(QComboBox(), "File shown", "Which of the export's files to look at")
@@ -72,7 +72,7 @@ class OutputPreview(QWidget):
 
     @property
     def working(self) -> bool:
-        return self._start.isActive() or self._task is not None
+        return self._start.isActive() or self._making.task is not None
 
     def show_job(self, job: ExportJob) -> None:
         self.stop()
@@ -90,9 +90,7 @@ class OutputPreview(QWidget):
     def stop(self) -> None:
         self._start.stop()
         self._busy.stop()
-        if self._task:
-            self._task.cancel()
-            self._task = None
+        self._making.cancel()
 
     def _make(self) -> None:
         job, tab, document = self._job, self._editor.tab, self._editor.document
@@ -142,11 +140,11 @@ class OutputPreview(QWidget):
 
     def _run(self, work: Callable[[Progress], Result], done: Callable[[Result], None]) -> None:
         self.stop()
-        self._task = self._editor.tasks.run("", work, done, refused=self.show_problem, lane="export preview")
+        self._making.take(self._editor.tasks.run("", work, done, refused=self.show_problem, lane="export preview"))
         self._busy.start(_BUSY_MS)
 
     def _show_progress(self) -> None:
-        share = self._task and self._task.progress.fraction
+        share = self._making.task and self._making.task.progress.fraction
         self._total.setText(f"Working… {share:.0%}" if share else "Working…")
 
     def _show(self, shown: _Shown) -> None:

@@ -27,6 +27,21 @@ class Task:
         self.progress.cancelled = not self.must_finish
 
 
+class Newest:
+    """Holds the latest of a series of tasks, each of which makes the one before it pointless."""
+
+    def __init__(self) -> None:
+        self.task: Task | None = None
+
+    def take(self, task: Task | None) -> None:
+        if self.task:
+            self.task.cancel()
+        self.task = task
+
+    def cancel(self) -> None:
+        self.take(None)
+
+
 class Tasks(QObject):
     changed = Signal()  # a task began or ended
     refused = Signal(object)  # a Refusal from a task that has no handler of its own

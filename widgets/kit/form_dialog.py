@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
 
 from core.base.errors import Refusal
 from core.base.wording import capitalised
-from widgets.hub.tasks import Result, Task, Tasks
+from widgets.hub.tasks import Newest, Result, Tasks
 from widgets.kit.controls import form, label
 
 
@@ -37,8 +37,8 @@ class FormDialog(QDialog):
             self.column.addWidget(widget)
         self._problem.hide()
         self.setMinimumWidth(380)
-        self._task: Task | None = None
-        self.finished.connect(self._forget_task)
+        self._finding = Newest()
+        self.finished.connect(lambda: self._finding.cancel())
 
     def outcome(self) -> str:
         """What confirming would do. A Refusal says why it cannot be done."""
@@ -52,14 +52,14 @@ class FormDialog(QDialog):
 
     def say_later(self, tasks: Tasks, work: Callable[[], Result], describe: Callable[[Result], str]) -> None:
         """`refresh` for an outcome that is slow to find. Only the latest is shown."""
-        self._forget_task()
-        self._task = tasks.run(
+        task = tasks.run(
             "",
             lambda _: work(),
             lambda result: self.say(describe(result)),
             refused=lambda refusal: self.say(str(refusal), problem=True),
             lane="dialog",
         )
+        self._finding.take(task)
 
     def say(self, text: str, problem: bool = False) -> None:
         self._confirm.setEnabled(not problem)
@@ -72,7 +72,3 @@ class FormDialog(QDialog):
         """Returns at once; `accepted` follows if the artist confirms."""
         self.refresh()
         self.open()
-
-    def _forget_task(self) -> None:
-        if self._task:
-            self._task.cancel()

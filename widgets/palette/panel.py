@@ -16,7 +16,7 @@ from core.model.change import Change, Kind
 from core.model.document import Document
 from core.tools.scope import Scope
 from widgets.hub.actions import Actions
-from widgets.hub.tasks import Task
+from widgets.hub.tasks import Newest
 from widgets.kit.controls import action_button, icon_button, label, one_shot, row
 from widgets.painting.easel import Easel
 from widgets.palette.colour_picker import ColourPicker
@@ -33,7 +33,7 @@ class PalettePanel(QWidget):
         super().__init__()
         self._easel, self._editor, self._actions = easel, easel.editor, actions
         self._recolouring = Recolouring(self._editor)
-        self._counting: Task | None = None
+        self._counting = Newest()
         self._timer = one_shot(self)
         self._live = icon_button("palette-swatch-outline", "Recolour")
         self._live.setText("Recolour")
@@ -104,7 +104,7 @@ class PalettePanel(QWidget):
     def _follow_change(self, change: Change) -> None:
         if self._recolouring.overtaken:  # or the next colour that is mixed for a brush would repaint the sheet
             self._live.setChecked(False)
-        if Kind.PIXELS in change.kinds and self._counting:
+        if Kind.PIXELS in change.kinds:
             self._counting.cancel()
         if self.isVisible():
             if change.kinds & (Kind.PALETTE | Kind.SWATCHES | Kind.TRANSPARENCY):
@@ -132,7 +132,7 @@ class PalettePanel(QWidget):
     def _count(self) -> None:
         document = self._editor.document
         self._show_inks()
-        self._counting = self._editor.tasks.run("", partial(_in_use, document), self._show_used, lane="colours")
+        self._counting.take(self._editor.tasks.run("", partial(_in_use, document), self._show_used, lane="colours"))
 
     def _show_used(self, found: tuple[int, list[Rgba]]) -> None:
         count, colours = found

@@ -10,7 +10,7 @@ from core.commands.palette import recolour
 from core.model.document import Document
 from core.tools.scope import Scope
 from widgets.hub.editor import Editor
-from widgets.hub.tasks import Task
+from widgets.hub.tasks import Newest
 
 
 @dataclass(eq=False)
@@ -27,7 +27,7 @@ class Recolouring:
     def __init__(self, editor: Editor) -> None:
         self._editor = editor
         self._trial: _Trial | None = None
-        self._task: Task | None = None
+        self._working = Newest()
 
     @property
     def overtaken(self) -> bool:
@@ -39,8 +39,7 @@ class Recolouring:
         editor, tab, trial = self._editor, self._editor.tab, self._trial
         if trial is None or self.overtaken or trial.latest != ink:
             trial = self._trial = _Trial(editor.document, self._in_sheet(ink), editor.document, ink)
-        elif self._task:
-            self._task.cancel()
+            self._working = Newest()  # the last trial's colour is still wanted
         trial.latest = Ink(colour, trial.old.entry)
 
         def work(document: Document, progress: Progress) -> Document:
@@ -52,7 +51,7 @@ class Recolouring:
             trial.shown = after
             editor.apply("Recolour", lambda _: after, trial, tab)
 
-        self._task = editor.work_out("Recolour", work, done, None if trial.old.entry is None else 0)
+        self._working.take(editor.work_out("Recolour", work, done, None if trial.old.entry is None else 0))
         return trial.latest
 
     def _in_sheet(self, ink: Ink) -> Ink:

@@ -13,7 +13,7 @@ from core.model.document import Document
 from core.model.grid import Grid, Shape
 from widgets.hub.editor import Command, Editor
 from widgets.hub.tab import Tab
-from widgets.hub.tasks import Task
+from widgets.hub.tasks import Newest
 
 _PIXELS_A_FRAME = 1024  # making a frame takes about as long as looking at so many pixels
 _FRAMES_COMPARED = 200
@@ -38,7 +38,7 @@ class Cutter(QObject):
         self._trials: WeakKeyDictionary[Tab, _Trial] = WeakKeyDictionary()
         self._distances: WeakKeyDictionary[Tab, int | None] = WeakKeyDictionary()
         self._grids: WeakKeyDictionary[Tab, Grid] = WeakKeyDictionary()
-        self._task: Task | None = None
+        self._cutting = Newest()
 
     @property
     def distance(self) -> int | None:
@@ -104,8 +104,6 @@ class Cutter(QObject):
             if tab is editor.tab:
                 editor.select(frames=(), steps=())
 
-        if self._task:
-            self._task.cancel()
         size = editor.document.sheet.size
         cost = (cost or size.w * size.h * _DETECTING) + len(editor.document.frames) * _PIXELS_A_FRAME
-        self._task = editor.work_out(label, work, done, cost)
+        self._cutting.take(editor.work_out(label, work, done, cost))

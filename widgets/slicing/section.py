@@ -12,7 +12,7 @@ from core.model.change import Change, Kind
 from core.model.document import Document
 from core.model.grid import Grid, Shape
 from widgets.hub.editor import Editor
-from widgets.hub.tasks import Task
+from widgets.hub.tasks import Newest
 from widgets.kit.controls import NumberBox, Segments, label, named, one_shot, row
 from widgets.slicing.cards import CARD_COUNT, CUT_COLOUR, Cards
 from widgets.slicing.cutter import Cutter
@@ -44,7 +44,7 @@ class CutSection(QWidget):
         super().__init__()
         self._editor, self._viewer, self._cutter = editor, viewer, cutter
         self._offer_stale = True
-        self._task: Task | None = None
+        self._looking = Newest()
         self._pointed: Suggestion | None = None
         self._quiet = one_shot(self, _QUIET_MS)
         self._cards = Cards()
@@ -94,9 +94,8 @@ class CutSection(QWidget):
 
             return offer_of(document, name, CARD_COUNT) if wanted else None, stray_note(document)
 
-        self._stop_looking()
         title = "Finding cuts" if self._large else ""
-        self._task = self._editor.tasks.run(title, work, lambda found: self._show_found(*found), lane="cuts")
+        self._looking.take(self._editor.tasks.run(title, work, lambda found: self._show_found(*found), lane="cuts"))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._quiet.start()
@@ -114,10 +113,6 @@ class CutSection(QWidget):
         if not self._large:
             self.look_now()
 
-    def _stop_looking(self) -> None:
-        if self._task:
-            self._task.cancel()
-
     def _forget_offer(self) -> None:
         self._point_at(None)
         self._cards.setVisible(False)
@@ -125,7 +120,7 @@ class CutSection(QWidget):
 
     def _follow(self, change: Change) -> None:
         if change.kinds & (Kind.PIXELS | Kind.FRAMES):
-            self._stop_looking()
+            self._looking.cancel()
             if self.isVisible():
                 self._quiet.start()
         if Kind.PIXELS in change.kinds:
