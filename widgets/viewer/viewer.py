@@ -44,7 +44,7 @@ class SheetViewer(QWidget):
         self.underlays: list[Overlay] = []  # between the checkerboard and the pixels
         self.overlays: list[Overlay] = []  # over the frames' outlines, under the tool
         self._tiles = SheetTiles()
-        self._placed: WeakKeyDictionary[Tab, Viewport] = WeakKeyDictionary()  # the rest fit the window
+        self._placed: WeakKeyDictionary[Tab, Viewport | None] = WeakKeyDictionary()  # None fits the window
         self._playing_rect: Rect | None = None
         self._selected: frozenset[int] = frozenset()
         self.setAccessibleName("Sheet")
@@ -88,7 +88,7 @@ class SheetViewer(QWidget):
         if rect:
             self.set_viewport(self._fitting(rect))
         else:
-            self._placed.pop(self._editor.tab, None)
+            self._placed[self._editor.tab] = None
             self._place()
 
     def reveal(self, rect: Rect) -> None:
@@ -146,7 +146,11 @@ class SheetViewer(QWidget):
         return Viewport.fitting(rect, QSizeF(self.size()), self.devicePixelRatioF())
 
     def _place(self) -> None:
-        viewport = self._placed.get(self._editor.tab) or self._fitting(self.only or self._editor.document.sheet.rect)
+        tab, shown = self._editor.tab, self.only or self._editor.document.sheet.rect
+        if tab in self._placed:
+            viewport = self._placed[tab] or self._fitting(shown)
+        else:
+            viewport = Viewport.at_first_sight(shown, QSizeF(self.size()), self.devicePixelRatioF())
         self.viewport = replace(viewport, ratio=self.devicePixelRatioF())
         self.viewport_changed.emit()
         self.update()

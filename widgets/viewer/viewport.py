@@ -10,6 +10,7 @@ from core.base.geometry import Rect
 _SHRINKS = (256, 128, 64, 32, 24, 16, 12, 8, 6, 4, 3, 2)
 ZOOMS = (*(1 / n for n in _SHRINKS), 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32, 48, 64, 96, 128)
 _FIT_MARGIN = 12
+_SLIVER, _STRIP = 48, 128  # across, on screen: too thin to make out, and comfortable
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,16 @@ class Viewport:
         fit = min(room_x / rect.w, room_y / rect.h)
         zoom = min(int(fit), ZOOMS[-1]) if fit >= 1 else max(z for z in ZOOMS if z <= fit or z == ZOOMS[0])
         return cls(zoom, ratio=ratio).centred_on(rect, size)
+
+    @classmethod
+    def at_first_sight(cls, sheet: Rect, size: QSizeF, ratio: float) -> "Viewport":
+        """All of the sheet, or the start of a strip so long that all of it would be shrunk to a sliver."""
+        whole, across = cls.fitting(sheet, size, ratio), min(sheet.size)
+        if whole.zoom >= 1 or across * whole.scale >= _SLIVER:
+            return whole
+        zoom = max(z for z in ZOOMS if across * z <= _STRIP * ratio or z == whole.zoom)
+        middle, margin = cls(zoom, ratio=ratio).centred_on(sheet, size), round(_FIT_MARGIN * ratio)
+        return cls(zoom, max(middle.left, margin), max(middle.top, margin), ratio)
 
     @property
     def scale(self) -> float:
