@@ -17,7 +17,7 @@ from core.base.wording import capitalised
 from core.formats.imported import Imported
 from core.formats.registry import BY_NAME
 from core.opening.documents import OpenOptions, PixelChoice, open_document
-from core.opening.grouping import group_paths, name_of
+from core.opening.grouping import group_paths, masks_among, name_of
 from widgets.hub.editor import Editor
 from widgets.hub.tab import Tab
 from widgets.hub.tasks import Task
@@ -46,10 +46,16 @@ class Documents(QObject):
         self._saving: list[Task] = []
 
     def open(self, paths: Sequence[Path], options: OpenOptions | None = None) -> None:
-        """Each in a tab of its own, except that numbered images make one document."""
-        for group in group_paths([path.absolute() for path in paths]):
+        """Each in a tab of its own, except that numbered images make one document, as do a sprite and its mask."""
+        groups = group_paths([path.absolute() for path in paths])
+        masks = {} if options and (options.mask or options.key) else masks_among(groups)
+        for group in groups:
             already = next((tab for tab in self._editor.tabs if [tab.path] == list(group)), None)
-            if already and not options:
+            if group[0] in masks:
+                self._open_pair(group[0], masks[group[0]], options or OpenOptions())
+            elif group[0] in masks.values():
+                continue
+            elif already and not options:
                 self._editor.switch_to(already)
             else:
                 self._open_group(group, options or OpenOptions())
@@ -100,6 +106,19 @@ class Documents(QObject):
         from core.formats.loom import ProjectEncoder
 
         return self._encoders.setdefault(tab, ProjectEncoder())
+
+    def _open_pair(self, sprite: Path, mask: Path, options: OpenOptions) -> None:
+        def work(_: Progress) -> bool:
+            from core.opening.mask_files import is_mask_of
+
+            return is_mask_of(sprite, mask)
+
+        def done(is_mask: bool) -> None:
+            self._open_group([sprite], replace(options, mask=mask if is_mask else None))
+            if not is_mask:
+                self._open_group([mask], options)
+
+        self._editor.tasks.run(f"Opening {sprite.name}", work, done, lane="opening")
 
     def _open_group(self, paths: Sequence[Path], options: OpenOptions) -> None:
         path = paths[0]

@@ -10,10 +10,10 @@ def files_named(folder: Path, names: Iterable[str]) -> Iterator[Path]:
     """In the order of `names`; in any letter case, and however accents are composed."""
     present: dict[str, list[str]] = {}
     for entry in sorted(os.listdir(folder)):  # noqa: PTH208 (a Path for each is slow in a large folder)
-        present.setdefault(_folded(entry), []).append(entry)
-    paths = (folder / entry for name in names for entry in present.get(_folded(name), ()))
+        present.setdefault(folded(entry), []).append(entry)
+    paths = (folder / entry for name in names for entry in present.get(folded(name), ()))
     return (path for path in paths if path.is_file())
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from core.base.file_lookup import folded
 from core.formats.reading import family_of
 from core.formats.registry import PICTURE_SUFFIXES, Family
 from core.formats.tags import stem_and_number
 
+_MASK_ENDINGS = ("_mask", "-mask", " mask", ".mask", "mask", "_m", "_msk")
 _WIDEST_STRIDE = 3  # between the numbers of a series, on average; run_strip8 and run_strip24 are no series
 
 
@@ -26,6 +28,23 @@ def group_paths(paths: Sequence[Path]) -> list[list[Path]]:
         runs_on = members[-1][0] - members[0][0] <= _WIDEST_STRIDE * (len(members) - 1) or len(members) > 4
         groups += [files] if runs_on else [[path] for path in files]
     return groups
+
+
+def mask_names(sprite: Path) -> list[str]:
+    """What a picture's mask may be called: hero_mask.bmp and the like, for hero.bmp."""
+    return [sprite.stem + ending + suffix for ending in _MASK_ENDINGS for suffix in PICTURE_SUFFIXES]
+
+
+def masks_among(groups: Sequence[Sequence[Path]]) -> dict[Path, Path]:
+    """For each lone picture, another that is named as its mask."""
+    lone = [path for path, *more in groups if not more and path.suffix.lower() in PICTURE_SUFFIXES]
+    by_name = {(path.parent, folded(path.name)): path for path in lone}
+    masks: dict[Path, Path] = {}
+    for sprite in sorted(lone, key=lambda path: len(path.stem)):  # a mask has no mask of its own
+        named = (by_name.get((sprite.parent, folded(name))) for name in mask_names(sprite))
+        if sprite not in masks.values() and (mask := next(filter(None, named), None)):
+            masks[sprite] = mask
+    return masks
 
 
 def name_of(paths: Sequence[Path]) -> str:

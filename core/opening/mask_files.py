@@ -5,20 +5,19 @@ from pathlib import Path
 
 import numpy as np
 
-from core.base.errors import FileRefusal
+from core.base.errors import FileRefusal, Refusal
 from core.base.file_lookup import files_named
 from core.base.geometry import Size, bands
 from core.base.pixels import COLOUR_BITS, Bits, Pixels, Words, as_words
 from core.base.progress import Progress
 from core.compositor.cutout import SOLID_ALPHA, cut_out
 from core.formats import images
-from core.formats.registry import PICTURE_SUFFIXES
 from core.model.blit import Convention, Mode
 from core.model.document import Document
 from core.model.plane import Plane
 from core.model.transparency import Mask, OwnAlpha
+from core.opening.grouping import mask_names
 
-_MASK_ENDINGS = ("_mask", "-mask", " mask", ".mask", "mask", "_m", "_msk")
 _SAMPLE_SIDE = 512
 _NEARLY_ALL = 0.9
 _BORDER_WEIGHT = 3  # a border that is all one side's outvotes one of the other signs, but not two
@@ -39,11 +38,23 @@ def with_mask_file(document: Document, path: Path, convention: Convention | None
 
 
 def mask_beside(sprite: Path) -> Path | None:
-    """A picture named like hero_mask.bmp, for hero.bmp."""
-    names = (sprite.stem + ending + suffix for ending in _MASK_ENDINGS for suffix in PICTURE_SUFFIXES)
     with suppress(OSError):
-        return next(files_named(sprite.parent, names), None)
+        return next(files_named(sprite.parent, mask_names(sprite)), None)
     return None
+
+
+def is_mask_of(sprite: Path, path: Path) -> bool:
+    """Whether a picture is of the other's size, and all black and white. hero_m.png may be just the male hero."""
+    with suppress(Refusal):  # opening each by itself will say what is wrong
+        mask = images.read(path, Progress()).document
+        if mask.sheet.size == images.read(sprite, Progress()).document.sheet.size:
+            return all(_is_black_and_white(cut_out(mask, band).stored) for band in bands(mask.sheet.rect))
+    return False
+
+
+def _is_black_and_white(pixels: Pixels) -> bool:
+    colours = as_words(pixels) & COLOUR_BITS
+    return bool(((colours == 0) | (colours == COLOUR_BITS) | (pixels[..., 3] == 0)).all())
 
 
 def _recognised(sprite: Pixels, white: Bits, white_border: float) -> Convention:

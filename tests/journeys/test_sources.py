@@ -80,6 +80,27 @@ def test_a_mask_beside_its_sprite_is_offered(artist, tmp_path):
     np.testing.assert_array_equal(artist.document.transparency.plane.read(), figure(1)[..., 3])
 
 
+def test_a_sprite_dropped_with_its_mask_makes_one_document(artist, tmp_path):
+    mask = saved(figure(1)[..., 3] == 0, tmp_path / "HERO_MASK.BMP")
+    artist.drop(mask, saved(figure(1, (0, 0, 0, 255))[..., :3], tmp_path / "hero.bmp"))
+    assert [tab.name for tab in artist.editor.tabs] == ["hero"]
+    np.testing.assert_array_equal(artist.document.transparency.plane.read(), figure(1)[..., 3])
+
+
+def test_a_picture_that_is_only_named_like_a_mask_opens_by_itself(artist, tmp_path):
+    artist.drop(saved(figure(1), tmp_path / "hero.png"), saved(figure(2), tmp_path / "hero_m.png"))
+    assert [tab.name for tab in artist.editor.tabs] == ["hero", "hero_m"]
+    assert not any(isinstance(tab.document.transparency, Mask) for tab in artist.editor.tabs)
+
+
+def test_a_very_long_strip_opens_at_its_start_and_can_be_fitted(artist, tmp_path):
+    artist.drop(saved(np.hstack([figure(seed, size=16) for seed in range(200)]), tmp_path / "long.png"))
+    seen = artist.viewer.visible_rect
+    assert artist.viewer.viewport.zoom > 1 and seen.x <= 0 and seen.y <= 0 and seen.bottom >= 16
+    artist.keys("Ctrl+0")
+    assert artist.viewer.visible_rect.intersection(artist.document.sheet.rect) == artist.document.sheet.rect
+
+
 def test_the_clipboard_becomes_a_sheet(artist):
     QGuiApplication.clipboard().clear()
     artist.keys("Ctrl+Shift+V")
