@@ -14,7 +14,7 @@ from widgets.frames.sheet_onion import SheetOnion
 from widgets.frames.tools import BoxTool, PivotTool
 
 _ALIGNMENTS = {
-    Alignment.FEET: ("Feet", "Stand every frame on one spot of ground: for walks and idles"),
+    Alignment.FEET: ("Feet", "Put stray frames back on their spot of ground; strides and jumps stay as drawn"),
     Alignment.MASS: ("Mass", "Keep the middle of the ink still: for things that fly, spin or burst"),
     Alignment.OVERLAP: ("Overlap", "Lay each frame where it best covers the one before: for a body with moving parts"),
 }

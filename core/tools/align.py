@@ -1,6 +1,6 @@
 """Finds the pivots that keep a figure steady from frame to frame."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from statistics import median_low
 
@@ -14,6 +14,7 @@ from core.base.progress import Progress
 from core.compositor.cutout import Cutout, cut_out
 from core.model.animation import Frame
 from core.model.document import Document
+from core.tools.footing import misplacements
 
 _MAX_OVERLAP_PIXELS = 2**21  # the transform needs about 400 bytes for each
 
@@ -28,25 +29,40 @@ def aligned_pivots(
     document: Document, ids: Iterable[int], method: Alignment, progress: Progress | None = None
 ) -> dict[int, Point]:
     """A pivot for each of these frames that has ink. The figure stays where most frames have it, so few pivots move."""
-    frames = [document.frames[id] for id in dict.fromkeys(ids)]
+    inked = _inked(document, list(dict.fromkeys(ids)), progress)
+    if method is Alignment.FEET:
+        return _on_their_feet(inked)
     follower = _Follower()
-    anchors: dict[int, tuple[float, float]] = {}  # the same spot on the figure, in each frame
-    for done, frame in enumerate(frames):
-        if progress:
-            progress.report(done, len(frames))
-        cutout = cut_out(document, frame.rect)
-        ink = body_of(cutout)
-        if not ink.any():
-            continue
-        if method is Alignment.OVERLAP:
-            anchors[frame.id] = follower.follow(frame, cutout)
-        else:
-            anchors[frame.id] = feet_of(ink) if method is Alignment.FEET else centre_of_mass(ink)
+    anchors = {  # the same spot on the figure, in each frame
+        frame.id: follower.follow(frame, cutout) if method is Alignment.OVERLAP else centre_of_mass(body_of(cutout))
+        for frame, cutout in inked
+    }
     if not anchors:
         return {}
     pivots = [document.frames[id].pivot for id in anchors]
     dx, dy = (median_low(gaps) for gaps in (np.array(pivots) - np.array(list(anchors.values()))).T.tolist())
     return {id: Point(_nearest(x + dx), _nearest(y + dy)) for id, (x, y) in anchors.items()}
+
+
+def _inked(document: Document, ids: Sequence[int], progress: Progress | None) -> Iterator[tuple[Frame, Cutout]]:
+    for done, id in enumerate(ids):
+        if progress:
+            progress.report(done, len(ids))
+        cutout = cut_out(document, document.frames[id].rect)
+        if cutout.ink.any():
+            yield document.frames[id], cutout
+
+
+def _on_their_feet(inked: Iterable[tuple[Frame, Cutout]]) -> dict[int, Point]:
+    frames, parts = [], []
+    for frame, cutout in inked:
+        body = body_of(cutout)
+        frames.append(frame)
+        parts.append(np.subtract([feet_of(body), _head_of(body)], frame.pivot))
+    if not frames:
+        return {}
+    xs, ys = misplacements(*np.moveaxis(np.array(parts), 2, 0))
+    return {f.id: Point(f.pivot.x + int(x), f.pivot.y + int(y)) for f, x, y in zip(frames, xs, ys, strict=True)}
 
 
 def body_of(cutout: Cutout) -> Bits:
@@ -65,6 +81,11 @@ def feet_of(ink: Bits) -> tuple[float, float]:
     """The ground under the figure's lower half: its lowest rows alone would hop from foot to foot."""
     bounds = ink_bounds(ink)
     return _middle(ink[bounds.bottom - max(1, bounds.h // 2) : bounds.bottom].sum(0)), bounds.bottom
+
+
+def _head_of(ink: Bits) -> tuple[float, float]:
+    bounds = ink_bounds(ink)
+    return _middle(ink[bounds.y : bounds.y + max(1, bounds.h // 3)].sum(0)), bounds.y
 
 
 def _middle(weights: NDArray[np.int64]) -> float:

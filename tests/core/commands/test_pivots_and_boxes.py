@@ -40,6 +40,40 @@ def test_a_sword_does_not_pull_the_feet_or_the_overlap():
     assert x[Alignment.FEET] == x[Alignment.OVERLAP] == 9 < x[Alignment.MASS]
 
 
+def walk(shifts):
+    """Head and trunk keep their place but for `shifts`, while a long leg swings and lifts."""
+    pixels = np.zeros((CELL, CELL * len(shifts), 4), np.uint8)
+    for cell, (dx, dy) in enumerate(shifts):
+        reach, lifted = ((6, 0), (3, 1), (0, 0), (-3, 1), (-6, 0), (0, 0))[cell]
+        for part in (Rect(9, 4, 6, 8), Rect(11 + min(0, reach), 12, 2 + abs(reach), 7 - lifted)):
+            pixels[part.moved(cell * CELL + dx, dy).slices] = 255
+    return strip(shifts).but(sheet=Sheet.of(pixels))
+
+
+def test_aligning_by_feet_leaves_a_clean_walk_alone():
+    document = walk([(0, 0)] * 6)
+    assert pivots.align_frames(document, range(6), Alignment.FEET) is document
+
+
+@pytest.mark.parametrize("stray", range(6))
+def test_aligning_by_feet_takes_the_jitter_out_of_a_walk_and_no_more(stray):
+    shifts = [(3, 2) if cell == stray else (0, 0) for cell in range(6)]
+    aligned = pivots.align_frames(walk(shifts), range(6), Alignment.FEET)
+    assert pivots_of(aligned) == [(12 + dx, 24 + dy) for dx, dy in shifts]
+
+
+@pytest.mark.parametrize("heights", [(0, 5, 8, 5, 0), (0, 4, 7, 8, 8, 7, 4), (0, 0, 3, 6, 8), (0, 0, 2, 4, 0, 0, 2, 4)])
+def test_aligning_by_feet_keeps_a_jump_and_steadies_it_sideways(heights):
+    shifts = [(2 * (cell == 2), -height) for cell, height in enumerate(heights)]
+    aligned = pivots.align_frames(strip(shifts), range(len(shifts)), Alignment.FEET)
+    assert pivots_of(aligned) == [(12 + dx, 24) for dx, _ in shifts]
+
+
+def test_a_frame_that_has_sunk_does_not_make_the_others_a_jump():
+    aligned = pivots.align_frames(strip([(0, 3), (0, 0), (0, 0), (0, 0)]), range(4), Alignment.FEET)
+    assert pivots_of(aligned) == [(12, 27), (12, 24), (12, 24), (12, 24)]
+
+
 def test_aligning_needs_ink():
     with pytest.raises(Refusal, match="two frames"):
         pivots.align_frames(strip([(0, 0), None]), [0, 1], Alignment.FEET)
