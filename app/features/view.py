@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPointF, QRectF, QSettings
+from PySide6.QtCore import QPointF, QRectF, QSettings, Qt
 from PySide6.QtGui import QCursor
 
 from app.window import Window
@@ -10,6 +10,7 @@ from core.base.geometry import Rect
 from core.model.blit import Mode
 from widgets.kit.theme import THEMES, choose_theme, style_application, theme
 from widgets.preview.blit_bar import MODES, set_blit
+from widgets.viewer.scroll_bars import SheetScrollBar
 from widgets.viewer.sheet_tiles import View
 from widgets.viewer.viewer import SheetViewer
 
@@ -17,6 +18,8 @@ _ZOOM_KEYS = {"1": 1, "2": 2, "3": 4, "4": 8, "5": 16, "6": 32}
 
 
 def install(window: Window) -> None:
+    for orientation in Qt.Orientation:
+        SheetScrollBar(orientation, window.viewer, window.editor)
     _add_zoom(window)
     _add_looks(window)
     add = partial(window.ui_actions.add, menu="View")

@@ -2,7 +2,9 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
 from app import live_link
@@ -10,6 +12,7 @@ from core.model.transparency import Mask
 from tests.core.formats.samples import assert_frames, frames_of, packed_atlas, rgba_in, runs_of, saved
 from tests.core.link.test_write_back import painted
 from tests.core.test_opening import MAGENTA, figure
+from tests.journeys.artist import LEFT
 
 
 def art(first):
@@ -93,11 +96,18 @@ def test_a_picture_that_is_only_named_like_a_mask_opens_by_itself(artist, tmp_pa
     assert not any(isinstance(tab.document.transparency, Mask) for tab in artist.editor.tabs)
 
 
-def test_a_very_long_strip_opens_at_its_start_and_can_be_fitted(artist, tmp_path):
+def test_a_very_long_strip_opens_at_its_start_and_can_be_scrolled_or_fitted(artist, tmp_path):
     artist.drop(saved(np.hstack([figure(seed, size=16) for seed in range(200)]), tmp_path / "long.png"))
     seen = artist.viewer.visible_rect
     assert artist.viewer.viewport.zoom > 1 and seen.x <= 0 and seen.y <= 0 and seen.bottom >= 16
+    bar = artist.find("Scroll across")
+    QTest.mousePress(bar, LEFT, pos=QPoint(8, 5))
+    QTest.mouseMove(bar, end := QPoint(bar.width() - 1, 5))
+    QTest.mouseRelease(bar, LEFT, pos=end)
+    seen = artist.viewer.visible_rect
+    assert 3000 < seen.x < 3200 <= seen.right and not artist.editor.selection.frames
     artist.keys("Ctrl+0")
+    assert not bar.isVisible()
     assert artist.viewer.visible_rect.intersection(artist.document.sheet.rect) == artist.document.sheet.rect
 
 
