@@ -14,6 +14,7 @@ class State:
     label: str  # of the command that made it
     document: Document
     cost: int = 0  # bytes that it does not share with the state before
+    place: object = None  # where the artist was on last leaving it
 
 
 class History:
@@ -60,6 +61,9 @@ class History:
     def amend(self, correct: Callable[[Document], Document]) -> None:
         """Change every state, with no undo step: for facts about the world, which undo cannot take back."""
         self.states = [replace(state, document=correct(state.document)) for state in self.states]
+
+    def note_place(self, place: object) -> None:
+        self.states[self.position] = replace(self.states[self.position], place=place)
 
     def end_gesture(self) -> None:
         self._gesture = None

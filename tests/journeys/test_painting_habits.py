@@ -112,3 +112,40 @@ def test_tool_keys_work_after_leaving_a_panel_that_had_the_focus(artist):
     artist.panel("Frame")
     artist.keys("B")
     assert artist.viewer.tool.id == "pencil"
+
+
+def test_undo_and_redo_keep_the_artist_on_the_same_layer(artist):
+    dot(artist, columns=1)
+    artist.keys("Shift+N", "Down")
+    layer = artist.find("Current layer")
+    artist.menu("layer.raise")
+    artist.keys("Ctrl+Z")
+    assert layer.text() == "Layer 1"
+    artist.keys("Ctrl+Y")
+    assert layer.text() == "Layer 1"
+    artist.keys("Down", "Shift+N", "Ctrl+Z")
+    assert layer.text() == "Layer 2"
+    artist.menu("layer.delete")
+    artist.keys("Ctrl+Z")
+    assert layer.text() == "Layer 2"
+    artist.stroke((0, 0))
+    artist.keys("Up", "Ctrl+Z")
+    assert layer.text() == "Layer 1"
+
+
+def test_undoing_a_new_frame_goes_back_to_the_frame_that_it_copied(artist):
+    dot(artist, columns=3)
+    artist.stroke((6, 2))
+    artist.keys("Alt+N", "Ctrl+Z", "Alt+N")
+    assert text_of(artist.document).split()[2] == "...." + "..r." + "..r." + "...."
+
+
+def test_undoing_a_move_keeps_the_same_animation_and_step_selected(artist):
+    artist.find("Animations").setFocus()
+    name = artist.editor.animation.name
+    artist.keys("Ctrl+Down", "Ctrl+Z")
+    assert artist.editor.animation.name == name
+    artist.find("Steps").setFocus()
+    first, *others = artist.editor.animation.steps
+    artist.keys("Home", "Ctrl+Right", "Ctrl+Z", "Del")
+    assert first not in others and list(artist.editor.animation.steps) == others

@@ -76,6 +76,7 @@ class Editor(QObject):
         """Run a command as an undo step. Calls in a row with the same `gesture` are one step. False if refused."""
         tab = tab or self.tab
         before = tab.document
+        tab.history.note_place(tab.selection)
         try:
             tab.history.record(label, command(before), gesture)
         except Refusal as refusal:
@@ -150,9 +151,12 @@ class Editor(QObject):
         self.interrupted.emit()
         for task in self.pending(self.tab):
             task.cancel()
-        before = self.document
-        move(self.tab.history)
-        self._announce(self.tab, before)
+        before, history = self.document, self.tab.history
+        history.note_place(self.selection)
+        move(history)
+        place = history.states[history.position].place
+        assert isinstance(place, Selection)  # a state that can be come back to has been left
+        self._announce(self.tab, before, self.selection.returned_to(place, before, self.document))
 
     def add_tab(self, tab: Tab) -> None:
         self.tabs.append(tab)
@@ -202,12 +206,12 @@ class Editor(QObject):
         task.owner = tab
         return task
 
-    def _announce(self, tab: Tab, before: Document) -> None:
+    def _announce(self, tab: Tab, before: Document, place: Selection | None = None) -> None:
         if tab.document is before:
             return
         change, selection = change_between(before, tab.document), tab.selection
         if change.kinds & (Kind.FRAMES | Kind.ANIMATIONS | Kind.LAYERS):
-            tab.selection = selection.fitted_to(tab.document)
+            tab.selection = (place or selection).fitted_to(tab.document)
         if tab is not self.tab:
             self.tabs_changed.emit()
             return

@@ -1,6 +1,6 @@
 """One open document, and where the artist is in it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.base.files import Stamp
@@ -25,6 +25,12 @@ class Selection:
             tuple(id for id in self.frames if id in document.frames),
             max(0, min(self.layer, len(document.sheet.layers) - 1)),
         )
+
+    def returned_to(self, place: "Selection", before: Document, after: Document) -> "Selection":
+        """After an undo or redo. Numbers may now mean other layers or steps, so those go back to `place`."""
+        restacked = [layer.name for layer in before.sheet.layers] != [layer.name for layer in after.sheet.layers]
+        selection = self if before.animations is after.animations else place
+        return replace(selection, layer=(place if restacked else self).layer)
 
 
 class Tab:
