@@ -1,7 +1,6 @@
 """Keeps a recovery copy of every unsaved document, and offers back those that a crash left."""
 
 import os
-import secrets
 import time
 from dataclasses import dataclass
 from functools import partial
@@ -90,7 +89,7 @@ class Autosave(QObject):
     def _save(self, tab: Tab) -> None:
         if tab not in self._copies:
             self._own = self._own or RecoveryFolder.create()
-            self._copies[tab] = _Copy(self._own.path / f"{secrets.token_hex(6)}.loom")
+            self._copies[tab] = _Copy(self._own.path / f"{os.urandom(6).hex()}.loom")
         copy, document = self._copies[tab], tab.document
         if copy.document is document:
             return

@@ -4,11 +4,10 @@ from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
+from PySide6.QtGui import QColor, QImage
 
 import resources
 from core.base.geometry import Point, Rect, Size
-from core.base.progress import Progress
-from core.formats.registry import BY_NAME
 from core.model.animation import Animation, Box, Frame, Step
 from core.model.document import Document
 from core.model.grid import Grid
@@ -17,6 +16,7 @@ from core.model.sheet import Sheet
 from core.model.stage import Actor, Background, Crowd, Movement, Stage
 from core.model.transparency import Key
 from widgets.hub.tab import Tab
+from widgets.kit.pictures import pixels_of
 
 _FOLDER = resources.FOLDER / "samples"
 _CELL, _PIVOT = Size(48, 48), Point(22, 44)
@@ -51,8 +51,6 @@ def blank_tab() -> Tab:
 
 
 def sample_document() -> Document:
-    from core.formats.images import read_rgba
-
     frames: dict[int, Frame] = {}
     animations = []
     for row, (name, ticks) in enumerate(_TICKS.items()):
@@ -62,10 +60,17 @@ def sample_document() -> Document:
             frames[id] = Frame(id, rect, _PIVOT, boxes=_boxes(name, column))
             steps.append(Step(id, Fraction(length, 60), event=_EVENTS.get((name, column), "")))
         animations.append(Animation(name, tuple(steps)))
-    sheet = BY_NAME["png"].read(_FOLDER / "pip.png", Progress()).document.sheet
-    meadow = Background(image=Plane(read_rgba(_FOLDER / "meadow.png")))
+    meadow = Background(image=Plane(pixels_of(QImage(str(_FOLDER / "meadow.png")))))
     stage = Stage(background=meadow, actors=_ACTORS, crowd=Crowd("walk", top_speed=_PACE))
-    return Document(sheet, Key.of((255, 0, 255)), frames, tuple(animations), Grid(_CELL), stage)
+    return Document(_sheet(), Key.of((255, 0, 255)), frames, tuple(animations), Grid(_CELL), stage)
+
+
+def _sheet() -> Sheet:
+    """Read by Qt, so that starting need not import Pillow."""
+    image = QImage(str(_FOLDER / "pip.png"))
+    indices = np.array(image.constBits()).reshape(image.height(), image.width())
+    colours = map(QColor.fromRgba, image.colorTable())
+    return Sheet.of(indices, tuple((each.red(), each.green(), each.blue(), each.alpha()) for each in colours))
 
 
 def _boxes(animation: str, column: int) -> tuple[Box, ...]:

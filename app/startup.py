@@ -6,12 +6,11 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtCore import QEventLoop, QSettings, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 import resources
-from app.crashes import CrashHandler
 from app.sample import blank_tab, sample_tab
 from app.window import Window
 from core.opening.documents import OpenOptions
@@ -19,6 +18,7 @@ from widgets.kit.theme import THEMES, choose_theme, style_application
 
 _SWITCH_INTERVAL = 0.0002  # seconds; behind a busy thread, a repaint waits this long about a hundred times
 _COLLECT_MS = 500
+_PATIENCE_MS = 200  # for a window that may be minimised, or on another desktop
 
 
 def prepare_application(application: QApplication) -> None:
@@ -27,7 +27,6 @@ def prepare_application(application: QApplication) -> None:
     application.setDesktopFileName("spriteloom")
     application.setWindowIcon(QIcon(str(resources.FOLDER / "icons" / "spriteloom.png")))
     name = str(QSettings().value("theme"))
-    application.setStyle("Fusion")
     choose_theme(name if name in THEMES else "dark")
 
 
@@ -41,17 +40,21 @@ def tune_interpreter(application: QApplication) -> None:
 
 def open_window(paths: Sequence[Path], options: OpenOptions) -> Window:
     window = Window(blank_tab() if paths else sample_tab())
-    window.documents.open(paths, None if options == OpenOptions() else options)
     style_application()
     window.show()
+    _wait_until_painted(window)
+    window.furnish()
+    window.documents.open(paths, None if options == OpenOptions() else options)
     return window
 
 
 def run_editor(paths: Sequence[Path], options: OpenOptions) -> int:
-    application = QApplication(sys.argv[:1])
+    application = QApplication([sys.argv[0], "-style", "Fusion"])  # setStyle would load all of QStyle into Python
     tune_interpreter(application)
     prepare_application(application)
     window = open_window(paths, options)
+    from app.crashes import CrashHandler  # the window need not wait for logging to load
+
     gc.freeze()
     CrashHandler(window).install()
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
@@ -60,6 +63,14 @@ def run_editor(paths: Sequence[Path], options: OpenOptions) -> int:
         return application.exec()
     finally:
         window.shut_down()
+
+
+def _wait_until_painted(window: Window) -> None:
+    """Keys and clicks are kept for later."""
+    loop = QEventLoop()
+    window.after_painting(loop.quit)
+    QTimer.singleShot(_PATIENCE_MS, loop, loop.quit)
+    loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
 
 
 def _collect_garbage() -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
-from PySide6.QtWidgets import QDockWidget, QGridLayout, QMainWindow, QMenu, QTabBar, QTabWidget, QWidget
+from PySide6.QtWidgets import QDockWidget, QGridLayout, QMainWindow, QTabBar, QTabWidget, QToolBar, QWidget
 
 from app import features
 from app.autosave import Autosave
@@ -33,13 +33,15 @@ _MENUS = {title.replace("&", ""): title for title in _TITLES.split()}
 _PANELS = ("Sheet", "Frame", "Layers", "Palette", "Stage", "Checks", "History")
 _TOOLBAR = (("file.open", "file.save", "edit.undo", "edit.redo"), ("sheet.slice", "file.export"))
 _SIZE = QSize(1500, 900)
-_SIDE_WIDTH, _TIMELINE_HEIGHT = 372, 200
+_SIDE_WIDTH, _TIMELINE_HEIGHT, _TOOLBAR_PADDING = 372, 200, 29
 
 Area = Qt.DockWidgetArea
 
 
 class Window(QMainWindow):
-    started = Signal()  # the window is on screen
+    """It can be shown before `furnish`: every place has its final size from the start, so nothing moves."""
+
+    started = Signal()  # the furnished window is on screen
     closing = Signal()  # for good: stop timers and threads
 
     def __init__(self, tab: Tab) -> None:
@@ -56,11 +58,13 @@ class Window(QMainWindow):
         self.preview = PreviewPanel(self.editor, self.playback)
         self.sheet_panel = Sections()
         self.notices = Notices(self.editor, self.viewer)
-        self.menus: dict[str, QMenu] = {}
-        self.panels: dict[str, PanelDock] = {}
-        self.preview_dock = Dock("Preview", self.preview)
-        self.timeline_dock = Dock("Timeline", QWidget())  # the timeline feature sets its widget
-        self._painted = self._closed = False
+        self.menus = {name: self.menuBar().addMenu(title) for name, title in _MENUS.items()}
+        self.panels = {name: PanelDock(name, self) for name in _PANELS}
+        self.preview_dock = Dock("Preview", self.preview, self)
+        self.timeline_dock = Dock("Timeline", QWidget(), self)  # the timeline feature sets its widget
+        self._toolbar = self._add_toolbar()
+        self._after_painting: list[Callable[[], object]] = []
+        self._closed = False
 
         ViewerInput(self.viewer, self.editor)
         TypingGuard(self.editor, self.viewer)
@@ -69,19 +73,30 @@ class Window(QMainWindow):
         self.setCentralWidget(self._build_centre())
         self.setStatusBar(StatusBar(self.editor, self.viewer))
         self.setAcceptDrops(True)
-        features.install_all(self)
-        self.toolbox.lay_out()
-        self._build_menus()
-        self._build_toolbar()
+        self.setWindowTitle("Spriteloom")
         self._restore_layout()
         self.viewer.use_tool(select)
         self.viewer.context_menu_wanted.connect(lambda at: self.ui_actions.show_context_menu("sheet", at))
         self.viewer.setFocus()
+
+    def furnish(self) -> None:
+        """Install the features, which is a third of the time to start."""
+        features.install_all(self)
+        for panel in self.panels.values():
+            panel.build_if_seen()
+        self.toolbox.lay_out()
+        self._fill_menus()
+        self._fill_toolbar()
         self.ui_actions.refresh()
+        self.after_painting(self._begin_work)  # sooner, the threads would slow the painting
+        self.toolbox.update()
+
+    def after_painting(self, then: Callable[[], object]) -> None:
+        self._after_painting.append(then)
 
     def add_panel(self, name: str, build: Callable[[], QWidget]) -> None:
         """A tab under the preview, built when it is first shown. It gets show and hide events as it comes and goes."""
-        self.panels[name] = PanelDock(name, build)
+        self.panels[name].build = build
         self.panels[name].leaving_with_focus.connect(self.viewer.setFocus)
         self.ui_actions.add(
             f"panel.{name.lower()}", f"{name} Panel", lambda: self.show_panel(name), menu="View/Panels", group=70
@@ -120,9 +135,8 @@ class Window(QMainWindow):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if not self._painted:  # sooner, the threads would take turns with this first painting
-            self._painted = True
-            QTimer.singleShot(0, self, self._begin_work)
+        while self._after_painting:
+            QTimer.singleShot(0, self, self._after_painting.pop())
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._closed:
@@ -147,10 +161,10 @@ class Window(QMainWindow):
 
     def _begin_work(self) -> None:
         if not self._closed:
+            self.started.emit()
             self.preview.start()
             self.thumbnails.start()
             self.autosave.offer_abandoned_work()
-            self.started.emit()
 
     def _home_of(self, dock: QDockWidget) -> Area:
         return Area.BottomDockWidgetArea if dock is self.timeline_dock else Area.RightDockWidgetArea
@@ -166,23 +180,26 @@ class Window(QMainWindow):
         grid.setColumnStretch(1, 1)
         return centre
 
-    def _build_menus(self) -> None:
-        for name, title in _MENUS.items():
-            self.menus[name] = self.menuBar().addMenu(title)
-            self.ui_actions.fill_menu(self.menus[name], name)
-            self.menus[name].aboutToShow.connect(self.ui_actions.refresh)
+    def _fill_menus(self) -> None:
+        for name, menu in self.menus.items():
+            self.ui_actions.fill_menu(menu, name)
+            menu.aboutToShow.connect(self.ui_actions.refresh)
 
-    def _build_toolbar(self) -> None:
+    def _add_toolbar(self) -> QToolBar:
         toolbar = self.addToolBar("Tool bar")
         toolbar.setObjectName("toolbar")
         toolbar.setMovable(False)
         toolbar.setIconSize(ICON_SIZE)
         toolbar.toggleViewAction().setVisible(False)
+        toolbar.setFixedHeight(self.fontMetrics().height() + _TOOLBAR_PADDING)
+        return toolbar
+
+    def _fill_toolbar(self) -> None:
         for group in _TOOLBAR:
             for id in group:
-                toolbar.addWidget(action_button(self.ui_actions[id], with_text=group is _TOOLBAR[-1]))
-            toolbar.addSeparator()
-        toolbar.addWidget(DocumentTabs(self.editor, self.documents.close))
+                self._toolbar.addWidget(action_button(self.ui_actions[id], with_text=group is _TOOLBAR[-1]))
+            self._toolbar.addSeparator()
+        self._toolbar.addWidget(DocumentTabs(self.editor, self.documents.close))
 
     def _restore_layout(self) -> None:
         self.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
@@ -197,5 +214,5 @@ class Window(QMainWindow):
         if isinstance(docks := settings.value("window/docks"), QByteArray):
             self.restoreState(docks)
         tabs: QTabBar
-        for tabs in self.findChildren(QTabBar):
+        for tabs in self.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
             tabs.setAccessibleName(tabs.accessibleName() or "Panels")

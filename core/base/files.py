@@ -1,7 +1,6 @@
 """The one way in which files are written: whole, or not at all."""
 
 import os
-import secrets
 import shutil
 from collections.abc import Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -34,7 +33,7 @@ def write_files(files: Iterable[tuple[Path, bytes]], protected: Collection[Path]
                 target = Path(os.path.realpath(path))  # a link stays a link
                 _check_replaceable(target, inputs)
                 target.parent.mkdir(parents=True, exist_ok=True)
-                temporary = target.with_name(f".spriteloom-{secrets.token_hex(6)}.tmp")
+                temporary = target.with_name(f".spriteloom-{os.urandom(6).hex()}.tmp")
                 staged.append((path, temporary, target))
                 temporary.write_bytes(content)
         with ThreadPoolExecutor(_SYNCS_AT_ONCE) as pool:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PIL import Image
 
 from core.base.geometry import Rect
 from core.base.morphology import enclosed
@@ -109,6 +108,8 @@ def _flatten(document: Document, layers: list[Layer], rect: Rect, step: int) -> 
 
 def source_over(below: Pixels, above: Pixels, opacity: int = 255) -> Pixels:
     """One straight RGBA picture on another of its size."""
+    from PIL import Image
+
     if opacity < 255:
         above = above.copy()
         above[..., 3] = (above[..., 3].astype(np.uint16) * opacity + 127) // 255

@@ -23,10 +23,11 @@ def probe(*arguments):
 def main(folder):
     os.environ |= {"XDG_CONFIG_HOME": folder, "SPRITELOOM_STATE": folder}
     _, empty = probe("playing")
-    rounds = [[probe(milestone)[0] for milestone in ("bare", "window", "playing")] for _ in range(ROUNDS)]
-    bare, window, playing = map(statistics.median, zip(*rounds, strict=True))
+    rounds = [[probe(milestone)[0] for milestone in ("bare", "window", "whole", "playing")] for _ in range(ROUNDS)]
+    bare, window, whole, playing = map(statistics.median, zip(*rounds, strict=True))
     print(f"bare window    {bare:.3f} s")
     print(f"our window     {window:.3f} s  {window / bare:.2f}x  (target 3x)")
+    print(f"whole, usable  {whole:.3f} s  {whole / bare:.2f}x")
     print(f"sample playing {playing:.3f} s  {playing / bare:.2f}x  (target 6x)")
 
     # In another process, because a child's peak starts at its parent's.

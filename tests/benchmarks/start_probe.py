@@ -1,4 +1,5 @@
-"""Starts the editor as its command does, and exits at a milestone: `bare` (Qt alone), `window` or `playing`.
+"""Starts the editor as its command does, and exits at a milestone: `bare` (Qt alone), `window` (menu bar, docks,
+sheet and preview panel painted), `whole` (every tool, panel and the timeline too, and taking input) or `playing`.
 
 Nothing is imported ahead of the editor, whose order of imports is part of what is timed.
 """
@@ -32,6 +33,8 @@ def watch(window, milestone):
     canvas, playback = window.preview.canvas, window.playback
     if milestone == "window":
         exit_when_painted(window.viewer)
+    elif milestone == "whole":
+        window.started.connect(lambda: os._exit(0))
     else:
         exit_when_painted(canvas, lambda: canvas.picture and playback.frame and playback.time > 0)
 

@@ -28,8 +28,8 @@ class Thumbnails(QObject):
         editor.changed.connect(self._forget)
 
     def start(self) -> None:
-        """Load the kernels, off the UI thread. Until then there are no thumbnails."""
-        self._editor.tasks.run("Preparing the preview", lambda _: load_kernels(), self._become_ready, must_finish=True)
+        """Load the kernels, off the UI thread. Until then there are no thumbnails, and the preview says why."""
+        self._editor.tasks.run("", lambda _: load_kernels(), self._become_ready, must_finish=True)
 
     def of(self, rect: Rect, flip_x: bool = False, flip_y: bool = False) -> QImage | None:
         """The frame on a clear ground; draw it with `draw_fitted`."""

@@ -91,7 +91,6 @@ def choose_theme(name: str) -> None:
 
 
 def style_application() -> None:
-    """Widgets are built faster before this than after it."""
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     application.setStyleSheet("")  # twice as fast as replacing one sheet by another

@@ -29,8 +29,8 @@ class _Grip(QWidget):
 
 
 class Dock(QDockWidget):
-    def __init__(self, name: str, content: QWidget) -> None:
-        super().__init__(name)
+    def __init__(self, name: str, content: QWidget, window: QWidget) -> None:
+        super().__init__(name, window)
         self.setObjectName(name)
         self.setAccessibleName(name)
         self.setTitleBarWidget(_Grip())
@@ -42,10 +42,10 @@ class PanelDock(Dock):
 
     leaving_with_focus = Signal()  # unless the focus is taken now, Qt hands it to any control, even a text field
 
-    def __init__(self, name: str, build: Callable[[], QWidget]) -> None:
+    def __init__(self, name: str, window: QWidget) -> None:
         holder = QWidget()
-        super().__init__(name, holder)
-        self._build = build
+        super().__init__(name, holder, window)
+        self.build: Callable[[], QWidget] | None = None
         self._scroller = QScrollArea()
         self._scroller.setWidgetResizable(True)
         self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -54,6 +54,9 @@ class PanelDock(Dock):
         layout.addWidget(self._scroller)
         self._scroller.hide()
         self.visibilityChanged.connect(self.follow_visibility)
+
+    def build_if_seen(self) -> None:
+        self.follow_visibility(not self._scroller.isHidden())
 
     def bring_forward(self) -> QWidget:
         self.show()
@@ -64,8 +67,8 @@ class PanelDock(Dock):
         return content
 
     def follow_visibility(self, visible: bool) -> None:
-        if visible and self._scroller.widget() is None:
-            self._scroller.setWidget(self._build())
+        if visible and self.build and self._scroller.widget() is None:
+            self._scroller.setWidget(self.build())
         if not visible and (focused := QApplication.focusWidget()) and self.isAncestorOf(focused):
             self.leaving_with_focus.emit()
         self._scroller.setVisible(visible)

@@ -12,6 +12,7 @@ from widgets.viewer.tool import ViewerTool
 from widgets.viewer.viewer import SheetViewer
 
 _COLUMNS = 2
+_WIDTH = 67  # fixed, so that the sheet does not move when the tools arrive
 
 
 class Toolbox(QWidget):
@@ -23,6 +24,7 @@ class Toolbox(QWidget):
         self._column.setContentsMargins(3, 3, 3, 3)
         self._column.setSpacing(3)
         self._column.addStretch()
+        self.setFixedWidth(_WIDTH)
         viewer.tool_changed.connect(actions.refresh)
 
     def add_tool(self, tool: ViewerTool) -> None:
