@@ -64,28 +64,40 @@ def animation_names(listing: Listing, clean: Callable[[str], str] = plain) -> li
     return unique_names((clean(tag.animation.name) or "animation" for tag in listing.tags), "-")
 
 
-def entry_names(
+def entry_names(document: Document, listing: Listing, naming: Naming | None) -> list[str]:
+    return unique_names(wanted_names(document, listing, naming), "-")
+
+
+def wanted_names(
     document: Document, listing: Listing, naming: Naming | None, clean: Callable[[str], str] = plain
 ) -> list[str]:
-    """Unique after `clean`. With no `naming`, frames keep their own names wherever these spell out their animation."""
+    """They may repeat. With no `naming`, frames keep their own names wherever these spell out their animation."""
     if naming is Naming.NUMBER:
         return [str(number) for number in range(len(listing.entries))]
     own = [clean(document.frames[step.frame].name) for step in listing.entries]
     names, digits = list(own), max(4, len(str(len(own))))  # engines sort these names as text
-    for stem, (_, span) in zip(animation_names(listing, clean), listing.tags, strict=True):
+    stems = animation_names(listing, clean)
+    for stem, (_, span) in zip(stems, listing.tags, strict=True):
         keep = naming is Naming.OWN or (naming is None and _spell_out(own[span.start : span.stop], stem))
         for position, entry in enumerate(span):
             names[entry] = own[entry] if keep and own[entry] else f"{stem}_{position:0{digits}}"
-    return unique_names((name or f"frame_{number:0{digits}}" for number, name in enumerate(names)), "-")
+    names = [name or f"frame_{number:0{digits}}" for number, name in enumerate(names)]
+    if naming is not Naming.OWN:  # walk_3, taken out of "walk", would still be played with it
+        taken, played = set(stems), {entry for _, span in listing.tags for entry in span}
+        for entry, name in enumerate(names):
+            if entry not in played and taken & {name, stem_and_number(name)[0]}:
+                names[entry] = f"unused_{name}"
+    return names
 
 
 def moving_entries(document: Document, listing: Listing) -> set[int]:
-    """Those of the animations, but for a named frame alone in its own: that is a sprite by itself, such as a tile."""
+    """Those of the animations, but for a lone frame whose animation is named after it: that is a sprite by itself."""
     return {
         entry
-        for _, span in listing.tags
+        for animation, span in listing.tags
         for entry in span
-        if len(span) > 1 or not document.frames[listing.entries[entry].frame].name
+        if len(span) > 1
+        or stem_and_number(document.frames[listing.entries[entry].frame].name) != stem_and_number(animation.name)
     }
 
 

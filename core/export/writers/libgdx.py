@@ -4,7 +4,7 @@ from core.base.errors import Refusal
 from core.base.names import unique_names
 from core.base.progress import Progress
 from core.export.atlas import atlas_of, regions_without_pivots
-from core.export.listing import Listing, animation_names, as_played, entry_names, moving_entries, plain
+from core.export.listing import Listing, animation_names, as_played, moving_entries, plain, wanted_names
 from core.export.losses import lost_parts, lost_timing
 from core.export.output import Output
 from core.export.pages import Descriptor, Region
@@ -46,7 +46,7 @@ def _headings(document: Document, job: ExportJob, listing: Listing) -> list[str]
         for name, span in runs
         for index, entry in enumerate(span)
     }
-    own = entry_names(document, listing, Naming.NUMBER if job.names is Naming.NUMBER else Naming.OWN, _clean)
+    own = wanted_names(document, listing, Naming.NUMBER if job.names is Naming.NUMBER else Naming.OWN, _clean)
     alone = [entry for entry in range(len(own)) if entry not in headings]
     names = unique_names([*(name for name, _ in runs), *(own[entry] for entry in alone)], "-")[len(runs) :]
     headings |= {entry: f"{name}\n" for entry, name in zip(alone, names, strict=True)}

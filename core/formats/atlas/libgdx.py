@@ -43,10 +43,14 @@ def parse(path: Path) -> Descriptor:
     except UnicodeDecodeError as error:
         raise Refusal(f"this is not UTF-8 text (at byte {error.start}); save it as UTF-8") from error
     descriptor = Descriptor()
+    numbered: dict[str, list[tuple[int, int]]] = {}  # by name, each region's index and its entry
     for record, after_blank in _records(text):
         has_place = record.fields.keys() & {"bounds", "xy"}
         if has_place and descriptor.pages:
-            descriptor.entries.append(_entry(record, len(descriptor.pages) - 1))
+            (index,) = record.numbers("index", 1) or [-1]
+            if index >= 0:
+                numbered.setdefault(record.name, []).append((index, len(descriptor.entries)))
+            descriptor.entries.append(_entry(record, index, len(descriptor.pages) - 1))
         elif not has_place and (after_blank or record.fields.keys() & {"filter", "format", "repeat"}):
             size = record.numbers("size", 2)
             descriptor.pages.append(Page(path, record.name, Size(*size) if size else None))
@@ -56,6 +60,7 @@ def parse(path: Path) -> Descriptor:
             lacks = "comes before any page" if has_place else "has no bounds or xy"
             raise Refusal(f'line {record.line}: "{record.name[:80]}" {lacks}; is this a libGDX atlas?')
         check_frame_count(len(descriptor.entries))
+    descriptor.runs = {name: [entry for _, entry in sorted(run)] for name, run in numbered.items() if len(run) > 1}
     return descriptor
 
 
@@ -75,7 +80,7 @@ def _records(text: str) -> Iterator[tuple[_Record, bool]]:
         yield record, starts_block
 
 
-def _entry(record: _Record, page: int) -> Entry:
+def _entry(record: _Record, index: int, page: int) -> Entry:
     bounds = record.numbers("bounds", 4) or record.numbers("xy", 2) + record.numbers("size", 2)
     if len(bounds) < 4:
         raise Refusal(f'line {record.line}: "{record.name[:80]}" has no size')
@@ -87,7 +92,6 @@ def _entry(record: _Record, page: int) -> Entry:
     if turns is None:
         raise Refusal(f"line {record.fields['rotate'][0]}: rotate should be true, false, 0, 90, 180 or 270")
     rect = Rect(x, y, h, w) if turns % 2 else Rect(x, y, w, h)
-    (index,) = record.numbers("index", 1) or [-1]
     name = f"{record.name}_{index}" if index >= 0 else record.name
     region = Region(page, rect, size, Point(left, size.h - h - bottom), turns)
     pivot, (milliseconds,) = record.numbers("pivot", 2), record.numbers("duration", 1) or [0]  # Spriteloom's own

@@ -114,6 +114,26 @@ def test_own_names_are_kept_and_repeats_are_numbered():
     assert list(atlas(document, "sparrow")[0]) == ["run"]  # its own names would lose the animation
 
 
+@pytest.mark.parametrize("format", ["sparrow", "libgdx"])
+def test_a_frame_taken_out_of_its_animation_is_not_played(format):
+    document = strip_of([np.full((2, 2, 4), (n, 0, 0, 255), np.uint8) for n in range(3)])
+    (run,) = document.animations
+    frames = {id: frame.but(name=f"run_{id}") for id, frame in document.frames.items()}
+    played, _ = atlas(document.but(frames=frames, animations=(run.but(steps=run.steps[::2]),)), format)
+    assert [frame.pixels[0, 0, 0] for frame in played["run"]] == [0, 2]
+
+
+def test_an_animation_of_one_frame_keeps_its_name_and_its_place_but_a_tile_is_left_alone():
+    document = keyed_document(1)
+    walk, jump, idle = document.animations
+    frames = {id: frame.but(name=f"hero {id}.aseprite") for id, frame in document.frames.items()}
+    played, _ = atlas(document.but(frames=frames), "libgdx")
+    assert played["idle"][0].pixels.shape == played["walk"][0].pixels.shape
+    tile = frames[idle.steps[0].frame]
+    played, _ = atlas(document.but(frames=frames, animations=(walk, jump, idle.but(name=f"hero {tile.id}"))), "libgdx")
+    assert played[tile.name][0].pixels.shape[1::-1] == tile.rect.size
+
+
 def test_godot_writes_out_a_repeat_count():
     document = strip_of([np.full((2, 2, 4), 255, np.uint8)] * 2, Fraction(1, 12), repeat=3)
     (run,) = godot_animations(exported(document, "a.tres", "godot").files[Path("a.tres")].decode())

@@ -130,6 +130,11 @@ def test_libgdx_pages_and_half_turns(atlas, tmp_path):
         atlas(text, ".atlas")
 
 
+def test_libgdx_plays_the_regions_of_one_name_and_no_others(atlas):
+    text = "a.png\nrun\nindex:2\nbounds:0,0,4,8\nrun_1\nbounds:4,0,4,8\nrun\nindex:0\nbounds:8,0,4,8\n"
+    assert runs_of(atlas(text, ".atlas").document) == {"run": [2, 0], "run_1": [1]}
+
+
 def test_adobe_animate_names_pivots_and_repeats(atlas):
     box = 'x="0" y="0" width="4" height="8" frameX="-1" frameY="0" frameWidth="6" frameHeight="8"'
     names = ['name="hit10000" pivotX="2.4" pivotY="3"', 'name="hit10001"', 'name="hit20000"', 'name="hit20001"']
