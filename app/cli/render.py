@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from app.cli.options import add_open_options, open_for_command, point
-from core.base.errors import FileRefusal, naming
+from core.base.errors import FileRefusal, Refusal, naming
 from core.base.files import write_files
 from core.base.geometry import ORIGIN, Point, Rect
 from core.base.limits import check_size
@@ -16,12 +16,10 @@ from core.base.pixels import Pixels
 from core.compositor.buffers import opaque_buffer, rgba_of
 from core.compositor.cutout import cut_out, source_over
 from core.compositor.draw import draw_sprite
-from core.compositor.modes import Mix, Sprite, prepare
+from core.compositor.modes import GHOST_GROUND, Mix, Sprite, prepare
 from core.formats.images import read_rgba
 from core.model.blit import Mode
 from core.model.plane import Plane
-
-_CLEAR_GREY = (128, 128, 128, 0)  # a raw mask has to be drawn on some colour, and both kinds of ghost show on grey
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -53,8 +51,10 @@ def run(arguments: Namespace) -> int:
         if arguments.background:
             background = read_rgba(arguments.background)
         else:
+            if min(at.x + rect.w, at.y + rect.h) <= 0:
+                raise Refusal(f"at {at.x},{at.y} the whole frame lies above or to the left of the picture")
             check_size(at.x + rect.w, at.y + rect.h)
-            background = np.full((at.y + rect.h, at.x + rect.w, 4), _CLEAR_GREY, np.uint8)
+            background = np.full((at.y + rect.h, at.x + rect.w, 4), (*GHOST_GROUND, 0), np.uint8)
         content = BytesIO()
         Image.fromarray(_drawn(background, prepare(cut_out(document, rect), blit), at)).save(content, "PNG")
     inputs = (*imported.inputs, *filter(None, [arguments.background]))

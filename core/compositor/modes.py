@@ -9,6 +9,7 @@ from core.base.pixels import ALPHA_BITS, COLOUR_BITS, Bits, Pixels, Rgb, as_rgba
 from core.compositor.cutout import Cutout
 from core.model.blit import Blit, Convention, Mode
 
+GHOST_GROUND = (128, 128, 128)  # a raw mask has to be drawn on some colour, and both kinds of ghost show on grey
 _PARTIAL = np.uint32(0x01000000)
 
 
@@ -37,11 +38,20 @@ def prepare(cutout: Cutout, blit: Blit) -> Sprite:
         return Sprite(as_rgba(colours | ALPHA_BITS))
     drawn = cutout.solid if blit.mode is Mode.KEY else cutout.figure
     words = colours | drawn * ALPHA_BITS
-    if blit.mode is Mode.MASK and blit.raw:
+    if blit.is_raw_mask:
         ghosts = ~drawn & (colours != word_of(ground_of(blit.convention)))
         mix = Mix.OR if blit.convention is Convention.AND_OR else Mix.AND
         return Sprite(as_rgba(words | ghosts * _PARTIAL), mix)
     return Sprite(as_rgba(words))
+
+
+def with_ghosts_on(sprite: Sprite, ground: Rgb) -> Pixels:
+    """Straight RGBA: what a raw mask would OR or AND with the background is solid, as it would come out on `ground`."""
+    if sprite.mix is Mix.BLEND:
+        return sprite.pixels
+    words = as_words(sprite.pixels)
+    mixed = words | word_of(ground) if sprite.mix is Mix.OR else words & word_of(ground)
+    return as_rgba(np.where(words & ALPHA_BITS == _PARTIAL, mixed | ALPHA_BITS, words))
 
 
 def mask_is_white(figure: Bits, convention: Convention) -> Bits:

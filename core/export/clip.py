@@ -14,7 +14,7 @@ from core.base.limits import MAX_SIDE, check_frame_count, check_size
 from core.base.pixels import Pixels, Words, as_rgba, as_words, ink_bounds, word_of
 from core.base.progress import Progress
 from core.compositor.cutout import cut_out, source_over
-from core.compositor.modes import prepare
+from core.compositor.modes import GHOST_GROUND, prepare, with_ghosts_on
 from core.export.selection import animations_to_play, played_steps
 from core.model.animation import Animation, Step
 from core.model.blit import Blit
@@ -24,6 +24,7 @@ from core.model.export_job import ExportJob
 _MOST_PLAYS = 65_535
 _CACHED_PIXELS = 2**24
 _HELD_BACK = 4  # enough shots to pay back what the last one overruns
+_RAW_NOTE = "The preview is set to Raw, so any ghosting is exported too: on grey, where there is no background."
 
 
 class Clock(NamedTuple):
@@ -104,7 +105,10 @@ def changed_area(before: Words | None, after: Words) -> Rect:
 def _stage_clip(document: Document, job: ExportJob, progress: Progress) -> Clip:
     from core.stage.recording import record_stage  # loads the compositor's kernels
 
-    seconds = Fraction(str(job.stage_seconds))
+    seconds, stage = Fraction(str(job.stage_seconds)), document.stage
+    if stage.blit.is_raw_mask:  # on a clear stage its ghosts would be lost
+        behind = stage.background.but(colour=stage.background.colour or job.background or GHOST_GROUND)
+        document = document.but(stage=stage.but(background=behind))
 
     def pictures() -> Iterator[tuple[Words, Fraction]]:
         time = Fraction(0)
@@ -113,18 +117,18 @@ def _stage_clip(document: Document, job: ExportJob, progress: Progress) -> Clip:
             time += duration
             yield _finished(pixels, job), duration
 
-    return Clip(document.stage.size, 0, pictures(), [])
+    return Clip(stage.size, 0, pictures(), [_RAW_NOTE] if stage.blit.is_raw_mask else [])
 
 
 def _animation_clip(document: Document, job: ExportJob, progress: Progress) -> Clip:
     animations = animations_to_play(document, job)
     steps = _steps(animations)
-    blit = Blit(job.mode or document.stage.blit.mode)
+    blit = Blit(job.mode) if job.mode else document.stage.blit
 
     def sprite(step: Step) -> tuple[Pixels, Rect]:
         frame = document.frames[step.frame]
         cutout = cut_out(document, frame.rect).flipped(step.flip_x, step.flip_y)
-        return prepare(cutout, blit).pixels, step.place(frame)
+        return with_ghosts_on(prepare(cutout, blit), job.background or GHOST_GROUND), step.place(frame)
 
     canvas = Rect.around(map(document.bounds_of, animations))
     if job.trim:
@@ -147,7 +151,7 @@ def _animation_clip(document: Document, job: ExportJob, progress: Progress) -> C
             yield picture(step), step.duration
 
     plays = animations[0].repeat if len(animations) == 1 else 0
-    return Clip(canvas.size, plays if plays <= _MOST_PLAYS else 0, pictures(), [])
+    return Clip(canvas.size, plays if plays <= _MOST_PLAYS else 0, pictures(), [_RAW_NOTE] if blit.is_raw_mask else [])
 
 
 def _steps(animations: Sequence[Animation]) -> list[Step]:

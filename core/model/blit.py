@@ -21,3 +21,7 @@ class Blit(Model, frozen=True):
     mode: Mode = Mode.ALPHA
     convention: Convention = Convention.AND_OR
     raw: bool = False  # mask mode on the stored pixels, not on a prepared sprite
+
+    @property
+    def is_raw_mask(self) -> bool:
+        return self.mode is Mode.MASK and self.raw

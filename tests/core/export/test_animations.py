@@ -7,10 +7,12 @@ from PIL import Image, ImageSequence
 
 from core.base.progress import Cancelled, Progress
 from core.export.run import produce
-from core.model.blit import Mode
+from core.model.blit import Blit, Convention, Mode
 from core.model.export_job import ExportJob
 from core.model.plane import Plane
 from core.model.sheet import Layer
+from core.model.stage import Background
+from core.model.transparency import Key
 from tests.core.export.samples import (
     MAGENTA,
     exported,
@@ -95,6 +97,23 @@ def test_blit_mode_background_and_layers():
     assert (played(document, "webp", layers=("shadow",))[0][0] == (9, 9, 9, 255)).all()
 
 
+@pytest.mark.parametrize("convention", Convention)
+@pytest.mark.parametrize("background", [None, (90, 200, 7)])
+def test_a_raw_mask_leaves_the_ghost_that_the_preview_shows(convention, background):
+    stored = np.full((3, 3, 4), (40, 120, 230, 255), np.uint8)
+    stored[1, 1] = 9, 8, 7, 255
+    document = strip_of([stored]).but(transparency=Key.of((40, 120, 230)))
+    document = document.but(stage=document.stage.but(blit=Blit(Mode.MASK, convention, raw=True)))
+    screen, white = np.array(background or (128, 128, 128), np.uint8), np.full((3, 3, 1), 255, np.uint8)
+    white[1, 1] = 0
+    sprite = stored[..., :3]
+    expected = screen & white | sprite if convention is Convention.AND_OR else (screen | ~white) & sprite
+    (picture,), _, _, notes = played(document, "apng", background=background)
+    assert np.array_equal(picture[..., :3], expected) and picture[..., 3].all() and "Raw" in notes
+    (prepared,), _, _, notes = played(document, "apng", mode=Mode.MASK)
+    assert np.count_nonzero(prepared[..., 3]) == 1 and not notes
+
+
 @pytest.mark.parametrize("format", [*FORMATS, "json-hash", "png", "frames", "mask", "c-header"])
 def test_an_export_can_be_cancelled(format, tmp_path):
     progress = Progress()
@@ -112,3 +131,12 @@ def test_a_recording_shows_the_stage(format):
     pictures, lengths, _, _ = played(document, format, stage_seconds=0.5)
     *_, (last, _) = record_stage(document, Fraction(1, 2))
     assert round(sum(lengths)) == 500 and np.array_equal(pictures[-1], visible(last))
+
+
+def test_a_recording_of_a_clear_stage_keeps_a_raw_masks_ghosts():
+    from app.sample import sample_tab
+
+    document = sample_tab().document
+    stage = document.stage.but(background=Background(), blit=Blit(Mode.MASK, raw=True))
+    pictures, _, _, notes = played(document.but(stage=stage), "apng", stage_seconds=0.1, background=(0, 64, 0))
+    assert (pictures[0] == (255, 64, 255, 255)).all(2).any() and "Raw" in notes  # magenta OR the background
