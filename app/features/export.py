@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from app.window import Window
 from core.model.export_job import ExportJob
+from core.model.transparency import Mask
 
 if TYPE_CHECKING:
     from widgets.export.exporter import Exporter
@@ -27,13 +28,16 @@ def install(window: Window) -> None:
         window.closing.connect(made.before_closing)
         return made
 
-    def show_dialog(new: ExportJob, any_saved: bool = False) -> None:
+    def show_dialog(format: str, any_saved: bool = False, stage_seconds: float = 0) -> None:
         from core.export.suggest import suggested_job
 
+        new = ExportJob(Path(), format, stage_seconds=stage_seconds, convention=editor.document.stage.blit.convention)
         exporter().show_dialog(suggested_job(editor.document, editor.animation, new, any_saved))
 
     def export() -> None:
-        show_dialog(ExportJob(Path(), "gif" if editor.document.animations else "png"), any_saved=True)
+        document = editor.document
+        format = "mask" if isinstance(document.transparency, Mask) else "gif" if document.animations else "png"
+        show_dialog(format, any_saved=True)
 
     def repeat() -> None:
         editor.interrupted.emit()
@@ -54,7 +58,7 @@ def install(window: Window) -> None:
     add(
         "file.export_animation",
         "Export Animation…",
-        lambda: show_dialog(ExportJob(Path(), "gif")),
+        lambda: show_dialog("gif"),
         group=41,
         tip="Write the current animation as a GIF, APNG or WebP",
         enabled=lambda: editor.animation,
@@ -63,14 +67,14 @@ def install(window: Window) -> None:
     add(
         "file.export_mask",
         "Export Mask…",
-        lambda: show_dialog(ExportJob(Path(), "mask", convention=editor.document.stage.blit.convention)),
+        lambda: show_dialog("mask"),
         group=41,
         tip="Write the sheet's mask, and the sprite that goes with it",
     )
     add(
         "file.export_stage",
         "Record the Stage…",
-        lambda: show_dialog(ExportJob(Path(), "gif", stage_seconds=_STAGE_SECONDS)),
+        lambda: show_dialog("gif", stage_seconds=_STAGE_SECONDS),
         menu="Stage",
         group=42,
         icon="record-circle-outline",

@@ -186,6 +186,33 @@ def test_a_mask_is_shown_with_its_sprite_and_the_result(artist, sheet):
     assert (np.array(Image.open(sheet.with_name("hero_24x24-sprite.bmp")))[~figure] == 255).all()
 
 
+def test_a_sprite_that_came_with_a_mask_is_offered_as_that_pair(artist, sheet):
+    pixels = np.array(Image.open(sheet))
+    figure = (pixels != MAGENTA).any(2)
+    pixels[~figure] = 255
+    Image.fromarray(pixels).save(sprite := sheet.with_name("old.bmp"))
+    Image.fromarray(figure).save(mask := sheet.with_name("old_mask.bmp"))
+    artist.drop(sprite, mask)
+    open_dialog(artist)
+    press_export(artist)
+    assert np.array_equal(Image.open(sheet.with_name("old-mask.bmp")), figure)
+    assert np.array_equal(Image.open(sheet.with_name("old-sprite.bmp")), pixels)
+
+
+def test_the_dialog_says_what_it_takes_from_the_preview_and_what_it_chooses(artist, sheet):
+    artist.drop(sheet)
+    artist.keys("Ctrl+3")
+    artist.click("Raw")
+    dialog = open_dialog(artist)
+    assert artist.find("Blit mode").currentText() == "As in the preview (raw mask)"
+    assert (255, 128, 255) in colours_shown(artist) and "Raw" in artist.find("Notes").text()
+    artist.choose("Format", "PNG sheet")
+    assert artist.find("Layout").currentText() == "Automatic (sheet)"
+    artist.click("Trim clear edges")
+    assert artist.find("Layout").currentText() == "Automatic (rows)" and dialog.job.layout is None
+    artist.click("Cancel")
+
+
 def test_the_mask_of_a_bmp_is_a_bmp(artist, sheet):
     Image.open(sheet).save(bmp := sheet.with_name("old.bmp"))
     artist.drop(bmp)

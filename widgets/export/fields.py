@@ -86,6 +86,9 @@ class ChoiceField(Field):
             self._box.clear()
             self._box.addItems([self.setting.choices[value] if value else self.setting.unset for value in values])
 
+    def explain_unset(self, outcome: str) -> None:
+        self._box.setItemText(0, f"{self.setting.unset} ({outcome})")
+
     def show_value(self, value: Any) -> None:
         self._box.setCurrentIndex(self._values.index(value) if value in self._values else 0)
 

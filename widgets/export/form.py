@@ -5,11 +5,11 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from core.export.options import depths_of, heeded_fields, merges
+from core.export.options import depths_of, depths_to_try, heeded_fields, layout_of, merges
 from core.export.settings import SETTINGS, Control
 from core.export.suggest import suggested_sprite
 from core.model.document import Document
-from core.model.export_job import ExportJob
+from core.model.export_job import Depth, ExportJob
 from widgets.export.fields import ChoiceField, FileField, NamesField, field_for
 from widgets.kit.controls import form
 
@@ -35,12 +35,25 @@ class JobForm(QWidget):
             {"stage_seconds"} if document.stage.empty else set()
         )
         shown = heeded_fields(job) - {name for name in idle if not getattr(job, name)}
+        outcomes = _outcomes(job, document)
         for name, field in self.fields.items():
             if isinstance(field, NamesField):
                 field.names = names[name]
             elif isinstance(field, FileField):
                 field.suggestion = suggested_sprite(job.output)
-            elif isinstance(field, ChoiceField) and name == "depth":
-                field.offer(depths_of(job))
+            elif isinstance(field, ChoiceField) and name in outcomes:
+                if name == "depth":
+                    field.offer(depths_of(job))
+                field.explain_unset(outcomes[name])
             field.show_value(merges(job) if name == "merge" else getattr(job, name))
             self.rows.setRowVisible(field, name in shown)
+
+
+def _outcomes(job: ExportJob, document: Document) -> dict[str, str]:
+    """What each choice comes to if it is left unset."""
+    blit, depth = document.stage.blit, depths_to_try(document, job.but(depth=None))[0]
+    return {
+        "mode": "raw mask" if blit.is_raw_mask else blit.mode,
+        "layout": layout_of(job.but(layout=None)),
+        "depth": depth if depth is Depth.INDEXED else depth.upper(),
+    }
