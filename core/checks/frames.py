@@ -29,8 +29,7 @@ def check_empty(survey: Survey) -> Iterator[Finding]:
     at_an_end = (play.step == 0) | (play.step == play.length - 1)
     nearest = np.where(play.step == 0, play.after, play.before)
     dwindles = at_an_end & (2 * ink[play.frame[nearest]] < fullest[play.animation])
-    has_event = np.array([bool(step.event) for step in play.steps], bool)
-    meant = dwindles | has_event | (play.total(blank) >= _HABIT)
+    meant = dwindles | play.has_event | (play.total(blank) >= _HABIT)
     slips = set(play.frame[blank & ~meant].tolist())
     for number in np.flatnonzero(ink == 0).tolist():
         frame, row = survey.index.frames[number], play.first_row[number]
@@ -60,6 +59,7 @@ def check_duplicates(survey: Survey) -> Iterator[Finding]:
     stalls &= (play.offset == play.offset[before]).all(1) & (play.facing == play.facing[before]).all(1)
     rows = np.flatnonzero(stalls)
     rows = np.where(play.step[rows] == 0, before[rows], rows)  # of a loop's two ends, the last is the copy
+    rows = rows[~play.has_event[rows]]  # it is there for its event, which must not be dropped with it
     stalled = dict(zip(play.frame[rows].tolist(), rows.tolist(), strict=True))
     frozen = len(copies) == len(frames) - 1
     holds, reuses = len(stalled) >= _HABIT and not frozen, len(copies) >= _HABIT

@@ -26,6 +26,7 @@ class Playlist:
         self.offset = np.array([step.offset for step in self.steps], np.int64).reshape(-1, 2)
         flips = np.array([step.flip_x + 2 * step.flip_y for step in self.steps], np.int64)
         self.facing = np.where(flips[:, None] & [1, 2], -1, 1)
+        self.has_event = np.array([bool(step.event) for step in self.steps], bool)
         wraps = np.array(loops, bool)[self.animation] & (self.length > 2)
         self.after = np.where(self.step < self.length - 1, rows + 1, np.where(wraps, rows - self.step, -1))
         self.before = np.where(self.step > 0, rows - 1, np.where(wraps, rows + self.length - 1, -1))

@@ -86,6 +86,13 @@ def test_a_stall_is_merged_or_dropped():
     assert serious(merged) == []
 
 
+def test_a_step_with_an_event_is_never_dropped():
+    held = set_steps(copied(walkers(rows=1), 2, 3), 0, [3], event="thud")
+    (finding,) = (each for each in report_of(held).findings if each.flaw is Flaw.DUPLICATE)
+    assert [fix.label for fix in finding.fixes] == ["Merge"]
+    assert fixed(held, Flaw.DUPLICATE).animations[0].steps[3].event == "thud"
+
+
 def test_a_loop_that_ends_on_its_first_picture_stalls():
     assert shown(fixed(copied(walkers(rows=1), 0, 5), Flaw.DUPLICATE, "Drop Step")) == [0, 1, 2, 3, 4]
 
