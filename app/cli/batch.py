@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from core.base.errors import FileRefusal, Refusal, naming
+from core.base.file_lookup import folded
 from core.base.files import write_files
 from core.base.parallel import in_parallel
 from core.base.progress import Progress
@@ -134,7 +135,10 @@ def _without_clashes(made: Sequence[_Made]) -> Iterator[_Made]:
     for each in made:
         files = {file_key(file): file for file in each.result.files} if isinstance(each.result, Output) else {}
         if clash := next((key for key in files if key in writers), None):
-            cause = f"{files[clash]} is also the output of {writers[clash]}; {NAME} in -o gives each file its own"
+            other = writers[clash]
+            namesakes = folded(other.stem) == folded(each.path.stem)
+            advice = "export it to another folder" if namesakes else f"{NAME} in the name gives each file its own"
+            cause = f"{files[clash]} is also the output of {other}; {advice}"
             yield each._replace(result=FileRefusal(each.path, cause))
         else:
             writers |= dict.fromkeys(files, each.path)

@@ -1,6 +1,7 @@
 """The `spriteloom` command. Only the editor loads Qt."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -24,9 +25,19 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
 
 
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version  # slow to import
+
+        print(f"spriteloom {version('spriteloom')}")
+        parser.exit()
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """A command reports a wrong call by raising `argparse.ArgumentTypeError`, and a failure by a `Refusal`."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here needs them, and they are slow to start
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot spell every name
+        sys.stdout.reconfigure(errors="backslashreplace")
     words = list(sys.argv[1:] if argv is None else argv)
     if words and words[0] in COMMANDS:
         name = words.pop(0)
@@ -39,6 +50,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             epilog="commands that need no window:\n" + "".join(f"  {n:8}{text}\n" for n, text in COMMANDS.items()),
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
+        parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     command = import_module(f"{__package__}.{name}")
     command.add_arguments(parser)
     try:

@@ -30,6 +30,11 @@ def unique_names(wanted: Iterable[str], separator: str = " ", ignore_case: bool 
     return names
 
 
+def valid_text(text: str) -> str:
+    """As UTF-8 can hold it. A file name from an old disk may be in another encoding, and JSON can spell half a pair."""
+    return text.encode(errors="replace").decode()
+
+
 def file_name(text: str) -> str:
     """`text` as one file name, valid on every system and never a path."""
     name = re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", text)

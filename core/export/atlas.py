@@ -10,6 +10,7 @@ from core.export.listing import Listing, moving_entries
 from core.export.output import Output
 from core.export.page_images import page_images, page_path
 from core.export.pages import Atlas, Descriptor, Region, lay_out
+from core.export.run import check_not_inputs
 from core.model.document import Document
 from core.model.export_job import ExportJob
 
@@ -30,8 +31,9 @@ def atlas_of(
         raise Refusal(
             f"an atlas's image gets its name with the suffix .png, so it cannot be called '{job.output.name}'"
         )
-    atlas = lay_out(document, job, listing, descriptor, PartOf(progress, 0, 2))
     first = job.output.with_suffix(".png")
+    check_not_inputs([first], document, subject=f"the image that goes with {job.output.name}")
+    atlas = lay_out(document, job, listing, descriptor, PartOf(progress, 0, 2))
     output = page_images(document, job, atlas.pages, first, PartOf(progress, 1, 2))
     notes = [*atlas.notes, *output.notes]
     if descriptor is Descriptor.ONE_A_PAGE:

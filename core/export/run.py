@@ -2,11 +2,11 @@
 
 import os
 import re
-import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
 from core.base.errors import Refusal
+from core.base.file_lookup import folded
 from core.base.names import file_name, unique_names
 from core.base.progress import PartOf, Progress
 from core.export.options import format_of, heeded_fields, without_unheeded
@@ -66,17 +66,19 @@ def source_paths(document: Document) -> list[Path]:
     return [*document.source.paths, *(file.path for file in document.source.files)] if document.source else []
 
 
-def check_not_inputs(output: Output, document: Document, others: Iterable[Path]) -> None:
+def check_not_inputs(
+    paths: Iterable[Path], document: Document, others: Iterable[Path] = (), subject: str = "this"
+) -> None:
     """Tells in advance what writing would refuse."""
     inputs = {path.name.casefold(): path for path in (*source_paths(document), *others)}
-    for path in output.files:
+    for path in paths:
         if (same := inputs.get(path.name.casefold())) and path.exists() and same.exists() and path.samefile(same):
-            raise Refusal(f"this would replace {path.name}, which the document is read from; choose another name")
+            raise Refusal(f"{subject} would replace {path.name}, which is an input; choose another name")
 
 
 def file_key(path: Path) -> str:
     """Equal for two paths that are one file on some system: many ignore letter case and how accents are spelt."""
-    return unicodedata.normalize("NFC", os.path.realpath(path)).casefold()
+    return folded(os.path.realpath(path))
 
 
 def _filled(job: ExportJob, name: str, animation: str) -> ExportJob:

@@ -9,6 +9,7 @@ import numpy as np
 from core.base.errors import Refusal
 from core.base.geometry import Rect, Size
 from core.base.limits import MAX_PIXELS, MAX_SIDE, check_frame_count, check_size
+from core.base.names import valid_text
 from core.base.pixels import Pixels, Rgba
 from core.model.animation import Animation, Frame, Step
 from core.model.document import Document
@@ -60,7 +61,7 @@ def check_area(pixels: int) -> None:
 
 
 def played_in_order(name: str, durations: Iterable[Fraction], repeat: int = 0) -> Animation:
-    return Animation(name, tuple(Step(*step) for step in enumerate(durations)), repeat=repeat)
+    return Animation(valid_text(name), tuple(Step(*step) for step in enumerate(durations)), repeat=repeat)
 
 
 def with_clear_entry(palette: tuple[Rgba, ...] | None) -> tuple[tuple[Rgba, ...], int] | tuple[None, None]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from core.base.errors import Refusal
 from core.base.limits import check_frame_count
+from core.base.names import valid_text
 from core.base.progress import Progress
 from core.formats import images
 from core.formats.imported import Imported, Region
@@ -57,7 +58,7 @@ def read(paths: Sequence[Path], progress: Progress) -> Imported:
         name = (path.relative_to(folder) if path.is_relative_to(folder) else Path(path.name)).with_suffix("").as_posix()
         for rect in [frame.rect for frame in document.frames.values()] or [document.sheet.rect]:
             regions.append(Region(len(pages), rect, rect.size))
-            frames.append(Frame.standing(len(frames), rect, "" if document.frames else name))
+            frames.append(Frame.standing(len(frames), rect, "" if document.frames else valid_text(name)))
         check_frame_count(len(frames))
         for animation in document.animations:
             steps = tuple(step.but(frame=first + step.frame) for step in animation.steps)

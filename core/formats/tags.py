@@ -8,7 +8,7 @@ from typing import NamedTuple
 from core.base.errors import Refusal
 from core.base.geometry import Point, Rect
 from core.base.limits import MAX_FRAMES, MAX_SIDE
-from core.base.names import unique_names
+from core.base.names import unique_names, valid_text
 from core.model.animation import Animation, Box, Frame, Step
 from core.time.timing import Direction
 
@@ -99,7 +99,7 @@ def stem_and_number(name: str) -> tuple[str, int | None]:
 
 
 def uniquely_named(animations: Sequence[Animation]) -> list[Animation]:
-    names = unique_names(animation.name.strip() or "animation" for animation in animations)
+    names = unique_names(valid_text(animation.name).strip() or "animation" for animation in animations)
     return [animation.but(name=name) for animation, name in zip(animations, names, strict=True)]
 
 

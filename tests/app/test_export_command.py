@@ -1,5 +1,7 @@
+import os
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -59,6 +61,28 @@ def test_no_input_is_replaced_and_no_two_inputs_share_an_output(capsys):
     assert Path("dog.png").read_bytes() == before and not Path("dog.json").exists()
     assert run("mask cat.png dog.png -o mask.png") == 1
     assert "also the output of cat.png" in capsys.readouterr().err
+
+
+def test_a_refusal_says_what_would_help(capsys):
+    Image.open("cat.png").save("cat.bmp")
+    assert run("export cat.png -o cat.json") == run("export cat.png cat.bmp -o {name}.gif") == 1
+    atlas, namesake = capsys.readouterr().err.splitlines()
+    assert "the image that goes with cat.json would replace cat.png" in atlas and "another folder" in namesake
+
+
+def test_a_mask_with_nothing_clear_is_pointed_out(capsys):
+    assert run("mask cat.png -o m.png --key #ff00ff") == 0 and not capsys.readouterr().err
+    assert run("mask cat.png -o m.png --key none") == 0 and "Nothing is clear" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such names")
+@pytest.mark.parametrize("names", [["h\udce9ro.gif"], ["h\udce9ro_1.png", "h\udce9ro_2.png"]])
+def test_files_named_in_an_old_encoding_make_a_project(names):
+    cat = Image.open("cat.png")
+    for name in names:
+        cat.save(name, save_all=len(names) == 1, append_images=[cat.rotate(180)] * (len(names) == 1))
+    assert main(["export", *names, "-o", "hero.loom"]) == run("export hero.loom -o {animation}.webp") == 0
+    assert Image.open("h_ro.webp").size == cat.size
 
 
 def test_a_mask_and_a_sprite_for_each_file():
@@ -148,3 +172,15 @@ print(*{"PySide6", "numba", "scipy"} & sys.modules.keys())
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout.strip() == b""
     assert np.array(Image.open("m.png")).shape == (16, 144)
+
+
+def test_a_name_that_the_terminal_cannot_spell_is_escaped():
+    save_project(document=rename_animation(keyed_document(0), 0, "歩く"))
+    command = [sys.executable, Path(__file__).parents[2] / "run.py", "info", "hero.loom"]
+    done = subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True, check=True)
+    assert rb"\u6b69\u304f: 4 steps" in done.stdout
+
+
+def test_the_version_is_the_packages(capsys):
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))["project"]
+    assert run("--version") == 0 and capsys.readouterr().out == f"spriteloom {project['version']}\n"

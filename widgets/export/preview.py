@@ -98,7 +98,7 @@ class OutputPreview(QWidget):
 
         def work(progress: Progress) -> Output:
             output = produce(document, [job], tab.name, progress)
-            check_not_inputs(output, document, [*tab.inputs, *filter(None, [tab.project])])
+            check_not_inputs(output.files, document, [*tab.inputs, *filter(None, [tab.project])])
             return output
 
         def done(output: Output) -> None:

@@ -39,6 +39,10 @@ class MaskPair:
             self._plain[strip.within(rect).slices] = cover
         self._cover = reshaped(self._plain, document, rect, job)
 
+    @property
+    def all_figure(self) -> bool:
+        return bool(self._plain.min() == 255)
+
     @cached_property
     def mask(self) -> Pixels | Bits:
         return mask_image(enlarged(self._cover, self._job.scale), self._job)
@@ -66,20 +70,23 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
         raise Refusal(f"the mask and the sprite would both be {job.output}; give them different names")
     formats = {path: image_format(path) for path in (job.output, sprite_path) if path}
 
-    def files_of(part: tuple[str, Rect]) -> dict[Path, bytes]:
+    def files_of(part: tuple[str, Rect]) -> tuple[dict[Path, bytes], bool]:
         ending, rect = part
         pair = MaskPair(document, job, rect)
         pictures = {job.output: pair.side_by_side if job.arrangement is Arrangement.SIDE_BY_SIDE else pair.mask}
         if sprite_path:
             pictures[sprite_path] = pair.sprite
-        return {path.with_stem(path.stem + ending): image_file(formats[path], each) for path, each in pictures.items()}
+        made = {path.with_stem(path.stem + ending): image_file(formats[path], each) for path, each in pictures.items()}
+        return made, pair.all_figure
 
     parts = list(_parts(document, job))
     files: dict[Path, bytes] = {}
-    for done, made in enumerate(in_parallel(files_of, parts), 1):
+    solid = True
+    for done, (made, all_figure) in enumerate(in_parallel(files_of, parts), 1):
         progress.report(done, len(parts))
         files |= made
-    return Output(files)
+        solid &= all_figure
+    return Output(files, ("Nothing is clear, so the mask is all figure; choose a key colour.",) if solid else ())
 
 
 def _parts(document: Document, job: ExportJob) -> Iterator[tuple[str, Rect]]:

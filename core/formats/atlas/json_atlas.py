@@ -11,6 +11,7 @@ from msgspec import Meta, Struct, field
 from core.base.errors import Refusal, naming
 from core.base.geometry import ORIGIN, Point, Rect, Size
 from core.base.limits import check_frame_count
+from core.base.names import valid_text
 from core.formats.atlas.descriptor import Descriptor, Entry, Page, content_of, duration_of
 from core.formats.imported import Region
 from core.formats.tags import Slice, SliceKey, Tag, check_items, event_of, stem_and_number
@@ -227,5 +228,4 @@ def _add_runs(descriptor: Descriptor, tables: list[dict[str, Any]]) -> None:
 
 
 def _text(name: Name) -> str:
-    """JSON can spell half a surrogate pair, which no file or label can hold."""
-    return str(name).encode(errors="replace").decode()
+    return valid_text(str(name))

@@ -26,7 +26,6 @@ def check_soundness(document: Document) -> None:
             _need(step.duration.numerator < _LONGEST * step.duration.denominator, "a step lasts for years")
     if grid := document.grid:
         _need(max(map(abs, [*grid.cell, *grid.offset, *grid.spacing])) <= _FARTHEST, "the grid is out of range")
-    _need(all(map(_bytes, document.swatches)), "a swatch is not a colour")
     stage = document.stage
     _need(SLOWEST_RATE <= stage.tick_rate <= FASTEST_RATE, "the tick rate is out of range")
     _need(_bytes(stage.background.colour or ()), "the background is not a colour")

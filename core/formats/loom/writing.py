@@ -8,6 +8,7 @@ from pathlib import Path
 
 import msgspec
 
+from core.base.names import valid_text
 from core.base.progress import Progress
 from core.formats.loom.plane_png import PlanePng
 from core.formats.loom.schema import FORMAT_VERSION, MANIFEST, Manifest
@@ -58,4 +59,4 @@ def _relative(path: Path, folder: Path) -> str:
     except ValueError:  # on another Windows drive
         text = str(path)
     # A file name that is not valid Unicode loses its link, not the save.
-    return Path(text).as_posix().encode(errors="replace").decode()
+    return valid_text(Path(text).as_posix())
