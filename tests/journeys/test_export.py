@@ -233,6 +233,18 @@ def test_a_file_that_is_there_is_replaced_only_if_the_artist_says_so(artist, she
         assert (precious.read_bytes() == b"other work") == kept == (not artist.document.jobs)
 
 
+def test_a_kept_export_that_gains_a_file_asks_before_replacing_it(artist, sheet):
+    painted = sheet.with_name("atlas-mask.png")
+    painted.write_text("other work")
+    artist.drop(project_with(sheet.parent, ExportJob(sheet.with_name("atlas.json"), "json-hash")))
+    open_dialog(artist)
+    artist.click("Add a mask")
+    caught_up(artist)
+    with artist.answering("Export", "Cancel"):
+        pass
+    assert painted.read_text() == "other work"
+
+
 def test_a_kept_export_runs_on_save_and_from_the_command_line(artist, sheet):
     out, project = sheet.parents[1] / "game/hero.json", sheet.with_name("hero.loom")
     artist.drop(sheet)

@@ -80,7 +80,7 @@ class Exporter:
 
     def _export(self, tab: Tab, job: ExportJob, keep: bool) -> None:
         """It goes into the project once it has worked."""
-        saved = any(each.output == job.output for each in tab.document.jobs)
+        saved = any(_names_files(each) == _names_files(job) for each in tab.document.jobs)
         self._start(_Run(tab, tab.document, [job], saved, then=partial(self._keep, tab, job) if keep else None))
 
     def _start(self, run: _Run) -> None:
@@ -161,3 +161,8 @@ class Exporter:
 
     def _granted_to(self, tab: Tab) -> _Granted:
         return self._granted.setdefault(tab, _Granted())
+
+
+def _names_files(job: ExportJob) -> object:
+    """A saved job may replace its own files unasked, but once these change it may come upon somebody else's."""
+    return job.output, job.format, job.with_mask, job.sprite, job.arrangement
