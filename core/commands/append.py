@@ -2,19 +2,16 @@
 
 from itertools import count
 
-import numpy as np
-
 from core.base.errors import Refusal
 from core.base.geometry import Point, Rect, bands
 from core.base.limits import check_frame_count
 from core.base.names import unique_names
 from core.base.pixels import as_rgba
-from core.base.region import Region
-from core.colour.inks import MAX_ENTRIES, rgba_of, stored_colours
+from core.colour.inks import MAX_ENTRIES, rgba_of
 from core.commands.layout import grow_to_hold
 from core.commands.palette import colours_in_use
 from core.commands.palette_modes import to_rgba
-from core.commands.pixels import lay, plane_of
+from core.commands.pixels import lay_cutout
 from core.compositor.cutout import cut_out
 from core.model.document import Document
 
@@ -32,11 +29,7 @@ def append_frames(document: Document, other: Document, layer: int, animation: in
     corner = _free_corner(document)
     document = grow_to_hold(document, Rect(*corner, *area.size))
     for band in bands(area):
-        cutout, target = cut_out(other, band), band.within(area).moved(*corner)
-        if (ink := cutout.ink).any():
-            pixels = np.array(plane_of(document, layer).read(target))
-            document, pixels[ink] = stored_colours(document, cutout.stored[ink])
-            document = lay(document, layer, Region(target, ink), pixels)
+        document = lay_cutout(document, layer, cut_out(other, band), band.within(area).moved(*corner))
     ids = dict(zip(other.frames, count(document.next_frame_id), strict=False))
     frames = {ids[id]: f.but(id=ids[id], rect=f.rect.within(area).moved(*corner)) for id, f in other.frames.items()}
     added = [a.but(steps=tuple(step.but(frame=ids[step.frame]) for step in a.steps)) for a in other.animations]

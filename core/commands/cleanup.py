@@ -19,7 +19,17 @@ from core.base.pixels import (
 )
 from core.colour.fringe import DEFAULT_TOLERANCE, REACH, find_fringe
 from core.colour.inks import Ink, clear_entry, entry_counts, keyed_entries, rgba_of, stored_ink, with_palette
-from core.commands.pixels import alone, check_paintable, lay, plane_of, remade, store, unlocked_layers, with_plane
+from core.commands.pixels import (
+    all_shown,
+    alone,
+    check_paintable,
+    lay,
+    plane_of,
+    remade,
+    store,
+    unlocked_layers,
+    with_plane,
+)
 from core.commands.values import put_frames
 from core.compositor.cutout import SOLID_ALPHA, cut_out
 from core.model.document import Document
@@ -129,7 +139,7 @@ def bleed_edges(document: Document, distance: int = 2, scope: Scope = EVERYWHERE
     if isinstance(document.transparency, Key):
         document = key_to_alpha(document)
     # The bottom layer's hidden colour is the one that a flattened sheet keeps.
-    source = document.but(sheet=document.sheet.but(layers=tuple(a.but(visible=True) for a in document.sheet.layers)))
+    source = all_shown(document)
     for seen, region in scope.pieces(document, distance):
         cutout = cut_out(source, seen)
         ink = cutout.ink

@@ -16,9 +16,8 @@ from core.commands.pixels import (
     alone,
     covered_by_others,
     cut_layer,
-    lay,
+    lay_cutout,
     make_clear,
-    plane_of,
     store,
     with_plane,
 )
@@ -27,6 +26,7 @@ from core.model.document import Document
 from core.model.plane import Plane
 from core.model.sheet import Layer
 from core.model.transparency import Key, Mask
+from core.tools.target import shift_between
 
 
 def add_layer(document: Document, at: int, name: str | None = None) -> Document:
@@ -120,11 +120,7 @@ def add_sheet_as_layer(document: Document, other: Document, name: str) -> Docume
         document = grow_to_hold(document, other.sheet.rect)
     document = add_layer(document, top, name)
     for source, target in moves:
-        cutout = cut_out(other, source)
-        if (ink := cutout.ink).any():
-            pixels = plane_of(document, top).read(target).copy()
-            document, pixels[ink] = stored_colours(document, cutout.stored[ink])
-            document = lay(document, top, Region(target, ink), pixels)
+        document = lay_cutout(document, top, cut_out(other, source), target)
     return document
 
 
@@ -134,9 +130,7 @@ def _frame_by_frame(document: Document, other: Document) -> list[tuple[Rect, Rec
         return None
     moves = []
     for ours, theirs in zip(document.frames.values(), other.frames.values(), strict=True):
-        target = Rect(
-            ours.rect.x + ours.pivot.x - theirs.pivot.x, ours.rect.y + ours.pivot.y - theirs.pivot.y, *theirs.rect.size
-        )
+        target = theirs.rect.moved(*shift_between(theirs, ours))
         if target.intersection(ours.rect) != target:
             return None
         moves.append((theirs.rect, target))

@@ -8,7 +8,7 @@ from core.base.geometry import Rect, bands
 from core.base.morphology import enclosed, grown
 from core.base.pixels import Bits, Pixels
 from core.base.region import Region
-from core.commands.pixels import FIGURE, MASK, cut_layer, make_clear, plane_of, remade, store
+from core.commands.pixels import FIGURE, MASK, all_shown, cut_layer, make_clear, plane_of, remade, store
 from core.compositor.cutout import SOLID_ALPHA, cut_out
 from core.model.document import Document
 from core.model.transparency import Key, Mask, OwnAlpha
@@ -16,8 +16,11 @@ from core.tools.scope import EVERYWHERE, Scope
 
 
 def make_mask(document: Document, threshold: int = SOLID_ALPHA) -> Document:
-    """A mask of the pixels that the key leaves and whose alpha is at least `threshold`."""
-    source = remove_mask(document)
+    """A mask of the pixels that the key leaves and whose alpha is at least `threshold`.
+
+    Hidden and faded layers count in full, or their art would be gone when they were shown again.
+    """
+    source = all_shown(remove_mask(document))
 
     def figure(band: Rect) -> Pixels:
         cutout = cut_out(source, band)

@@ -8,7 +8,7 @@ from core.base.errors import Refusal
 from core.base.geometry import Rect, bands
 from core.base.pixels import Bits, Pixels, as_words
 from core.base.region import Region
-from core.colour.inks import Ink, clear_entry, ground, stored_ink
+from core.colour.inks import Ink, clear_entry, ground, stored_colours, stored_ink
 from core.compositor.cutout import Cutout, cut_out
 from core.model.document import Document
 from core.model.plane import Plane
@@ -40,6 +40,12 @@ def alone(document: Document, layer: int) -> Document:
     """The document as it would look with only this layer, at full strength."""
     shown = document.sheet.layers[layer].but(visible=True, opacity=255)
     return document.but(sheet=document.sheet.but(layers=(shown,)))
+
+
+def all_shown(document: Document) -> Document:
+    """The document as it would look with every layer, at full strength."""
+    layers = tuple(layer.but(visible=True, opacity=255) for layer in document.sheet.layers)
+    return document.but(sheet=document.sheet.but(layers=layers))
 
 
 def cut_layer(document: Document, layer: int, rect: Rect) -> Cutout:
@@ -104,6 +110,15 @@ def lay(document: Document, layer: int, region: Region, values: Pixels) -> Docum
         if other != layer:  # what the mask hid in the other layers must stay hidden
             document = make_clear(document, other, opened)
     return store(document, MASK, opened, FIGURE)
+
+
+def lay_cutout(document: Document, layer: int, cutout: Cutout, at: Rect) -> Document:
+    """Put down what shows in a part of another sheet, in this one's palette and clear of its key."""
+    if not (ink := cutout.ink).any():
+        return document
+    pixels = plane_of(document, layer).read(at).copy()
+    document, pixels[ink] = stored_colours(document, cutout.stored[ink])
+    return lay(document, layer, Region(at, ink), pixels)
 
 
 def make_clear(document: Document, layer: int, region: Region) -> Document:

@@ -87,10 +87,9 @@ def retime_steps(document: Document, animation: int, durations: Mapping[int, Fra
     return document if unchanged else document.but(animations=tuple(animations))
 
 
-def snap_to_ticks(document: Document, animation: int, steps: Iterable[int] | None = None) -> Document:
-    """Round the steps, by default all, each by itself, so that equal steps stay equal."""
-    every = range(len(document.animations[animation].steps))
-    return lengthen_steps(document, animation, every if steps is None else steps, 0)
+def snap_to_ticks(document: Document, animation: int) -> Document:
+    """Round each step by itself, so that equal steps stay equal."""
+    return lengthen_steps(document, animation, range(len(document.animations[animation].steps)), 0)
 
 
 def lengthen_steps(document: Document, animation: int, steps: Iterable[int], ticks: int) -> Document:

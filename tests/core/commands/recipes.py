@@ -12,6 +12,7 @@ from core.commands.layout_cells import Cells, places_by_animation, places_in_col
 from core.commands.palette import colours_at_hand
 from core.commands.pixels import MASK
 from core.commands.steps import Ease
+from core.compositor.cutout import cut_out
 from core.model.animation import Frame, Step
 from core.model.blit import Blit, Convention, Mode
 from core.model.export_job import ExportJob
@@ -131,7 +132,7 @@ RECIPES = {
     "delete_steps": Dice.steps,
     "duplicate_steps": Dice.steps,
     "reverse_steps": Dice.steps,
-    "snap_to_ticks": Dice.steps,
+    "snap_to_ticks": lambda d: (d.animation,),
     "snap_all_to_ticks": _none,
     "move_steps": lambda d: (*d.steps(), d.small - 1),
     "change_steps": lambda d: (*d.steps(), lambda step: step.but(flip_y=not step.flip_y)),
@@ -176,7 +177,9 @@ RECIPES = {
     "store": lambda d: (d.layer, Region.of(rect := d.rect), d.document.sheet.layers[0].plane.read(rect.moved(1, 1))),
     "make_clear": lambda d: (d.layer, d.region),
     "with_plane": lambda d: (d.layer, Plane(np.flipud(d.document.sheet.layers[0].plane.read()).copy())),
+    "lay_cutout": lambda d: (d.layer, cut_out(d.document, rect := d.rect), rect.moved(1, 1)),
     "alone": lambda d: (d.layer,),
+    "all_shown": _none,
     # layers
     "add_layer": lambda d: (d.layer + d.flag,),
     "duplicate_layer": lambda d: (d.layer,),

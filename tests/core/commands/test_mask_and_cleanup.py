@@ -6,6 +6,7 @@ from core.base.errors import Refusal
 from core.base.geometry import Rect
 from core.base.region import Region
 from core.commands import cleanup, mask
+from core.commands.layers import set_layer
 from core.commands.pixels import MASK
 from core.model.document import Document
 from core.model.sheet import Sheet
@@ -98,3 +99,12 @@ def test_the_fringe_of_a_smoothed_disc_goes(colour):
 def test_crisp_art_has_no_fringe():
     document = varied(0, False, "key")
     assert cleanup.remove_fringe(document) is document
+
+
+@pytest.mark.parametrize(("indexed", "rule"), [kind for kind in KINDS if kind[1] != "mask"])
+@pytest.mark.parametrize("layer", [0, 1])
+@pytest.mark.parametrize("fields", [{"visible": False}, {"opacity": 60}])
+def test_a_mask_keeps_the_art_of_a_hidden_or_faded_layer(indexed, rule, layer, fields):
+    document = varied(0, indexed, rule)
+    made = mask.make_mask(set_layer(document, layer, **fields))
+    assert (picture(set_layer(made, layer, visible=True, opacity=255)) == picture(document)).all()
