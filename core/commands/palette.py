@@ -11,6 +11,7 @@ from core.colour.inks import (
     MAX_ENTRIES,
     Ink,
     entry_counts,
+    entry_of,
     keyed_entries,
     off_key,
     rgba_of,
@@ -70,11 +71,13 @@ def replace_colour(document: Document, old: Ink, new: Ink, scope: Scope = EVERYW
         new = Ink(rgba_of(off_key(np.array([new.colour], np.uint8), rule)[0]))
     ready, value = stored_ink(document, new) if new.colour[3] else (document, None)
     result = ready
+    # An ink's entry may date from before the palette was reordered, or from another sheet.
+    exact = old.entry is not None and entry_of(document.sheet.palette or (), old) == old.entry
     for layer in unlocked_layers(document):
         plane = plane_of(document, layer)
         for region in scope.regions(document):
             stored = plane.read(region.rect)
-            if old.entry is not None and not plane.is_rgba:
+            if exact:
                 matches = stored == old.entry
             else:
                 matches = as_words(document.sheet.colours_of(stored)) == word_of(old.colour)

@@ -50,7 +50,7 @@ def to_rgba(document: Document) -> Document:
 def to_indexed(document: Document, most: int = MAX_ENTRIES, colours: Sequence[Rgba] | None = None) -> Document:
     """Each pixel takes the nearest of `colours`; by default of the art's own, reduced to `most` entries if need be.
 
-    Clear pixels share one entry, which is the key's on a keyed sheet. It comes first, unless `colours` has it.
+    Clear pixels share one entry, which is the key's on a keyed sheet. It comes first, if it has to be added.
     """
     document = to_rgba(document).but(swatches=document.swatches)
     rule = document.transparency
@@ -62,10 +62,7 @@ def to_indexed(document: Document, most: int = MAX_ENTRIES, colours: Sequence[Rg
     used = colours_in_use(source)
     if colours is None:
         colours = in_shade_order(used if len(used) < most else _reduced(source, most - 1))
-    palette = tuple(colours if clear in colours else (clear, *colours))
-    if len(palette) > MAX_ENTRIES:
-        raise Refusal(f"a palette holds {MAX_ENTRIES} entries, and one of them is needed for clear pixels")
-    clear_entry = np.uint8(palette.index(clear))
+    palette, clear_entry = _with_room_for(clear, tuple(colours), as_rgba(used), keyed)
     shown = np.array([entry for entry, colour in enumerate(palette) if colour[3] and entry != clear_entry], np.uint8)
     if len(used) and not len(shown):
         raise Refusal("this palette has no colour that shows")
@@ -83,6 +80,24 @@ def to_indexed(document: Document, most: int = MAX_ENTRIES, colours: Sequence[Rg
     layers = tuple(layer.but(plane=indexed(alone(source, n))) for n, layer in enumerate(source.sheet.layers))
     rule = Key(index=int(clear_entry)) if keyed else document.transparency
     return document.but(sheet=Sheet(layers, palette), transparency=rule)
+
+
+def _with_room_for(
+    clear: Rgba, colours: tuple[Rgba, ...], used: Pixels, keyed: bool
+) -> tuple[tuple[Rgba, ...], np.uint8]:
+    """A palette and its entry for clear pixels. A full one gives up the first entry that the art has no need of."""
+    if len(colours) > MAX_ENTRIES:
+        raise Refusal(f"a palette holds {MAX_ENTRIES} entries, not {len(colours):,}")
+    if clear in colours:
+        return colours, np.uint8(colours.index(clear))
+    if len(colours) < MAX_ENTRIES:
+        return (clear, *colours), np.uint8(0)
+    spare = np.setdiff1d(np.arange(MAX_ENTRIES), nearest(used, np.array(colours, np.uint8)))
+    if not len(spare):
+        raise Refusal(f"the art needs all {MAX_ENTRIES} entries, so none is left for clear pixels")
+    entry = int(spare[0])
+    red, green, blue, alpha = colours[entry]
+    return (*colours[:entry], (red, green, blue, alpha if keyed else 0), *colours[entry + 1 :]), np.uint8(entry)
 
 
 def _reduced(document: Document, count: int) -> Words:

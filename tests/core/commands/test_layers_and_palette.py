@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from core.base.errors import Refusal
-from core.base.geometry import Size
+from core.base.geometry import Point, Size
 from core.colour.inks import CLEAR, Ink
 from core.commands import layers, palette
 from core.commands.layout import new_sheet
@@ -14,6 +14,7 @@ from core.model.document import Document
 from core.model.export_job import ExportJob
 from core.model.sheet import Sheet
 from core.model.transparency import Key
+from core.tools.picker import pick
 from core.tools.scope import Scope
 from tests.core.sheets import (
     BLUE,
@@ -151,3 +152,19 @@ def test_many_colours_are_reduced_to_near_ones():
 def test_matching_a_given_palette_takes_the_nearest_colours():
     matched = to_indexed(drawn("r.b"), colours=[(0, 0, 255, 255), (255, 0, 0, 255)])
     assert picture(matched)[0].tolist() == [[255, 0, 0, 255], [0, 0, 0, 0], [0, 0, 255, 255]]
+
+
+@pytest.mark.parametrize(("text", "rule"), [("r.b", None), ("rmb", KEY)])
+def test_matching_a_full_palette_keeps_its_order_and_clears_an_entry_that_is_not_needed(text, rule):
+    colours = [COLOURS["r"], *((grey, grey, grey, 255) for grey in range(254)), COLOURS["b"]]
+    matched = to_indexed(drawn(text, rule), colours=colours)
+    assert matched.sheet.layers[0].plane.read().tolist() == [[0, 1, 255]]
+    assert [colour[:3] for colour in matched.sheet.palette] == [colour[:3] for colour in colours]
+    assert (picture(matched) == picture(drawn("r.b"))).all()
+
+
+def test_a_colour_picked_before_the_palette_was_reordered_is_still_the_one_replaced():
+    document = to_indexed(drawn("rgb"))
+    picked = pick(document, 0, Point(0, 0))
+    reordered = palette.move_colour(document, picked.entry, 0)
+    assert text_of(palette.replace_colour(reordered, picked, BLUE)) == "bgb"
