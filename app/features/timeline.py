@@ -3,12 +3,15 @@
 from functools import partial
 
 from app.window import Window
+from core.base.geometry import Point
 from core.commands.steps import Ease
+from core.model.animation import Frame
 from core.preview.animation_scene import AnimationScene
 from core.preview.view import Pinned
 from core.time.durations import Unit
 from widgets.kit.theme import icon
 from widgets.kit.typed_field import TypedField
+from widgets.painting.tool import PixelTool
 from widgets.timeline.animation_column import AnimationColumn
 from widgets.timeline.animation_edits import AnimationEdits
 from widgets.timeline.animation_list import AnimationList
@@ -45,11 +48,18 @@ def install(window: Window) -> None:
     panel = TimelinePanel(window.timeline_dock, column, track, actions, onion.button())
     _add_typing(window, panel)
     _route(window, panel, animations)
+    steps.frame_chosen.connect(partial(_bring_into_sight, window))
     window.started.connect(lambda: track.setStatusTip(_TRACK_HINT))  # any sooner, Qt shows it over the tool's hint
     TrackInput(track).context_menu_wanted.connect(partial(actions.show_context_menu, "steps"))
     listing.customContextMenuRequested.connect(
         lambda at: actions.show_context_menu("animations", listing.viewport().mapToGlobal(at))
     )
+
+
+def _bring_into_sight(window: Window, frame: Frame) -> None:
+    x, y, w, h = frame.rect
+    if not window.viewer.visible_rect.contains(Point(x + w // 2, y + h // 2)):
+        window.viewer.reveal(frame.rect)
 
 
 def _add_playing(window: Window, track: Track) -> None:
@@ -70,8 +80,12 @@ def _add_playing(window: Window, track: Track) -> None:
             track.reveal(step)
 
     def step_by(count: int) -> None:
-        """In focus mode the artist steps through the frames to paint them, and the preview plays on."""
-        if playback.playing and window.easel.focus is not None and (step := window.easel.step) is not None:
+        """A painter goes on from the painted frame, not from the play head. In focus mode the preview plays on."""
+        focused = window.easel.focus is not None
+        painting = focused or (isinstance(window.viewer.tool, PixelTool) and window.editor.selection.frames)
+        if playback.playing and painting and (step := window.easel.step) is not None:
+            if not focused:
+                playback.set_playing(False)
             steps.select([(step + count) % len(steps.steps)])
         else:
             steps.step_by(count)

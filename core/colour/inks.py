@@ -65,6 +65,13 @@ def entry_of(colours: Sequence[Rgba], ink: Ink) -> int | None:
     return colours.index(ink.colour) if ink.colour in colours else None
 
 
+def darkest_ink(document: Document) -> Ink | None:
+    """The darkest entry of an indexed sheet that shows in full, if there is one."""
+    keyed, palette = keyed_entries(document), document.sheet.palette or ()
+    inks = (Ink(colour, entry) for entry, colour in enumerate(palette) if colour[3] == 255 and not keyed[entry])
+    return min(inks, key=lambda ink: sum(ink.colour), default=None)
+
+
 def stored_ink(document: Document, ink: Ink) -> tuple[Document, Pixels]:
     """One pixel of `ink`. A colour that the palette lacks joins it, or becomes its nearest if it is full."""
     palette = document.sheet.palette

@@ -1,9 +1,12 @@
 """What an artist who comes from another pixel editor does without thinking."""
 
+from fractions import Fraction
+
+from PIL import Image
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
-from core.base.geometry import Rect
+from core.base.geometry import Point, Rect
 from tests.core.sheets import COLOURS, picture, text_of
 from tests.journeys.painter import choose_colour, new_sheet, shown_at, swatch
 
@@ -149,3 +152,83 @@ def test_undoing_a_move_keeps_the_same_animation_and_step_selected(artist):
     first, *others = artist.editor.animation.steps
     artist.keys("Home", "Ctrl+Right", "Ctrl+Z", "Del")
     assert first not in others and list(artist.editor.animation.steps) == others
+
+
+def start_dragging_the_dot(artist):
+    dot(artist, columns=1)
+    artist.stroke((0, 3))
+    artist.keys("M")
+    artist.stroke((0, 0), (1, 1))
+    artist.press(artist.viewer, artist.on_sheet(1, 1))
+    artist.move(artist.viewer, artist.on_sheet(2, 1))
+
+
+def finish_dragging(artist):
+    artist.move(artist.viewer, artist.on_sheet(3, 1))
+    artist.release(artist.viewer, artist.on_sheet(3, 1))
+
+
+def test_escape_takes_back_a_drag_of_the_selection(artist):
+    start_dragging_the_dot(artist)
+    artist.keys("Escape")
+    finish_dragging(artist)
+    assert text_of(artist.document) == ".... .r.. .... r..."
+    assert artist.window.easel.pixels.region.rect == Rect(0, 0, 2, 2)
+    assert artist.editor.tab.history.undo_label == "Pencil"
+
+
+def test_deselecting_during_a_drag_does_not_go_on_to_move_the_whole_frame(artist):
+    start_dragging_the_dot(artist)
+    artist.keys("Ctrl+D")
+    finish_dragging(artist)
+    assert text_of(artist.document) == ".... ..r. .... r..."
+
+
+def test_a_drag_within_one_pixel_selects_it_and_a_click_selects_none(artist):
+    dot(artist, columns=1)
+    artist.keys("M")
+    artist.stroke((0.7, 0.7), (1.3, 1.3))
+    assert artist.window.easel.pixels.region.rect == Rect(1, 1, 1, 1)
+    artist.stroke((3, 3))
+    assert artist.window.easel.pixels.region is None
+
+
+def test_stepping_while_it_plays_goes_on_from_the_painted_frame_and_brings_that_into_sight(artist):
+    new_sheet(artist, cell=400, columns=8)
+    playback = artist.window.playback
+    artist.stroke((2100, 200))
+    artist.keys("6")
+    playback.seek(Fraction(0))
+    artist.keys("Right")
+    assert artist.window.easel.frame.rect.x == playback.frame.rect.x == 2400
+    assert artist.viewer.visible_rect.contains(Point(2600, 200))
+
+
+def test_a_click_that_slips_onto_the_next_swatch_does_not_reorder_the_palette(artist):
+    artist.panel("Palette")
+    grid, palette = artist.find("Palette colours"), artist.document.sheet.palette
+    artist.drag(grid, grid.cell(3).topRight(), grid.cell(4).topLeft())
+    artist.settle()
+    assert artist.document.sheet.palette == palette
+
+
+def test_the_first_stroke_on_an_indexed_sheet_adds_no_colour_to_it(artist, tmp_path):
+    image = Image.new("P", (8, 8), 0)
+    image.putpalette([255, 0, 255, 250, 240, 200, 60, 20, 10])
+    image.paste(1, (2, 2, 6, 6))
+    image.save(path := tmp_path / "indexed.png")
+    artist.drop(path)
+    palette = artist.document.sheet.palette
+    artist.keys("B")
+    artist.stroke((3, 3))
+    assert (artist.document.sheet.palette, shown_at(artist, 3, 3)) == (palette, (60, 20, 10, 255))
+
+
+def test_a_project_opens_on_its_top_layer_that_can_be_painted(artist, tmp_path):
+    dot(artist, columns=1)
+    artist.keys("Shift+N", "Shift+N", "Shift+X")
+    with artist.answering(project := tmp_path / "sketch.loom"):
+        artist.keys("Ctrl+S")
+    artist.keys("Ctrl+W")
+    artist.drop(project)
+    assert artist.find("Current layer").text() == "Layer 2"

@@ -14,15 +14,13 @@ from core.tools.pivot import PivotDrag, pivot_near
 from core.tools.pointer import Pointer
 from widgets.frames.frame_edits import USUAL_BOXES, FrameEdits
 from widgets.hub.actions import Actions
+from widgets.kit.arrows import nudge_of
 from widgets.kit.controls import action_button, label, named, row
 from widgets.viewer.select_tool import show_in_preview
 from widgets.viewer.tool import ViewerTool
 from widgets.viewer.viewer import SheetViewer
 
-Cursor, Key = Qt.CursorShape, Qt.Key
-
-_ARROWS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, -1), Key.Key_Down: (0, 1)}
-_LONG_NUDGE = 8
+Cursor = Qt.CursorShape
 _MOST_SEARCHED = 64  # selected frames, for a handle that lies far outside its frame
 
 
@@ -32,11 +30,10 @@ class _FrameTool(ViewerTool):
         self._pressed: Pointer | None = None  # until it has moved far enough to be a drag
 
     def key_press(self, event: QKeyEvent) -> bool:
-        way = _ARROWS.get(Key(event.key()))
-        if way is None or not self._edits.ids:
+        by = nudge_of(event)
+        if by is None or not self._edits.ids:
             return False
-        far = _LONG_NUDGE if Qt.KeyboardModifier.ShiftModifier in event.modifiers() else 1
-        self._nudge(Point(way[0] * far, way[1] * far))
+        self._nudge(by)
         return True
 
     def _nudge(self, by: Point) -> None:

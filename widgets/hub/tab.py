@@ -46,7 +46,8 @@ class Tab:
         self.saved: Document | None = document  # as on disk; None if it is nowhere
         self.stamp: Stamp | None = None  # of the project when it was last read or written
         self.disposable = False  # gives way to the next document, unless it has been changed
-        self.selection = Selection(layer=len(document.sheet.layers) - 1)
+        paintable = (n for n, layer in enumerate(document.sheet.layers) if layer.visible and not layer.locked)
+        self.selection = Selection(layer=max(paintable, default=0))
 
     @property
     def document(self) -> Document:

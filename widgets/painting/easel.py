@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from core.base.geometry import Point, Rect
 from core.base.region import Region
-from core.colour.inks import CLEAR, Ink
+from core.colour.inks import CLEAR, Ink, darkest_ink
 from core.colour.starter import STARTER_COLOURS
 from core.commands.pixels import MASK
 from core.model.animation import Frame
@@ -42,7 +42,8 @@ class Easel(QObject):
         super().__init__(editor)
         self.editor, self.viewer, self.playback = editor, viewer, playback
         self.switches = Switches()
-        self.colours = [Ink(STARTER_COLOURS[0]), CLEAR]  # for the left and right buttons
+        self._offered = self._first_ink()
+        self.colours = [self._offered, CLEAR]  # for the left and right buttons
         self.focus: int | None = None  # the id of the one frame that is shown, in focus mode
         self._mask_inks = [FIGURE_INK, CLEAR]
         self._selections: WeakKeyDictionary[Tab, PixelSelection] = WeakKeyDictionary()
@@ -206,8 +207,15 @@ class Easel(QObject):
         self.pixels.follow(self.editor.document, resized=Kind.SIZE in change.kinds and not switched)
         if switched or self.pixels.region is not region:
             self.region_changed.emit()
-        if Kind.PALETTE in change.kinds and not switched:
+        if switched and self.colours[0] is self._offered:
+            self._offered = self._first_ink()
+            self.set_colour(self._offered)
+        elif Kind.PALETTE in change.kinds and not switched:
             self._follow_palette()
+
+    def _first_ink(self) -> Ink:
+        """Until the artist chooses one. It is the sheet's own, so that a first stroke adds nothing to a palette."""
+        return darkest_ink(self.editor.document) or Ink(STARTER_COLOURS[0])
 
     def _follow_palette(self) -> None:
         """An entry that is in hand stays in hand when its colour changes, as by an undo or a palette swap."""

@@ -1,5 +1,6 @@
 """The marquee, the lasso, the wand and the move tool. Each of them also carries what is selected."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -19,6 +20,7 @@ from core.tools.selection import BITS_A_PIXEL, Combine, combined
 from core.tools.target import Target
 from widgets.hub.actions import Actions
 from widgets.hub.editor import QUICK_PIXELS
+from widgets.kit.arrows import nudge_of
 from widgets.kit.controls import Segments
 from widgets.painting.ants import Ants
 from widgets.painting.brush_cursor import draw_size, draw_two_tone
@@ -27,8 +29,6 @@ from widgets.painting.hand import Hand
 from widgets.painting.tool import FloodTool, PixelTool
 from widgets.viewer.viewport import Viewport
 
-_NUDGES = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
-_LONG_NUDGE = 8
 _COMBINING = "Shift adds; Alt or the right button subtracts."
 
 
@@ -37,6 +37,9 @@ class _Carry:
     start: Point
     target: Target
     copy: bool
+    before: Document
+    shown: Document
+    region: Region | None  # as this drag last left it
     shift: Point = ORIGIN  # asked for
     done: Point = ORIGIN
 
@@ -59,9 +62,9 @@ class Move(PixelTool):
         aimless = self._easel.pixels.region is None and self._easel.begin_at(pointer.pixel).frame is None
         if aimless and self._editor.document.frames:
             raise Refusal("There is no frame here to move the art of; select some pixels first")
-        target = self._easel.selection_target()
-        check_paintable(self._editor.document, target.layer)
-        self._carry = _Carry(pointer.pixel, target, pointer.ctrl)
+        target, document = self._easel.selection_target(), self._editor.document
+        check_paintable(document, target.layer)
+        self._carry = _Carry(pointer.pixel, target, pointer.ctrl, document, document, target.selection)
 
     def drag(self, pointer: Pointer) -> None:
         if (carry := self._carry) is None:
@@ -74,30 +77,43 @@ class Move(PixelTool):
             self._ants.surround((carry.target.selection or Region.of(carry.target.bounds)).moved(*carry.shift))
 
     def release(self, pointer: Pointer) -> None:
-        carry, self._carry = self._carry, None
-        if carry is not None:
-            self._ants.surround(self._easel.pixels.region)
+        if carry := self._let_go():
             self._catch_up(carry)
 
     def key_press(self, event: QKeyEvent) -> bool:
-        key = Qt.Key(event.key())
-        if key == Qt.Key.Key_Escape:
-            self._easel.select_region(None)
+        if event.key() == Qt.Key.Key_Escape:
+            self.escape()
             return True
-        if key not in _NUDGES or (self._easel.pixels.region is None and type(self) is not Move):
+        by = nudge_of(event)
+        if by is None or (self._easel.pixels.region is None and type(self) is not Move):
             return super().key_press(event)
         if not event.isAutoRepeat():  # a held key is one undo step
             self._nudge = object()
-        far = _LONG_NUDGE if Qt.KeyboardModifier.ShiftModifier in event.modifiers() else 1
-        dx, dy = _NUDGES[key]
-        self._hand.transform("Nudge", lambda held: held.moved(dx * far, dy * far), self._nudge)
+        self._hand.transform("Nudge", lambda held: held.moved(*by), self._nudge)
         return True
+
+    def escape(self) -> None:
+        """Take back the drag that is under way, or else select none."""
+        if (carry := self._let_go()) is None:
+            self._easel.select_region(None)
+        elif not self._overtaken(carry):
+            self._editor.apply("Move pixels", lambda _: carry.before, carry)
+
+    def _let_go(self) -> _Carry | None:
+        carry, self._carry = self._carry, None
+        self._ants.surround(self._easel.pixels.region)
+        return carry
+
+    def _overtaken(self, carry: _Carry) -> bool:
+        """A command from the keyboard ends the drag, which would otherwise go on with other pixels."""
+        return carry.shown is not self._editor.document or carry.region is not self._easel.pixels.region
 
     def _catch_up(self, carry: _Carry) -> None:
         dx, dy = carry.shift.x - carry.done.x, carry.shift.y - carry.done.y
-        if dx or dy:
+        if (dx or dy) and not self._overtaken(carry):
             copy, carry.copy, carry.done = carry.copy, False, carry.shift
             self._hand.transform("Move pixels", lambda held: held.moved(dx, dy), carry, copy)
+            carry.shown, carry.region = self._editor.document, self._easel.pixels.region
 
 
 class Selector(Move):
@@ -107,6 +123,7 @@ class Selector(Move):
     _mode = Combine.REPLACE
     _how = Combine.REPLACE  # in this gesture
     _points: tuple[Point, ...] = ()
+    _pressed = Pointer(0, 0)
 
     def enclosed(self, points: Sequence[Point], room: Rect) -> Region:
         raise NotImplementedError
@@ -132,12 +149,14 @@ class Selector(Move):
         if self._carries(pointer):
             super().press(pointer)
         else:
-            self._how, self._points = self._combine(pointer), (pointer.pixel,)
+            self._how, self._points, self._pressed = self._combine(pointer), (pointer.pixel,), pointer
 
     def drag(self, pointer: Pointer) -> None:
         if not self._points:
             super().drag(pointer)
-        elif pointer.pixel != self._points[-1]:
+            return
+        slid = math.dist((pointer.x, pointer.y), (self._pressed.x, self._pressed.y)) > pointer.reach
+        if pointer.pixel != self._points[-1] or (slid and len(self._points) == 1):  # a drag within one pixel selects it
             self._points += (pointer.pixel,)
             self._viewer.update()
 
@@ -146,8 +165,13 @@ class Selector(Move):
             super().release(pointer)
             return
         self.finish()
-        self._points = ()
-        self._viewer.update()
+        self._forget_points()
+
+    def escape(self) -> None:
+        if self._points:
+            self._forget_points()
+        else:
+            super().escape()
 
     def finish(self) -> None:
         if len(self._points) == 1 and self._how is Combine.REPLACE:
@@ -162,6 +186,10 @@ class Selector(Move):
     def _room(self) -> Rect:
         sheet = self._editor.document.sheet.rect
         return sheet.intersection(self._viewer.only or sheet)
+
+    def _forget_points(self) -> None:
+        self._points = ()
+        self._viewer.update()
 
     def _select(self, find: Callable[[Document], Region], cost: int) -> None:
         old, how = self._easel.pixels.region, self._how

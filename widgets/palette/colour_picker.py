@@ -6,12 +6,12 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QSlider, QWid
 
 from core.base.pixels import Rgba
 from core.formats.palettes import hex_text, parse_hex
+from widgets.kit.arrows import way_of
 from widgets.kit.controls import named, row
 from widgets.kit.pictures import checker_brush
 from widgets.kit.theme import theme
 from widgets.viewer.frame_marks import outline_pen
 
-_ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 _KEY_STEP = 0.02
 
 
@@ -57,8 +57,8 @@ class _Square(QWidget):
         self.mousePressEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if step := _ARROWS.get(Qt.Key(event.key())):
-            self._move_to(self.saturation + step[0] * _KEY_STEP, self.brightness + step[1] * _KEY_STEP)
+        if way := way_of(event):
+            self._move_to(self.saturation + way.x * _KEY_STEP, self.brightness - way.y * _KEY_STEP)
         else:
             super().keyPressEvent(event)
 

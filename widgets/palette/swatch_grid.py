@@ -4,10 +4,11 @@ from collections.abc import Collection, Sequence
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
+from PySide6.QtWidgets import QApplication, QSizePolicy, QToolTip, QWidget
 
 from core.base.pixels import Rgba
 from core.formats.palettes import hex_text
+from widgets.kit.arrows import way_of
 from widgets.kit.controls import named
 from widgets.kit.theme import theme
 from widgets.palette.ink_button import fill_swatch
@@ -31,6 +32,7 @@ class SwatchGrid(QWidget):
         self._how, self._movable = how, movable
         self._dragged: int | None = None
         self._over: int | None = None
+        self._pressed = QPoint()
         policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Minimum)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
@@ -76,7 +78,8 @@ class SwatchGrid(QWidget):
                         painter.drawRect(self.cell(marked).adjusted(inset // 2, inset // 2, -inset, -inset))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if (place := self._place_at(event.position().toPoint())) is not None:
+        self._pressed = event.position().toPoint()
+        if (place := self._place_at(self._pressed)) is not None:
             secondary = event.button() == Qt.MouseButton.RightButton
             self._dragged = place if self._movable and not secondary else None
             self.chosen.emit(place, secondary)
@@ -87,8 +90,9 @@ class SwatchGrid(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._dragged is not None:
-            over = self._place_at(event.position().toPoint())
-            self._over = None if over == self._dragged else over
+            at = event.position().toPoint()
+            slipped = (at - self._pressed).manhattanLength() < QApplication.startDragDistance()
+            self._over = None if slipped or self._place_at(at) == self._dragged else self._place_at(at)
             self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -102,17 +106,11 @@ class SwatchGrid(QWidget):
             self.menu_wanted.emit(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        steps = {
-            Qt.Key.Key_Left: -1,
-            Qt.Key.Key_Right: 1,
-            Qt.Key.Key_Up: -self._columns,
-            Qt.Key.Key_Down: self._columns,
-        }
-        step, here = steps.get(Qt.Key(event.key())), self._marks[0]
-        if step is None or not self.colours:
+        way, here = way_of(event), self._marks[0]
+        if way is None or not self.colours:
             super().keyPressEvent(event)
             return
-        to = 0 if here is None else min(max(here + step, 0), len(self.colours) - 1)
+        to = 0 if here is None else min(max(here + way.x + way.y * self._columns, 0), len(self.colours) - 1)
         if Qt.KeyboardModifier.ControlModifier not in event.modifiers():
             self.chosen.emit(to, False)
         elif self._movable and here is not None:

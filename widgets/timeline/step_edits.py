@@ -26,6 +26,7 @@ _STEP_COST = 256  # in pixels: exact arithmetic on one duration takes about as l
 
 class StepEdits(QObject):
     unit_changed = Signal()
+    frame_chosen = Signal(object)  # the Frame of a step that was selected alone, unless it was the selected frame
 
     def __init__(self, editor: Editor, playback: Playback) -> None:
         super().__init__(editor)
@@ -60,10 +61,12 @@ class StepEdits(QObject):
 
     def select(self, indices: Iterable[int]) -> None:
         """Their frames are selected too. A paused preview shows the last one."""
-        chosen, steps = tuple(indices), self.steps
+        chosen, steps, before = tuple(indices), self.steps, self.editor.selection.frames
         self.editor.select(steps=chosen, frames=tuple(dict.fromkeys(steps[index].frame for index in chosen)))
         if chosen and not self.playback.playing and self.playback.step != chosen[-1]:
             self.playback.show_step(chosen[-1])
+        if len(chosen) == 1 and before != self.editor.selection.frames:
+            self.frame_chosen.emit(self.editor.document.frames[steps[chosen[0]].frame])
 
     def step_by(self, count: int) -> None:
         if run := self.playback.run:
