@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.base.geometry import Point, Rect, bands
 from core.base.pixels import Bits, as_words
@@ -35,8 +36,13 @@ class Flood:
         exact_entry = not (self._plane.is_rgba or likeness.tolerance or self._clear)
         self._by_stored_value = (layer == MASK or exact_entry) and not likeness.all_layers
 
+    @property
+    def of_ground(self) -> bool:
+        """Whether it spreads through clear pixels, and so round the whole figure unless a line stops it."""
+        return self._clear and self._likeness.contiguous
+
     def region(self, seed: Point, bounds: Region, hint: Region | None = None) -> Region:
-        """What a flood from `seed` reaches. If the seed is of another colour, the area most covered by `hint`."""
+        """What a flood from `seed` reaches; or with the `hint` of another frame's flood, the area most like that."""
         from scipy import ndimage
 
         if not self._likeness.contiguous:
@@ -47,10 +53,10 @@ class Flood:
             if window.rect.empty:
                 return window
             labels, _ = ndimage.label(window.where(self._alike(window.rect)).bits)
-            label = labels[seed.y - window.rect.y, seed.x - window.rect.x] if window.rect.contains(seed) else 0
-            if not label and hint is not None:
-                covered = labels[hint.bits_in(window.rect)]
-                label = np.bincount(covered[covered > 0], minlength=1).argmax()
+            if hint is None:
+                label = labels[seed.y - window.rect.y, seed.x - window.rect.x]
+            else:
+                label = _most_like(labels, hint.bits_in(window.rect))
             found = Region(window.rect, labels == (label or -1)).trimmed()
             edge = found.rect.grown(1).intersection(bounds.rect)
             if found.rect.empty or edge.intersection(window.rect) == edge:
@@ -78,6 +84,18 @@ class Flood:
         return alike
 
 
+def _most_like(labels: NDArray[np.signedinteger], hint: Bits) -> int:
+    """The label whose area shares most with `hint`, for the size of the two together; 0 if none touches it."""
+    areas = np.bincount(labels.ravel())
+    shared = np.bincount(labels[hint], minlength=len(areas))
+    shared[0] = 0
+    return int((shared / np.maximum(1, areas + hint.sum() - shared)).argmax())
+
+
+def _is_enclosed(region: Region, bounds: Rect) -> bool:
+    return region.rect.intersection(bounds.grown(-1)) == region.rect
+
+
 def flooded(document: Document, target: Target, at: Point, likeness: Likeness) -> list[Region]:
     """Each frame is flooded by itself, since a shape is seldom the same in two of them."""
     regions = []
@@ -90,8 +108,12 @@ def flooded(document: Document, target: Target, at: Point, likeness: Likeness) -
                 allowed = allowed & target.selection.moved(*shift)
             if hint is None and not allowed.bits_in(copy.rect).any():
                 break
-            regions.append(flood.region(copy.rect.moved(*shift).origin, allowed, hint and hint.moved(*shift)))
-            hint = hint or regions[-1]
+            found = flood.region(copy.rect.moved(*shift).origin, allowed, hint and hint.moved(*shift))
+            if hint is None:
+                hint = found
+            elif flood.of_ground and _is_enclosed(hint, target.bounds) and not _is_enclosed(found, bounds):
+                continue  # this frame lacks the shape, or its outline is open
+            regions.append(found)
     return regions
 
 

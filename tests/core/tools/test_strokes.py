@@ -253,6 +253,16 @@ def test_a_fill_across_frames_finds_the_shape_where_it_has_moved():
     assert text_of(fill(document, in_frame(document, 0, others=[1]), Point(0, 0), Likeness(), RED)) == "rrr...rrr."
 
 
+def test_colouring_line_art_across_frames_never_floods_the_ground():
+    frames = ["bbbb.. b..b.. bbbb.. ......", ".bbbb. .b..b. .bbbb. ......", "...... ...... ...... ......"]
+    sheet = drawn(" ".join(map("".join, zip(*(frame.split() for frame in frames), strict=True)))).sheet
+    document = blank(6, 4, columns=3).but(sheet=sheet)
+    filled = fill(document, in_frame(document, 0, others=[1, 2]), Point(1, 1), Likeness(), RED)
+    assert [text_of(filled, frame.rect) for frame in filled.frames.values()] == [
+        frame.replace("b..b", "brrb") for frame in frames
+    ]
+
+
 def test_a_fill_can_colour_under_line_art_on_another_layer():
     document = add_layer(drawn("..b.."), 0)
     assert text_of(fill(document, anywhere(document), Point(0, 0), Likeness(all_layers=True), GREEN)) == "ggb.."
