@@ -1,5 +1,10 @@
 """How long work tells of its progress and learns that it is no longer wanted."""
 
+from collections.abc import Collection, Iterator
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
 
 class Cancelled(Exception):
     """The user gave up on the work."""
@@ -16,6 +21,12 @@ class Progress:
         if self.cancelled:
             raise Cancelled
         self.fraction = done / total if total else None
+
+    def through(self, items: Collection[Item]) -> Iterator[Item]:
+        """The items, reporting before each."""
+        for done, item in enumerate(items):
+            self.report(done, len(items))
+            yield item
 
 
 class PartOf(Progress):

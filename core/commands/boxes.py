@@ -29,9 +29,7 @@ def fit_boxes(
 ) -> Document:
     """Put the box round each frame's ink. With `shrink`, only a box that a frame has: it closes in on its ink."""
     rects = {}
-    for done, id in enumerate(ids):
-        if progress:
-            progress.report(done, len(ids))
+    for id in (progress or Progress()).through(ids):
         frame = document.frames[id]
         area = Rect(0, 0, *frame.rect.size)
         if shrink:

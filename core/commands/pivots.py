@@ -35,9 +35,7 @@ def preset_pivots(
 ) -> Document:
     """At one of nine spots on each frame, or on its ink: `column` and `row` are 0, 1 for the middle, or 2."""
     pivots = {}
-    for done, id in enumerate(ids):
-        if progress:
-            progress.report(done, len(ids))
+    for id in (progress or Progress()).through(ids):
         rect = document.frames[id].rect
         area = ink_bounds(cut_out(document, rect).ink) if of_ink else Rect(0, 0, *rect.size)
         if not area.empty:

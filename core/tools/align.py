@@ -45,9 +45,7 @@ def aligned_pivots(
 
 
 def _inked(document: Document, ids: Sequence[int], progress: Progress | None) -> Iterator[tuple[Frame, Cutout]]:
-    for done, id in enumerate(ids):
-        if progress:
-            progress.report(done, len(ids))
+    for id in (progress or Progress()).through(ids):
         cutout = cut_out(document, document.frames[id].rect)
         if cutout.ink.any():
             yield document.frames[id], cutout

@@ -20,8 +20,7 @@ class Scope:
         """What may change, for work that looks at one pixel at a time. By default, the whole sheet."""
         whole = self.frames is None
         rects = bands(document.sheet.rect) if whole else self._frame_rects(document)
-        for done, rect in enumerate(rects):
-            self.progress.report(done, len(rects))
+        for rect in self.progress.through(rects):
             if not (region := self._selected(rect)).empty:
                 yield region
 
@@ -30,9 +29,7 @@ class Scope:
 
         Each frame is a picture of its own, so nothing leaks from one into the next.
         """
-        rects = self._frame_rects(document)
-        for done, rect in enumerate(rects):
-            self.progress.report(done, len(rects))
+        for rect in self.progress.through(self._frame_rects(document)):
             for band in [rect] if reach is None else bands(rect):
                 if not (region := self._selected(band)).empty:
                     yield rect if reach is None else region.rect.grown(reach).intersection(rect), region

@@ -9,6 +9,7 @@ from PySide6.QtCore import QElapsedTimer, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from widgets.kit.arrows import way_of
 from widgets.kit.controls import named
 from widgets.kit.pictures import checker_brush
 from widgets.kit.theme import theme
@@ -17,7 +18,6 @@ _TITLE_HEIGHT, _MARGIN = 20, 6
 _MOST_ZOOM, _MOST_FITTED_ZOOM = 32, 10
 _WHEEL_NOTCH = 120
 _KEY_PAN = 40
-_PAN_KEYS = {Qt.Key.Key_Left: (1, 0), Qt.Key.Key_Right: (-1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 _ZOOM_KEYS = {Qt.Key.Key_Plus: 1, Qt.Key.Key_Equal: 1, Qt.Key.Key_Minus: -1}
 
 
@@ -98,8 +98,8 @@ class OutputView(QWidget):
         key = Qt.Key(event.key())
         if key in _ZOOM_KEYS and self.panes:
             self._zoom_by(_ZOOM_KEYS[key], QPointF())
-        elif key in _PAN_KEYS:
-            self._pan(QPointF(*_PAN_KEYS[key]) * _KEY_PAN)
+        elif way := way_of(event, _KEY_PAN):
+            self._pan(-QPointF(*way))
         elif key == Qt.Key.Key_0:
             self._fit()
         else:

@@ -14,6 +14,7 @@ from core.tools.slice import Grip, Halves, dragged, grip_at, halves_at, sprite_a
 from widgets.hub.actions import Actions
 from widgets.hub.editor import Editor
 from widgets.hub.tab import Tab
+from widgets.kit.arrows import way_of
 from widgets.kit.controls import Segments, action_button, named, row
 from widgets.kit.theme import theme
 from widgets.slicing.cutter import Cutter
@@ -24,7 +25,6 @@ from widgets.viewer.viewport import Viewport
 
 Cursor = Qt.CursorShape
 
-_ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 _MOST_WITH_HANDLES = 64
 _HANDLE = 6
 
@@ -130,11 +130,11 @@ class SliceTool(ViewerTool):
 
     def key_press(self, event: QKeyEvent) -> bool:
         """Arrows move the selected frames; with Shift, their right and bottom edges."""
-        frames, by = self._selected(), _ARROWS.get(Qt.Key(event.key()))
+        frames, by = self._selected(), way_of(event)
         if not frames or not by:
             return False
         resizing = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-        self._drag_frames(frames, Grip(frames[0], resizing, resizing), Point(*by))
+        self._drag_frames(frames, Grip(frames[0], resizing, resizing), by)
         return True
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:

@@ -17,13 +17,13 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 from core.base.errors import Refusal
 from core.tools.pointer import Pointer
 from widgets.hub.editor import Editor
+from widgets.kit.arrows import way_of
 from widgets.viewer.tool import ViewerTool
 from widgets.viewer.viewer import SheetViewer
 
 _REACH = 6  # on screen
 _NOTCH = 120
 _PINCH_A_NOTCH = 0.2
-_ARROWS = {Qt.Key.Key_Left: (1, 0), Qt.Key.Key_Right: (-1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 _ARROW_PAN = 40
 
 Button, Modifier, Type = Qt.MouseButton, Qt.KeyboardModifier, QEvent.Type
@@ -151,8 +151,8 @@ class ViewerInput(QObject):
             return True  # or releasing it would move the focus to the menu bar
         if pressed and self._viewer.tool.key_press(event):
             return True
-        if pressed and key in _ARROWS:
-            self._pan(QPointF(*_ARROWS[key]) * _ARROW_PAN)
+        if pressed and (way := way_of(event, _ARROW_PAN)):
+            self._pan(-QPointF(*way))
             return True
         return False
 
