@@ -18,6 +18,7 @@ CAPTION = 16
 NARROWEST_PICTURED = 12
 _CROP = 1.5  # a narrow step loses the figure's sides before the figure shrinks
 _BADGE = 14
+_TEXT_GAP = 8
 
 
 def paint_card(
@@ -72,9 +73,9 @@ def paint_pinned_length(edits: StepEdits, duration: Fraction, painter: QPainter,
 
 
 def write(painter: QPainter, area: QRect, colour: str, *texts: str) -> None:
-    """The first of the texts that fits."""
-    metrics = painter.fontMetrics()
-    if text := next((text for text in texts if metrics.horizontalAdvance(text) <= area.width() - 2), None):
+    """The first of the texts that fits clear of its neighbours; the last may come close to them."""
+    metrics, margins = painter.fontMetrics(), dict.fromkeys(texts, _TEXT_GAP) | {texts[-1]: 2}
+    if text := next((text for text in texts if metrics.horizontalAdvance(text) + margins[text] <= area.width()), None):
         painter.setPen(QColor(colour))
         painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
 

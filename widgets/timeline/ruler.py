@@ -20,7 +20,7 @@ _CLOSEST_TICKS = 5
 def paint_ruler(
     painter: QPainter, scale: Scale, width: int, unit: Unit, rate: Fraction, flags: Sequence[QRect]
 ) -> None:
-    """A number that one of the `flags` would partly hide is left out."""
+    """A number that one of the `flags` or the end would partly hide is left out."""
     painter.fillRect(0, 0, width, HEIGHT, QColor(theme().field))
     painter.setPen(QColor(theme().line))
     painter.drawLines([QLineF(x, HEIGHT - 4, x, HEIGHT - 1) for x in tick_xs(scale, width, rate)])
@@ -38,7 +38,7 @@ def paint_ruler(
         painter.drawLine(x, 4, x, HEIGHT - 1)
         text = _mark_text(mark, unit)
         area = QRect(x + 4, 1, painter.fontMetrics().horizontalAdvance(text) + 2, HEIGHT - 4)
-        if not any(map(area.intersects, flags)):
+        if area.right() < width and not any(map(area.intersects, flags)):
             painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
 
 
