@@ -1,4 +1,4 @@
-"""Finds files by names that were typed on another system."""
+"""Finds the files that other files name, perhaps as they were typed on another system."""
 
 import os
 import unicodedata
@@ -13,6 +13,11 @@ def files_named(folder: Path, names: Iterable[str]) -> Iterator[Path]:
         present.setdefault(folded(entry), []).append(entry)
     paths = (folder / entry for name in names for entry in present.get(folded(name), ()))
     return (path for path in paths if path.is_file())
+
+
+def folder_of(file: Path) -> Path:
+    """Where the paths inside a file start from. For a link, that is where the file itself is."""
+    return (Path(os.path.realpath(file)) if file.is_symlink() else file.absolute()).parent
 
 
 def folded(name: str) -> str:

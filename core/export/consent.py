@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from core.base.file_lookup import folder_of
 from core.base.files import write_files
 
 
@@ -39,5 +40,5 @@ class Consents:
 
 def _is_own(project: Path, folder: Path) -> bool:
     """A hidden folder, such as .git, is no part of the project's."""
-    home = Path(os.path.realpath(project.absolute().parent))
+    home = Path(os.path.realpath(folder_of(project)))
     return folder.is_relative_to(home) and not any(part.startswith(".") for part in folder.relative_to(home).parts)

@@ -14,6 +14,7 @@ import numpy as np
 from PIL import PngImagePlugin
 
 from core.base.errors import Refusal, naming
+from core.base.file_lookup import folder_of
 from core.base.limits import check_size
 from core.base.progress import Progress
 from core.formats.images.pillow import decode
@@ -56,7 +57,7 @@ def _read_document(archive: zipfile.ZipFile, path: Path, progress: Progress) -> 
             if kind is Plane:
                 return plane(text)
             if kind is Path and "\0" not in text:
-                return Path(os.path.normpath(path.absolute().parent / text))
+                return Path(os.path.normpath(folder_of(path) / text))
             if kind is Fraction and _FRACTION.fullmatch(text):
                 return _fraction(text)
         raise ValueError(f"not a {kind.__name__.lower()}")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import msgspec
 
+from core.base.file_lookup import folder_of
 from core.base.names import valid_text
 from core.base.progress import Progress
 from core.formats.loom.plane_png import PlanePng
@@ -31,7 +32,7 @@ class ProjectEncoder:
                 planes[name] = PlanePng(value, self._earlier, progress)
                 return name
             if isinstance(value, Path):
-                return _relative(value, path.absolute().parent)
+                return _relative(value, folder_of(path))
             if isinstance(value, Fraction):
                 return str(value)
             raise NotImplementedError(f"a project cannot hold a {type(value).__name__}")

@@ -86,6 +86,15 @@ def test_saving_and_reopening_gives_the_same_document_and_then_the_same_bytes(na
     assert encoded(opened(path), path) == path.read_bytes()
 
 
+def test_a_project_reached_by_a_link_keeps_its_source_and_exports(tmp_path):
+    (home := tmp_path / "art").mkdir()
+    real, link, document = home / "hero.loom", tmp_path / "shortcut.loom", rgba_project(home)
+    real.write_bytes(encoded(document, real))
+    link.symlink_to(real)
+    assert document.source and document.jobs and opened(link) == document
+    assert encoded(document, link) == real.read_bytes()
+
+
 def test_saving_again_after_painting_equals_saving_afresh_and_the_planes_are_plain_png(tmp_path):
     pixels = np.random.default_rng(3).integers(0, 256, (300, 90, 4), np.uint8)
     document, encoder, path = Document(Sheet.of(pixels.copy())), loom.ProjectEncoder(), tmp_path / "a.loom"
