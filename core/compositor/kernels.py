@@ -34,6 +34,7 @@ _FULL = 0xFFFF
 _FAR = 2**30  # off any target, yet no sum overflows
 _BLEND, _OR = int(Mix.BLEND), int(Mix.OR)
 _TILES_BETWEEN_CHECKS = 1024  # for whether the band is covered all over
+_TILES_AHEAD = 2  # of the one being painted, fetched into the cache
 _I8, _I16, _I32, _I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
 _MASKS, _WORDS = ir.VectorType(_I16, TILE), ir.VectorType(_I32, TILE)
 _BYTES, _WIDE_BYTES = ir.VectorType(_I8, 4 * TILE), ir.VectorType(_I16, 4 * TILE)
@@ -249,8 +250,8 @@ def _cull(
             return count, i + 1
         corner = np.int64(cover.ctypes.data) + ((left >> 4) + 1) * column_bytes + 2 * (top + TILE)
         first_tile, mix = table[sprite, 4], table[sprite, 5]
-        for row in range(first_row, end_row):
-            for column in range(first_column, end_column):
+        for row in range(end_row - 1, first_row - 1, -1):  # so that painting runs forwards through memory
+            for column in range(end_column - 1, first_column - 1, -1):
                 tile, under = first_tile + row * across + column, corner + column * column_bytes + 2 * TILE * row
                 spot = np.uint64(count)
                 spots[spot, 0], spots[spot, 1] = left + column * TILE, top + row * TILE
@@ -268,6 +269,16 @@ def _cull(
 
 
 @helper
+def _prefetch_tile(band: Words, tiles: Words, spots: Ints, spot: np.uint64) -> None:
+    """Its pixels, and where they go: the right end of each row, since the tile before it usually brought the left."""
+    target = np.int64(band.ctypes.data) + spots[spot, 1] * band.strides[0] + 4 * (spots[spot, 0] + TILE - 1)
+    source = np.int64(tiles.ctypes.data) + 4 * TILE * TILE * spots[spot, 2]
+    for row in range(TILE):
+        _prefetch(target + row * band.strides[0])
+        _prefetch(source + 4 * TILE * row)
+
+
+@helper
 def _paint(band: Words, tiles: Words, masks: Masks, seen: Masks, spots: Ints, count: int) -> None:
     stride = band.strides[0]
     for i in range(count - 1, -1, -1):
@@ -282,6 +293,11 @@ def _paint(band: Words, tiles: Words, masks: Masks, seen: Masks, spots: Ints, co
                 seen[spot, row] = np.int64(seen[spot, row]) << TILE >> TILE + inwards
         target = np.int64(band.ctypes.data) + y * stride + 4 * (x + inwards)
         source = np.int64(tiles.ctypes.data) + 4 * (TILE * TILE * tile + inwards)
+        if not (partial or _any_open(showing)):  # all of it is seen, and opaque
+            _prefetch_tile(band, tiles, spots, np.uint64(max(i - _TILES_AHEAD, 0)))
+            for row in range(TILE):
+                _copy(target + row * stride, source + 4 * TILE * row)
+            continue
         opaque = _seen_rows(showing) & ~partial
         while opaque:
             row = _lowest_bit(opaque)
