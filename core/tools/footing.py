@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 Parts = NDArray[np.float64]  # along one axis: a row for each frame, and a column each for the feet and the head
 Shifts = NDArray[np.int64]
 
-_MOST_SLACK = 1.0  # pixels that a lively figure may wander by, beyond rounding
 _SCATTERED = 1 / 3  # with more of the frames astray, the others are near their place only by chance
 _LEAST_JUMP = 1 / 8  # of the figure's height
 
@@ -42,7 +41,7 @@ def _restlessness(away: Parts) -> float:
 def _strays(parts: Parts, may_have_stayed: NDArray[np.bool_] | bool = True) -> Shifts:
     """Measured at the feet or the head, whichever is steadier, unless the other shows that the figure has stayed."""
     lead, other = sorted((parts - _usual(parts)).T, key=_restlessness)
-    slack = min(_MOST_SLACK, float(_usual(np.abs(lead - other))))  # jitter does not change how the two disagree
+    slack = _usual(np.abs(lead - other))  # how much the poses differ, which jitter does not change
     stayed = (np.abs(other) + _restlessness(other) <= np.abs(lead) / 2) & may_have_stayed
     astray = (np.abs(lead) > 0.5 + slack) & ~stayed
     return np.where(astray | (astray.mean() > _SCATTERED), np.rint(lead), 0).astype(np.int64)
