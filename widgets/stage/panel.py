@@ -1,4 +1,6 @@
-"""The Stage panel: the main actions, over a page for each part of the stage."""
+"""The Stage panel: the main actions, over a page for each part of the stage, built when first shown."""
+
+from collections.abc import Callable
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
@@ -16,24 +18,23 @@ class StagePanel(QWidget):
     def __init__(self, director: Director, actions: Actions) -> None:
         super().__init__()
         self._director = director
-        self._pages = {
-            "Actors": (ActorsPage(director, actions), "The actors that you place"),
-            "Crowd": (CrowdPage(director), "Up to 100,000 more, placed at random"),
-            "States": (StatesPage(director), "The player's animations"),
-            "Scene": (ScenePage(director, actions), "Resolution, background and clip rectangles"),
-            "Display": (DisplayPage(director, actions), "Overlays, and raster or OpenGL"),
+        self._pages: dict[str, QWidget] = {}
+        self._kinds: dict[str, tuple[Callable[[], QWidget], str]] = {
+            "Actors": (lambda: ActorsPage(director, actions), "The actors that you place"),
+            "Crowd": (lambda: CrowdPage(director), "Up to 100,000 more, placed at random"),
+            "States": (lambda: StatesPage(director), "The player's animations"),
+            "Scene": (lambda: ScenePage(director, actions), "Resolution, background and clip rectangles"),
+            "Display": (lambda: DisplayPage(director, actions), "Overlays, and raster or OpenGL"),
         }
-        tabs = Segments("Stage page", {name: (name, tip) for name, (_, tip) in self._pages.items()})
+        tabs = Segments("Stage page", {name: (name, tip) for name, (_, tip) in self._kinds.items()})
         tabs.chosen.connect(self._turn_to)
         main = [action_button(actions[f"stage.{id}"], with_text=True) for id in ("add_actor", "play_test")]
         more = [action_button(actions[id]) for id in _MORE]
-        layout = QVBoxLayout(self)
+        layout = self._column = QVBoxLayout(self)
         layout.setContentsMargins(10, 4, 10, 6)
         layout.setSpacing(5)
         layout.addWidget(row(*main, None, *more, spacing=1))
         layout.addWidget(tabs)
-        for page, _ in self._pages.values():
-            layout.addWidget(page)
         layout.addStretch()
         self._turn_to(tabs.value)
 
@@ -42,5 +43,8 @@ class StagePanel(QWidget):
             self._director.show()
 
     def _turn_to(self, wanted: str) -> None:
-        for name, (page, _) in sorted(self._pages.items(), key=lambda item: item[0] == wanted):
+        if wanted not in self._pages:
+            self._pages[wanted] = self._kinds[wanted][0]()
+            self._column.insertWidget(self._column.count() - 1, self._pages[wanted])
+        for name, page in sorted(self._pages.items(), key=lambda item: item[0] == wanted):
             page.setVisible(name == wanted)
