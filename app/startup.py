@@ -11,13 +11,13 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 import resources
+from app.collector import take_over_collecting
 from app.sample import blank_tab, sample_tab
 from app.window import Window
 from core.opening.documents import OpenOptions
 from widgets.kit.theme import THEMES, choose_theme, style_application
 
 _SWITCH_INTERVAL = 0.0002  # seconds; behind a busy thread, a repaint waits this long about a hundred times
-_COLLECT_MS = 500
 _PATIENCE_MS = 200  # for a window that may be minimised, or on another desktop
 
 
@@ -32,10 +32,7 @@ def prepare_application(application: QApplication) -> None:
 
 def tune_interpreter(application: QApplication) -> None:
     sys.setswitchinterval(_SWITCH_INTERVAL)
-    gc.disable()
-    collector = QTimer(application)
-    collector.timeout.connect(_collect_garbage)
-    collector.start(_COLLECT_MS)
+    take_over_collecting(application)
 
 
 def open_window(paths: Sequence[Path], options: OpenOptions) -> Window:
@@ -71,12 +68,3 @@ def _wait_until_painted(window: Window) -> None:
     window.after_painting(loop.quit)
     QTimer.singleShot(_PATIENCE_MS, loop, loop.quit)
     loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
-
-
-def _collect_garbage() -> None:
-    """Here and not wherever Python chooses: a widget that is freed on another thread crashes Qt."""
-    due = [
-        age for age, (count, limit) in enumerate(zip(gc.get_count(), gc.get_threshold(), strict=True)) if count > limit
-    ]
-    if due:
-        gc.collect(max(due))

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
+from threading import Event
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEventLoop, QObject, Qt, Signal
@@ -12,6 +14,9 @@ from core.base.progress import Cancelled, Progress
 
 Result = TypeVar("Result")
 
+# Commands only work out a value, so the next need not wait for a cancelled one to notice. Other lanes have one thread.
+_THREADS = {"": 4, "commands": 2}
+
 
 @dataclass(eq=False)
 class Task:
@@ -20,11 +25,15 @@ class Task:
     done: Callable[[Any], object]
     refused: Callable[[Refusal], object] | None
     must_finish: bool
+    lane: str
     owner: object = None
+    gave_way: Event = field(default_factory=Event)  # it has ended or been cancelled
 
     def cancel(self) -> None:
         """Its `done` will not be called."""
-        self.progress.cancelled = not self.must_finish
+        if not self.must_finish:
+            self.progress.cancelled = True
+            self.gave_way.set()
 
 
 class Newest:
@@ -64,12 +73,13 @@ class Tasks(QObject):
         must_finish: bool = False,
     ) -> Task:
         """`work` runs on another thread and must touch no widget. Tasks in one named `lane` run in turn."""
-        task = Task(label, Progress(), done, refused, must_finish)
+        task = Task(label, Progress(), done, refused, must_finish, lane)
+        ahead = [other.gave_way for other in self.running if lane and other.lane == lane]
         if lane not in self._lanes:
-            self._lanes[lane] = ThreadPoolExecutor(1 if lane else 4, f"task {lane}")
+            self._lanes[lane] = ThreadPoolExecutor(_THREADS.get(lane, 1), f"task {lane}")
         self.running.append(task)
-        future = self._lanes[lane].submit(_unless_cancelled, work, task.progress)
-        future.add_done_callback(lambda future: self._ended.emit(task, future))
+        future = self._lanes[lane].submit(_work_in_turn, work, task, ahead)
+        future.add_done_callback(partial(self._end, task))
         self.changed.emit()
         return task
 
@@ -87,6 +97,10 @@ class Tasks(QObject):
             lane.shutdown()
         self._lanes.clear()
 
+    def _end(self, task: Task, future: "Future[Any]") -> None:
+        self._ended.emit(task, future)
+        task.gave_way.set()  # only now, so that results arrive in turn
+
     def _deliver(self, task: Task, future: "Future[Any]") -> None:
         task.label = ""  # `done` may ask a question, behind which no progress should show
         try:
@@ -103,7 +117,9 @@ class Tasks(QObject):
             self.changed.emit()
 
 
-def _unless_cancelled(work: Callable[[Progress], Result], progress: Progress) -> Result:
-    if progress.cancelled:
+def _work_in_turn(work: Callable[[Progress], Result], task: Task, ahead: list[Event]) -> Result:
+    for gave_way in ahead:
+        gave_way.wait()
+    if task.progress.cancelled:
         raise Cancelled
-    return work(progress)
+    return work(task.progress)
