@@ -59,6 +59,7 @@ class HistoryPanel(QWidget):
 
     def _follow(self) -> None:
         if not self.isVisible():
+            self._shown = None  # or a closed document would stay in memory
             return
         history = self._editor.tab.history
         count = len(history.states)
