@@ -1,9 +1,10 @@
 """Commands on frames' named boxes. A frame has at most one box of each name."""
 
 from collections.abc import Collection, Iterable, Mapping
+from functools import cache
 
 from core.base.errors import Refusal
-from core.base.geometry import Rect
+from core.base.geometry import Point, Rect
 from core.base.pixels import ink_bounds
 from core.base.progress import Progress
 from core.commands.values import put_frames
@@ -15,7 +16,7 @@ from core.model.document import Document
 def put_boxes(document: Document, name: str, rects: Mapping[int, Rect]) -> Document:
     """Give each frame, by id, a box of this name, in place of any that it has."""
     name = _checked_name(name)
-    return put_frames(document, (_with_box(document.frames[id], name, rect) for id, rect in rects.items()))
+    return put_frames(document, (_with_box(document.frames[id], _box(name, rect)) for id, rect in rects.items()))
 
 
 def spread_box(document: Document, source: int, name: str, rect: Rect, ids: Collection[int]) -> Document:
@@ -49,11 +50,15 @@ def copy_boxes(document: Document, source: int, ids: Iterable[int], names: Colle
     boxes = [box for box in original.boxes if names is None or box.name in names]
     if not boxes:
         raise Refusal("This frame has no box to copy")
+
+    @cache  # thousands of frames may share a few pivots
+    def boxes_for(pivot: Point) -> list[Box]:
+        return [_box(box.name, box.rect.moved(pivot.x - original.pivot.x, pivot.y - original.pivot.y)) for box in boxes]
+
     frames = []
     for frame in (document.frames[id] for id in ids):
-        dx, dy = frame.pivot.x - original.pivot.x, frame.pivot.y - original.pivot.y
-        for box in boxes:
-            frame = _with_box(frame, box.name, box.rect.moved(dx, dy))
+        for box in boxes_for(frame.pivot):
+            frame = _with_box(frame, box)
         frames.append(frame)
     return put_frames(document, frames)
 
@@ -73,15 +78,18 @@ def delete_boxes(document: Document, ids: Iterable[int], name: str) -> Document:
     return put_frames(document, (f.but(boxes=tuple(box for box in f.boxes if box.name != name)) for f in frames))
 
 
-def _with_box(frame: Frame, name: str, rect: Rect) -> Frame:
+def _box(name: str, rect: Rect) -> Box:
     if rect.empty:
         raise Refusal("A box must be at least one pixel wide and high")
     if max(map(abs, rect)) > MAX_REACH:
         raise Refusal("That box is too far from its frame")
-    boxes = list(frame.boxes)
-    place = next((i for i, box in enumerate(boxes) if box.name == name), len(boxes))
-    boxes[place : place + 1] = [Box(name, rect)]
-    return frame.but(boxes=tuple(boxes))
+    return Box(name, rect)
+
+
+def _with_box(frame: Frame, box: Box) -> Frame:
+    boxes, names = frame.boxes, [old.name for old in frame.boxes]
+    place = names.index(box.name) if box.name in names else len(boxes)
+    return frame.but(boxes=(*boxes[:place], box, *boxes[place + 1 :]))
 
 
 def _checked_name(name: str) -> str:

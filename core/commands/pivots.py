@@ -15,7 +15,7 @@ from core.tools.align import Alignment, aligned_pivots
 
 def set_pivots(document: Document, pivots: Mapping[int, Point]) -> Document:
     """By frame id."""
-    if any(abs(number) > MAX_REACH for pivot in pivots.values() for number in pivot):
+    if any(abs(number) > MAX_REACH for pivot in set(pivots.values()) for number in pivot):
         raise Refusal("That pivot is too far from its frame")
     return put_frames(document, (document.frames[id].but(pivot=pivot) for id, pivot in pivots.items()))
 
