@@ -3,6 +3,12 @@
 from functools import partial
 
 from app.window import Window
+from core.base.progress import Progress
+from core.commands.values import set_document
+from core.formats.imported import Imported
+from core.model.transparency import Key
+from widgets.hub.editor import Editor
+from widgets.hub.tab import Tab
 from widgets.keying.eyedropper import KeyEyedropper
 from widgets.keying.mask_file import use_mask_file
 from widgets.keying.section import KeySection
@@ -34,3 +40,25 @@ def install(window: Window) -> None:
     add("sheet.key_corner", "Key from the Corner", corner, tip="The bottom-left pixel is the key, as in many games")
     add("sheet.load_mask", "Load Mask File…", load_mask, tip="Use a ready-made mask, in either convention")
     window.sheet_panel.add_section("Transparency", KeySection(editor, window.ui_actions), order=10)
+    window.documents.opened.connect(partial(_offer_outside_only, editor))
+
+
+def _offer_outside_only(editor: Editor, tab: Tab, imported: Imported) -> None:
+    if tab.project or not isinstance(imported.document.transparency, Key):
+        return
+
+    def work(_: Progress) -> bool:
+        from core.colour.within import clears_the_art
+
+        return clears_the_art(imported.document)
+
+    def accept() -> None:
+        if isinstance(key := editor.document.transparency, Key):
+            editor.apply("Transparency", partial(set_document, transparency=key.but(outside_only=True)))
+
+    def offer(needed: bool) -> None:
+        if needed:
+            text = "The background's colour is also used inside the figures, and is cleared there too."
+            editor.tell(text, {"Clear Outside Only": accept}, tab)
+
+    editor.tasks.run("", work, offer)

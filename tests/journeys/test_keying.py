@@ -65,3 +65,25 @@ def test_a_mask_file_in_either_convention_clears_the_ground(artist, sheet, tmp_p
     with artist.answering(mask):
         artist.click("Mask file…")
     assert np.array_equal(cut_out(artist.document).figure, body)
+
+
+@pytest.mark.parametrize(
+    ("ground", "pupil", "offered"),
+    [
+        ((0, 0, 0), (0, 0, 0), True),
+        ((255,) * 3, (255,) * 3, True),
+        ((0, 0, 0), (9, 9, 9), False),
+        (GROUND, GROUND, False),
+    ],
+)
+def test_eyes_in_the_backgrounds_colour_are_one_click_from_coming_back(artist, tmp_path, ground, pupil, offered):
+    pixels = np.full((24, 96, 3), ground, np.uint8)
+    y, x = np.mgrid[:24, :96]
+    radius = np.hypot(x % 24 - 11.5, y - 11.5)
+    pixels[radius < 8], pixels[radius < 2] = BODY, pupil
+    Image.fromarray(pixels).save(path := tmp_path / "eyes.png")
+    artist.drop(path)
+    assert ("inside the figures" in artist.notices) == offered
+    if offered:
+        artist.click("Clear Outside Only")
+        assert np.array_equal(cut_out(artist.document).ink, radius < 8)
