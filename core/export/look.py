@@ -13,12 +13,11 @@ from core.base.progress import Progress
 from core.compositor.cutout import cut_out
 from core.export.selection import with_chosen_layers
 from core.export.writers.mask import MaskPair
+from core.formats.images.pillow import open_any_size
 from core.model.blit import Convention
 from core.model.document import Document
 from core.model.export_job import Arrangement, ExportJob
 from core.preview.backdrop import checkerboard
-
-Image.MAX_IMAGE_PIXELS = None  # these files are our own
 
 _FORMATS = ("PNG", "GIF", "WEBP", "BMP", "PPM")
 _MOST_PIXELS = 2**24  # of one pane, all its pictures together
@@ -44,7 +43,7 @@ def look_of(document: Document, job: ExportJob, number: int, content: bytes, pro
         picture = cut_out(document, step=_step(document.sheet.size)).keyed
         return Look([Pane("", [picture], [])], document.sheet.size)
     try:
-        image = Image.open(BytesIO(content), formats=_FORMATS)
+        image = open_any_size(BytesIO(content), _FORMATS)
     except UnidentifiedImageError:
         return Look([], text=content[:_TEXT_BYTES].decode(errors="ignore") + "…" * (len(content) > _TEXT_BYTES))
     panes = _mask_panes(document, job, number) if job.format == "mask" else [_pane(image, progress)]

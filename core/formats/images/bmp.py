@@ -10,7 +10,7 @@ import numpy as np
 from core.base.errors import Refusal
 from core.base.geometry import Size
 from core.base.limits import check_size
-from core.base.pixels import Pixels, Rgba
+from core.base.pixels import Pixels, Rgba, as_words
 from core.base.progress import Progress
 from core.formats.binary import CUT_SHORT, Cursor, packed_rows
 from core.formats.images import pillow
@@ -25,6 +25,7 @@ _HEADERS = (_CORE, 16, _INFO, 52, 56, _OS2, _V4, 124)
 _PLAIN, _RLE8, _RLE4, _MASKS, _JPEG, _PNG, _ALPHA_MASKS = range(7)
 _USUAL_MASKS = {16: (0x7C00, 0x3E0, 0x1F, 0), 24: (0xFF0000, 0xFF00, 0xFF, 0), 32: (0xFF0000, 0xFF00, 0xFF, 0xFF000000)}
 _BAND_PIXELS = 2**16
+_OPAQUE = np.uint32(0xFF000000)
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,9 @@ def decode(data: bytes, progress: Progress) -> Sheet:
         return Sheet.of(pixels, covering(header.palette, pixels))
     length = (width * header.bits + 7) // 8  # some writers leave out the last row's padding
     rows = np.ndarray((height, length), np.uint8, cursor.take(stride * (height - 1) + length), strides=(stride, 1))
+    if common := header.bits == 24 and header.compression == _PLAIN:
+        # Read backwards with the byte before it, a pixel's blue, green and red are one of our words.
+        rows = np.ndarray((height, width), ">u4", data, header.start - 1, (stride, 3))
     rows = rows if header.top_down else rows[::-1]
     pixels = np.empty((height, width) if header.bits <= 8 else (height, width, 4), np.uint8)
     step = max(1, _BAND_PIXELS // width)
@@ -62,6 +66,8 @@ def decode(data: bytes, progress: Progress) -> Sheet:
         band, out = rows[top : top + step], pixels[top : top + step]
         if header.bits <= 8:
             out[:] = _split_bytes(band, header.bits)[:, :width]
+        elif common:
+            np.bitwise_or(band, _OPAQUE, out=as_words(out))
         else:
             _split_channels(band, header, out)
     if header.bits == 32 and header.compression == _PLAIN and not pixels[..., 3].any():

@@ -25,7 +25,6 @@ from core.model.animation import DEFAULT_DURATION
 from core.model.document import Document
 from core.model.sheet import Sheet
 
-Image.MAX_IMAGE_PIXELS = None  # core.base.limits decides, and its message gives the size
 warnings.filterwarnings("ignore", category=UserWarning, module="PIL")  # of damaged metadata, which we never use
 
 # Pillow's own order would import every plug-in, and one of those runs Ghostscript. TGA has no signature, so it is last.
@@ -33,7 +32,7 @@ _FORMATS = ("PNG", "JPEG", "PPM", "WEBP", "PCX", "PSD", "TIFF", "TGA")
 _DAMAGE = (OSError, SyntaxError, ValueError, EOFError, IndexError, KeyError, TypeError, struct.error, zlib.error)
 _BAND_PIXELS = 2**16
 _TGA_DESCRIPTOR = 17
-_MAPPED_MODES = {"RGBA": "RGBA", "RGB": "RGBX"}  # Pillow keeps RGB in four bytes, and sets the last to 255
+_MAPPED_MODES = {"P": "P", "RGBA": "RGBA", "RGB": "RGBX"}  # Pillow keeps RGB in four bytes, and sets the last to 255
 DEPTH_NOTE = "Its 16 bits a channel were reduced to 8."
 
 
@@ -68,11 +67,16 @@ def decode(file: IO[bytes]) -> Sheet:
         return _still(image, file)
 
 
+def open_any_size(file: IO[bytes], formats: tuple[str, ...]) -> ImageFile.ImageFile:
+    Image.MAX_IMAGE_PIXELS = None  # core.base.limits decides, and its message gives the size
+    return Image.open(file, formats=formats)
+
+
 @contextmanager
 def opened(file: IO[bytes]) -> Iterator[ImageFile.ImageFile]:
     """Only the header has been read. Whatever Pillow raises on a damaged file becomes a refusal."""
     try:
-        with Image.open(file, formats=_FORMATS) as image:
+        with open_any_size(file, _FORMATS) as image:
             check_size(*image.size)
             yield image
     except UnidentifiedImageError as error:
@@ -111,7 +115,8 @@ def _still(image: ImageFile.ImageFile, file: IO[bytes]) -> Sheet:
 
 def _decode_in_place(image: ImageFile.ImageFile, pixels: Pixels) -> bool:
     """Hands Pillow our array as the picture's memory, which halves the peak. False if it used its own."""
-    if image.format != "PNG" or image.mode not in _MAPPED_MODES or "transparency" in image.info:
+    keyed = image.mode == "RGB" and "transparency" in image.info
+    if image.format != "PNG" or image.mode not in _MAPPED_MODES or keyed:
         return False
     mode = _MAPPED_MODES[image.mode]
     image.im = memory = Image.frombuffer(mode, image.size, pixels, "raw", mode, 0, 1).im
