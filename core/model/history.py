@@ -68,6 +68,12 @@ class History:
     def end_gesture(self) -> None:
         self._gesture = None
 
+    def cancel_gesture(self) -> None:
+        """Take back what the gesture under way has recorded, leaving nothing to redo."""
+        if self._gesture is not None:
+            self.undo()
+            self.states.pop()
+
     def go_to(self, position: int) -> None:
         self.end_gesture()
         self.position = min(max(position, 0), len(self.states) - 1)

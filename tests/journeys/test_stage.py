@@ -274,3 +274,17 @@ def test_without_opengl_the_stage_falls_back_and_says_so(artist, stage, monkeypa
     assert artist.find("Present by: Raster").isChecked()
     shown = stage.canvas.shown
     artist.wait(lambda: stage.canvas.shown > shown)
+
+
+def test_escape_takes_back_the_drag_of_an_actor_but_not_the_nudge_before_it(artist, stage):
+    artist.menu("stage.add_actor")
+    x, y = artist.document.stage.actors[0].at
+    stage.canvas.setFocus()
+    artist.keys("Shift+Left", "Up")
+    stage.catch_up()
+    artist.press(stage.canvas, stage.at(x - 8, y - 4))
+    artist.move(stage.canvas, stage.at(20, 20))
+    assert artist.document.stage.actors[0].at == (20, 23)
+    artist.keys("Esc")
+    artist.release(stage.canvas, stage.at(20, 20))
+    assert artist.document.stage.actors[0].at == (x - 8, y - 1)

@@ -1,7 +1,7 @@
 """The mouse in the preview: a click picks one of all the animations, and the pivot tool drags the figure."""
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from core.base.geometry import Point
 from core.commands.pivots import set_pivots
@@ -22,6 +22,10 @@ class PreviewInput(QObject):
         self._editor.interrupted.connect(self._let_go)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if self._held and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            self._editor.cancel_gesture()
+            self._let_go()
+            return True
         if not isinstance(event, QMouseEvent) or (picture := self._canvas.picture) is None:
             return False
         if not isinstance(showing := picture.details, Showing):
@@ -54,6 +58,7 @@ class PreviewInput(QObject):
         animation, step, frame = self._editor.animation, self._playback.step, self._playback.frame
         if animation and step is not None and frame:
             self._editor.select(steps=(step,), frames=(frame.id,))
+            self._editor.end_gesture()
             self._held = animation.steps[step], frame, at
             self._playback.set_view(steady=True)
 

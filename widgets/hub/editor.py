@@ -124,6 +124,11 @@ class Editor(QObject):
     def end_gesture(self) -> None:
         self.tab.history.end_gesture()
 
+    def cancel_gesture(self) -> None:
+        before = self.document
+        self.tab.history.cancel_gesture()
+        self._announce(self.tab, before)
+
     def pending(self, tab: Tab) -> list[Task]:
         """What the artist has asked of this tab that is still being worked out, oldest first."""
         return [task for task in self.tasks.running if task.owner is tab and task.label and not task.progress.cancelled]

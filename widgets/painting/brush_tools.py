@@ -4,8 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from core.base.geometry import Point, Rect
@@ -113,15 +112,8 @@ class MarkTool(PixelTool):
         elif gesture.shown is gesture.before and mark.missed:
             explain_miss(self._easel)
 
-    def key_press(self, event: QKeyEvent) -> bool:
-        if event.key() != Qt.Key.Key_Escape:
-            return super().key_press(event)
-        gesture, self._gesture = self._gesture, None
-        if gesture is None:
-            self._easel.select_region(None)
-        elif gesture.shown is self._editor.document:
-            self._editor.apply(self.name, lambda _: gesture.before, gesture)
-        return True
+    def cancel(self) -> None:
+        self._gesture = None
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         self._cursor.paint(painter, viewport)

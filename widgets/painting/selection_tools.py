@@ -37,7 +37,6 @@ class _Carry:
     start: Point
     target: Target
     copy: bool
-    before: Document
     shown: Document
     region: Region | None  # as this drag last left it
     shift: Point = ORIGIN  # asked for
@@ -64,7 +63,7 @@ class Move(PixelTool):
             raise Refusal("There is no frame here to move the art of; select some pixels first")
         target, document = self._easel.selection_target(), self._editor.document
         check_paintable(document, target.layer)
-        self._carry = _Carry(pointer.pixel, target, pointer.ctrl, document, document, target.selection)
+        self._carry = _Carry(pointer.pixel, target, pointer.ctrl, document, target.selection)
 
     def drag(self, pointer: Pointer) -> None:
         if (carry := self._carry) is None:
@@ -80,10 +79,10 @@ class Move(PixelTool):
         if carry := self._let_go():
             self._catch_up(carry)
 
+    def cancel(self) -> None:
+        self._let_go()
+
     def key_press(self, event: QKeyEvent) -> bool:
-        if event.key() == Qt.Key.Key_Escape:
-            self.escape()
-            return True
         by = nudge_of(event)
         if by is None or (self._easel.pixels.region is None and type(self) is not Move):
             return super().key_press(event)
@@ -91,13 +90,6 @@ class Move(PixelTool):
             self._nudge = object()
         self._hand.transform("Nudge", lambda held: held.moved(*by), self._nudge)
         return True
-
-    def escape(self) -> None:
-        """Take back the drag that is under way, or else select none."""
-        if (carry := self._let_go()) is None:
-            self._easel.select_region(None)
-        elif not self._overtaken(carry):
-            self._editor.apply("Move pixels", lambda _: carry.before, carry)
 
     def _let_go(self) -> _Carry | None:
         carry, self._carry = self._carry, None
@@ -167,11 +159,9 @@ class Selector(Move):
         self.finish()
         self._forget_points()
 
-    def escape(self) -> None:
-        if self._points:
-            self._forget_points()
-        else:
-            super().escape()
+    def cancel(self) -> None:
+        self._forget_points()
+        super().cancel()
 
     def finish(self) -> None:
         if len(self._points) == 1 and self._how is Combine.REPLACE:

@@ -36,7 +36,10 @@ class PixelTool(ViewerTool):
         return []
 
     def key_press(self, event: QKeyEvent) -> bool:
-        """With Shift, the arrows are left to pan."""
+        """Escape selects none. With Shift, the arrows are left to pan."""
+        if event.key() == Qt.Key.Key_Escape:
+            self._easel.select_region(None)
+            return True
         id = _ARROWS.get(Qt.Key(event.key()))
         if id is None or Qt.KeyboardModifier.ShiftModifier in event.modifiers():
             return False

@@ -128,6 +128,9 @@ class SliceTool(ViewerTool):
                 partial(self._add, editor.tab),
             )
 
+    def cancel(self) -> None:
+        self._start = self._band = None
+
     def key_press(self, event: QKeyEvent) -> bool:
         """Arrows move the selected frames; with Shift, their right and bottom edges."""
         frames, by = self._selected(), way_of(event)

@@ -10,17 +10,12 @@ from core.base.geometry import Point, Rect, Size
 from core.commands.stage import put_clip, set_actor
 from core.model.stage import on_stage
 from core.stage.view import Standing
+from widgets.kit.arrows import nudge_of, way_of
 from widgets.stage.director import Director
 
 Key, Type = Qt.Key, QEvent.Type
 Drag = Callable[[Point], object]
 
-_ARROWS: dict[int, Point] = {
-    Key.Key_Left: Point(-1, 0),
-    Key.Key_Right: Point(1, 0),
-    Key.Key_Up: Point(0, -1),
-    Key.Key_Down: Point(0, 1),
-}
 _ORDERS: dict[int, str] = {Key.Key_A: "attacks", Key.Key_Space: "attacks", Key.Key_D: "deaths"}
 _COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
 _GRAB, _SLACK = 6, 3  # screen pixels: how near a corner counts as on it, and how far a click may slip
@@ -32,7 +27,7 @@ class StageInput(QObject):
     def __init__(self, director: Director) -> None:
         super().__init__(director)
         self._director, self._canvas = director, director.canvas
-        self._held_keys: set[int] = set()
+        self._held_ways: set[Point] = set()
         self._drag: Drag | None = None
         self._pressed_at: QPointF | None = None  # until the mouse has really moved
         self._canvas.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -63,23 +58,25 @@ class StageInput(QObject):
         return True
 
     def _key(self, event: QKeyEvent) -> bool:
-        director, key, kind = self._director, event.key(), event.type()
+        director, key, kind, way = self._director, event.key(), event.type(), way_of(event)
         if kind == Type.KeyRelease:
-            if key in self._held_keys and not event.isAutoRepeat():
-                self._held_keys.remove(key)
+            if way in self._held_ways and not event.isAutoRepeat():
+                self._held_ways.remove(way)
                 self._steer()
             return False
+        if kind == Type.KeyPress and key == Key.Key_Escape and self._drag:
+            director.editor.cancel_gesture()
+            self._end_drag()
+            return True
         playing = bool(director.stage.players)
-        if event.modifiers() & _COMMAND_KEYS or not (
-            key in _ARROWS or key == Key.Key_R or (playing and key in _ORDERS)
-        ):
+        if event.modifiers() & _COMMAND_KEYS or not (way or key == Key.Key_R or (playing and key in _ORDERS)):
             return False
         if kind == Type.ShortcutOverride:  # these letters mean something else in the rest of the window
             event.accept()
-        elif key in _ARROWS and not playing:
-            self._nudge(_ARROWS[key], 8 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
-        elif key in _ARROWS:
-            self._held_keys.add(key)
+        elif not playing and (by := nudge_of(event)):
+            self._nudge(by)
+        elif way:
+            self._held_ways.add(way)
             self._steer()
         elif event.isAutoRepeat():
             pass
@@ -90,19 +87,20 @@ class StageInput(QObject):
         return True
 
     def _let_go_of_keys(self) -> None:
-        self._held_keys.clear()
+        self._held_ways.clear()
         self._steer()
 
     def _steer(self) -> None:
-        self._director.control(steer=Point(*(sum(_ARROWS[key][axis] for key in self._held_keys) for axis in (0, 1))))
+        self._director.control(steer=Point(*(sum(way[axis] for way in self._held_ways) for axis in (0, 1))))
 
-    def _nudge(self, way: Point, by: int) -> None:
+    def _nudge(self, by: Point) -> None:
         if actor := self._director.actor:
-            self._place(self._director.selected, Point(actor.at.x + way.x * by, actor.at.y + way.y * by))
+            self._place(self._director.selected, Point(actor.at.x + by.x, actor.at.y + by.y))
 
     def _press(self, event: QMouseEvent) -> None:
         director, at = self._director, self._pixel_at(event.position())
         self._pressed_at = event.position()
+        director.editor.end_gesture()  # or Escape would take back the nudges before this press
         if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self._drag = self._clip_drag(len(director.stage.clips), lambda to: Rect.spanning(at, to))
         elif director.drawing_clips:

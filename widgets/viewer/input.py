@@ -97,6 +97,7 @@ class ViewerInput(QObject):
             self._show_cursor()
         elif event.button() == Button.LeftButton or (event.button() == Button.RightButton and tool.uses_right_button):
             self._button = event.button()
+            self._editor.end_gesture()  # or Escape would take back the nudges before this press
             self._held = tool, (pointer := self._pointer(event))
             self._call(tool.press, pointer)
             if event.type() == Type.MouseButtonDblClick:
@@ -114,9 +115,13 @@ class ViewerInput(QObject):
             self._viewer.tool.hover(pointer)
         self._viewer.pointed.emit(pointer)
 
-    def _end_gesture(self) -> None:
+    def _end_gesture(self, cancel: bool = False) -> None:
         held, self._held, self._pan_from, self._button = self._held, None, None, Button.NoButton
-        if held:
+        if held and cancel:
+            held[0].cancel()
+            self._editor.cancel_gesture()
+            self._viewer.update()
+        elif held:
             self._call(held[0].release, held[1])
             self._editor.end_gesture()
         self._show_cursor()
@@ -149,6 +154,9 @@ class ViewerInput(QObject):
             return True
         if key == Qt.Key.Key_Alt and self._viewer.tool.with_alt:
             return True  # or releasing it would move the focus to the menu bar
+        if pressed and key == Qt.Key.Key_Escape and self._held:
+            self._end_gesture(cancel=True)
+            return True
         if pressed and self._viewer.tool.key_press(event):
             return True
         if pressed and (way := way_of(event, _ARROW_PAN)):

@@ -23,13 +23,14 @@ class SelectTool(ViewerTool):
     def __init__(self, editor: Editor, viewer: SheetViewer, playback: Playback) -> None:
         self._editor, self._viewer, self._playback = editor, viewer, playback
         self._anchor = Point(0, 0)
+        self._before: tuple[int, ...] = ()
         self._kept: tuple[int, ...] = ()  # what a drag adds to
         self._band: Rect | None = None
         self._on_selected = False
 
     def press(self, pointer: Pointer) -> None:
         selected, index = self._editor.selection.frames, self._editor.frame_index
-        frame = index.at(pointer.pixel)
+        frame, self._before = index.at(pointer.pixel), selected
         self._anchor, self._kept = pointer.pixel, selected if pointer.ctrl or pointer.shift else ()
         self._on_selected = frame is not None and frame.id in selected and not self._kept
         if frame is None:
@@ -66,6 +67,10 @@ class SelectTool(ViewerTool):
             show_in_preview(self._editor, self._playback, frame.id)
         self._band = None
         self._viewer.update()
+
+    def cancel(self) -> None:
+        self._band = None
+        self._editor.select(frames=self._before)
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         if self._band:

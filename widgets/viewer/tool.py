@@ -41,7 +41,10 @@ class ViewerTool:
         pass
 
     def release(self, pointer: Pointer) -> None:
-        """Always follows `press`: early, at the last place, if the gesture is interrupted."""
+        """Follows `press`: early, at the last place, if the gesture is interrupted."""
+
+    def cancel(self) -> None:
+        """Comes in place of `release` on Escape. What the gesture did to the document is taken back for the tool."""
 
     def double_click(self, pointer: Pointer) -> None:
         """Follows the second `press`."""
