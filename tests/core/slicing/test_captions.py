@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 import resources
@@ -33,6 +34,15 @@ def test_words_beside_the_rows_are_frames_but_not_steps_and_do_not_outlive_anoth
     assert lengths(document) == [6, 8, 6, 8]
     assert len(document.frames) > 28
     assert lengths(cut_by_grid(document, Grid(Size(96, 48)))) == [4, 4, 4, 4]
+
+
+@pytest.mark.parametrize("edging", [[(1, 1)], [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)]])
+def test_words_with_a_shadow_or_an_outline_are_not_steps(edging):
+    pen = ImageDraw.Draw(image := sample())
+    pen.fontmode = "1"
+    for (x, y), colour in [*((shift, "black") for shift in edging), ((0, 0), "white")]:
+        pen.text((296 + x, 14 + y), "IDLE", colour, ImageFont.load_default(18))
+    assert lengths(cut(image)) == [6, 8, 6, 8]
 
 
 def test_white_flashes_are_not_words():
