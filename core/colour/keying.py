@@ -10,6 +10,7 @@ from core.model.document import Document
 from core.model.sheet import Sheet
 from core.model.transparency import ColourRange, Key
 from core.slicing.colours import Colours
+from core.slicing.islands import loose_islands
 
 Shares: TypeAlias = dict[int, float]  # of each colour, as a word
 
@@ -84,7 +85,7 @@ def _box_colours(words: Words, outer: int) -> list[int]:
     """
     inside = words != outer
     rims, straightness = _straight_rims(words, inside)
-    if straightness < 0.35:
+    if straightness < 0.35 or (straightness < 0.75 and not _mostly_rectangles(inside)):  # boxes may touch
         return []
     lining = _shares(rims)
     colours = [colour for colour in list(lining)[:2] if lining[colour] > 0.15]
@@ -94,6 +95,12 @@ def _box_colours(words: Words, outer: int) -> list[int]:
     ruled = inside.mean() > 1 - _LEAST_SHARE and not _made_to_be_keyed(outer)
     sprites = held.sum() > 0.08 * inside.sum() and len(_shares(words[held])) >= 3
     return colours if plain and held.any() and (ruled or sprites) and _straight_rims(words, held)[1] < 0.4 else []
+
+
+def _mostly_rectangles(inside: Bits) -> bool:
+    islands = loose_islands(inside)
+    full = islands.areas == (islands.edges[:, 2:] - islands.edges[:, :2]).prod(1)
+    return bool(2 * islands.areas[full].sum() > islands.areas.sum())
 
 
 def _straight_rims(words: Words, inside: Bits) -> tuple[Words, float]:

@@ -2,7 +2,7 @@ import io
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from core.base.geometry import Rect, Size
 from core.colour.keying import guess_key
@@ -65,6 +65,16 @@ def test_blocky_art_is_not_taken_for_boxes(marks):
     crates = [((x, 4, 16, 16), (250, 220, 0)) for x in range(4, 96, 24)]
     planks = [((x + 3, 7 + 3 * n, 10, 3), mark) for x in range(4, 96, 24) for n, mark in enumerate(marks)]
     assert guess_key(Sheet.of(filled((96, 24), TEAL, *crates, *planks))) == Key.of(TEAL)
+
+
+def test_a_plain_slab_with_a_round_top_is_art_and_not_a_box():
+    pen = ImageDraw.Draw(image := Image.new("RGBA", (96, 32), "white"))
+    pen.fontmode = "1"
+    for left, ink in ((4, "red"), (36, "blue"), (68, "green")):
+        pen.rounded_rectangle((left, 2, left + 23, 29), 9, "grey", corners=(True, True, False, False))
+        pen.text((left + 4, 8), "RIP", ink)
+        pen.text((left + 4, 16), "xo", ink)
+    assert guess_key(Sheet.of(np.array(image))) == Key.of((255, 255, 255))
 
 
 def test_a_background_with_a_twin_in_the_palette_is_keyed_by_index():
