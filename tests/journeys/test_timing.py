@@ -364,3 +364,17 @@ def test_f2_renames_the_animation_unless_a_box_has_the_focus(artist, tmp_path):
     artist.keys("F2")
     hands.type("body")
     assert (hands.names, [box.name for box in artist.document.frames[0].boxes]) == (["stroll"], ["body"])
+
+
+def test_equal_steps_are_worded_alike_at_every_zoom(artist, hands):
+    artist.keys("Return")
+    hands.playback.seek(F(0), playing=False)
+    track = hands.track
+    for _ in range(60):
+        track.zoom(0.985, 0)
+        lane = pixels_of(track)[track.cards.bottom() + 2 : -3]
+        inks = []
+        for card in map(track.card_of, range(1, len(JITTER))):
+            cell = lane[:, card.left() + 1 : card.right() - 1]
+            inks.append(np.ptp(np.flatnonzero((cell != cell[0, 0]).any((0, 2)))))
+        assert max(inks) - min(inks) <= 2

@@ -16,6 +16,7 @@ from widgets.viewer.frame_marks import outline_pen
 
 CAPTION = 16
 NARROWEST_PICTURED = 12
+TICK_MARK = 2  # the height of those along the foot of the game's lane
 _CROP = 1.5  # a narrow step loses the figure's sides before the figure shrinks
 _BADGE = 14
 _TEXT_GAP = 8
@@ -28,6 +29,7 @@ def paint_card(
     step: Step,
     selected: bool,
     frame_selected: bool,
+    room: int,
     painter: QPainter,
     card: QRect,
 ) -> None:
@@ -40,7 +42,7 @@ def paint_card(
         return
     poses.draw(painter, step, editor.document.frames[step.frame], extent, QRectF(picture).adjusted(1, 2, -1, -2), _CROP)
     text = edits.text_of(step.duration)
-    write(painter, caption, colours.on_accent if selected else colours.text, text, text.partition(" ")[0])
+    write(painter, caption, colours.on_accent if selected else colours.text, text, text.partition(" ")[0], room=room)
     number = str(editor.frame_index.numbers[step.frame])
     if (width := painter.fontMetrics().horizontalAdvance(number) + 6) < card.width() - 8:
         tag = QRect(card.left(), card.top(), width, 13)
@@ -52,30 +54,34 @@ def paint_card(
         painter.drawRect(card.adjusted(1, 1, -1, -1))
 
 
-def paint_real_length(fewest: int, most: int, uneven: bool, rate: Fraction, painter: QPainter, area: QRect) -> None:
+def paint_real_length(
+    fewest: int, most: int, uneven: bool, rate: Fraction, room: int, painter: QPainter, area: QRect
+) -> None:
     colours = theme()
     colour = colours.problem if fewest < 1 else colours.warning if uneven else colours.faint
     painter.fillRect(area, QColor(colours.field))
     if uneven:
         painter.fillRect(area, faded(colour, 50))
         painter.fillRect(area.x(), area.y(), area.width(), 2, QColor(colour))
+    area = area.adjusted(0, 0, 0, -TICK_MARK)
     if most < 1:
-        write(painter, area, colour, "never shown", "skipped", "skip", "0")
+        write(painter, area, colour, "never shown", "skipped", "skip", "0", room=room)
     else:
         ticks, ms = (real_length_text(fewest, most, rate, unit) for unit in (Unit.TICKS, Unit.MS))
-        write(painter, area, colour, f"{ticks} = {ms}", ticks, ticks.partition(" ")[0])
+        write(painter, area, colour, f"{ticks} = {ms}", ticks, ticks.partition(" ")[0], room=room)
 
 
-def paint_pinned_length(edits: StepEdits, duration: Fraction, painter: QPainter, area: QRect) -> None:
+def paint_pinned_length(edits: StepEdits, duration: Fraction, room: int, painter: QPainter, area: QRect) -> None:
     text = edits.text_of(duration)
     painter.fillRect(area, QColor(theme().window))
-    write(painter, area, theme().faint, text, text.partition(" ")[0])
+    write(painter, area, theme().faint, text, text.partition(" ")[0], room=room)
 
 
-def write(painter: QPainter, area: QRect, colour: str, *texts: str) -> None:
-    """The first of the texts that fits clear of its neighbours; the last may come close to them."""
+def write(painter: QPainter, area: QRect, colour: str, *texts: str, room: int | None = None) -> None:
+    """The first of the texts that fits the room, by default the area, with a gap; the last needs hardly any."""
     metrics, margins = painter.fontMetrics(), dict.fromkeys(texts, _TEXT_GAP) | {texts[-1]: 2}
-    if text := next((text for text in texts if metrics.horizontalAdvance(text) + margins[text] <= area.width()), None):
+    room = area.width() if room is None else room
+    if text := next((text for text in texts if metrics.horizontalAdvance(text) + margins[text] <= room), None):
         painter.setPen(QColor(colour))
         painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPoint, QPointF, QRect, QSize, Qt
@@ -12,7 +13,15 @@ from core.model.animation import Animation
 from core.time.ticks import tick_fit
 from widgets.kit.theme import theme
 from widgets.timeline import ruler
-from widgets.timeline.cards import NARROWEST_PICTURED, faded, paint_card, paint_pinned_length, paint_real_length, write
+from widgets.timeline.cards import (
+    NARROWEST_PICTURED,
+    TICK_MARK,
+    faded,
+    paint_card,
+    paint_pinned_length,
+    paint_real_length,
+    write,
+)
 from widgets.timeline.poses import Poses
 from widgets.timeline.scale import Scale
 from widgets.timeline.stamps import Stamps
@@ -23,7 +32,14 @@ _PINNED_LANE = 15
 _OVERHANG = 300  # a step is cut off this far past the track: at a high zoom it is wider than Qt can draw
 _WIDEST_EVENT = 110
 
-Spans = dict[int, tuple[int, int]]  # the left and the width of each step to draw
+
+class Span(NamedTuple):
+    left: int
+    width: int  # equal steps may differ by a pixel, as their edges are rounded
+    room: int  # for text: the same for equal steps, so that they are worded alike
+
+
+Spans = dict[int, Span]  # of the steps to draw
 
 
 def cards_area(size: QSize, pinned: bool) -> QRect:
@@ -54,7 +70,7 @@ class TrackPicture:
         font.setPixelSize(11)
         painter.setFont(font)
         spans = self._spans(animation)
-        events = {left: event for index, (left, _) in spans.items() if (event := animation.steps[index].event)}
+        events = {left: event for index, (left, *_) in spans.items() if (event := animation.steps[index].event)}
         named = [_flag(painter, left, event) for left, event in events.items()]
         ruler.paint_ruler(painter, scale, size.width(), edits.unit, edits.rate, [flag for flag, _ in named])
         self._paint_cards(painter, animation, spans)
@@ -81,7 +97,12 @@ class TrackPicture:
         """Where steps are left out, the one before covers for them."""
         indices = self._scale.steps_in(animation.timing, self._size.width()).tolist()
         edges = self._edges(animation, indices + [last + 1 for last in indices[-1:]])
-        return {index: (edges[n], max(1, edges[n + 1] - edges[n] - 1)) for n, index in enumerate(indices)}
+        spans = {}
+        for n, index in enumerate(indices):
+            width = max(1, edges[n + 1] - edges[n] - 1)
+            exact = float(animation.steps[index].duration) * self._scale.zoom
+            spans[index] = Span(edges[n], width, min(width, int(exact) - 1))
+        return spans
 
     def _paint_cards(self, painter: QPainter, animation: Animation, spans: Spans) -> None:
         edits, selection, top, height = self._edits, self._editor.selection, self._cards.top(), self._cards.height()
@@ -92,34 +113,35 @@ class TrackPicture:
         extent = self._poses.extent(animation.steps, frames)
         ratio = painter.device().devicePixelRatioF()
         self._stamps.keep_if((extent, self._editor.frame_index, edits.unit, edits.rate, theme(), ratio))
-        for index, (left, width) in spans.items():
+        for index, (left, width, room) in spans.items():
             step = animation.steps[index]
             chosen = index in self._selected, step.frame in self._selected_frames
             key: Hashable = chosen[0]
             if width >= NARROWEST_PICTURED:
                 version = self._poses.version(step, frames[step.frame])
-                key = step.frame, version, step.duration.as_integer_ratio(), step.offset != ORIGIN, chosen
-            draw = partial(paint_card, edits, self._poses, extent, step, *chosen)
+                key = step.frame, version, step.duration.as_integer_ratio(), step.offset != ORIGIN, chosen, room
+            draw = partial(paint_card, edits, self._poses, extent, step, *chosen, room)
             self._stamps.put(painter, QRect(left, top, width, height), key, draw)
 
     def _paint_game_lane(self, painter: QPainter, animation: Animation, spans: Spans) -> None:
         rate, top = self._edits.rate, self._size.height() - _LANE
         fit = tick_fit(animation.timing, rate, list(spans))
         fits = zip(fit.fewest.tolist(), fit.most.tolist(), fit.uneven.tolist(), strict=True)
-        for (left, width), each in zip(spans.values(), fits, strict=True):
-            self._stamps.put(painter, QRect(left, top, width, _LANE), each, partial(paint_real_length, *each, rate))
+        for (left, width, room), each in zip(spans.values(), fits, strict=True):
+            draw = partial(paint_real_length, *each, rate, room)
+            self._stamps.put(painter, QRect(left, top, width, _LANE), (each, room), draw)
         [end] = self._edges(animation, [-1])
         painter.setPen(faded(theme().faint, 150))
         ticks = ruler.tick_xs(self._scale, min(end, self._size.width()), rate)
-        painter.drawLines([QLineF(x, top + _LANE - 2, x, top + _LANE) for x in ticks])
-        write(painter, QRect(end + 2, top, 56, _LANE), theme().faint, "in game")
+        painter.drawLines([QLineF(x, top + _LANE - TICK_MARK, x, top + _LANE) for x in ticks])
+        write(painter, QRect(end + 2, top, 56, _LANE - TICK_MARK), theme().faint, "in game")
 
     def _paint_pinned(self, painter: QPainter, pinned: Animation) -> None:
         top, height = ruler.HEIGHT + 3, _PINNED_LANE - 2
-        for index, (left, width) in self._spans(pinned).items():
+        for index, (left, width, room) in self._spans(pinned).items():
             duration = pinned.steps[index].duration
-            draw = partial(paint_pinned_length, self._edits, duration)
-            self._stamps.put(painter, QRect(left, top, width, height), duration.as_integer_ratio(), draw)
+            draw = partial(paint_pinned_length, self._edits, duration, room)
+            self._stamps.put(painter, QRect(left, top, width, height), (duration.as_integer_ratio(), room), draw)
         write(painter, QRect(self._edges(pinned, [-1])[0] + 2, top, 50, height), theme().faint, "pinned")
 
     def _paint_loop(self, painter: QPainter, left: int, right: int) -> None:
