@@ -18,7 +18,7 @@ from core.colour.inks import (
     stored_ink,
     with_palette,
 )
-from core.commands.pixels import alone, plane_of, remade, store, unlocked_layers, wipe
+from core.commands.pixels import alone, paint, plane_of, remade, store, unlocked_layers, wipe
 from core.commands.values import set_document
 from core.compositor.cutout import cut_out
 from core.model.document import Document
@@ -69,6 +69,8 @@ def replace_colour(document: Document, old: Ink, new: Ink, scope: Scope = EVERYW
     rule = document.transparency
     if document.sheet.palette is None and isinstance(rule, Key) and new.colour != old.colour:
         new = Ink(rgba_of(off_key(np.array([new.colour], np.uint8), rule)[0]))
+    if not old.colour[3]:
+        return _paint_what_is_clear(document, new, scope) if new.colour[3] else document
     ready, value = stored_ink(document, new) if new.colour[3] else (document, None)
     result = ready
     # An ink's entry may date from before the palette was reordered, or from another sheet.
@@ -84,6 +86,14 @@ def replace_colour(document: Document, old: Ink, new: Ink, scope: Scope = EVERYW
             found = region.where(matches)
             result = wipe(result, layer, [found]) if value is None else store(result, layer, found, value)
     return document if result is ready else result
+
+
+def _paint_what_is_clear(document: Document, ink: Ink, scope: Scope) -> Document:
+    """Clear is where nothing shows, whatever is stored there. The paint goes under the art, so in one layer only."""
+    layers, unlocked = document.sheet.layers, unlocked_layers(document)
+    lowest = next((number for number in unlocked if layers[number].visible and layers[number].opacity), unlocked[0])
+    clear = (region.where(~cut_out(document, region.rect).ink) for region in scope.regions(document))
+    return paint(document, lowest, clear, ink)
 
 
 def set_palette(document: Document, colours: Sequence[Rgba]) -> Document:

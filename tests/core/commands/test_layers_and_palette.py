@@ -129,6 +129,20 @@ def test_replacing_a_colour_with_none_erases_it(indexed, rule):
     assert (picture(palette.replace_colour(document, GREEN, CLEAR)) == expected).all()
 
 
+@pytest.mark.parametrize(("indexed", "rule"), [kind for kind in KINDS if kind[1] != "outside"])
+def test_replacing_clear_fills_what_shows_nothing_and_covers_no_art(indexed, rule):
+    document = varied(0, indexed, rule)
+    expected = picture(document)
+    expected[expected[..., 3] == 0] = BLUE.colour
+    assert (picture(palette.replace_colour(document, CLEAR, BLUE)) == expected).all()
+
+
+def test_replacing_clear_finds_pixels_that_hide_a_colour():
+    document = Document(Sheet.of(np.uint8([[(9, 8, 7, 0), RED.colour, (0, 0, 0, 0)]])))
+    assert text_of(palette.replace_colour(document, CLEAR, BLUE)) == "brb"
+    assert palette.replace_colour(document, CLEAR, CLEAR) is document
+
+
 def test_an_entry_in_use_cannot_be_removed():
     document = Document(Sheet.of(np.array([[0, 2]], np.uint8), (RED.colour, GREEN.colour, BLUE.colour)))
     assert text_of(palette.remove_colour(document, 1)) == "rb"
