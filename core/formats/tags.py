@@ -75,7 +75,8 @@ def animations_by_name(steps: Iterable[Step], names: Sequence[str], otherwise: s
     for stem, members in groups.items():
         members.sort(key=lambda member: member[0])
         for series, played in _series(members):
-            alone = len(members) == 1 and _PICTURE_SUFFIX.sub("", names[played[0].frame].strip())
+            # A lone crate3 is a thing's name, but a lone idle_0000 is the first frame of idle.
+            alone = len(members) == 1 and members[0][0] and _PICTURE_SUFFIX.sub("", names[played[0].frame].strip())
             animations.append(Animation(alone or stem + series, played))
     return animations
 

@@ -90,6 +90,12 @@ def test_frames_group_by_name_in_natural_order(atlas):
     assert runs_of(document) == {"run": [5, 1, 0], "Idle": [3, 2], "crate3": [4]}
 
 
+def test_a_lone_first_frame_is_an_animation_with_no_number(atlas):
+    names = ["idle_0000", "hurt0000", "tile_0042", "logo.png"]
+    document = atlas({"frames": {name: cell(number) for number, name in enumerate(names)}}).document
+    assert runs_of(document) == {"idle": [0], "hurt": [1], "tile_0042": [2], "logo": [3]}
+
+
 def test_tags_count_frames_whose_names_repeat(atlas):
     frames = ",".join(f'"hit": {json.dumps(cell(number, duration=50 + number))}' for number in range(3))
     tags = [{"name": "hit", "from": 1, "to": 2, "direction": "pingpong_reverse", "repeat": "4"}]
