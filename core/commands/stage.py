@@ -26,6 +26,7 @@ from core.stage.casting import Casting
 Someone = TypeVar("Someone", bound=Performer)
 
 _GROUND = 0.78  # how far down the stage a new actor stands
+_LABEL_ROOM = 24  # under an actor, for the name of its blit mode
 
 
 def add_actor(document: Document, animation: str, at: Point | None = None, **fields: Any) -> Document:
@@ -48,7 +49,7 @@ def add_player(document: Document, animation: str = "") -> Document:
 
 
 def add_four_modes(document: Document, animation: str) -> Document:
-    """An actor for each blit mode, side by side and in front. They replace an earlier such row."""
+    """An actor for each blit mode, side by side, in front and above any others. They replace an earlier such row."""
     actor, bounds = _new_actor(document, animation)
     actors = document.stage.actors
     for first in range(len(actors)):
@@ -58,10 +59,10 @@ def add_four_modes(document: Document, animation: str) -> Document:
     document = _with_room_for(document, Size(4 * bounds.w, bounds.h))
     size, others = document.stage.size, (*document.stage.actors, document.stage.crowd)
     actor = actor.but(depth=min(MAX_DEPTH, max(other.depth for other in others) + 1))
-    middles = [size.w * (2 * place + 1) // 8 for place in range(4)]
-    return _added(
-        document, *(actor.but(mode=m, at=_standing(bounds, size, x)) for m, x in zip(Mode, middles, strict=True))
-    )
+    spots = [_standing(bounds, size, size.w * (2 * place + 1) // 8) for place in range(4)]
+    headroom = max(0, spots[0].y + bounds.y)
+    rise = min(bounds.h + _LABEL_ROOM, headroom) if document.stage.actors else 0
+    return _added(document, *(actor.but(mode=m, at=Point(x, y - rise)) for m, (x, y) in zip(Mode, spots, strict=True)))
 
 
 def duplicate_actor(document: Document, index: int) -> Document:

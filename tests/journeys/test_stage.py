@@ -8,7 +8,7 @@ from PIL import Image
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from core.base.geometry import Rect, Size
 from core.base.progress import Progress
@@ -252,6 +252,7 @@ def test_the_stage_fills_the_screen_and_comes_back(artist, stage):
     screen = stage.canvas.window()
     assert screen is not artist.window
     assert screen.isFullScreen()
+    assert "Esc" in screen.findChild(QLabel).text()
     artist.wait(lambda: stage.canvas.picture.zoom == screen.width() // 100 and stage.canvas.hasFocus())
     artist.keys("A")
     stage.wait_to_show("Attack", False)

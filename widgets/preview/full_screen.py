@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QBoxLayout, QVBoxLayout, QWidget
 
+from widgets.kit.controls import label
 from widgets.preview.panel import PreviewPanel
+
+_HINT_MS = 4000
 
 
 class FullScreen(QWidget):
@@ -25,6 +28,7 @@ class FullScreen(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         self._move_canvas(layout, 0)
+        self._hint_at_the_way_out()
         self.showFullScreen()
         self.activateWindow()
 
@@ -36,6 +40,15 @@ class FullScreen(QWidget):
         self._move_canvas(self._home, self._place)
         self._canvas.activateWindow()
         self.left.emit()
+
+    def _hint_at_the_way_out(self) -> None:
+        hint = label("Esc leaves full screen")
+        hint.setParent(self)
+        hint.setMargin(8)
+        hint.setAutoFillBackground(True)
+        hint.adjustSize()
+        hint.move((self.width() - hint.width()) // 2, 0)
+        QTimer.singleShot(_HINT_MS, hint, hint.hide)
 
     def _move_canvas(self, layout: QBoxLayout, place: int) -> None:
         canvas, opengl = self._canvas, self._canvas.gl is not None

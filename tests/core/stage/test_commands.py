@@ -118,3 +118,10 @@ def test_resizing_keeps_things_about_the_middle_and_actors_on_the_stage():
     assert (larger.stage.actors[0].at, larger.stage.clips) == ((105, 26), (Rect(101, 22, 3, 4),))
     assert resize_stage(larger, Size(100, 60)).stage == full_stage().stage
     assert resize_stage(larger, Size(20, 60)).stage.actors[0].at == (0, 6)
+
+
+def test_the_four_modes_stand_clear_of_an_actor_that_is_there():
+    document = add_four_modes(add_player(blocks("a"), "a"), "a")
+    bounds = document.animations[0].bounds(document.frames)
+    player, *row = (bounds.moved(*actor.at) for actor in document.stage.actors)
+    assert [0 <= each.y < each.bottom <= player.y for each in row] == [True] * 4
