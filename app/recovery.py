@@ -48,7 +48,8 @@ class RecoveryFolder:
                     yield folder
 
     def copies(self) -> list[Path]:
-        return sorted(self.path.glob("*.loom"))
+        """The latest work comes last, so that it ends in front when all are opened."""
+        return sorted(self.path.glob("*.loom"), key=lambda copy: copy.stat().st_mtime_ns)
 
     def release(self) -> None:
         """Its copies, if it has any, stay for the next start."""

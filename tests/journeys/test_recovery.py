@@ -11,8 +11,10 @@ from PIL import Image
 
 from app.crashes import CrashHandler
 from app.folders import state_folder
+from app.recovery import Origin, RecoveryFolder, write_copy
 from core.base.progress import Progress
 from core.formats import loom
+from core.formats.loom.writing import ProjectEncoder
 from tests.journeys.artist import Artist
 
 STROKE = [(3, 2), (12, 2)]
@@ -97,6 +99,20 @@ def test_an_offer_that_is_not_answered_comes_again_until_it_is_discarded(other_e
     artist = next_start()
     artist.click("Discard")
     assert copies() == []
+
+
+def test_the_latest_work_is_recovered_in_front(artist, next_start):
+    folder = RecoveryFolder.create()
+    for when, name in enumerate("cab"):
+        copy = folder.path / f"{name}.loom"
+        write_copy(copy, ProjectEncoder().encode(artist.document, copy, Progress()), Origin(name.encode()))
+        os.utime(copy, (10**9 + when, 10**9 + when))
+    folder.release()
+    artist = next_start()
+    artist.click("Recover")
+    artist.settle()
+    assert [tab.name for tab in artist.editor.tabs] == ["c", "a", "b"]
+    assert artist.editor.tab.name == "b"
 
 
 def test_giving_up_the_changes_leaves_no_copy(artist, sheet):
