@@ -118,7 +118,7 @@ def shortcuts_page(window):
     lines = [(DOCS / "shortcuts.md").read_text(encoding="utf-8").partition("\n## File\n")[0]]
     entries = sorted(window.ui_actions.entries.values(), key=lambda entry: entry.group)
     for menu in window.menus:
-        here = [entry for entry in entries if entry.menu.partition("/")[0] == menu and entry.default_keys]
+        here = [entry for entry in entries if entry.menu.partition("/")[0] == menu and any(entry.default_keys)]
         rows = [f"| {' or '.join(f'`{keys}`' for keys in e.default_keys)} | {e.title} |" for e in here]
         lines += [f"## {menu}", "", "| keys | does |", "|---|---|", *rows, ""] if rows else []
     (DOCS / "shortcuts.md").write_text("\n".join(lines), encoding="utf-8")

@@ -53,7 +53,7 @@ def install(window: Window) -> None:
         group=40,
         keys="Ctrl+E",
         icon="export",
-        tip="Write an animation, a sheet, an atlas, a mask or a C header",
+        tip="Write a GIF, a PNG or BMP sprite sheet, a JSON, XML, libGDX or Godot atlas, a mask or a C header",
     )
     add(
         "file.export_animation",

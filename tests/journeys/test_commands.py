@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
@@ -24,13 +25,57 @@ def test_a_rebound_key_is_taken_from_its_old_command(artist):
         field.setFocus()
         QTest.keyClick(field, Qt.Key.Key_K)
         artist.wait(lambda: artist.window.ui_actions["tool.key"].shortcut().isEmpty())
-        assert field.hasFocus()
+        assert artist.find("Search commands").hasFocus()
         artist.click("Close")
 
     with artist.answering(rebind):
         artist.menu("help.shortcuts")
     artist.keys("K")
     assert (artist.viewer.view, artist.viewer.tool.id) == (View.MASK, "select")
+
+
+def test_a_key_is_rebound_by_keyboard_alone_and_escape_is_never_bound(artist):
+    def rebind(dialog):
+        artist.type_into("Search commands", "eraser")
+        artist.keys("Esc")
+        artist.type_into("Search commands", "pencil")
+        artist.keys("J", "Esc")
+        assert not dialog.isVisible()
+
+    with artist.answering(rebind):
+        artist.menu("help.shortcuts")
+    assert [artist.window.ui_actions[f"tool.{id}"].shortcut().toString() for id in ("eraser", "pencil")] == ["E", "J"]
+
+
+@pytest.mark.parametrize(
+    ("words", "title"), [("godot", "Export"), ("replace color", "Replace Colour"), ("new tag", "New Animation")]
+)
+def test_the_palette_knows_formats_and_the_words_of_other_editors(artist, words, title):
+    def search(dialog):
+        artist.type_into("Search commands", words, then=None)
+        assert artist.find("Commands").currentItem().text(0) == title
+        artist.keys("Esc")
+
+    with artist.answering(search):
+        artist.keys("Ctrl+K")
+
+
+def test_single_keys_work_after_a_notice_is_answered(artist):
+    artist.editor.tell("Something is on offer.", {"Take It": lambda: None})
+    artist.find("Take It").setFocus()
+    artist.keys("Space", "B")
+    assert (artist.notices, artist.viewer.tool.id) == ("", "pencil")
+
+
+def test_a_tool_s_switches_keep_their_words_whole_or_lose_them(artist):
+    artist.keys("B")
+    for width in range(1000, 1400, 25):
+        artist.window.resize(width, 700)
+        for button in (artist.find("Pixel-perfect"), artist.find("Paint Mask")):
+            artist.settle()
+            iconic = button.toolButtonStyle() == Qt.ToolButtonStyle.ToolButtonIconOnly
+            assert iconic or button.width() >= button.sizeHint().width()
+    assert not iconic
 
 
 def test_single_keys_and_enter_do_not_fire_while_typing(artist):

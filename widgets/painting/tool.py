@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import chain
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
@@ -15,6 +16,7 @@ from widgets.painting.easel import Easel
 from widgets.viewer.tool import ViewerTool
 
 _MODES = ("paint.across", "view.focus", "mask.paint")
+_WORDED = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
 _ARROWS = {
     Qt.Key.Key_Left: "play.previous",
     Qt.Key.Key_Right: "play.next",
@@ -57,20 +59,22 @@ class PixelTool(ViewerTool):
 
 
 class _Strip(QWidget):
-    """The modes lose their words when there is no room for them."""
+    """When there is no room for their words, the modes lose them, and then the tool's own switches."""
 
     def __init__(self, options: list[QWidget], modes: list[QToolButton]) -> None:
         super().__init__()
-        self._modes = modes
         self._row = row(*options, *modes, None, spacing=2)
         self._row.setParent(self)
-        self._wanted = self._row.sizeHint().width()
+        switches = [each for each in options if isinstance(each, QToolButton) and each.toolButtonStyle() == _WORDED]
+        self._worded = modes, switches
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        style = Qt.ToolButtonStyle
-        for button in self._modes:
-            roomy = self.width() >= self._wanted
-            button.setToolButtonStyle(style.ToolButtonTextBesideIcon if roomy else style.ToolButtonIconOnly)
+        for button in chain(*self._worded):
+            button.setToolButtonStyle(_WORDED)
+        for buttons in self._worded:
+            if self._row.sizeHint().width() > self.width():
+                for button in buttons:
+                    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
         self._row.setGeometry(self.rect())
 
 
@@ -110,7 +114,7 @@ def switch(icon: str, name: str, tip: str, on: bool, toggled: Callable[[bool], o
 def worded(button: QToolButton) -> QToolButton:
     """For a switch that artists look for by its name."""
     button.setText(button.accessibleName())
-    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    button.setToolButtonStyle(_WORDED)
     return button
 
 

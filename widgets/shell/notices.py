@@ -6,7 +6,7 @@ from functools import partial
 from time import monotonic
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QHBoxLayout, QLabel, QPushButton, QWidget
 
 from widgets.hub.editor import Editor, Notice
 from widgets.kit.controls import icon_button, label
@@ -82,6 +82,8 @@ class Notices(QObject):
 
     def _dismiss(self, card: QFrame) -> None:
         if self._cards.pop(card, None):
+            if card.isAncestorOf(QApplication.focusWidget() or self._over):
+                self._over.setFocus()  # Qt would choose the next field, where single keys are typed
             card.hide()
             card.deleteLater()
             self._arrange()

@@ -9,6 +9,19 @@ from widgets.kit.controls import label, named
 from widgets.kit.theme import theme
 
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+_OUR_WORDS = {  # for what other editors, or Americans, call it
+    "anchor": "pivot",
+    "bucket": "fill",
+    "canvas": "sheet",
+    "color": "colour",
+    "colors": "colours",
+    "eyedropper": "pick",
+    "fullscreen": "full screen",
+    "hitbox": "box",
+    "hotkeys": "shortcuts",
+    "origin": "pivot",
+    "tag": "animation",
+}
 _ID = Qt.ItemDataRole.UserRole
 
 
@@ -52,7 +65,7 @@ class ActionList(QWidget):
         return str(item.data(0, _ID)) if item else None
 
     def refill(self, keep: str | None = None) -> None:
-        words = self.search.text().casefold().split()
+        words = [_OUR_WORDS.get(word, word) for word in self.search.text().casefold().split()]
         ranked = {id: rank for id, entry in self._entries.items() if (rank := _rank(entry, words))}
         self.rows.clear()
         for id in sorted(ranked, key=ranked.__getitem__):

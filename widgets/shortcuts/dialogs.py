@@ -1,6 +1,7 @@
 """The command palette and the shortcut editor."""
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QDialog, QKeySequenceEdit, QPushButton, QVBoxLayout, QWidget
 
 from widgets.hub.actions import Actions
@@ -30,7 +31,9 @@ class ShortcutEditor(QDialog):
         self._commands = ActionList(actions, only_enabled=False)
         self._keys = named(QKeySequenceEdit(), "New shortcut", "Click here, then press the keys")
         self._keys.setMaximumSequenceLength(1)
-        self._said = label("Choose a command, click the field and press its new keys.", "hint", wrap=True)
+        self._said = label(
+            "Choose a command, press Enter or click the field, and then press its new keys.", "hint", wrap=True
+        )
         buttons = {
             "None": lambda: self._bind(QKeySequence()),
             "Default": lambda: self._bind(None),
@@ -46,8 +49,18 @@ class ShortcutEditor(QDialog):
         layout.addWidget(self._said)
         layout.addWidget(row(label("Shortcut"), self._keys, *widgets[:2], None, *widgets[2:]))
         self._commands.rows.currentItemChanged.connect(self._show_keys)
+        self._commands.search.returnPressed.connect(self._keys.setFocus)
+        self._commands.rows.itemActivated.connect(lambda: self._keys.setFocus())
         self._keys.editingFinished.connect(self._take_keys)
+        self._keys.installEventFilter(self)
         self._show_keys()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Escape is never a shortcut: the window needs it to take back drags and to leave fields."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() == Qt.Key.Key_Escape:
+            self._back_to_search()
+            return True
+        return False
 
     def _show_keys(self) -> None:
         id = self._commands.current
@@ -58,6 +71,12 @@ class ShortcutEditor(QDialog):
         id, keys = self._commands.current, self._keys.keySequence()
         if id and not keys.isEmpty() and keys != self._actions[id].shortcut():
             self._bind(keys)
+        if self._keys.hasFocus():  # or the next key would be bound in their place
+            self._back_to_search()
+
+    def _back_to_search(self) -> None:
+        self._commands.search.setFocus()
+        self._commands.search.selectAll()
 
     def _bind(self, keys: QKeySequence | None) -> None:
         if id := self._commands.current:
