@@ -2,9 +2,18 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
-from PySide6.QtWidgets import QDockWidget, QGridLayout, QMainWindow, QTabBar, QTabWidget, QToolBar, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QDockWidget,
+    QGridLayout,
+    QMainWindow,
+    QTabBar,
+    QTabWidget,
+    QToolBar,
+    QWidget,
+)
 
 from app import features
 from app.autosave import Autosave
@@ -34,6 +43,7 @@ _PANELS = ("Sheet", "Frame", "Layers", "Palette", "Stage", "Checks", "History")
 _TOOLBAR = (("file.open", "file.save", "edit.undo", "edit.redo"), ("sheet.slice", "file.export"))
 _SIZE = QSize(1500, 900)
 _SIDE_WIDTH, _TIMELINE_HEIGHT, _TOOLBAR_PADDING = 372, 200, 29
+_LAYOUT_DEPTH = 8
 
 Area = Qt.DockWidgetArea
 
@@ -88,8 +98,8 @@ class Window(QMainWindow):
         self._fill_menus()
         self._fill_toolbar()
         self.ui_actions.refresh()
+        _place_before_painting()
         self.after_painting(self._begin_work)  # sooner, the threads would slow the painting
-        self.toolbox.update()
 
     def after_painting(self, then: Callable[[], object]) -> None:
         self._after_painting.append(then)
@@ -216,3 +226,9 @@ class Window(QMainWindow):
         tabs: QTabBar
         for tabs in self.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
             tabs.setAccessibleName(tabs.accessibleName() or "Panels")
+
+
+def _place_before_painting() -> None:
+    """Qt shows and lays out what is added to a visible window one level at a time, and paints in between."""
+    for kind in (QEvent.Type.MetaCall, QEvent.Type.LayoutRequest, QEvent.Type.UpdateLater) * _LAYOUT_DEPTH:
+        QApplication.sendPostedEvents(None, kind)

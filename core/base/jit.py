@@ -3,6 +3,8 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
+from threading import Thread
 from typing import Any, TypeVar, cast
 
 from platformdirs import user_cache_path
@@ -15,6 +17,9 @@ from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# numba imports this at a kernel's first call. Begun now, it runs while LLVM, which releases the GIL, loads the kernels.
+Thread(target=import_module, args=["numpy.ma"]).start()
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]

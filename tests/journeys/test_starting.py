@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QSettings
+from PySide6.QtCore import QEvent, QObject, QPoint, QSettings
 from PySide6.QtWidgets import QAbstractButton
 
 import resources
@@ -36,6 +36,36 @@ def test_nothing_moves_when_the_features_arrive(artist, monkeypatch, panel):
         artist.wait(lambda: window.preview.canvas.picture is not None)
         assert at_first == [places(window)]
         assert [name for name, dock in window.panels.items() if shows_content(dock)] == [panel]
+    finally:
+        window.close()
+        window.deleteLater()
+
+
+class FirstPaintings(QObject):
+    def __init__(self, widgets):
+        super().__init__()
+        self.places = {}
+        for widget in widgets:
+            widget.installEventFilter(self)
+
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Paint:
+            self.places.setdefault(watched, watched.geometry())
+        return False
+
+
+def test_every_button_is_first_painted_at_once_and_in_its_place(artist):
+    window = open_window([], OpenOptions())
+    try:
+        buttons = window.findChildren(QAbstractButton)
+        paintings, by_the_start = FirstPaintings(buttons), {}
+        window.started.connect(lambda: by_the_start.update(paintings.places))
+        artist.wait(lambda: by_the_start)
+        in_sight = [button for button in buttons if not button.visibleRegion().isEmpty()]
+        features = [button for button in in_sight if window.panels["Sheet"].isAncestorOf(button)]
+        features += [button for button in in_sight if button.accessibleName() in ("Export", "Pencil", "Play or Pause")]
+        assert len(features) > 5
+        assert [by_the_start.get(button) for button in features] == [button.geometry() for button in features]
     finally:
         window.close()
         window.deleteLater()
