@@ -6,7 +6,15 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSlider, QAbstractSpinBox, QComboBox, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QWidget,
+)
 
 from core.model.blit import Mode
 from widgets.viewer.sheet_tiles import View
@@ -156,3 +164,17 @@ def test_resetting_the_layout_brings_panels_back_and_starts_nothing(artist):
     assert window.timeline_dock.isVisible()
     assert window.sheet_panel.isVisible()
     assert window.preview.scene is scene
+
+
+def test_tab_follows_the_screen_and_reaches_a_notice_first(artist):
+    artist.editor.tell("Something is on offer.", {"Take It": lambda: None})
+    artist.viewer.setFocus()
+    artist.keys("Tab")
+    assert QApplication.focusWidget() is artist.find("Take It")
+    stops = []
+    while QApplication.focusWidget() is not artist.viewer and len(stops) < 200:
+        artist.keys("Tab")
+        stops.append(QApplication.focusWidget().accessibleName())
+    landmarks = ["Preview zoom", "Clear by", "Key colour", "Auto", "Cut as: Grid", "Cell width", "Animations"]
+    landmarks += ["Play or Pause", "Steps", "Duration", "Open", "Pencil", "First colour", "Sheet"]
+    assert [name for name in stops if name in landmarks] == landmarks
