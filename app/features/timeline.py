@@ -241,13 +241,13 @@ def _add_animation_edits(window: Window, animations: AnimationEdits, listing: An
         listing.rename()
 
     def create() -> None:
-        animations.create(editor.selection.frames)
+        animations.create_from_selection()
         rename()
 
     def choose(way: int) -> None:
         animations.choose((animations.index + way) % len(editor.document.animations))
 
-    tip = "From the frames selected on the sheet, in the order in which they were selected"
+    tip = "From the selected steps, or from the frames selected on the sheet, in the order of selection"
     add(
         "animation.new",
         "New Animation",
@@ -257,7 +257,7 @@ def _add_animation_edits(window: Window, animations: AnimationEdits, listing: An
         icon="plus",
         tip=tip,
         enabled=None,
-        contexts=("animations", "sheet"),
+        contexts=("animations", "sheet", "steps"),
     )
     add("animation.rename", "Rename Animation", rename, group=11, keys="F2", icon="rename-box")
     add("animation.duplicate", "Duplicate Animation", animations.duplicate, group=12, icon="content-duplicate")

@@ -21,6 +21,12 @@ def create_animation(document: Document, ids: Iterable[int], name: str = "animat
     return _inserted(document, len(document.animations), Animation(name, steps))
 
 
+def excerpt_animation(document: Document, index: int, steps: Iterable[int]) -> Document:
+    """At the end of the list, with copies of these steps: their timing, offsets, flips and events."""
+    copies = tuple(document.animations[index].steps[step] for step in sorted(steps))
+    return _inserted(document, len(document.animations), Animation("animation", copies))
+
+
 def rename_animation(document: Document, index: int, name: str) -> Document:
     name = tidied(name)
     if not name:

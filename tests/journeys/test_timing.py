@@ -378,3 +378,18 @@ def test_equal_steps_are_worded_alike_at_every_zoom(artist, hands):
             cell = lane[:, card.left() + 1 : card.right() - 1]
             inks.append(np.ptp(np.flatnonzero((cell != cell[0, 0]).any((0, 2)))))
         assert max(inks) - min(inks) <= 2
+
+
+def test_an_animation_made_from_steps_keeps_their_timing(artist, hands):
+    hands.click_step(3)
+    artist.type_into("Duration", "250")
+    hands.click_step(2, SHIFT)
+    artist.click("New Animation")
+    hands.type("hop")
+    assert (hands.names[1], hands.frames, hands.ms) == ("hop", [2, 3], [100, 250])
+
+    hands.click_step(0)
+    artist.stroke((CELL * 5 + 8, 4))
+    artist.click("New Animation")
+    hands.type("rest")
+    assert hands.frames == [5]

@@ -6,7 +6,7 @@ from typing import Any
 from core.commands import animations
 from core.commands.values import set_animation
 from core.model.document import Document
-from widgets.hub.editor import Editor
+from widgets.hub.editor import Command, Editor
 from widgets.kit.typed_field import apply_typed
 
 
@@ -24,8 +24,15 @@ class AnimationEdits:
         self.editor.select(animation=index, steps=(), frames=() if selection.steps else selection.frames)
 
     def create(self, ids: Sequence[int]) -> None:
-        if self.editor.apply("New animation", lambda document: animations.create_animation(document, ids)):
-            self.editor.select(animation=len(self.editor.document.animations) - 1, steps=())
+        self._add(lambda document: animations.create_animation(document, ids))
+
+    def create_from_selection(self) -> None:
+        """From the selected steps, unless other frames have been selected on the sheet since."""
+        selection, current = self.editor.selection, self.editor.animation
+        if current and selection.steps and {current.steps[n].frame for n in selection.steps} == set(selection.frames):
+            self._add(lambda document: animations.excerpt_animation(document, selection.animation, selection.steps))
+        else:
+            self.create(selection.frames)
 
     def rename(self, name: str) -> None:
         apply_typed(self.editor, "Rename animation", lambda d: animations.rename_animation(d, self.index, name))
@@ -47,6 +54,10 @@ class AnimationEdits:
         if self.editor.animation:
             index = self.index
             self.editor.apply(name, lambda document: set_animation(document, index, **fields), (name, index))
+
+    def _add(self, command: Command) -> None:
+        if self.editor.apply("New animation", command):
+            self.editor.select(animation=len(self.editor.document.animations) - 1, steps=())
 
     def _apply(self, name: str, command: Callable[[Document, int], Document], then_select: int) -> None:
         index = self.index

@@ -122,6 +122,7 @@ RECIPES = {
     "delete_frames": lambda d: ([d.id],),
     # animations and steps
     "create_animation": lambda d: (d.ids,),
+    "excerpt_animation": lambda d: d.steps(),
     "rename_animation": lambda d: (d.animation, d.name),
     "duplicate_animation": lambda d: (d.animation,),
     "mirror_animation": lambda d: (d.animation,),
