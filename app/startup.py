@@ -36,8 +36,8 @@ def tune_interpreter(application: QApplication) -> None:
 
 
 def open_window(paths: Sequence[Path], options: OpenOptions) -> Window:
+    style_application()  # first, or a restored layout keeps the unstyled gaps between docks
     window = Window(blank_tab() if paths else sample_tab())
-    style_application()
     window.show()
     _wait_until_painted(window)
     window.furnish()
