@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
 
 from app.documents import Documents
 from app.recovery import Origin, RecoveryFolder, origin_of, remove_copies, write_copy
@@ -19,6 +20,7 @@ from widgets.hub.editor import Editor
 from widgets.hub.tab import Tab
 from widgets.hub.tasks import Task
 from widgets.kit.controls import one_shot
+from widgets.kit.questions import ask
 
 _DELAY_MS = 2000  # from the first change that no copy holds
 
@@ -30,9 +32,9 @@ class _Copy:
 
 
 class Autosave(QObject):
-    def __init__(self, editor: Editor, documents: Documents) -> None:
+    def __init__(self, window: QWidget, editor: Editor, documents: Documents) -> None:
         super().__init__(editor)
-        self._editor, self._documents = editor, documents
+        self._window, self._editor, self._documents = window, editor, documents
         self._own: RecoveryFolder | None = None
         self._found: list[RecoveryFolder] = []
         self._copies: dict[Tab, _Copy] = {}
@@ -56,12 +58,7 @@ class Autosave(QObject):
     def offer_abandoned_work(self) -> None:
         self._found = list(RecoveryFolder.abandoned())
         if copies := [copy for folder in self._found for copy in folder.copies()]:
-            names = ", ".join(os.fsdecode(origin_of(copy).name) for copy in copies)
-            when = time.strftime("%d %b, %H:%M", time.localtime(max(copy.stat().st_mtime for copy in copies)))
-            self._editor.tell(
-                f"Spriteloom stopped with unsaved work on {names} ({when}).",
-                {"Recover": partial(self._recover, copies), "Discard": partial(remove_copies, *copies)},
-            )
+            self._offer(copies)
 
     def discard_all(self) -> None:
         """The artist has saved or given up every open document."""
@@ -122,6 +119,22 @@ class Autosave(QObject):
     def _drop(self, tab: Tab) -> None:
         path = self._copies.pop(tab).path
         self._editor.tasks.run("", lambda _: remove_copies(path), lambda _: None, lane="saving", must_finish=True)
+
+    def _offer(self, copies: list[Path]) -> None:
+        names = ", ".join(os.fsdecode(origin_of(copy).name) for copy in copies)
+        when = time.strftime("%d %b, %H:%M", time.localtime(max(copy.stat().st_mtime for copy in copies)))
+
+        def discard() -> None:
+            question, detail = f"Delete the unsaved work on {names}?", "It cannot be brought back."
+            if ask(self._window, question, detail, "Keep It", "Delete") == "Delete":
+                remove_copies(*copies)
+            else:
+                self._offer(copies)
+
+        self._editor.tell(
+            f"Spriteloom stopped with unsaved work on {names} ({when}).",
+            {"Recover": partial(self._recover, copies), "Discard…": discard},
+        )
 
     def _recover(self, copies: list[Path]) -> None:
         for copy in copies:

@@ -61,7 +61,7 @@ class Window(QMainWindow):
         self.ui_actions = Actions(self, self.editor)
         self.thumbnails = Thumbnails(self.editor)
         self.documents = Documents(self, self.editor)
-        self.autosave = Autosave(self.editor, self.documents)
+        self.autosave = Autosave(self, self.editor, self.documents)
         self.viewer = SheetViewer(self.editor, self.playback)
         self.easel = Easel(self.editor, self.viewer, self.playback)
         self.toolbox = Toolbox(self.viewer, self.ui_actions)
