@@ -55,6 +55,21 @@ def test_a_key_is_rebound_by_keyboard_alone_and_escape_is_never_bound(artist):
     assert [artist.window.ui_actions[f"tool.{id}"].shortcut().toString() for id in ("eraser", "pencil")] == ["E", "J"]
 
 
+def test_putting_a_default_back_returns_the_key_that_was_taken(artist):
+    def rebind(dialog):
+        artist.type_into("Search commands", "pencil")
+        artist.keys("E")
+        assert artist.window.ui_actions["tool.eraser"].shortcut().isEmpty()
+        artist.click("Default")
+        artist.click("Close")
+
+    with artist.answering(rebind):
+        artist.menu("help.shortcuts")
+    for key, tool in ("E", "eraser"), ("B", "pencil"):
+        artist.keys(key)
+        assert artist.viewer.tool.id == tool
+
+
 @pytest.mark.parametrize(
     ("words", "title"), [("godot", "Export"), ("replace color", "Replace Colour"), ("new tag", "New Animation")]
 )

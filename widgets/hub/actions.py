@@ -110,6 +110,7 @@ class Actions(QObject):
 
     def rebind(self, id: str, keys: QKeySequence | None) -> list[str]:
         """None restores the default. Returns the actions that lost those keys: Qt fires neither of two that clash."""
+        before = self[id].shortcuts()
         if keys is None:
             self._settings.remove(f"keys/{id}")
         else:
@@ -121,6 +122,8 @@ class Actions(QObject):
             kept = [each.toString() for each in self[loser].shortcuts() if each not in taken]
             self._settings.setValue(f"keys/{loser}", kept[0] if kept else "")
             self._bind(loser)
+        if keys is None:
+            self._give_back([each for each in before if each not in taken])
         return losers
 
     def reset_keys(self) -> None:
@@ -172,6 +175,14 @@ class Actions(QObject):
         title = html.escape(entry.title + (f"  ({shown})" if shown else ""))
         detail = f"<p style='margin:0'>{html.escape(entry.tip)}</p>" if entry.tip else ""
         entry.action.setToolTip(f"<p style='white-space:pre;margin:0'><b>{title}</b></p>{detail}")
+
+    def _give_back(self, freed: list[QKeySequence]) -> None:
+        """To the actions that they are the default of, unless the artist has given those other keys."""
+        for id, entry in self.entries.items():
+            defaults, now = {QKeySequence(key) for key in entry.default_keys}, entry.action.shortcuts()
+            if freed and defaults == {*now, *freed}:
+                self._settings.remove(f"keys/{id}")
+                self._bind(id)
 
     def _note_focus(self, _: QWidget | None, focused: QWidget | None) -> None:
         if focused is not None:
