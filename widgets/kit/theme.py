@@ -68,7 +68,7 @@ THEMES = {
         warning="#a85c00",
         problem="#c03434",
         tick="tick-light.png",
-        checker=((222, 224, 228), (240, 241, 243)),
+        checker=((176, 179, 186), (196, 199, 205)),  # dark enough for white art
     ),
 }
 _current = THEMES["dark"]
