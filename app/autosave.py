@@ -125,11 +125,14 @@ class Autosave(QObject):
         when = time.strftime("%d %b, %H:%M", time.localtime(max(copy.stat().st_mtime for copy in copies)))
 
         def discard() -> None:
-            question, detail = f"Delete the unsaved work on {names}?", "It cannot be brought back."
-            if ask(self._window, question, detail, "Keep It", "Delete") == "Delete":
-                remove_copies(*copies)
-            else:
-                self._offer(copies)
+            question = f"Delete the unsaved work on {names}?"
+            match ask(self._window, question, "It cannot be brought back.", "Recover It", "Delete"):
+                case "Recover It":
+                    self._recover(copies)
+                case "Delete":
+                    remove_copies(*copies)
+                case _:
+                    self._offer(copies)
 
         self._editor.tell(
             f"Spriteloom stopped with unsaved work on {names} ({when}).",

@@ -97,7 +97,7 @@ def test_an_offer_that_is_not_answered_comes_again_until_it_is_discarded(other_e
     other_editor.wait()
     next_start().window.close()
     artist = next_start()
-    with artist.answering("Keep It"):
+    with artist.answering("Cancel"):
         artist.click("Discard…")
     assert len(copies()) == 1
     with artist.answering("Delete"):
