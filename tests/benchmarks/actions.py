@@ -105,6 +105,8 @@ def measure(path, prefixes):
     results["save"] = watch.time(partial(window.documents.save, tab))
     window.shut_down()
     window.close()
+    window.deleteLater()  # or the next sheet's change of theme would restyle this window too
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     return results
 
 
