@@ -10,7 +10,7 @@ import numpy as np
 from core.base.errors import Refusal
 from core.base.geometry import Size
 from core.base.limits import check_size
-from core.base.pixels import Pixels, Rgba, as_words
+from core.base.pixels import ALPHA_BITS, Pixels, Rgba, as_words
 from core.base.progress import Progress
 from core.formats.binary import CUT_SHORT, Cursor, packed_rows
 from core.formats.images import pillow
@@ -25,7 +25,6 @@ _HEADERS = (_CORE, 16, _INFO, 52, 56, _OS2, _V4, 124)
 _PLAIN, _RLE8, _RLE4, _MASKS, _JPEG, _PNG, _ALPHA_MASKS = range(7)
 _USUAL_MASKS = {16: (0x7C00, 0x3E0, 0x1F, 0), 24: (0xFF0000, 0xFF00, 0xFF, 0), 32: (0xFF0000, 0xFF00, 0xFF, 0xFF000000)}
 _BAND_PIXELS = 2**16
-_OPAQUE = np.uint32(0xFF000000)
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ def decode(data: bytes, progress: Progress) -> Sheet:
         if header.bits <= 8:
             out[:] = _split_bytes(band, header.bits)[:, :width]
         elif common:
-            np.bitwise_or(band, _OPAQUE, out=as_words(out))
+            np.bitwise_or(band, ALPHA_BITS, out=as_words(out))
         else:
             _split_channels(band, header, out)
     if header.bits == 32 and header.compression == _PLAIN and not pixels[..., 3].any():
