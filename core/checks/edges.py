@@ -135,8 +135,7 @@ def _fitted(document: Document, findings: Sequence[Finding], progress: Progress)
     """Each frame grows over its overhang, and a frame that held the overhang gives way if it loses nothing else."""
     index = index_of(document.frames)
     rects: dict[int, Rect] = {}
-    for done, finding in enumerate(findings):
-        progress.report(done, len(findings))
+    for finding in progress.through(findings):
         assert finding.frame is not None and finding.rect is not None
         own = document.frames[finding.frame].rect
         moves = {finding.frame: Rect.around([rects.get(finding.frame, own), finding.rect])}

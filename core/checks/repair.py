@@ -32,8 +32,7 @@ def pixels_found(document: Document, findings: Sequence[Finding], progress: Prog
         numbers = [index.numbers[each.frame] for each in findings if each.finder is finder and each.frame is not None]
         boxes = index.edges.T[np.array(numbers, np.intp)]
         groups = grouped(boxes)
-        for done, group in enumerate(groups):
-            progress.report(done, len(groups))
+        for group in progress.through(groups):
             batch = Batch(document, boxes[group])
             if len(runs := batch.once(finder)):
                 yield batch, runs

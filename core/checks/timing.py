@@ -36,8 +36,7 @@ def check(survey: Survey) -> Iterator[Finding]:
 
 
 def _snapped(document: Document, findings: Sequence[Finding], progress: Progress) -> Document:
-    for done, finding in enumerate(findings):
-        progress.report(done, len(findings))
+    for finding in progress.through(findings):
         assert finding.animation is not None
         document = snap_to_ticks(document, finding.animation)
     return document

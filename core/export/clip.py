@@ -146,8 +146,7 @@ def _animation_clip(document: Document, job: ExportJob, progress: Progress) -> C
         return _finished(pixels, job)
 
     def pictures() -> Iterator[tuple[Words, Fraction]]:
-        for done, step in enumerate(steps):
-            progress.report(done, len(steps))
+        for step in progress.through(steps):
             yield picture(step), step.duration
 
     plays = animations[0].repeat if len(animations) == 1 else 0

@@ -43,8 +43,7 @@ def pieces_of(
 ) -> list[Piece]:
     made: dict[tuple[Rect, bool, bool], tuple[Art, Rect, bool]] = {}
     pieces = []
-    for done, step in enumerate(entries):
-        progress.report(done, len(entries))
+    for step in progress.through(entries):
         frame = document.frames[step.frame]
         key = frame.rect, step.flip_x, step.flip_y
         if key not in made:

@@ -95,8 +95,7 @@ def _pasted_pages(
 ) -> Iterator[tuple[Path, Document, Sheet]]:
     """Each page as it is, and with the document's frames put back where they came from."""
     by_page = _places(document, theirs, warnings)
-    for number, path in enumerate(theirs.pages):
-        progress.report(number, len(theirs.pages))
+    for number, path in enumerate(progress.through(theirs.pages)):
         page = images.read(path, Progress()).document
         old = page.sheet
         by_index = old.palette is not None and (flat.palette or ())[: len(old.palette)] == old.palette

@@ -73,8 +73,7 @@ def _rounds_otherwise(sheet: Sheet, sprite: Sprite, layout: Layout, shown: set[i
     if not upper:
         return False
     cels = Cels(sprite)
-    for number, rect in enumerate(layout.rects):
-        progress.report(number, len(layout.rects))
+    for number, rect in enumerate(progress.through(layout.rects)):
         if any(layer.opacity < 255 or _is_soft(sheet.colours_of(layer.plane.read(rect))) for layer in upper):
             theirs, ours = np.zeros((rect.h, rect.w, 4), np.uint8), cut_out(Document(sheet), rect).stored
             _Merger(sprite, cels, number, shown, progress).draw(theirs)
