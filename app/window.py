@@ -31,6 +31,7 @@ from widgets.shell.docks import Dock, PanelDock
 from widgets.shell.document_tabs import DocumentTabs
 from widgets.shell.notices import Notices
 from widgets.shell.status import StatusBar
+from widgets.shell.tab_order import TabOrder
 from widgets.shell.typing_guard import TypingGuard
 from widgets.viewer.input import ViewerInput
 from widgets.viewer.select_tool import SelectTool
@@ -92,6 +93,7 @@ class Window(QMainWindow):
     def furnish(self) -> None:
         """Install the features, which is a third of the time to start."""
         features.install_all(self)
+        TabOrder(self)
         for panel in self.panels.values():
             panel.build_if_seen()
         self.toolbox.lay_out()

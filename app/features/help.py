@@ -6,11 +6,9 @@ from functools import partial
 from PySide6.QtWidgets import QMessageBox
 
 from app.window import Window
-from widgets.shell.tab_order import TabOrder
 
 
 def install(window: Window) -> None:
-    TabOrder(window)
     actions = window.ui_actions
     add = partial(actions.add, menu="Help")
 
