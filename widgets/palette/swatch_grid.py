@@ -92,7 +92,8 @@ class SwatchGrid(QWidget):
         if self._dragged is not None:
             at = event.position().toPoint()
             slipped = (at - self._pressed).manhattanLength() < QApplication.startDragDistance()
-            self._over = None if slipped or self._place_at(at) == self._dragged else self._place_at(at)
+            over = self._place_at(at)
+            self._over = None if slipped or over == self._dragged else over
             self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
