@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, QPoint, QSettings, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from core.base.errors import Refusal
 from widgets.hub.editor import Editor
 from widgets.kit import theme
+from widgets.kit.application import running_application
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,7 @@ class Actions(QObject):
         self._settings = QSettings()
         for signal in (editor.changed, editor.selection_changed, editor.tabs_changed, editor.tasks.changed):
             signal.connect(self.refresh)
-        application = QApplication.instance()
-        assert isinstance(application, QApplication)
-        application.focusChanged.connect(self._note_focus)
+        running_application().focusChanged.connect(self._note_focus)
 
     def __getitem__(self, id: str) -> QAction:
         return self.entries[id].action

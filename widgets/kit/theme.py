@@ -6,10 +6,10 @@ from string import Template
 
 from PySide6.QtCore import QDir
 from PySide6.QtGui import QColor, QIcon, QPalette
-from PySide6.QtWidgets import QApplication
 
 import resources
 from core.base.pixels import Rgb
+from widgets.kit.application import running_application
 from widgets.kit.icon_font import GlyphIcon
 
 
@@ -91,8 +91,7 @@ def choose_theme(name: str) -> None:
 
 
 def style_application() -> None:
-    application = QApplication.instance()
-    assert isinstance(application, QApplication)
+    application = running_application()
     application.setStyleSheet("")  # twice as fast as replacing one sheet by another
     application.setPalette(_palette(_current))
     QDir.setSearchPaths("icons", [str(resources.FOLDER / "icons")])

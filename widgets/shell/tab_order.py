@@ -5,7 +5,9 @@ from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QWidget
+
+from widgets.kit.application import running_application
 
 _TABS = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
 
@@ -16,9 +18,7 @@ class TabOrder(QObject):
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self._window = window
-        application = QApplication.instance()
-        assert isinstance(application, QApplication)
-        application.focusChanged.connect(self._watch)
+        running_application().focusChanged.connect(self._watch)
         self._watch(None, window.focusWidget())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
