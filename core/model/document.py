@@ -7,6 +7,7 @@ from msgspec import field
 from core.base.geometry import Rect
 from core.base.pixels import Rgba
 from core.model.animation import Animation, Frame
+from core.model.colour_space import ColourSpace
 from core.model.export_job import ExportJob
 from core.model.grid import Grid
 from core.model.plane import Plane
@@ -29,6 +30,7 @@ class Document(Model, frozen=True):
     jobs: tuple[ExportJob, ...] = ()
     swatches: tuple[Rgba, ...] = ()  # colours kept at hand for an RGBA sheet; no pixel depends on them
     ignored: tuple[str, ...] = ()  # findings of the checks that the artist has accepted, by `Finding.key`
+    colour_space: ColourSpace = ColourSpace()
 
     @property
     def next_frame_id(self) -> int:
