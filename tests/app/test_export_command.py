@@ -176,7 +176,7 @@ print(*{"PySide6", "numba", "scipy"} & sys.modules.keys())
 
 def test_a_name_that_the_terminal_cannot_spell_is_escaped():
     save_project(document=rename_animation(keyed_document(0), 0, "歩く"))
-    command = [sys.executable, Path(__file__).parents[2] / "run.py", "info", "hero.loom"]
+    command = [sys.executable, "-c", "from app.cli.main import main; main(['info', 'hero.loom'])"]
     done = subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True, check=True)
     assert rb"\u6b69\u304f: 4 steps" in done.stdout
 
