@@ -15,7 +15,7 @@ from core.base.pixels import Pixels, Words, as_rgba, as_words, ink_bounds, word_
 from core.base.progress import Progress
 from core.compositor.cutout import cut_out, source_over
 from core.compositor.modes import GHOST_GROUND, prepare, with_ghosts_on
-from core.export.selection import animations_to_play, played_steps
+from core.export.selection import animations_to_play, as_cycles, played_steps
 from core.model.animation import Animation, Step
 from core.model.blit import Blit
 from core.model.document import Document
@@ -121,7 +121,7 @@ def _stage_clip(document: Document, job: ExportJob, progress: Progress) -> Clip:
 
 
 def _animation_clip(document: Document, job: ExportJob, progress: Progress) -> Clip:
-    animations = animations_to_play(document, job)
+    animations = [as_cycles(animation) for animation in animations_to_play(document, job)]
     steps = _steps(animations)
     blit = Blit(job.mode) if job.mode else document.stage.blit
 

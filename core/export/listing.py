@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from core.base.names import unique_names
 from core.export.options import layout_of
-from core.export.selection import check_has_frames, chosen_animations, played_steps
+from core.export.selection import as_cycles, check_has_frames, chosen_animations, played_steps
 from core.formats.tags import stem_and_number
 from core.model.animation import DEFAULT_DURATION, Animation, Step
 from core.model.document import Document
 from core.model.export_job import ExportJob, Layout, Naming
+from core.time.tags import Span, any_changes_another
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\x85\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
@@ -52,12 +53,12 @@ def as_stored(document: Document, job: ExportJob) -> Listing:
     whole = not job.animations and layout_of(job) not in (Layout.ROWS, Layout.COLUMNS)
     if whole and (listing := _in_frame_order(document, job)):
         return listing
-    return _step_by_step(document, job, lambda animation: animation.steps)
+    return _step_by_step(document, job, played=False)
 
 
 def as_played(document: Document, job: ExportJob) -> Listing:
     """For formats that have none: each animation is listed in the order in which it is seen."""
-    return _step_by_step(document, job, played_steps)
+    return _step_by_step(document, job, played=True)
 
 
 def animation_names(listing: Listing, clean: Callable[[str], str] = plain) -> list[str]:
@@ -107,12 +108,12 @@ def _spell_out(names: Sequence[str], animation: str) -> bool:
     return all(name.startswith(animation) for name in names) and numbers == sorted(set(numbers))
 
 
-def _step_by_step(document: Document, job: ExportJob, steps_of: Callable[[Animation], Sequence[Step]]) -> Listing:
+def _step_by_step(document: Document, job: ExportJob, played: bool) -> Listing:
     check_has_frames(document)
     listing = Listing([], [])
-    for animation in chosen_animations(document, job):
-        start = len(listing.entries)
-        listing.entries.extend(steps_of(animation))
+    for chosen in chosen_animations(document, job):
+        start, animation = len(listing.entries), as_cycles(chosen) if played else chosen
+        listing.entries.extend(played_steps(animation) if played else animation.steps)
         listing.tags.append(Tag(animation, range(start, len(listing.entries))))
     if not job.animations:
         used = {step.frame for step in listing.entries}
@@ -131,4 +132,6 @@ def _in_frame_order(document: Document, job: ExportJob) -> Listing | None:
             if numbers[step.frame] != number or shown.setdefault(step.frame, step) != step:
                 return None
         tags.append(Tag(animation, range(start, start + len(animation.steps))))
+    if any_changes_another([Span(span, each.direction, each.repeat) for each, span in tags]):
+        return None
     return Listing([shown.get(id) or Step(id, DEFAULT_DURATION) for id in document.frames], tags)

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from core.base.errors import Refusal
+from core.base.limits import MAX_FRAMES
 from core.model.animation import DEFAULT_DURATION, Animation, Step
 from core.model.document import Document
 from core.model.export_job import ExportJob
+from core.time.timing import Direction
 
 _NAMES_LISTED = 12
 
@@ -40,6 +42,17 @@ def animations_to_play(document: Document, job: ExportJob) -> list[Animation]:
 def played_steps(animation: Animation) -> list[Step]:
     """One cycle, with the direction applied."""
     return [animation.steps[index] for index in animation.timing.order.tolist()]
+
+
+def as_cycles(animation: Animation) -> Animation:
+    """The same animation for a format that can only repeat a whole cycle.
+
+    A ping-pong that ends has a step after its last cycle, so it is written out, unless that is past the frame limit.
+    """
+    if not animation.timing.returns_to_start or len(animation.timing.order) * animation.repeat >= MAX_FRAMES:
+        return animation
+    cycle = played_steps(animation)
+    return animation.but(steps=(*cycle * animation.repeat, cycle[0]), direction=Direction.FORWARD, repeat=1)
 
 
 def check_has_frames(document: Document) -> None:

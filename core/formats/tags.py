@@ -10,6 +10,7 @@ from core.base.geometry import Point, Rect
 from core.base.limits import MAX_FRAMES, MAX_SIDE
 from core.base.names import unique_names, valid_text
 from core.model.animation import Animation, Box, Frame, Step
+from core.time.tags import Span, playing_of
 from core.time.timing import Direction
 
 _MOST_ITEMS = 10 * MAX_FRAMES  # of steps or boxes, which a small file can multiply without end
@@ -17,7 +18,6 @@ _PICTURE_SUFFIX = re.compile(r"\.(png|bmp|gif|jpe?g|tga|pcx|webp|qoi|psd|tiff?|s
 _DIGITS = "0123456789"
 _EVENT_PREFIX = "event:"
 _SERIES = 10_000  # Adobe Animate puts four digits after a symbol's name
-_PING_PONGS = Direction.PINGPONG, Direction.PINGPONG_REVERSE
 
 
 class Tag(NamedTuple):
@@ -43,21 +43,17 @@ def tagged_animations(tags: Sequence[Tag], steps: Sequence[Step]) -> list[Animat
     """`steps` has one for each frame. A tag is cut off where the frames end."""
     spans = [(tag, range(len(steps))[max(tag.first, 0) : max(tag.last + 1, 0)]) for tag in tags]
     check_items(sum(len(span) for _, span in spans), "steps")
+    names = [tag.name for tag, span in spans if span]
+    played = playing_of([Span(span, tag.direction, tag.passes) for tag, span in spans if span])
     return [
-        Animation(tag.name, tuple(steps[span.start : span.stop]), tag.direction, _cycles(tag))
-        for tag, span in spans
-        if span
+        Animation(name, tuple(steps[number] for number in frames), direction, repeat)
+        for name, (frames, direction, repeat) in zip(names, played, strict=True)
     ]
 
 
 def event_of(user_data: str) -> str:
     """A cel's user data names an event as "event:footstep"."""
     return user_data.removeprefix(_EVENT_PREFIX).strip() if user_data.startswith(_EVENT_PREFIX) else ""
-
-
-def repeat_notes(tags: Sequence[Tag]) -> list[str]:
-    odd = [f'"{tag.name}"' for tag in tags if tag.direction in _PING_PONGS and tag.passes % 2]
-    return [f"The last pass of {', '.join(odd[:5])} now comes back: a ping-pong plays whole cycles."] if odd else []
 
 
 def steps_left_out(animations: Iterable[Animation], steps: Sequence[Step]) -> list[Step]:
@@ -135,7 +131,3 @@ def with_slices(frames: Sequence[Frame], slices: Sequence[Slice]) -> list[Frame]
 def check_items(count: int, kind: str) -> None:
     if count > _MOST_ITEMS:
         raise Refusal(f"{count:,} {kind} are past the limit of {_MOST_ITEMS:,}")
-
-
-def _cycles(tag: Tag) -> int:
-    return -(-tag.passes // 2) if tag.direction in _PING_PONGS else tag.passes

@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from core.model.animation import Step
-from core.time.timing import Direction, Timing
+from core.time.timing import Timing
 
 
 class Run:
@@ -51,7 +51,7 @@ class Run:
 
     def after_ticks(self, time: Fraction, count: int, rate: Fraction) -> Fraction:
         """The time of the tick that comes `count` later, or earlier. It wraps round at the start and at an end."""
-        ticks = math.ceil(self.timing.cycle * max(self.timing.repeat, 1) * rate)
+        ticks = math.ceil(self.timing.total * rate)
         now = min(time * rate, Fraction(ticks)) if self.timing.repeat else time * rate
         tick = (math.floor(now) if count > 0 else math.ceil(now)) + count
         return (tick % ticks if self.timing.repeat or tick < 0 else tick) / rate
@@ -59,7 +59,7 @@ class Run:
     def carried_over(self, time: Fraction, old: "Run") -> Fraction:
         """The time at which the play head is as far through the same step as it was before an edit."""
         if old.timing.finished(time):
-            return max(time, self.timing.cycle * self.timing.repeat) if self.timing.repeat else Fraction(0)
+            return max(time, self.timing.total) if self.timing.repeat else Fraction(0)
         was = old.timing.position_at(time)
         same_order = (old.steps, old.timing.direction) == (self.steps, self.timing.direction)
         step = old.step_at(time)
@@ -67,9 +67,8 @@ class Run:
         # A step that grew keeps its head where it is; one that shrank past the head still shows for a moment.
         length = self.timing.start_of(position + 1) - self.timing.start_of(position)
         into = old._into(was, time)
-        cycles = (
-            min(time // old.timing.cycle, self.timing.repeat - 1) if old.timing.repeat and self.timing.repeat else 0
-        )
+        most = self.timing.repeat - (0 if self.timing.returns_to_start and position == 0 else 1)
+        cycles = min(time // old.timing.cycle, most) if old.timing.repeat and self.timing.repeat else 0
         return cycles * self.timing.cycle + self.timing.start_of(position) + (into if into < length else length / 2)
 
     def _edge(self, step: int) -> Fraction:
@@ -79,12 +78,10 @@ class Run:
         return int(self.timing.positions_of(np.array([step - self.steps.start]))[0][0])
 
     def _into(self, position: int, time: Fraction) -> Fraction:
-        within = self.timing.cycle if self.timing.finished(time) else time % self.timing.cycle
-        return within - self.timing.start_of(position)
+        return self.timing.time_in_cycle(time) - self.timing.start_of(position)
 
     def runs_backwards(self, position: int) -> bool:
-        starts_at_end = self.timing.direction in (Direction.REVERSE, Direction.PINGPONG_REVERSE)
-        return starts_at_end != (position >= len(self.steps))
+        return self.timing.direction.backwards != (position >= len(self.steps))
 
 
 def loop_after_edit(loop: range, old: Sequence[Step], new: Sequence[Step]) -> range | None:

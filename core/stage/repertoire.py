@@ -128,7 +128,8 @@ class Repertoire:
         ticks, per = (self.document.stage.tick_rate / animation.timing.unit).as_integer_ratio()
         parts = min(per, _MOST_PARTS)
         ends = [min(-(-end * ticks * parts // per), _FOR_EVER) for end in animation.timing.ends.tolist()]
-        once = min(math.ceil(Fraction(ends[-1] * max(1, animation.repeat), parts)), _FOR_EVER)
+        total = ends[-1] * max(1, animation.repeat) + (ends[0] if animation.timing.returns_to_start else 0)
+        once = min(math.ceil(Fraction(total, parts)), _FOR_EVER)
         places = [pose.place() for pose in poses]
         self._reel_rows.append((len(self.poses), len(poses), parts, ends[-1], once))
         self._reel_bounds.append(Rect.around(places))

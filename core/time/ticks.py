@@ -35,7 +35,10 @@ def tick_fit(timing: Timing, rate: Fraction, steps: ArrayLike | None = None) -> 
     kind = exact_type(max(tick, cycle, rate.numerator))
     lengths = timing.lengths[indices].astype(kind) * rate.numerator
     whole, rest = (lengths // tick).astype(np.int64), lengths % tick
-    ends = timing.ends[np.array(timing.positions_of(indices))].astype(kind) * rate.numerator
+    positions = np.array(timing.positions_of(indices))
+    ends = timing.ends[positions].astype(kind) * rate.numerator
+    if timing.returns_to_start:
+        ends[1, positions[1] == 0] += cycle
     # A step gets an extra tick if it waits less than `rest` for its first. Loops shift the wait by multiples of `slip`.
     slip = tick if timing.repeat == 1 else math.gcd(cycle, tick)
     least_wait = (lengths - ends) % slip

@@ -24,6 +24,15 @@ class Direction(StrEnum):
     PINGPONG = "pingpong"
     PINGPONG_REVERSE = "pingpong_reverse"
 
+    @property
+    def ping_pong(self) -> bool:
+        return self in (Direction.PINGPONG, Direction.PINGPONG_REVERSE)
+
+    @property
+    def backwards(self) -> bool:
+        """Whether it starts at the last step."""
+        return self in (Direction.REVERSE, Direction.PINGPONG_REVERSE)
+
 
 class Timing:
     """One cycle of an animation. Times are counted in whole units of 1/`unit` s."""
@@ -67,9 +76,9 @@ class Timing:
     def order(self) -> NDArray[np.intp]:
         """The steps of one cycle, as played. A ping-pong does not double its ends."""
         order = np.arange(len(self.lengths))
-        if self.direction in (Direction.REVERSE, Direction.PINGPONG_REVERSE):
+        if self.direction.backwards:
             order = order[::-1]
-        if self.direction in (Direction.PINGPONG, Direction.PINGPONG_REVERSE):
+        if self.direction.ping_pong:
             order = np.concatenate([order, order[-2:0:-1]])
         return order
 
@@ -81,8 +90,8 @@ class Timing:
     def positions_of(self, steps: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """The first and the last entry of `order` that show each step. They differ only inside a ping-pong."""
         last = len(self.lengths) - 1
-        out = last - steps if self.direction in (Direction.REVERSE, Direction.PINGPONG_REVERSE) else steps
-        if self.direction in (Direction.FORWARD, Direction.REVERSE):
+        out = last - steps if self.direction.backwards else steps
+        if not self.direction.ping_pong:
             return out, out
         return out, np.where(out > 0, 2 * last - out, out)
 
@@ -91,13 +100,27 @@ class Timing:
         """Seconds that one cycle lasts."""
         return Fraction(int(self.ends[-1]), self.unit) if len(self.lengths) else Fraction(0)
 
+    @property
+    def returns_to_start(self) -> bool:
+        """A ping-pong that ends shows its first step once more, after its last cycle."""
+        return self.direction.ping_pong and self.repeat > 0 and len(self.lengths) > 1
+
+    @property
+    def total(self) -> Fraction:
+        """Seconds until it ends, or of one cycle if it never does."""
+        return self.cycle * max(self.repeat, 1) + self.start_of(1 if self.returns_to_start else 0)
+
     def finished(self, time: Fraction) -> bool:
-        return self.repeat > 0 and time >= self.cycle * self.repeat
+        return self.repeat > 0 and time >= self.total
+
+    def time_in_cycle(self, time: Fraction) -> Fraction:
+        """Seconds since the present cycle began. A finished animation rests at the end of the step that it holds."""
+        return self.start_of(self.position_at(time) + 1) if self.finished(time) else time % self.cycle
 
     def position_at(self, time: Fraction) -> int:
-        """The entry of `order` that shows `time` seconds from the start. A finished animation holds its last."""
+        """The entry of `order` that shows `time` seconds from the start. A finished animation holds the last shown."""
         if self.finished(time):
-            return len(self.order) - 1
+            return 0 if self.returns_to_start else len(self.order) - 1
         return int(np.searchsorted(self.ends, math.floor(time * self.unit) % int(self.ends[-1]), "right"))
 
     def step_at(self, time: Fraction) -> int:

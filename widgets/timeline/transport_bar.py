@@ -104,8 +104,7 @@ class TransportBar(Bar):
         self._units.show_value(self._edits.unit)
         text = ""
         if run and not playback.playing:  # a number that changed at every tick could not be read
-            cycle = run.timing.cycle
-            text = self._edits.text_of(cycle if run.timing.finished(playback.time) else playback.time % cycle)
+            text = self._edits.text_of(run.timing.time_in_cycle(playback.time))
         self._clock.setText(text)
 
     def _show_misfits(self) -> None:

@@ -15,7 +15,6 @@ from core.export.pages import Atlas, Descriptor
 from core.export.pieces import scaled
 from core.model.document import Document
 from core.model.export_job import ExportJob, Naming
-from core.time.timing import Direction
 
 Json = dict[str, Any]
 
@@ -77,8 +76,7 @@ def _tags(atlas: Atlas, entries: list[int]) -> Iterator[Json]:
         first, last = max(span.start, start) - start, min(span.stop, stop) - 1 - start
         if first <= last:
             tag = {"name": name, "from": first, "to": last, "direction": animation.direction, "color": "#000000ff"}
-            there_and_back = animation.direction in (Direction.PINGPONG, Direction.PINGPONG_REVERSE)
-            passes = animation.repeat * (2 if there_and_back else 1)
+            passes = animation.repeat * (2 if animation.timing.returns_to_start else 1)
             yield tag | ({"repeat": str(passes)} if passes else {})
 
 

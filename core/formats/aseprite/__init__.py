@@ -10,7 +10,7 @@ from core.formats.aseprite.parse import Cel, parse
 from core.formats.binary import check_readable
 from core.formats.imported import Imported
 from core.formats.layout import Layout
-from core.formats.tags import repeat_notes, steps_left_out, tagged_animations, uniquely_named, with_slices
+from core.formats.tags import steps_left_out, tagged_animations, uniquely_named, with_slices
 from core.model.animation import DEFAULT_DURATION, Animation, Frame, Step
 
 
@@ -31,7 +31,7 @@ def read(path: Path, progress: Progress) -> Imported:
     document = layout.document(sheet, uniquely_named(animations), frames)
     if sprite.depth == 4:
         document = document.but(swatches=tuple(dict.fromkeys(colour for colour in sprite.palettes[0] if colour[3])))
-    return Imported(document, (*notes, *repeat_notes(sprite.tags)), (path,))
+    return Imported(document, tuple(notes), (path,))
 
 
 def _event(cels: dict[int, Cel]) -> str:

@@ -15,7 +15,6 @@ from core.formats.layout import check_area
 from core.formats.regions import gathered, lies_upright, on_one_page
 from core.formats.tags import (
     animations_by_name,
-    repeat_notes,
     steps_left_out,
     tagged_animations,
     uniquely_named,
@@ -40,7 +39,7 @@ def read(path: Path, progress: Progress) -> Imported:
             document = on_one_page(pages[0], sliced, animations)
         else:
             document = gathered(pages, regions, sliced, animations, progress)
-    notes += [*descriptor.notes, *repeat_notes(descriptor.tags)]
+    notes += descriptor.notes
     return Imported(document, tuple(notes), (path, *descriptor.others, *paths), paths, () if upright else regions)
 
 

@@ -99,3 +99,9 @@ def test_the_clock_has_not_drifted_after_a_day():
         ticks,
         ticks + 1,
     )
+
+
+def test_the_head_of_a_ping_pong_that_ends_rests_on_its_first_step():
+    once = run(1, 2, 1, direction=Direction.PINGPONG, repeat=1)
+    assert [once.spot_at(F(ms, 1000)) * 1000 for ms in (550, 650, 700, 9000)] == [150, 50, 100, 100]
+    assert run(1, 2, 2, direction=Direction.PINGPONG, repeat=1).carried_over(F(65, 100), once) == F(75, 100)

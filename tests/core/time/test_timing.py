@@ -101,7 +101,8 @@ def test_tick_fit_agrees_with_a_game_that_runs_every_loop(direction, repeat):
         rate = F(rng.choice([20, 30, 50, 60]))
         seen = [[] for _ in durations]
         time, tick = F(0), 0
-        for step in ORDERS[direction] * (repeat or 60):
+        back_to_start = ORDERS[direction][:1] if repeat and "pingpong" in direction else []
+        for step in ORDERS[direction] * (repeat or 60) + back_to_start:
             time, first = time + durations[step], tick
             while tick / rate < time:
                 tick += 1
@@ -123,3 +124,15 @@ def test_tick_fit_of_nothing_of_some_and_of_huge_units():
 
 def test_snapping_keeps_at_least_one_tick():
     assert [snapped(F(ms, 1000), F(20)) for ms in (1, 74, 75, 125)] == [F(1, 20), F(1, 20), F(2, 20), F(3, 20)]
+
+
+@pytest.mark.parametrize(
+    ("direction", "shown"),
+    [(Direction.PINGPONG, "01122221101122221100"), (Direction.PINGPONG_REVERSE, "2222110112222")],
+)
+def test_a_ping_pong_that_ends_comes_back_to_its_first_step(direction, shown):
+    timing = Timing.of([F(1), F(2), F(4)], direction, 2 if direction is Direction.PINGPONG else 1)
+    assert "".join(str(timing.step_at(F(t))) for t in range(len(shown))) == shown
+    assert timing.total == (19 if direction is Direction.PINGPONG else 13)
+    assert not timing.finished(timing.total - F(1, 100)) and timing.finished(timing.total)
+    assert timing.step_at(F(99)) == int(shown[0])
