@@ -1,17 +1,30 @@
-"""The one way in which files are written: whole, or not at all."""
+"""The one way in which files are written: all of a set and each one whole, or none."""
 
+import errno
 import os
 import shutil
-from collections.abc import Collection, Iterable
+import time
+from collections.abc import Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
-from core.base.errors import Refusal, naming
+from core.base.errors import FileRefusal, Refusal, naming
 
 _SYNCS_AT_ONCE = 8  # a sync is spent waiting for the disk, so several overlap well
+_RETRY_WAITS = (0.02, 0.05, 0.1, 0.3, 0.5)  # seconds; virus scanners and engines hold a file only briefly
+_LOCKED = (errno.EACCES, errno.EPERM, errno.EBUSY, errno.ETXTBSY)
+
 
 Stamp = tuple[int, int]
+
+
+class _Rename(NamedTuple):
+    path: Path  # as the caller knows it
+    target: Path
+    staged: Path | None  # None if the target is to be removed
+    backup: Path  # has the old file while the set is being renamed
 
 
 def stamp_of(path: Path) -> Stamp | None:
@@ -23,33 +36,106 @@ def stamp_of(path: Path) -> Stamp | None:
     return status.st_mtime_ns, status.st_size
 
 
-def write_files(files: Iterable[tuple[Path, bytes]], protected: Collection[Path] = ()) -> list[Path]:
-    """Stage every file beside its target, then rename them all. No path in `protected` is ever replaced."""
+def write_files(
+    files: Iterable[tuple[Path, bytes]], protected: Collection[Path] = (), remove: Iterable[Path] = ()
+) -> None:
+    """Stage every file beside its target, rename them all and delete those in `remove`. A failure undoes all of it.
+
+    No path in `protected` is ever replaced or deleted.
+    """
     inputs = {_identity(path) for path in protected if path.exists()}
-    staged: list[tuple[Path, Path, Path]] = []
+    renames: list[_Rename] = []
+    new_folders: list[Path] = []
     try:
         for path, content in files:
             with naming(path):
                 target = Path(os.path.realpath(path))  # a link stays a link
                 _check_replaceable(target, inputs)
-                target.parent.mkdir(parents=True, exist_ok=True)
-                temporary = target.with_name(f".spriteloom-{os.urandom(6).hex()}.tmp")
-                staged.append((path, temporary, target))
-                temporary.write_bytes(content)
+                if not target.parent.exists():
+                    new_folders += [folder for folder in reversed(target.parents) if not folder.exists()]
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                staged = _temporary_beside(target)
+                renames.append(_Rename(path, target, staged, _temporary_beside(target)))
+                staged.write_bytes(content)
         with ThreadPoolExecutor(_SYNCS_AT_ONCE) as pool:
-            list(pool.map(lambda entry: _finish(*entry), staged))
-        for path, temporary, target in staged:
+            list(pool.map(_finish, renames))
+        for path in remove:
             with naming(path):
-                temporary.replace(target)
+                _check_replaceable(path, inputs)
+            renames.append(_Rename(path, path, None, _temporary_beside(path)))
+        _rename_all(renames)
     except BaseException:
-        for _, temporary, _ in staged:
+        _delete(rename.staged for rename in renames)
+        for folder in reversed(new_folders):
             with suppress(OSError):
-                temporary.unlink()
+                folder.rmdir()
         raise
-    for folder in {target.parent for _, _, target in staged}:
+    for folder in {rename.target.parent for rename in renames}:
         with suppress(OSError):  # Windows and some network drives cannot sync a folder
             _sync(folder, os.O_RDONLY)
-    return [path for path, _, _ in staged]
+
+
+def _rename_all(renames: Sequence[_Rename]) -> None:
+    done: list[_Rename] = []
+    try:
+        for rename in renames:
+            with naming(rename.path):
+                if rename.staged is None:
+                    _replace(rename.target, rename.backup)
+                else:
+                    if len(renames) > 1 and rename.target.exists():
+                        _back_up(rename)
+                    _replace(rename.staged, rename.target)
+            done.append(rename)
+    except BaseException as error:
+        _delete(rename.backup for rename in renames[len(done) :])
+        if stuck := [rename for rename in reversed(done) if not _undone(rename)]:
+            kept = f"; its old content is in {stuck[0].backup.name}" if stuck[0].backup.exists() else ""
+            raise FileRefusal(stuck[0].path, f"this could not be put back after a failure ({error}){kept}") from error
+        raise
+    _delete(rename.backup for rename in renames)
+
+
+def _back_up(rename: _Rename) -> None:
+    """The target stays in place, so that it is never missing."""
+    try:
+        os.link(rename.target, rename.backup)
+    except OSError:  # some drives have no hard links
+        shutil.copy2(rename.target, rename.backup)
+
+
+def _undone(rename: _Rename) -> bool:
+    try:
+        if os.path.lexists(rename.backup):
+            _replace(rename.backup, rename.target)
+        else:
+            rename.target.unlink()
+    except OSError:
+        return False
+    return True
+
+
+def _replace(source: Path, target: Path) -> None:
+    """Tries again for a second while another program has the file open."""
+    for wait in _RETRY_WAITS:
+        try:
+            source.replace(target)
+            return
+        except OSError as error:
+            if error.errno not in _LOCKED:
+                raise
+            time.sleep(wait)
+    source.replace(target)
+
+
+def _temporary_beside(path: Path) -> Path:
+    return path.with_name(f".spriteloom-{os.urandom(6).hex()}.tmp")
+
+
+def _delete(paths: Iterable[Path | None]) -> None:
+    for path in filter(None, paths):
+        with suppress(OSError):
+            path.unlink()
 
 
 def _check_replaceable(target: Path, inputs: set[tuple[int, int]]) -> None:
@@ -63,11 +149,12 @@ def _check_replaceable(target: Path, inputs: set[tuple[int, int]]) -> None:
         raise Refusal("the file is read-only")
 
 
-def _finish(path: Path, temporary: Path, target: Path) -> None:
-    with naming(path):
-        _sync(temporary, os.O_RDWR)
+def _finish(rename: _Rename) -> None:
+    assert rename.staged
+    with naming(rename.path):
+        _sync(rename.staged, os.O_RDWR)
     with suppress(OSError):  # a new file has no permissions to keep, and some drives have none at all
-        shutil.copymode(target, temporary)
+        shutil.copymode(rename.target, rename.staged)
 
 
 def _sync(path: Path, flags: int) -> None:

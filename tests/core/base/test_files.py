@@ -1,10 +1,13 @@
 """Every file is the whole old one or the whole new one, whatever happens."""
 
+import errno
 import os
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -78,3 +81,38 @@ def test_200_kills_during_edits_saves_and_exports_leave_only_whole_files(tmp_pat
     kills, versions_seen = map(int, trial.stdout.split())
     assert kills == 200
     assert versions_seen > 20
+
+
+def lock(monkeypatch, name, times):
+    """Renames to or from this file fail so many times, as on Windows while another program has it open."""
+    rename, refusals = Path.replace, iter(range(times))
+
+    def replace(source, target):
+        if name in (source.name, target.name) and next(refusals, None) is not None:
+            raise PermissionError(errno.EACCES, "The file is in use")
+        return rename(source, target)
+
+    monkeypatch.setattr(Path, "replace", replace)
+    monkeypatch.setattr(time, "sleep", lambda _: None)
+
+
+def test_a_file_that_is_locked_for_a_moment_is_waited_for(tmp_path, monkeypatch):
+    (path := tmp_path / "a").write_bytes(b"old")
+    lock(monkeypatch, "a", 3)
+    write_files([(path, b"new"), (tmp_path / "b", b"new")])
+    assert path.read_bytes() == b"new" and names(tmp_path) == ["a", "b"]
+
+
+@pytest.mark.parametrize("has_links", [True, False])
+@pytest.mark.parametrize("locked", ["a", "c", "stale", "staler"])
+def test_a_file_that_stays_locked_undoes_the_whole_set(locked, has_links, tmp_path, monkeypatch):
+    before = {name: name.encode() for name in ("a", "c", "stale", "staler")}
+    for name, content in before.items():
+        (tmp_path / name).write_bytes(content)
+    lock(monkeypatch, locked, 99)
+    if not has_links:
+        monkeypatch.setattr(os, "link", Mock(side_effect=OSError))
+    files = [(tmp_path / name, b"new") for name in ("a", "new/folder/b", "c")]
+    with pytest.raises(FileRefusal, match=f"{locked}: The file is in use"):
+        write_files(files, remove=[tmp_path / "stale", tmp_path / "staler"])
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == before
