@@ -5,17 +5,19 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from core.base.errors import FileRefusal, Refusal, naming
-from core.base.file_lookup import folded
-from core.base.files import write_files
+from core.base.file_lookup import Spellings, folded
 from core.base.parallel import in_parallel
 from core.base.progress import Progress
 from core.export.output import Output
-from core.export.run import NAME, file_key, produce, source_paths
+from core.export.placeholders import NAME
+from core.export.replacing import describe_conflicts, plan_writing
+from core.export.run import file_key, produce, source_paths
 from core.model.document import Document
 from core.model.export_job import ExportJob
 from core.opening.documents import OpenOptions, open_document
@@ -50,8 +52,10 @@ class _Meter(Progress):
         self._width = len(text)
 
 
-def run_batch(paths: Sequence[Path], options: OpenOptions, job: ExportJob | None, allow_outside: bool = False) -> int:
-    """With no `job`, each file's saved ones.
+def run_batch(
+    paths: Sequence[Path], options: OpenOptions, job: ExportJob | None, replace_any: bool, allow_outside: bool = False
+) -> int:
+    """With no `job`, each file's saved ones. With `replace_any`, conflicting files are replaced too.
 
     Nothing is written until every file has been read, as any of them may name an image that must not be replaced.
     """
@@ -60,7 +64,7 @@ def run_batch(paths: Sequence[Path], options: OpenOptions, job: ExportJob | None
     made = list(_make_all(partial(_make, options, job, allow_outside), groups))
     inputs = {file_key(path): path for each in made for path in each.inputs} if len(made) > 1 else {}
     failed = False
-    for path, _, result in in_parallel(partial(_write, inputs), _without_clashes(made)):
+    for path, _, result in in_parallel(partial(_write, inputs, job, replace_any, Spellings()), _without_clashes(made)):
         failed |= isinstance(result, Refusal)
         for line in [result] if isinstance(result, Refusal) else [f"{path}: {note}" for note in result.notes]:
             print(f"spriteloom: {line}", file=sys.stderr)
@@ -82,7 +86,7 @@ def _make(
                 output = _saved_jobs(document, path, allow_outside, progress)
     except Refusal as refusal:
         return _Made(path, tuple(dict.fromkeys(inputs)), refusal)
-    return _Made(path, tuple(dict.fromkeys(inputs)), Output(output.files, (*imported.notes, *output.notes)))
+    return _Made(path, tuple(dict.fromkeys(inputs)), replace(output, notes=(*imported.notes, *output.notes)))
 
 
 def _saved_jobs(document: Document, project: Path, allow_outside: bool, progress: Progress) -> Output:
@@ -145,11 +149,21 @@ def _without_clashes(made: Sequence[_Made]) -> Iterator[_Made]:
             yield each
 
 
-def _write(inputs: dict[str, Path], made: _Made) -> _Made:
-    if isinstance(made.result, Output):
-        others = [inputs[key] for key in map(file_key, made.result.files) if key in inputs]
-        try:
-            write_files(made.result.files.items(), [*made.inputs, *others])
-        except Refusal as refusal:
-            return made._replace(result=refusal)
-    return made
+def _write(
+    inputs: dict[str, Path], job: ExportJob | None, replace_any: bool, spellings: Spellings, made: _Made
+) -> _Made:
+    output = made.result
+    if isinstance(output, Refusal):
+        return made
+    others = [inputs[key] for key in map(file_key, output.files) if key in inputs]
+    try:
+        with naming(made.path):
+            plan = plan_writing(output, made.path, [*made.inputs, *others], job, spellings)
+            if plan.conflicts and not replace_any:
+                conflicts = describe_conflicts(plan.conflicts, full_paths=True)
+                raise Refusal(f"{conflicts}, so nothing was written; choose another name, or give --replace")
+            plan.removed = [path for path in plan.removed if file_key(path) not in inputs]
+            plan.write(Progress())
+    except Refusal as refusal:
+        return made._replace(result=refusal)
+    return made._replace(result=replace(output, notes=(*output.notes, *plan.notes)))

@@ -32,8 +32,8 @@ def run(arguments: Namespace) -> int:
     if arguments.output is None:
         if given := ["--format"] * bool(arguments.format) + [setting.flag for setting in given_settings(arguments)]:
             raise ArgumentTypeError(f"{given[0]} needs -o; saved exports have their own settings")
-        return run_batch(arguments.files, open_options(arguments), None, arguments.allow_outside)
+        return run_batch(arguments.files, open_options(arguments), None, arguments.replace, arguments.allow_outside)
     format = BY_NAME[arguments.format] if arguments.format else format_for(arguments.output, WRITABLE)
     if format is None:
         raise ArgumentTypeError(f"the suffix of {arguments.output} names no format; give --format")
-    return run_batch(arguments.files, open_options(arguments), job_from(arguments, format.name))
+    return run_batch(arguments.files, open_options(arguments), job_from(arguments, format.name), arguments.replace)

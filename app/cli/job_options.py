@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from app.cli.options import colour
+from core.base.errors import Refusal
 from core.export.options import depths_of, heeded_fields
+from core.export.run import check_output_name
 from core.export.settings import SETTINGS, Control, Setting
 from core.model.export_job import RANGES, ExportJob
 
@@ -16,6 +18,9 @@ from core.model.export_job import RANGES, ExportJob
 def add_job_options(parser: ArgumentParser, fields: Container[str] = ExportJob.__struct_fields__) -> None:
     """An option that is not given is absent from the arguments."""
     group = parser.add_argument_group("output")
+    group.add_argument(
+        "--replace", action="store_true", help="also replace files that this export did not write, or that were edited"
+    )
     for setting in SETTINGS:
         if setting.field in fields:
             text = setting.help[0].lower() + setting.help[1:] if setting.field != "names" else setting.help
@@ -31,6 +36,10 @@ def job_from(arguments: Namespace, format: str) -> ExportJob:
     values = {setting.field: getattr(arguments, setting.field) for setting in given}
     values |= {field: tuple(names) for field, names in values.items() if isinstance(names, list)}
     job = ExportJob(arguments.output, format, **values)
+    try:
+        check_output_name(job)
+    except Refusal as refusal:
+        raise ArgumentTypeError(str(refusal)) from refusal
     heeded = heeded_fields(job)
     if "depth" in heeded and job.depth not in (None, *depths_of(job)):
         raise ArgumentTypeError(f"for {format}, --depth should be one of {', '.join(depths_of(job))}")

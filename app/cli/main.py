@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from core.base.errors import Refusal
 
@@ -20,7 +20,25 @@ COMMANDS = {
 }
 
 
+class _StoreOnce(argparse.Action):
+    """Refuses a second, different value, which argparse would let cancel the first."""
+
+    given = False
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, arguments: argparse.Namespace, value: object, flag: str | None = None
+    ) -> None:
+        if flag and self.given and getattr(arguments, self.dest) != value:
+            parser.error(f"{flag} is given twice, and takes only one value")
+        self.given = True
+        setattr(arguments, self.dest, value)
+
+
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, prog: str, **options: Any) -> None:
+        super().__init__(prog, **options)
+        self.register("action", None, _StoreOnce)
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
 

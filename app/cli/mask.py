@@ -29,4 +29,4 @@ def run(arguments: Namespace) -> int:
     job, options = job_from(arguments, "mask"), open_options(arguments)
     if not (options.grid or job.grow or job.arrangement is Arrangement.FRAMES):
         options = replace(options, whole=True)  # frames would make no difference, and finding them takes time
-    return run_batch(arguments.files, options, job)
+    return run_batch(arguments.files, options, job, arguments.replace)

@@ -31,7 +31,10 @@ def add_open_options(parser: ArgumentParser) -> None:
     group.add_argument("--fps", type=_fps, metavar="N", help="show every step for 1/N s, such as 12 or 30000/1001")
     rule = group.add_mutually_exclusive_group()
     rule.add_argument(
-        "--key", type=_key, help="what is clear: auto, none, corner (bottom-left), #rrggbb, #low..#high or index:N"
+        "--key",
+        type=_key,
+        action="append",
+        help="what is clear: auto, none, corner (bottom-left), #rrggbb, #low..#high or index:N; repeat it for several",
     )
     rule.add_argument("--mask", type=Path, metavar="IMAGE", help="a ready-made mask of the sheet's size")
     group.add_argument(
@@ -53,7 +56,10 @@ def open_options(arguments: Namespace) -> OpenOptions:
     grid = arguments.grid and Grid(arguments.grid, arguments.offset or ORIGIN, arguments.spacing or ORIGIN)
     convention = arguments.mask_convention and Convention(arguments.mask_convention)
     pixels = arguments.pixels and PixelChoice(arguments.pixels)
-    return OpenOptions(grid, arguments.whole, arguments.fps, arguments.key, arguments.mask, convention, pixels)
+    keys = tuple(dict.fromkeys(arguments.key or ()))
+    if "none" in keys and len(keys) > 1:
+        raise ArgumentTypeError("--key none cannot go with another --key")
+    return OpenOptions(grid, arguments.whole, arguments.fps, keys or None, arguments.mask, convention, pixels)
 
 
 def open_for_command(path: Path, arguments: Namespace) -> Imported:

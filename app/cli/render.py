@@ -17,6 +17,7 @@ from core.compositor.buffers import opaque_buffer, rgba_of
 from core.compositor.cutout import cut_out, source_over
 from core.compositor.draw import draw_sprite
 from core.compositor.modes import GHOST_GROUND, Mix, Sprite, prepare
+from core.export.placeholders import check_placeholders
 from core.formats.images import read_rgba
 from core.model.blit import Mode
 from core.model.plane import Plane
@@ -36,6 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if arguments.output.suffix.lower() != ".png":
         raise ArgumentTypeError(f"{arguments.output}: render writes a PNG file, so the name should end in .png")
+    check_placeholders(arguments.output, ())
     if arguments.raw and arguments.mode not in (None, Mode.MASK):
         raise ArgumentTypeError("--raw needs --mode mask")
     imported = open_for_command(arguments.file, arguments)

@@ -22,3 +22,24 @@ def folder_of(file: Path) -> Path:
 
 def folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
+
+
+class Spellings:
+    """Finds what is on disk under a path in any letter case or Unicode form. Each folder is listed only once."""
+
+    def __init__(self) -> None:
+        self._folders: dict[Path, dict[str, str]] = {}
+
+    def existing(self, path: Path) -> Path | None:
+        """The path itself if something is there, else another spelling of it that exists."""
+        if os.path.exists(path):  # noqa: PTH110 (Path's raises for a name that is too long)
+            return path
+        if path.parent == path or not (folder := self.existing(path.parent)):
+            return None
+        if folder not in self._folders:
+            try:
+                self._folders[folder] = {folded(name): name for name in os.listdir(folder)}  # noqa: PTH208
+            except OSError:
+                self._folders[folder] = {}
+        name = self._folders[folder].get(folded(path.name))
+        return folder / name if name and (folder / name).exists() else None

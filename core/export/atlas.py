@@ -4,13 +4,12 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from core.base.errors import Refusal
 from core.base.progress import PartOf, Progress
 from core.export.listing import Listing, moving_entries
 from core.export.output import Output
 from core.export.page_images import page_images, page_path
 from core.export.pages import Atlas, Descriptor, Region, lay_out
-from core.export.run import check_not_inputs
+from core.export.run import check_not_inputs, source_paths
 from core.model.document import Document
 from core.model.export_job import ExportJob
 
@@ -27,12 +26,8 @@ class Images(NamedTuple):
 def atlas_of(
     document: Document, job: ExportJob, listing: Listing, descriptor: Descriptor, progress: Progress
 ) -> tuple[Atlas, Images]:
-    if job.output.suffix.lower() == ".png":
-        raise Refusal(
-            f"an atlas's image gets its name with the suffix .png, so it cannot be called '{job.output.name}'"
-        )
     first = job.output.with_suffix(".png")
-    check_not_inputs([first], document, subject=f"the image that goes with {job.output.name}")
+    check_not_inputs([first], source_paths(document), subject=f"the image that goes with {job.output.name}")
     atlas = lay_out(document, job, listing, descriptor, PartOf(progress, 0, 2))
     output = page_images(document, job, atlas.pages, first, PartOf(progress, 1, 2))
     notes = [*atlas.notes, *output.notes]

@@ -31,6 +31,10 @@ def page_path(first: Path, page: int) -> Path:
     return first.with_name(f"{first.stem}-{page + 1}{first.suffix}") if page else first
 
 
+def mask_path(page: Path) -> Path:
+    return page.with_name(f"{page.stem}-mask{page.suffix}")
+
+
 def page_images(document: Document, job: ExportJob, pages: Sequence[Art], first: Path, progress: Progress) -> Output:
     writer = _PageWriter(document, job, pages)
     paths = [page_path(first, number) for number in range(len(pages))]
@@ -38,7 +42,7 @@ def page_images(document: Document, job: ExportJob, pages: Sequence[Art], first:
     for path, page in zip(paths, pages, strict=True):
         if page.cover is not None:
             mask = partial(image_file, writer.format, mask_image(page.cover, job))
-            encoders[path.with_name(f"{path.stem}-mask{path.suffix}")] = mask
+            encoders[mask_path(path)] = mask
     files: dict[Path, bytes] = {}
     for path, content in zip(encoders, in_parallel(lambda encode: encode(), encoders.values()), strict=True):
         files[path] = content

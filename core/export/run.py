@@ -1,7 +1,6 @@
 """From jobs to the files that they make."""
 
 import os
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -10,22 +9,22 @@ from core.base.file_lookup import folded
 from core.base.names import file_name, unique_names
 from core.base.progress import PartOf, Progress
 from core.export.options import format_of, heeded_fields, without_unheeded
-from core.export.output import Output
+from core.export.output import FileSet, Output
+from core.export.placeholders import ANIMATION, NAME, check_placeholders, fill_placeholders
 from core.export.selection import chosen_animations, with_chosen_layers
+from core.formats.registry import FORMATS, format_for
 from core.model.document import Document
 from core.model.export_job import ExportJob
-
-NAME, ANIMATION = "{name}", "{animation}"
-_PLACEHOLDER = re.compile(r"\{(name|animation)\}")
 
 
 def produce(document: Document, jobs: Iterable[ExportJob], name: str, progress: Progress) -> Output:
     """The files of all the jobs, in memory. `name` stands for {name} in their paths."""
-    singles = [single for job in jobs for single in expanded(document, without_unheeded(job), name)]
+    singles = [(job.output, single) for job in jobs for single in expanded(document, without_unheeded(job), name)]
     files: dict[Path, bytes] = {}
     taken: set[str] = set()
     notes: list[str] = []
-    for done, job in enumerate(singles):
+    sets: list[FileSet] = []
+    for done, (pattern, job) in enumerate(singles):
         try:
             output = format_of(job).write(with_chosen_layers(document, job), job, PartOf(progress, done, len(singles)))
         except (Refusal, MemoryError) as error:
@@ -37,11 +36,23 @@ def produce(document: Document, jobs: Iterable[ExportJob], name: str, progress: 
             taken.add(key)
         files |= output.files
         notes += output.notes
-    return Output(files, tuple(dict.fromkeys(notes)))
+        sets.append(FileSet(job, pattern, tuple(output.files)))
+    return Output(files, tuple(dict.fromkeys(notes)), tuple(sets))
+
+
+def check_output_name(job: ExportJob) -> None:
+    """Refuses an unknown placeholder, and a suffix that promises another format."""
+    check_placeholders(job.output, (NAME, ANIMATION))
+    check_placeholders(Path(job.sprite), (NAME,))
+    format, promised = format_of(job), format_for(job.output, FORMATS)
+    if promised and job.output.suffix.lower() not in (*format.suffixes, *format.other_suffixes):
+        ending = f"end it in {' or '.join(format.suffixes)}" if format.suffixes else "name a folder"
+        raise Refusal(f"{job.output.name} is a name for {promised.name}, but the format is {format.name}; {ending}")
 
 
 def expanded(document: Document, job: ExportJob, name: str) -> list[ExportJob]:
     """Jobs with no placeholders: one, or with {animation} one for each."""
+    check_output_name(job)
     if not job.output.name and job.format != "frames":
         raise Refusal(f"'{job.output}' is a folder, and this export needs a file's name")
     if ANIMATION not in str(job.output):
@@ -66,14 +77,15 @@ def source_paths(document: Document) -> list[Path]:
     return [*document.source.paths, *(file.path for file in document.source.files)] if document.source else []
 
 
-def check_not_inputs(
-    paths: Iterable[Path], document: Document, others: Iterable[Path] = (), subject: str = "this"
-) -> None:
-    """Tells in advance what writing would refuse."""
-    inputs = {path.name.casefold(): path for path in (*source_paths(document), *others)}
+def check_not_inputs(paths: Iterable[Path], inputs: Iterable[Path], subject: str = "this") -> None:
+    """Refuses a path that is one of the inputs, however it is spelt."""
+    by_name: dict[str, list[Path]] = {}
+    for each in inputs:
+        by_name.setdefault(folded(each.name), []).append(each)
     for path in paths:
-        if (same := inputs.get(path.name.casefold())) and path.exists() and same.exists() and path.samefile(same):
-            raise Refusal(f"{subject} would replace {path.name}, which is an input; choose another name")
+        for same in filter(Path.exists, by_name.get(folded(path.name), ())):
+            if file_key(same) == file_key(path):
+                raise Refusal(f"{subject} would replace {same.name}, which is an input; choose another name")
 
 
 def file_key(path: Path) -> str:
@@ -82,9 +94,5 @@ def file_key(path: Path) -> str:
 
 
 def _filled(job: ExportJob, name: str, animation: str) -> ExportJob:
-    words = {"name": name if name.strip(".") else "_", "animation": animation}
-
-    def fill(text: str) -> str:
-        return _PLACEHOLDER.sub(lambda match: words[match[1]] or match[0], text)
-
-    return job.but(output=Path(fill(str(job.output))), sprite=fill(job.sprite))
+    output, sprite = (fill_placeholders(text, name, animation) for text in (str(job.output), job.sprite))
+    return job.but(output=Path(output), sprite=sprite)

@@ -4,7 +4,8 @@ from collections.abc import Collection
 from pathlib import Path
 
 from core.export.options import format_of
-from core.export.run import ANIMATION, animation_labels, file_key
+from core.export.placeholders import ANIMATION, without_braces
+from core.export.run import animation_labels, file_key
 from core.formats.registry import WRITABLE, Family, format_for
 from core.model.animation import Animation
 from core.model.document import Document
@@ -46,7 +47,7 @@ def suggested_name(job: ExportJob, document: Document, name: str) -> str:
 def suggested_output(job: ExportJob, folder: Path, name: str, inputs: Collection[Path]) -> Path:
     """One that replaces no input, nor does its atlas's image."""
     format = format_of(job)
-    stem = name + _ENDINGS.get(format.family, "") + ("-stage" if job.stage_seconds else "")
+    stem = without_braces(name) + _ENDINGS.get(format.family, "") + ("-stage" if job.stage_seconds else "")
     suffixes = [*format.suffixes[:1], *([".png"] if format.family is Family.ATLAS else [])] or [""]
     if format.family is Family.MASK and any(path.suffix.lower() == ".bmp" for path in inputs):
         suffixes = [".bmp"]  # whatever reads the sheet must read its mask

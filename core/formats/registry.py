@@ -35,6 +35,8 @@ class Format:
     suffixes: tuple[str, ...]
     reader: str | None = None
     writer: str | None = None
+    other_suffixes: tuple[str, ...] = ()  # that it may be written under, though they stand for another format
+    mark: str = ""  # a regular expression that is found only in a descriptor that Spriteloom wrote
 
     def read(self, path: Path, progress: "Progress") -> "Imported":
         return cast("Callable[..., Imported]", resolve_name(f"{__package__}.{self.reader}"))(path, progress)
@@ -45,11 +47,13 @@ class Format:
         )
 
 
+_JSON_MARK = r'"app"\s*:\s*"Spriteloom"'
+
 # Where formats share a suffix, the first is the default.
 FORMATS = (
     Format("loom", "Spriteloom project", Family.PROJECT, (".loom",), "loom:read", "project:write"),
     Format("gif", "GIF", Family.ANIMATION, (".gif",), "images:read", "gif:write"),
-    Format("apng", "Animated PNG", Family.ANIMATION, (".apng",), "images:read", "apng:write"),
+    Format("apng", "Animated PNG", Family.ANIMATION, (".apng",), "images:read", "apng:write", (".png",)),
     Format("webp", "WebP", Family.ANIMATION, (".webp",), "images:read", "webp:write"),
     Format("aseprite", "Aseprite", Family.ANIMATION, (".aseprite", ".ase"), "aseprite:read"),
     Format("png", "PNG sheet", Family.SHEET, (".png",), "images:read", "sheet:write"),
@@ -61,11 +65,29 @@ FORMATS = (
     Format("tiff", "TIFF", Family.SHEET, (".tif", ".tiff"), "images:read"),
     Format("psd", "Photoshop (flattened)", Family.SHEET, (".psd",), "images:read"),
     Format("pnm", "Netpbm", Family.SHEET, (".pbm", ".pgm", ".ppm"), "images:read"),
-    Format("json-hash", "JSON atlas (hash)", Family.ATLAS, (".json",), "atlas:read", "json_atlas:write"),
-    Format("json-array", "JSON atlas (array)", Family.ATLAS, (".json",), None, "json_atlas:write"),
-    Format("sparrow", "Sparrow XML atlas", Family.ATLAS, (".xml",), "atlas:read", "sparrow:write"),
-    Format("libgdx", "libGDX atlas", Family.ATLAS, (".atlas",), "atlas:read", "libgdx:write"),
-    Format("godot", "Godot 4 SpriteFrames", Family.ATLAS, (".tres",), None, "godot:write"),
+    Format(
+        "json-hash", "JSON atlas (hash)", Family.ATLAS, (".json",), "atlas:read", "json_atlas:write", mark=_JSON_MARK
+    ),
+    Format("json-array", "JSON atlas (array)", Family.ATLAS, (".json",), None, "json_atlas:write", mark=_JSON_MARK),
+    Format(
+        "sparrow",
+        "Sparrow XML atlas",
+        Family.ATLAS,
+        (".xml",),
+        "atlas:read",
+        "sparrow:write",
+        mark=r'<SubTexture [^>]* duration="',
+    ),
+    Format(
+        "libgdx",
+        "libGDX atlas",
+        Family.ATLAS,
+        (".atlas",),
+        "atlas:read",
+        "libgdx:write",
+        mark=r"\n  pivot: .*\n  duration: ",
+    ),
+    Format("godot", "Godot 4 SpriteFrames", Family.ATLAS, (".tres",), None, "godot:write", mark=r'id="AtlasTexture_0"'),
     Format("frames", "Numbered PNG frames", Family.FRAMES, (), None, "frames:write"),
     Format("mask", "Mask", Family.MASK, (".png", ".bmp", ".pbm"), None, "mask:write"),
     Format("c-header", "C header", Family.CODE, (".h",), None, "c_header:write"),

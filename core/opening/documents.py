@@ -37,7 +37,7 @@ class OpenOptions:
     grid: Grid | None = None
     whole: bool = False
     fps: Fraction | None = None
-    key: KeyChoice | None = None
+    key: KeyChoice | tuple[KeyChoice, ...] | None = None  # several clear all that any of them does
     mask: Path | None = None
     mask_convention: Convention | None = None
     pixels: PixelChoice | None = None  # unset is the newest
@@ -83,8 +83,12 @@ def corner_key(sheet: Sheet) -> Key:
     return Key(index=int(pixel)) if sheet.palette else Key.of((int(pixel[0]), int(pixel[1]), int(pixel[2])))
 
 
-def _keyed(document: Document, choice: KeyChoice, laid_out: bool) -> Document:
+def _keyed(document: Document, choice: KeyChoice | tuple[KeyChoice, ...], laid_out: bool) -> Document:
     sheet = document.sheet
+    if isinstance(choice, tuple):
+        rules = [_keyed(document, each, laid_out).transparency for each in choice]
+        keys = [rule for rule in rules if isinstance(rule, Key)]
+        return document.but(transparency=_joined(keys, sheet) if keys else OwnAlpha())
     if isinstance(choice, Key):
         if choice.index is not None and choice.index >= len(sheet.palette or ()):
             has = f"only {len(sheet.palette)} entries in its palette" if sheet.palette else "no palette"
@@ -100,6 +104,20 @@ def _keyed(document: Document, choice: KeyChoice, laid_out: bool) -> Document:
     from core.colour.keying import guess_key
 
     return document.but(transparency=guess_key(sheet, bool(document.source and document.source.lossy)) or OwnAlpha())
+
+
+def _joined(keys: Sequence[Key], sheet: Sheet) -> Key:
+    """One key that clears what any of them does. It has room for one palette index, so others go by their colours."""
+    indices = sorted({key.index for key in keys if key.index is not None})
+    colours = [entry[:3] for entry in sheet.palette or ()]
+    shared = [n for n in indices if any(c == colours[n] and m not in indices for m, c in enumerate(colours))]
+    if len(shared) > 1:
+        entries = f"palette entries {shared[0]} and {shared[1]}"
+        raise Refusal(f"{entries} cannot both be keys, because other entries have their colours; key the colours")
+    index = next(iter(shared or indices), None)
+    by_colour = Key.of(*(colours[other] for other in indices if other != index))
+    ranges = dict.fromkeys(each for key in (*keys, by_colour) for each in key.ranges)
+    return Key(tuple(ranges), index, all(key.outside_only for key in keys))
 
 
 def _cut(document: Document, name: str, options: OpenOptions) -> Document:

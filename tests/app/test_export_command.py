@@ -40,7 +40,7 @@ def save_project(*jobs, document=None):
 
 
 def names_in(folder):
-    return sorted(path.name for path in Path(folder).iterdir())
+    return sorted(path.name for path in Path(folder).iterdir() if path.suffix != ".spriteloom")
 
 
 def test_every_setting_of_a_job_is_offered():
@@ -50,7 +50,7 @@ def test_every_setting_of_a_job_is_offered():
 def test_a_batch_goes_on_past_a_bad_file(capsys):
     Path("bad.png").write_text("no picture")
     assert run("export cat.png bad.png dog.png --grid 16x16 -o out/{name}/{animation}.gif --scale 2") == 1
-    assert names_in("out") == ["cat", "dog"] and Image.open(next(Path("out/dog").iterdir())).size == (32, 32)
+    assert names_in("out") == ["cat", "dog"] and Image.open(next(Path("out/dog").glob("*.gif"))).size == (32, 32)
     (message,) = capsys.readouterr().err.splitlines()
     assert "bad.png" in message
 
@@ -98,6 +98,17 @@ def test_a_mask_and_a_sprite_for_each_file():
         "-o a.gif --stage nan",
         "-o a.bmp --depth rgba",
         "--trim",
+        "-o a.loom --format gif",
+        "-o a.bmp --format png",
+        "-o a.png --format frames",
+        "-o a.aseprite --format json-hash",
+        "-o {colour}.gif",
+        "-o {Name}/a.gif",
+        "-o {}.gif",
+        "-o a.png --format mask --sprite {animation}.png",
+        "-o a.gif -o b.gif",
+        "-o a.gif --grid 8x8 --grid 16x16",
+        "-o a.gif --key none --key #ff00ff",
         "-o a.json --layout heap",
     ],
 )
@@ -111,13 +122,29 @@ def test_an_option_that_does_nothing_is_mentioned(capsys):
     assert "makes no use of --padding" in capsys.readouterr().err
 
 
-def test_frames_left_from_a_longer_export_are_mentioned(capsys):
-    assert (
-        run("export cat.png --grid 8x16 --format frames -o f")
-        == run("export cat.png --whole --format frames -o f")
-        == 0
-    )
-    assert "0001.png and any after it" in capsys.readouterr().err
+@pytest.mark.parametrize(
+    "options", ["-o a.png --format apng", "-o a.txt --format libgdx", "-o {old}/a.gif --fps 5 --fps 5"]
+)
+def test_unusual_calls_that_lose_nothing(options):
+    Path("{old}").mkdir()
+    assert run(f"export cat.png --grid 16x16 {options}") == 0 and Path(options.split()[1]).is_file()
+
+
+@pytest.mark.parametrize(
+    ("keys", "shown"),
+    [
+        ("#010101 #020202", [1, 0, 0, 1, 0]),
+        ("index:0 index:1", [0, 0, 1, 1, 1]),
+        ("index:2 index:1", [1, 0, 0, 1, 1]),
+        ("corner #030303..#040404", [0, 1, 1, 0, 1]),
+    ],
+)
+def test_every_key_clears(keys, shown):
+    picture = Image.fromarray(np.arange(5, dtype=np.uint8)[None], "P")
+    picture.putpalette([level for level in (0, 1, 2, 3, 2) for _ in "rgb"])
+    picture.save("a.png")
+    assert run("mask a.png -o m.png --convention or-and " + " ".join(f"--key {key}" for key in keys.split())) == 0
+    assert np.array(Image.open("m.png"))[0].tolist() == shown
 
 
 def test_saved_jobs_run_beside_their_project_wherever_it_goes(folder, monkeypatch):

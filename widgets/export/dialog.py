@@ -21,7 +21,8 @@ from PySide6.QtWidgets import (
 from core.base.errors import Refusal
 from core.commands.jobs import remove_job
 from core.export.options import depths_of, format_of, heeded_fields, without_unheeded
-from core.export.run import ANIMATION, source_paths
+from core.export.placeholders import ANIMATION
+from core.export.run import source_paths
 from core.export.suggest import (
     for_each_animation,
     is_one_clip,

@@ -1,20 +1,22 @@
 """Runs exports off the UI thread, and asks before one replaces a stranger's file or leaves its project's folder."""
 
-import os
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
+from uuid import uuid4
 from weakref import WeakKeyDictionary, WeakSet
 
 from PySide6.QtWidgets import QWidget
 
-from core.base.files import write_files
 from core.base.progress import PartOf, Progress
 from core.base.wording import listed
 from core.commands.jobs import put_job
 from core.export.consent import Consents, folders_of
 from core.export.output import Output
+from core.export.records import Maker, change_maker
+from core.export.replacing import Conflict, describe_conflicts, plan_writing
 from core.export.run import produce, source_paths
 from core.model.document import Document
 from core.model.export_job import ExportJob
@@ -32,8 +34,9 @@ class _Granted:
     """What the artist has chosen for one tab since it was opened."""
 
     folders: set[Path] = field(default_factory=set)
-    files: set[Path] = field(default_factory=set)
     last_folder: Path | None = None
+    untitled: str = field(default_factory=lambda: uuid4().hex)  # in records, while the document has no file
+    early_records: dict[Path, Maker] = field(default_factory=dict)  # made before it was a project, and in whose name
 
 
 @dataclass
@@ -42,10 +45,19 @@ class _Run:
     document: Document
     jobs: Sequence[ExportJob]
     saved: bool  # the jobs came with the project, so they may not be the artist's own
+    from_dialog: bool = False
     on_save: bool = False
     then: Callable[[], object] | None = None
-    output: Output = field(default_factory=lambda: Output({}))
+    allowed: frozenset[Path] = frozenset()  # the folders and files that the artist has agreed to for this run
+    output: Output | None = None
     folders: set[Path] = field(default_factory=set)
+
+
+class _Doubts(NamedTuple):
+    """What the artist must agree to before anything is written."""
+
+    folders: list[Path]  # outside the project's
+    conflicts: list[Conflict]
 
 
 class Exporter:
@@ -66,10 +78,17 @@ class Exporter:
         self._start(_Run(tab, tab.document, tab.document.jobs, saved=True))
 
     def after_save(self, tab: Tab) -> None:
-        project, folders = tab.project, set(self._granted_to(tab).folders)
-        if project and folders:  # chosen before the project had this name
-            work = partial(self._consents.give, project, folders)
-            self._editor.tasks.run("", lambda _: work(), lambda _: None, lane=_LANE, must_finish=True)
+        """What was agreed to and exported before the project had this name becomes the project's."""
+        project, granted = tab.project, self._granted_to(tab)
+        folders, records, granted.early_records = set(granted.folders), granted.early_records, {}
+
+        def work(_: Progress) -> None:
+            assert project
+            self._consents.give(project, folders)
+            change_maker(records, project)
+
+        if folders:
+            self._editor.tasks.run("", work, lambda _: None, lane=_LANE, must_finish=True)
         if tab.saved and (jobs := [job for job in tab.saved.jobs if job.on_save]):
             self._start(_Run(tab, tab.saved, jobs, saved=True, on_save=True))
 
@@ -81,74 +100,78 @@ class Exporter:
     def _export(self, tab: Tab, job: ExportJob, keep: bool) -> None:
         """It goes into the project once it has worked."""
         saved = any(_names_files(each) == _names_files(job) for each in tab.document.jobs)
-        self._start(_Run(tab, tab.document, [job], saved, then=partial(self._keep, tab, job) if keep else None))
+        self._start(_Run(tab, tab.document, [job], saved, True, then=partial(self._keep, tab, job) if keep else None))
 
     def _start(self, run: _Run) -> None:
-        granted = self._granted_to(run.tab)
-        folders, files = set(granted.folders), set(granted.files)
+        tab, granted = run.tab, self._granted_to(run.tab)
+        project, maker, allowed = tab.project, tab.path or granted.untitled, granted.folders | run.allowed
+        inputs = [*tab.inputs, *filter(None, [project]), *source_paths(run.document)]
 
-        def work(progress: Progress) -> list[Path]:
-            """Gives what the artist must be asked about; if that is nothing, the files have been written."""
-            run.output = produce(run.document, run.jobs, run.tab.name, PartOf(progress, 0, 2))
-            run.folders = folders_of(run.output.files)
-            if not run.saved:
-                doubts = [path for path in run.output.files if path not in files and os.path.lexists(path)]
-            elif run.tab.project:
-                doubts = sorted(self._consents.lacking(run.tab.project, run.folders - folders))
-            else:
-                doubts = sorted(run.folders - folders)
-            if not doubts:
-                self._write(run, PartOf(progress, 1, 2))
+        def work(progress: Progress) -> _Doubts:
+            """If there are no doubts, the files have been written."""
+            output = run.output = run.output or produce(run.document, run.jobs, tab.name, PartOf(progress, 0, 2))
+            run.folders = folders_of(output.files)
+            outside = run.folders - allowed if run.saved else set()
+            plan = plan_writing(output, maker, inputs)
+            doubts = _Doubts(
+                sorted(self._consents.lacking(project, outside) if project else outside),
+                [conflict for conflict in plan.conflicts if conflict.path not in allowed],
+            )
+            if not any(doubts):
+                plan.write(PartOf(progress, 1, 2))
+                run.output = replace(output, notes=(*output.notes, *plan.notes))
+                if project:
+                    self._consents.give(project, run.folders)
+                else:
+                    granted.early_records.update(dict.fromkeys(plan.records, maker))
             return doubts
 
-        self._run(run, work, lambda doubts: self._ask(run, doubts) if doubts else self._finish(run))
+        def done(doubts: _Doubts) -> None:
+            if not any(doubts):
+                self._finish(run)
+            elif run.from_dialog and not doubts.folders:
+                self._ask_to_replace(run, doubts.conflicts)
+            else:
+                self._offer_to_go_on(run, doubts)
 
-    def _ask(self, run: _Run, doubts: Sequence[Path]) -> None:
-        def go_on() -> None:
-            self._run(run, partial(self._write, run), lambda _: self._finish(run))
-
-        if run.saved:
-            where = listed([str(folder) for folder in doubts])
-            text = f"An export of {run.tab.name} would write outside the project's folder, in {where}."
-            self._editor.tell(f"{text} Nothing has been written.", {"Allow and Export": go_on}, run.tab)
-        else:
-            question = f"{listed([path.name for path in doubts])} already exist{'s' * (len(doubts) == 1)}."
-            answer = ask(self._window, question, f"In {doubts[0].parent}", "Choose Another Name", "Replace")
-            if answer == "Replace":
-                go_on()
-            elif answer and run.tab in self._editor.tabs:
-                self._editor.switch_to(run.tab)
-                self.show_dialog(run.jobs[0])
-
-    def _run(self, run: _Run, work: Callable[[Progress], list[Path] | None], done: Callable[..., object]) -> None:
         label = f"Exporting {listed([job.output.name for job in run.jobs])}"
-        task = self._editor.tasks.run(label, work, done, lane=_LANE)
-        self._under_way.add(task)
+        self._under_way.add(self._editor.tasks.run(label, work, done, lane=_LANE))
 
-    def _write(self, run: _Run, progress: Progress) -> None:
-        def reported() -> Iterator[tuple[Path, bytes]]:
-            for done, file in enumerate(run.output.files.items()):
-                yield file
-                progress.report(done + 1, len(run.output.files))
+    def _ask_to_replace(self, run: _Run, conflicts: Sequence[Conflict]) -> None:
+        paths = [conflict.path for conflict in conflicts]
+        question = f"Replace {listed([path.name for path in paths])}?"
+        detail = f"{describe_conflicts(conflicts)}.\nIn {paths[0].parent}"
+        answer = ask(self._window, question, detail, "Choose Another Name", "Replace")
+        if answer == "Replace":
+            self._start(replace(run, allowed=run.allowed.union(paths)))
+        elif answer and run.tab in self._editor.tabs:
+            self._editor.switch_to(run.tab)
+            self.show_dialog(run.jobs[0])
 
-        tab = run.tab
-        write_files(reported(), [*tab.inputs, *filter(None, [tab.project]), *source_paths(run.document)])
-        if tab.project:
-            self._consents.give(tab.project, run.folders)
+    def _offer_to_go_on(self, run: _Run, doubts: _Doubts) -> None:
+        """In a notice, which may be answered much later: the export is then of the document as it has become."""
+        allowed = run.allowed.union(doubts.folders, (conflict.path for conflict in doubts.conflicts))
+        later = replace(run, allowed=allowed, output=None)
+        lines = [f"An export of {run.tab.name} has written nothing."]
+        if doubts.folders:
+            lines.append(f"It would write outside the project's folder, in {listed(list(map(str, doubts.folders)))}.")
+        if doubts.conflicts:
+            lines.append(f"{describe_conflicts(doubts.conflicts)}, and would be replaced.")
+        button = "Replace and Export" if doubts.conflicts else "Allow and Export"
+        buttons = {button: lambda: self._start(replace(later, document=later.tab.document))}
+        self._editor.tell("\n".join(lines), buttons, run.tab)
 
     def _finish(self, run: _Run) -> None:
-        granted = self._granted_to(run.tab)
+        granted, output = self._granted_to(run.tab), run.output
+        assert output
         granted.folders |= run.folders
-        granted.files |= run.output.files.keys()
         if (folder := run.jobs[-1].output.parent) in run.folders:
             granted.last_folder = folder
         if run.then and run.tab in self._editor.tabs:
             run.then()
-        names = (
-            [job.output.name for job in run.jobs] if len(run.output.files) > 3 else [p.name for p in run.output.files]
-        )
-        summary = f"Exported {listed(names)} ({size_text(run.output.files)})."
-        self._editor.tell("\n".join([summary, *(() if run.on_save else run.output.notes)]))
+        names = [job.output.name for job in run.jobs] if len(output.files) > 3 else [p.name for p in output.files]
+        summary = f"Exported {listed(names)} ({size_text(output.files)})."
+        self._editor.tell("\n".join([summary, *(() if run.on_save else output.notes)]))
 
     def _keep(self, tab: Tab, job: ExportJob) -> None:
         if job in tab.document.jobs:
@@ -164,5 +187,5 @@ class Exporter:
 
 
 def _names_files(job: ExportJob) -> object:
-    """A saved job may replace its own files unasked, but once these change it may come upon somebody else's."""
-    return job.output, job.format, job.with_mask, job.sprite, job.arrangement
+    """Where a job writes. If the artist changes this in the dialog, they have chosen the place themselves."""
+    return job.output, job.sprite

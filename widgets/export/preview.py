@@ -12,7 +12,7 @@ from core.base.progress import Progress
 from core.base.wording import sentence
 from core.export.look import look_of
 from core.export.output import Output
-from core.export.run import check_not_inputs, produce
+from core.export.run import check_not_inputs, produce, source_paths
 from core.model.export_job import ExportJob
 from widgets.export.texts import size_text
 from widgets.export.view import OutputView, ShownPane
@@ -98,7 +98,7 @@ class OutputPreview(QWidget):
 
         def work(progress: Progress) -> Output:
             output = produce(document, [job], tab.name, progress)
-            check_not_inputs(output.files, document, [*tab.inputs, *filter(None, [tab.project])])
+            check_not_inputs(output.files, [*source_paths(document), *tab.inputs, *filter(None, [tab.project])])
             return output
 
         def done(output: Output) -> None:

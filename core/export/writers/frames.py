@@ -1,6 +1,5 @@
 """Numbered PNG files: every frame, or the steps of chosen animations as they are seen."""
 
-import os
 from functools import partial
 from pathlib import Path
 
@@ -29,11 +28,5 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
         in_parallel(lambda piece: png_of(piece.on_canvas(canvas or piece.drawn).colours), pieces)
     ):
         progress.report(len(pieces) + number, 2 * len(pieces))
-        files[_path(job, number)] = png
-    stale = _path(job, len(files))
-    note = f"{stale.name} and any after it in {job.output} are not of this export, and were left as they are."
-    return Output(files, (note,) if os.path.lexists(stale) else ())
-
-
-def _path(job: ExportJob, number: int) -> Path:
-    return job.output / f"{number:04}.png"
+        files[job.output / f"{number:04}.png"] = png
+    return Output(files)

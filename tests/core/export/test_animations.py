@@ -119,7 +119,12 @@ def test_an_export_can_be_cancelled(format, tmp_path):
     progress = Progress()
     progress.cancelled = True
     with pytest.raises(Cancelled):
-        produce(keyed_document(0), [ExportJob(tmp_path / "out.bmp", format)], "hero", progress)
+        produce(
+            keyed_document(0),
+            [ExportJob(tmp_path / ("out.bmp" if format == "mask" else "out"), format)],
+            "hero",
+            progress,
+        )
 
 
 @pytest.mark.parametrize("format", FORMATS)

@@ -150,7 +150,7 @@ def test_only_what_is_really_lost_is_mentioned():
 def test_impossible_atlases_are_refused():
     with pytest.raises(Refusal, match="more than a page of 6x6"):
         atlas(keyed_document(0), "json-hash", max_size=6)
-    with pytest.raises(Refusal, match=r"cannot be called 'a\.png'"):
+    with pytest.raises(Refusal, match=r"a\.png is a name for png"):
         exported(keyed_document(0), "a.png", "json-hash")
     with pytest.raises(Refusal, match="no animation named 'swim'; there are: walk, jump, idle"):
         atlas(keyed_document(0), "godot", animations=("swim",))
