@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
@@ -21,6 +21,8 @@ from widgets.kit.controls import one_shot
 if TYPE_CHECKING:
     from core.link.stamps import Glance
 
+Result = TypeVar("Result")
+
 QUIET_MS = 100  # a file is read once it has stayed the same for this long
 PATIENCE_MS = 2000  # and for this long before we believe that it is broken, gone, or has lost frames
 
@@ -34,6 +36,7 @@ class _Finding(NamedTuple):
 
 class LiveLinks(QObject):
     missing = Signal(object, object)  # a Tab, and the path of its source that has gone
+    misplaced = Signal(object, str)  # a Tab, and why its source's pixels have no place on it
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
@@ -51,14 +54,29 @@ class LiveLinks(QObject):
 
     def reload(self, tab: Tab) -> None:
         """Take the source's pixels, whatever was painted here."""
+        from core.link.in_place import CannotPlace
         from core.link.reload import reloaded
 
-        self._with_source(tab, partial(reloaded, anyway=True), partial(self.take_in, tab))
+        def combine(document: Document, theirs: Document) -> Document | CannotPlace:
+            try:
+                return reloaded(document, theirs, anyway=True)
+            except CannotPlace as cause:
+                return cause
+
+        def done(after: Document | CannotPlace) -> None:
+            if isinstance(after, CannotPlace):
+                self.misplaced.emit(tab, str(after))
+            else:
+                self.take_in(tab, after)
+
+        self._with_source(tab, combine, done)
 
     def keep(self, tab: Tab) -> None:
         from core.link.reload import kept_against
 
-        self._with_source(tab, kept_against, partial(self.amend, tab))
+        self._with_source(
+            tab, lambda _, theirs: theirs, lambda theirs: self.amend(tab, partial(kept_against, theirs=theirs))
+        )
 
     def take_in(self, tab: Tab, after: Document, new_cells: bool = False) -> None:
         from core.link.news import changed_name, reload_note
@@ -75,14 +93,12 @@ class LiveLinks(QObject):
         if new_cells:
             self.editor.tell("There is new art in cells that are not frames.", {"Cut Again": self._cut_again}, tab)
 
-    def amend(self, tab: Tab, informed: Document) -> None:
-        """Note what `informed` knows of the source's files. It is no undo step: undo cannot change a file."""
-        from core.link.reload import kept_against
-
+    def amend(self, tab: Tab, informed: Callable[[Document], Document]) -> None:
+        """Give every undo state the source that `informed` gives it. It is no undo step: undo cannot change a file."""
         sources: dict[int, Source | None] = {}  # states that shared one still do: "modified" goes by identity
 
         def correct(document: Document) -> Document:
-            return document.but(source=sources.setdefault(id(document.source), kept_against(document, informed).source))
+            return document.but(source=sources.setdefault(id(document.source), informed(document).source))
 
         self.editor.amend(tab, correct)
 
@@ -109,7 +125,7 @@ class LiveLinks(QObject):
             self.editor.apply_slowly("Cut again", partial(cut_by_grid, grid=grid))
 
     def _with_source(
-        self, tab: Tab, combine: Callable[[Document, Document], Document], done: Callable[[Document], object]
+        self, tab: Tab, combine: Callable[[Document, Document], Result], done: Callable[[Result], object]
     ) -> None:
         from core.link.reload import read_source
 
@@ -219,13 +235,20 @@ class _Link(QObject):
 
         links, tab = self._links, self._tab
         text = f"Another program has changed {changed_name(before, after)}, and its pixels were edited here too."
+        if after.source and (
+            after.source.parts is not None or len(after.source.layers or ()) < len(after.sheet.layers)
+        ):
+            text += " Frames and layers that you added stay either way."
         self._editor.tell(text, {"Load Theirs": partial(links.reload, tab), "Keep Mine": partial(links.keep, tab)}, tab)
 
     def _report(self, problem: Refusal) -> None:
+        from core.link.in_place import CannotPlace
         from core.link.reload import SourceMissing
 
         if isinstance(problem, SourceMissing):
             self._links.missing.emit(self._tab, problem.path)
+        elif isinstance(problem, CannotPlace):
+            self._links.misplaced.emit(self._tab, str(problem))
         else:
             self._editor.tell(f"The source was not reloaded, so the sheet is as it was. {problem}", tab=self._tab)
 

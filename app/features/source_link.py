@@ -9,6 +9,8 @@ from app.live_link import LiveLinks
 from app.window import Window
 from core.base.progress import Progress
 from core.model.document import Document
+from core.model.source import Source
+from core.opening.documents import OpenOptions, open_document
 from widgets.hub.editor import ALWAYS_SLOW
 from widgets.hub.tab import Tab
 from widgets.kit.file_dialogs import ask_for_folder, ask_to_open, readable_filters
@@ -40,7 +42,7 @@ def install(window: Window) -> None:
         group=26,
         keys="Ctrl+F5",
         icon="reload",
-        tip="Take the pixels of the source file again. Frames and timing stay",
+        tip="Take the pixels of the source file again. Frames, timing and what you added stay",
     )
     add(
         "file.locate",
@@ -50,6 +52,7 @@ def install(window: Window) -> None:
         tip="Link the sheet to its source where that is now",
     )
     links.missing.connect(partial(_tell_missing, window))
+    links.misplaced.connect(partial(_tell_misplaced, window, links))
     window.closing.connect(links.stop)
 
 
@@ -59,6 +62,23 @@ def _tell_missing(window: Window, tab: Tab, path: Path) -> None:
         window.editor.tabs_changed.emit()
     text = f"The source {path.name} is missing from {path.parent}. The sheet keeps its pixels."
     window.editor.tell(text, {"Locate…": partial(_locate, window, tab)}, tab)
+
+
+def _tell_misplaced(window: Window, links: LiveLinks, tab: Tab, cause: str) -> None:
+    if source := tab.document.source:
+        text = f"{source.path.name} was not reloaded, because {cause}. The sheet is as it was."
+        buttons = {"Open in New Tab": partial(_open_again, window, source), "Keep Mine": partial(links.keep, tab)}
+        window.editor.tell(text, buttons, tab)
+
+
+def _open_again(window: Window, source: Source) -> None:
+    """Opening it the usual way would only show the tab that it is already in."""
+    window.editor.tasks.run(
+        f"Opening {source.path.name}",
+        partial(open_document, source.paths, OpenOptions()),
+        lambda imported: window.documents.add(Tab(imported.document, source.path.stem, inputs=imported.inputs)),
+        lane="opening",
+    )
 
 
 def _locate(window: Window, tab: Tab) -> None:
@@ -100,7 +120,9 @@ def _write_back(window: Window, links: LiveLinks, confirmed: "WeakSet[Tab]") -> 
             editor.tasks.run(f"Writing {name}", plan.carry_out, done, lane="live link", must_finish=True)
 
     def written(name: str, theirs: Document, lossless: bool) -> None:
-        links.amend(tab, theirs)
+        from core.link.reload import kept_against
+
+        links.amend(tab, partial(kept_against, theirs=theirs))
         if lossless and tab.project is None and tab.saved is not None:  # the pixels are safe in their own file
             tab.saved = tab.saved.but(sheet=document.sheet, source=tab.document.source)
             editor.tabs_changed.emit()

@@ -22,6 +22,7 @@ from core.commands.pixels import (
     with_plane,
 )
 from core.compositor.cutout import cut_out
+from core.link.tracking import track_layer
 from core.model.document import Document
 from core.model.plane import Plane
 from core.model.sheet import Layer
@@ -51,7 +52,7 @@ def delete_layer(document: Document, layer: int) -> Document:
         for band in bands(document.sheet.rect):
             own = document.sheet.colours_of(layers[layer].plane.read(band))[..., 3] > 0
             document = store(document, MASK, Region(band, own & ~covered_by_others(document, layer, band)), NO_FIGURE)
-    return _with_layers(document, (*layers[:layer], *layers[layer + 1 :]))
+    return _with_layers(track_layer(document, layers[layer].name, ""), (*layers[:layer], *layers[layer + 1 :]))
 
 
 def set_layer(document: Document, layer: int, **fields: Any) -> Document:
@@ -69,7 +70,7 @@ def rename_layer(document: Document, layer: int, name: str) -> Document:
         raise Refusal("a layer needs a name")
     if name != old and any(other.name == name for other in document.sheet.layers):
         raise Refusal(f"there is already a layer called “{name}”")
-    return rename_in_jobs(set_layer(document, layer, name=name), "layers", old, name)
+    return rename_in_jobs(set_layer(track_layer(document, old, name), layer, name=name), "layers", old, name)
 
 
 def move_layer(document: Document, layer: int, to: int) -> Document:
@@ -108,7 +109,7 @@ def merge_down(document: Document, layer: int) -> Document:
         for band in bands(document.sheet.rect):
             shut_in = cut_layer(merged, layer - 1, band).ink & ~cut_out(top, band).ink & ~cut_out(bottom, band).ink
             merged = make_clear(merged, layer - 1, Region(band, shut_in))
-    return merged
+    return track_layer(merged, upper.name, lower.name)
 
 
 def add_sheet_as_layer(document: Document, other: Document, name: str) -> Document:

@@ -1,6 +1,7 @@
 """Commands that make a sheet, or change its size."""
 
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from functools import partial
 
 import numpy as np
@@ -11,6 +12,7 @@ from core.base.limits import check_frame_count, check_size
 from core.base.pixels import Pixels, Rgba, as_words, enlarged
 from core.colour.inks import CLEAR, MAX_ENTRIES, ground
 from core.commands.pixels import MASK, NO_FIGURE, plane_of
+from core.link.tracking import track_copies, track_scale
 from core.model.animation import DEFAULT_DURATION, Animation, Frame, Step
 from core.model.document import Document
 from core.model.frame_index import index_of
@@ -59,7 +61,7 @@ def resize_sheet(document: Document, rect: Rect) -> Document:
 def excerpt(document: Document, rect: Rect) -> Document:
     """A part of the sheet and its frames as a small document, on which to try a command."""
     frames = {frame.id: frame for frame in index_of(document.frames).touching(rect)}
-    return resize_sheet(document.but(frames=frames, animations=()), rect)
+    return resize_sheet(document.but(frames=frames, animations=(), source=None), rect)
 
 
 def grow_to_hold(document: Document, rect: Rect) -> Document:
@@ -103,9 +105,13 @@ def _scaled(document: Document, up: int, down: int, resample: Callable[[Plane], 
     def step(old: Step) -> Step:
         return Step(old.frame, old.duration, point(old.offset), old.flip_x, old.flip_y, old.event)
 
+    def animation(old: Animation) -> Animation:
+        return old.but(steps=tuple(map(step, old.steps)))
+
     try:
+        document = track_scale(document, Fraction(up, down), rect, frame, animation)
         frames = {id: frame(old) for id, old in document.frames.items()}
-        animations = tuple(a.but(steps=tuple(map(step, a.steps))) for a in document.animations)
+        animations = tuple(map(animation, document.animations))
     except ValueError as error:
         raise Refusal("a frame, pivot, box or offset would be too far out at this scale") from error
     grid = document.grid
@@ -133,6 +139,7 @@ def blank(document: Document, layer: int, size: Size) -> tuple[Document, Pixels]
 def rearranged(document: Document, size: Size, copies: Sequence[Copy]) -> Document:
     """A blank sheet of `size`, with parts of every layer and the mask copied onto it. Frames are not moved."""
     check_size(*size)
+    document = track_copies(document, copies)
     planes = []
     for layer in surfaces(document):
         old = plane_of(document, layer)

@@ -7,6 +7,7 @@ from core.commands.animations import create_animation
 from core.commands.layout import blank, grow_to_hold, surfaces
 from core.commands.pixels import cut_layer, plane_of, with_plane
 from core.commands.values import set_animation
+from core.link.tracking import track_move, track_new_art
 from core.model.animation import DEFAULT_DURATION, Frame, Step
 from core.model.document import Document
 from core.model.frame_index import index_of
@@ -54,6 +55,7 @@ def _add_frame(document: Document, like: int, copy: bool, before: bool = False, 
     id, model = document.next_frame_id, document.frames[like]
     opened = None if new_row else _open_beside(document, model.rect, before)
     document, rect = opened or _open_below(document, model.rect)
+    document = track_new_art(document, rect)
     source = document.frames[like].rect.intersection(document.sheet.rect)
     if copy and not source.empty:
         document = _copy(document, source, source.within(document.frames[like].rect).moved(*rect.origin).origin)
@@ -86,6 +88,7 @@ def _open_beside(document: Document, rect: Rect, before: bool) -> tuple[Document
     if moved:
         moving = moving._replace(w=max(frame.rect.right for frame in moved) - moving.x)
         document = _copy(document, moving, Point(slot.x + pitch, slot.y))
+        document = track_move(document, moving, Point(slot.x + pitch, slot.y))
         document = _clear(document, slot._replace(w=pitch))
         document = document.but(frames=document.frames | {f.id: f.but(rect=f.rect.moved(pitch, 0)) for f in moved})
     return document, slot

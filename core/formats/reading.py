@@ -38,7 +38,8 @@ def read_files(paths: Sequence[Path], progress: Progress) -> Imported:
     first, *others = map(_absolute, paths)
     files = tuple(source_file(_absolute(path), started) for path in imported.inputs)
     gave = sheet_digest(document.sheet), document.sheet.size, document.frames, document.animations
-    return replace(imported, document=document.but(source=Source(first, tuple(others), files, *gave)))
+    layers = {layer.name: layer.name for layer in document.sheet.layers}
+    return replace(imported, document=document.but(source=Source(first, tuple(others), files, *gave, layers=layers)))
 
 
 def _absolute(path: Path) -> Path:

@@ -19,30 +19,42 @@ from core.model.value import Model
 Part = TypeVar("Part", bound=Model)
 
 
-def merged_cut(document: Document, theirs: Document, with_pixels: bool) -> Document:
-    """`theirs` is the source, freshly read. The sheet is left alone, even if it is to be taken `with_pixels`."""
+def with_our_ids(document: Document, theirs: Document) -> Source:
+    """The record of `theirs`, which is the source freshly read, with its frames numbered as the document's are."""
     base, now = document.source, theirs.source
     assert base and now
     if not theirs.frames:
-        return document.but(source=now)
-    ids = _our_ids(document, base, theirs)
-    now = now.but(
-        frames={ids[id]: frame.but(id=ids[id]) for id, frame in theirs.frames.items()},
-        animations=tuple(a.but(steps=tuple(s.but(frame=ids[s.frame]) for s in a.steps)) for a in theirs.animations),
+        return now
+    return renumbered(now, _our_ids(document, base, theirs))
+
+
+def renumbered(source: Source, ids: dict[int, int]) -> Source:
+    return source.but(
+        frames={ids[id]: frame.but(id=ids[id]) for id, frame in source.frames.items()},
+        animations=tuple(a.but(steps=tuple(s.but(frame=ids[s.frame]) for s in a.steps)) for a in source.animations),
     )
-    rearranged = with_pixels and document.sheet.size != base.size  # here, and that is about to be undone
-    frames = _merged_frames(document, base, now, rearranged)
+
+
+def merged_cut(document: Document, now: Source) -> Document:
+    """With the frames and animations of `now` merged in. The sheet, the grid and the source's record are left alone."""
+    base = document.source
+    assert base
+    if not now.frames:
+        return document
+    frames = _merged_frames(document, base, now)
     check_frame_count(len(frames))
-    grid = theirs.grid if now.frames != base.frames or rearranged else document.grid
     merged = _with_merged_animations(document, base, now, frames)
-    return merged.but(frames=document.frames if frames == document.frames else frames, grid=grid, source=now)
+    return merged.but(frames=document.frames if frames == document.frames else frames)
 
 
 def _our_ids(document: Document, base: Source, theirs: Document) -> dict[int, int]:
     """The document's id for each of the source's frames, which are numbered afresh whenever one is put in."""
     if [(f.rect, f.name) for f in base.frames.values()] == [(f.rect, f.name) for f in theirs.frames.values()]:
         return dict(zip(theirs.frames, base.frames, strict=True))
-    old = Document(document.sheet, frames=base.frames, animations=base.animations)
+    here = base.frames if base.parts is None else {id: document.frames.get(id, f) for id, f in base.frames.items()}
+    layers = tuple(layer for layer in document.sheet.layers if layer.name in (base.layers or {}).values())
+    sheet = document.sheet.but(layers=layers or document.sheet.layers)
+    old = Document(sheet, frames=here, animations=base.animations)
     ids: dict[int, int] = {}
     for marks in (_by_pixels, _by_name, _by_step, _by_number):
         taken = set(ids.values())
@@ -77,7 +89,7 @@ def _by_number(document: Document) -> dict[int, Hashable]:
     return {id: number for number, id in enumerate(document.frames)}
 
 
-def _merged_frames(document: Document, base: Source, now: Source, rearranged: bool) -> dict[int, Frame]:
+def _merged_frames(document: Document, base: Source, now: Source) -> dict[int, Frame]:
     frames = {}
     for id, ours in document.frames.items():
         was, theirs = base.frames.get(id), now.frames.get(id)
@@ -85,9 +97,7 @@ def _merged_frames(document: Document, base: Source, now: Source, rearranged: bo
             frames[id] = ours  # cut here, and none of the source's business
         elif theirs is not None:
             frame = _three_way(was, ours, theirs)
-            if rearranged and ours.rect.size == was.rect.size:
-                frame = frame.but(rect=theirs.rect)
-            elif ours.rect != was.rect:
+            if ours.rect != was.rect:
                 frame = frame.but(rect=ours.rect.within(was.rect).moved(*theirs.rect.origin))
             frames[id] = frame
     frames |= {id: frame for id, frame in now.frames.items() if id not in base.frames}

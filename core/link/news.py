@@ -23,9 +23,14 @@ def reload_note(before: Document, after: Document) -> str:
     if added or removed:
         counts = (f"{counted(n, 'frame')} {what}" for n, what in ((added, "added"), (removed, "removed")) if n)
         return f" {', '.join(counts)}."
-    if (after.source and after.source.frames) or after.sheet.size == before.sheet.size:
-        return ""
-    return " It was {}x{} and is now {}x{}; the frames stayed.".format(*before.sheet.size, *after.sheet.size)
+    was, now = before.source, after.source
+    assert was and now and now.size
+    if was.size and was.size != now.size and not now.frames:
+        return " It was {}x{} and is now {}x{}; the frames stayed.".format(*was.size, *now.size)
+    placed = sum(part.rect.w * part.rect.h for part in now.parts or ())
+    if now.parts is not None and not now.frames and placed < now.size.w * now.size.h:
+        return " Parts of it that were cropped, left behind or given to new frames here are left out."
+    return ""
 
 
 def has_new_cells(before: Document, after: Document) -> bool:

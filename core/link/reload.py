@@ -9,13 +9,17 @@ import numpy as np
 from core.base.errors import FileRefusal, Refusal, naming
 from core.base.geometry import ORIGIN
 from core.base.progress import Progress
+from core.commands.layout import scale_down, scale_up
 from core.formats.imported import Imported
 from core.formats.reading import family_of, read_files
 from core.formats.registry import Family
 from core.link.digests import sheet_digest, source_file
-from core.link.merge import merged_cut
+from core.link.in_place import CannotPlace, our_layers, rects_of, with_pixels_placed, with_room
+from core.link.merge import merged_cut, with_our_ids
 from core.link.news import reload_note
+from core.link.tracking import why_misplaced
 from core.model.document import Document
+from core.model.placement import Part
 from core.model.plane import Plane
 from core.model.sheet import Sheet
 from core.model.source import Source
@@ -67,23 +71,77 @@ def find_update(document: Document, progress: Progress) -> Update | None:
     theirs = read_source(base, progress)
     now = theirs.source
     assert now
-    if now.pixels != base.pixels:
-        return Update(theirs, sheet_digest(document.sheet) not in (base.pixels, now.pixels))
-    merged = merged_cut(document, theirs, with_pixels=False)
-    return (
-        None if (merged.frames, merged.animations) == (document.frames, document.animations) else Update(theirs, False)
-    )
+    if now.pixels == base.pixels:
+        after = reloaded(document, theirs)
+        if (after.frames, after.animations) == (document.frames, document.animations):
+            return None
+        if after.sheet is document.sheet:
+            return Update(theirs, False)
+    return Update(theirs, sheet_digest(document.sheet) not in (base.pixels, base.reloaded, now.pixels))
 
 
 def reloaded(document: Document, theirs: Document, anyway: bool = False) -> Document:
-    """With the source's pixels, if they are new or wanted `anyway`. What was done here to frames and timing stays."""
-    assert document.source and theirs.source
-    with_pixels = anyway or theirs.source.pixels != document.source.pixels
-    merged = merged_cut(document, theirs, with_pixels)
-    if not with_pixels:
-        return merged
+    """With the source's pixels, if they are new or wanted `anyway`. What it did not bring stays, or CannotPlace."""
+    base = document.source
+    assert base and theirs.source
+    if why_misplaced(document) and sheet_digest(document.sheet) == base.pixels:  # the source is just this sheet
+        base = base.but(size=document.sheet.size, scales=(), parts=None, misplaced="", layers=base.layers or {})
+        document = document.but(source=base)
+    for scale in base.scales:
+        theirs = scale_up(theirs, scale.numerator) if scale > 1 else scale_down(theirs, scale.denominator)
+    now, misplaced = with_our_ids(document, theirs), why_misplaced(document)
+    recut = rects_of(now) != rects_of(base)
+    if not (anyway or now.pixels != base.pixels or (recut and (misplaced or base.parts is not None))):
+        record = base.but(files=now.files, frames=now.frames, animations=now.animations)
+        return merged_cut(document, now).but(source=record, grid=theirs.grid if recut else document.grid)
+    if misplaced:
+        raise CannotPlace(misplaced)
+    if base.scales and not now.frames and now.size != base.size:
+        raise CannotPlace("its size has changed, and the sheet was scaled here")
+    if _holds_more_than(document, theirs, now):
+        after = _reloaded_in_place(document, theirs, now)
+    else:
+        after = _replaced(document, theirs, now)
+    assert after.source
+    if after.source.scales or after.source.parts is not None or after.source.layers != now.layers:
+        return after.but(source=after.source.but(reloaded=sheet_digest(after.sheet)))
+    return after
+
+
+def _holds_more_than(document: Document, theirs: Document, now: Source) -> bool:
+    """Whether taking the source's sheet whole would lose something, or leave it on the wrong pixels."""
+    base = document.source
+    assert base
+    moved = any(frame.rect != now.frames.get(id, frame).rect for id, frame in base.frames.items())
+    follows_frames = isinstance(document.transparency, Mask) or bool(document.frames.keys() - base.frames.keys())
+    added_layers = len(document.sheet.layers) > len(our_layers(document, theirs.sheet))
+    return base.parts is not None or added_layers or (moved and follows_frames)
+
+
+def _replaced(document: Document, theirs: Document, now: Source) -> Document:
+    assert document.source
     old, new = document.sheet, theirs.sheet
-    return merged.but(sheet=_sharing(new, old), transparency=_carried_rule(document.transparency, old, new))
+    sheet = _sharing(new, old, our_layers(document, new))
+    names = {their.name: ours.name for their, ours in zip(new.layers, sheet.layers, strict=True)}
+    return merged_cut(document, now).but(
+        sheet=sheet,
+        transparency=_carried_rule(document.transparency, old, new),
+        grid=theirs.grid if now.frames and now.frames != document.source.frames else document.grid,
+        source=now.but(layers=names),
+    )
+
+
+def _reloaded_in_place(document: Document, theirs: Document, now: Source) -> Document:
+    base = document.source
+    assert base
+    document, parts, new_rects = with_room(document, now)
+    document, names = with_pixels_placed(document, theirs.sheet, parts)
+    rects = rects_of(base) | new_rects  # the source's moves are in `parts`, so no frame moves here
+    after = merged_cut(document, now.but(frames={id: f.but(rect=rects[id]) for id, f in now.frames.items()}))
+    grid = after.grid
+    on_grid = grid is not None and all(grid.cell_at(rect.origin) == rect for rect in new_rects.values())
+    unmoved = parts == (Part(after.sheet.rect, ORIGIN),) and now.size == after.sheet.size
+    return after.but(grid=grid if on_grid else None, source=now.but(layers=names, parts=None if unmoved else parts))
 
 
 def kept_against(document: Document, theirs: Document) -> Document:
@@ -91,7 +149,7 @@ def kept_against(document: Document, theirs: Document) -> Document:
     ours, now = document.source, theirs.source
     if ours is None or now is None or ours.paths != now.paths:
         return document
-    return document.but(source=ours.but(files=now.files, pixels=now.pixels))
+    return document.but(source=ours.but(files=now.files, pixels=now.pixels, reloaded=""))
 
 
 def relinked(document: Document, paths: Sequence[Path], progress: Progress) -> Document:
@@ -114,31 +172,34 @@ def brought_up_to_date(project: Imported, choice: PixelChoice, progress: Progres
             update: Update | None = Update(read_source(source, progress), False)
         else:
             update = find_update(document, progress)
+        if update is None:
+            return project
+        after = reloaded(document, update.theirs, anyway=choice is PixelChoice.SOURCE)
+    except CannotPlace as cause:
+        way_on = "give --pixels project to go on without it, or use the source itself"
+        raise Refusal(f"its source {source.path} cannot be reloaded, because {cause}; {way_on}") from cause
     except SourceMissing as missing:
         return replace(project, notes=(f"Its source {missing.path} is missing, so the project's own pixels are used.",))
     except FileRefusal as refusal:
         raise Refusal(f"its source cannot be read ({refusal}); give --pixels project to go on without it") from refusal
-    if update is None:
-        return project
     if update.conflict:
         both = f"its source {source.path} has changed, and its own pixels were edited too"
         raise Refusal(f"{both}; choose with --pixels source or --pixels project")
-    after = reloaded(document, update.theirs, anyway=choice is PixelChoice.SOURCE)
     note = f"Its source {source.path} was read again for the newest pixels.{reload_note(document, after)}"
     inputs = (*project.inputs, *(file.path for file in after.source.files)) if after.source else project.inputs
     return replace(project, document=after, notes=(note,), inputs=inputs)
 
 
-def _sharing(new: Sheet, old: Sheet) -> Sheet:
+def _sharing(new: Sheet, old: Sheet, names: dict[str, str]) -> Sheet:
     """`new`, stored as changes to `old` where it can be, so that undo keeps and views redraw only what differs."""
     olds = {layer.name: layer for layer in old.layers}
-    layers = []
+    layers, theirs = [], {layer.name for layer in new.layers}
     for layer in new.layers:
-        was = old.layers[0] if len(old.layers) == len(new.layers) == 1 else olds.get(layer.name)
+        was = olds.get(names.get(layer.name, ""))
         if was is not None:
             alike = (was.plane.size, was.plane.is_rgba) == (layer.plane.size, layer.plane.is_rgba)
             plane = was.plane.written(ORIGIN, layer.plane.read()) if alike else layer.plane
-            layer = layer.but(name=was.name, locked=was.locked, plane=plane)
+            layer = layer.but(name=layer.name if was.name in theirs else was.name, locked=was.locked, plane=plane)
         layers.append(layer)
     return new.but(layers=tuple(layers))
 

@@ -34,7 +34,8 @@ class Document(Model, frozen=True):
 
     @property
     def next_frame_id(self) -> int:
-        return max(self.frames, default=-1) + 1
+        """Never that of a source's frame that was deleted here, or a reload would take the new frame for it."""
+        return max(max(self.frames, default=-1), max(self.source.frames if self.source else (), default=-1)) + 1
 
     def planes(self) -> Iterator[Plane]:
         yield from (layer.plane for layer in self.sheet.layers)
