@@ -1,4 +1,4 @@
-"""Puts a source's new pixels where its old ones lie, on a sheet that holds more than the source, or in another order."""
+"""Puts a source's new pixels where its old ones lie, on a sheet that was added to or rearranged."""
 
 from collections.abc import Callable
 
