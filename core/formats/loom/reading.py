@@ -26,6 +26,9 @@ from core.model.plane import Plane
 
 _MAX_MANIFEST_BYTES = 256 * 2**20
 _FRACTION = re.compile(r"-?\d{1,999}(/[1-9]\d{0,999})?", re.ASCII)
+_UNKNOWN_FIELD = re.compile(r"Object contains unknown field `(.*?)`(?: - at `\$\.(.*)`)?", re.DOTALL)
+# Folder entries, and what a file manager adds when a project is unpacked and zipped again.
+_NO_CONTENT = re.compile(r".*/|__MACOSX/.*|(.*/)?(\.DS_Store|Thumbs\.db|desktop\.ini)")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, msgspec.MsgspecError, EOFError, SyntaxError, ValueError, RuntimeError)
 
 
@@ -46,8 +49,11 @@ def _read_document(archive: zipfile.ZipFile, path: Path, progress: Progress) -> 
     if version > FORMAT_VERSION:
         raise Refusal(f"a newer Spriteloom saved this in format {version}; this one reads up to {FORMAT_VERSION}")
 
+    known = {MANIFEST}
+
     @cache
     def plane(name: str) -> Plane:
+        known.add(name)
         progress.report(plane.cache_info().currsize, len(archive.filelist))
         # Zipping a PNG again gains little, so one far larger than its archive is a bomb.
         return _decode_plane(_member(archive, name, 2**20 + 64 * path.stat().st_size))
@@ -63,7 +69,21 @@ def _read_document(archive: zipfile.ZipFile, path: Path, progress: Progress) -> 
         raise ValueError(f"not a {kind.__name__.lower()}")
 
     _fraction = cache(Fraction)
-    return msgspec.json.decode(manifest, type=Manifest, dec_hook=from_text).document
+    try:
+        document = msgspec.json.decode(manifest, type=Manifest, dec_hook=from_text).document
+    except msgspec.ValidationError as error:
+        if unknown := _UNKNOWN_FIELD.fullmatch(str(error)):
+            raise _unknown_part(f"the field “{unknown[1][:80]}” in {unknown[2] or MANIFEST}") from error
+        raise
+    for name in archive.namelist():
+        if name not in known and not _NO_CONTENT.fullmatch(name):
+            raise _unknown_part(f"the file “{name[:80]}”")
+    return document
+
+
+def _unknown_part(part: str) -> Refusal:
+    cure = "open the project with the version that saved it"
+    return Refusal(f"this Spriteloom does not know {part}, and saving would drop it; {cure}")
 
 
 def _member(archive: zipfile.ZipFile, name: str, max_bytes: int) -> bytes:

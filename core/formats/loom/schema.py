@@ -4,7 +4,7 @@ import msgspec
 
 from core.model.document import Document
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "project.json"
 
 
@@ -14,5 +14,5 @@ class Header(msgspec.Struct):
     format: int
 
 
-class Manifest(Header):
+class Manifest(Header, forbid_unknown_fields=True):
     document: Document

@@ -7,6 +7,7 @@ import numpy as np
 from core.base.geometry import Point, Rect, Size
 from core.model.animation import Animation, Box, Frame, Step
 from core.model.blit import Blit, Convention, Mode
+from core.model.colour_space import ColourSpace
 from core.model.document import Document
 from core.model.export_job import Arrangement, Depth, ExportJob, Layout, Naming
 from core.model.grid import Grid
@@ -105,4 +106,13 @@ def indexed_project(folder):
     return Document(Sheet((Layer("ink", ramp(5, 6, modulus=4)),), palette), key, frames, (animation,))
 
 
-PROJECTS = {"format-1-rgba.loom": rgba_project, "format-1-indexed.loom": indexed_project}
+def format_2_project(folder):
+    primaries = (31270, 32900, 68000, 32000, 26500, 69000, 15000, 6000)
+    return rgba_project(folder).but(colour_space=ColourSpace(b"\0\xffprofile", (12, 13, 0, 1), 1, 45455, primaries))
+
+
+PROJECTS = {
+    "format-1-rgba.loom": rgba_project,
+    "format-1-indexed.loom": indexed_project,
+    "format-2-rgba.loom": format_2_project,
+}

@@ -72,7 +72,7 @@ def rewritten(content, change):
 
 
 @pytest.mark.parametrize("name", PROJECTS)
-def test_a_format_1_project_opens_whole_wherever_it_is_moved(name, tmp_path):
+def test_a_project_of_any_format_opens_whole_wherever_it_is_moved(name, tmp_path):
     shutil.copy(HERE / name, tmp_path)
     document, expected = opened(tmp_path / name), PROJECTS[name](tmp_path)
     assert document == expected
@@ -109,7 +109,7 @@ def test_saving_again_after_painting_equals_saving_afresh_and_the_planes_are_pla
 
 
 def test_a_newer_project_is_refused_by_name(tmp_path):
-    newer = {"project.json": b'{"format": 2, "document": "who knows"}'}
+    newer = {"project.json": b'{"format": 3, "document": "who knows"}'}
     (path := tmp_path / "later.loom").write_bytes(
         rewritten(encoded(rgba_project(tmp_path), path), lambda m: m.update(newer))
     )
@@ -130,6 +130,39 @@ def places(value):
     for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
         yield value, key
         yield from places(value[key])
+
+
+def test_an_unknown_field_at_any_depth_is_refused_by_name(tmp_path):
+    content, path = (HERE / "format-2-rgba.loom").read_bytes(), tmp_path / "later.loom"
+    manifest = json.loads(zipfile.ZipFile(io.BytesIO(content)).read("project.json"))
+    by_id = (
+        manifest["document"]["frames"],
+        manifest["document"]["source"]["frames"],
+        manifest["document"]["stage"]["states"],
+    )
+    records = {id(holder): holder for holder, _ in places(manifest) if isinstance(holder, dict) and holder not in by_id}
+    assert len(records) > 30
+    for record in records.values():
+        record["sparkle"] = 1
+        path.write_bytes(rewritten(content, lambda members: members.update({"project.json": json.dumps(manifest)})))
+        del record["sparkle"]
+        with pytest.raises(FileRefusal, match=r"later\.loom: .* does not know the field “sparkle”"):
+            opened(path)
+
+
+def test_an_unknown_member_is_refused_by_name_but_a_file_managers_own_are_not(tmp_path):
+    content, path = (HERE / "format-1-indexed.loom").read_bytes(), tmp_path / "later.loom"
+    path.write_bytes(rewritten(content, lambda members: members.update({"sounds/step.wav": b"RIFF"})))
+    with pytest.raises(FileRefusal, match=r"later\.loom: .* does not know the file “sounds/step\.wav”"):
+        opened(path)
+    added = dict.fromkeys(["planes/", "planes/.DS_Store", "__MACOSX/._project.json"], b"")
+    path.write_bytes(rewritten(content, lambda members: members.update(added)))
+    assert opened(path) == PROJECTS["format-1-indexed.loom"](tmp_path)
+
+
+def test_a_project_is_saved_in_a_format_that_1_0_refuses_rather_than_drop_its_new_fields(tmp_path):
+    content = encoded(rgba_project(tmp_path), tmp_path / "a.loom")
+    assert json.loads(zipfile.ZipFile(io.BytesIO(content)).read("project.json"))["format"] == 2
 
 
 def damaged(content, chance):
@@ -171,7 +204,7 @@ def test_a_damaged_project_is_refused_by_name_or_is_fit_to_use(seed, tmp_path):
     chance, path, refused = random.Random(seed), tmp_path / "damaged.loom", 0
     contents = [encoded(make(tmp_path), path) for make in PROJECTS.values()]
     for _ in range(200):
-        path.write_bytes(damaged(chance.choices(contents, (3, 1))[0], chance))
+        path.write_bytes(damaged(chance.choices(contents, (1, 1, 2))[0], chance))
         try:
             document = opened(path)
         except Refusal as refusal:
