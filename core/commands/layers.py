@@ -6,9 +6,9 @@ from core.base.errors import Refusal
 from core.base.geometry import Rect, bands
 from core.base.names import tidied, unused_name
 from core.base.region import Region
-from core.colour.inks import stored_colours
+from core.colour.inks import ground, stored_colours
 from core.commands.jobs import rename_in_jobs
-from core.commands.layout import blank, grow_to_hold
+from core.commands.layout import grow_to_hold
 from core.commands.mask import remove_mask
 from core.commands.pixels import (
     MASK,
@@ -34,8 +34,8 @@ def add_layer(document: Document, at: int, name: str | None = None) -> Document:
     """A blank layer, which gets the number `at`."""
     layers = document.sheet.layers
     stacked = _inserted(document, at, Layer(name or f"Layer {len(layers) + 1}", layers[0].plane))
-    stacked, pixels = blank(stacked, at, document.sheet.size)
-    return with_plane(stacked, at, Plane(pixels))
+    stacked, value = ground(stacked, at)
+    return with_plane(stacked, at, Plane.filled(document.sheet.size, value))
 
 
 def duplicate_layer(document: Document, layer: int) -> Document:

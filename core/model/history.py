@@ -13,7 +13,7 @@ _BYTES_AN_ITEM = 120  # a frame or step, and its place in the list
 class State:
     label: str  # of the command that made it
     document: Document
-    cost: int = 0  # bytes that it does not share with the state before
+    cost: int = 0  # bytes that only the state before holds: the price of being able to undo this one
     place: object = None  # where the artist was on last leaving it
 
 
@@ -21,7 +21,8 @@ class History:
     def __init__(self, document: Document, max_bytes: int = MAX_BYTES) -> None:
         self.states = [State("Open", document)]
         self.position = 0
-        self._max_bytes = max_bytes
+        self.dropped = 0  # the oldest steps, given up to stay within `max_bytes`
+        self.max_bytes = max_bytes
         self._gesture: Hashable = None
 
     @property
@@ -52,9 +53,10 @@ class History:
             return
         self.states.append(State(label, document, _unshared_bytes(self.document, document)))
         self._gesture = gesture
-        excess = self.nbytes - self._max_bytes
+        excess = self.nbytes - self.max_bytes
         while excess > 0 and len(self.states) > 2:
             del self.states[0]
+            self.dropped += 1
             excess -= self.states[0].cost
         self.position = len(self.states) - 1
 
@@ -86,17 +88,15 @@ class History:
 
 
 def _unshared_bytes(before: Document, after: Document) -> int:
-    old_planes, new_planes = list(before.planes()), list(after.planes())
-    total = _BYTES_AN_ITEM
-    for plane in new_planes:
-        area = plane.size.w * plane.size.h
-        unshared = min(sum(r.w * r.h for r in plane.differences(old)) for old in old_planes)
-        total += plane.nbytes * unshared // area
-    # A plane that was dropped is now held by the history alone.
-    total += max(0, sum(plane.nbytes for plane in old_planes) - sum(plane.nbytes for plane in new_planes))
+    """What `before` holds and `after` does not. What a command adds is the document's own, and costs nothing here."""
+    total, counted = _BYTES_AN_ITEM, {id(plane): plane for plane in after.planes()}
+    for plane in before.planes():
+        if id(plane) not in counted:
+            total += plane.unshared_bytes(counted.values())
+            counted[id(plane)] = plane
     if after.frames is not before.frames:
-        total += _BYTES_AN_ITEM * len(after.frames)
+        total += _BYTES_AN_ITEM * len(before.frames)
     if after.animations is not before.animations:
-        kept = {id(animation) for animation in before.animations}
-        total += _BYTES_AN_ITEM * sum(len(a.steps) for a in after.animations if id(a) not in kept)
+        kept = {id(animation) for animation in after.animations}
+        total += _BYTES_AN_ITEM * sum(len(a.steps) for a in before.animations if id(a) not in kept)
     return total

@@ -1,6 +1,6 @@
 """An immutable raster whose edited versions share every pixel that they did not change."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import product
 
 import numpy as np
@@ -23,16 +23,19 @@ class Plane:
         base.flags.writeable = False
         self._base = base
         self._tiles = tiles or ({},) * -(-base.shape[0] // TILE)  # for each row of tiles: column -> pixels
+        self._repeats_one_row = base.strides[0] == 0
         self.size = Size(base.shape[1], base.shape[0])
         self.rect = Rect(0, 0, *self.size)
+
+    @classmethod
+    def filled(cls, size: Size, value: Pixels) -> "Plane":
+        """One stored value all over. It takes the memory of one row, until it is written to."""
+        row = np.full((size.w, *value.shape), value, np.uint8)
+        return cls(np.broadcast_to(row, (size.h, *row.shape)))
 
     @property
     def is_rgba(self) -> bool:
         return self._base.ndim == 3
-
-    @property
-    def nbytes(self) -> int:
-        return self._base.nbytes
 
     def read(self, rect: Rect | None = None, step: int = 1) -> Pixels:
         """Every `step`th pixel of `rect`, by default all. Zero past the edges. Copy the result before changing it."""
@@ -46,7 +49,7 @@ class Plane:
             for column in columns
             if column in self._tiles[row]
         ]
-        if inside == rect and not written:
+        if inside == rect and not written and not self._repeats_one_row:
             return self._base[rect.slices][::step, ::step]
         out = np.zeros((-(-rect.h // step), -(-rect.w // step), *self._base.shape[2:]), np.uint8)
         for area, source in [(self.rect, self._base), *written]:
@@ -89,6 +92,16 @@ class Plane:
             for first, last in zip(firsts, lasts, strict=True):
                 areas.append(Rect(first * TILE, row * TILE, (last - first + 1) * TILE, TILE).intersection(self.rect))
         return areas
+
+    def unshared_bytes(self, others: Iterable["Plane"]) -> int:
+        """The memory that this plane holds and none of `others` does."""
+        related = [other for other in others if other._base is self._base]
+        total = 0 if related else self._base[0].nbytes if self._repeats_one_row else self._base.nbytes
+        for row, tiles in enumerate(self._tiles):
+            if tiles and not any(other._tiles[row] is tiles for other in related):
+                shared = {id(tile) for other in related for tile in other._tiles[row].values()}
+                total += sum(tile.nbytes for tile in tiles.values() if id(tile) not in shared)
+        return total
 
     def __eq__(self, other: object) -> bool:
         return (

@@ -70,4 +70,6 @@ class HistoryPanel(QWidget):
         self._list.setCurrentIndex(self._states.index(history.position))
         self._list.viewport().update()
         used = f"{counted(count - 1, 'step')}, {history.nbytes / 2**20:.1f} MB"
+        if history.dropped:
+            used += f"; {history.dropped:,} older dropped"
         self._memory.setText(used if count > 1 else "Each change that you make is listed here.")

@@ -1,6 +1,7 @@
 import numpy as np
 
 from core.base.geometry import Point, Rect
+from core.commands.layers import add_layer, delete_layer, duplicate_layer
 from core.model.change import Kind, change_between
 from core.model.document import Document
 from core.model.history import History
@@ -45,11 +46,24 @@ def test_the_oldest_steps_go_when_the_cap_is_reached_but_the_last_can_always_be_
     for value in range(1, 20):
         history.record("Dot", dotted(history.document, 0, value))
     assert history.nbytes <= 60_000
-    assert history.position == 3
+    assert (history.position, history.dropped) == (3, 16)
     before = history.document
     history.record("Everything", blank())
     history.undo()
     assert history.document is before
+
+
+def test_a_step_costs_only_the_memory_that_dropping_it_would_free():
+    history = History(blank())
+
+    def cost(command, *arguments):
+        history.record("Step", command(history.document, *arguments))
+        return history.states[-1].cost // 4096 * 4096
+
+    assert cost(add_layer, 1) == cost(delete_layer, 1) == 0
+    assert cost(duplicate_layer, 0) == cost(dotted, 0) == 0
+    assert cost(dotted, 1) == cost(delete_layer, 0) == 64 * 64 * 4
+    assert cost(lambda _: blank()) == 512 * 512 * 4
 
 
 def test_a_dot_costs_the_same_on_any_sheet_and_changes_only_its_neighbourhood():
