@@ -109,7 +109,7 @@ class Autosave(QObject):
 
     def _warn(self, refusal: Refusal) -> None:
         if not self._failing:
-            self._editor.refuse(Refusal(f"No recovery copy can be kept, so save often. {refusal}"))
+            self._editor.refuse_everywhere(Refusal(f"No recovery copy can be kept, so save often. {refusal}"))
         self._failing = True
 
     def _drop_needless_copies(self) -> None:
@@ -134,7 +134,7 @@ class Autosave(QObject):
                 case _:
                     self._offer(copies)
 
-        self._editor.tell(
+        self._editor.tell_everywhere(
             f"Spriteloom stopped with unsaved work on {names} ({when}).",
             {"Recover": partial(self._recover, copies), "Discard…": discard},
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -28,7 +29,7 @@ class Notice:
     text: str
     buttons: Mapping[str, Callable[[], object]] = field(default_factory=dict)
     problem: bool = False
-    tab: Tab | None = None  # shown only while this tab is the current one
+    tab: Tab | None = None  # shown only while this tab is the current one; with none, over every tab
 
 
 class Editor(QObject):
@@ -45,7 +46,7 @@ class Editor(QObject):
         self.tabs = [tab]  # never empty
         self.tab = tab
         self.tasks = Tasks(self)
-        self.tasks.refused.connect(self.refuse)
+        self.tasks.refused.connect(self.refuse_everywhere)
 
     @property
     def document(self) -> Document:
@@ -75,14 +76,15 @@ class Editor(QObject):
     def apply(self, label: str, command: Command, gesture: Hashable = None, tab: Tab | None = None) -> bool:
         """Run a command as an undo step. Calls in a row with the same `gesture` are one step. False if refused."""
         tab = tab or self.tab
-        before = tab.document
+        before, dropped = tab.document, tab.history.dropped
         tab.history.note_place(tab.selection)
         try:
             tab.history.record(label, command(before), gesture)
         except Refusal as refusal:
-            self.refuse(refusal)
+            self.refuse(refusal, tab)
             return False
         self._announce(tab, before)
+        self._tell_of_dropped_steps(tab, tab.history.dropped - dropped)
         return True
 
     def apply_slowly(
@@ -190,11 +192,26 @@ class Editor(QObject):
     def tell(
         self, text: str, buttons: Mapping[str, Callable[[], object]] | None = None, tab: Tab | None = None
     ) -> None:
-        """Show a notice over the sheet. One with buttons stays until it is answered or dismissed."""
-        self.noticed.emit(Notice(text, buttons or {}, tab=tab))
+        """Show a notice over a tab, by default the current one. One with buttons stays until answered or dismissed."""
+        self.noticed.emit(Notice(text, buttons or {}, tab=tab or self.tab))
 
-    def refuse(self, refusal: Refusal) -> None:
+    def tell_everywhere(self, text: str, buttons: Mapping[str, Callable[[], object]] | None = None) -> None:
+        """`tell`, of what concerns no open document. Its buttons must not act on the current one."""
+        self.noticed.emit(Notice(text, buttons or {}))
+
+    def refuse(self, refusal: Refusal, tab: Tab | None = None) -> None:
+        self.noticed.emit(Notice(str(refusal), problem=True, tab=tab or self.tab))
+
+    def refuse_everywhere(self, refusal: Refusal) -> None:
+        """For what must be seen whichever tab is current, such as a file that could not be opened or written."""
         self.noticed.emit(Notice(str(refusal), problem=True))
+
+    def _tell_of_dropped_steps(self, tab: Tab, count: int) -> None:
+        """The first time, and when half or more go at once. A full history drops a few at every stroke."""
+        history = tab.history
+        if count and (count == history.dropped or count >= history.position):
+            full = f"The undo history is full ({history.max_bytes / 2**20:,.0f} MB)"
+            self.tell(f"{full}, so its oldest steps are being dropped.", tab=tab)
 
     def _work_in_background(self, label: str, work: Work[Result], done: Callable[[Result], object], tab: Tab) -> Task:
         before = tab.document
@@ -207,7 +224,8 @@ class Editor(QObject):
             else:  # edited meanwhile, and that edit must not be lost
                 self._work_in_background(label, work, done, tab)
 
-        task = self.tasks.run(label, lambda progress: work(before, progress), check, lane="commands")
+        refused = partial(self.refuse, tab=tab)
+        task = self.tasks.run(label, lambda progress: work(before, progress), check, refused=refused, lane="commands")
         task.owner = tab
         return task
 

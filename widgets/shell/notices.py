@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFrame, QHBoxLayout, QLabel, QPushButton, QWidget
 
 from widgets.hub.editor import Editor, Notice
-from widgets.kit.controls import icon_button, label
+from widgets.kit.controls import icon_button, label, one_shot
 
 _MOST_PASSING = 3  # of those with no buttons
 _WIDEST = 720
@@ -33,7 +33,8 @@ class Notices(QObject):
 
     @property
     def texts(self) -> list[str]:
-        return [notice.text for notice in self._cards.values()]
+        """Of those in sight."""
+        return [notice.text for card, notice in self._cards.items() if not card.isHidden()]
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -41,12 +42,14 @@ class Notices(QObject):
         return False
 
     def _add(self, notice: Notice) -> None:
-        if notice.problem and self._burst in self._cards and monotonic() < self._burst_ends:
-            lines = dict.fromkeys(f"{self._cards[self._burst].text}\n{notice.text}".split("\n"))
+        here = {card: shown for card, shown in self._cards.items() if shown.tab is notice.tab}
+        if notice.problem and self._burst in here and monotonic() < self._burst_ends:
+            lines = dict.fromkeys(f"{here[self._burst].text}\n{notice.text}".split("\n"))
             notice = replace(notice, text="\n".join(lines))
             self._dismiss(self._burst)
-        repeats = [card for card, shown in self._cards.items() if (shown.text, shown.tab) == (notice.text, notice.tab)]
-        passing = [card for card, shown in self._cards.items() if not shown.buttons and card not in repeats]
+            del here[self._burst]
+        repeats = [card for card, shown in here.items() if shown.text == notice.text]
+        passing = [card for card, shown in here.items() if not shown.buttons and card not in repeats]
         passing.sort(key=lambda card: self._cards[card].problem)  # good news gives way first
         for card in repeats + passing[: 1 - _MOST_PASSING]:
             self._dismiss(card)
@@ -72,8 +75,9 @@ class Notices(QObject):
             layout.addWidget(button)
         layout.addWidget(icon_button("close", "Dismiss", partial(self._dismiss, card)))
         if not notice.buttons:
-            reading_time = 4000 + 50 * min(len(text), _MOST_READ)
-            QTimer.singleShot(reading_time * (3 if notice.problem else 1), card, partial(self._dismiss, card))
+            timer = one_shot(card)
+            timer.setInterval((4000 + 50 * min(len(text), _MOST_READ)) * (3 if notice.problem else 1))
+            timer.timeout.connect(partial(self._dismiss, card))
         return card
 
     def _answer(self, card: QFrame, answer: Callable[[], object], _checked: bool = False) -> None:
@@ -82,11 +86,14 @@ class Notices(QObject):
 
     def _dismiss(self, card: QFrame) -> None:
         if self._cards.pop(card, None):
-            if card.isAncestorOf(QApplication.focusWidget() or self._over):
-                self._over.setFocus()  # Qt would choose the next field, where single keys are typed
+            self._take_focus_from(card)
             card.hide()
             card.deleteLater()
             self._arrange()
+
+    def _take_focus_from(self, card: QFrame) -> None:
+        if card.isAncestorOf(QApplication.focusWidget() or self._over):
+            self._over.setFocus()  # Qt would choose the next field, where single keys are typed
 
     def _arrange(self) -> None:
         bottom = self._over.height() - _MARGIN
@@ -95,8 +102,14 @@ class Notices(QObject):
             if notice.tab is not None and notice.tab not in self._editor.tabs:
                 del self._cards[card]
                 card.deleteLater()
-            card.setVisible(notice.tab in (None, self._editor.tab))
-            if not card.isHidden():
+            in_sight = notice.tab in (None, self._editor.tab)
+            if not in_sight:
+                self._take_focus_from(card)
+            card.setVisible(in_sight)
+            if in_sight:
+                for timer in card.findChildren(QTimer):  # it waits until its tab is looked at
+                    if not timer.isActive():
+                        timer.start()
                 _fit(card, widest)
                 card.move((self._over.width() - card.width()) // 2, bottom - card.height())
                 bottom -= card.height() + 4
