@@ -9,26 +9,24 @@ from weakref import WeakKeyDictionary
 from PySide6.QtCore import QMimeData, QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
+from app.project_watch import ProjectWatch, loss_on_disk
 from app.sample import blank_tab
+from app.save_as import SUFFIX, ask_where_to_save, same_file
 from core.base.errors import naming
 from core.base.files import Stamp, stamp_of, write_files
 from core.base.progress import Progress
 from core.base.wording import capitalised
 from core.formats.imported import Imported
-from core.formats.registry import BY_NAME
 from core.opening.documents import OpenOptions, PixelChoice, open_document
 from core.opening.grouping import group_paths, masks_among, name_of
 from widgets.hub.editor import Editor
 from widgets.hub.tab import Tab
 from widgets.hub.tasks import Task
-from widgets.kit.file_dialogs import ask_to_save
 from widgets.kit.questions import ask
 
 if TYPE_CHECKING:
     from core.formats.loom import ProjectEncoder
 
-_PROJECT = BY_NAME["loom"]
-_SUFFIX = _PROJECT.suffixes[0]
 _RETRY_MS = 50
 
 
@@ -38,19 +36,21 @@ def dropped_paths(data: QMimeData) -> list[Path]:
 
 class Documents(QObject):
     opened = Signal(object, object)  # a Tab that has become the current one, and the Imported that it came from
+    export_wanted = Signal(object)  # the Path, of another format, that the current tab was to be saved as
 
     def __init__(self, window: QWidget, editor: Editor) -> None:
         super().__init__(window)
         self._window, self._editor = window, editor
         self._encoders: WeakKeyDictionary[Tab, ProjectEncoder] = WeakKeyDictionary()
         self._saving: list[Task] = []
+        ProjectWatch(editor)
 
     def open(self, paths: Sequence[Path], options: OpenOptions | None = None) -> None:
         """Each in a tab of its own, except that numbered images make one document, as do a sprite and its mask."""
         groups = group_paths([path.absolute() for path in paths])
         masks = {} if options and (options.mask or options.key) else masks_among(groups)
         for group in groups:
-            already = next((tab for tab in self._editor.tabs if [tab.path] == list(group)), None)
+            already = self._tab_showing(group[0]) if len(group) == 1 else None
             if group[0] in masks:
                 self._open_pair(group[0], masks[group[0]], options or OpenOptions())
             elif group[0] in masks.values():
@@ -62,10 +62,13 @@ class Documents(QObject):
 
     def add(self, tab: Tab) -> None:
         """Show a new document, in place of the sample if that is untouched."""
-        spare = [each for each in self._editor.tabs if each.disposable and not each.modified]
-        self._editor.add_tab(tab)
+        spare = [each for each in self._editor.tabs if each.disposable]
+        self._editor.add_tab(tab)  # first, since it completes what is being typed or drawn
         for each in spare:
-            self._editor.remove_tab(each)
+            each.disposable = False
+            worked_on = each.modified or each.project or each.history.redo_label or self._editor.pending(each)
+            if not worked_on and not loss_on_disk(each):
+                self._editor.remove_tab(each)
 
     def save(self, tab: Tab) -> None:
         self._finish_saving()
@@ -82,14 +85,12 @@ class Documents(QObject):
                 self.save_as(tab)
 
     def save_as(self, tab: Tab) -> None:
-        suggested = tab.project or (tab.path.parent if tab.path else Path()) / f"{tab.name}{_SUFFIX}"
-        path = ask_to_save(self._window, "Save project", {_PROJECT.label: _PROJECT.suffixes}, suggested)
-        if path and path.suffix.lower() != _SUFFIX:  # hero.png must not become a project
-            path = path.with_name(path.name + _SUFFIX)
-            if path.exists() and not ask(self._window, f"{path.name} already exists.", "", "Replace"):
-                return
-        if path:
-            self._write(tab, path)
+        self._finish_saving()  # or a file that another tab is about to have would look free
+        if path := ask_where_to_save(self._window, tab, self._editor.tabs):
+            if path.suffix.lower() == SUFFIX:
+                self._write(tab, path)
+            else:
+                self.export_wanted.emit(path)
 
     def close(self, tab: Tab) -> None:
         if self._settle(tab):
@@ -106,6 +107,11 @@ class Documents(QObject):
         from core.formats.loom import ProjectEncoder
 
         return self._encoders.setdefault(tab, ProjectEncoder())
+
+    def _tab_showing(self, path: Path) -> Tab | None:
+        """Not one whose project has since been replaced: the artist is asking for what is on disk now."""
+        named = (tab for tab in self._editor.tabs if tab.path and (tab.path == path or same_file(tab.path, path)))
+        return next((tab for tab in named if tab.project is None or stamp_of(path) in (tab.stamp, None)), None)
 
     def _open_pair(self, sprite: Path, mask: Path, options: OpenOptions) -> None:
         def work(_: Progress) -> bool:
@@ -132,7 +138,7 @@ class Documents(QObject):
                 QTimer.singleShot(_RETRY_MS, self, lambda: done(result))
                 return
             stamp, imported = result
-            project = path if path.suffix.lower() == _SUFFIX else None
+            project = path if path.suffix.lower() == SUFFIX else None
             tab = Tab(imported.document, name_of(paths), project, tuple(dict.fromkeys([path, *imported.inputs])))
             tab.stamp = stamp
             self.add(tab)
@@ -154,6 +160,7 @@ class Documents(QObject):
 
         def done(stamp: Stamp | None) -> None:
             tab.project, tab.name, tab.saved, tab.stamp, tab.disposable = path, path.stem, document, stamp, False
+            tab.only_copy = False
             self._editor.tabs_changed.emit()
             self._editor.saved.emit(tab)
 
@@ -166,12 +173,16 @@ class Documents(QObject):
     def _settle(self, tab: Tab) -> bool:
         self._editor.finish_pending(tab)
         self._finish_saving()
-        if not tab.modified:
+        loss = loss_on_disk(tab)
+        tab.only_copy = bool(loss and tab.project)
+        if not tab.modified and not loss:
             return True
         self._editor.switch_to(tab)
-        answer = ask(self._window, f"Save the changes to {tab.name}?", "", "Save", "Don’t Save")
+        question = f"Save {tab.name}?" if loss else f"Save the changes to {tab.name}?"
+        detail = f"{loss} This tab may hold the only copy." if loss else ""
+        answer = ask(self._window, question, detail, "Save", "Don’t Save")
         if answer != "Save":
             return answer is not None
         self.save(tab)
         self._finish_saving()
-        return not tab.modified
+        return not tab.modified and not loss_on_disk(tab)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from app.window import Window
+from core.formats.registry import WRITABLE, format_for
 from core.model.export_job import ExportJob
 from core.model.transparency import Mask
 
@@ -38,6 +39,15 @@ def install(window: Window) -> None:
         document = editor.document
         format = "mask" if isinstance(document.transparency, Mask) else "gif" if document.animations else "png"
         show_dialog(format, any_saved=True)
+
+    def export_to(path: Path) -> None:
+        from core.export.suggest import with_suggested_animations
+
+        document, format = editor.document, format_for(path, WRITABLE)
+        assert format
+        new = ExportJob(path, format.name, convention=document.stage.blit.convention)
+        saved = (job for job in document.jobs if job.output == path)
+        exporter().show_dialog(next(saved, with_suggested_animations(new, document, editor.animation)))
 
     def repeat() -> None:
         editor.interrupted.emit()
@@ -89,4 +99,5 @@ def install(window: Window) -> None:
         keys="Ctrl+Shift+X",
         tip="Run every export that this project keeps",
     )
+    window.documents.export_wanted.connect(export_to)
     editor.saved.connect(lambda tab: exporter().after_save(tab) if tab.document.jobs else None)

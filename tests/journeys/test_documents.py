@@ -80,14 +80,6 @@ def test_a_save_that_fails_keeps_the_window_open(artist, sheet, tmp_path):
     assert "a.loom" in artist.notices
 
 
-def test_saving_under_the_images_name_never_replaces_the_image(artist, sheet, tmp_path):
-    artist.drop(sheet)
-    with artist.answering(tmp_path / "new.png"):
-        artist.keys("Ctrl+S")
-    assert not (tmp_path / "new.png").exists()
-    assert frame_count(tmp_path / "new.png.loom") == 4
-
-
 def test_saving_over_a_project_that_changed_on_disk_asks(artist, sheet, tmp_path):
     artist.drop(sheet)
     with artist.answering(project := tmp_path / "a.loom"):

@@ -45,6 +45,7 @@ class Tab:
         self.inputs = inputs  # the files that it was read from
         self.saved: Document | None = document  # as on disk; None if it is nowhere
         self.stamp: Stamp | None = None  # of the project when it was last read or written
+        self.only_copy = False  # what it was read from or saved as has since been deleted or replaced
         self.disposable = False  # gives way to the next document, unless it has been changed
         paintable = (n for n, layer in enumerate(document.sheet.layers) if layer.visible and not layer.locked)
         self.selection = Selection(layer=max(paintable, default=0))
@@ -62,7 +63,7 @@ class Tab:
     def modified(self) -> bool:
         """Whether closing would lose work. Looking at another blit mode is not work."""
         document, saved = self.document, self.saved
-        if saved is None:
+        if saved is None or self.only_copy:
             return True
         return document is not saved and (
             any(getattr(document, part) is not getattr(saved, part) for part in _PARTS_BUT_STAGE)

@@ -1,0 +1,71 @@
+"""Asks where to save a project, until the answer is a file that may be written."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from core.base.file_lookup import folded
+from core.base.files import stamp_of
+from core.formats.registry import BY_NAME, READABLE, WRITABLE, format_for
+from widgets.hub.tab import Tab
+from widgets.kit.file_dialogs import ask_to_save
+from widgets.kit.questions import ask
+
+_PROJECT = BY_NAME["loom"]
+SUFFIX = _PROJECT.suffixes[0]
+_AGAIN = "Choose Another Name"
+
+
+def ask_where_to_save(window: QWidget, tab: Tab, tabs: Iterable[Tab]) -> Path | None:
+    """A project's path; or one with the suffix of another format that we write, which the artist means to export."""
+    suggested = tab.project or (tab.path.parent if tab.path else Path()) / f"{tab.name}{SUFFIX}"
+    while path := ask_to_save(window, "Save project", {_PROJECT.label: _PROJECT.suffixes}, suggested, confirm=False):
+        if format_for(path, WRITABLE) not in (None, _PROJECT):
+            return path
+        if (format := format_for(path, READABLE)) not in (None, _PROJECT) and format:
+            path = path.with_suffix(SUFFIX)
+            detail = "Save the work as a project, or use File > Export for the formats that it writes."
+            answer = ask(window, f"Spriteloom does not write {format.label} files.", detail, _AGAIN)
+        else:
+            path = path if format else path.with_name(path.name + SUFFIX)  # hero.v2 keeps its dot
+            answer = _ask_if_taken(window, path, tab, tabs)
+        if answer != _AGAIN:
+            return path if answer else None
+        suggested = path
+    return None
+
+
+def same_file(first: Path, second: Path) -> bool:
+    """By whatever links and spelling they are reached. False if either is missing."""
+    try:
+        return first.samefile(second)
+    except OSError:
+        return False
+
+
+def _ask_if_taken(window: QWidget, path: Path, tab: Tab, tabs: Iterable[Tab]) -> str | None:
+    """The artist's answer; "Save" if there is nothing to ask."""
+    for other in tabs:
+        if other is not tab and other.project and _one_name(path, other.project):
+            detail = "To replace it, close that tab first."
+            return ask(window, f"{other.project.name} is open in another tab.", detail, _AGAIN)
+        if source := next((source for source in _sources_of(other) if _one_name(path, source)), None):
+            detail = f"It is {source.name}, which {other.name} was made from."
+            return ask(window, f"{path.name} cannot be replaced by a project.", detail, _AGAIN)
+    own = tab.project and same_file(path, tab.project) and stamp_of(path) == tab.stamp
+    if stamp_of(path) and not own:
+        return ask(window, f"{path.name} already exists.", f"In {path.parent}", _AGAIN, "Replace")
+    return "Save"
+
+
+def _sources_of(tab: Tab) -> Iterator[Path]:
+    yield from (path for path in tab.inputs if path.suffix.lower() != SUFFIX)
+    if source := tab.document.source:
+        yield from (file.path for file in source.files)
+
+
+def _one_name(first: Path, second: Path) -> bool:
+    """Also if they would be one file on a disk that ignores letter case and how accents are composed."""
+    return same_file(first, second) or folded(os.path.realpath(first)) == folded(os.path.realpath(second))
