@@ -1,8 +1,9 @@
-"""The Edit menu: undo, redo, and the actions whose meaning depends on where the focus is."""
+"""The Edit menu: undo, redo, and the actions whose meaning depends on what is selected."""
 
 from functools import partial
 
 from app.window import Window
+from widgets.shell.edit_router import EditRouter
 from widgets.shell.history_panel import HistoryPanel
 
 _ROUTED = {
@@ -37,8 +38,9 @@ def install(window: Window) -> None:
         icon="redo",
         enabled=lambda: editor.tab.history.redo_label,
     )
+    router = EditRouter(actions, window.easel, window.timeline_dock)
     for name, (text, keys, icon, group) in _ROUTED.items():
-        run, contexts = partial(actions.run_routed, f"edit.{name}"), ("steps",) if icon else ()
+        run, contexts = partial(router.run, f"edit.{name}"), ("steps",) if icon else ()
         add(f"edit.{name}", text, run, group=group, keys=keys, icon=icon, contexts=contexts)
 
     route = partial(actions.route, area=window.viewer, last=True)

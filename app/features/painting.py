@@ -25,7 +25,7 @@ _SWITCHES = {
         "Keep Paint Inside the Frame",
         "",
         "crop-free",
-        "A stroke or fill keeps to the frame in which it begins",
+        "Strokes, fills, and pasted or moved pixels keep to one frame",
     ),
     "mirror_x": ("Mirror Strokes Left and Right", "", "reflect-horizontal", "Paint both sides of the frame's middle"),
     "mirror_y": ("Mirror Strokes Top and Bottom", "", "reflect-vertical", "Paint above and below the frame's middle"),
@@ -140,9 +140,9 @@ def _route_clipboard(window: Window, hand: Hand) -> None:
             viewer.use_tool(window.toolbox.tools["marquee"])
 
     route("cut", hand.cut, painting, selected)
-    route("delete", hand.delete, painting, selected)
+    route("delete", hand.delete, painting, lambda: selected() and viewer.tool.id != "box")
     route("duplicate", hand.duplicate, selected)
     route("deselect", lambda: easel.select_region(None), selected)
-    route("select_all", hand.select_all, painting)
+    route("select_all", hand.select_all, painting, selected)
     window.ui_actions.route("edit.copy", viewer, hand.copy, last=True)
     window.ui_actions.route("edit.paste", viewer, paste, last=True)

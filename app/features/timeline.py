@@ -50,10 +50,19 @@ def install(window: Window) -> None:
     _route(window, panel, animations)
     steps.frame_chosen.connect(partial(_bring_into_sight, window))
     window.started.connect(lambda: track.setStatusTip(_TRACK_HINT))  # any sooner, Qt shows it over the tool's hint
-    TrackInput(track).context_menu_wanted.connect(partial(actions.show_context_menu, "steps"))
+    track_input = TrackInput(track, partial(_select_none, window, steps))
+    track_input.context_menu_wanted.connect(partial(actions.show_context_menu, "steps"))
     listing.customContextMenuRequested.connect(
         lambda at: actions.show_context_menu("animations", listing.viewport().mapToGlobal(at))
     )
+
+
+def _select_none(window: Window, steps: StepEdits) -> None:
+    """Outlined pixels first, which gives the edit keys back to the steps."""
+    if window.easel.pixels.region is not None:
+        window.easel.select_region(None)
+    else:
+        steps.select(())
 
 
 def _bring_into_sight(window: Window, frame: Frame) -> None:

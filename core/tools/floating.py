@@ -43,6 +43,7 @@ class Floating:
     under: Document
     layer: int
     pieces: tuple[Piece, ...]  # one for each frame that is being edited
+    confined: bool = False  # it keeps to one frame at a time, but can be carried to another
 
     @property
     def outline(self) -> Region:
@@ -55,6 +56,17 @@ class Floating:
     def is_in(self, target: Target) -> bool:
         """Whether it was lifted from these very frames."""
         return [piece.bounds for piece in self.pieces] == [bounds for _, bounds in target.places()]
+
+    @property
+    def cropped(self) -> bool:
+        """Whether some of it lies outside its bounds, and so is not put down."""
+        piece = self.pieces[0]
+        ink = Region(piece.outline.rect, piece.ink)
+        return bool(np.count_nonzero(ink.clipped(piece.bounds or ink.rect).bits) < np.count_nonzero(ink.bits))
+
+    def confined_to(self, bounds: Rect | None) -> "Floating":
+        """For a single piece. With None it may land anywhere, until it is given bounds again."""
+        return replace(self, pieces=(replace(self.pieces[0], bounds=bounds),), confined=True)
 
     def removed(self, document: Document) -> Document:
         return document.but(sheet=self.under.sheet, transparency=self.under.transparency)
@@ -114,7 +126,17 @@ def paint_selected(document: Document, target: Target, ink: Ink) -> Document:
 def lift(document: Document, target: Target) -> Floating:
     pieces = tuple(_piece(document, target.layer, *part) for part in selected(target))
     under = erase(document, target.layer, [Region(piece.outline.rect, piece.ink) for piece in pieces])
-    return Floating(under, target.layer, pieces)
+    lifted, home = Floating(under, target.layer, pieces), _confining_frame(document, target)
+    if home and target.selection and target.selection.rect.intersection(home) == target.selection.rect:
+        return lifted.confined_to(home)
+    return lifted
+
+
+def _confining_frame(document: Document, target: Target) -> Rect | None:
+    """The frame to keep to, unless the target has stricter bounds or the frame has no neighbours to protect."""
+    if target.in_frame and target.frame and not target.others and not target.fenced and len(document.frames) > 1:
+        return target.frame.rect
+    return None
 
 
 def copy(document: Document, target: Target, floating: Floating | None = None) -> Clip:
@@ -149,15 +171,17 @@ def outgrows(clip: Clip, document: Document) -> bool:
 
 
 def paste(document: Document, target: Target, clip: Clip) -> Floating:
-    """The sheet grows for a picture that is larger than it is."""
+    """Unless paint keeps to the frame, the sheet grows for a picture that is larger than it is."""
     check_paintable(document, target.layer)
     outline, sheet = Region.of(landing(clip, target)), document.sheet.rect
-    if outgrows(clip, document) and not target.others and not target.fenced:
+    home = _confining_frame(document, target)
+    if outgrows(clip, document) and not home and not target.others and not target.fenced:
         outline = Region.of(Rect(0, 0, *outline.rect.size))
         document = resize_sheet(document, Rect.around([sheet, outline.rect]))
     document, ink, stored = _stored(document, target.layer, clip)
     parts = selected(replace(target, selection=outline))
-    return Floating(document, target.layer, tuple(Piece(part, ink, stored, bounds) for part, bounds in parts))
+    pasted = Floating(document, target.layer, tuple(Piece(part, ink, stored, bounds) for part, bounds in parts))
+    return pasted.confined_to(home) if home else pasted
 
 
 def _stored(document: Document, layer: int, clip: Clip) -> tuple[Document, Bits, Pixels]:

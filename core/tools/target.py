@@ -55,6 +55,7 @@ class Target:
     mirror_x: bool = False
     mirror_y: bool = False
     fenced: bool = False  # even a selection that is moved stays in bounds, since nothing else is in sight
+    in_frame: bool = False  # pixels that are pasted, or lifted from within the frame, keep to it
 
     @property
     def flips(self) -> list[tuple[bool, bool]]:

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QObject, QPoint, QSettings, Qt
+from PySide6.QtCore import QObject, QPoint, QSettings, Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -34,6 +34,7 @@ class Actions(QObject):
     def __init__(self, window: QWidget, editor: Editor) -> None:
         super().__init__(window)
         self.entries: dict[str, Entry] = {}
+        self.in_context_menu = False  # what is run now was chosen in a right-click menu
         self._window, self._editor = window, editor
         self._routes: list[tuple[str, QWidget, Callable[[], object]]] = []
         self._areas: list[QWidget] = []  # those with routes, the last to have had the focus first
@@ -87,17 +88,21 @@ class Actions(QObject):
     def route(self, id: str, area: QWidget, handle: Callable[[], object], last: bool = False) -> None:
         """Give an area its meaning of edit.cut, .copy, .paste, .delete, .duplicate, .select_all or .deselect.
 
-        The area that last had the focus is asked. `handle` returns False to leave it to the area's other handlers,
-        of which those marked `last` come last.
+        `EditRouter` chooses the area. `handle` returns False to leave it to the area's other handlers, of which those
+        marked `last` come last.
         """
         self._routes.insert(len(self._routes) if last else 0, (id, area, handle))
         if area not in self._areas:
             self._areas.append(area)
 
-    def run_routed(self, id: str) -> None:
-        for routed, area, handle in self._routes:
-            if routed == id and area is self._areas[0] and handle() is not False:
-                return
+    @property
+    def focused_area(self) -> QWidget:
+        """Of those with routes, the last to have had the focus."""
+        return self._areas[0]
+
+    def run_routed(self, id: str, area: QWidget) -> bool:
+        """False if it means nothing there at present."""
+        return any(handle() is not False for routed, place, handle in self._routes if routed == id and place is area)
 
     def refresh(self) -> None:
         """Call after changing anything but the editor that `enabled` or `checked` depends on."""
@@ -156,6 +161,9 @@ class Actions(QObject):
             menu.addSeparator()
             here = [entry for entry in entries if entry.menu.partition("/")[0] == home]
             menu.addActions([entry.action for entry in sorted(here, key=lambda entry: entry.group)])
+        self.in_context_menu = True
+        # A menu hides before it runs what was chosen.
+        menu.aboutToHide.connect(lambda: QTimer.singleShot(0, self, lambda: setattr(self, "in_context_menu", False)))
         menu.popup(at)
 
     def _run(self, run: Callable[[], object]) -> None:

@@ -198,7 +198,9 @@ class Easel(QObject):
         if switches.across and frame and (frame.id in self.linked or len(self.editor.selection.frames) > 1):
             others = tuple(other for other in self.linked.values() if other is not frame)
         region, fenced = self.pixels.region, self.focus is not None
-        return Target(self.layer, bounds, frame, others, region, switches.mirror_x, switches.mirror_y, fenced)
+        return Target(
+            self.layer, bounds, frame, others, region, switches.mirror_x, switches.mirror_y, fenced, switches.in_frame
+        )
 
     def _follow_change(self, change: Change) -> None:
         switched, self._tab = self._tab is not self.editor.tab, self.editor.tab

@@ -4,7 +4,9 @@ import numpy as np
 
 from core.colour.inks import Ink, is_keyed, off_key, rgba_of
 from core.model.transparency import Key
+from core.tools.floating import Floating
 from core.tools.target import Target
+from widgets.hub.tab import Tab
 from widgets.painting.easel import Easel
 
 
@@ -22,6 +24,14 @@ def explain_ink(easel: Easel, ink: Ink, secondary: bool) -> None:
 def explain_no_frame(easel: Easel, target: Target) -> None:
     if target.frame is None and easel.editor.document.frames:
         easel.editor.tell("There is no frame here, so the preview will not show this. Alt+N adds a frame.")
+
+
+def explain_crop(easel: Easel, held: Floating, tab: Tab) -> None:
+    if held.confined and held.cropped:
+        text = (
+            "Only the part inside the frame is kept. For all of it, turn off Keep Paint Inside the Frame and try again."
+        )
+        easel.editor.tell(text, tab=tab)
 
 
 def explain_miss(easel: Easel) -> None:

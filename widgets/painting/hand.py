@@ -14,6 +14,7 @@ from core.tools.selection import BITS_A_PIXEL, Combine, combined
 from core.tools.target import LEAST_AREA, Target
 from widgets.painting.clipboard import Clipboard
 from widgets.painting.easel import Easel
+from widgets.painting.explanations import explain_crop
 
 Move = Callable[[Floating], Floating]
 
@@ -34,7 +35,8 @@ class Hand:
             held = pixels.floating
             if held is None or (pixels.region is None and not held.is_in(target)):
                 held = floating.lift(document, target)
-            return move(replace(held, under=document) if copy else held)
+            held = move(replace(held, under=document) if copy else held)
+            return held.confined_to(None) if held.confined and not target.in_frame else held
 
         self._put_down(label, make, target.area, target.selection is not None, gesture)
 
@@ -145,5 +147,7 @@ class Hand:
             self._gesture = gesture
             self._editor.apply(label, lambda _: after, gesture, tab)
             self._easel.region_changed.emit()
+            if gesture is None:  # a drag or a nudge is watched as it crosses the edge
+                explain_crop(self._easel, held, tab)
 
         self._editor.work_out(label, work, done, area)

@@ -13,7 +13,9 @@ from core.base.geometry import ORIGIN, Point, Rect
 from core.base.region import Region
 from core.commands.pixels import check_paintable
 from core.model.document import Document
+from core.model.frame_index import index_of
 from core.tools import raster
+from core.tools.floating import Floating
 from core.tools.flood import flooded
 from core.tools.pointer import Pointer
 from core.tools.selection import BITS_A_PIXEL, Combine, combined
@@ -46,7 +48,13 @@ class _Carry:
 class Move(PixelTool):
     id, name, icon, keys, order = "move", "Move", "cursor-move", "V", 13
     hint = "Drag the selected pixels, or else a frame's art. Ctrl copies, Shift keeps straight, and arrows nudge."
-    switches: tuple[str, ...] = ("pixels.flip_x", "pixels.flip_y", "pixels.rotate_left", "pixels.rotate_right")
+    switches: tuple[str, ...] = (
+        "pixels.flip_x",
+        "pixels.flip_y",
+        "pixels.rotate_left",
+        "pixels.rotate_right",
+        "paint.in_frame",
+    )
     uses_right_button = False
 
     def __init__(self, easel: Easel, actions: Actions, hand: Hand, ants: Ants) -> None:
@@ -104,7 +112,13 @@ class Move(PixelTool):
         dx, dy = carry.shift.x - carry.done.x, carry.shift.y - carry.done.y
         if (dx or dy) and not self._overtaken(carry):
             copy, carry.copy, carry.done = carry.copy, False, carry.shift
-            self._hand.transform("Move pixels", lambda held: held.moved(dx, dy), carry, copy)
+            pointer = Point(carry.start.x + carry.shift.x, carry.start.y + carry.shift.y)
+            frame = index_of(self._editor.document.frames).at(pointer)
+
+            def move(held: Floating) -> Floating:
+                return (held.confined_to(frame.rect if frame else None) if held.confined else held).moved(dx, dy)
+
+            self._hand.transform("Move pixels", move, carry, copy)
             carry.shown, carry.region = self._editor.document, self._easel.pixels.region
 
 

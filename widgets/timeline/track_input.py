@@ -27,8 +27,10 @@ _COPYING = Modifier.ControlModifier | Modifier.AltModifier
 class TrackInput(QObject):
     context_menu_wanted = Signal(QPoint)  # a global position
 
-    def __init__(self, track: Track) -> None:
+    def __init__(self, track: Track, select_none: Callable[[], object]) -> None:
+        """Escape calls `select_none`, when there is no drag to take back."""
         super().__init__(track)
+        self._select_none = select_none
         self._track, self._edits, self._editor = track, track.edits, track.edits.editor
         self._drag: Callable[[], None] | None = None  # the present gesture; it reads `_at` and `_keys`
         self._drop: Callable[[], None] | None = None  # what letting go does
@@ -264,7 +266,7 @@ class TrackInput(QObject):
         if self._retiming:
             self._retiming.cancel()
         elif not self._drag:
-            self._edits.select([])
+            self._select_none()
         self._end_gesture()
 
     def _tip_at(self, at: QPointF) -> str:

@@ -1,0 +1,34 @@
+"""Chooses what Cut, Copy, Paste, Delete and their like act on."""
+
+from PySide6.QtWidgets import QWidget
+
+from widgets.hub.actions import Actions
+from widgets.painting.easel import Easel
+
+
+class EditRouter:
+    """They go to the area that last had the focus, except that outlined pixels come before the timeline.
+
+    A click in the timeline is also how a painter goes to another frame, and the outline goes along.
+    """
+
+    def __init__(self, actions: Actions, easel: Easel, timeline: QWidget) -> None:
+        self._actions, self._easel, self._timeline = actions, easel, timeline
+        self._copied_in: QWidget | None = None
+
+    def run(self, id: str) -> None:
+        actions, viewer = self._actions, self._easel.viewer
+        area = actions.focused_area
+        on_pixels = self._easel.pixels.region is not None or (id == "edit.paste" and self._copied_in is viewer)
+        if area is viewer or actions.in_context_menu or not on_pixels:
+            self._run_in(id, area)
+        elif self._timeline.isAncestorOf(area) or not self._run_in(id, area):
+            self._run_in(id, viewer)
+            if id not in ("edit.copy", "edit.deselect"):
+                viewer.setFocus()  # so that the arrows nudge, and a second Delete takes no steps
+
+    def _run_in(self, id: str, area: QWidget) -> bool:
+        handled = self._actions.run_routed(id, area)
+        if handled and id in ("edit.copy", "edit.cut"):
+            self._copied_in = area
+        return handled
