@@ -61,9 +61,9 @@ def test_a_step_costs_only_the_memory_that_dropping_it_would_free():
         return history.states[-1].cost // 4096 * 4096
 
     assert cost(add_layer, 1) == cost(delete_layer, 1) == 0
-    assert cost(duplicate_layer, 0) == cost(dotted, 0) == 0
-    assert cost(dotted, 1) == cost(delete_layer, 0) == 64 * 64 * 4
-    assert cost(lambda _: blank()) == 512 * 512 * 4
+    assert cost(dotted, 0) == cost(duplicate_layer, 0) == cost(delete_layer, 0) == 0
+    assert cost(dotted, 1) == 64 * 64 * 4
+    assert cost(lambda _: blank()) == 512 * 512 * 4 + 64 * 64 * 4
 
 
 def test_a_dot_costs_the_same_on_any_sheet_and_changes_only_its_neighbourhood():
