@@ -63,7 +63,7 @@ FORMATS = (
     Format("jpeg", "JPEG", Family.SHEET, (".jpg", ".jpeg"), "images:read"),
     Format("qoi", "QOI", Family.SHEET, (".qoi",), "images:read"),
     Format("tiff", "TIFF", Family.SHEET, (".tif", ".tiff"), "images:read"),
-    Format("psd", "Photoshop (flattened)", Family.SHEET, (".psd",), "images:read"),
+    Format("psd", "Photoshop (flattened)", Family.SHEET, (".psd", ".psb"), "images:read"),
     Format("pnm", "Netpbm", Family.SHEET, (".pbm", ".pgm", ".ppm"), "images:read"),
     Format(
         "json-hash", "JSON atlas (hash)", Family.ATLAS, (".json",), "atlas:read", "json_atlas:write", mark=_JSON_MARK

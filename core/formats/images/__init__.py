@@ -16,6 +16,7 @@ _READERS = {
     "gif": (b"GIF87a", b"GIF89a"),
     "bmp": (b"BM", *(length.to_bytes(4, "little") for length in (12, 40, 52, 56, 108, 124))),
     "qoi": (b"qoif",),
+    "psd": (b"8BPS",),
 }
 
 
@@ -24,7 +25,8 @@ def read(path: Path, progress: Progress) -> Imported:
         check_readable(path)
         with path.open("rb") as file:
             reader = kind_of(file.read(6))
-        imported: Imported = import_module(f"{__package__}.{reader}").read(path, progress)
+        module = "core.formats.psd" if reader == "psd" else f"{__package__}.{reader}"
+        imported: Imported = import_module(module).read(path, progress)
     regions = tuple(Region(0, frame.rect, frame.rect.size) for frame in imported.document.frames.values())
     return replace(imported, inputs=(path,), pages=(path,), regions=regions)
 

@@ -13,7 +13,7 @@ from core.base.errors import FileRefusal
 from core.base.progress import Progress
 from core.formats.loom.soundness import check_soundness
 from core.formats.reading import read_files
-from tests.core.formats import samples
+from tests.core.formats import psd_samples, samples
 from tests.core.formats.samples import ase_cel, ase_layer, noise, saved
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 150))
@@ -56,6 +56,11 @@ def aseprite(bits):
     return samples.aseprite((6, 5), [first, [samples.ase_link(0, 0)]], bits, flags=3 if bits == 32 else 1)
 
 
+def photoshop(**options):
+    pixels = noise(1, 6, 5, solid=False)
+    return psd_samples.psd(psd_samples.on_white(pixels), layers=[(pixels, True)], transparent=True, **options)
+
+
 def tagged_json(folder):
     saved(noise(1, 8, 8), folder / "a.png")
     meta = (
@@ -92,6 +97,8 @@ SEEDS = {
         for s in ("png", "bmp", "qoi", "jpg", "ppm", "tif")
     },
     **{s: lambda f, s=s: animation(f / f"a.{s}") for s in ("gif", "webp")},
+    "psd": lambda folder: written(folder / "a.psd", photoshop(runs=True)),
+    "psb of layers": lambda f: written(f / "a.psb", photoshop(large=True, resources=psd_samples.NO_FLATTENED_PICTURE)),
     "tagged json": tagged_json,
     "apng": lambda folder: written(folder / "a.png", APNG),
     "bmp runs": lambda folder: written(folder / "a.bmp", RUNS),

@@ -1,0 +1,111 @@
+"""A PSD's flattened picture in bands of rows: the one that it stores, or one composed from its layers."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from psd_tools import PSDImage
+from psd_tools.api.utils import get_transparency_index, has_transparency
+from psd_tools.constants import ColorMode, Compression
+
+from core.base.errors import Refusal
+from core.base.limits import MAX_PIXELS, check_size
+from core.formats.binary import CUT_SHORT
+from core.formats.psd.colours import Shares, colour_channels, white_of
+
+_TYPES = {1: "u1", 8: "u1", 16: ">u2", 32: ">f4"}
+_MOST_BYTES = 16 * MAX_PIXELS  # of all channels: a small file can claim 56 of them
+_MOST_LAYER_PIXELS = 4 * MAX_PIXELS
+_BAND_PIXELS = 2**18
+_COMPOSED_BAND_PIXELS = 2**22  # larger, as the layers are decoded again for each
+_ROUNDING = 3 / 255
+_STRAY_SHARE = 0.05
+
+
+class Band(NamedTuple):
+    rows: slice
+    colour: Shares  # in the file's colour mode, not mixed with any ground
+    alpha: Shares
+
+
+def stored_planes(psd: PSDImage) -> NDArray[Any]:
+    """Every channel of the stored picture, in the file's depth. A bitmap has 255 for white."""
+    header, image = psd.low_level.header, psd.low_level.image_data
+    rows = psd.channels * psd.height
+    if rows * psd.width * psd.depth // 8 > _MOST_BYTES:
+        raise Refusal(f"its {psd.channels} channels are past the limit of 4 GB")
+    if image.compression == Compression.RLE:  # psd-tools would fill the missing rows with black
+        lengths = np.frombuffer(image.data, f">u{2 * psd.version}", rows)
+        if lengths.nbytes + int(lengths.sum()) > len(image.data):
+            raise Refusal(CUT_SHORT)
+    data = image.get_data(header, split=False)
+    assert isinstance(data, bytes)
+    planes = np.frombuffer(data, _TYPES[psd.depth]).reshape(psd.channels, psd.height, -1)
+    if psd.depth == 1:
+        planes = np.unpackbits(~planes, axis=2)[..., : psd.width] * np.uint8(255)
+    return planes.reshape(psd.channels, psd.height, psd.width)
+
+
+def is_blank(planes: NDArray[Any]) -> bool:
+    """Whether the picture is all white or all black."""
+    colours = planes[:3]
+    return bool(colours.min() == colours.max() and _shares(colours[:, :1, :1]).item(0) in (0, 1))
+
+
+def stored_bands(psd: PSDImage, planes: NDArray[Any]) -> Iterator[Band]:
+    count, white = colour_channels(psd), white_of(psd)
+    alphas = _transparency(psd, planes)
+
+    def bands() -> Iterator[Band]:
+        for rows in _rows(psd, _BAND_PIXELS):
+            colour = _shares(planes[:count, rows])
+            yield Band(rows, colour, np.ones_like(colour[..., :1]) if alphas is None else _shares(alphas[None, rows]))
+
+    matted = alphas is not None and _is_matted(bands(), white)
+    for rows, colour, alpha in bands():
+        if matted:
+            colour = np.divide(colour - white * (1 - alpha), alpha, out=np.zeros_like(colour), where=alpha > 0)
+        yield Band(rows, colour, alpha)
+
+
+def composed_bands(psd: PSDImage) -> Iterator[Band]:
+    from psd_tools.composite import composite
+
+    sizes = [layer.size for layer in psd.descendants() if layer.is_visible() and layer.has_pixels()]
+    for size in sizes:
+        check_size(*(max(1, side) for side in size))
+    if sum(width * height for width, height in sizes) > _MOST_LAYER_PIXELS:
+        raise Refusal("its layers hold far more than the limit of 268 million pixels")
+    for rows in _rows(psd, _COMPOSED_BAND_PIXELS):
+        colour, _, alpha = composite(psd, viewport=(0, rows.start, psd.width, rows.stop))
+        yield Band(rows, np.where(alpha > 0, colour, 0), alpha)
+
+
+def _transparency(psd: PSDImage, planes: NDArray[Any]) -> NDArray[Any] | None:
+    """Any other channel past the colours is a saved selection or a spot colour."""
+    first = colour_channels(psd)
+    if psd.color_mode is ColorMode.MULTICHANNEL or len(planes) <= first or not has_transparency(psd):
+        return None
+    return np.asarray(planes[max(first, get_transparency_index(psd))])
+
+
+def _is_matted(bands: Iterator[Band], white: Shares) -> bool:
+    """Photoshop mixes soft pixels with white. Some programs do not, which shows in colours too dark for their alpha."""
+    soft = too_dark = 0
+    for _, colour, alpha in bands:
+        where = ((alpha > 0) & (alpha < 1))[..., 0]
+        soft += int(where.sum())
+        too_dark += int((colour[where] < white * (1 - alpha[where]) - _ROUNDING).any(1).sum())
+    return too_dark <= soft * _STRAY_SHARE
+
+
+def _shares(planes: NDArray[Any]) -> Shares:
+    """With the channels last."""
+    shares = np.moveaxis(planes, 0, 2).astype(np.float32)
+    return np.nan_to_num(shares) if planes.dtype.kind == "f" else shares / np.float32(np.iinfo(planes.dtype).max)
+
+
+def _rows(psd: PSDImage, pixels: int) -> Iterator[slice]:
+    step = max(1, pixels // psd.width)
+    return (slice(top, min(top + step, psd.height)) for top in range(0, psd.height, step))
