@@ -7,6 +7,7 @@ from core.base.errors import naming
 from core.base.progress import Progress
 from core.formats.aseprite.layers import sheet_of
 from core.formats.aseprite.parse import Cel, parse
+from core.formats.aseprite.pixel_ratio import frame_size, ratio_notes, stretched_slices
 from core.formats.binary import check_readable
 from core.formats.imported import Imported
 from core.formats.layout import Layout
@@ -25,14 +26,17 @@ def read(path: Path, progress: Progress) -> Imported:
         animations = tagged_animations(sprite.tags, steps)
         if rest := steps_left_out(animations, steps):
             animations.append(Animation("untagged" if animations else path.stem, tuple(rest)))
-        layout = Layout([sprite.size] * len(steps), animations)
-        frames = with_slices([Frame.standing(id, rect) for id, rect in enumerate(layout.rects)], sprite.slices)
+        layout = Layout([frame_size(sprite)] * len(steps), animations)
+        plain = [Frame.standing(id, rect) for id, rect in enumerate(layout.rects)]
+        frames = with_slices(plain, stretched_slices(sprite))
         sheet, notes = sheet_of(sprite, layout, progress)
-    document = layout.document(sheet, uniquely_named(animations), frames)
+    document = layout.document(sheet, uniquely_named(animations), frames).but(colour_space=sprite.colour_space)
     if sprite.depth == 4:
         document = document.but(swatches=tuple(dict.fromkeys(colour for colour in sprite.palettes[0] if colour[3])))
-    return Imported(document, tuple(notes), (path,))
+    if sprite.lost_links:
+        notes.append("Cels that link to a missing cel were left empty, as in Aseprite.")
+    return Imported(document, (*notes, *ratio_notes(sprite)), (path,))
 
 
 def _event(cels: dict[int, Cel]) -> str:
-    return next((cel.event for cel in cels.values() if cel.event), "")
+    return next((cel.content.event for cel in cels.values() if cel.content.event), "")

@@ -11,6 +11,7 @@ from core.base.geometry import Rect, Size
 from core.base.limits import MAX_PIXELS, check_size
 from core.base.pixels import Pixels, as_rgba, as_words
 from core.formats.aseprite.parse import Cel, Content, Layer, Sprite, Tileset
+from core.formats.aseprite.pixel_ratio import stretch_of, stretched
 from core.formats.binary import CUT_SHORT
 
 _MOST_WORK = 4 * MAX_PIXELS  # pixels unpacked or drawn; links let a small file ask for any number
@@ -21,6 +22,7 @@ class Cels:
     def __init__(self, sprite: Sprite) -> None:
         self._sprite = sprite
         self._canvas = Rect(0, 0, *sprite.size)
+        self._stretch = stretch_of(sprite)
         self._unpack = lru_cache(len(sprite.layers))(self._unpacked)  # links mostly run from frame to frame
         self._tiles = lru_cache(None)(self._unpacked_tiles)
         self._work = 0
@@ -32,7 +34,10 @@ class Cels:
             raise Refusal("its cels hold far more than the limit of 268 million pixels")
 
     def area(self, layer: int, cel: Cel) -> Rect:
-        """The part of the canvas that a cel covers."""
+        """The part of its frame that a cel covers."""
+        return stretched(self._unstretched_area(layer, cel), self._stretch)
+
+    def _unstretched_area(self, layer: int, cel: Cel) -> Rect:
         size = cel.content.size
         if cel.content.tile_masks:
             tile = self._tileset(self._sprite.layers[layer]).tile
@@ -41,11 +46,13 @@ class Cels:
 
     def stored(self, layer: int, cel: Cel) -> Pixels:
         """The pixels of `area`, which must not be empty: indices, or else RGBA."""
-        content, part = cel.content, self.area(layer, cel).moved(-cel.at.x, -cel.at.y)
+        content, part = cel.content, self._unstretched_area(layer, cel).moved(-cel.at.x, -cel.at.y)
         if content.tile_masks:
             pixels = self._tiled(content, self._tileset(self._sprite.layers[layer]), part)
         else:
             pixels = self._unpack(content, self._sprite.depth)[part.slices]
+        if self._stretch != (1, 1):
+            pixels = pixels.repeat(self._stretch.h, 0).repeat(self._stretch.w, 1)
         if self._sprite.depth == 2:
             return np.ascontiguousarray(pixels[..., [0, 0, 0, 1]])
         return pixels[..., 0] if self._sprite.depth == 1 else pixels
@@ -54,7 +61,7 @@ class Cels:
         sprite, stored = self._sprite, self.stored(layer, cel)
         if sprite.depth != 1:
             return stored
-        table, palette = np.full((256, 4), (0, 0, 0, 255), np.uint8), sprite.palettes[frame]
+        table, palette = np.zeros((256, 4), np.uint8), sprite.palettes[frame]  # an index past its end is clear
         table[: len(palette)] = np.reshape(palette, (-1, 4))
         if not sprite.layers[layer].background:
             table[sprite.clear_index, 3] = 0

@@ -11,7 +11,8 @@ from core.base.progress import Progress
 from core.compositor.cutout import cut_out
 from core.formats.aseprite.blending import NORMAL, blend_onto, combined_opacity, faded
 from core.formats.aseprite.cels import Cels
-from core.formats.aseprite.parse import Cel, Sprite
+from core.formats.aseprite.order import DrawOrder
+from core.formats.aseprite.parse import Sprite
 from core.formats.layout import Layout
 from core.model.document import Document
 from core.model.plane import Plane
@@ -63,7 +64,7 @@ def _sheet(sprite: Sprite, layout: Layout, drawn: list[int], merged: set[int], p
         layers[max(merged, default=-1)] = Layer("Merged" if merged else "Layer 1", Plane(flat))
     if palette:
         used = max(int(plane.max()) for plane in planes.values())
-        palette = (*palette, *[(0, 0, 0, 255)] * (used + 1 - len(palette)))
+        palette = (*palette, *[(0, 0, 0, 0)] * (used + 1 - len(palette)))
     return Sheet(tuple(layers[n] for n in sorted(layers)), palette)
 
 
@@ -96,28 +97,17 @@ def _inexact(sprite: Sprite, shown: set[int]) -> Iterator[tuple[int, str]]:
     """Layers that must be merged with all below them, and why."""
     lowest = min(shown, default=0)
     for number in shown:
-        layer, groups = sprite.layers[number], [sprite.layers[group] for group in _groups(sprite, number)]
+        layer, groups = sprite.layers[number], [sprite.layers[group] for group in sprite.groups_of(number)]
         if layer.blend != NORMAL and number != lowest:
             yield number, f'"{layer.name}" has a blend mode'
         for group in groups:
             if group.blend != NORMAL or group.opacity < 255:
                 yield number, f'the group "{group.name}" has its own blend mode or opacity'
-    for frame in sprite.cels:
-        if any(cel.z_index for cel in frame.values()):
-            usual = sorted(shown & frame.keys())
-            order = sorted(usual, key=lambda number: _depth(number, frame[number]))
-            yield from ((a, "a cel's z-index changes their order") for a, b in zip(usual, order, strict=True) if a != b)
-
-
-def _groups(sprite: Sprite, number: int) -> Iterator[int]:
-    parent = sprite.layers[number].parent
-    while parent is not None:
-        yield parent
-        parent = sprite.layers[parent].parent
-
-
-def _depth(number: int, cel: Cel | None) -> tuple[int, int]:
-    return (number + cel.z_index, cel.z_index) if cel else (number, 0)
+    for frame, cels in enumerate(sprite.cels):
+        if any(cel.z_index for cel in cels.values()):
+            order = list(DrawOrder(sprite, frame, shown).layers())
+            moved = (a for a, b in zip(sorted(order), order, strict=True) if a != b)
+            yield from ((number, "a cel's z-index changes their order") for number in moved)
 
 
 def _palette(sprite: Sprite, cels: Cels, kept: list[int]) -> tuple[tuple[Rgba, ...] | None, int]:
@@ -128,10 +118,12 @@ def _palette(sprite: Sprite, cels: Cels, kept: list[int]) -> tuple[tuple[Rgba, .
     ]
     if sprite.depth != 1 or any(other != first for other in sprite.palettes) or any(c.opacity < 255 for _, c in used):
         return None, 0
-    palette = [*first, *[(0, 0, 0, 255)] * (clear + 1 - len(first))]
+    palette = [*first, *[(0, 0, 0, 0)] * (clear + 1 - len(first))]
     if all(sprite.layers[n].background for n in kept) and len(used) == len(sprite.cels):
         return tuple(palette), clear
     if any(sprite.layers[n].background and clear in cels.stored(n, cel) for n, cel in used):
+        if any(cels.stored(n, cel).max() >= len(palette) for n, cel in used):  # the stand-in's index is in use
+            return None, 0
         palette.append(palette[clear])
     palette[clear] = (*palette[clear][:3], 0)
     return (tuple(palette), len(palette) - 1) if len(palette) <= 256 else (None, 0)
@@ -142,21 +134,17 @@ class _Merger:
 
     def __init__(self, sprite: Sprite, cels: Cels, frame: int, layers: set[int], progress: Progress) -> None:
         self._sprite, self._cels, self._frame, self._progress = sprite, cels, frame, progress
-        self._members: dict[int | None, set[int]] = {}
-        for number in layers & sprite.cels[frame].keys():
-            member = number
-            for group in (*(_groups(sprite, number) if sprite.groups_blend else ()), None):
-                self._members.setdefault(group, set()).add(member)
-                member = member if group is None else group
+        self._order = DrawOrder(sprite, frame, layers)
 
     def draw(self, canvas: Pixels, group: int | None = None) -> None:
         frame = self._sprite.cels[self._frame]
-        for number in sorted(self._members.get(group, ()), key=lambda number: _depth(number, frame.get(number))):
+        for number in self._order.members(group):
             self._progress.report(self._frame, len(self._sprite.cels))
             layer = self._sprite.layers[number]
             if layer.group:
                 self._cels.spend(canvas.size)  # dearer than a cel: every open group holds a picture
-                area, pixels, opacity = Rect(0, 0, *self._sprite.size), np.zeros(canvas.shape, np.uint8), layer.opacity
+                area = Rect(0, 0, canvas.shape[1], canvas.shape[0])
+                pixels, opacity = np.zeros(canvas.shape, np.uint8), layer.opacity
                 self.draw(pixels, number)
             elif (area := self._cels.area(number, frame[number])).empty:
                 continue

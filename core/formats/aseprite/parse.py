@@ -1,5 +1,8 @@
 """The chunks of an Aseprite file, as its specification (docs/ase-file-specs.md) lays them out. Pixels stay packed."""
 
+import math
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from core.base.errors import Refusal
@@ -9,13 +12,18 @@ from core.base.pixels import Rgba
 from core.base.progress import Progress
 from core.formats.binary import Cursor
 from core.formats.tags import Slice, SliceKey, Tag, event_of
+from core.model.colour_space import ColourSpace
 from core.time.timing import Direction
 
 _FILE_MAGIC, _FRAME_MAGIC = 0xA5E0, 0xF1FA
 _OLD_PALETTE, _OLDEST_PALETTE, _LAYER, _CEL, _CEL_EXTRA = 0x0004, 0x0011, 0x2004, 0x2005, 0x2006
 _TAGS, _PALETTE, _USER_DATA, _SLICE, _TILESET = 0x2018, 0x2019, 0x2020, 0x2022, 0x2023
+_COLOUR_PROFILE, _OLD_SLICES = 0x2007, 0x2021
+_SRGB, _ICC = 1, 2
+_HSL_MODES = range(12, 16)
 _RAW, _LINKED, _PACKED, _TILES = range(4)
 _GROUP, _TILEMAP = 1, 2
+_SQUARE = Size(1, 1)
 _DEEPEST_GROUP = 64
 _MOST_PALETTES = 4096  # each is kept whole, however little of it changes
 
@@ -24,6 +32,7 @@ _MOST_PALETTES = 4096  # each is kept whole, however little of it changes
 class Layer:
     name: str  # after its groups' names
     parent: int | None
+    place: int  # among its parent's layers, from the bottom
     visible: bool  # and so is every group round it
     locked: bool
     background: bool
@@ -34,7 +43,7 @@ class Layer:
     tileset: int | None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Content:
     """What linked cels share."""
 
@@ -43,15 +52,15 @@ class Content:
     packed: bool = True
     tile_bits: int = 0
     tile_masks: tuple[int, ...] = ()  # number, x flip, y flip and diagonal flip
+    event: str = ""
 
 
-@dataclass
+@dataclass(frozen=True)
 class Cel:
     at: Point
     opacity: int
     z_index: int
     content: Content
-    event: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +84,16 @@ class Sprite:
     tags: list[Tag] = field(default_factory=list)
     slices: list[Slice] = field(default_factory=list)
     groups_blend: bool = False  # a group is composed by itself first, then blended like a layer
+    pixel_ratio: Size = _SQUARE  # a pixel's width to its height, in lowest terms
+    colour_space: ColourSpace = field(default_factory=ColourSpace)
+    lost_links: int = 0  # cels that link to a missing one, which Aseprite leaves empty
+
+    def groups_of(self, layer: int) -> Iterator[int]:
+        """Innermost first."""
+        parent = self.layers[layer].parent
+        while parent is not None:
+            yield parent
+            parent = self.layers[parent].parent
 
 
 def parse(data: bytes, progress: Progress) -> Sprite:
@@ -82,27 +101,32 @@ def parse(data: bytes, progress: Progress) -> Sprite:
         swatches = " (it holds Adobe colour swatches)" if data.startswith(b"ASEF") else ""
         raise Refusal(f"this is not an Aseprite file{swatches}")
     cursor = Cursor(data)
-    count, width, height, bits, flags, speed, clear_index = cursor.fields("6xHHHHIH8xB99x")
+    count, width, height, bits, flags, speed, clear_index, colours, *ratio = cursor.fields("6xHHHHIH8xB3xHBB92x")
     check_size(width, height)
     if bits not in (8, 16, 32) or not count:
         raise Refusal(f"the file is damaged: it claims {count} frames of {bits} bits a pixel")
     sprite = Sprite(Size(width, height), bits // 8, clear_index, groups_blend=bool(flags & 2))
-    chunks = _Chunks(sprite, has_opacity=bool(flags & 1))
+    if all(ratio):
+        sprite.pixel_ratio = Size(*(side // math.gcd(*ratio) for side in ratio))
+    chunks = _Chunks(sprite, has_opacity=bool(flags & 1), colours=min(colours or 256, 256) if bits == 8 else 0)
     for number in range(count):
         progress.report(0)
         length, magic, few_chunks, duration, many_chunks = cursor.fields("IHHH2xI")
         if magic != _FRAME_MAGIC:
             raise Refusal(f"the file is damaged at frame {number}")
         sprite.durations.append(duration or speed)
-        chunks.read_frame(Cursor(cursor.take(length - 16)), many_chunks or few_chunks)
+        # Aseprite heeds the second count only where the first is too small to hold it.
+        chunk_count = few_chunks if 0 < few_chunks < 0xFFFF else many_chunks or few_chunks
+        chunks.read_frame(Cursor(cursor.take(length - 16)), chunk_count)
     return sprite
 
 
 class _Chunks:
-    def __init__(self, sprite: Sprite, has_opacity: bool) -> None:
+    def __init__(self, sprite: Sprite, has_opacity: bool, colours: int) -> None:
         self._sprite, self._has_opacity = sprite, has_opacity
         self._open_groups: list[int] = []
-        self._palette: tuple[Rgba, ...] = ()
+        self._palette: tuple[Rgba, ...] = ((0, 0, 0, 255),) * colours
+        self._members = Counter[int | None]()
         self._palette_count = 0
         self._has_new_palette = False
 
@@ -116,7 +140,7 @@ class _Chunks:
                 cel = self._cel(chunk)
             elif kind == _USER_DATA:
                 if cel and chunk.fields("I")[0] & 1:
-                    cel.event = event_of(_text(chunk))
+                    cel.content.event = event_of(_text(chunk))
             elif kind != _CEL_EXTRA:
                 cel = None
                 self._other(kind, chunk)
@@ -126,8 +150,10 @@ class _Chunks:
         if kind == _LAYER:
             self._layer(chunk)
         elif kind == _PALETTE:
-            self._has_new_palette = True
-            self._set_palette(*_palette(chunk))
+            length, entries = _palette(chunk)
+            if length or entries:
+                self._has_new_palette = True
+                self._set_palette(length or len(self._palette), entries)
         elif kind in (_OLD_PALETTE, _OLDEST_PALETTE) and not self._has_new_palette:
             entries = _old_palette(chunk, 255 if kind == _OLD_PALETTE else 63)
             self._set_palette(max(len(self._palette), max(entries, default=-1) + 1), entries)
@@ -135,11 +161,15 @@ class _Chunks:
             self._sprite.tags += [_tag(chunk) for _ in range(chunk.fields("H8x")[0])]
         elif kind == _SLICE:
             self._sprite.slices.append(_slice(chunk))
+        elif kind == _OLD_SLICES:
+            self._sprite.slices += [_slice(chunk) for _ in range(chunk.fields("I8x")[0])]
+        elif kind == _COLOUR_PROFILE:
+            self._sprite.colour_space = _colour_space(chunk)
         elif kind == _TILESET:
             id, flags, count, width, height = chunk.fields("IIIHH16x")
             _text(chunk)
             chunk.take(8 if flags & 1 else 0)
-            data = chunk.take(chunk.fields("I")[0]) if flags & 2 else None
+            data = chunk.take(chunk.fields("I")[0] if count else 0) if flags & 2 else None
             self._sprite.tilesets[id] = Tileset(count, Size(width, height), data, bool(flags & 4))
 
     def _layer(self, chunk: Cursor) -> None:
@@ -157,13 +187,15 @@ class _Chunks:
                 raise Refusal(f"its layer groups are nested more than {_DEEPEST_GROUP} deep")
         if background or (kind == _GROUP and not self._sprite.groups_blend):
             blend, opacity = 0, 255
+        if self._sprite.depth == 2 and blend in _HSL_MODES:  # grey has no hue, so Aseprite draws these as normal
+            blend = 0
+        opacity = opacity if self._has_opacity else 255
         tileset = chunk.fields("I")[0] if kind == _TILEMAP else None
         kinds = background, bool(flags & 64), kind == _GROUP
-        layers.append(
-            Layer(name, parent, visible, locked, *kinds, blend, opacity if self._has_opacity else 255, tileset)
-        )
+        layers.append(Layer(name, parent, self._members[parent], visible, locked, *kinds, blend, opacity, tileset))
+        self._members[parent] += 1
 
-    def _cel(self, chunk: Cursor) -> Cel:
+    def _cel(self, chunk: Cursor) -> Cel | None:
         cels = self._sprite.cels
         layer, x, y, opacity, kind, z_index = chunk.fields("HhhBHh5x")
         if layer >= len(self._sprite.layers) or self._sprite.layers[layer].group or kind > _TILES:
@@ -171,7 +203,8 @@ class _Chunks:
         if kind == _LINKED:
             (frame,) = chunk.fields("H")
             if frame >= len(cels) or layer not in cels[frame]:
-                raise Refusal(f"the file is damaged: frame {len(cels) - 1} links to a cel that is missing")
+                self._sprite.lost_links += 1
+                return None
             content = cels[frame][layer].content
         elif kind == _TILES:
             width, height, bits, *masks = chunk.fields("HHH4I10x")
@@ -196,7 +229,7 @@ def _text(chunk: Cursor) -> str:
 def _palette(chunk: Cursor) -> tuple[int, dict[int, Rgba]]:
     length, first, last = chunk.fields("III8x")
     entries = {}
-    for index in range(first, last + 1):
+    for index in range(first, last + 1) if length or chunk.left else ():
         flags, red, green, blue, alpha = chunk.fields("H4B")
         entries[index] = red, green, blue, alpha
         if flags & 1:
@@ -213,6 +246,16 @@ def _old_palette(chunk: Cursor, brightest: int) -> dict[int, Rgba]:
             entries[index] = red, green, blue, 255
             index += 1
     return entries
+
+
+def _colour_space(chunk: Cursor) -> ColourSpace:
+    kind, flags, gamma = chunk.fields("HHi8x")
+    if kind == _ICC:
+        profile = bytes(chunk.take(chunk.fields("I")[0]))
+        return ColourSpace(icc=profile if profile[16:20] == b"RGB " else b"")  # a grey one does not fit RGBA
+    if flags & 1 and gamma > 2**8:
+        return ColourSpace(gamma=round(100_000 * 2**16 / gamma))  # PNG states the reciprocal
+    return ColourSpace(srgb=0 if kind == _SRGB else None)
 
 
 def _tag(chunk: Cursor) -> Tag:

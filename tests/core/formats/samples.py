@@ -152,14 +152,14 @@ def ase_user_data(text):
     return ase_chunk(0x2020, struct.pack("<I", 1) + _text(text))
 
 
-def aseprite(size, frames, bits=32, durations=None, clear_index=0, flags=1):
+def aseprite(size, frames, bits=32, durations=None, clear_index=0, flags=1, ratio=(1, 1)):
     """`frames` has a list of chunks for each."""
     body = b""
     for chunks, duration in zip(frames, durations or [100] * len(frames), strict=True):
         content = b"".join(chunks)
         body += struct.pack("<IHHH2xI", 16 + len(content), 0xF1FA, len(chunks), duration, len(chunks)) + content
     header = struct.pack("<IHHHHHIH8xB", 128 + len(body), 0xA5E0, len(frames), *size, bits, flags, 100, clear_index)
-    return header.ljust(128, b"\0") + body
+    return (header + struct.pack("<5xBB", *ratio)).ljust(128, b"\0") + body
 
 
 def packed_atlas(folder, kind, seed=1, count=5):

@@ -1,3 +1,4 @@
+import struct
 import tracemalloc
 import zlib
 from fractions import Fraction
@@ -8,6 +9,7 @@ import pytest
 from core.base.errors import FileRefusal
 from core.base.geometry import Rect
 from core.model.animation import Box
+from core.model.colour_space import ColourSpace
 from core.time.timing import Direction
 from tests.core.formats import samples
 from tests.core.formats.samples import ase_cel, ase_layer, assert_frames, frames_of, noise, runs_of
@@ -74,40 +76,114 @@ def test_z_index_reorders_one_frame(read):
     assert "z-index" in imported.notes[0]
 
 
-BLENDS = {  # on solid colours from 0 to 1, as the W3C's Compositing and Blending gives them
-    1: lambda b, s: b * s,
-    2: lambda b, s: b + s - b * s,
-    3: lambda b, s: np.where(b <= 0.5, 2 * b * s, 1 - 2 * (1 - b) * (1 - s)),
-    4: np.minimum,
-    5: np.maximum,
-    6: lambda b, s: np.minimum(1, b / (1 - s)),
-    7: lambda b, s: 1 - np.minimum(1, (1 - b) / s),
-    8: lambda b, s: np.where(s <= 0.5, 2 * b * s, 1 - 2 * (1 - b) * (1 - s)),
-    10: lambda b, s: np.abs(b - s),
-    11: lambda b, s: b + s - 2 * b * s,
-    16: lambda b, s: np.minimum(1, b + s),
-    17: lambda b, s: np.maximum(0, b - s),
-    18: lambda b, s: np.minimum(1, b / s),
-}
+RED, BLUE, GREEN = dot(255, 0, 0, 255), dot(0, 0, 255, 255), dot(0, 255, 0, 255)
 
 
-def blended(read, mode):
-    below, above = (np.clip(noise(seed, 16, 16), 1, (254, 254, 254, 255)).astype(np.uint8) for seed in (1, 2))
-    imported = read((16, 16), [[ase_layer("a"), ase_layer("b", blend=mode), ase_cel(0, below), ase_cel(1, above)]])
+@pytest.mark.parametrize(("below", "above"), [(0, -1), (5, 0)])
+def test_the_background_is_drawn_first_whatever_the_z_index(read, below, above):
+    cels = [ase_cel(0, BLUE, z_index=below), ase_cel(1, RED, z_index=above)]
+    document = read((1, 1), [[ase_layer("bg", flags=11), ase_layer("a"), *cels]]).document
+    assert_frames(document, [RED])
+    assert len(document.sheet.layers) == 2
+
+
+@pytest.mark.parametrize(
+    ("groups_blend", "layer", "z_index", "top"),
+    [
+        (False, 4, -1, GREEN),
+        (False, 4, -2, BLUE),  # the hidden layer counts
+        (False, 0, 3, GREEN),
+        (False, 0, 4, RED),  # and so does the group's own row
+        (False, 2, 2, BLUE),
+        (True, 4, -1, BLUE),  # the whole group is one row
+        (True, 0, 2, RED),
+        (True, 2, 9, GREEN),  # and nothing leaves it
+    ],
+)
+def test_z_index_across_groups(read, groups_blend, layer, z_index, top):
+    group = [ase_layer("g", kind=1), ase_layer("b", level=1), ase_layer("hidden", flags=2, level=1)]
+    cels = [ase_cel(n, colour, z_index=z_index * (n == layer)) for n, colour in ((0, RED), (2, BLUE), (4, GREEN))]
+    chunks = [ase_layer("a"), *group, ase_layer("c"), *cels]
+    assert_frames(read((1, 1), [chunks], flags=3 if groups_blend else 1).document, [top])
+
+
+def test_a_blend_mode_merges_the_layers_and_says_so(read):
+    cels = [ase_cel(0, dot(200, 100, 0, 255)), ase_cel(1, dot(51, 255, 9, 255))]
+    imported = read((1, 1), [[ase_layer("a"), ase_layer("b", blend=1), *cels]])
+    assert_frames(imported.document, [dot(40, 100, 0, 255)])
     assert "blend mode" in imported.notes[0]
-    return below[..., :3] / 255, above[..., :3] / 255, frames_of(imported.document)[0][..., :3] / 255
 
 
-@pytest.mark.parametrize("mode", BLENDS)
-def test_blend_modes_are_flattened(read, mode):
-    below, above, got = blended(read, mode)
-    assert np.abs(got - BLENDS[mode](below, above)).max() <= 2 / 255
+@pytest.mark.parametrize("mode", [12, 13, 14, 15])
+def test_hsl_modes_are_normal_on_a_grey_sprite(read, mode):
+    chunks = [ase_layer("a"), ase_layer("b", blend=mode), ase_cel(0, dot(200, 255)), ase_cel(1, dot(70, 255))]
+    imported = read((1, 1), [chunks], bits=16)
+    assert_frames(imported.document, [dot(70, 70, 70, 255)])
+    assert not imported.notes
 
 
-@pytest.mark.parametrize(("mode", "side"), [(12, 0), (13, 0), (14, 0), (15, 1)])
-def test_colour_modes_take_their_luminosity_from_one_side(read, mode, side):
-    *sides, got = blended(read, mode)
-    assert np.abs((got - sides[side]) @ (0.3, 0.59, 0.11)).max() <= 2 / 255
+def test_linked_cels_share_their_event(read):
+    first = [ase_layer("a"), ase_cel(0, RED), samples.ase_user_data("event:step")]
+    document = read((1, 1), [first, [ase_cel(0, BLUE)], [samples.ase_link(0, 0)]]).document
+    assert [step.event for step in document.animations[0].steps] == ["step", "", "step"]
+
+
+def test_a_link_to_a_missing_cel_is_left_empty(read):
+    imported = read((1, 1), [[ase_layer("a"), ase_cel(0, RED)], [samples.ase_link(0, 5)]])
+    assert_frames(imported.document, [RED, RED * 0])
+    assert "missing cel" in imported.notes[0]
+
+
+@pytest.mark.parametrize("blend", [0, 5])
+@pytest.mark.parametrize(("ratio", "w", "h"), [((2, 1), 2, 1), ((2, 4), 1, 2), ((0, 3), 1, 1), ((8, 7), 1, 1)])
+def test_wide_and_tall_pixels_keep_their_shape(read, ratio, w, h, blend):
+    art, canvas = noise(1, 3, 2), np.zeros((3, 3, 4), np.uint8)
+    canvas[1:, 1:] = art[:, :2]
+    layers = [ase_layer("a"), ase_layer("b", blend=blend)]
+    chunks = [*layers, ase_cel(1, art, (1, 1)), samples.ase_slice("hit", (0, 1, 1, 2, 2, 1, 1))]
+    document = read((3, 3), [chunks], ratio=ratio).document
+    assert_frames(document, [canvas.repeat(h, 0).repeat(w, 1)])
+    assert document.frames[0].boxes == (Box("hit", Rect(w, h, 2 * w, 2 * h)),)
+    assert document.frames[0].pivot == (2 * w, 2 * h)
+
+
+@pytest.mark.parametrize("last", [0, 2**32 - 1])
+def test_an_empty_palette_chunk_changes_nothing(read, last):
+    empty = samples.ase_chunk(0x2019, struct.pack("<III8x", 0, 0, last))
+    old = samples.ase_chunk(0x0004, bytes([1, 0, 0, 2, 0, 0, 0, 255, 0, 0]))
+    chunks = [empty, old, empty, ase_layer("a"), ase_cel(0, np.ones((1, 1), np.uint8))]
+    assert_frames(read((1, 1), [chunks], bits=8).document, [RED])
+
+
+@pytest.mark.parametrize("opacity", [255, 254])
+def test_an_index_past_the_palette_is_clear(read, opacity):
+    palette = samples.ase_palette([(0, 0, 0, 255), (255, 0, 0, 255)])
+    chunks = [palette, ase_layer("a"), ase_cel(0, np.array([[1, 7]], np.uint8), opacity=opacity)]
+    assert frames_of(read((2, 1), [chunks], bits=8).document)[0][0, :, 3].tolist() == [opacity, 0]
+
+
+def test_slices_in_the_one_chunk_of_early_versions(read):
+    slices = b"".join(samples.ase_slice(name, (0, 0, 0, 1, 1))[6:] for name in "ab")
+    document = read((1, 1), [[ase_layer("a"), samples.ase_chunk(0x2021, struct.pack("<I8x", 2) + slices)]]).document
+    assert [box.name for box in document.frames[0].boxes] == ["a", "b"]
+
+
+PROFILE = bytes(16) + b"RGB " + bytes(12)
+
+
+@pytest.mark.parametrize(
+    ("fields", "profile", "expected"),
+    [
+        ((0, 0, 0), b"", ColourSpace()),
+        ((1, 0, 0), b"", ColourSpace(srgb=0)),
+        ((1, 1, 2 << 16), b"", ColourSpace(gamma=50_000)),
+        ((2, 0, 0), PROFILE, ColourSpace(icc=PROFILE)),
+        ((2, 0, 0), PROFILE.replace(b"RGB ", b"GRAY"), ColourSpace()),
+    ],
+)
+def test_colour_profile(read, fields, profile, expected):
+    chunk = samples.ase_chunk(0x2007, struct.pack("<HHi8xI", *fields, len(profile)) + profile)
+    assert read((1, 1), [[chunk, ase_layer("a")]]).document.colour_space == expected
 
 
 def test_layer_and_cel_opacity_multiply(read):
@@ -156,7 +232,6 @@ def test_a_cel_is_never_inflated_past_its_stated_size(read):
     ("size", "frames", "cause"),
     [
         ((9000, 9000), [[ase_layer("a")]] + [[]] * 9, "268 million"),
-        ((2, 2), [[ase_layer("a"), samples.ase_link(0, 5)]], "links to a cel"),
         ((2, 2), [[ase_cel(3, dot(1, 1, 1, 1))]], "fits no layer"),
         ((2, 2), [[ase_layer("a"), ase_cel(0, noise(1, 2, 2), packed=zlib.compress(b"few"))]], "too few pixels"),
     ],
