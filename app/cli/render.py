@@ -1,11 +1,9 @@
 """`spriteloom render`: one frame, drawn as a game would draw it."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from io import BytesIO
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
 from app.cli.options import add_open_options, open_for_command, point
 from core.base.errors import FileRefusal, Refusal, naming
@@ -18,6 +16,7 @@ from core.compositor.cutout import cut_out, source_over
 from core.compositor.draw import draw_sprite
 from core.compositor.modes import GHOST_GROUND, Mix, Sprite, prepare
 from core.export.placeholders import check_placeholders
+from core.export.png import png_of
 from core.formats.images import read_rgba
 from core.model.blit import Mode
 from core.model.plane import Plane
@@ -57,10 +56,10 @@ def run(arguments: Namespace) -> int:
                 raise Refusal(f"at {at.x},{at.y} the whole frame lies above or to the left of the picture")
             check_size(at.x + rect.w, at.y + rect.h)
             background = np.full((at.y + rect.h, at.x + rect.w, 4), (*GHOST_GROUND, 0), np.uint8)
-        content = BytesIO()
-        Image.fromarray(_drawn(background, prepare(cut_out(document, rect), blit), at)).save(content, "PNG")
+        picture = _drawn(background, prepare(cut_out(document, rect), blit), at)
+        content = png_of(picture, space=document.colour_space)
     inputs = (*imported.inputs, *filter(None, [arguments.background]))
-    write_files([(arguments.output, content.getvalue())], protected=inputs)
+    write_files([(arguments.output, content)], protected=inputs)
     return 0
 
 

@@ -72,8 +72,8 @@ def _from_clipboard(window: Window) -> None:
     if not png and image.isNull():
         raise Refusal("There is no picture on the clipboard. Copy one in another program first.")
 
-    def work(_: Progress) -> Document:
-        return made_ready(Document(_decoded(png) if png else Sheet.of(pixels_of(image))), "", OpenOptions())
+    def work(progress: Progress) -> Document:
+        return made_ready(_decoded(png, progress) if png else Document(Sheet.of(pixels_of(image))), "", OpenOptions())
 
     def done(document: Document) -> None:
         tab = Tab(document, "Clipboard")
@@ -83,12 +83,10 @@ def _from_clipboard(window: Window) -> None:
     window.editor.tasks.run("Opening the clipboard", work, done, lane="opening")
 
 
-def _decoded(png: bytes) -> Sheet:
-    from io import BytesIO
+def _decoded(png: bytes, progress: Progress) -> Document:
+    from core.formats.images.png_reading import decode
 
-    from core.formats.images.pillow import decode
-
-    return decode(BytesIO(png))
+    return decode(png, "Clipboard", progress).document
 
 
 def _add_frames(window: Window) -> None:

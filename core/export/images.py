@@ -10,6 +10,8 @@ from PIL import Image
 from core.base.errors import Refusal
 from core.base.pixels import Bits, Pixels, Rgba
 from core.export.png import png_of
+from core.formats.images.bmp_colour import with_full_header
+from core.model.colour_space import ColourSpace
 
 _PILLOW_FORMATS = {".png": "PNG", ".bmp": "BMP", ".dib": "BMP", ".pbm": "PPM"}
 
@@ -26,13 +28,16 @@ def image_format(path: Path) -> str:
     return _PILLOW_FORMATS[path.suffix.lower()]
 
 
-def image_file(format: str, pixels: Pixels | Bits, palette: Sequence[Rgba] = ()) -> bytes:
-    """1-bit, grey, RGB or RGBA, as the array is; with a palette, 8-bit indices into it."""
+def image_file(
+    format: str, pixels: Pixels | Bits, palette: Sequence[Rgba] = (), space: ColourSpace | None = None
+) -> bytes:
+    """1-bit, grey, RGB or RGBA, as the array is; with a palette, 8-bit indices into it. A mask has no `space`."""
     if format == "PNG":
-        return png_of(pixels, palette)
+        return png_of(pixels, palette, space)
     if format == "PPM" and pixels.dtype != bool:
         raise Refusal("PBM holds only a 1-bit mask; use .png or .bmp for a sprite or a soft mask")
     image = Image.fromarray(pixels)
     if palette:
         image.putpalette([channel for colour in palette for channel in colour[:3]])
-    return encoded(image, format)
+    content = encoded(image, format)
+    return with_full_header(content, space or ColourSpace()) if format == "BMP" else content

@@ -12,6 +12,7 @@ from core.base.progress import Progress
 from core.compositor.cutout import SOLID_ALPHA
 from core.compositor.modes import ground_of
 from core.export.art import Art
+from core.export.colour_notes import lost_colour_space
 from core.export.colours import colours_among
 from core.export.images import image_file
 from core.export.indexed import PALETTE_SIZE, Indexed, TooManyColours, indexed
@@ -47,7 +48,7 @@ def page_images(document: Document, job: ExportJob, pages: Sequence[Art], first:
     for path, content in zip(encoders, in_parallel(lambda encode: encode(), encoders.values()), strict=True):
         files[path] = content
         progress.report(len(files), len(encoders))
-    return Output(files, tuple(writer.notes))
+    return Output(files, (*writer.notes, *lost_colour_space(document.colour_space, writer.format)))
 
 
 class _PageWriter:
@@ -55,6 +56,7 @@ class _PageWriter:
         self._document, self._job, self._pages = document, job, pages
         self._ground = ground_of(job.convention) if prepares_sprite(job) else None
         self.format = "BMP" if job.format == "bmp" else "PNG"
+        self._file = partial(image_file, self.format, space=document.colour_space)
         self.notes: list[str] = []
 
     def encoders(self) -> list[Encoder]:
@@ -76,13 +78,13 @@ class _PageWriter:
                 as_rgba(np.where(drawn, as_words(colours), word_of(self._ground)))
                 for colours, drawn in zip(pictures, shown, strict=True)
             ]
-        return [partial(image_file, self.format, colours) for colours in pictures]
+        return [partial(self._file, colours) for colours in pictures]
 
     def _on_a_colour(self) -> list[Encoder]:
         drawn = self._drawn(soft=False)
         ground = word_of(self._ground or self._key(drawn))
         return [
-            partial(image_file, self.format, as_rgba(np.where(shown, as_words(page.colours), ground))[..., :3])
+            partial(self._file, as_rgba(np.where(shown, as_words(page.colours), ground))[..., :3])
             for page, shown in zip(self._pages, drawn, strict=True)
         ]
 
@@ -93,7 +95,7 @@ class _PageWriter:
         if not result.own or not all(shown.all() for shown in drawn):
             clear = np.uint8(self._clear_entry(result, drawn))
             pictures = [np.where(shown, each, clear) for each, shown in zip(pictures, drawn, strict=True)]
-        return [partial(image_file, self.format, each, result.palette) for each in pictures]
+        return [partial(self._file, each, result.palette) for each in pictures]
 
     def _clear_entry(self, result: Indexed, drawn: Sequence[Bits]) -> int:
         """Finds or makes one, and sets its colour in the palette."""

@@ -9,18 +9,22 @@ from PIL import Image
 
 from core.base.pixels import Bits, Pixels, Rgba, distinct_colours
 from core.formats.images.png import SIGNATURE, chunk
+from core.formats.images.png_colour import colour_chunks
+from core.model.colour_space import ColourSpace
 
 _GREY, _RGB, _INDEXED, _RGBA = 0, 2, 3, 6
 _LEVEL, _MASK_LEVEL = 6, 3  # of deflating; a large mask gains little from more, and takes three times as long
+_HEADER_END = 33
 _SAMPLED_SIDE = 128
 _SMOOTH_SHARE = 0.15  # of a sample's pixels: with more colours than this it is a painting, which filters do help
 
 
-def png_of(pixels: Pixels | Bits, palette: Sequence[Rgba] = ()) -> bytes:
+def png_of(pixels: Pixels | Bits, palette: Sequence[Rgba] = (), space: ColourSpace | None = None) -> bytes:
     """1-bit, grey, RGB or RGBA, as the array is; with a palette, 8-bit indices into it."""
+    stated = colour_chunks(space) if space else b""
     if _is_smooth(pixels):
         Image.fromarray(pixels).save(content := BytesIO(), "PNG")
-        return content.getvalue()
+        return b"".join([content.getbuffer()[:_HEADER_END], stated, content.getbuffer()[_HEADER_END:]])
     height, width = pixels.shape[:2]
     one_bit = pixels.dtype == bool
     kind = _INDEXED if palette else _GREY if pixels.ndim == 2 else _RGB if pixels.shape[2] == 3 else _RGBA
@@ -30,6 +34,7 @@ def png_of(pixels: Pixels | Bits, palette: Sequence[Rgba] = ()) -> bytes:
         [
             SIGNATURE,
             chunk(b"IHDR", struct.pack(">2I5B", width, height, 1 if one_bit else 8, kind, 0, 0, 0)),
+            stated,
             chunk(b"PLTE", bytes(channel for colour in palette for channel in colour[:3])) if palette else b"",
             chunk(b"tRNS", alphas) if alphas else b"",
             # Pillow leaves rows of mode P unfiltered, and its deflate is faster than Python's.

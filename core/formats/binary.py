@@ -28,6 +28,14 @@ def packed_rows(values: Pixels, bits: int) -> Pixels:
     return np.asarray(np.bitwise_or.reduce(groups << np.arange(8 - bits, -1, -bits, dtype=np.uint8), axis=2))
 
 
+def unpacked_rows(packed: Pixels, bits: int) -> Pixels:
+    """The reverse of `packed_rows`, with the padding still at the end of each row."""
+    if bits == 8:
+        return packed
+    parts = packed[..., None] >> np.arange(8 - bits, -1, -bits, dtype=np.uint8) & np.uint8((1 << bits) - 1)
+    return parts.reshape(*packed.shape[:-1], -1)
+
+
 class Cursor:
     def __init__(self, data: bytes | memoryview, position: int = 0) -> None:
         self._data, self.position = memoryview(data), position

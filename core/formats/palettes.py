@@ -7,11 +7,13 @@ from pathlib import Path
 from core.base.errors import Refusal, naming
 from core.base.files import write_files
 from core.base.pixels import Rgba
+from core.formats.foreign import explaining_foreign
 
 PALETTE_FORMATS = {".gpl": "GIMP palette", ".pal": "JASC palette", ".hex": "Hex list"}
 PALETTE_SUFFIXES = (*PALETTE_FORMATS, ".txt")
 MAX_COLOURS = 4096
 _MAX_BYTES = 2**20
+_PICTURE_STARTS = (b"\x89PNG", b"GIF8", b"\xff\xd8\xff", b"BM")
 _HEX = re.compile(r"(?:#|0x)?([0-9a-f]{6}|[0-9a-f]{8})|#([0-9a-f]{3})", re.IGNORECASE)
 
 Lines = list[tuple[int, str]]  # with their numbers; none is blank
@@ -19,9 +21,11 @@ Lines = list[tuple[int, str]]  # with their numbers; none is blank
 
 def read_palette(path: Path) -> tuple[Rgba, ...]:
     """The format is told by the first line, not by the file's name."""
-    with naming(path):
+    with naming(path), explaining_foreign(path):
         with path.open("rb") as file:
             content = file.read(_MAX_BYTES + 1)
+        if content.startswith(_PICTURE_STARTS):
+            raise Refusal("this is a picture, not a palette file; open it, and save its palette from there")
         if len(content) > _MAX_BYTES:
             raise Refusal("this is too large to be a palette")
         return parse_palette(content.decode("utf-8-sig", errors="replace"))

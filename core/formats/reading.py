@@ -8,6 +8,7 @@ from pathlib import Path
 
 from core.base.errors import naming
 from core.base.progress import Progress
+from core.formats.foreign import explaining_foreign
 from core.formats.imported import Imported
 from core.formats.registry import BY_NAME, READABLE, Family, format_for
 from core.link.digests import sheet_digest, source_file
@@ -24,7 +25,7 @@ def family_of(paths: Sequence[Path]) -> Family:
 def read_files(paths: Sequence[Path], progress: Progress) -> Imported:
     """One file, one folder, or several pictures. A file whose suffix says nothing is tried as a picture."""
     started = time.time()
-    with naming(paths[0]):
+    with naming(paths[0]), explaining_foreign(paths[0]):
         family = family_of(paths)
         if family is Family.FRAMES:
             from core.formats import sequence

@@ -64,7 +64,7 @@ FORMATS = (
     Format("qoi", "QOI", Family.SHEET, (".qoi",), "images:read"),
     Format("tiff", "TIFF", Family.SHEET, (".tif", ".tiff"), "images:read"),
     Format("psd", "Photoshop (flattened)", Family.SHEET, (".psd", ".psb"), "images:read"),
-    Format("pnm", "Netpbm", Family.SHEET, (".pbm", ".pgm", ".ppm"), "images:read"),
+    Format("pnm", "Netpbm", Family.SHEET, (".pbm", ".pgm", ".ppm", ".pnm"), "images:read"),
     Format(
         "json-hash", "JSON atlas (hash)", Family.ATLAS, (".json",), "atlas:read", "json_atlas:write", mark=_JSON_MARK
     ),

@@ -11,12 +11,14 @@ from core.base.limits import check_frame_count
 from core.base.names import valid_text
 from core.base.progress import Progress
 from core.formats import images
+from core.formats.colour_spaces import shared_colour_space
 from core.formats.imported import Imported, Region
 from core.formats.layout import check_area
 from core.formats.regions import gathered
 from core.formats.registry import PICTURE_SUFFIXES
 from core.formats.tags import animations_by_name, uniquely_named
 from core.model.animation import DEFAULT_DURATION, Animation, Frame, Step
+from core.model.colour_space import ColourSpace
 from core.model.sheet import Sheet
 
 _DEEPEST_FOLDER = 2  # below the one that was opened
@@ -48,6 +50,7 @@ def read(paths: Sequence[Path], progress: Progress) -> Imported:
         raise Refusal("there are no pictures in this folder")
     check_frame_count(len(files))
     pages: list[Sheet] = []
+    spaces: list[ColourSpace] = []
     regions: list[Region] = []
     frames: list[Frame] = []
     stills: list[Step] = []
@@ -65,13 +68,15 @@ def read(paths: Sequence[Path], progress: Progress) -> Imported:
             animations.append(animation.but(steps=steps))
         stills += [] if document.frames else [Step(first, DEFAULT_DURATION)]
         pages.append(document.sheet)
+        spaces.append(document.colour_space)
         notes |= dict.fromkeys(imported.notes)
     title = folder.absolute().name
     named = animations_by_name(stills, [frame.name for frame in frames], title)
     if len(named) == len(stills) > 1:  # no names run in a series
         named = [Animation(title, tuple(stills))]
     document = gathered(pages, regions, frames, uniquely_named(named + animations), progress)
-    return Imported(document, tuple(notes), tuple(files), tuple(files), tuple(regions))
+    space, mixed = shared_colour_space(spaces)
+    return Imported(document.but(colour_space=space), (*notes, *mixed), tuple(files), tuple(files), tuple(regions))
 
 
 def _read_all(files: Sequence[Path], progress: Progress) -> Iterator[Imported]:

@@ -10,6 +10,7 @@ from core.export.output import Output
 from core.export.patches import encoded_patches
 from core.export.png import png_of
 from core.formats.images.png import SIGNATURE, chunk
+from core.formats.images.png_colour import colour_chunks
 from core.model.document import Document
 from core.model.export_job import ExportJob
 
@@ -30,7 +31,7 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
         frames += 1
     header = chunk(b"IHDR", struct.pack(">2I5B", clip.size.w * job.scale, clip.size.h * job.scale, 8, 6, 0, 0, 0))
     control = chunk(b"acTL", struct.pack(">2I", frames, clip.plays))
-    content = b"".join([SIGNATURE, header, control, *chunks, chunk(b"IEND", b"")])
+    content = b"".join([SIGNATURE, header, colour_chunks(document.colour_space), control, *chunks, chunk(b"IEND", b"")])
     return Output({job.output: content}, tuple(clip.notes))
 
 

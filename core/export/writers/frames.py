@@ -25,7 +25,9 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
     canvas = common_canvas(pieces) if job.animations else None
     files: dict[Path, bytes] = {}
     for number, png in enumerate(
-        in_parallel(lambda piece: png_of(piece.on_canvas(canvas or piece.drawn).colours), pieces)
+        in_parallel(
+            lambda piece: png_of(piece.on_canvas(canvas or piece.drawn).colours, space=document.colour_space), pieces
+        )
     ):
         progress.report(len(pieces) + number, 2 * len(pieces))
         files[job.output / f"{number:04}.png"] = png

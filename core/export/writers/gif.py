@@ -10,16 +10,31 @@ from PIL import Image
 
 from core.base.geometry import Rect
 from core.base.parallel import in_parallel
-from core.base.pixels import ALPHA_BITS, COLOUR_BITS, Pixels, Words, as_rgba, distinct_colours, enlarged, ink_bounds
-from core.base.progress import Progress
+from core.base.pixels import (
+    ALPHA_BITS,
+    COLOUR_BITS,
+    Pixels,
+    Words,
+    as_rgba,
+    distinct_colours,
+    enlarged,
+    ink_bounds,
+    word_of,
+)
+from core.base.progress import PartOf, Progress
 from core.export.clip import Clock, Shot, changed_area, clip_of
+from core.export.clip_palette import ClipPalette, clip_palette, with_distinct_entries
+from core.export.colour_notes import lost_colour_space
 from core.export.output import Output
+from core.formats.colour_spaces import rgb_profile
+from core.formats.images.gif import ICC_BLOCK
 from core.model.document import Document
 from core.model.export_job import ExportJob
 
 _CLOCK = Clock("GIF", 100, 2, 65_535)
 _KEEP, _CLEAR = 1, 2  # what becomes of a frame's area before the next is drawn
 _MOST_COLOURS = 255  # entry 0 is clear
+_BLOCK_BYTES = 255
 _SOLID = np.uint32(0x80000000)
 
 
@@ -32,24 +47,52 @@ class _Frame(NamedTuple):
 
 
 def write(document: Document, job: ExportJob, progress: Progress) -> Output:
-    clip = clip_of(document, job, progress)
-    encoder = _Encoder()
-    frames = list(in_parallel(lambda frame: _compressed(frame, job.scale), encoder.frames(clip.shots(_CLOCK))))
+    own, notes = None, lost_colour_space(document.colour_space, "GIF")
+    if document.sheet.palette and not job.stage_seconds:
+        document, own = _own_palette(document, job, PartOf(progress, 0, 2))
+        progress = PartOf(progress, 1, 2)
+        notes += [] if own else ["These colours do not fit in the sheet's palette, so the GIF has one of its own."]
+    clip, encoder = clip_of(document, job, progress), _Encoder(own)
+    frames = encoder.frames(clip.shots(_CLOCK))
+    packed = list(in_parallel(lambda frame: _compressed(frame, job.scale, encoder.clear), frames))
     bits, table = _colour_table(encoder.palette)
-    size = struct.pack("<HHBBB", clip.size.w * job.scale, clip.size.h * job.scale, 0xF0 | bits - 1, 0, 0)
+    size = struct.pack(
+        "<HHBBB", clip.size.w * job.scale, clip.size.h * job.scale, 0xF0 | bits - 1, encoder.clear or 0, 0
+    )
     # The count is of plays after the first, and zero is for ever, so a single play has no count.
     loop = b"" if clip.plays == 1 else b"!\xff\x0bNETSCAPE2.0\x03\x01" + struct.pack("<HB", max(0, clip.plays - 1), 0)
-    return Output({job.output: b"".join([b"GIF89a", size, table, loop, *frames, b";"])}, (*clip.notes, *encoder.notes))
+    profile = _profile_block(rgb_profile(document.colour_space.icc))
+    content = b"".join([b"GIF89a", size, table, loop, profile, *packed, b";"])
+    return Output({job.output: content}, (*clip.notes, *encoder.notes, *notes))
+
+
+def _own_palette(document: Document, job: ExportJob, progress: Progress) -> tuple[Document, ClipPalette | None]:
+    """The document to draw from, and the sheet's palette for its pictures if they fit in it."""
+
+    def palette_of(drawn_from: Document) -> ClipPalette | None:
+        pictures = (_solid_or_clear(picture) for picture, _ in clip_of(drawn_from, job, progress).pictures)
+        return clip_palette(document, drawn_from, pictures)
+
+    distinct = with_distinct_entries(document, job.background)
+    if distinct.sheet.palette != document.sheet.palette:
+        palette = palette_of(distinct)
+        if palette and palette.added <= {int(word_of(job.background)) if job.background else None}:  # nothing blended
+            return distinct, palette
+    return document, palette_of(document)
 
 
 class _Encoder:
-    """Turns pictures into the patches that change one into the next, and gathers the file's palette as it goes."""
+    """Turns pictures into the patches that change one into the next. Given no palette, it gathers one as it goes."""
 
-    def __init__(self) -> None:
-        self.palette: Words = np.zeros(0, np.uint32)
+    def __init__(self, given: ClipPalette | None) -> None:
+        self.palette: Words = given.colours if given else np.zeros(1, np.uint32)
+        self.clear = given.clear if given else 0
         self.notes: dict[str, None] = {}
+        self._given = given
         self._shared = np.zeros(2**24, np.uint8)  # colour -> entry; only the pages touched take memory
         self._own = np.zeros(2**24, np.uint8)
+        if given:
+            self._shared[list(given.entries)] = list(given.entries.values())
 
     def frames(self, shots: Iterator[Shot]) -> Iterator[_Frame]:
         first = self._one_bit(next(shots))
@@ -60,7 +103,7 @@ class _Encoder:
             vanishing = ink_bounds((following == 0) & (picture != 0))
             area = Rect.around([area, vanishing])
             patch = picture[area.slices]
-            if screen is not None:
+            if screen is not None and self.clear is not None:
                 patch = patch * (patch != screen[area.slices])
             yield _Frame(area, *self._indexed(patch), _KEEP if vanishing.empty else _CLEAR, ticks)
             screen = picture
@@ -69,33 +112,46 @@ class _Encoder:
                 screen[area.slices] = 0
 
     def _one_bit(self, shot: Shot) -> Shot:
-        picture = (shot.picture | ALPHA_BITS) * (shot.picture >= _SOLID)
+        picture = _solid_or_clear(shot.picture)
         if not np.array_equal(picture, shot.picture):
             self.notes["GIF has no partial transparency: soft pixels became solid or clear. APNG keeps them."] = None
         return Shot(picture, shot.ticks)
 
     def _indexed(self, patch: Words) -> tuple[Pixels, Words | None]:
         drawn, colours = patch != 0, patch & COLOUR_BITS
+        if self._given:
+            return np.where(drawn, self._shared.take(colours), np.uint8(self.clear or 0)), None
         indices = self._shared.take(colours) * drawn
         new = distinct_colours(colours[drawn & (indices == 0)])
         if not len(new):
             return indices, None
-        if len(self.palette) + len(new) <= _MOST_COLOURS:
-            self._shared[new] = np.arange(len(new)) + len(self.palette) + 1
+        if len(self.palette) - 1 + len(new) <= _MOST_COLOURS:
+            self._shared[new] = np.arange(len(new)) + len(self.palette)
             self.palette = np.concatenate([self.palette, new])
             return self._shared.take(colours) * drawn, None
         own = distinct_colours(colours[drawn])
         if len(own) <= _MOST_COLOURS:
             self._own[own] = np.arange(len(own)) + 1
-            return self._own.take(colours) * drawn, own
+            return self._own.take(colours) * drawn, np.insert(own, 0, 0)
         self.notes["GIF holds 255 colours a frame, so some were changed. APNG and WebP keep them all."] = None
         reduced = Image.fromarray(as_rgba(colours[drawn])[None, :, :3]).quantize(_MOST_COLOURS)
         indices[drawn] = np.asarray(reduced)[0] + 1
-        return indices, np.array(reduced.getpalette("RGBA"), np.uint8).view(np.uint32)[:_MOST_COLOURS]
+        return indices, np.insert(np.array(reduced.getpalette("RGBA"), np.uint8).view(np.uint32)[:_MOST_COLOURS], 0, 0)
 
 
-def _compressed(frame: _Frame, scale: int) -> bytes:
-    control = struct.pack("<3sBHBB", b"!\xf9\x04", frame.disposal << 2 | 1, frame.ticks, 0, 0)
+def _solid_or_clear(picture: Words) -> Words:
+    return (picture | ALPHA_BITS) * (picture >= _SOLID)
+
+
+def _profile_block(icc: bytes) -> bytes:
+    parts = [ICC_BLOCK, *(icc[start : start + _BLOCK_BYTES] for start in range(0, len(icc), _BLOCK_BYTES)), b""]
+    return b"!\xff" + b"".join(bytes([len(part)]) + part for part in parts) if icc else b""
+
+
+def _compressed(frame: _Frame, scale: int, clear: int | None) -> bytes:
+    control = struct.pack(
+        "<3sBHBB", b"!\xf9\x04", frame.disposal << 2 | (clear is not None), frame.ticks, clear or 0, 0
+    )
     flags, table = 0, b""
     if frame.palette is not None:
         bits, table = _colour_table(frame.palette)
@@ -107,5 +163,5 @@ def _compressed(frame: _Frame, scale: int) -> bytes:
 
 
 def _colour_table(palette: Words) -> tuple[int, bytes]:
-    bits = max(2, len(palette).bit_length())
-    return bits, (b"\0\0\0" + as_rgba(palette)[:, :3].tobytes()).ljust(3 << bits, b"\0")
+    bits = max(2, (len(palette) - 1).bit_length())
+    return bits, as_rgba(palette)[:, :3].tobytes().ljust(3 << bits, b"\0")

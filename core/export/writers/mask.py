@@ -14,6 +14,7 @@ from core.base.pixels import Bits, Pixels, enlarged
 from core.base.progress import Progress
 from core.compositor.cutout import cut_out
 from core.compositor.modes import sprite_on_ground
+from core.export.colour_notes import lost_colour_space
 from core.export.images import image_file, image_format
 from core.export.mask_shape import mask_image, plain_cover, reshaped
 from core.export.output import Output
@@ -69,14 +70,19 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
     if sprite_path and file_key(sprite_path) == file_key(job.output):
         raise Refusal(f"the mask and the sprite would both be {job.output}; give them different names")
     formats = {path: image_format(path) for path in (job.output, sprite_path) if path}
+    side_by_side = job.arrangement is Arrangement.SIDE_BY_SIDE
+    spaces = {path: document.colour_space for path in formats if side_by_side or path == sprite_path}
 
     def files_of(part: tuple[str, Rect]) -> tuple[dict[Path, bytes], bool]:
         ending, rect = part
         pair = MaskPair(document, job, rect)
-        pictures = {job.output: pair.side_by_side if job.arrangement is Arrangement.SIDE_BY_SIDE else pair.mask}
+        pictures = {job.output: pair.side_by_side if side_by_side else pair.mask}
         if sprite_path:
             pictures[sprite_path] = pair.sprite
-        made = {path.with_stem(path.stem + ending): image_file(formats[path], each) for path, each in pictures.items()}
+        made = {
+            path.with_stem(path.stem + ending): image_file(formats[path], each, space=spaces.get(path))
+            for path, each in pictures.items()
+        }
         return made, pair.all_figure
 
     parts = list(_parts(document, job))
@@ -86,7 +92,9 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
         progress.report(done, len(parts))
         files |= made
         solid &= all_figure
-    return Output(files, ("Nothing is clear, so the mask is all figure; choose a key colour.",) if solid else ())
+    notes = ["Nothing is clear, so the mask is all figure; choose a key colour."] if solid else []
+    notes += [note for path, space in spaces.items() for note in lost_colour_space(space, formats[path])]
+    return Output(files, tuple(notes))
 
 
 def _parts(document: Document, job: ExportJob) -> Iterator[tuple[str, Rect]]:

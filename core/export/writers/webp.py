@@ -7,16 +7,18 @@ from PIL import Image
 from core.base.pixels import Pixels
 from core.base.progress import Progress
 from core.export.clip import Clock, clip_of
+from core.export.colour_notes import lost_colour_space
 from core.export.images import encoded
 from core.export.output import Output
 from core.export.patches import encoded_patches
 from core.formats.binary import riff_chunk
+from core.formats.colour_spaces import rgb_profile
 from core.model.document import Document
 from core.model.export_job import ExportJob
 
 _CLOCK = Clock("WebP", 1000, 11, 2**24 - 1)
 _LARGEST_SIDE = 16_383
-_ANIMATED_WITH_ALPHA = 0x12
+_ANIMATED_WITH_ALPHA, _HAS_PROFILE = 0x12, 0x20
 _REPLACE = b"\x02"  # a frame is not blended with the one before, nor disposed of
 _RIFF_HEADER = 12
 
@@ -28,9 +30,12 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
         for (x, y, w, h), still, ticks in encoded_patches(clip.shots(_CLOCK), job.scale, _bitstream, grid=2)
     ]
     size = _triples(clip.size.w * job.scale - 1, clip.size.h * job.scale - 1)
-    header = riff_chunk(b"VP8X", struct.pack("<I", _ANIMATED_WITH_ALPHA) + size)
+    icc = rgb_profile(document.colour_space.icc)
+    header = riff_chunk(b"VP8X", struct.pack("<I", _ANIMATED_WITH_ALPHA | (_HAS_PROFILE if icc else 0)) + size)
+    profile = riff_chunk(b"ICCP", icc) if icc else b""
     loop = riff_chunk(b"ANIM", struct.pack("<IH", 0, clip.plays))
-    return Output({job.output: riff_chunk(b"RIFF", b"".join([b"WEBP", header, loop, *frames]))}, tuple(clip.notes))
+    content = riff_chunk(b"RIFF", b"".join([b"WEBP", header, profile, loop, *frames]))
+    return Output({job.output: content}, (*clip.notes, *lost_colour_space(document.colour_space, "WebP")))
 
 
 def _bitstream(pixels: Pixels) -> bytes:

@@ -10,6 +10,7 @@ from core.base.progress import Progress
 from core.formats import images
 from core.formats.atlas.descriptor import Descriptor, Entry
 from core.formats.atlas.pages import find_page
+from core.formats.colour_spaces import shared_colour_space
 from core.formats.imported import Imported, Region
 from core.formats.layout import check_area
 from core.formats.regions import gathered, lies_upright, on_one_page
@@ -21,6 +22,7 @@ from core.formats.tags import (
     with_slices,
 )
 from core.model.animation import Animation, Frame, Step
+from core.model.colour_space import ColourSpace
 from core.model.sheet import Sheet
 
 PARSERS = {".json": "json_atlas:parse", ".xml": "sparrow:parse", ".atlas": "libgdx:parse"}
@@ -30,7 +32,7 @@ _MOST_PAGES = 10_000
 def read(path: Path, progress: Progress) -> Imported:
     with naming(path):
         descriptor = describe(path)
-        paths, pages, notes = _read_pages(path, descriptor, progress)
+        paths, pages, space, notes = _read_pages(path, descriptor, progress)
         regions, frames = zip(*(_framed(*each) for each in enumerate(descriptor.entries)), strict=True)
         notes += _overhang_notes(descriptor, paths, pages)
         animations = _animations(descriptor, path.stem)
@@ -40,6 +42,7 @@ def read(path: Path, progress: Progress) -> Imported:
         else:
             document = gathered(pages, regions, sliced, animations, progress)
     notes += descriptor.notes
+    document = document.but(colour_space=space)
     return Imported(document, tuple(notes), (path, *descriptor.others, *paths), paths, () if upright else regions)
 
 
@@ -56,8 +59,8 @@ def describe(path: Path) -> Descriptor:
 
 def _read_pages(
     path: Path, descriptor: Descriptor, progress: Progress
-) -> tuple[tuple[Path, ...], list[Sheet], list[str]]:
-    paths, pages, notes, area = [], [], [], 0
+) -> tuple[tuple[Path, ...], list[Sheet], ColourSpace, list[str]]:
+    paths, pages, spaces, notes, area = [], [], [], [], 0
     for number, page in enumerate(descriptor.pages):
         found = find_page(page, only=number == 0 or page.descriptor != path)
         try:
@@ -72,8 +75,10 @@ def _read_pages(
             notes.append(f"{found.name} is {size.w}x{size.h}, but the atlas was made for {page.size.w}x{page.size.h}.")
         paths.append(found)
         pages.append(imported.document.sheet)
+        spaces.append(imported.document.colour_space)
         notes += imported.notes
-    return tuple(paths), pages, notes
+    space, mixed = shared_colour_space(spaces)
+    return tuple(paths), pages, space, notes + mixed
 
 
 def _framed(id: int, entry: Entry) -> tuple[Region, Frame]:

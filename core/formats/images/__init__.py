@@ -1,38 +1,60 @@
 """Picture files, still or animated. They are known by their content, whatever their suffix."""
 
+import re
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
-from core.base.errors import naming
+from core.base.errors import Refusal, naming
 from core.base.pixels import Pixels
 from core.base.progress import Progress
 from core.compositor.cutout import cut_out
 from core.formats.binary import check_readable
+from core.formats.foreign import UNKNOWN, explaining_foreign
 from core.formats.imported import Imported, Region
 
 # The module for each way in which a file can start. A DIB starts with the length of its header.
 _READERS = {
-    "gif": (b"GIF87a", b"GIF89a"),
-    "bmp": (b"BM", *(length.to_bytes(4, "little") for length in (12, 40, 52, 56, 108, 124))),
-    "qoi": (b"qoif",),
-    "psd": (b"8BPS",),
+    "png_reading": rb"\x89PNG",
+    "gif": rb"GIF8[79]a",
+    "bmp": rb"BM|[\x0c\x28\x34\x38\x6c\x7c]\0\0\0",
+    "qoi": rb"qoif",
+    "psd": rb"8BPS",
+    "pcx": rb"\x0a[\0\2-\5][\0\1][\1\2\4\x08]",
+    "pillow": rb"\xff\xd8\xff|P[1-6][\s#]|RIFF.{4}WEBP|II[*+]\0|MM\0[*+]",
 }
+_START_BYTES = 18
+_ASEPRITE = rb".{4}\xe0\xa5"
 
 
 def read(path: Path, progress: Progress) -> Imported:
-    with naming(path):
+    with naming(path), explaining_foreign(path):
         check_readable(path)
         with path.open("rb") as file:
-            reader = kind_of(file.read(6))
+            start = file.read(_START_BYTES)
+        if not (reader := kind_of(start)):
+            raise Refusal(_why_not_a_picture(path, start))
         module = "core.formats.psd" if reader == "psd" else f"{__package__}.{reader}"
         imported: Imported = import_module(module).read(path, progress)
     regions = tuple(Region(0, frame.rect, frame.rect.size) for frame in imported.document.frames.values())
     return replace(imported, inputs=(path,), pages=(path,), regions=regions)
 
 
-def kind_of(start: bytes) -> str:
-    return next((name for name, starts in _READERS.items() if start.startswith(starts)), "pillow")
+def kind_of(start: bytes) -> str | None:
+    """The module that reads a picture with these first bytes."""
+    if known := next((name for name, pattern in _READERS.items() if re.match(pattern, start, re.DOTALL)), None):
+        return known
+    from core.formats.images import tga
+
+    return "tga" if tga.could_start(start) else None
+
+
+def _why_not_a_picture(path: Path, start: bytes) -> str:
+    if re.match(_ASEPRITE, start, re.DOTALL):
+        return "this is an Aseprite file, not a picture; open it with the suffix .aseprite, or export a PNG"
+    if path.suffix.lower() == ".loom":
+        return "this is a Spriteloom project, not a picture; export a PNG from it"
+    return UNKNOWN
 
 
 def read_rgba(path: Path) -> Pixels:

@@ -3,7 +3,6 @@
 import io
 from dataclasses import dataclass, field
 from fractions import Fraction
-from pathlib import Path
 
 import numpy as np
 
@@ -15,9 +14,10 @@ from core.base.progress import Progress
 from core.compositor.cutout import source_over
 from core.formats.binary import CUT_SHORT, Cursor
 from core.formats.images import pillow, png
+from core.formats.images.delays import as_played
 from core.formats.imported import Imported
 from core.formats.layout import Layout, played_in_order, with_clear_entry
-from core.model.animation import DEFAULT_DURATION, MAX_REPEAT
+from core.model.animation import MAX_REPEAT
 from core.model.sheet import Sheet
 
 _THEN_CLEAR, _THEN_RESTORE = 1, 2
@@ -32,16 +32,15 @@ class _Patch:
     packed: list[memoryview] = field(default_factory=list)
 
 
-def read(path: Path, progress: Progress) -> Imported:
-    data = path.read_bytes()
+def read(data: bytes, name: str, progress: Progress) -> Imported:
     header = png.Header.of(data)
     screen = Rect(0, 0, header.width, header.height)
     patches, colours, repeat = _parse(data, screen)
     layout = Layout([screen.size] * len(patches))
 
     def unpacked(patch: _Patch) -> Sheet:
-        start = png.SIGNATURE + header._replace(width=patch.rect.w, height=patch.rect.h).chunk() + colours
-        return pillow.decode(io.BytesIO(start + png.chunk(b"IDAT", b"".join(patch.packed)) + png.chunk(b"IEND")))
+        still = png.still(header._replace(width=patch.rect.w, height=patch.rect.h), colours, patch.packed)
+        return pillow.decode(io.BytesIO(still))
 
     palette, clear = _shared_palette(unpacked(patches[0]).palette, patches, screen)
     pixels = layout.blank(clear)
@@ -58,12 +57,12 @@ def read(path: Path, progress: Progress) -> Imported:
         pixels[rect.slices] = canvas
         if patch.disposal in (_THEN_CLEAR, _THEN_RESTORE):
             area[:] = before
-    animation = played_in_order(path.stem, (patch.duration for patch in patches), min(repeat, MAX_REPEAT))
+    animation = played_in_order(name, (patch.duration for patch in patches), min(repeat, MAX_REPEAT))
     document = layout.document(Sheet.of(pixels, palette and pillow.covering(palette, pixels)), [animation])
-    return Imported(document, (pillow.DEPTH_NOTE,) if header.depth == 16 else ())
+    return Imported(document)
 
 
-def _parse(data: bytes, screen: Rect) -> tuple[list[_Patch], bytes, int]:
+def _parse(data: bytes, screen: Rect) -> tuple[list[_Patch], dict[bytes, bytes], int]:
     """The frames, the chunks that give their colours, and the number of plays. A poster before them is no frame."""
     patches: list[_Patch] = []
     colours: dict[bytes, bytes] = {}
@@ -73,18 +72,18 @@ def _parse(data: bytes, screen: Rect) -> tuple[list[_Patch], bytes, int]:
             count, repeat = Cursor(content).fields("II", ">")
             check_frame_count(count)
         elif kind in (b"PLTE", b"tRNS"):
-            colours[kind] = png.chunk(kind, content[: 3 * 256])
+            colours[kind] = bytes(content)
         elif kind == b"fcTL" and len(patches) < count:
             w, h, x, y, delay, per_second, disposal, blend = Cursor(content).fields("4x4IHHBB", ">")
             if (rect := Rect(x, y, w, h)).empty or rect.intersection(screen) != rect:
                 raise Refusal(f"the file is damaged: frame {len(patches)} lies outside the picture")
-            duration = Fraction(delay, per_second or 100) or DEFAULT_DURATION  # as browsers play no delay
+            duration = as_played(Fraction(delay, per_second or 100))
             patches.append(_Patch(rect, duration, disposal, bool(blend and patches)))
         elif kind in (b"IDAT", b"fdAT") and patches:
             patches[-1].packed.append(content[4:] if kind == b"fdAT" else content)
     if not patches or len(patches) < count:
         raise Refusal(CUT_SHORT)
-    return patches, b"".join(colours.values()), repeat
+    return patches, colours, repeat
 
 
 def _shared_palette(

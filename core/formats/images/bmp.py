@@ -12,8 +12,10 @@ from core.base.geometry import Size
 from core.base.limits import check_size
 from core.base.pixels import ALPHA_BITS, Pixels, Rgba, as_words
 from core.base.progress import Progress
-from core.formats.binary import CUT_SHORT, Cursor, packed_rows
+from core.formats.binary import CUT_SHORT, Cursor, packed_rows, unpacked_rows
+from core.formats.foreign import UNKNOWN
 from core.formats.images import pillow
+from core.formats.images.bmp_colour import colour_space_of
 from core.formats.images.pillow import covering
 from core.formats.imported import Imported
 from core.model.document import Document
@@ -40,7 +42,9 @@ class Header:
 
 
 def read(path: Path, progress: Progress) -> Imported:
-    return Imported(Document(decode(path.read_bytes(), progress)))
+    data = path.read_bytes()
+    sheet, dib = decode(data, progress), memoryview(data)[_FILE_HEADER if data.startswith(b"BM") else 0 :]
+    return Imported(Document(sheet, colour_space=colour_space_of(dib)))
 
 
 def decode(data: bytes, progress: Progress) -> Sheet:
@@ -64,7 +68,7 @@ def decode(data: bytes, progress: Progress) -> Sheet:
         progress.report(top, height)
         band, out = rows[top : top + step], pixels[top : top + step]
         if header.bits <= 8:
-            out[:] = _split_bytes(band, header.bits)[:, :width]
+            out[:] = unpacked_rows(band, header.bits)[:, :width]
         elif common:
             np.bitwise_or(band, ALPHA_BITS, out=as_words(out))
         else:
@@ -79,7 +83,7 @@ def parse_header(data: bytes) -> Header:
     start = 0 if bare else cursor.fields("10xI")[0]
     (length,) = cursor.fields("I")
     if length not in _HEADERS:
-        raise Refusal("this is not a BMP file, or its start is damaged")
+        raise Refusal(UNKNOWN)
     fields = Cursor(bytes(cursor.take(length - 4)).ljust(_V4, b"\0"))
     width, height, bits, compression, colours, *masks = fields.fields(
         "HH2xHII4I" if length == _CORE else "ii2xHI12xI4x4I"
@@ -133,13 +137,6 @@ def _field(mask: int) -> tuple[int, int]:
     return shift, mask >> shift
 
 
-def _split_bytes(packed: Pixels, bits: int) -> Pixels:
-    if bits == 8:
-        return packed
-    parts = packed[..., None] >> np.arange(8 - bits, -1, -bits, dtype=np.uint8) & np.uint8((1 << bits) - 1)
-    return parts.reshape(*packed.shape[:-1], -1)
-
-
 def _split_channels(rows: Pixels, header: Header, out: Pixels) -> None:
     parts = rows.reshape(len(rows), -1, header.bits // 8)
     for channel, mask in enumerate(header.masks):
@@ -158,7 +155,7 @@ def _expand_runs(cursor: Cursor, header: Header, progress: Progress) -> Pixels:
     width, height = header.size
     pixels = np.zeros((height, width), np.uint8)
     rows = pixels if header.top_down else pixels[::-1]
-    expanded = [part.tobytes() for part in _split_bytes(np.arange(256, dtype=np.uint8)[:, None], header.bits)]
+    expanded = [part.tobytes() for part in unpacked_rows(np.arange(256, dtype=np.uint8)[:, None], header.bits)]
     x, y, row = 0, 0, rows[0].data
     while True:
         if not cursor.left and y < height - 1:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -14,10 +15,13 @@ from core.base.limits import check_frame_count, check_size
 from core.base.pixels import Pixels, Rgba, Words, as_words
 from core.base.progress import Progress
 from core.formats.binary import CUT_SHORT, Cursor
+from core.formats.colour_spaces import rgb_profile
+from core.formats.images.delays import as_played
 from core.formats.images.pillow import covering
 from core.formats.imported import Imported
 from core.formats.layout import Layout, check_area, played_in_order
-from core.model.animation import DEFAULT_DURATION, MAX_REPEAT
+from core.model.animation import MAX_REPEAT
+from core.model.colour_space import ColourSpace
 from core.model.document import Document
 from core.model.sheet import Sheet
 
@@ -25,6 +29,8 @@ _EXTENSION, _IMAGE, _TRAILER = 0x21, 0x2C, 0x3B
 _CONTROL, _APPLICATION = 0xF9, 0xFF
 _LOOPING = (b"NETSCAPE2.0\x01", b"ANIMEXTS1.0\x01")
 _THEN_CLEAR, _THEN_RESTORE = 2, 3
+_OLD_RESTORE = 4  # an early specification's number for it, which browsers honour
+ICC_BLOCK = b"ICCRGBG1012"
 _INTERLACED = 0x40
 
 
@@ -51,8 +57,15 @@ class Patch:
         return np.asarray(image)
 
 
+class Parsed(NamedTuple):
+    screen: Rect
+    patches: list[Patch]
+    repeat: int
+    icc: bytes
+
+
 def read(path: Path, progress: Progress) -> Imported:
-    screen, patches, repeat = parse(path.read_bytes())
+    screen, patches, repeat, icc = parse(path.read_bytes())
     layout = Layout([screen.size] * len(patches))
     check_area(sum(patch.rect.w * patch.rect.h for patch in patches))
     pictures = []
@@ -65,18 +78,17 @@ def read(path: Path, progress: Progress) -> Imported:
         progress.report(len(patches) + number, 2 * len(patches))
         (pixels if palette else as_words(pixels))[layout.rects[number].slices] = frame
     sheet = Sheet.of(pixels, palette and covering(palette, pixels))
-    if len(patches) == 1:
-        return Imported(Document(sheet))
-    durations = [Fraction(patch.delay, 100) or DEFAULT_DURATION for patch in patches]  # as browsers play no delay
-    return Imported(layout.document(sheet, [played_in_order(path.stem, durations, repeat)]))
+    animation = played_in_order(path.stem, (as_played(Fraction(patch.delay, 100)) for patch in patches), repeat)
+    document = layout.document(sheet, [animation]) if len(patches) > 1 else Document(sheet)
+    return Imported(document.but(colour_space=ColourSpace(rgb_profile(icc))))
 
 
-def parse(data: bytes) -> tuple[Rect, list[Patch], int]:
+def parse(data: bytes) -> Parsed:
     cursor = Cursor(data)
     width, height, flags = cursor.fields("6xHHB2x")
     shared = _colour_table(cursor, flags)
     patches: list[Patch] = []
-    repeat, control = 1, (0, 0, 0)
+    repeat, control, icc = 1, (0, 0, 0), b""
     while cursor.left and (kind := cursor.byte()) != _TRAILER:
         if kind == _EXTENSION:
             label, content = cursor.byte(), b"".join(_blocks(cursor))
@@ -85,13 +97,16 @@ def parse(data: bytes) -> tuple[Rect, list[Patch], int]:
             elif label == _APPLICATION and content.startswith(_LOOPING):
                 (again,) = Cursor(content).fields("12xH")
                 repeat = again and min(again + 1, MAX_REPEAT)
+            elif label == _APPLICATION and content.startswith(ICC_BLOCK):
+                icc = content.removeprefix(ICC_BLOCK)
         elif kind == _IMAGE:
             *box, flags = cursor.fields("HHHHB")
             palette, code_size, start = _colour_table(cursor, flags) or shared, cursor.byte(), cursor.position
             _blocks(cursor)
             packed = memoryview(data)[start : cursor.position]
             options, delay, index = control
-            timing = options >> 2 & 7, delay, index if options & 1 else None
+            disposal = options >> 2 & 7
+            timing = _THEN_RESTORE if disposal == _OLD_RESTORE else disposal, delay, index if options & 1 else None
             patches.append(Patch(Rect(*box), palette, bool(flags & _INTERLACED), code_size, packed, *timing))
             check_frame_count(len(patches))
             control = 0, 0, 0
@@ -99,7 +114,7 @@ def parse(data: bytes) -> tuple[Rect, list[Patch], int]:
         raise Refusal(CUT_SHORT)
     screen = Rect(0, 0, max(width, patches[0].rect.right), max(height, patches[0].rect.bottom))
     check_size(*screen.size)
-    return screen, patches, repeat
+    return Parsed(screen, patches, repeat, icc)
 
 
 def _colour_table(cursor: Cursor, flags: int) -> bytes:

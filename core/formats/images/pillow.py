@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO
 
 import numpy as np
-from PIL import Image, ImageFile, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageFile, UnidentifiedImageError
 
 from core.base.errors import Refusal
 from core.base.geometry import Size
@@ -19,9 +19,13 @@ from core.base.limits import check_frame_count, check_size
 from core.base.pixels import Pixels, Rgba
 from core.base.progress import Progress
 from core.formats.binary import CUT_SHORT
+from core.formats.colour_spaces import rgb_profile
+from core.formats.images.delays import as_played
+from core.formats.images.depths import bits_of, converter, depth_notes
+from core.formats.images.orientation import upright
 from core.formats.imported import Imported
 from core.formats.layout import Layout, played_in_order
-from core.model.animation import DEFAULT_DURATION
+from core.model.colour_space import ColourSpace
 from core.model.document import Document
 from core.model.sheet import Sheet
 
@@ -31,17 +35,16 @@ warnings.filterwarnings("ignore", category=UserWarning, module="PIL")  # of dama
 _FORMATS = ("PNG", "JPEG", "PPM", "WEBP", "PCX", "PSD", "TIFF", "TGA")
 _DAMAGE = (OSError, SyntaxError, ValueError, EOFError, IndexError, KeyError, TypeError, struct.error, zlib.error)
 _BAND_PIXELS = 2**16
-_TGA_DESCRIPTOR = 17
 _MAPPED_MODES = {"P": "P", "RGBA": "RGBA", "RGB": "RGBX"}  # Pillow keeps RGB in four bytes, and sets the last to 255
-DEPTH_NOTE = "Its 16 bits a channel were reduced to 8."
+_UNREAD = "this picture is cut short, or stored in a way that Spriteloom does not read; save it again as PNG"
 
 
-class _ReportingFile(io.BufferedReader):
+class ReportingFile(io.BufferedReader):
     """Pillow decodes as it reads, so reading is where it can be followed and cancelled."""
 
-    def __init__(self, path: Path, progress: Progress) -> None:
-        super().__init__(io.FileIO(path))
-        self._progress, self._size = progress, path.stat().st_size
+    def __init__(self, file: io.FileIO | io.BytesIO, size: int, progress: Progress) -> None:
+        super().__init__(file)
+        self._progress, self._size = progress, size
 
     def read(self, size: int | None = -1) -> bytes:
         self._progress.report(self.tell(), self._size)
@@ -49,16 +52,14 @@ class _ReportingFile(io.BufferedReader):
 
 
 def read(path: Path, progress: Progress) -> Imported:
-    with _ReportingFile(path, progress) as file, opened(file) as image:
-        several = image.format in ("PNG", "WEBP", "TIFF") and getattr(image, "is_animated", False)
+    with ReportingFile(io.FileIO(path), path.stat().st_size, progress) as file, opened(file) as image:
+        space = ColourSpace(rgb_profile(_profile(image)))
+        several = image.format in ("WEBP", "TIFF") and getattr(image, "is_animated", False)
         if several and image.format == "WEBP":
-            return Imported(_webp_animation(image, path.stem, progress))
-        if not (several and image.format == "PNG"):
-            notes = [DEPTH_NOTE] * _is_deep(image) + ["Only the first of its pages was opened."] * several
-            return Imported(Document(_still(image, file)), tuple(notes))
-    from core.formats.images import apng
-
-    return apng.read(path, progress)
+            return Imported(_webp_animation(image, path.stem, progress).but(colour_space=space))
+        notes = (*depth_notes(bits_of(image)), *["Only the first of its pages was opened."] * several)
+        sheet = upright(_still(image, file), image.info.get("exif", b""))  # Pillow turns a TIFF itself
+        return Imported(Document(sheet, colour_space=space), notes)
 
 
 def decode(file: IO[bytes]) -> Sheet:
@@ -80,14 +81,14 @@ def opened(file: IO[bytes]) -> Iterator[ImageFile.ImageFile]:
             check_size(*image.size)
             yield image
     except UnidentifiedImageError as error:
-        raise Refusal("this is not a picture that Spriteloom can read, or its start is damaged") from error
+        raise Refusal(_UNREAD) from error
     except _DAMAGE as error:
         raise Refusal(f"{CUT_SHORT} ({error})") from error
 
 
-def _is_deep(image: ImageFile.ImageFile) -> bool:
-    """Whether the file has 16 bits a channel. Ask before it is loaded."""
-    return image.mode.startswith("I") or (image.format == "PNG" and ";16" in str(image.tile[0].args))
+def _profile(image: Image.Image) -> bytes:
+    profile = image.info.get("icc_profile")
+    return profile if isinstance(profile, bytes) else b""
 
 
 def covering(palette: tuple[Rgba, ...], indices: Pixels) -> tuple[Rgba, ...]:
@@ -96,16 +97,8 @@ def covering(palette: tuple[Rgba, ...], indices: Pixels) -> tuple[Rgba, ...]:
 
 
 def _still(image: ImageFile.ImageFile, file: IO[bytes]) -> Sheet:
-    if image.mode == "RGB" and "transparency" in image.info and _is_deep(image):
+    if image.mode == "RGB" and "transparency" in image.info and bits_of(image) > 8:
         return _deep_keyed(image, file)
-    if image.format == "JPEG":
-        ImageOps.exif_transpose(image, in_place=True)
-    if image.format == "TGA" and image.mode == "RGBA":
-        file.seek(_TGA_DESCRIPTOR)
-        if file.read(1)[0] & 0x0F == 0 and image.getchannel("A").getbbox() is None:  # padding, not alpha
-            image.putalpha(255)
-    if image.format == "PCX" and image.mode == "L":  # Pillow drops a palette that is a ramp of greys
-        image.putpalette(bytes(level for level in range(256) for _ in "rgb"))
     pixels = np.zeros((image.height, image.width, *(() if image.mode == "P" else (4,))), np.uint8)
     if not _decode_in_place(image, pixels):
         _copy(image, pixels)
@@ -143,7 +136,7 @@ def _webp_animation(image: ImageFile.ImageFile, name: str, progress: Progress) -
         progress.report(number, count)
         image.seek(number)
         _copy(image, pixels[rect.slices])  # its duration is known only once it is loaded
-        durations.append(Fraction(image.info["duration"], 1000) or DEFAULT_DURATION)
+        durations.append(as_played(Fraction(image.info["duration"], 1000)))
     return layout.document(Sheet.of(pixels), [played_in_order(name, durations, image.info.get("loop", 0))])
 
 
@@ -158,12 +151,6 @@ def _palette(image: Image.Image) -> tuple[Rgba, ...] | None:
 
 def _copy(image: Image.Image, out: Pixels) -> None:
     """In bands, because converting it whole would hold three more copies of the picture."""
-    rows = max(1, _BAND_PIXELS // image.width)
+    rows, convert = max(1, _BAND_PIXELS // image.width), np.asarray if out.ndim == 2 else converter(image)
     for top in range(0, image.height, rows):
-        band = image.crop((0, top, image.width, min(top + rows, image.height)))
-        if band.mode.startswith("I"):  # Pillow would clip these, not scale them
-            levels, clear = np.asarray(band), band.info.get("transparency", -1)
-            out[top : top + rows, :, :3] = (levels >> 8)[..., None]
-            out[top : top + rows, :, 3] = np.where(levels == clear, 0, 255)
-        else:
-            out[top : top + rows] = np.asarray(band if out.ndim == 2 or band.mode == "RGBA" else band.convert("RGBA"))
+        out[top : top + rows] = convert(image.crop((0, top, image.width, min(top + rows, image.height))))

@@ -2,7 +2,7 @@
 
 import struct
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -10,11 +10,14 @@ import numpy as np
 from core.base.errors import Refusal
 from core.base.pixels import Pixels, Rgba
 from core.formats.binary import CUT_SHORT, Cursor, packed_rows
+from core.formats.images.orientation import stated_change
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 GREY, RGB, INDEXED, GREY_ALPHA, RGBA = 0, 2, 3, 4, 6
 _CHANNELS = {GREY: [0], RGB: [0, 1, 2], GREY_ALPHA: [0, 3], RGBA: [0, 1, 2, 3]}
 _STILL_TRUE = (b"gAMA", b"cHRM", b"sRGB", b"iCCP", b"cICP")  # of edited pixels, though not marked safe to copy
+_OF_THE_PICTURE = (b"IHDR", b"PLTE", b"tRNS", b"IDAT", b"acTL", b"fcTL", b"fdAT")  # the rest is metadata
+_CLEAR_COLOUR_BYTES = {GREY: 2, RGB: 6}
 _NO_FILTER, _UP_FILTER = 0, 2
 _BAND_BYTES = 2**18
 
@@ -28,22 +31,42 @@ class Header(NamedTuple):
 
     @classmethod
     def of(cls, data: bytes) -> "Header":
-        return cls(*Cursor(data, 16).fields("IIBB2xB", ">"))
+        at = data.find(b"IHDR", 12, 32)  # Xcode puts a chunk of its own first
+        if at < 0 or not data.startswith(SIGNATURE):
+            raise Refusal(CUT_SHORT)
+        return cls(*Cursor(data, at + 4).fields("IIBB2xB", ">"))
 
     def chunk(self) -> bytes:
         return chunk(b"IHDR", struct.pack(">IIBB2xB", *self))
 
 
 def chunks(data: bytes) -> Iterator[tuple[bytes, memoryview]]:
+    """Each kind and content. Damaged metadata is left out, and the end marker may be missing."""
     cursor = Cursor(data, len(SIGNATURE))
-    while cursor.left:
+    while cursor.left >= 8:
         length, kind = cursor.fields("I4s", ">")
-        content = cursor.take(length)
-        if kind == b"IEND":
+        if kind == b"IEND" or (length + 4 > cursor.left and kind not in _OF_THE_PICTURE):
             return
-        if cursor.fields("I", ">")[0] != zlib.crc32(content, zlib.crc32(kind)):
+        content = cursor.take(length)
+        if cursor.fields("I", ">")[0] == zlib.crc32(content, zlib.crc32(kind)):
+            yield kind, content
+        elif kind in _OF_THE_PICTURE:
             raise Refusal(f"{CUT_SHORT} (a checksum is wrong)")
-        yield kind, content
+
+
+def still(header: Header, others: Mapping[bytes, bytes], packed: Iterable[memoryview]) -> bytes:
+    """A file for Pillow: these pixels, and of the `others` only the palette and what is clear."""
+    palette, clear = others.get(b"PLTE", b"")[: 3 * 256], others.get(b"tRNS", b"")
+    parts: list[bytes | memoryview] = [SIGNATURE, header.chunk()]
+    if header.kind == INDEXED:
+        if not palette:
+            raise Refusal(f"{CUT_SHORT} (it has no palette)")
+        parts += [chunk(b"PLTE", palette), chunk(b"tRNS", clear[: len(palette) // 3]) if clear else b""]
+    elif len(clear) == _CLEAR_COLOUR_BYTES.get(header.kind):
+        parts.append(chunk(b"tRNS", clear))
+    for content in packed:  # Pillow does not look at these checksums, and `chunks` has
+        parts += [struct.pack(">I4s", len(content), b"IDAT"), content, bytes(4)]
+    return b"".join([*parts, chunk(b"IEND")])
 
 
 def chunk(kind: bytes, content: bytes | memoryview = b"") -> bytes:
@@ -53,7 +76,8 @@ def chunk(kind: bytes, content: bytes | memoryview = b"") -> bytes:
 def encode(pixels: Pixels, palette: tuple[Rgba, ...] | None, like: bytes) -> bytes:
     """With the colour type, depth, colour profile and text of `like`. A palette must fit that depth."""
     header = Header.of(like)._replace(width=pixels.shape[1], height=pixels.shape[0], interlace=0)
-    old = list(chunks(like))
+    # The pixels were turned upright when they were read.
+    old = [(kind, content) for kind, content in chunks(like) if not (kind == b"eXIf" and stated_change(bytes(content)))]
     kept = [chunk(kind, content) for kind, content in old if kind in _STILL_TRUE or kind[3:].islower()]
     clear = next((bytes(content) for kind, content in old if kind == b"tRNS" and not palette), b"")
     if palette:

@@ -12,18 +12,21 @@ from core.base.pixels import Pixels
 from core.base.progress import Progress
 from core.formats.binary import CUT_SHORT, Cursor
 from core.formats.imported import Imported
+from core.model.colour_space import ColourSpace
 from core.model.document import Document
 from core.model.sheet import Sheet
 
 _HEADER_BYTES = 14
 _LONGEST_OPERATION = 5  # the end marker is longer, so a whole file always has this much left
+# Pillow marks every QOI as linear unless told otherwise. Passed on, that would wash out the exports in a browser.
+_LINEAR_NOTE = "It is marked as linear, as some programs mark every QOI; exports will not say so."
 _RGB, _RGBA = 0xFE, 0xFF
 _INDEX, _DIFFERENCE, _LUMA = range(3)  # the fourth is a run
 
 
 def read(path: Path, progress: Progress) -> Imported:
     data = path.read_bytes()
-    width, height, channels = Cursor(data).fields("4xIIB", ">")
+    width, height, channels, linear = Cursor(data).fields("4xIIBB", ">")
     check_size(width, height)
     progress.report(0, 0)
     pixels = np.empty((height, width, 4), np.uint8)
@@ -31,7 +34,8 @@ def read(path: Path, progress: Progress) -> Imported:
         raise Refusal(CUT_SHORT)
     if channels == 3:
         pixels[..., 3] = 255
-    return Imported(Document(Sheet.of(pixels)))
+    space = ColourSpace() if linear else ColourSpace(srgb=0)
+    return Imported(Document(Sheet.of(pixels), colour_space=space), (_LINEAR_NOTE,) if linear else ())
 
 
 @kernel
