@@ -10,7 +10,7 @@ from PIL import Image
 from core.base.errors import Refusal
 from core.base.pixels import Bits, Pixels, Rgba
 from core.export.png import png_of
-from core.formats.images.bmp_colour import with_full_header
+from core.formats.images.bmp_colour import with_colour_space
 from core.model.colour_space import ColourSpace
 
 _PILLOW_FORMATS = {".png": "PNG", ".bmp": "BMP", ".dib": "BMP", ".pbm": "PPM"}
@@ -40,4 +40,4 @@ def image_file(
     if palette:
         image.putpalette([channel for colour in palette for channel in colour[:3]])
     content = encoded(image, format)
-    return with_full_header(content, space or ColourSpace()) if format == "BMP" else content
+    return with_colour_space(content, space) if space and format == "BMP" else content

@@ -11,7 +11,6 @@ _CALIBRATED, _SRGB, _EMBEDDED = bytes(4), b"BGRs", b"DEBM"
 _INTENTS = (4, 2, 1, 8)  # in the order of PNG's numbers
 _SCALE, _END_POINT_ONE, _GAMMA_ONE = 100_000, 2**30, 2**16
 _D65 = SRGB_CHROMATICITIES[:2]
-_BIT_FIELDS, _MASKS = 3, (0xFF0000, 0xFF00, 0xFF, 0xFF000000)
 
 
 def colour_space_of(dib: memoryview) -> ColourSpace:
@@ -41,16 +40,15 @@ def is_calibrated(space: ColourSpace) -> bool:
     return in_range and is_near(space.chromaticities, _D65)
 
 
-def with_full_header(bmp: bytes, space: ColourSpace) -> bytes:
-    """Gives a file a version 5 header if it needs one to state its alpha or colour space.
+def with_colour_space(bmp: bytes, space: ColourSpace) -> bytes:
+    """Gives a file a version 5 header if it needs one to state its colour space.
 
     Any other keeps the 40-byte header, which every game's loader reads and which means sRGB.
     """
-    start, length, bits = struct.unpack_from("<10xII10xH", bmp)
     profile = rgb_profile(space.icc)
-    if not (profile or is_calibrated(space) or bits == 32):
+    if not (profile or is_calibrated(space)):
         return bmp
-    kind, points, gamma = _EMBEDDED if profile else _SRGB, [0] * 9, 0
+    kind, points, gamma = _EMBEDDED, [0] * 9, 0
     if is_calibrated(space):
         xy = (space.chromaticities or SRGB_CHROMATICITIES)[2:]
         xyz = [value for x, y in zip(xy[::2], xy[1::2], strict=True) for value in (x, y, max(0, _SCALE - x - y))]
@@ -58,9 +56,7 @@ def with_full_header(bmp: bytes, space: ColourSpace) -> bytes:
         gamma = round(_SCALE * _GAMMA_ONE / (space.gamma or SRGB_GAMMA))
     info = bytearray(bmp[_FILE_HEADER : _FILE_HEADER + _INFO].ljust(_FIELDS_AT, b"\0"))
     struct.pack_into("<I", info, 0, _V5)
-    if bits == 32:
-        struct.pack_into("<I", info, 16, _BIT_FIELDS)
-        struct.pack_into("<4I", info, _INFO, *_MASKS)
+    start, length = struct.unpack_from("<10xII", bmp)
     rest = memoryview(bmp)[_FILE_HEADER + length :]
     end = _V5 + len(rest)
     info += struct.pack(_FIELDS, kind, *points, *[gamma] * 3, _INTENTS[0], end if profile else 0, len(profile))

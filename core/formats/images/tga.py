@@ -49,7 +49,9 @@ def could_start(start: bytes) -> bool:
         return False
     header = _Header(*Cursor(start).fields(_LAYOUT))
     sound_map = header.has_map == 1 and header.entry_bits in _DEPTHS[_COLOUR]
-    if not (sound_map or (header.has_map <= 1 and header.kind != _MAPPED)):
+    if not (
+        sound_map or (header.kind != _MAPPED and (header.has_map == 0 or (header.has_map, header.entries) == (1, 0)))
+    ):
         return False
     return header.bits in _DEPTHS.get(header.kind, ()) and header.width * header.height > 0
 

@@ -10,7 +10,7 @@ from PIL import Image, ImageCms, ImageSequence
 from core.model.colour_space import ColourSpace
 from core.model.export_job import Depth
 from core.model.transparency import Key
-from tests.core.export.samples import decoded, exported, keyed_document, strip_of, visible
+from tests.core.export.samples import decoded, exported, keyed_document, strip_of
 from tests.core.formats import samples
 from tests.core.formats.samples import noise, opened, png_chunk, saved
 
@@ -25,7 +25,7 @@ JOBS = [
     ("a.apng", "apng", {}),
     ("a.webp", "webp", {}),
     ("a.gif", "gif", {}),
-    *(("a.bmp", "bmp", {"depth": depth}) for depth in (Depth.RGBA, Depth.RGB, Depth.INDEXED)),
+    *(("a.bmp", "bmp", {"depth": depth}) for depth in (Depth.RGB, Depth.INDEXED)),
 ]
 
 
@@ -75,13 +75,12 @@ def test_a_painting_keeps_its_profile():
 
 
 def test_bmp_headers(tmp_path):
-    def bmp(space, depth):
-        return pictures(exported(strip_of([pixels]).but(colour_space=space), "a.bmp", "bmp", depth=depth))[0]
+    def bmp(space):
+        return pictures(exported(strip_of([pixels]).but(colour_space=space), "a.bmp", "bmp"))[0]
 
-    pixels, wide = noise(1, 4, 4, solid=False), ColourSpace(gamma=50000, chromaticities=P3)
-    assert reopened(tmp_path, bmp(wide, Depth.RGB)).colour_space == wide
-    assert bmp(ColourSpace(srgb=0), Depth.RGB)[14] == 40
-    np.testing.assert_array_equal(visible(decoded(bmp(ColourSpace(), Depth.RGBA))), visible(pixels))
+    pixels, wide = noise(1, 4, 4), ColourSpace(gamma=50000, chromaticities=P3)
+    assert reopened(tmp_path, bmp(wide)).colour_space == wide
+    assert bmp(ColourSpace(srgb=0))[14] == 40
 
 
 def test_a_sprite_has_the_profile_and_its_mask_has_none():

@@ -194,7 +194,7 @@ def test_our_own_exports_open_as_they_were(atlas, tmp_path, format, suffix):
         ({"frames": [{"frame": {"x": 0, "y": 0, "w": 4}}]}, ".json", "`h`"),
         ({"frames": [cell(9)]}, ".json", "outside a.png, which is 24x8"),
         ({"frames": [cell(0, sourceSize={"w": 60000, "h": 60000})]}, ".json", "60000x60000"),
-        ("<svg/>", ".xml", "not a Sparrow atlas"),
+        ("<map/>", ".xml", "not a Sparrow atlas"),
         ('<!DOCTYPE a [<!ENTITY b "c">]><TextureAtlas/>', ".xml", "entities"),
         (sparrow('x="0" y="0" width="1,5" height="2"'), ".xml", 'line 1: width should be a number, not "1,5"'),
         ("a.png\nrun\nbounds: 1,2,3\n", ".atlas", "line 3: bounds should be 4 numbers"),
