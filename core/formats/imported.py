@@ -7,6 +7,8 @@ from typing import NamedTuple
 from core.base.geometry import ORIGIN, Point, Rect, Size
 from core.model.document import Document
 
+Triangle = tuple[tuple[float, float], ...]  # three corners, on the page
+
 
 class Region(NamedTuple):
     """Where a frame's pixels lie in a picture file."""
@@ -16,6 +18,8 @@ class Region(NamedTuple):
     size: Size  # of the whole frame, upright
     at: Point = ORIGIN  # where the pixels go in the frame
     turns: int = 0  # quarter turns anticlockwise that set them upright
+    premultiplied: bool = False  # its colours are stored multiplied by their alpha
+    triangles: tuple[Triangle, ...] = ()  # if any, the rest of `rect` belongs to other frames
 
     @property
     def in_frame(self) -> Rect:

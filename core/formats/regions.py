@@ -10,6 +10,7 @@ from core.base.pixels import Rgba
 from core.base.progress import Progress
 from core.formats.imported import Region
 from core.formats.layout import Layout, with_clear_entry
+from core.formats.stored_pixels import own_pixels, unpremultiplied
 from core.model.animation import Animation, Frame, Step
 from core.model.document import Document
 from core.model.grid import Grid
@@ -18,7 +19,7 @@ from core.model.sheet import Sheet
 
 def lies_upright(regions: Sequence[Region]) -> bool:
     """Whether one page can be the sheet, just as it is."""
-    return all(not (region.page or region.turns) and _is_whole(region) for region in regions)
+    return all(not (region.page or region.turns or region.premultiplied) and _is_whole(region) for region in regions)
 
 
 def on_one_page(page: Sheet, frames: Sequence[Frame], animations: Sequence[Animation]) -> Document:
@@ -45,19 +46,24 @@ def gathered(
             page = pages[region.page]
             piece = page.layers[0].plane.read(region.rect)
             piece = piece if palette else page.colours_of(piece)
+            if region.premultiplied:
+                piece = unpremultiplied(piece)
+            if region.triangles:
+                piece = piece.copy()
+                piece[~own_pixels(region)] = ground or 0
             pixels[region.in_frame.moved(rect.x, rect.y).slices] = np.rot90(piece, region.turns)
     placed = {f.id: f.but(rect=layout.rects[places[region]]) for f, region in zip(frames, regions, strict=True)}
     return Document(Sheet.of(pixels, palette), frames=placed, animations=tuple(animations), grid=layout.grid)
 
 
 def _is_whole(region: Region) -> bool:
-    return region.in_frame == Rect(*ORIGIN, *region.size)
+    return region.in_frame == Rect(*ORIGIN, *region.size) and not region.triangles
 
 
 def _shared_palette(pages: Sequence[Sheet], regions: Sequence[Region]) -> tuple[tuple[Rgba, ...] | None, int | None]:
     """The palette, if every page has the same, and the entry for what no region covers."""
     palette = pages[0].palette
-    if palette is None or any(page.palette != palette for page in pages):
+    if palette is None or any(page.palette != palette for page in pages) or any(r.premultiplied for r in regions):
         return None, None
     if all(map(_is_whole, regions)) and all(colour[3] for colour in palette):  # only unused cells need filling
         return palette, int(pages[0].layers[0].plane.read(Rect(0, 0, 1, 1))[0, 0])

@@ -72,7 +72,7 @@ def animations_by_name(steps: Iterable[Step], names: Sequence[str], otherwise: s
         members.sort(key=lambda member: member[0])
         for series, played in _series(members):
             # A lone crate3 is a thing's name, but a lone idle_0000 is the first frame of idle.
-            alone = len(members) == 1 and members[0][0] and _PICTURE_SUFFIX.sub("", names[played[0].frame].strip())
+            alone = len(members) == 1 and members[0][0] and without_suffix(names[played[0].frame])
             animations.append(Animation(alone or stem + series, played))
     return animations
 
@@ -85,9 +85,13 @@ def _series(members: list[tuple[int, Step]]) -> Iterator[tuple[str, tuple[Step, 
         yield series, tuple(step for _, step in run)
 
 
+def without_suffix(name: str) -> str:
+    return _PICTURE_SUFFIX.sub("", name.strip())
+
+
 def stem_and_number(name: str) -> tuple[str, int | None]:
     """Both "walk_02.png" and "Walk (2)" end in the number 2."""
-    name = _PICTURE_SUFFIX.sub("", name.strip())
+    name = without_suffix(name)
     bare = name.removesuffix(")")
     stem = bare.rstrip(_DIGITS)
     if stem == bare:

@@ -48,9 +48,11 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
         }
         if number == 0 and len(pages) > 1:
             meta["related_multi_packs"] = [plain(path.name) for path in paths[1:]]
-        listed = (
-            [{"filename": name} | frame for name, frame in frames.items()] if job.format == "json-array" else frames
-        )
+        listed: list[Json] | Json
+        if job.format == "json-array":
+            listed = [{"filename": name} | frame for name, frame in frames.items()]
+        else:  # tags count the frames, and a formatter may sort a hash
+            listed = {name: frame | {"index": index} for index, (name, frame) in enumerate(frames.items())}
         content = msgspec.json.encode({"frames": listed, "meta": meta})
         descriptors[paths[number]] = msgspec.json.format(content, indent=1).decode() + "\n"
     return images.described(descriptors, ())

@@ -1,10 +1,11 @@
 """Atlases: a text descriptor, and the pictures that it cuts into frames."""
 
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from pkgutil import resolve_name
 
 from core.base.errors import FileRefusal, Refusal, naming
-from core.base.geometry import Point, Rect
+from core.base.geometry import Point, Rect, Size
 from core.base.limits import MAX_SIDE, check_frame_count
 from core.base.progress import Progress
 from core.formats import images
@@ -16,6 +17,8 @@ from core.formats.layout import check_area
 from core.formats.regions import gathered, lies_upright, on_one_page
 from core.formats.tags import (
     animations_by_name,
+    check_items,
+    stem_and_number,
     steps_left_out,
     tagged_animations,
     uniquely_named,
@@ -33,7 +36,7 @@ def read(path: Path, progress: Progress) -> Imported:
     with naming(path):
         descriptor = describe(path)
         paths, pages, space, notes = _read_pages(path, descriptor, progress)
-        regions, frames = zip(*(_framed(*each) for each in enumerate(descriptor.entries)), strict=True)
+        regions, frames = zip(*_framed(descriptor.entries), strict=True)
         notes += _overhang_notes(descriptor, paths, pages)
         animations = _animations(descriptor, path.stem)
         sliced = with_slices(frames, descriptor.slices)
@@ -81,17 +84,23 @@ def _read_pages(
     return tuple(paths), pages, space, notes + mixed
 
 
-def _framed(id: int, entry: Entry) -> tuple[Region, Frame]:
-    """Some tools write pixels that reach past the frame, and engines draw those, so the frame grows to hold them."""
-    region, pivot = entry.region, entry.pivot or Point(entry.region.size.w // 2, entry.region.size.h)
-    sizes = (*region.rect.size, *region.size)
-    if min(sizes) < 0 or max(map(abs, (*region.rect, *region.size, *region.at, *pivot))) > MAX_SIDE:
-        raise Refusal(f'the frame "{entry.name[:80]}" has a negative size, or a number past the limit of {MAX_SIDE:,}')
-    whole = Rect.around([Rect(0, 0, max(region.size.w, 1), max(region.size.h, 1)), region.in_frame])
-    region = region._replace(size=whole.size, at=region.in_frame.within(whole).origin)
-    return region, Frame(
-        id, Rect(*region.rect.origin, *whole.size), Rect(*pivot, 0, 0).within(whole).origin, entry.name
-    )
+def _framed(entries: Sequence[Entry]) -> Iterator[tuple[Region, Frame]]:
+    """Some tools write pixels that reach past the frame, and engines draw those, so the frame grows to hold them.
+
+    The frames of one name and size grow alike, so that they still line up by their corners.
+    """
+    keys = [(stem_and_number(entry.name)[0], entry.region.size) for entry in entries]
+    parts: dict[tuple[str, Size], set[Rect]] = {}
+    for key, (name, region, pivot, *_) in zip(keys, entries, strict=True):
+        numbers = *region.rect, *region.size, *region.at, *(pivot or ())
+        if min(*region.rect.size, *region.size) < 0 or max(map(abs, numbers)) > MAX_SIDE:
+            raise Refusal(f'the frame "{name[:80]}" has a negative size, or a number past the limit of {MAX_SIDE:,}')
+        parts.setdefault(key, {Rect(0, 0, max(region.size.w, 1), max(region.size.h, 1))}).add(region.in_frame)
+    wholes = {key: Rect.around(rects) for key, rects in parts.items()}
+    for id, (key, (name, region, pivot, *_)) in enumerate(zip(keys, entries, strict=True)):
+        whole, pivot = wholes[key], pivot or Point(region.size.w // 2, region.size.h)
+        frame = Frame(id, Rect(*region.rect.origin, *whole.size), Rect(*pivot, 0, 0).within(whole).origin, name)
+        yield region._replace(size=whole.size, at=region.in_frame.within(whole).origin), frame
 
 
 def _overhang_notes(descriptor: Descriptor, paths: tuple[Path, ...], pages: list[Sheet]) -> list[str]:
@@ -112,7 +121,12 @@ def _animations(descriptor: Descriptor, otherwise: str) -> list[Animation]:
         Step(id, entry.duration, flip_x=entry.flip_x, flip_y=entry.flip_y, event=descriptor.events.get(id, ""))
         for id, entry in enumerate(entries)
     ]
-    animations = tagged_animations(descriptor.tags, steps)
+    animations = []
+    check_items(sum(tag.last - tag.first + 1 for each in descriptor.timelines for tag in each.tags), "steps")
+    for ids, tags, copies in descriptor.timelines:
+        for animation, own in zip(tagged_animations(tags, [steps[id] for id in ids]), copies, strict=True):
+            played = (step.but(frame=own[step.frame]) if step.frame in own else step for step in animation.steps)
+            animations.append(animation.but(steps=tuple(played)))
     taken = {animation.name for animation in animations}
     animations += [
         Animation(name, tuple(steps[id] for id in ids)) for name, ids in descriptor.runs.items() if name not in taken

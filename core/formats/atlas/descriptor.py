@@ -35,11 +35,19 @@ class Entry(NamedTuple):
     flip_y: bool = False
 
 
+class Timeline(NamedTuple):
+    """The frames of one source file, or of one of its layers, in order."""
+
+    entries: list[int]
+    tags: list[Tag]  # each covers at least one of them, and counts them from 0
+    copies: list[dict[int, int]]  # for each tag, the entries that it plays in place of those
+
+
 @dataclass
 class Descriptor:
     pages: list[Page] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
-    tags: list[Tag] = field(default_factory=list)
+    timelines: list[Timeline] = field(default_factory=list)
     runs: dict[str, list[int]] = field(default_factory=dict)  # animations that list their entries one by one
     slices: list[Slice] = field(default_factory=list)
     events: dict[int, str] = field(default_factory=dict)  # by entry
@@ -67,9 +75,9 @@ def duration_of(milliseconds: float | None) -> Fraction:
     return (exact if milliseconds % 1 == 0 else exact.limit_denominator(_FINEST)) or DEFAULT_DURATION
 
 
-def whole_number(text: str, what: str) -> int:
+def whole_number(text: str, what: str, scale: int = 1) -> int:
     """Some tools write 12.0, and some place frames at fractions of a pixel."""
     try:
-        return round(float(text))
+        return round(float(text) * scale)
     except (ValueError, OverflowError) as error:
         raise Refusal(f'{what} should be a number, not "{text.strip()[:40]}"') from error

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any, TypeAlias
 
@@ -12,14 +13,20 @@ from core.base.errors import Refusal, naming
 from core.base.geometry import ORIGIN, Point, Rect, Size
 from core.base.limits import check_frame_count
 from core.base.names import valid_text
-from core.formats.atlas.descriptor import Descriptor, Entry, Page, content_of, duration_of
-from core.formats.imported import Region
-from core.formats.tags import Slice, SliceKey, Tag, check_items, event_of, stem_and_number
+from core.formats.atlas.aseprite_meta import Layer, Marks, add_by_name, add_by_position
+from core.formats.atlas.descriptor import Descriptor, Entry, Page, Timeline, content_of, duration_of
+from core.formats.atlas.other_kinds import json_kind
+from core.formats.imported import Region, Triangle
+from core.formats.tags import Slice, SliceKey, Tag, check_items, event_of
 from core.model.animation import MAX_REPEAT
 from core.time.timing import Direction
 
 Number: TypeAlias = Annotated[float, Meta(ge=-1e9, le=1e9)]
 Name: TypeAlias = str | int
+
+_OURS = "Spriteloom"
+_RENUMBERING_VERSIONS = re.compile(r"v?1\.2|v?1\.3-beta")  # of Aseprite: they moved tags up over empty frames
+_PREMULTIPLIED = "premultipliedAlpha", "premultiplyAlpha", "pma"
 
 
 class _Point(Struct):
@@ -28,6 +35,11 @@ class _Point(Struct):
 
     def scaled(self, w: int = 1, h: int = 1) -> Point:
         return Point(round(self.x * w), round(self.y * h))
+
+
+class _Kept(_Point):
+    w: Number | None = None
+    h: Number | None = None
 
 
 class _Size(Struct):
@@ -51,14 +63,18 @@ class _Rect(_Size):
 class _Frame(Struct, rename="camel"):
     frame: _Rect  # its size is the upright one, even if it lies rotated
     filename: Name = ""
+    name: Name = ""  # as some packers call it
     rotated: bool | None = None
     trimmed: bool | None = None
-    sprite_source_size: _Point | None = None
+    sprite_source_size: _Kept | None = None
     source_size: _Size | None = None
     duration: Annotated[float, Meta(ge=0, le=1e9)] | None = None
     pivot: _Point | None = None  # these two are fractions of the whole frame
     anchor: _Point | None = None
-    event: Any = None  # Spriteloom's own
+    vertices_uv: list[tuple[Number, Number]] | None = field(name="verticesUV", default=None)  # on the page
+    triangles: list[tuple[int, int, int]] | None = None
+    event: Any = None  # these two are Spriteloom's own
+    index: Any = None
 
 
 class _Tag(Struct):
@@ -76,7 +92,7 @@ class _SliceKey(Struct):
 
 
 class _Slice(Struct):
-    keys: list[_SliceKey]
+    keys: list[_SliceKey] = []
     name: Name = ""
 
 
@@ -86,10 +102,13 @@ class _Cel(Struct):
 
 
 class _Layer(Struct):
+    name: Name = ""
     cels: list[_Cel] = []
 
 
 class _Meta(Struct):
+    app: Any = None
+    version: Any = None
     image: str | None = None
     size: _Size | None = None
     tags: list[_Tag] | None = field(name="frameTags", default=None)
@@ -109,6 +128,8 @@ class _File(Struct):
     meta: _Meta = field(default_factory=_Meta)
     textures: list[_Texture] = []  # Phaser's pages
     animations: Any = None  # PixiJS lists frames by name; other tools put other things here
+    hashed: bool = False
+    premultiplied: bool = False
 
 
 class _Object(dict[str, Any]):
@@ -135,24 +156,30 @@ def parse(path: Path) -> Descriptor:
         for texture in file.textures or [_Texture(file.frames, file.meta.image, file.meta.size)]:
             events = enumerate((frame.event for frame in texture.frames), len(descriptor.entries))
             descriptor.events |= {id: _text(event) for id, event in events if isinstance(event, str)}
-            descriptor.entries += [_entry(frame, len(descriptor.pages)) for frame in texture.frames]
+            descriptor.entries += [_entry(frame, len(descriptor.pages), file) for frame in texture.frames]
             descriptor.pages.append(
                 Page(source, _text(texture.image or ""), texture.size.size if texture.size else None)
             )
             check_frame_count(len(descriptor.entries))
-        _add_meta(descriptor, file.meta, start)
+        if len(descriptor.entries) > start:
+            _add_meta(descriptor, file, start)
     _add_runs(descriptor, [file.animations for file in files.values() if isinstance(file.animations, dict)])
     return descriptor
 
 
 def _decode(path: Path) -> _File:
     try:
-        tree = json.loads(content_of(path, b"{", b"["), object_pairs_hook=_Object)
+        # Aseprite leaves line breaks and tabs in user data as they are.
+        tree = json.loads(content_of(path, b"{", b"["), object_pairs_hook=_Object, strict=False)
     except (ValueError, RecursionError) as error:
         raise Refusal(f"this is not valid JSON ({error})") from error
+    if isinstance(tree, dict) and (kind := json_kind(tree.keys())) and not _lists_frames(tree):
+        raise Refusal(f"this is {kind}")
     if not isinstance(tree, dict) or not tree.keys() & {"frames", "textures"}:
         raise Refusal('this is not a sprite atlas: it has no "frames"')
-    hashed = isinstance(tree.get("frames"), dict)
+    meta = tree["meta"] if isinstance(tree.get("meta"), dict) else {}
+    tree["hashed"] = isinstance(tree.get("frames"), dict)
+    tree["premultiplied"] = any(meta.get(flag) in (True, "true") for flag in _PREMULTIPLIED)
     textures = tree["textures"] if isinstance(tree.get("textures"), list) else []
     for owner in (tree, *textures):
         if isinstance(owner, dict) and isinstance(frames := owner.get("frames"), _Object):
@@ -163,45 +190,89 @@ def _decode(path: Path) -> _File:
         file = msgspec.convert(tree, _File, strict=False)  # Aseprite writes some numbers as strings
     except (msgspec.ValidationError, UnicodeError) as error:
         raise Refusal(f"this is not an atlas as TexturePacker or Aseprite writes one ({error})") from error
-    if hashed and file.meta.tags:
+    if file.hashed and file.meta.app == _OURS:
         _restore_order(file.frames)
     return file
 
 
+def _lists_frames(tree: dict[str, Any]) -> bool:
+    frames = tree.get("frames")
+    listed = frames.values() if isinstance(frames, dict) else frames if isinstance(frames, list) else ()
+    return any(isinstance(each, dict) and "frame" in each for each in listed)
+
+
 def _restore_order(frames: list[_Frame]) -> None:
-    """Tags go by position, and a formatter that sorts a hash's keys puts "hero 10" before "hero 2"."""
-    marks = {frame.filename: stem_and_number(str(frame.filename)) for frame in frames}
-    numbers = {number for _, number in marks.values()}
-    if len({stem for stem, _ in marks.values()}) == 1 and numbers - {0, len(frames)} == set(range(1, len(frames))):
-        frames.sort(key=lambda frame: marks[frame.filename][1] or 0)
+    """Our tags go by position, and a formatter may have sorted the hash's keys. Version 1.0 wrote no index."""
+    if all(isinstance(frame.index, int) for frame in frames):
+        frames.sort(key=lambda frame: frame.index)
+    elif {frame.filename for frame in frames} == set(map(str, range(len(frames)))):
+        frames.sort(key=lambda frame: int(frame.filename))
 
 
-def _entry(frame: _Frame, page: int) -> Entry:
-    x, y, w, h = frame.frame.rect
+def _by_aseprite(meta: _Meta) -> bool:
+    """Or by a program that does not say. LibreSprite is a fork of it."""
+    return not meta.app or (isinstance(meta.app, str) and bool(re.search("(?i)aseprite|libresprite", meta.app)))
+
+
+def _entry(frame: _Frame, page: int, file: _File) -> Entry:
+    rect, kept = frame.frame.rect, frame.sprite_source_size
+    if kept and kept.w and kept.h and _by_aseprite(file.meta):
+        padding = (rect.w - round(kept.w)) // 2  # Aseprite's inner padding is in `frame`, but not in the sprite
+        if padding > 0 and rect.grown(-padding).size == (kept.w, kept.h):
+            rect = rect.grown(-padding)
+    x, y, w, h = rect
     size = frame.source_size.size if frame.source_size and any(frame.source_size.size) else Size(w, h)
-    at = frame.sprite_source_size.scaled() if frame.sprite_source_size else ORIGIN
-    if frame.trimmed is False and size == (w, h):  # some packers repeat the place on the page here
+    at = kept.scaled() if kept else ORIGIN
+    # Some packers repeat the place on the page here, and Aseprite's Split Grid gives the place on the canvas.
+    if size == (w, h) and (frame.trimmed is False or (file.meta.app and _by_aseprite(file.meta))):
         at = ORIGIN
-    region = Region(page, Rect(x, y, h, w) if frame.rotated else Rect(x, y, w, h), size, at, int(bool(frame.rotated)))
-    pivot = frame.anchor or frame.pivot
-    return Entry(_text(frame.filename), region, pivot.scaled(*size) if pivot else None, duration_of(frame.duration))
+    lying, turns = (Rect(x, y, h, w), 1) if frame.rotated else (rect, 0)
+    region = Region(page, lying, size, at, turns, file.premultiplied, _triangles(frame))
+    name, pivot = _text(frame.filename if frame.filename != "" else frame.name), frame.anchor or frame.pivot
+    return Entry(name, region, pivot.scaled(*size) if pivot else None, duration_of(frame.duration))
 
 
-def _add_meta(descriptor: Descriptor, meta: _Meta, start: int) -> None:
-    """Each file counts its own frames from 0. A tag that runs on from the file before is one with it."""
-    stop, tags = len(descriptor.entries), descriptor.tags
-    running = {tag.name: index for index, tag in enumerate(tags) if tag.last == start - 1}
-    for tag in map(_tag, meta.tags or ()):
-        last = min(start + tag.last, stop - 1)
-        if tag.first == 0 and tag.name in running:
-            tags[running[tag.name]] = tags[running[tag.name]]._replace(last=last)
-        else:
-            tags.append(tag._replace(first=start + max(tag.first, 0), last=last))
-    for each in meta.slices or ():
-        keys = [_slice_key(key, start) for key in each.keys if start + key.frame < stop]
-        descriptor.slices.append(Slice(_text(each.name), [*keys, SliceKey(stop, Rect(0, 0, 0, 0))]))
-    cels = (cel for layer in meta.layers or () for cel in layer.cels)
-    descriptor.events |= {start + cel.frame: event for cel in cels if (event := event_of(_text(cel.data)))}
+def _triangles(frame: _Frame) -> tuple[Triangle, ...]:
+    if not (frame.vertices_uv and frame.triangles):
+        return ()
+    if not all(0 <= corner < len(frame.vertices_uv) for corners in frame.triangles for corner in corners):
+        raise Refusal(f'a triangle of the frame "{_text(frame.filename)[:80]}" has a corner that is not listed')
+    return tuple(tuple(frame.vertices_uv[corner] for corner in corners) for corners in frame.triangles)
+
+
+def _add_meta(descriptor: Descriptor, file: _File, start: int) -> None:
+    meta = file.meta
+    tags = list(map(_tag, meta.tags or ()))
+    slices = [Slice(_text(each.name), list(map(_slice_key, each.keys))) for each in meta.slices or ()]
+    layers = [
+        Layer(_text(layer.name), {cel.frame: event for cel in layer.cels if (event := event_of(_text(cel.data)))})
+        for layer in meta.layers or ()
+    ]
+    if meta.app == _OURS:
+        add_by_position(descriptor, Marks([], slices, layers), start)
+        _add_own_tags(descriptor, tags, start)
+    elif _by_aseprite(meta) and (tags or slices or layers):
+        names = [entry.name for entry in descriptor.entries[start:]]
+        in_order = names in (sorted(names), sorted(names, key=str.lower))
+        shuffled = file.hashed and in_order and len(set(names)) == len(names)
+        renumbered = isinstance(meta.version, str) and bool(_RENUMBERING_VERSIONS.match(meta.version))
+        add_by_name(descriptor, Marks(tags, slices, layers), start, shuffled, renumbered)
+    else:
+        add_by_position(descriptor, Marks(tags, slices, layers), start)
+
+
+def _add_own_tags(descriptor: Descriptor, tags: list[Tag], start: int) -> None:
+    """Each is an animation by itself, wherever it lies. One that runs on from the page before is one with it."""
+    running = {each.tags[0].name: each for each in descriptor.timelines if each.tags and each.entries[-1] == start - 1}
+    spans = [range(start, len(descriptor.entries))[max(tag.first, 0) : max(tag.last + 1, 0)] for tag in tags]
+    check_items(sum(map(len, spans)), "steps")
+    for tag, span in zip(tags, spans, strict=True):
+        if span:
+            timeline = running.get(tag.name) if tag.first == 0 else None
+            if timeline is None:
+                descriptor.timelines.append(timeline := Timeline([], [tag], [{}]))
+            timeline.entries.extend(span)
+            timeline.tags[0] = tag._replace(first=0, last=len(timeline.entries) - 1)
 
 
 def _tag(tag: _Tag) -> Tag:
@@ -211,8 +282,8 @@ def _tag(tag: _Tag) -> Tag:
     return Tag(name, tag.first, tag.to, Direction(direction), tag.repeat)
 
 
-def _slice_key(key: _SliceKey, start: int) -> SliceKey:
-    return SliceKey(start + key.frame, key.bounds.rect, key.pivot.scaled() if key.pivot else None)
+def _slice_key(key: _SliceKey) -> SliceKey:
+    return SliceKey(key.frame, key.bounds.rect, key.pivot.scaled() if key.pivot else None)
 
 
 def _add_runs(descriptor: Descriptor, tables: list[dict[str, Any]]) -> None:

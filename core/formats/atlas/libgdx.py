@@ -1,8 +1,10 @@
 """libGDX and Spine atlases, in the old syntax (xy, size, orig, offset) and the new (bounds, offsets)."""
 
-import io
+import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 from core.base.errors import Refusal
@@ -10,6 +12,7 @@ from core.base.geometry import Point, Rect, Size
 from core.base.limits import check_frame_count
 from core.formats.atlas.descriptor import Descriptor, Entry, Page, content_of, duration_of, whole_number
 from core.formats.imported import Region
+from core.formats.tags import without_suffix
 
 _TURNS = {"false": 0, "0": 0, "true": -1, "90": -1, "180": 2, "270": 1}  # it packs anticlockwise
 
@@ -38,37 +41,43 @@ class _Record:
 
 
 def parse(path: Path) -> Descriptor:
+    content = content_of(path, b"\n")
     try:
-        text = content_of(path, b"\n").decode("utf-8-sig")
+        text = content.decode(json.detect_encoding(content))
     except UnicodeDecodeError as error:
         raise Refusal(f"this is not UTF-8 text (at byte {error.start}); save it as UTF-8") from error
     descriptor = Descriptor()
     numbered: dict[str, list[tuple[int, int]]] = {}  # by name, each region's index and its entry
+    premultiplied = False
     for record, after_blank in _records(text):
         has_place = record.fields.keys() & {"bounds", "xy"}
         if has_place and descriptor.pages:
             (index,) = record.numbers("index", 1) or [-1]
             if index >= 0:
                 numbered.setdefault(record.name, []).append((index, len(descriptor.entries)))
-            descriptor.entries.append(_entry(record, index, len(descriptor.pages) - 1))
+            descriptor.entries.append(_entry(record, index, len(descriptor.pages) - 1, premultiplied))
         elif not has_place and (after_blank or record.fields.keys() & {"filter", "format", "repeat"}):
             size = record.numbers("size", 2)
             descriptor.pages.append(Page(path, record.name, Size(*size) if size else None))
-            if record.text("pma", "false") == "true":
-                descriptor.notes.append(f"{record.name} has premultiplied alpha, so soft edges look darker here.")
+            premultiplied = record.text("pma", "false") == "true"
         else:
             lacks = "comes before any page" if has_place else "has no bounds or xy"
             raise Refusal(f'line {record.line}: "{record.name[:80]}" {lacks}; is this a libGDX atlas?')
         check_frame_count(len(descriptor.entries))
-    descriptor.runs = {name: [entry for _, entry in sorted(run)] for name, run in numbered.items() if len(run) > 1}
+    for name, run in numbered.items():
+        if len(run) > 1 or run[0][0] == 0:  # a lone crate_3 is a thing's name
+            descriptor.runs[name] = [entry for _, entry in sorted(run)]
     return descriptor
 
 
 def _records(text: str) -> Iterator[tuple[_Record, bool]]:
     """Each with whether a blank line, or the file's start, came before it. Fields above the first are a header."""
     record, starts_block, blank = None, True, True
-    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+    lines = re.split(r"\r\n?|\n", text)
+    for number, (line, following) in enumerate(pairwise([*lines, ""]), 1):
         name, colon, values = line.strip().partition(":")
+        if colon and _is_name(line, following):
+            name, colon = line.strip(), ""
         if colon and record:
             record.fields[name.strip().lower()] = number, values
         elif name and not colon:
@@ -80,7 +89,12 @@ def _records(text: str) -> Iterator[tuple[_Record, bool]]:
         yield record, starts_block
 
 
-def _entry(record: _Record, index: int, page: int) -> Entry:
+def _is_name(line: str, following: str) -> bool:
+    """For a line with a colon: a page's path can have one, and in the old syntax so can a region's name."""
+    return without_suffix(line) != line.strip() or (not line[0].isspace() and following.startswith("  rotate:"))
+
+
+def _entry(record: _Record, index: int, page: int, premultiplied: bool) -> Entry:
     bounds = record.numbers("bounds", 4) or record.numbers("xy", 2) + record.numbers("size", 2)
     if len(bounds) < 4:
         raise Refusal(f'line {record.line}: "{record.name[:80]}" has no size')
@@ -93,6 +107,6 @@ def _entry(record: _Record, index: int, page: int) -> Entry:
         raise Refusal(f"line {record.fields['rotate'][0]}: rotate should be true, false, 0, 90, 180 or 270")
     rect = Rect(x, y, h, w) if turns % 2 else Rect(x, y, w, h)
     name = f"{record.name}_{index}" if index >= 0 else record.name
-    region = Region(page, rect, size, Point(left, size.h - h - bottom), turns)
+    region = Region(page, rect, size, Point(left, size.h - h - bottom), turns, premultiplied)
     pivot, (milliseconds,) = record.numbers("pivot", 2), record.numbers("duration", 1) or [0]  # Spriteloom's own
     return Entry(name, region, Point(pivot[0], size.h - pivot[1]) if pivot else None, duration_of(milliseconds))

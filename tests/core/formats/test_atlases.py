@@ -141,6 +141,49 @@ def test_libgdx_plays_the_regions_of_one_name_and_no_others(atlas):
     assert runs_of(atlas(text, ".atlas").document) == {"run": [2, 0], "run_1": [1]}
 
 
+def test_premultiplied_pages_get_their_colours_back(tmp_path):
+    saved(np.array([[(128, 64, 0, 128), (9, 9, 9, 255), (200, 0, 0, 100)]], np.uint8), tmp_path / "a.png")
+    saved(np.array([[(128, 64, 0, 128)]], np.uint8), tmp_path / "b.png")
+    (tmp_path / "a.atlas").write_text("a.png\npma: true\nglow\nbounds:0,0,3,1\n\nb.png\nplain\nbounds:0,0,1,1\n")
+    frames = [{"frame": {"x": 0, "y": 0, "w": 3, "h": 1}}]
+    (tmp_path / "a.json").write_text(json.dumps({"frames": frames, "meta": {"premultipliedAlpha": True}}))
+    glow = np.array([[(255, 128, 0, 128), (9, 9, 9, 255), (255, 0, 0, 100)]], np.uint8)
+    assert_frames(opened(tmp_path / "a.atlas").document, [glow, np.array([[(128, 64, 0, 128)]], np.uint8)])
+    assert_frames(opened(tmp_path / "a.json").document, [glow])
+
+
+@pytest.mark.parametrize("rotated", [False, True])
+def test_a_polygon_leaves_out_its_neighbours(atlas, rotated):
+    rect = {"x": 4, "y": 0} | ({"w": 8, "h": 4} if rotated else {"w": 4, "h": 8})
+    frame = {"frame": rect, "rotated": rotated, "verticesUV": [[4, 0], [4, 8], [8, 0]], "triangles": [[0, 1, 2]]}
+    y, x = np.indices((8, 4))
+    assert_frames(atlas({"frames": [frame]}).document, [np.rot90(CELLS[1] * (2 * x + y < 7)[..., None], rotated)])
+
+
+@pytest.mark.parametrize(
+    ("declared", "encoding"),
+    [("UTF-16", "utf-8"), ("UTF-16", "utf-8-sig"), ("UTF-8", "utf-16"), ("latin1", "utf-8"), ("Shift_JIS", "sjis")],
+)
+def test_xml_is_read_in_the_encoding_that_it_has(atlas, tmp_path, declared, encoding):
+    text = f'\n<?xml version="1.0" encoding="{declared}"?>' + sparrow('name="歩&く&amp;" x="0" y="0" w="4" h="8"')
+    (tmp_path / "a.xml").write_text(text, encoding)
+    assert opened(tmp_path / "a.xml").document.frames[0].name == "歩&く&"
+
+
+def test_texturepackers_generic_xml(atlas):
+    sprite = '<sprite n="a" x="4" y="0" w="4" h="8" r="y" oX="1" oY="2" oW="10" oH="6" pX="0.5" pY="0.5"/>'
+    document = atlas(f"<TextureAtlas>{sprite}</TextureAtlas>", ".xml").document
+    assert_frames(document, [np.pad(np.rot90(CELLS[1]), ((2, 0), (1, 1), (0, 0)))])
+    assert (document.frames[0].name, document.frames[0].pivot) == ("a", (5, 3))
+
+
+def test_libgdx_names_with_colons(atlas):
+    text = "\nC:\\art\\a.png\nformat: RGBA8888\nui:ok\n  rotate: false\n  xy: 4, 0\n  size: 4, 8\n  index: -1\n"
+    document = atlas(text, ".atlas").document
+    assert_frames(document, CELLS[1:2])
+    assert document.frames[0].name == "ui:ok"
+
+
 def test_adobe_animate_names_pivots_and_repeats(atlas):
     box = 'x="0" y="0" width="4" height="8" frameX="-1" frameY="0" frameWidth="6" frameHeight="8"'
     names = ['name="hit10000" pivotX="2.4" pivotY="3"', 'name="hit10001"', 'name="hit20000"', 'name="hit20001"']
@@ -194,13 +237,19 @@ def test_our_own_exports_open_as_they_were(atlas, tmp_path, format, suffix):
         ({"frames": [{"frame": {"x": 0, "y": 0, "w": 4}}]}, ".json", "`h`"),
         ({"frames": [cell(9)]}, ".json", "outside a.png, which is 24x8"),
         ({"frames": [cell(0, sourceSize={"w": 60000, "h": 60000})]}, ".json", "60000x60000"),
-        ("<map/>", ".xml", "not a Sparrow atlas"),
+        ("<level/>", ".xml", "not a Sparrow atlas"),
+        ("<plist><dict/></plist>", ".xml", "Cocos2d.*export it as JSON"),
+        ('<map><tileset name="a"/></map>', ".xml", "a Tiled map"),
+        ({"skeleton": {}, "bones": []}, ".json", "a Spine skeleton.*PNG sequence"),
+        ({"v": "5", "fr": 30, "ip": 0, "op": 9, "meta": {}}, ".json", "a Lottie animation"),
+        ({"images": ["a.png"], "frames": [[0, 0, 4, 8]]}, ".json", "an EaselJS sprite sheet"),
+        ({"frames": [cell(0, verticesUV=[[0, 0]], triangles=[[0, 1, 2]])]}, ".json", "corner that is not listed"),
         ('<!DOCTYPE a [<!ENTITY b "c">]><TextureAtlas/>', ".xml", "entities"),
         (sparrow('x="0" y="0" width="1,5" height="2"'), ".xml", 'line 1: width should be a number, not "1,5"'),
         ("a.png\nrun\nbounds: 1,2,3\n", ".atlas", "line 3: bounds should be 4 numbers"),
         ("Dear diary\nit rained\n", ".atlas", "line 2"),
     ],
-    ids=range(13),
+    ids=range(19),
 )
 def test_refusals_name_the_file_and_the_cause(atlas, content, suffix, cause):
     with pytest.raises(FileRefusal, match=rf"a\{suffix}: .*{cause}"):
