@@ -13,10 +13,23 @@ def unpremultiplied(stored: Pixels) -> Pixels:
     return colours
 
 
-def premultiplied(colours: Pixels) -> Pixels:
+def _premultiplied(colours: Pixels) -> Pixels:
     stored = colours.copy()
     stored[..., :3] = (colours[..., :3] * colours[..., 3:].astype(np.uint16) + 127) // 255
     return stored
+
+
+def paste(piece: Pixels, region: Region, before: Pixels, page: Pixels) -> None:
+    """Stores the region's pixels, turned as they lie, on the page.
+
+    Only those that differ from the page as it was `before`, or a frame that shares them would paint the old ones back.
+    """
+    inside = region.rect.intersection(Rect(0, 0, page.shape[1], page.shape[0]))
+    part = inside.within(region.rect).slices
+    piece, old = piece[part], before[inside.slices]
+    differs = piece != (unpremultiplied(old) if region.premultiplied else old)
+    changed = (differs.any(2) if page.ndim == 3 else differs) & own_pixels(region)[part]
+    page[inside.slices][changed] = (_premultiplied(piece) if region.premultiplied else piece)[changed]
 
 
 def own_pixels(region: Region) -> Bits:

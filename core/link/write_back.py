@@ -15,6 +15,7 @@ from core.compositor.cutout import cut_out
 from core.formats import images
 from core.formats.imported import Imported, Region
 from core.formats.reading import read_files
+from core.formats.stored_pixels import own_pixels, paste
 from core.link.digests import source_file
 from core.link.fitting import fitted
 from core.model.document import Document
@@ -99,17 +100,14 @@ def _pasted_pages(
         page = images.read(path, Progress()).document
         old = page.sheet
         by_index = old.palette is not None and (flat.palette or ())[: len(old.palette)] == old.palette
+        by_index &= not any(region.premultiplied for region, _ in by_page.get(number, ()))
         pixels = old.layers[0].plane.read()
         before = pixels if by_index else old.colours_of(pixels)
         pixels = before.copy()
         for region, rect in by_page.get(number, ()):
             piece = flat.layers[0].plane.read(region.in_frame.moved(rect.x, rect.y))
             piece = np.rot90(piece if by_index else flat.colours_of(piece), -region.turns)
-            inside = region.rect.intersection(old.rect)
-            piece = piece[inside.within(region.rect).slices]
-            # Only what differs, or a frame that shares these pixels would paint the old ones back.
-            differs = piece != before[inside.slices]
-            np.copyto(pixels[inside.slices], piece, where=differs if by_index else differs.any(2, keepdims=True))
+            paste(piece, region, before, pixels)
         if not np.array_equal(pixels, before):
             palette = (
                 flat.palette[: max(len(old.palette or ()), int(pixels.max()) + 1)]
@@ -133,9 +131,10 @@ def _places(document: Document, theirs: Imported, warnings: list[str]) -> dict[i
         homeless -= 1
         if not region.rect.empty:
             places.setdefault(region.page, []).append((region, frame.rect))
-        if region.in_frame.size != region.size:
+        if region.in_frame.size != region.size or region.triangles:
             ink = cut_out(document, frame.rect).ink
-            cropped += int(np.count_nonzero(ink) - np.count_nonzero(ink[region.in_frame.slices]))
+            own = np.rot90(own_pixels(region), region.turns)
+            cropped += int(np.count_nonzero(ink) - np.count_nonzero(ink[region.in_frame.slices] & own))
     if homeless:
         warnings.append(f"Frames that were added or resized here have no place in it, and are left out ({homeless:,}).")
     if cropped:
