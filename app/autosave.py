@@ -150,5 +150,9 @@ class Autosave(QObject):
         inputs = tuple(Path(os.fsdecode(name)) for name in origin.inputs)
         tab = Tab(imported.document, os.fsdecode(origin.name), project, inputs)
         tab.saved, tab.stamp = None, origin.stamp
-        self._copies[tab] = _Copy(copy, tab.document)  # it stays until the work is saved or given up
-        self._documents.add(tab)
+
+        def show() -> None:
+            self._copies[tab] = _Copy(copy, tab.document)  # it stays until the work is saved or given up
+            self._documents.add(tab)
+
+        self._documents.after_dialogs(show)

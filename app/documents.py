@@ -1,6 +1,6 @@
 """Opens, saves and closes documents, and never drops unsaved work without asking."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -70,6 +70,13 @@ class Documents(QObject):
             if not worked_on and not loss_on_disk(each):
                 self._editor.remove_tab(each)
 
+    def after_dialogs(self, then: Callable[[], object]) -> None:
+        """For background work that adds a tab. A dialog is about the current tab, which must stay so."""
+        if QApplication.activeModalWidget():
+            QTimer.singleShot(_RETRY_MS, self, lambda: self.after_dialogs(then))
+        else:
+            then()
+
     def save(self, tab: Tab) -> None:
         self._finish_saving()
         if tab.project is None:
@@ -134,9 +141,9 @@ class Documents(QObject):
             return stamp_of(path), open_document(paths, options, progress)
 
         def done(result: tuple[Stamp | None, Imported]) -> None:
-            if QApplication.activeModalWidget():  # the dialog is about the current tab, which must stay so
-                QTimer.singleShot(_RETRY_MS, self, lambda: done(result))
-                return
+            self.after_dialogs(lambda: show(result))
+
+        def show(result: tuple[Stamp | None, Imported]) -> None:
             stamp, imported = result
             project = path if path.suffix.lower() == SUFFIX else None
             tab = Tab(imported.document, name_of(paths), project, tuple(dict.fromkeys([path, *imported.inputs])))

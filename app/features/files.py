@@ -7,6 +7,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QMenu
 
 from app.sample import sample_tab
+from app.save_as import same_file
 from app.window import Window
 from widgets.hub.tab import Tab
 from widgets.kit.file_dialogs import ask_to_open, readable_filters, remember_folder
@@ -30,6 +31,13 @@ def install(window: Window) -> None:
             starts = (window.ui_actions[f"file.{id}"] for id in ("open", "new", "sample"))
             editor.tell("Drop a sprite sheet here to begin.", {a.text(): a.trigger for a in starts}, editor.tab)
 
+    def offer_to_write_back(path: Path) -> None:
+        """Save As was given the source's own name, which no export may replace."""
+        write_back, source = window.ui_actions["file.write_back"], editor.document.source
+        if source and write_back.isEnabled() and any(same_file(path, file.path) for file in source.files):
+            text = f"An export never replaces {path.name}, but you can put your changes into it."
+            editor.tell(text, {write_back.text(): write_back.trigger})
+
     add("file.open", "Open…", open_chosen, group=1, keys="Ctrl+O", icon="folder-open-outline")
     recent = QMenu(window)
     recent.aboutToShow.connect(lambda: _list_recent(recent, window))
@@ -50,6 +58,7 @@ def install(window: Window) -> None:
             enabled=lambda: len(editor.tabs) > 1,
         )
     documents.opened.connect(lambda tab, _: _remember(tab))
+    documents.export_wanted.connect(offer_to_write_back)
     editor.saved.connect(_remember)
     editor.switched.connect(offer_a_start)
 

@@ -78,7 +78,7 @@ def _from_clipboard(window: Window) -> None:
     def done(document: Document) -> None:
         tab = Tab(document, "Clipboard")
         tab.saved = None
-        window.documents.add(tab)
+        window.documents.after_dialogs(lambda: window.documents.add(tab))
 
     window.editor.tasks.run("Opening the clipboard", work, done, lane="opening")
 

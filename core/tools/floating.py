@@ -16,7 +16,7 @@ from core.commands.pixels import FIGURE, MASK, check_paintable, cut_layer, erase
 from core.compositor.cutout import SOLID_ALPHA, source_over
 from core.model.document import Document
 from core.model.transparency import Key
-from core.tools.target import LEAST_AREA, Target
+from core.tools.target import LEAST_AREA, Target, frame_holding
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,11 @@ class Floating:
 
     @property
     def outline(self) -> Region:
-        return self.pieces[0].outline
+        """If it is confined, of the part that is put down, so that filling or erasing that spares the neighbours."""
+        outline, bounds = self.pieces[0].outline, self.pieces[0].bounds
+        if self.confined and bounds and not (inside := outline.clipped(bounds)).empty:
+            return inside
+        return outline
 
     @property
     def area(self) -> int:
@@ -175,6 +179,13 @@ def paste(document: Document, target: Target, clip: Clip) -> Floating:
     check_paintable(document, target.layer)
     outline, sheet = Region.of(landing(clip, target)), document.sheet.rect
     home = _confining_frame(document, target)
+    if home and clip.from_pivot is None and (chosen := target.selection):
+        if chosen.rect.intersection(home) != chosen.rect and chosen.rect.intersection(outline.rect) == outline.rect:
+            home = None  # it fits a selection that the artist drew across frames
+        elif frame_holding(document, outline.rect) is None:
+            home = None  # on a spare part of the sheet
+        elif not home.contains(outline.rect.origin):
+            outline = Region.of(landing(clip, replace(target, selection=None)))
     if outgrows(clip, document) and not home and not target.others and not target.fenced:
         outline = Region.of(Rect(0, 0, *outline.rect.size))
         document = resize_sheet(document, Rect.around([sheet, outline.rect]))

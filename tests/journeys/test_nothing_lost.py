@@ -13,6 +13,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
 from app.folders import state_folder
+from app.recovery import Origin, RecoveryFolder, write_copy
 from core.base.progress import Progress
 from core.formats import loom
 from tests.journeys.artist import LEFT, NO_KEYS, RIGHT
@@ -140,6 +141,23 @@ def test_opening_a_project_through_a_link_goes_to_its_tab(artist, project, tmp_p
     assert [tab.project for tab in artist.editor.tabs] == [project]
 
 
+def test_recovered_work_does_not_come_forward_under_a_dialog_about_another_tab(artist, project):
+    folder = RecoveryFolder.create()
+    write_copy(folder.path / "a.loom", project.read_bytes(), Origin(b"lost"))
+    folder.release()
+    artist.window.autosave.offer_abandoned_work()
+
+    def wait_and_cancel(dialog):
+        artist.settle()
+        assert artist.editor.tab.project == project
+        dialog.reject()
+
+    with artist.answering(wait_and_cancel):
+        artist.find("Recover").click()  # no events between the two: the copy is still being read
+        artist.window.ui_actions["file.export"].trigger()
+    artist.wait(lambda: artist.editor.tab.name == "lost")
+
+
 def test_the_sample_stays_if_it_has_work_to_redo(artist, tmp_path):
     artist.keys("Shift+N", "Ctrl+Z")
     open_walk(artist, tmp_path)
@@ -194,6 +212,16 @@ def test_an_export_in_place_of_a_save_does_not_close_the_tab(artist, walk, tmp_p
     with artist.answering("Save", tmp_path / "hero.png", cancel):
         artist.keys("Ctrl+W")
     assert len(artist.document.sheet.layers) == 2 and artist.editor.tab.modified
+
+
+def test_save_as_the_source_itself_leaves_it_alone_and_offers_to_write_back(artist, walk, tmp_path):
+    before = (source := tmp_path / "walker.png").read_bytes()
+    artist.keys("B")
+    artist.stroke((2, 2))
+    save_as(artist, source, cancel)
+    assert source.read_bytes() == before
+    with artist.answering(saying(artist, "walker.png", "Cancel")):
+        artist.click(artist.window.ui_actions["file.write_back"].text(), artist.viewer)
 
 
 def test_save_as_a_format_that_is_only_read_says_so(artist, walk, tmp_path):
@@ -280,6 +308,23 @@ def test_paste_in_the_timeline_pastes_what_was_copied_last(artist, walk):
     assert walk.frames == [0, 1, 2, 3, 4, 5, 5] and frames_changed(artist, before) == [2]
 
 
+def test_a_picture_from_another_program_is_pasted_into_the_step_that_was_clicked(artist, walk):
+    copy_green(50, 4)
+    for step in (1, 4, 2):
+        before = pixels(artist)
+        walk.click_step(step)
+        artist.keys("Ctrl+V", "F")
+        assert frames_changed(artist, before) == [step]
+
+
+def test_delete_in_a_panels_list_takes_no_step(artist, walk):
+    walk.click_step(2)
+    rows = artist.find("History", artist.panel("History"))
+    rows.setFocus()
+    artist.keys("Del")
+    assert walk.frames == list(range(6)) and "Nothing was deleted" in artist.notices
+
+
 def test_a_steps_own_menu_acts_on_the_step_though_pixels_are_outlined(artist, walk):
     before = pixels(artist)
     outline(artist, (14, 12), (17, 15))
@@ -309,6 +354,13 @@ def test_a_paste_keeps_to_the_frame_unless_that_is_turned_off(artist, walk, widt
     artist.menu("paint.in_frame")
     artist.keys("Ctrl+V")
     assert (pixels(artist) == GREEN).all(axis=2).sum() == width * 4
+
+
+def test_a_selection_across_frames_is_cut_and_pasted_whole(artist, walk):
+    before = pixels(artist)
+    artist.keys("M", "Ctrl+A", "Ctrl+A", "Ctrl+X", "Shift+N", "Ctrl+V")
+    assert not pixels(artist).any()
+    assert np.array_equal(artist.document.sheet.layers[1].plane.read(), before)
 
 
 @pytest.mark.parametrize("keys", ["Shift+Right", "Ctrl+R", "Ctrl+J"])

@@ -1,7 +1,9 @@
 """Chooses what Cut, Copy, Paste, Delete and their like act on."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QWidget
 
+from core.base.errors import Refusal
 from widgets.hub.actions import Actions
 from widgets.painting.easel import Easel
 
@@ -19,7 +21,9 @@ class EditRouter:
     def run(self, id: str) -> None:
         actions, viewer = self._actions, self._easel.viewer
         area = actions.focused_area
-        on_pixels = self._easel.pixels.region is not None or (id == "edit.paste" and self._copied_in is viewer)
+        on_pixels = self._easel.pixels.region is not None or (id == "edit.paste" and self._picture_copied_last())
+        if id in ("edit.cut", "edit.delete") and not on_pixels and _in_a_list_outside(area):
+            raise Refusal("Nothing was deleted. Click on the sheet or in the timeline first.")
         if area is viewer or actions.in_context_menu or not on_pixels:
             self._run_in(id, area)
         elif self._timeline.isAncestorOf(area) or not self._run_in(id, area):
@@ -27,8 +31,20 @@ class EditRouter:
             if id not in ("edit.copy", "edit.deselect"):
                 viewer.setFocus()  # so that the arrows nudge, and a second Delete takes no steps
 
+    def _picture_copied_last(self) -> bool:
+        if self._copied_in is None:  # so anything there came from another program
+            data = QGuiApplication.clipboard().mimeData()
+            return bool(data and data.hasImage())
+        return self._copied_in is self._easel.viewer
+
     def _run_in(self, id: str, area: QWidget) -> bool:
         handled = self._actions.run_routed(id, area)
         if handled and id in ("edit.copy", "edit.cut"):
             self._copied_in = area
         return handled
+
+
+def _in_a_list_outside(area: QWidget) -> bool:
+    """The artist is then looking at a row of that list, such as a finding, and not at what the area has selected."""
+    focused = QApplication.focusWidget()
+    return isinstance(focused, QAbstractItemView) and not area.isAncestorOf(focused)
