@@ -73,7 +73,8 @@ def find_update(document: Document, progress: Progress) -> Update | None:
     assert now
     if now.pixels == base.pixels:
         after = reloaded(document, theirs)
-        if (after.frames, after.animations) == (document.frames, document.animations):
+        same_cut = (after.frames, after.animations) == (document.frames, document.animations)
+        if same_cut and after.colour_space == document.colour_space:
             return None
         if after.sheet is document.sheet:
             return Update(theirs, False)
@@ -84,6 +85,7 @@ def reloaded(document: Document, theirs: Document, anyway: bool = False) -> Docu
     """With the source's pixels, if they are new or wanted `anyway`. What it did not bring stays, or CannotPlace."""
     base = document.source
     assert base and theirs.source
+    document = document.but(colour_space=theirs.colour_space)
     if why_misplaced(document) and sheet_digest(document.sheet) == base.pixels:  # the source is just this sheet
         base = base.but(size=document.sheet.size, scales=(), parts=None, misplaced="", layers=base.layers or {})
         document = document.but(source=base)

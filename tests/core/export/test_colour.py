@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageCms, ImageSequence
 
+from core.base.progress import Progress
+from core.link.reload import find_update, reloaded
 from core.model.colour_space import ColourSpace
 from core.model.export_job import Depth
 from core.model.transparency import Key
@@ -101,6 +103,13 @@ def test_several_pictures_and_an_atlas_keep_theirs(tmp_path):
     assert opened(tmp_path / "b.json").document.colour_space.icc == ICC
     mixed = opened(*paths, saved(noise(1, 4, 4), tmp_path / "a3.png", icc_profile=ICC + b"\0"))
     assert mixed.document.colour_space.icc == ICC and "different colour spaces" in mixed.notes[0]
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_reload_brings_the_profile_with_or_without_new_pixels(tmp_path, seed):
+    document = opened(saved(noise(1, 4, 4), tmp_path / "a.png")).document
+    saved(noise(seed, 4, 4), tmp_path / "a.png", icc_profile=ICC)
+    assert reloaded(document, find_update(document, Progress()).theirs).colour_space.icc == ICC
 
 
 def indexed_strip(indices, palette, **fields):
