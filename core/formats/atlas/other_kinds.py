@@ -22,20 +22,17 @@ _JSON = (  # by keys that the top level has
     ({"images", "frames"}, f"an EaselJS sprite sheet; {_REPACK}"),
     ({"file", "frames"}, f"an Egret sprite sheet; {_REPACK}"),
     ({"mc", "res"}, f"an Egret movie clip; {_REPACK}"),
-    ({"piskel"}, f"a Piskel project; {_PICTURES}"),
     ({"resourceType"}, f"a GameMaker resource; {_PICTURES}"),
     ({"anims"}, "a list of Phaser animations; open the atlas that it plays instead"),
     ({"asset", "scenes"}, "a glTF model; render it to a PNG sequence, and open that"),
     ({"chars", "common"}, "a bitmap font; open its picture instead"),
 )
 _XML = {  # by the root element
-    "plist": f"a property list, as Cocos2d and SpriteKit use; {_REPACK}",
     "map": f"a Tiled map; {_TILES}",
     "tileset": "a Tiled tileset; open its picture instead",
     "spriter_data": f"a Spriter project; {_PICTURES}",
     "dragonbones": f"a DragonBones skeleton; {_PICTURES}",
     "font": "a bitmap font; open its picture instead",
-    "svg": "an SVG drawing; export it as a PNG, and open that",
     "animation-list": "an Android frame animation; open the folder of its pictures instead",
     "domdocument": "a part of an Adobe Animate project; use Generate Sprite Sheet there instead",
 }
