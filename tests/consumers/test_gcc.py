@@ -76,3 +76,22 @@ def test_any_file_name_gives_a_header_that_compiles_even_with_no_animations(name
     (tmp_path / "a.h").write_bytes(content)
     (tmp_path / "a.c").write_text('#include "a.h"\n#include "a.h"\n')
     subprocess.run([*GCC, "-fsyntax-only", tmp_path / "a.c"], check=True)
+
+
+def test_headers_with_names_in_any_script_go_into_one_program(tmp_path):
+    stems = ["герой", "враг", "かめ", "がめ", "héros", "größe", "grüße"]
+    document = keyed_document(1)
+    document = document.but(animations=(document.animations[0].but(name="歩"), document.animations[1].but(name="跳")))
+    for stem in stems:
+        write_files(exported(document, tmp_path / f"{stem}.h", "c-header").files.items())
+    lines = ["#define HEROS_H", *(f'#include "{stem}.h"' for stem in stems)]
+    lines.append("int a[HEROS_PLAY_U8DF3 * U304B_U3081_FRAME_COUNT * U304C_U3081_FRAME_COUNT];")
+    (tmp_path / "main.c").write_text("\n".join(lines) + "\n", "utf-8")
+    subprocess.run([*GCC, "-fsyntax-only", tmp_path / "main.c"], check=True)
+
+
+def test_a_header_whose_identifiers_clash_is_not_skipped_in_silence(tmp_path):
+    for stem in ("a-b", "a_b"):
+        write_files(exported(keyed_document(1), tmp_path / f"{stem}.h", "c-header").files.items())
+    (tmp_path / "main.c").write_text('#include "a-b.h"\n#include "a_b.h"\n')
+    assert b"a_b_frames" in subprocess.run([*GCC, "-fsyntax-only", tmp_path / "main.c"], capture_output=True).stderr

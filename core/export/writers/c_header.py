@@ -1,7 +1,9 @@
 """A C header: prepared pixels, packed mask bits, and tables of frames, steps and animations."""
 
+import os
 import re
 import unicodedata
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -36,8 +38,8 @@ _OPENING = Template("""\
  * With m all ones where that bit is set and zero where it is not:  dst = $blit
  * A step shows its frame at the actor's position + (step.x + frame.x, step.y + frame.y) for step.ms.
  */
-#ifndef ${NAME}_H
-#define ${NAME}_H
+#ifndef $guard
+#define $guard
 
 #include <stdint.h>
 
@@ -93,7 +95,6 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
     ]
     palette = [_packed(np.array([pixels.palette], np.uint8))] if pixels.palette else []
     blocks = chain(
-        [_opening(name, pixels.depth, job.convention)],
         _array("uint32_t", f"{name}_palette", palette, Progress()) if palette else [],
         _array("uint8_t", f"{name}_mask", masks, PartOf(progress, 1, 3)),
         _array(f"{name}_pixel", f"{name}_pixels", pixels.pictures, PartOf(progress, 2, 3)),
@@ -101,7 +102,10 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
         _timing_tables(name, listing, {pose: number for number, pose in enumerate(poses)}, job.scale),
         ["#endif\n"],
     )
-    content = b"\n".join(block.encode() for block in blocks if block)
+    body = b"\n".join(block.encode() for block in blocks if block)
+    # Files whose names give the same identifiers then clash aloud, and neither hides the game's own hero.h.
+    guard = f"{name.upper()}_H_{zlib.crc32(body, zlib.crc32(os.fsencode(job.output.name))):08X}"
+    content = f"{_opening(name, guard, pixels.depth, job.convention)}\n".encode() + body
     return Output({job.output: content}, tuple(_notes(pixels.depth, arts.values())))
 
 
@@ -145,12 +149,18 @@ def _notes(depth: Depth, arts: Iterable[Art]) -> Iterable[str]:
         yield "RGB565 keeps only the highest 5, 6 and 5 bits of each colour."
 
 
-def _opening(name: str, depth: Depth, convention: Convention) -> str:
+def _opening(name: str, guard: str, depth: Depth, convention: Convention) -> str:
     and_or = convention is Convention.AND_OR
     pixel_type, pixel_means = _PIXEL_KINDS[depth]
     blit = "(dst & m) | pixel" if and_or else "(dst | m) & pixel"
     return _OPENING.substitute(
-        name=name, NAME=name.upper(), pixel_type=pixel_type, pixel_means=pixel_means, blit=blit, and_or=int(and_or)
+        name=name,
+        guard=guard,
+        NAME=name.upper(),
+        pixel_type=pixel_type,
+        pixel_means=pixel_means,
+        blit=blit,
+        and_or=int(and_or),
     )
 
 
@@ -198,8 +208,13 @@ def _starts(parts: Sequence[NDArray[Any]]) -> list[int]:
 
 
 def _identifier(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
-    return "_".join(re.findall(r"[A-Za-z0-9]+", letters))
+    """Latin letters lose their accents. Other letters and signs are spelt by their code points: 歩 is u6b69."""
+    words = []
+    for character in unicodedata.normalize("NFC", text):
+        bare = "".join(part for part in unicodedata.normalize("NFKD", character) if not unicodedata.combining(part))
+        separates = unicodedata.category(character)[0] in "PZ"
+        words.append(bare if bare.isascii() and bare else "_" if separates else f"_u{ord(character):04x}_")
+    return "_".join(re.findall(r"[A-Za-z0-9]+", "".join(words)))
 
 
 def _string(text: str) -> str:
