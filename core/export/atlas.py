@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from core.base.progress import PartOf, Progress
-from core.export.listing import Listing, moving_entries
+from core.export.listing import Listing
 from core.export.output import Output
 from core.export.page_images import page_images, page_path
-from core.export.pages import Atlas, Descriptor, Region, lay_out
+from core.export.pages import Adjustment, Atlas, Descriptor, lay_out
 from core.export.run import check_not_inputs, source_paths
 from core.model.document import Document
 from core.model.export_job import ExportJob
@@ -24,11 +24,16 @@ class Images(NamedTuple):
 
 
 def atlas_of(
-    document: Document, job: ExportJob, listing: Listing, descriptor: Descriptor, progress: Progress
+    document: Document,
+    job: ExportJob,
+    listing: Listing,
+    descriptor: Descriptor,
+    progress: Progress,
+    adjust: Adjustment = list,
 ) -> tuple[Atlas, Images]:
     first = job.output.with_suffix(".png")
     check_not_inputs([first], source_paths(document), subject=f"the image that goes with {job.output.name}")
-    atlas = lay_out(document, job, listing, descriptor, PartOf(progress, 0, 2))
+    atlas = lay_out(document, job, listing, descriptor, PartOf(progress, 0, 2), adjust)
     output = page_images(document, job, atlas.pages, first, PartOf(progress, 1, 2))
     notes = [*atlas.notes, *output.notes]
     if descriptor is Descriptor.ONE_A_PAGE:
@@ -38,8 +43,3 @@ def atlas_of(
             notes.append(f"'{split[0]}' does not fit on one page, so each page's file has a part of it.")
     names = [page_path(first, number).name for number in range(len(atlas.pages))]
     return atlas, Images(names, Output(output.files, tuple(notes)))
-
-
-def regions_without_pivots(document: Document, job: ExportJob, atlas: Atlas) -> list[Region]:
-    """An engine that knows no pivots draws every frame from its corner, so those that play get one canvas."""
-    return atlas.aligned(moving_entries(document, atlas.listing) if job.align else ())

@@ -20,6 +20,8 @@ from core.export.pieces import Piece, common_canvas, fingerprint, pieces_of, sca
 from core.model.document import Document
 from core.model.export_job import Depth, ExportJob, Layout
 
+Adjustment = Callable[[list[Piece]], list[Piece]]
+
 
 class Descriptor(Enum):
     """What tells a game where the frames are."""
@@ -54,12 +56,20 @@ class Atlas(NamedTuple):
         return [region._replace(whole=canvas) if n in entries else region for n, region in enumerate(self.regions)]
 
 
-def lay_out(document: Document, job: ExportJob, listing: Listing, descriptor: Descriptor, progress: Progress) -> Atlas:
+def lay_out(
+    document: Document,
+    job: ExportJob,
+    listing: Listing,
+    descriptor: Descriptor,
+    progress: Progress,
+    adjust: Adjustment = list,
+) -> Atlas:
+    """`adjust` may change the pieces before they are packed, so it has no effect on the sheet as it is."""
     indices = Depth.INDEXED in depths_to_try(document, job)
     cut = partial(cut_art, document, job=job, indices=indices, cover=job.with_mask)
     if layout_of(job) is Layout.SHEET:
         return _in_place(document, job, listing, cut, progress)
-    pieces = pieces_of(document, listing.entries, job, cut, PartOf(progress, 0, 2))
+    pieces = adjust(pieces_of(document, listing.entries, job, cut, PartOf(progress, 0, 2)))
     cell = None if layout_of(job) is Layout.PACKED else common_canvas(pieces)
     if cell and descriptor is Descriptor.NONE:  # the whole cell is the frame, so that is what is extruded
         check_size(cell.w, cell.h)

@@ -13,31 +13,31 @@ from core.time.timing import Direction
 from tests.consumers.browser import HERE, needs_chromium, posted_by
 from tests.core.export.samples import REACH, decoded, exported, in_order, keyed_document, seen
 
-PHASER = HERE / "node_modules/phaser/dist/phaser.min.js"
+PHASERS = {name: HERE / f"node_modules/{name}/dist/phaser.min.js" for name in ("phaser", "phaser3")}
 PHASERS_DIRECTIONS = Direction.FORWARD, Direction.REVERSE, Direction.PINGPONG
 CASES = {
     "hash.json": ("json-hash", PHASERS_DIRECTIONS, {"trim": True, "extrude": 1}),
     "array.json": ("json-array", PHASERS_DIRECTIONS, {"trim": True, "padding": 2, "power_of_two": True}),
     "rows.json": ("json-hash", PHASERS_DIRECTIONS, {"layout": Layout.ROWS}),
     "packed.xml": ("sparrow", tuple(Direction), {"trim": True, "extrude": 1}),
+    "whole.xml": ("sparrow", tuple(Direction), {}),
     "grid.xml": ("sparrow", tuple(Direction), {"layout": Layout.GRID}),
 }
 DOCUMENTS = {file: keyed_document(seed, directions=case[1]) for seed, (file, case) in enumerate(CASES.items())}
 
-pytestmark = [
-    needs_chromium,
-    pytest.mark.skipif(not PHASER.exists(), reason="Phaser is not installed: run `npm install` in tests/consumers"),
-]
+pytestmark = needs_chromium
 
 
-@pytest.fixture(scope="module")
-def watched(tmp_path_factory):
+@pytest.fixture(scope="module", params=PHASERS)
+def watched(request, tmp_path_factory):
+    if not PHASERS[request.param].exists():
+        pytest.skip("Phaser is not installed: run `npm install` in tests/consumers")
     site = tmp_path_factory.mktemp("site")
     for file, (format, _, settings) in CASES.items():
         write_files(exported(DOCUMENTS[file], site / file, format, **settings).files.items())
     cases = [{"file": file, "animations": [each.name for each in DOCUMENTS[file].animations]} for file in CASES]
     (site / "cases.json").write_text(json.dumps({"reach": REACH, "cases": cases}))
-    shutil.copy(PHASER, site)
+    shutil.copy(PHASERS[request.param], site)
     result = posted_by("play.html", site, tmp_path_factory.mktemp("profile"))
     assert "error" not in result
     return result

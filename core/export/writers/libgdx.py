@@ -3,11 +3,14 @@
 from core.base.errors import Refusal
 from core.base.names import unique_names
 from core.base.progress import Progress
-from core.export.atlas import atlas_of, regions_without_pivots
+from core.export.atlas import atlas_of
+from core.export.canvases import entries_to_align
 from core.export.listing import Listing, animation_names, as_played, moving_entries, plain, wanted_names
 from core.export.losses import lost_parts, lost_timing
 from core.export.output import Output
 from core.export.pages import Descriptor, Region
+from core.formats.tags import animations_by_name
+from core.model.animation import DEFAULT_DURATION, Step
 from core.model.document import Document
 from core.model.export_job import ExportJob, Naming
 
@@ -18,7 +21,7 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
     if _clean(job.output.name) != job.output.name:
         raise Refusal("libGDX cannot load an image whose name has a colon or a line break, or starts with a space")
     atlas, images = atlas_of(document, job, as_played(document, job), Descriptor.ONE_FOR_ALL_PAGES, progress)
-    listing, regions = atlas.listing, regions_without_pivots(document, job, atlas)
+    listing, regions = atlas.listing, atlas.aligned(entries_to_align(document, job, atlas.listing))
     headings, milliseconds = _headings(document, job, listing), listing.milliseconds()
     blocks = []
     for name, page, entries in zip(images.names, atlas.pages, atlas.entries_by_page(), strict=True):
@@ -35,22 +38,27 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
 
 def _headings(document: Document, job: ExportJob, listing: Listing) -> list[str]:
     """Each entry's name, and its index if it is a part of an animation."""
-    moving = moving_entries(document, listing)
-    runs = [
-        (name, tag.span)
-        for name, tag in zip(animation_names(listing, _clean), listing.tags, strict=True)
-        if job.names is Naming.ANIMATION or (job.names is None and tag.span.start in moving)
-    ]
-    headings = {
-        entry: f"{name}\n  index: {index}\n" if len(span) > 1 else f"{name}\n"
-        for name, span in runs
-        for index, entry in enumerate(span)
-    }
     own = wanted_names(document, listing, Naming.NUMBER if job.names is Naming.NUMBER else Naming.OWN, _clean)
+    runs = [(name, tag.span) for name, tag in zip(animation_names(listing, _clean), listing.tags, strict=True)]
+    if job.names is None:
+        sprites = _lone_sprites(own, runs, moving_entries(document, listing))
+        runs = [(name, span) for name, span in runs if span.start not in sprites]
+    elif job.names is not Naming.ANIMATION:
+        runs = []
+    headings = {entry: f"{name}\n  index: {index}\n" for name, span in runs for index, entry in enumerate(span)}
     alone = [entry for entry in range(len(own)) if entry not in headings]
     names = unique_names([*(name for name, _ in runs), *(own[entry] for entry in alone)], "-")[len(runs) :]
     headings |= {entry: f"{name}\n" for entry, name in zip(alone, names, strict=True)}
     return [headings[entry] for entry in range(len(own))]
+
+
+def _lone_sprites(names: list[str], runs: list[tuple[str, range]], moving: set[int]) -> set[int]:
+    """The entries that keep their own names, with no index: each is all of an animation, and reopens as that."""
+    lone = {span.start: name for name, span in runs if span.start not in moving}
+    unplayed = range(runs[-1][1].stop if runs else 0, len(names))
+    reopened = animations_by_name((Step(entry, DEFAULT_DURATION) for entry in (*lone, *unplayed)), names, "")
+    named = {each.steps[0].frame: each.name for each in reopened if len(each.steps) == 1}
+    return {entry for entry, name in lone.items() if named.get(entry) == name}
 
 
 def _fields(region: Region, milliseconds: int) -> str:

@@ -3,28 +3,40 @@
 from html import escape
 
 from core.base.progress import Progress
-from core.export.atlas import atlas_of, regions_without_pivots
-from core.export.listing import as_played, entry_names, plain
+from core.export.atlas import atlas_of
+from core.export.canvases import entries_to_align, on_one_canvas, stored_at_one_size
+from core.export.listing import animation_names, as_played, entry_names, moving_entries, plain
 from core.export.losses import lost_parts, lost_timing
 from core.export.output import Output
 from core.export.page_images import page_path
 from core.export.pages import Descriptor, Region
+from core.export.pieces import Piece
 from core.model.document import Document
-from core.model.export_job import ExportJob
+from core.model.export_job import ExportJob, Layout
 
 _NAME = "Sparrow XML"
 
 
 def write(document: Document, job: ExportJob, progress: Progress) -> Output:
-    atlas, images = atlas_of(document, job, as_played(document, job), Descriptor.ONE_A_PAGE, progress)
-    listing, regions = atlas.listing, regions_without_pivots(document, job, atlas)
+    listing = as_played(document, job)
+    aligned, moving = entries_to_align(document, job, listing), moving_entries(document, listing)
+
+    def steadied(pieces: list[Piece]) -> list[Piece]:
+        """Phaser 3 takes the stored size for the frame's, so a sprite's origin moves whenever that size changes."""
+        return stored_at_one_size(on_one_canvas(pieces, aligned), moving) if job.align else pieces
+
+    if job.layout is Layout.SHEET and job.align:  # there, trimming saves nothing and would vary the stored size
+        job = job.but(trim=False)
+    atlas, images = atlas_of(document, job, listing, Descriptor.ONE_A_PAGE, progress, steadied)
+    listing, regions = atlas.listing, atlas.aligned(aligned)
+    animations = {n: name for name, tag in zip(animation_names(listing), listing.tags, strict=True) for n in tag.span}
     names, milliseconds = entry_names(document, listing, job.names), listing.milliseconds()
     descriptors = {}
     for number, entries in enumerate(atlas.entries_by_page()):
         lines = [
             '<?xml version="1.0" encoding="UTF-8"?>',
             f'<TextureAtlas imagePath="{escape(plain(images.names[number]))}">',
-            *(_element(names[entry], regions[entry], milliseconds[entry]) for entry in entries),
+            *(_element(names[n], regions[n], milliseconds[n], animations.get(n)) for n in entries),
             "</TextureAtlas>\n",
         ]
         descriptors[page_path(job.output, number)] = "\n".join(lines)
@@ -34,7 +46,7 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
     )
 
 
-def _element(name: str, region: Region, milliseconds: int) -> str:
+def _element(name: str, region: Region, milliseconds: int, animation: str | None) -> str:
     _, rect, drawn, whole = region
     numbers = {"x": rect.x, "y": rect.y, "width": rect.w, "height": rect.h}
     if drawn != whole:
@@ -42,4 +54,6 @@ def _element(name: str, region: Region, milliseconds: int) -> str:
         numbers |= {"frameWidth": whole.w, "frameHeight": whole.h}
     numbers |= {"pivotX": -whole.x, "pivotY": -whole.y, "duration": milliseconds}
     attributes = " ".join(f'{attribute}="{number}"' for attribute, number in numbers.items())
+    if animation:  # for reading it back: the names alone do not always say
+        attributes += f' animation="{escape(animation)}"'
     return f'  <SubTexture name="{escape(name)}" {attributes}/>'

@@ -52,7 +52,7 @@ def read_sparrow(files):
         root = ElementTree.fromstring(files[path])
         page = decoded(files[path.with_name(root.get("imagePath"))])
         for element in root:
-            n = {key: int(value) for key, value in element.items() if key != "name"}
+            n = {key: int(value) for key, value in element.items() if key not in ("name", "animation")}
             trim = (
                 -n.get("frameX", 0),
                 -n.get("frameY", 0),

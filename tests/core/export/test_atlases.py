@@ -3,17 +3,19 @@ import re
 from fractions import Fraction
 from itertools import combinations
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 
 from core.base.errors import Refusal
-from core.base.geometry import Rect, Size
+from core.base.geometry import Point, Rect, Size
 from core.export.packer import pack
 from core.model.export_job import Layout, Naming
 from core.time.timing import Direction
 from tests.core.export.engines import ENGINES, godot_animations
 from tests.core.export.samples import decoded, exported, in_order, keyed_document, on_stage, seen, strip_of
+from tests.core.formats.samples import noise, opened, saved
 
 
 def atlas(document, format, **settings):
@@ -129,8 +131,8 @@ def test_an_animation_of_one_frame_keeps_its_name_and_its_place_but_a_tile_is_le
     frames = {id: frame.but(name=f"hero {id}.aseprite") for id, frame in document.frames.items()}
     played, _ = atlas(document.but(frames=frames), "libgdx")
     assert played["idle"][0].pixels.shape == played["walk"][0].pixels.shape
-    tile = frames[idle.steps[0].frame]
-    played, _ = atlas(document.but(frames=frames, animations=(walk, jump, idle.but(name=f"hero {tile.id}"))), "libgdx")
+    tile = frames[idle.steps[0].frame] = frames[idle.steps[0].frame].but(name="crate 8.png")
+    played, _ = atlas(document.but(frames=frames, animations=(walk, jump, idle.but(name="crate 8"))), "libgdx")
     assert played[tile.name][0].pixels.shape[1::-1] == tile.rect.size
 
 
@@ -164,3 +166,32 @@ def test_packed_rectangles_keep_their_distance_and_waste_little(seed):
     assert not any(a.overlaps(b) for a, b in combinations(rects, 2))
     assert Rect.around(rects) == Rect(0, 0, packing.size.w + seed, packing.size.h + seed)
     assert packing.size.w * packing.size.h < 1.08 * sum(rect.w * rect.h for rect in rects)
+
+
+@pytest.mark.parametrize("trim", [False, True])
+def test_sparrow_stores_the_frames_that_play_at_one_size(trim):
+    """Phaser 3 places a frame by the middle of what is stored."""
+    root = ElementTree.fromstring(exported(keyed_document(4), "a.xml", "sparrow", trim=trim).files[Path("a.xml")])
+    assert len({(each.get("width"), each.get("height")) for each in root if each.get("animation")}) == 1
+
+
+@pytest.mark.parametrize("trim", [False, True])
+def test_a_sparrow_atlas_that_is_written_again_does_not_shift(tmp_path, trim):
+    saved(noise(1, 8, 8), tmp_path / "a.png")
+    frames = {
+        "a_0": (2, 3, 1, 2, 6, 6),
+        "a_1": (4, 4, 0, 1, 6, 6),
+        "b_0": (8, 8, 3, 0, 15, 9),
+        "b_1": (1, 1, 5, 5, 15, 9),
+    }
+    fields = 'x="0" y="0" width="{}" height="{}" frameX="-{}" frameY="-{}" frameWidth="{}" frameHeight="{}"'
+    elements = "".join(f'<SubTexture name="{name}" {fields.format(*numbers)}/>' for name, numbers in frames.items())
+    (tmp_path / "a.xml").write_text(f"<TextureAtlas>{elements}</TextureAtlas>")
+    document = opened(tmp_path / "a.xml").document
+    played, _ = atlas(document, "sparrow", trim=trim)
+    for frame, (w, h, x, y, width, height) in zip(played["a"] + played["b"], frames.values(), strict=True):
+        original = np.pad(noise(1, 8, 8)[:h, :w], ((y, height - h - y), (x, width - w - x), (0, 0)))
+        assert np.array_equal(frame.pixels, original)
+    moved = document.but(frames=document.frames | {0: document.frames[0].but(pivot=Point(0, 0))})
+    played, _ = atlas(moved, "sparrow", trim=trim)
+    assert played["a"][0].pivot == played["b"][0].pivot
