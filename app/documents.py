@@ -9,11 +9,11 @@ from weakref import WeakKeyDictionary
 from PySide6.QtCore import QMimeData, QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
-from app.project_watch import ProjectWatch, loss_on_disk
+from app.project_watch import ProjectWatch, loss_on_disk, project_stamp
 from app.sample import blank_tab
 from app.save_as import SUFFIX, ask_where_to_save, same_file
 from core.base.errors import naming
-from core.base.files import Stamp, stamp_of, write_files
+from core.base.files import Stamp, write_files
 from core.base.progress import Progress
 from core.base.wording import capitalised
 from core.formats.imported import Imported
@@ -81,7 +81,7 @@ class Documents(QObject):
         self._finish_saving()
         if tab.project is None:
             self.save_as(tab)
-        elif stamp_of(tab.project) in (tab.stamp, None):
+        elif project_stamp(tab.project) in (tab.stamp, None):
             self._write(tab, tab.project)
         else:
             question = f"{tab.project.name} has changed on disk since you opened or saved it."
@@ -118,7 +118,7 @@ class Documents(QObject):
     def _tab_showing(self, path: Path) -> Tab | None:
         """Not one whose project has since been replaced: the artist is asking for what is on disk now."""
         named = (tab for tab in self._editor.tabs if tab.path and (tab.path == path or same_file(tab.path, path)))
-        return next((tab for tab in named if tab.project is None or stamp_of(path) in (tab.stamp, None)), None)
+        return next((tab for tab in named if tab.project is None or project_stamp(path) in (tab.stamp, None)), None)
 
     def _open_pair(self, sprite: Path, mask: Path, options: OpenOptions) -> None:
         def work(_: Progress) -> bool:
@@ -135,17 +135,17 @@ class Documents(QObject):
 
     def _open_group(self, paths: Sequence[Path], options: OpenOptions) -> None:
         path = paths[0]
+        project = path if path.suffix.lower() == SUFFIX else None
         options = replace(options, pixels=options.pixels or PixelChoice.PROJECT)  # the live link makes it an undo step
 
         def work(progress: Progress) -> tuple[Stamp | None, Imported]:
-            return stamp_of(path), open_document(paths, options, progress)
+            return project_stamp(project) if project else None, open_document(paths, options, progress)
 
         def done(result: tuple[Stamp | None, Imported]) -> None:
             self.after_dialogs(lambda: show(result))
 
         def show(result: tuple[Stamp | None, Imported]) -> None:
             stamp, imported = result
-            project = path if path.suffix.lower() == SUFFIX else None
             tab = Tab(imported.document, name_of(paths), project, tuple(dict.fromkeys([path, *imported.inputs])))
             tab.stamp = stamp
             self.add(tab)
@@ -163,7 +163,7 @@ class Documents(QObject):
         def work(progress: Progress) -> Stamp | None:
             with naming(path):
                 write_files([(path, encoder.encode(document, path, progress))])
-            return stamp_of(path)
+            return project_stamp(path)
 
         def done(stamp: Stamp | None) -> None:
             tab.project, tab.name, tab.saved, tab.stamp, tab.disposable = path, path.stem, document, stamp, False

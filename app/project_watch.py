@@ -1,8 +1,11 @@
 """Notices when an open project is deleted or replaced on disk, which leaves its tab with the only copy."""
 
+import zlib
+from pathlib import Path
+
 from PySide6.QtCore import QFileSystemWatcher, QObject
 
-from core.base.files import stamp_of
+from core.base.files import Stamp, stamp_of
 from widgets.hub.editor import Editor
 from widgets.hub.tab import Tab
 from widgets.kit.application import running_application
@@ -11,12 +14,24 @@ from widgets.kit.controls import one_shot
 _DELAY_MS = 300  # some programs delete a file and then put it back
 
 
+def project_stamp(path: Path) -> Stamp | None:
+    """Follows the zip's checksums, not its date, which version control and syncing change. None if there is no file."""
+    import zipfile
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            checksums = b"".join(entry.CRC.to_bytes(4) for entry in archive.filelist)
+        return zlib.crc32(checksums), path.stat().st_size
+    except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
+        return stamp_of(path)
+
+
 def loss_on_disk(tab: Tab) -> str | None:
     """A sentence on what has become of the tab's file, or None if that is still there."""
     if tab.project is None:  # a source that has only changed is the live link's to reload
         missing = next((path for path in tab.inputs if not stamp_of(path)), None)
         return f"{missing.name} has been deleted or moved." if missing else None
-    stamp = stamp_of(tab.project)
+    stamp = project_stamp(tab.project)
     if stamp is None:
         return f"{tab.project.name} has been deleted or moved."
     return None if stamp == tab.stamp else f"{tab.project.name} has been replaced on disk."

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from app.project_watch import project_stamp
 from core.base.file_lookup import folded
 from core.base.files import stamp_of
 from core.formats.registry import BY_NAME, READABLE, WRITABLE, format_for
@@ -54,7 +55,7 @@ def _ask_if_taken(window: QWidget, path: Path, tab: Tab, tabs: Iterable[Tab]) ->
         if source := next((source for source in _sources_of(other) if _one_name(path, source)), None):
             detail = f"It is {source.name}, which {other.name} was made from."
             return ask(window, f"{path.name} cannot be replaced by a project.", detail, _AGAIN)
-    own = tab.project and same_file(path, tab.project) and stamp_of(path) == tab.stamp
+    own = tab.project and same_file(path, tab.project) and project_stamp(path) == tab.stamp
     if stamp_of(path) and not own:
         return ask(window, f"{path.name} already exists.", f"In {path.parent}", _AGAIN, "Replace")
     return "Save"

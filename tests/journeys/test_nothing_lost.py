@@ -106,6 +106,17 @@ def test_closing_a_project_that_was_replaced_asks_and_both_can_be_kept(artist, p
     assert not opened(project).frames
 
 
+def test_a_project_that_was_put_back_unchanged_closes_unasked(artist, project):
+    content = project.read_bytes()
+    project.unlink()
+    artist.wait(lambda: artist.editor.tab.modified)
+    project.write_bytes(content)
+    os.utime(project, (1, 1))
+    with artist.answering():
+        artist.keys("Ctrl+W")
+    assert artist.editor.tab.project is None
+
+
 def test_closing_a_picture_that_was_deleted_asks(artist, walk, tmp_path):
     (tmp_path / "walker.png").unlink()
     with artist.answering(saying(artist, "walker.png has been deleted", "Cancel")):

@@ -107,6 +107,7 @@ class Notices(QObject):
                 self._take_focus_from(card)
             card.setVisible(in_sight)
             if in_sight:
+                timer: QTimer
                 for timer in card.findChildren(QTimer):  # it waits until its tab is looked at
                     if not timer.isActive():
                         timer.start()
