@@ -33,8 +33,11 @@ def tags_by_file(files: list[File], tags: Sequence[Tag], shuffled: bool) -> list
     """The files in the order in which they were exported, each with its tags."""
     if len(files) == 1 or not tags:
         return [(file, list(tags)) for file in files]
+    groups = _groups(tags, nested=False)
+    if not shuffled and [max(tag.last for tag in group) for group in groups] == list(map(_last_frame, files)):
+        return list(zip(files, groups, strict=True))
     check_items(len(files) * len(tags), "pairs of a tag and a source file")
-    orders = [files, *(_in_order_of_tags(files, tags, nested) for nested in (False, True) if shuffled)]
+    orders = [files, *(_in_order_of_tags(files, _groups(tags, nested)) for nested in (False, True) if shuffled)]
     (_, owners), files = min(((_cheapest(order, tags), order) for order in orders), key=lambda each: each[0][0])
     shares: list[tuple[File, list[Tag]]] = [(file, []) for file in files]
     for tag, owner in zip(tags, owners, strict=True):
@@ -105,16 +108,18 @@ def _cost_of_following(tag: Tag, before: Tag) -> int:
     return _OVERLAP if tag.first <= before.last else _GAP * (tag.first > before.last + 1)
 
 
-def _in_order_of_tags(files: Sequence[File], tags: Sequence[Tag], nested: bool) -> list[File]:
-    """Sorting the names lost the files' order. Each run of tags takes the file that it names, or else fills.
-
-    If tags may be `nested`, several of one file can start at its first frame.
-    """
+def _groups(tags: Sequence[Tag], nested: bool) -> list[list[Tag]]:
+    """The runs of tags that could each be one file's. If they are `nested`, several can start at its first frame."""
     groups: list[list[Tag]] = []
     for tag in tags:
         if not groups or not can_follow(tag, groups[-1][-1]) or not (tag.first or nested):
             groups.append([])
         groups[-1].append(tag)
+    return groups
+
+
+def _in_order_of_tags(files: Sequence[File], groups: Sequence[Sequence[Tag]]) -> list[File]:
+    """Sorting the names lost the files' order. Each group of tags takes the file that it names, or else fills."""
     left = {n: (words_of(f.title), {run.tag for run in f.runs}, _last_frame(f)) for n, f in enumerate(files)}
     order = []
     for group in groups[: len(files)]:

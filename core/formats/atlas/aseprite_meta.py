@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from core.base.geometry import Rect
 from core.formats.atlas.aseprite_files import File, files_of, owners_of, tags_by_file
-from core.formats.atlas.aseprite_names import Run, in_default_format, of_one_file, runs_of, source_frames
+from core.formats.atlas.aseprite_names import Run, in_default_format, of_one_file, runs_of, source_frames, tags_by_name
 from core.formats.atlas.descriptor import Descriptor, Timeline
 from core.formats.tags import Slice, SliceKey, Tag, check_items
 
@@ -33,10 +33,14 @@ def add_by_name(descriptor: Descriptor, marks: Marks, start: int, shuffled: bool
     """`shuffled`: a tool may have sorted the list. `renumbered`: tags may already allow for frames left out."""
     names, tags = [entry.name for entry in descriptor.entries[start:]], marks.tags
     runs = runs_of(names, tags, {layer.name for layer in marks.layers}, shuffled)
+    if renumbered and not any(run.tag or run.layer for run in runs):
+        longest = max(len(run.entries) for run in runs)
+        if tags and all(tag.last < longest for tag in tags):
+            runs = [run._replace(numbers=list(range(len(run.entries)))) for run in runs]
     files = files_of([run._replace(entries=[start + entry for entry in run.entries]) for run in runs])
     if _one_for_each_tag(runs, tags):
         files = files_of([file.runs[0]._replace(tag=tag.name) for file, tag in zip(files, tags, strict=True)])
-    elif _count_the_list(tags, names, runs, files, renumbered):
+    elif _count_the_list(tags, names, runs, files):
         return add_by_position(descriptor, marks, start)
     elif len(files) == 1 and not any(run.tag for run in runs):
         files = [_from_its_first_frame(files[0], tags, descriptor.notes)]
@@ -52,9 +56,7 @@ def _one_for_each_tag(runs: Sequence[Run], tags: Sequence[Tag]) -> bool:
     return alike and len(runs) > 1 and [len(run.entries) for run in runs] == [t.last - t.first + 1 for t in tags]
 
 
-def _count_the_list(
-    tags: Sequence[Tag], names: Sequence[str], runs: Sequence[Run], files: Sequence[File], renumbered: bool
-) -> bool:
+def _count_the_list(tags: Sequence[Tag], names: Sequence[str], runs: Sequence[Run], files: Sequence[File]) -> bool:
     """Whether the tags can only mean places in the list, as they do where the names say nothing or a script made it."""
     if not tags:
         return not in_default_format(names)
@@ -62,11 +64,10 @@ def _count_the_list(
     if last >= len(names) or not of_one_file(tags):
         return False
     if any(run.tag for run in runs):
-        spans = {tag.name: tag for tag in tags}
-        inside = all(spans[r.tag].first <= r.entries[0] and r.entries[-1] <= spans[r.tag].last for r in runs if r.tag)
+        inside = _within_their_tags([run._replace(numbers=run.entries) for run in runs], tags)
         return inside and len(set(names)) < len(names) and len({run.title for run in runs}) == 1
     if len(files) == 1:
-        return renumbered and len(runs) == 1 and runs[0].entries == sorted(runs[0].entries)
+        return False
     return last >= max(max(len(run.numbers), run.numbers[-1] + 1) for run in runs) or (
         last == len(names) - 1 and not any(run.layer for run in runs)
     )
@@ -116,14 +117,21 @@ def _add_files(descriptor: Descriptor, marks: Marks, shares: Sequence[tuple[File
 
 
 def _numbered_as_in_the_source(runs: Sequence[Run], tags: Sequence[Tag]) -> Iterator[Run]:
-    by_name = {tag.name: tag for tag in tags}
-    tagged = [(run, by_name[run.tag]) for run in runs if run.tag in by_name]
-    already = all(tag.first <= run.numbers[0] and run.numbers[-1] <= tag.last for run, tag in tagged)
+    by_name, already = tags_by_name(tags), _within_their_tags(runs, tags)
     for run in runs:
-        if not run.tag or (already and run.tag in by_name):
+        if not run.tag or already:
             yield run
-        elif run.tag in by_name and (frames := source_frames(run, by_name[run.tag])):
+        elif frames := next(filter(None, (source_frames(run, tag) for tag in by_name.get(run.tag, ()))), None):
             yield run._replace(numbers=frames)
+
+
+def _within_their_tags(runs: Sequence[Run], tags: Sequence[Tag]) -> bool:
+    by_name = tags_by_name(tags)
+    return all(
+        any(tag.first <= run.numbers[0] and run.numbers[-1] <= tag.last for tag in by_name.get(run.tag, ()))
+        for run in runs
+        if run.tag
+    )
 
 
 def _timeline(runs: Sequence[Run], tags: Sequence[Tag]) -> Timeline:

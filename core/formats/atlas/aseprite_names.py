@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from core.formats.tags import Tag, without_suffix
@@ -24,6 +25,22 @@ class Run(NamedTuple):
 def in_default_format(names: Iterable[str]) -> bool:
     """That is "{title} ({layer}) #{tag} {frame}.{extension}", less the parts that an export has no use for."""
     return all(without_suffix(name) != name.strip() for name in names)
+
+
+def of_aseprite_files(names: Iterable[str]) -> bool:
+    return all(name.lower().endswith((".ase", ".aseprite")) for name in names)
+
+
+def may_be_shuffled(names: Sequence[str]) -> bool:
+    """For the keys of a hash: whether they are sorted as text, or are in an order that Aseprite never writes."""
+    if len(set(names)) < len(names):
+        return False
+    if list(names) in (sorted(names), sorted(names, key=str.lower)):
+        return True
+    parts = [_label_and_number(name, ()) for name in names] if of_aseprite_files(names) else []
+    backwards = any(a == b and (later or 0) < (earlier or 0) for (a, earlier), (b, later) in pairwise(parts))
+    labels = [label for label, _ in groupby(label for label, _ in parts)]
+    return backwards or len(set(labels)) < len(labels)
 
 
 def runs_of(names: Sequence[str], tags: Sequence[Tag], layers: Collection[str], shuffled: bool) -> list[Run]:
@@ -55,6 +72,14 @@ def source_frames(run: Run, tag: Tag) -> list[int] | None:
     return run.numbers if tag.first <= run.numbers[0] and run.numbers[-1] <= tag.last else None
 
 
+def tags_by_name(tags: Iterable[Tag]) -> dict[str, list[Tag]]:
+    """Even one file can have several of a name."""
+    by_name: dict[str, list[Tag]] = {}
+    for tag in tags:
+        by_name.setdefault(tag.name, []).append(tag)
+    return by_name
+
+
 def of_one_file(tags: Sequence[Tag]) -> bool:
     return all(map(can_follow, tags[1:], tags))
 
@@ -77,9 +102,7 @@ def _label_and_number(name: str, lone_tags: Collection[str]) -> tuple[str, int |
 
 
 def _with_tags(runs: list[Run], tags: Sequence[Tag]) -> list[Run]:
-    by_name: dict[str, list[Tag]] = {}
-    for tag in tags:
-        by_name.setdefault(tag.name, []).append(tag)
+    by_name = tags_by_name(tags)
     by_words = {words_of(name): name for name in by_name}  # for --tagname-format "{title}_{tag}"
 
     def marked(run: Run) -> Run:
@@ -120,8 +143,8 @@ def _first_number(runs: Sequence[Run], tags: Sequence[Tag], default: bool) -> in
     lowest, highest = min(run.numbers[0] for run in runs), max(run.numbers[-1] for run in runs)
     last = max((tag.last for tag in tags), default=highest)
     if any(run.tag for run in runs):
-        spans = {tag.name: tag for tag in tags}
-        past = any(run.tag and not source_frames(run, spans[run.tag]) for run in runs)
+        by_name = tags_by_name(tags)
+        past = any(run.tag and not any(source_frames(run, tag) for tag in by_name[run.tag]) for run in runs)
         return min(lowest, 1) if past or not default else 0
     if default:
         return int(lowest == 1 and last == highest - 1 and all(len(run.numbers) == run.numbers[-1] for run in runs))

@@ -14,6 +14,7 @@ from core.base.geometry import ORIGIN, Point, Rect, Size
 from core.base.limits import check_frame_count
 from core.base.names import valid_text
 from core.formats.atlas.aseprite_meta import Layer, Marks, add_by_name, add_by_position
+from core.formats.atlas.aseprite_names import may_be_shuffled, of_aseprite_files
 from core.formats.atlas.descriptor import Descriptor, Entry, Page, Timeline, content_of, duration_of
 from core.formats.atlas.other_kinds import json_kind
 from core.formats.imported import Region, Triangle
@@ -25,7 +26,8 @@ Number: TypeAlias = Annotated[float, Meta(ge=-1e9, le=1e9)]
 Name: TypeAlias = str | int
 
 _OURS = "Spriteloom"
-_RENUMBERING_VERSIONS = re.compile(r"v?1\.2|v?1\.3-beta")  # of Aseprite: they moved tags up over empty frames
+# From late 2019 to March 2022, Aseprite moved its tags up over the empty frames that it left out.
+_RENUMBERING_VERSIONS = re.compile(r"1\.2\.(1[4-9]|2\d|3[0-3])\b|1\.3-beta(\d|1[0-4])\b")
 _PREMULTIPLIED = "premultipliedAlpha", "premultiplyAlpha", "pma"
 
 
@@ -63,7 +65,7 @@ class _Rect(_Size):
 class _Frame(Struct, rename="camel"):
     frame: _Rect  # its size is the upright one, even if it lies rotated
     filename: Name = ""
-    name: Name = ""  # as some packers call it
+    name: Any = None  # as some packers call it
     rotated: bool | None = None
     trimmed: bool | None = None
     sprite_source_size: _Kept | None = None
@@ -102,7 +104,7 @@ class _Cel(Struct):
 
 
 class _Layer(Struct):
-    name: Name = ""
+    name: Name | None = None
     cels: list[_Cel] = []
 
 
@@ -228,7 +230,7 @@ def _entry(frame: _Frame, page: int, file: _File) -> Entry:
         at = ORIGIN
     lying, turns = (Rect(x, y, h, w), 1) if frame.rotated else (rect, 0)
     region = Region(page, lying, size, at, turns, file.premultiplied, _triangles(frame))
-    name, pivot = _text(frame.filename if frame.filename != "" else frame.name), frame.anchor or frame.pivot
+    name, pivot = _text(frame.filename if frame.filename != "" else frame.name or ""), frame.anchor or frame.pivot
     return Entry(name, region, pivot.scaled(*size) if pivot else None, duration_of(frame.duration))
 
 
@@ -245,7 +247,7 @@ def _add_meta(descriptor: Descriptor, file: _File, start: int) -> None:
     tags = list(map(_tag, meta.tags or ()))
     slices = [Slice(_text(each.name), list(map(_slice_key, each.keys))) for each in meta.slices or ()]
     layers = [
-        Layer(_text(layer.name), {cel.frame: event for cel in layer.cels if (event := event_of(_text(cel.data)))})
+        Layer(_text(layer.name or ""), {cel.frame: event for cel in layer.cels if (event := event_of(_text(cel.data)))})
         for layer in meta.layers or ()
     ]
     if meta.app == _OURS:
@@ -253,9 +255,9 @@ def _add_meta(descriptor: Descriptor, file: _File, start: int) -> None:
         _add_own_tags(descriptor, tags, start)
     elif _by_aseprite(meta) and (tags or slices or layers):
         names = [entry.name for entry in descriptor.entries[start:]]
-        in_order = names in (sorted(names), sorted(names, key=str.lower))
-        shuffled = file.hashed and in_order and len(set(names)) == len(names)
+        shuffled = file.hashed and may_be_shuffled(names)
         renumbered = isinstance(meta.version, str) and bool(_RENUMBERING_VERSIONS.match(meta.version))
+        renumbered |= not (meta.app or of_aseprite_files(names))  # other tools count the list
         add_by_name(descriptor, Marks(tags, slices, layers), start, shuffled, renumbered)
     else:
         add_by_position(descriptor, Marks(tags, slices, layers), start)

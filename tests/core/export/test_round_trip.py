@@ -120,7 +120,7 @@ def test_animations_come_back_by_name(format, tmp_path):
             "trim": chance.random() < 0.5,
             "padding": chance.randrange(3),
             "extrude": chance.randrange(2),
-            "max_size": chance.choice([0, 0, 64]),
+            "max_size": chance.choice([0, 44, 64]),
             "merge": chance.choice([None, True, False]),
             "align": chance.random() < 0.7,
             "depth": chance.choice([None, Depth.INDEXED]),

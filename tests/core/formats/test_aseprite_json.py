@@ -133,6 +133,28 @@ def test_tags_of_one_name_are_told_apart_by_their_files(read):
         assert runs_of(document) == {"cat/idle": [0, 1], "dog/idle": [3, 4, 5], "logo": [2]}
 
 
+@pytest.mark.parametrize("format", [None, "{tag}", "{tag}:{frame}", "{tag}_{tagframe}"])
+@pytest.mark.parametrize("split", [False, True])
+def test_two_tags_of_one_name_in_one_file(read, format, split):
+    data = export(
+        [Sprite("hero", 6, [("idle", 0, 0), ("fall", 1, 1), ("duck", 2, 3), ("fall", 4, 5)])], format, None, split
+    )
+    assert list(runs_of(read(data).document).values()) == [[0], [1], [2, 3], [4, 5]]
+
+
+def test_another_tools_tags_count_the_list(read):
+    frames = [CELL | {"filename": f"shot{number}.png"} for number in (0, 5, 10)]
+    data = {"frames": frames, "meta": {"frameTags": [{"name": "a", "from": 0, "to": 2}]}}
+    assert runs_of(read(data).document) == {"a": [0, 1, 2]}
+
+
+def test_a_hash_in_any_order(read):
+    data = export([NESTED])
+    random.Random(1).shuffle(data["frames"])
+    data["frames"] = {frame["filename"]: frame for frame in data["frames"]}
+    assert played(read(data).document).items() >= expected([NESTED]).items()
+
+
 def test_version_1_2_moved_its_tags_up_over_empty_frames(read):
     data = export([Sprite("hero", 5, [("a", 0, 1), ("b", 2, 3)], frozenset({1}))])
     data["meta"]["version"] = "1.2.25-x64"
