@@ -103,9 +103,10 @@ def moving_entries(document: Document, listing: Listing) -> set[int]:
 
 
 def _spell_out(names: Sequence[str], animation: str) -> bool:
-    """Engines find an animation's frames by how their names start, and play them in order."""
+    """Engines find an animation's frames by how their names start, and sort them: some by number, some as text."""
     numbers = [stem_and_number(name)[1] or 0 for name in names]
-    return all(name.startswith(animation) for name in names) and numbers == sorted(set(numbers))
+    in_order = numbers == sorted(set(numbers)) and list(names) == sorted(names, key=str.lower)
+    return in_order and all(name.startswith(animation) for name in names)
 
 
 def _step_by_step(document: Document, job: ExportJob, played: bool) -> Listing:

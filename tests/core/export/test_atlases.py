@@ -125,6 +125,12 @@ def test_a_frame_taken_out_of_its_animation_is_not_played(format):
     assert [frame.pixels[0, 0, 0] for frame in played["run"]] == [0, 2]
 
 
+def test_sparrow_names_play_in_order_when_sorted_as_text():
+    document = strip_of([np.full((2, 2, 4), (n, 0, 0, 255), np.uint8) for n in range(11)])
+    document = document.but(frames={id: frame.but(name=f"run_{id}") for id, frame in document.frames.items()})
+    assert [frame.pixels[0, 0, 0] for frame in atlas(document, "sparrow")[0]["run"]] == list(range(11))
+
+
 def test_an_animation_of_one_frame_keeps_its_name_and_its_place_but_a_tile_is_left_alone():
     document = keyed_document(1)
     walk, jump, idle = document.animations
