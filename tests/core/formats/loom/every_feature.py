@@ -11,6 +11,7 @@ from core.model.colour_space import ColourSpace
 from core.model.document import Document
 from core.model.export_job import Arrangement, Depth, ExportJob, Layout, Naming
 from core.model.grid import Grid
+from core.model.placement import Part
 from core.model.plane import Plane
 from core.model.sheet import Layer, Sheet
 from core.model.source import Source, SourceFile
@@ -108,7 +109,15 @@ def indexed_project(folder):
 
 def format_2_project(folder):
     primaries = (31270, 32900, 68000, 32000, 26500, 69000, 15000, 6000)
-    return rgba_project(folder).but(colour_space=ColourSpace(b"\0\xffprofile", (12, 13, 0, 1), 1, 45455, primaries))
+    document = rgba_project(folder)
+    source = document.source.but(
+        layers={"Layer 1": "body", "shadow": ""},
+        scales=(Fraction(2), Fraction(1, 2)),
+        parts=(Part(Rect(1, 2, 8, 9), Point(3, 4)),),
+        misplaced="the frames were laid out again",
+        reloaded="ef56",
+    )
+    return document.but(source=source, colour_space=ColourSpace(b"\0\xffprofile", (12, 13, 0, 1), 1, 45455, primaries))
 
 
 PROJECTS = {

@@ -135,12 +135,11 @@ def places(value):
 def test_an_unknown_field_at_any_depth_is_refused_by_name(tmp_path):
     content, path = (HERE / "format-2-rgba.loom").read_bytes(), tmp_path / "later.loom"
     manifest = json.loads(zipfile.ZipFile(io.BytesIO(content)).read("project.json"))
-    by_id = (
-        manifest["document"]["frames"],
-        manifest["document"]["source"]["frames"],
-        manifest["document"]["stage"]["states"],
-    )
-    records = {id(holder): holder for holder, _ in places(manifest) if isinstance(holder, dict) and holder not in by_id}
+    document, source = manifest["document"], manifest["document"]["source"]
+    mappings = document["frames"], document["stage"]["states"], source["frames"], source["layers"]
+    records = {
+        id(holder): holder for holder, _ in places(manifest) if isinstance(holder, dict) and holder not in mappings
+    }
     assert len(records) > 30
     for record in records.values():
         record["sparkle"] = 1
