@@ -116,14 +116,12 @@ def _write_back(window: Window, links: LiveLinks, confirmed: "WeakSet[Tab]") -> 
             editor.tell("\n".join(("Nothing was written.", *plan.warnings)), tab=tab)
         elif (tab in confirmed and not plan.warnings) or _agrees(window, name, first.parent, plan.warnings):
             confirmed.add(tab)
-            done = partial(written, name, lossless=not plan.warnings)
+            done = partial(written, name, plan)
             editor.tasks.run(f"Writing {name}", plan.carry_out, done, lane="live link", must_finish=True)
 
-    def written(name: str, theirs: Document, lossless: bool) -> None:
-        from core.link.reload import kept_against
-
-        links.amend(tab, partial(kept_against, theirs=theirs))
-        if lossless and tab.project is None and tab.saved is not None:  # the pixels are safe in their own file
+    def written(name: str, plan: "WriteBack", theirs: Document) -> None:
+        links.amend(tab, partial(plan.recorded, theirs=theirs))
+        if not plan.warnings and tab.project is None and tab.saved is not None:  # the pixels are safe in their own file
             tab.saved = tab.saved.but(sheet=document.sheet, source=tab.document.source)
             editor.tabs_changed.emit()
         editor.tell(f"Wrote {name}.", tab=tab)
@@ -134,6 +132,6 @@ def _write_back(window: Window, links: LiveLinks, confirmed: "WeakSet[Tab]") -> 
 def _agrees(window: Window, name: str, folder: Path, warnings: tuple[str, ...]) -> bool:
     lines = [f"• {warning}" for warning in warnings[:_MOST_WARNINGS]]
     lines += [f"… and {len(warnings) - _MOST_WARNINGS:,} more."] * (len(warnings) > _MOST_WARNINGS)
-    detail = "\n".join(lines) or "Its format holds every pixel exactly."
+    detail = "\n".join(lines) or "The new file was read back and compared: nothing is lost."
     answers = ("Don’t Write", "Write Anyway") if warnings else ("Write",)
     return ask(window, f"Replace {name} in {folder}?", detail, *answers) == answers[-1]

@@ -1,25 +1,39 @@
 """Fits a picture into a file's own format, depth and palette, and tells what does not fit."""
 
 import tempfile
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from core.base.geometry import Rect, bands
+from core.base.errors import Refusal
+from core.base.geometry import Rect, Size, bands
 from core.base.pixels import COLOUR_BITS, Pixels, Rgba, as_rgba, as_words
 from core.base.progress import Progress
 from core.base.wording import counted
 from core.colour.inks import ground, nearest, rgba_of
 from core.formats import images
 from core.formats.images.like import Encoding, encoding_of
+from core.formats.images.rewrite import metadata
 from core.model.document import Document
 from core.model.sheet import Sheet
-from core.model.transparency import Key, Transparency
+from core.model.transparency import Key
 
 
-def fitted(path: Path, old: Document, new: Sheet, rule: Transparency, progress: Progress) -> tuple[bytes, list[str]]:
-    """The new content for the file, which now holds `old`; and what it loses. Both sheets have one layer."""
-    encoding = encoding_of(path.read_bytes(), old)
+def fitted(
+    path: Path,
+    old: Document,
+    wanted: Document,
+    progress: Progress,
+    origins: Sequence[int | None] = (),
+    moved: bool = False,
+) -> tuple[bytes, list[str]]:
+    """The new content for the file, which now holds `old`; and what it loses, found by reading that content back.
+
+    Both sheets have one layer. `origins` are as for `encoding_of`; `moved` says that pixels have left their old places.
+    """
+    data, new, rule = path.read_bytes(), wanted.sheet, wanted.transparency
+    encoding = encoding_of(data, old, wanted, origins)
     if not encoding.has_alpha and isinstance(rule, Key):
         new = _holes_keyed(new, rule)
     stored = new.layers[0].plane.read()
@@ -30,8 +44,32 @@ def fitted(path: Path, old: Document, new: Sheet, rule: Transparency, progress: 
     else:
         content = encoding.encode(*_in_palette(new.colours_of(stored), old.sheet, encoding))
     losses = [f"{path.name} {encoding.caveat}."] if encoding.caveat else []
-    areas = [frame.rect for frame in old.frames.values()] or bands(new.rect)
-    return content, losses + _losses(new, _read_back(content, progress), areas, f"{path.name} ({encoding.name})")
+    if encoding.deep and moved:
+        losses.append(f"{path.name} has 16 bits a channel, and pixels that were moved or scaled keep only 8.")
+    got, name = _read_back(content, progress), f"{path.name} ({encoding.name})"
+    if (got.sheet.size, len(got.frames)) != (new.size, len(wanted.frames)):
+        raise Refusal("Spriteloom cannot write this sheet in the way that the file is stored; export it instead")
+    if (was := _picture_size(old)) != (now := _picture_size(got)):
+        losses.append("{} changes size, from {}x{} to {}x{}.".format(path.name, *was, *now))
+    losses += _losses(new, got.sheet, [frame.rect for frame in got.frames.values()] or bands(new.rect), name)
+    losses += _timing_losses(wanted, got, name)
+    if dropped := metadata.lost(encoding.format, data, content):
+        losses.append(f"{path.name} loses its {', '.join(dropped)}.")
+    return content, losses
+
+
+def _picture_size(document: Document) -> Size:
+    return next((frame.rect.size for frame in document.frames.values()), document.sheet.size)
+
+
+def _timing_losses(wanted: Document, got: Document, name: str) -> Iterator[str]:
+    for ours, theirs in zip(wanted.animations, got.animations, strict=True):
+        pairs = [(a.duration, b.duration) for a, b in zip(ours.steps, theirs.steps, strict=True) if a != b]
+        if pairs:
+            example = "{:.4g} ms plays as {:.4g} ms".format(*(float(1000 * seconds) for seconds in pairs[0]))
+            yield f"{name} cannot hold the duration of {counted(len(pairs), 'step')}: {example}."
+        if ours.repeat != theirs.repeat:
+            yield f"{name} cannot hold the repeat count."
 
 
 def _holes_keyed(sheet: Sheet, key: Key) -> Sheet:
@@ -63,11 +101,11 @@ def _in_palette(rgba: Pixels, old: Sheet, encoding: Encoding) -> tuple[Pixels, t
     return indices, tuple(palette)
 
 
-def _read_back(content: bytes, progress: Progress) -> Sheet:
+def _read_back(content: bytes, progress: Progress) -> Document:
     with tempfile.TemporaryDirectory() as folder:
         trial = Path(folder, "trial")
         trial.write_bytes(content)
-        return images.read(trial, progress).document.sheet
+        return images.read(trial, progress).document
 
 
 def _losses(wanted: Sheet, got: Sheet, areas: list[Rect], name: str) -> list[str]:

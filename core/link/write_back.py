@@ -8,7 +8,7 @@ import numpy as np
 
 from core.base.errors import Refusal, naming
 from core.base.files import write_files
-from core.base.geometry import Rect
+from core.base.geometry import Rect, bands
 from core.base.progress import Progress
 from core.colour.inks import keyed_entries
 from core.compositor.cutout import cut_out
@@ -16,8 +16,12 @@ from core.formats import images
 from core.formats.imported import Imported, Region
 from core.formats.reading import read_files
 from core.formats.stored_pixels import own_pixels, paste
+from core.link.animation_file import AnimationFile, animation_file
 from core.link.digests import source_file
 from core.link.fitting import fitted
+from core.link.in_place import rects_of
+from core.link.reload import kept_against
+from core.link.tracking import why_misplaced
 from core.model.document import Document
 from core.model.sheet import Sheet
 from core.model.source import Source
@@ -29,6 +33,9 @@ class WriteBack:
     source: Source  # as it was read for this plan
     files: dict[Path, bytes]  # none if they already hold these pixels
     warnings: tuple[str, ...]  # what the artist must hear first
+    document: Document  # that is written
+    whole_sheet: bool = False  # the file becomes the sheet, as it lies
+    animation: AnimationFile | None = None
 
     def carry_out(self, progress: Progress) -> Document:
         """Gives the source as it then reads."""
@@ -38,6 +45,25 @@ class WriteBack:
         write_files(self.files.items())
         return read_files(self.source.paths, progress).document
 
+    def recorded(self, state: Document, theirs: Document) -> Document:
+        """Any undo state of the document, with a true record of its source, which now reads as `theirs`."""
+        state, written, now = kept_against(state, theirs), self.document.source, theirs.source
+        assert written and now
+        if (ours := state.source) is None or ours.paths != now.paths or not (self.whole_sheet or self.animation):
+            return state
+        now = self.animation.linked(self.document, now) if self.animation else now
+        if self.whole_sheet:
+            now = now.but(frames=written.frames, animations=written.animations)
+        if _layout(ours) == _layout(written):
+            return state.but(source=now.but(layers=ours.layers))
+        if _layout(now) == _layout(written):
+            return state
+        return state.but(source=ours.but(misplaced="it was written back from a sheet that was laid out differently"))
+
+
+def _layout(source: Source) -> object:
+    return source.size, source.scales, source.parts, source.misplaced, rects_of(source)
+
 
 def plan_write_back(document: Document, progress: Progress) -> WriteBack:
     """Nothing is written yet."""
@@ -45,27 +71,48 @@ def plan_write_back(document: Document, progress: Progress) -> WriteBack:
     if base is None:
         raise Refusal("this sheet was not opened from a file; export it instead")
     theirs = read_files(base.paths, progress)
-    now = theirs.document.source
+    old, now = theirs.document, theirs.document.source
     with naming(base.path):
         if now is None or not theirs.pages:
             raise Refusal("Spriteloom does not write Aseprite files; export the sheet, and import that there")
         warnings = list(_left_out(document))
-        if now.pixels != base.pixels:
+        if now.pixels != base.pixels or (_timing(now) != _timing(base) and theirs.pages == base.paths):
             warnings.insert(0, "Another program has changed it since it was loaded. Those changes will be lost.")
-        flat = _flattened(document)
-        if theirs.regions:
-            pages = _pasted_pages(document, flat, theirs, warnings, progress)
-        else:
-            pages = iter([(theirs.pages[0], Document(theirs.document.sheet), flat)])
+        flat, animation, pages = _flattened(document), None, list[tuple[Path, Document, Document]]()
+        shifted = bool(base.scales or why_misplaced(document)) or any(p.rect != p.source_rect for p in base.parts or ())
+        whole_sheet = not theirs.regions and not (old.frames and (shifted or flat.size != old.sheet.size))
+        if old.frames and theirs.pages == (base.path,):
+            animation = animation_file(document, flat, old)
+            warnings += animation.warnings
+            pages.append((base.path, old, animation.document))
+        elif whole_sheet:
+            pages.append((theirs.pages[0], Document(old.sheet), Document(flat)))
             if any(id in document.frames and document.frames[id].rect != f.rect for id, f in base.frames.items()):
                 warnings.append(f"Frames have moved, but {base.path.name} is not rewritten; export the atlas for that.")
+        if old.frames and not animation and _timing(document) != _timing(base):
+            warnings.append("Only pixels are written: changes to steps, timing and repeats are left out.")
         files = {}
-        for path, old, new in pages:
-            if (old.sheet.palette, old.sheet.layers[0].plane) != (new.palette, new.layers[0].plane):
+        for path, was, new in pages or _pasted_pages(document, flat, theirs, warnings, progress):
+            if _differs(was, new):
+                origins, new = animation.origins if animation else (), new.but(transparency=document.transparency)
                 with naming(path):
-                    files[path], losses = fitted(path, old, new, document.transparency, progress)
+                    files[path], losses = fitted(path, was, new, progress, origins, moved=whole_sheet and shifted)
                 warnings += losses
-    return WriteBack(now, files, tuple(warnings))
+    return WriteBack(now, files, tuple(warnings), document, whole_sheet, animation)
+
+
+def _timing(holder: Document | Source) -> object:
+    """The animations, whatever they are called and however their frames are numbered."""
+    numbers = {id: number for number, id in enumerate(holder.frames)}
+    return [([s.but(frame=numbers[s.frame]) for s in a.steps], a.direction, a.repeat) for a in holder.animations]
+
+
+def _differs(old: Document, new: Document) -> bool:
+    if (old.sheet.palette, old.sheet.size, _timing(old)) != (new.sheet.palette, new.sheet.size, _timing(new)):
+        return True
+    areas = [frame.rect for frame in old.frames.values()] or bands(old.sheet.rect)
+    was, now = old.sheet.layers[0].plane, new.sheet.layers[0].plane
+    return not all(np.array_equal(was.read(area), now.read(area)) for area in areas)
 
 
 def _left_out(document: Document) -> Iterator[str]:
@@ -93,7 +140,7 @@ def _flattened(document: Document) -> Sheet:
 
 def _pasted_pages(
     document: Document, flat: Sheet, theirs: Imported, warnings: list[str], progress: Progress
-) -> Iterator[tuple[Path, Document, Sheet]]:
+) -> Iterator[tuple[Path, Document, Document]]:
     """Each page as it is, and with the document's frames put back where they came from."""
     by_page = _places(document, theirs, warnings)
     for number, path in enumerate(progress.through(theirs.pages)):
@@ -114,17 +161,21 @@ def _pasted_pages(
                 if by_index and flat.palette
                 else None
             )
-            yield path, page, Sheet.of(pixels, palette)
+            yield path, page, page.but(sheet=Sheet.of(pixels, palette))
 
 
 def _places(document: Document, theirs: Imported, warnings: list[str]) -> dict[int, list[tuple[Region, Rect]]]:
     """By page: each region, and the rectangle on the sheet that belongs there."""
-    base = document.source.frames if document.source else {}
+    assert document.source
+    if document.source.scales:
+        raise Refusal("the sheet was scaled, so its frames no longer fit their old places; export it instead")
+    base = document.source.frames
     if [(f.rect, f.name) for f in base.values()] != [(f.rect, f.name) for f in theirs.document.frames.values()]:
         raise Refusal("its frames have changed since it was loaded; reload it first")
     places: dict[int, list[tuple[Region, Rect]]] = {}
     homeless, cropped = len(document.frames), 0
-    for id, region in zip(base, theirs.regions, strict=True):
+    regions = theirs.regions or [Region(0, frame.rect, frame.rect.size) for frame in base.values()]
+    for id, region in zip(base, regions, strict=True):
         frame = document.frames.get(id)
         if frame is None or frame.rect.size != region.size:
             continue

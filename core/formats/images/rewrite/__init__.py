@@ -1,0 +1,1 @@
+"""What rewriting a picture file carries over from the old one, a module a format."""
