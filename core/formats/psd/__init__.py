@@ -17,7 +17,7 @@ from core.base.pixels import Pixels
 from core.base.progress import Cancelled, Progress
 from core.formats.binary import CUT_SHORT, Cursor
 from core.formats.imported import Imported
-from core.formats.psd.colours import Conversion
+from core.formats.psd.colours import Conversion, levels_of
 from core.formats.psd.flattened import composed_bands, is_blank, stored_bands, stored_planes
 from core.model.document import Document
 from core.model.sheet import Sheet
@@ -51,7 +51,10 @@ def _imported(psd: PSDImage, progress: Progress) -> Imported:
     notes = [*conversion.notes, _COMPOSED_NOTE] if planes is None else conversion.notes
     for rows, colour, alpha in bands:
         progress.report(rows.start, psd.height)
-        pixels[rows] = conversion.rgba(colour, alpha)
+        rgb = conversion.rgb(colour)
+        for channel in range(3):
+            pixels[rows, :, channel] = rgb[channel % len(rgb)]
+        pixels[rows, :, 3] = 255 if alpha is None else levels_of(alpha)
     return Imported(Document(Sheet.of(pixels), colour_space=conversion.colour_space), tuple(notes))
 
 

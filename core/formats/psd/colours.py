@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from io import BytesIO
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,8 @@ from psd_tools.constants import ColorMode, Resource
 from core.base.pixels import Pixels
 from core.model.colour_space import ColourSpace
 
-Shares: TypeAlias = NDArray[np.float32]  # from 0 to 1, with the channels last; an ink is 1 where there is none
+Samples: TypeAlias = NDArray[Any]  # of 8 or 16 bits, or floats; an ink is at its full level where there is none
+Shares: TypeAlias = NDArray[np.float32]  # the same, from 0 to 1
 
 _CHANNELS = {ColorMode.RGB: 3, ColorMode.LAB: 3, ColorMode.CMYK: 4}
 _MODE_NOTES = {
@@ -31,7 +32,16 @@ def colour_channels(psd: PSDImage) -> int:
 
 
 def white_of(psd: PSDImage) -> Shares:
-    return np.array([1, 128 / 255, 128 / 255] if psd.color_mode is ColorMode.LAB else [1], np.float32)
+    """A column, with a row for each channel or one for all."""
+    return np.array([1, 128 / 255, 128 / 255] if psd.color_mode is ColorMode.LAB else [1], np.float32)[:, None]
+
+
+def full_level(samples: Samples) -> int:
+    return 1 if samples.dtype.kind == "f" else int(np.iinfo(samples.dtype).max)
+
+
+def shares_of(samples: Samples) -> Shares:
+    return np.asarray(samples / np.float32(full_level(samples)), np.float32)
 
 
 class Conversion:
@@ -47,20 +57,16 @@ class Conversion:
         if psd.depth > 8:
             self.notes.append(f"Its {psd.depth} bits a channel were reduced to 8.")
 
-    def rgba(self, colour: Shares, alpha: Shares) -> Pixels:
-        colour = colour.clip(0, 1)
+    def rgb(self, colour: Samples) -> Pixels:
+        """From a plane for each channel, to three planes or, for grey, one."""
         if self._linear:
-            colour = np.where(colour <= 0.0031308, 12.92 * colour, 1.055 * colour ** (1 / 2.4) - 0.055)
-        pixels = np.empty((*colour.shape[:2], 4), np.uint8)
-        pixels[..., :3], pixels[..., 3:] = self._rgb(colour), _levels(alpha)
-        return pixels
-
-    def _rgb(self, colour: Shares) -> Pixels:
+            colour = np.where(colour <= 0.0031308, 12.92 * colour, 1.055 * np.abs(colour) ** (1 / 2.4) - 0.055)
+        inks = self._mode is ColorMode.CMYK
         if self._transform is None:
-            return _levels(colour[..., :3] * colour[..., 3:] if self._mode is ColorMode.CMYK else colour[..., :3])
-        levels = _levels(1 - colour if self._mode is ColorMode.CMYK else colour)
-        bands = [Image.fromarray(np.ascontiguousarray(band)) for band in np.moveaxis(levels, 2, 0)]
-        return np.asarray(self._transform.apply(Image.merge(self._transform.input_mode, bands)))
+            return levels_of(shares_of(colour[:3]) * shares_of(colour[3]) if inks else colour[:3])
+        levels = ~levels_of(colour) if inks else levels_of(colour)
+        image = Image.merge(self._transform.input_mode, [Image.fromarray(plane) for plane in levels])
+        return np.moveaxis(np.asarray(self._transform.apply(image)), 2, 0)
 
 
 def _transform(mode: ColorMode, profile: bytes) -> ImageCms.ImageCmsTransform | None:
@@ -73,5 +79,7 @@ def _transform(mode: ColorMode, profile: bytes) -> ImageCms.ImageCmsTransform | 
     return None
 
 
-def _levels(shares: Shares) -> Pixels:
-    return np.asarray(np.rint(np.nan_to_num(shares).clip(0, 1) * 255), np.uint8)
+def levels_of(samples: Samples) -> Pixels:
+    if samples.dtype == np.uint8:
+        return samples
+    return np.asarray(np.rint(np.nan_to_num(shares_of(samples)).clip(0, 1) * 255), np.uint8)

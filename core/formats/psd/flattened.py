@@ -1,7 +1,7 @@
 """A PSD's flattened picture in bands of rows: the one that it stores, or one composed from its layers."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from psd_tools.constants import ColorMode, Compression
 from core.base.errors import Refusal
 from core.base.limits import MAX_PIXELS, check_size
 from core.formats.binary import CUT_SHORT
-from core.formats.psd.colours import Shares, colour_channels, white_of
+from core.formats.psd.colours import Samples, Shares, colour_channels, full_level, shares_of, white_of
 
 _TYPES = {1: "u1", 8: "u1", 16: ">u2", 32: ">f4"}
 _MOST_BYTES = 16 * MAX_PIXELS  # of all channels: a small file can claim 56 of them
@@ -25,11 +25,11 @@ _STRAY_SHARE = 0.05
 
 class Band(NamedTuple):
     rows: slice
-    colour: Shares  # in the file's colour mode, not mixed with any ground
-    alpha: Shares
+    colour: Samples  # a plane for each channel of the file's colour mode
+    alpha: Samples | None
 
 
-def stored_planes(psd: PSDImage) -> NDArray[Any]:
+def stored_planes(psd: PSDImage) -> Samples:
     """Every channel of the stored picture, in the file's depth. A bitmap has 255 for white."""
     header, image = psd.low_level.header, psd.low_level.image_data
     rows = psd.channels * psd.height
@@ -47,26 +47,18 @@ def stored_planes(psd: PSDImage) -> NDArray[Any]:
     return planes.reshape(psd.channels, psd.height, psd.width)
 
 
-def is_blank(planes: NDArray[Any]) -> bool:
+def is_blank(planes: Samples) -> bool:
     """Whether the picture is all white or all black."""
     colours = planes[:3]
-    return bool(colours.min() == colours.max() and _shares(colours[:, :1, :1]).item(0) in (0, 1))
+    return bool(colours.min() == colours.max() and colours.item(0) in (0, full_level(colours)))
 
 
-def stored_bands(psd: PSDImage, planes: NDArray[Any]) -> Iterator[Band]:
-    count, white = colour_channels(psd), white_of(psd)
-    alphas = _transparency(psd, planes)
-
-    def bands() -> Iterator[Band]:
-        for rows in _rows(psd, _BAND_PIXELS):
-            colour = _shares(planes[:count, rows])
-            yield Band(rows, colour, np.ones_like(colour[..., :1]) if alphas is None else _shares(alphas[None, rows]))
-
-    matted = alphas is not None and _is_matted(bands(), white)
-    for rows, colour, alpha in bands():
-        if matted:
-            colour = np.divide(colour - white * (1 - alpha), alpha, out=np.zeros_like(colour), where=alpha > 0)
-        yield Band(rows, colour, alpha)
+def stored_bands(psd: PSDImage, planes: Samples) -> Iterator[Band]:
+    colours, alphas, white = planes[: colour_channels(psd)], _transparency(psd, planes), white_of(psd)
+    bands = [
+        Band(rows, colours[:, rows], None if alphas is None else alphas[rows]) for rows in _rows(psd, _BAND_PIXELS)
+    ]
+    return (_unmatted(band, white) for band in bands) if _is_matted(bands, white) else iter(bands)
 
 
 def composed_bands(psd: PSDImage) -> Iterator[Band]:
@@ -79,10 +71,10 @@ def composed_bands(psd: PSDImage) -> Iterator[Band]:
         raise Refusal("its layers hold far more than the limit of 268 million pixels")
     for rows in _rows(psd, _COMPOSED_BAND_PIXELS):
         colour, _, alpha = composite(psd, viewport=(0, rows.start, psd.width, rows.stop))
-        yield Band(rows, np.where(alpha > 0, colour, 0), alpha)
+        yield Band(rows, np.moveaxis(np.where(alpha > 0, colour, 0), 2, 0), alpha[..., 0])
 
 
-def _transparency(psd: PSDImage, planes: NDArray[Any]) -> NDArray[Any] | None:
+def _transparency(psd: PSDImage, planes: Samples) -> Samples | None:
     """Any other channel past the colours is a saved selection or a spot colour."""
     first = colour_channels(psd)
     if psd.color_mode is ColorMode.MULTICHANNEL or len(planes) <= first or not has_transparency(psd):
@@ -90,20 +82,30 @@ def _transparency(psd: PSDImage, planes: NDArray[Any]) -> NDArray[Any] | None:
     return np.asarray(planes[max(first, get_transparency_index(psd))])
 
 
-def _is_matted(bands: Iterator[Band], white: Shares) -> bool:
+def _is_matted(bands: list[Band], white: Shares) -> bool:
     """Photoshop mixes soft pixels with white. Some programs do not, which shows in colours too dark for their alpha."""
     soft = too_dark = 0
-    for _, colour, alpha in bands:
-        where = ((alpha > 0) & (alpha < 1))[..., 0]
-        soft += int(where.sum())
-        too_dark += int((colour[where] < white * (1 - alpha[where]) - _ROUNDING).any(1).sum())
-    return too_dark <= soft * _STRAY_SHARE
+    for band in bands:
+        _, colour, alpha = _soft_pixels(band)
+        soft += alpha.size
+        too_dark += int((colour < white * (1 - alpha) - _ROUNDING).any(0).sum())
+    return soft > 0 and too_dark <= soft * _STRAY_SHARE
 
 
-def _shares(planes: NDArray[Any]) -> Shares:
-    """With the channels last."""
-    shares = np.moveaxis(planes, 0, 2).astype(np.float32)
-    return np.nan_to_num(shares) if planes.dtype.kind == "f" else shares / np.float32(np.iinfo(planes.dtype).max)
+def _unmatted(band: Band, white: Shares) -> Band:
+    places, colour, alpha = _soft_pixels(band)
+    pure = (colour - white * (1 - alpha)) / alpha
+    planes = band.colour.copy()
+    for plane, shares in zip(planes, pure, strict=True):
+        plane.put(places, shares if plane.dtype.kind == "f" else np.rint(shares.clip(0, 1) * full_level(plane)))
+    return band._replace(colour=planes)
+
+
+def _soft_pixels(band: Band) -> tuple[NDArray[np.intp], Shares, Shares]:
+    """The flat indices of those that are neither clear nor solid, their colours, and their alphas."""
+    alpha = np.empty(0, np.uint8) if band.alpha is None else band.alpha.ravel()
+    places = np.flatnonzero((alpha > 0) & (alpha < full_level(alpha)))
+    return places, shares_of(np.array([plane.take(places) for plane in band.colour])), shares_of(alpha[places])
 
 
 def _rows(psd: PSDImage, pixels: int) -> Iterator[slice]:
