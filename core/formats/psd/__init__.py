@@ -51,10 +51,12 @@ def _imported(psd: PSDImage, progress: Progress) -> Imported:
     notes = [*conversion.notes, _COMPOSED_NOTE] if planes is None else conversion.notes
     for rows, colour, alpha in bands:
         progress.report(rows.start, psd.height)
-        rgb = conversion.rgb(colour)
+        rgb, cover = conversion.rgb(colour), None if alpha is None else levels_of(alpha)
+        if cover is not None:  # white left under clear pixels would show as a fringe in an engine that filters
+            rgb = rgb * (cover > 0)
         for channel in range(3):
             pixels[rows, :, channel] = rgb[channel % len(rgb)]
-        pixels[rows, :, 3] = 255 if alpha is None else levels_of(alpha)
+        pixels[rows, :, 3] = 255 if cover is None else cover
     return Imported(Document(Sheet.of(pixels), colour_space=conversion.colour_space), tuple(notes))
 
 

@@ -71,7 +71,7 @@ def composed_bands(psd: PSDImage) -> Iterator[Band]:
         raise Refusal("its layers hold far more than the limit of 268 million pixels")
     for rows in _rows(psd, _COMPOSED_BAND_PIXELS):
         colour, _, alpha = composite(psd, viewport=(0, rows.start, psd.width, rows.stop))
-        yield Band(rows, np.moveaxis(np.where(alpha > 0, colour, 0), 2, 0), alpha[..., 0])
+        yield Band(rows, np.moveaxis(colour, 2, 0), alpha[..., 0])
 
 
 def _transparency(psd: PSDImage, planes: Samples) -> Samples | None:

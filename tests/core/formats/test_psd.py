@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 from PIL import ImageCms
 
-from core.base.errors import FileRefusal
+from core.base.errors import FileRefusal, Refusal
+from core.base.progress import Progress
 from core.compositor.cutout import cut_out
 from core.formats.psd import flattened
+from core.link.write_back import plan_write_back
 from tests.core.formats import psd_samples as make
 from tests.core.formats.psd_samples import NO_FLATTENED_PICTURE, on_white, planes_of, psd
 from tests.core.formats.samples import noise, opened
@@ -36,7 +38,7 @@ def several_bands(monkeypatch):
 def assert_shows(imported, expected, tolerance=0):
     got, expected = cut_out(imported.document, None).stored.astype(int), np.asarray(expected)
     assert got.shape == expected.shape
-    assert np.abs(np.where(expected[..., 3:] > 0, got - expected, got[..., 3:])).max() <= tolerance
+    assert np.abs(got - expected * (expected[..., 3:] > 0)).max() <= tolerance
 
 
 @pytest.mark.parametrize("depth", [8, 16])
@@ -115,6 +117,12 @@ def test_a_half_written_file_is_refused(read, runs):
     for length in range(4, len(content)):
         with pytest.raises(FileRefusal, match=r"hero\.psd.*cut short"):
             read(content[:length])
+
+
+@pytest.mark.parametrize("options", [{}, {"depth": 16}, {"large": True}])
+def test_it_is_never_written_back(read, options):
+    with pytest.raises(Refusal, match="export the sheet instead"):
+        plan_write_back(read(psd(WHITE, **options)).document, Progress())
 
 
 def test_the_size_is_refused_before_anything_is_decoded(read):
