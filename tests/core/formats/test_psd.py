@@ -11,6 +11,7 @@ from core.base.progress import Progress
 from core.compositor.cutout import cut_out
 from core.formats.psd import flattened
 from core.link.write_back import plan_write_back
+from core.model.sheet import Sheet
 from tests.core.formats import psd_samples as make
 from tests.core.formats.psd_samples import NO_FLATTENED_PICTURE, on_white, planes_of, psd
 from tests.core.formats.samples import noise, opened
@@ -119,10 +120,10 @@ def test_a_half_written_file_is_refused(read, runs):
             read(content[:length])
 
 
-@pytest.mark.parametrize("options", [{}, {"depth": 16}, {"large": True}])
-def test_it_is_never_written_back(read, options):
+def test_it_is_never_written_back(read):
+    edited = read(psd(WHITE)).document.but(sheet=Sheet.of(SOLID))
     with pytest.raises(Refusal, match="export the sheet instead"):
-        plan_write_back(read(psd(WHITE, **options)).document, Progress())
+        plan_write_back(edited, Progress())
 
 
 def test_the_size_is_refused_before_anything_is_decoded(read):
