@@ -12,6 +12,7 @@ from core.formats.foreign import explaining_foreign
 from core.formats.imported import Imported
 from core.formats.registry import BY_NAME, READABLE, Family, format_for
 from core.link.digests import sheet_digest, source_file
+from core.link.tracking import layer_record
 from core.model.source import Source
 
 
@@ -39,7 +40,7 @@ def read_files(paths: Sequence[Path], progress: Progress) -> Imported:
     first, *others = map(_absolute, paths)
     files = tuple(source_file(_absolute(path), started) for path in imported.inputs)
     gave = sheet_digest(document.sheet), document.sheet.size, document.frames, document.animations
-    layers = {layer.name: layer.name for layer in document.sheet.layers}
+    layers = layer_record(document.sheet, document.sheet)
     return replace(imported, document=document.but(source=Source(first, tuple(others), files, *gave, layers=layers)))
 
 

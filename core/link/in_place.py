@@ -12,7 +12,7 @@ from core.commands.layers import add_layer, set_layer
 from core.commands.layout import blank, grow_to_hold
 from core.commands.palette_modes import to_rgba
 from core.commands.pixels import FIGURE, MASK, cut_layer, plane_of, with_plane
-from core.link.tracking import parts_of
+from core.link.tracking import layer_record, parts_of
 from core.model.animation import Frame
 from core.model.document import Document
 from core.model.frame_index import index_of
@@ -31,7 +31,7 @@ def our_layers(document: Document, theirs: Sheet) -> dict[str, str]:
     assert document.source
     ours, known = [layer.name for layer in document.sheet.layers], document.source.layers
     if known is None:
-        known = {"": ours[0]} if len(ours) == 1 else {each.name: each.name for each in theirs.layers}
+        known = {"": ours[0]} if len(ours) == 1 else layer_record(theirs, theirs)
         if not set(known.values()) & set(ours):
             raise CannotPlace("there is no record of which layers it brought")
     if len(known) == len(theirs.layers) == 1:
@@ -64,6 +64,8 @@ def rects_of(source: Source) -> dict[int, Rect]:
 def with_pixels_placed(document: Document, theirs: Sheet, parts: tuple[Part, ...]) -> tuple[Document, dict[str, str]]:
     """Only the source's own layers change, and only where its pixels lay or now go. Also gives those layers' names."""
     assert document.source
+    if any(len({layer.name for layer in sheet.layers}) < len(sheet.layers) for sheet in (theirs, document.sheet)):
+        raise CannotPlace("layers share a name, so they cannot be told apart; rename them there and here")
     was_brought = np.zeros(document.sheet.size[::-1], bool)
     for part in (*parts_of(document), *parts):
         was_brought[part.rect.intersection(document.sheet.rect).slices] = True

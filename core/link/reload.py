@@ -17,7 +17,7 @@ from core.link.digests import sheet_digest, source_file
 from core.link.in_place import CannotPlace, our_layers, rects_of, with_pixels_placed, with_room
 from core.link.merge import merged_cut, with_our_ids
 from core.link.news import reload_note
-from core.link.tracking import why_misplaced
+from core.link.tracking import layer_record, why_misplaced
 from core.model.document import Document
 from core.model.placement import Part
 from core.model.plane import Plane
@@ -124,7 +124,7 @@ def _replaced(document: Document, theirs: Document, now: Source) -> Document:
     assert document.source
     old, new = document.sheet, theirs.sheet
     sheet = _sharing(new, old, our_layers(document, new))
-    names = {their.name: ours.name for their, ours in zip(new.layers, sheet.layers, strict=True)}
+    names = layer_record(new, sheet)
     return merged_cut(document, now).but(
         sheet=sheet,
         transparency=_carried_rule(document.transparency, old, new),

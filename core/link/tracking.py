@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 
 from core.base.geometry import ORIGIN, Point, Rect
+from core.base.names import unique_names
 from core.model.animation import Animation, Frame
 from core.model.document import Document
 from core.model.placement import Part, copied, without
+from core.model.sheet import Sheet
 
 _UNRECORDED = "the sheet was resized or laid out again, and there is no record of how"
 _UNEVEN = "the sheet was scaled down after its frames had been moved"
@@ -71,6 +73,12 @@ def track_scale(
         misplaced=misplaced,
     )
     return document.but(source=scaled)
+
+
+def layer_record(theirs: Sheet, ours: Sheet) -> dict[str, str]:
+    """`Source.layers` for two sheets whose layers pair off in order. Layers that share a name each get an entry."""
+    names = unique_names(layer.name for layer in theirs.layers)
+    return {name: layer.name for name, layer in zip(names, ours.layers, strict=True)}
 
 
 def track_layer(document: Document, name: str, new_name: str) -> Document:

@@ -157,3 +157,16 @@ def test_pixels_source_scales_the_source_or_refuses_a_project_with_no_record(str
     assert_frames(through_project(document), [art[::2, ::2] for art in ART[2:4]])
     with pytest.raises(Refusal, match=r"no record.*--pixels project"):
         through_project(document.but(source=strip.source.but(layers=None)))
+
+
+def test_layers_that_share_a_name_are_never_mixed_up(tmp_path, extra):
+    def save(art):
+        chunks = [samples.ase_layer("a"), samples.ase_layer("a"), *map(samples.ase_cel, (0, 1), art)]
+        (tmp_path / "a.ase").write_bytes(samples.aseprite((4, 4), [chunks]))
+
+    save(ART[:2])
+    document = opened(tmp_path / "a.ase").document
+    save(ART[2:4])
+    np.testing.assert_array_equal([layer.plane.read() for layer in again(again(document)).sheet.layers], ART[2:4])
+    with pytest.raises(CannotPlace, match="share a name"):
+        again(append_frames(document, extra, 0, 0))
