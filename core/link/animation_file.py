@@ -7,6 +7,7 @@ from itertools import count
 
 from core.base.errors import Refusal
 from core.base.wording import counted
+from core.export.selection import as_cycles, played_steps
 from core.formats.layout import Layout
 from core.link.merge import renumbered
 from core.model.animation import Animation, Step
@@ -41,8 +42,8 @@ def animation_file(document: Document, flat: Sheet, old: Document) -> AnimationF
     """`flat` is the document's sheet in one layer, and `old` what the file now reads as."""
     assert document.source
     names = [each.name for each in document.source.animations]
-    animation = max(document.animations, key=lambda each: each.name in names, default=Animation(""))
-    steps = tuple(animation.steps[index] for index in animation.timing.order)
+    animation = as_cycles(max(document.animations, key=lambda each: each.name in names, default=Animation("")))
+    steps = tuple(played_steps(animation))
     sizes = {document.frames[step.frame].rect.size for step in steps}
     if len(steps) < 2 or len(sizes) > 1:
         raise Refusal("an animation file needs two or more steps whose frames are of one size; export it instead")

@@ -8,8 +8,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
+from core.base.progress import Progress
+from core.link.write_back import plan_write_back
 from core.time.timing import Direction
 from tests.core.export.samples import exported, strip_of
+from tests.core.formats.samples import opened
 
 TWICE = [0, 1, 2, 1, 0, 1, 2, 1, 0]
 
@@ -29,6 +32,15 @@ def test_animated_pictures(format, repeat, shown):
     image = Image.open(BytesIO(content(ping_pong(repeat), f"a.{format}", format)))
     assert image.info.get("loop", 1) == min(repeat, 1)
     assert [frame.convert("RGB").getpixel((0, 0))[0] // 100 for frame in ImageSequence.Iterator(image)] == shown
+
+
+def test_writing_an_animation_back(tmp_path):
+    (tmp_path / "a.gif").write_bytes(content(ping_pong(0), "a.gif", "gif"))
+    document = opened(tmp_path / "a.gif").document
+    run = document.animations[0]
+    document = document.but(animations=(run.but(steps=run.steps[:3], direction=Direction.PINGPONG, repeat=2),))
+    image = Image.open(BytesIO(plan_write_back(document, Progress()).files[tmp_path / "a.gif"]))
+    assert [frame.convert("RGB").getpixel((0, 0))[0] // 100 for frame in ImageSequence.Iterator(image)] == TWICE
 
 
 def test_godot():

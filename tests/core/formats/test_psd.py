@@ -120,8 +120,9 @@ def test_a_half_written_file_is_refused(read, runs):
             read(content[:length])
 
 
-def test_it_is_never_written_back(read):
-    edited = read(psd(WHITE)).document.but(sheet=Sheet.of(SOLID))
+@pytest.mark.parametrize("options", [{}, {"depth": 16}, {"large": True}])
+def test_it_is_never_written_back(read, options):
+    edited = read(psd(WHITE, **options)).document.but(sheet=Sheet.of(SOLID))
     with pytest.raises(Refusal, match="export the sheet instead"):
         plan_write_back(edited, Progress())
 
