@@ -67,7 +67,5 @@ def _left_out(document: Document, animation: Animation) -> Iterator[str]:
         yield f"Frames that no step of “{animation.name}” shows are left out ({unused:,})."
     if len({step.place(document.frames[step.frame]) for step in animation.steps}) > 1:
         yield "Offsets and pivots that move one step against another are left out; export the animation for those."
-    if animation.timing.returns_to_start:
-        yield "The ping-pong is written out step by step, and ends one step early: not back on its first."
     if any(step.event for step in animation.steps):
         yield "The steps' events are left out."
