@@ -18,8 +18,8 @@ class Span(NamedTuple):
 
     @property
     def plain(self) -> bool:
-        """Whether a tag that holds this one plays as if it did not."""
-        return self.direction is Direction.FORWARD and self.passes <= 1
+        """Whether a tag that holds this one plays as if it did not. One with no count is an animation by itself."""
+        return not self.passes or (self.direction is Direction.FORWARD and self.passes == 1)
 
 
 class Playing(NamedTuple):
@@ -89,7 +89,7 @@ class _Player:
                 yield span
 
     def _played(self, span: Span, backwards: bool) -> list[int]:
-        """Every pass. One that would go on for ever plays one cycle, and a ping-pong does not double its turns."""
+        """Every pass. A tag that would go on for ever plays one cycle, and a ping-pong does not double its turns."""
         turns, backwards = span.direction.ping_pong, backwards != span.direction.backwards
         played: list[int] = []
         for number in range(span.passes or 1 + turns):
