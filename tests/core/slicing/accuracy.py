@@ -34,4 +34,5 @@ if __name__ == "__main__":
     report("generated, large", samples.crowded(SEED, COUNT // 8))
     for folder in map(Path, sys.argv[1:]):
         report(folder.name, samples.real(folder))
-        report(f"{folder.name}, laid out again", samples.laid_out_again(folder, SEED, COUNT))
+        sets = samples.frame_sets(samples.real(folder))
+        report(f"{folder.name}, laid out again", samples.laid_out_again(sets, SEED, COUNT))

@@ -64,13 +64,19 @@ def real(folder):
         yield Case(style, pixels, ink, rects, "cell" in entry, entry["file"])
 
 
-def laid_out_again(folder, seed, count):
-    """The frames of a folder's grids, in new layouts."""
-    sets = []
-    for case in real(folder):
-        frames = [case.pixels[r.slices] * case.ink[r.slices][..., None] for r in case.rects if case.ink[r.slices].any()]
-        if case.aligned and len(frames) > 1 and max(frames[0].shape) <= _LARGEST_FRAME:
-            sets.append(frames)
+def frames_of(case):
+    """Those that have ink, with all else cleared."""
+    return [case.pixels[r.slices] * case.ink[r.slices][..., None] for r in case.rects if case.ink[r.slices].any()]
+
+
+def frame_sets(cases):
+    """The frames of each grid that has several."""
+    return [frames for case in cases if case.aligned and len(frames := frames_of(case)) > 1]
+
+
+def laid_out_again(sets, seed, count):
+    """Sets of frames in new layouts, each set in turn. Those of large frames are left out."""
+    sets = [frames for frames in sets if max(frames[0].shape) <= _LARGEST_FRAME]
     for number in range(count):
         yield any_layout(np.random.default_rng([seed, number]), sets[number % len(sets)])
 

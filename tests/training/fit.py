@@ -1,43 +1,15 @@
-"""Fits the detector's weights: `python -m tests.core.slicing.fit [FOLDER ...]` rewrites core/slicing/weights.json.
-
-It learns from generated sheets, and from each folder's real sheets, both as they are and laid out again. The weights
-are those under which the right guesses are likeliest (a softmax over each sheet's guesses).
-"""
-
-import sys
-from itertools import chain
-from multiprocessing import Pool
-from pathlib import Path
+"""Finds the weights under which the right guesses are likeliest (a softmax over each sheet's guesses)."""
 
 import msgspec
 import numpy as np
 from scipy.optimize import minimize
 
-from core.model.grid import Grid
-from core.slicing.cut import grid_cut
-from core.slicing.detect import guesses
-from core.slicing.picture import Picture
-from core.slicing.weights import FILE, Correction, Fitted, fitted, tabulated
-from tests.core.slicing import samples
+from core.slicing.weights import Correction, Fitted
 
-SEED = 1  # measure with any other
 GIVEN = {"named": 5.0, "named firmly": 30.0}  # the samples have no telling names to learn these from
 _SHRINKAGE, _CORRECTION_SHRINKAGE = 0.3, 2.0
 _CORRECTIONS, _ROUNDS = 10, 5  # several small sets, averaged, are steadier than one large one
 _HOPELESS = 14  # guesses this far behind teach the corrections nothing
-
-
-def judged_guesses(case):
-    """A table of the guesses' clues, and which are right. Islands are right where there is no grid, and only there."""
-    picture, holds = Picture.of(case.document()), case.judge()
-    found = list(guesses(picture, ""))
-    right = [
-        case.style not in ("loose", "ripped") and holds(grid_cut(picture.art, layout).rects)
-        if isinstance(layout, Grid)
-        else not case.aligned
-        for layout, _ in found
-    ]
-    return tabulated([guess.evidence for guess in found], list(fitted().weights)), np.array(right, bool)
 
 
 class Lesson:
@@ -54,10 +26,18 @@ class Lesson:
         return (of_all - of_good).sum(), slope.astype(np.float32)
 
 
-def fit(sheets):
-    """The clues are those that weights.json names: add a new one there, with any weight."""
-    names, sheets = list(fitted().weights), [sheet for sheet in sheets if sheet[1].any()]
-    weights = _weights(Lesson([(table[:, : len(names)], right) for table, right in sheets]))
+def fit_linear(examples):
+    """A weight for every clue that the examples have, and no corrections."""
+    names = sorted({str(name) for example in examples for name in example.names})
+    weights = _weights(Lesson([(each.table_for(names)[:, : len(names)], each.right) for each in examples]))
+    return Fitted(dict(zip(names, _rounded(weights), strict=True)))
+
+
+def fit(examples):
+    """The weights, their corrections, and the score that islands never reach."""
+    linear = fit_linear(examples).weights
+    names, weights = list(linear), list(linear.values())
+    sheets = [(example.table_for(names), example.right) for example in examples]
     padded = np.pad(weights, (0, len(names)))
     close = [(table @ padded > (table @ padded)[right].max() - _HOPELESS) for table, right in sheets]
     lesson = Lesson([(table[kept], right[kept]) for (table, right), kept in zip(sheets, close, strict=True)])
@@ -66,7 +46,7 @@ def fit(sheets):
     inner, biases, effects = (np.concatenate(parts, -1) for parts in zip(*rounds, strict=True))
     scores += np.maximum(lesson.table @ inner + biases, 0) @ effects / _ROUNDS
     return Fitted(
-        dict(zip(names, _rounded(weights), strict=True)) | GIVEN,
+        linear | GIVEN,
         [
             Correction(*map(_rounded, (column, bias, effect / _ROUNDS)))
             for column, bias, effect in zip(inner.T, biases, effects, strict=True)
@@ -108,23 +88,8 @@ def _rounded(values):
     return (np.round(np.asarray(values, float), 3) + 0).tolist()
 
 
-def save(result):
+def as_json(result):
+    """The text of weights.json, with a line for each weight and each correction."""
     lines = msgspec.json.format(msgspec.json.encode(result.weights), indent=1).decode()
     corrections = ",\n".join(msgspec.json.encode(each).decode() for each in result.corrections)
-    FILE.write_text(
-        f'{{"weights": {lines},\n"beyond_doubt": {result.beyond_doubt},\n"corrections": [\n{corrections}\n]}}\n'
-    )
-
-
-def training_cases(folders):
-    yield from samples.generated(SEED, 3000)
-    yield from samples.awkward(SEED, 1500)
-    yield from samples.crowded(SEED, 500)
-    for folder in folders:
-        yield from chain(samples.real(folder), samples.laid_out_again(folder, SEED, 4500))
-
-
-if __name__ == "__main__":
-    cases = (case for case in training_cases(map(Path, sys.argv[1:])) if case.ink.any() and case.ink.size < 3_000_000)
-    with Pool(2) as pool:
-        save(fit(list(pool.imap(judged_guesses, cases, 50))))
+    return f'{{"weights": {lines},\n"beyond_doubt": {result.beyond_doubt},\n"corrections": [\n{corrections}\n]}}\n'
