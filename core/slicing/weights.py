@@ -1,4 +1,4 @@
-"""How much each clue counts. The numbers are in weights.json, which `python -m tests.core.slicing.fit` writes.
+"""How much each clue counts. The numbers are in weights.json, which `python -m tests.training` writes.
 
 A guess's score is a weighted sum of its clues, plus corrections for clues that matter only together: a cut through
 ink is damning on a sheet with clear gutters, and says little on an opaque one. Each correction is a second weighted
