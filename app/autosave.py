@@ -11,16 +11,16 @@ from PySide6.QtWidgets import QWidget
 
 from app.documents import Documents
 from app.recovery import Origin, RecoveryFolder, origin_of, remove_copies, write_copy
-from core.base.errors import Refusal, naming
+from core.base.errors import UserError, file_errors
 from core.base.progress import Progress
-from core.formats.imported import Imported
-from core.formats.registry import BY_NAME
+from core.importers.imported import Imported
+from core.importers.registry import BY_NAME
 from core.model.document import Document
-from widgets.hub.editor import Editor
-from widgets.hub.tab import Tab
-from widgets.hub.tasks import Task
-from widgets.kit.controls import one_shot
-from widgets.kit.questions import ask
+from widgets.common.controls import one_shot
+from widgets.common.questions import ask
+from widgets.session.editor import Editor
+from widgets.session.tab import Tab
+from widgets.session.tasks import Task
 
 _DELAY_MS = 2000  # from the first change that no copy holds
 
@@ -52,8 +52,8 @@ class Autosave(QObject):
             if tab.modified:
                 try:
                     self._save(tab)
-                except Refusal as refusal:
-                    self._warn(refusal)
+                except UserError as error:
+                    self._warn(error)
 
     def offer_abandoned_work(self) -> None:
         self._found = list(RecoveryFolder.abandoned())
@@ -95,21 +95,21 @@ class Autosave(QObject):
         origin = Origin(os.fsencode(tab.name), project, tuple(map(os.fsencode, tab.inputs)), tab.stamp)
 
         def work(progress: Progress) -> None:
-            with naming(copy.path):
+            with file_errors(copy.path):
                 write_copy(copy.path, encoder.encode(document, copy.path, progress), origin)
 
         def done(_: object) -> None:
             self._failing = False
 
-        def refused(refusal: Refusal) -> None:
+        def refused(error: UserError) -> None:
             copy.document = None
-            self._warn(refusal)
+            self._warn(error)
 
         self._writing.append(self._editor.tasks.run("", work, done, refused=refused, lane="saving", must_finish=True))
 
-    def _warn(self, refusal: Refusal) -> None:
+    def _warn(self, error: UserError) -> None:
         if not self._failing:
-            self._editor.refuse_everywhere(Refusal(f"No recovery copy can be kept, so save often. {refusal}"))
+            self._editor.refuse_everywhere(UserError(f"No recovery copy can be kept, so save often. {error}"))
         self._failing = True
 
     def _drop_needless_copies(self) -> None:

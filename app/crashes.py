@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from app.folders import state_folder
 from app.window import Window
-from core.base.errors import Refusal
+from core.base.errors import UserError
 
 _LOG_BYTES = 2**20
 
@@ -40,7 +40,7 @@ class CrashHandler(QObject):
         threading.excepthook = lambda hook: self._catch(hook.exc_type, hook.exc_value or hook.exc_type(), None)
 
     def _catch(self, kind: type[BaseException], error: BaseException, _: TracebackType | None) -> None:
-        if isinstance(error, Refusal):
+        if isinstance(error, UserError):
             self._caught.emit(error)
         elif repr(error) not in self._seen:  # a fault in painting comes again with every repaint
             self._seen.add(repr(error))
@@ -48,8 +48,8 @@ class CrashHandler(QObject):
             self._caught.emit(error)
 
     def _respond(self, error: BaseException) -> None:
-        if not isinstance(error, Refusal):
+        if not isinstance(error, UserError):
             self._window.autosave.save_now()
             cause = "The computer ran out of memory." if isinstance(error, MemoryError) else "Spriteloom hit a fault."
-            error = Refusal(f"{cause} Your work is still open, and a recovery copy is kept. Details: {self._path}")
+            error = UserError(f"{cause} Your work is still open, and a recovery copy is kept. Details: {self._path}")
         self._window.editor.refuse_everywhere(error)

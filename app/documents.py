@@ -12,20 +12,20 @@ from PySide6.QtWidgets import QApplication, QWidget
 from app.project_watch import ProjectWatch, loss_on_disk, project_stamp
 from app.sample import blank_tab
 from app.save_as import SUFFIX, ask_where_to_save, same_file
-from core.base.errors import naming
+from core.base.errors import file_errors
 from core.base.files import Stamp, write_files
 from core.base.progress import Progress
 from core.base.wording import capitalised
-from core.formats.imported import Imported
-from core.opening.documents import OpenOptions, PixelChoice, open_document
-from core.opening.grouping import group_paths, masks_among, name_of
-from widgets.hub.editor import Editor
-from widgets.hub.tab import Tab
-from widgets.hub.tasks import Task
-from widgets.kit.questions import ask
+from core.importers.grouping import group_paths, masks_among, name_of
+from core.importers.imported import Imported
+from core.importers.opening import OpenOptions, PixelChoice, open_document
+from widgets.common.questions import ask
+from widgets.session.editor import Editor
+from widgets.session.tab import Tab
+from widgets.session.tasks import Task
 
 if TYPE_CHECKING:
-    from core.formats.loom import ProjectEncoder
+    from core.importers.loom import ProjectEncoder
 
 _RETRY_MS = 50
 
@@ -111,7 +111,7 @@ class Documents(QObject):
 
     def encoder_of(self, tab: Tab) -> "ProjectEncoder":
         """Use it only on the "saving" lane."""
-        from core.formats.loom import ProjectEncoder
+        from core.importers.loom import ProjectEncoder
 
         return self._encoders.setdefault(tab, ProjectEncoder())
 
@@ -122,7 +122,7 @@ class Documents(QObject):
 
     def _open_pair(self, sprite: Path, mask: Path, options: OpenOptions) -> None:
         def work(_: Progress) -> bool:
-            from core.opening.mask_files import is_mask_of
+            from core.importers.mask_files import is_mask_of
 
             return is_mask_of(sprite, mask)
 
@@ -161,7 +161,7 @@ class Documents(QObject):
         document, encoder = tab.document, self.encoder_of(tab)
 
         def work(progress: Progress) -> Stamp | None:
-            with naming(path):
+            with file_errors(path):
                 write_files([(path, encoder.encode(document, path, progress))])
             return project_stamp(path)
 

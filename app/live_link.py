@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from PySide6.QtCore import QFileSystemWatcher, QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.progress import Progress
-from core.model.change import Change, Kind
+from core.model.change import Change, ChangeKind
 from core.model.document import Document
 from core.model.source import Source
-from widgets.hub.editor import Editor
-from widgets.hub.tab import Tab
-from widgets.hub.tasks import Newest
-from widgets.kit.controls import one_shot
+from widgets.common.controls import one_shot
+from widgets.session.editor import Editor
+from widgets.session.tab import Tab
+from widgets.session.tasks import Newest
 
 if TYPE_CHECKING:
-    from core.link.stamps import Glance
+    from core.sources.file_stamps import SourceStamps
 
 Result = TypeVar("Result")
 
@@ -31,7 +31,7 @@ class _Finding(NamedTuple):
     after: Document | None = None  # None if there is nothing to take in
     conflict: bool = False
     new_cells: bool = False
-    problem: Refusal | None = None
+    problem: UserError | None = None
 
 
 class LiveLinks(QObject):
@@ -54,8 +54,8 @@ class LiveLinks(QObject):
 
     def reload(self, tab: Tab) -> None:
         """Take the source's pixels, whatever was painted here."""
-        from core.link.in_place import CannotPlace
-        from core.link.reload import reloaded
+        from core.sources.in_place import CannotPlace
+        from core.sources.reload import reloaded
 
         def combine(document: Document, theirs: Document) -> Document | CannotPlace:
             try:
@@ -72,14 +72,14 @@ class LiveLinks(QObject):
         self._with_source(tab, combine, done)
 
     def keep(self, tab: Tab) -> None:
-        from core.link.reload import kept_against
+        from core.sources.reload import kept_against
 
         self._with_source(
             tab, lambda _, theirs: theirs, lambda theirs: self.amend(tab, partial(kept_against, theirs=theirs))
         )
 
     def take_in(self, tab: Tab, after: Document, new_cells: bool = False) -> None:
-        from core.link.news import changed_name, reload_note
+        from core.sources.source_changes import changed_name, reload_note
 
         before, untouched = tab.document, tab.project is None and not tab.modified
         name = changed_name(before, after)
@@ -127,7 +127,7 @@ class LiveLinks(QObject):
     def _with_source(
         self, tab: Tab, combine: Callable[[Document, Document], Result], done: Callable[[Result], object]
     ) -> None:
-        from core.link.reload import read_source
+        from core.sources.reload import read_source
 
         before, source = tab.document, tab.document.source
         if source is not None:
@@ -139,7 +139,7 @@ class LiveLinks(QObject):
             )
 
     def _follow_change(self, change: Change) -> None:
-        if Kind.LINKS in change.kinds:
+        if ChangeKind.LINKS in change.kinds:
             self._follow_tabs()
 
     def _follow_tabs(self) -> None:
@@ -197,7 +197,7 @@ class _Link(QObject):
         elif source := self._tab.document.source:
             self._run("", lambda _: _glance(source), self._glanced)
 
-    def _glanced(self, glance: "Glance") -> None:
+    def _glanced(self, glance: "SourceStamps") -> None:
         self.watched = glance.watched
         if self._links.rewatch():
             self.look_soon()
@@ -231,7 +231,7 @@ class _Link(QObject):
             self._links.take_in(self._tab, after, new_cells)
 
     def _ask(self, before: Document, after: Document) -> None:
-        from core.link.news import changed_name
+        from core.sources.source_changes import changed_name
 
         links, tab = self._links, self._tab
         text = f"Another program has changed {changed_name(before, after)}, and its pixels were edited here too."
@@ -241,9 +241,9 @@ class _Link(QObject):
             text += " Frames and layers that you added stay either way."
         self._editor.tell(text, {"Load Theirs": partial(links.reload, tab), "Keep Mine": partial(links.keep, tab)}, tab)
 
-    def _report(self, problem: Refusal) -> None:
-        from core.link.in_place import CannotPlace
-        from core.link.reload import SourceMissing
+    def _report(self, problem: UserError) -> None:
+        from core.sources.in_place import CannotPlace
+        from core.sources.reload import SourceMissing
 
         if isinstance(problem, SourceMissing):
             self._links.missing.emit(self._tab, problem.path)
@@ -253,16 +253,16 @@ class _Link(QObject):
             self._editor.tell(f"The source was not reloaded, so the sheet is as it was. {problem}", tab=self._tab)
 
 
-def _glance(source: Source) -> "Glance":
-    from core.link.stamps import glance_at
+def _glance(source: Source) -> "SourceStamps":
+    from core.sources.file_stamps import stamp_source
 
-    return glance_at(source)
+    return stamp_source(source)
 
 
-def _find(document: Document, glance: "Glance", progress: Progress) -> _Finding | None:
+def _find(document: Document, glance: "SourceStamps", progress: Progress) -> _Finding | None:
     """None if the source changed again while it was being read."""
-    from core.link.news import has_new_cells
-    from core.link.reload import find_update, reloaded
+    from core.sources.reload import find_update, reloaded
+    from core.sources.source_changes import has_new_cells
 
     assert document.source
     try:
@@ -270,6 +270,6 @@ def _find(document: Document, glance: "Glance", progress: Progress) -> _Finding 
         if update := find_update(document, progress):
             after = reloaded(document, update.theirs)
             finding = _Finding(after, update.conflict, has_new_cells(document, after))
-    except Refusal as refusal:
-        finding = _Finding(problem=refusal)
+    except UserError as error:
+        finding = _Finding(problem=error)
     return finding if _glance(document.source).stamps == glance.stamps else None

@@ -6,10 +6,10 @@ from pathlib import Path
 from PySide6.QtCore import QFileSystemWatcher, QObject
 
 from core.base.files import Stamp, stamp_of
-from widgets.hub.editor import Editor
-from widgets.hub.tab import Tab
-from widgets.kit.application import running_application
-from widgets.kit.controls import one_shot
+from widgets.common.application import running_application
+from widgets.common.controls import one_shot
+from widgets.session.editor import Editor
+from widgets.session.tab import Tab
 
 _DELAY_MS = 300  # some programs delete a file and then put it back
 

@@ -10,7 +10,7 @@ import msgspec
 from PySide6.QtCore import QLockFile
 
 from app.folders import state_folder
-from core.base.errors import naming
+from core.base.errors import file_errors
 from core.base.files import Stamp, write_files
 
 
@@ -31,7 +31,7 @@ class RecoveryFolder:
 
     @classmethod
     def create(cls) -> "RecoveryFolder":
-        with naming(_home()):
+        with file_errors(_home()):
             _home().mkdir(parents=True, exist_ok=True)
             folder = cls(Path(tempfile.mkdtemp(dir=_home())))
         folder._lock.tryLock(0)

@@ -15,8 +15,8 @@ from core.model.plane import Plane
 from core.model.sheet import Sheet
 from core.model.stage import Actor, Background, Crowd, Movement, Stage
 from core.model.transparency import Key
-from widgets.hub.tab import Tab
-from widgets.kit.pictures import pixels_of
+from widgets.common.pictures import pixels_of
+from widgets.session.tab import Tab
 
 _FOLDER = resources.FOLDER / "samples"
 _CELL, _PIVOT = Size(48, 48), Point(22, 44)

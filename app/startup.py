@@ -11,11 +11,11 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 import resources
-from app.collector import take_over_collecting
+from app.garbage_collection import take_over_collecting
 from app.sample import blank_tab, sample_tab
 from app.window import Window
-from core.opening.documents import OpenOptions
-from widgets.kit.theme import THEMES, choose_theme, style_application
+from core.importers.opening import OpenOptions
+from widgets.common.theme import THEMES, choose_theme, style_application
 
 _SWITCH_INTERVAL = 0.0002  # seconds; behind a busy thread, a repaint waits this long about a hundred times
 _PATIENCE_MS = 200  # for a window that may be minimised, or on another desktop

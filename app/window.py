@@ -18,15 +18,15 @@ from PySide6.QtWidgets import (
 from app import features
 from app.autosave import Autosave
 from app.documents import Documents, dropped_paths
-from widgets.hub.actions import Actions
-from widgets.hub.editor import Editor
-from widgets.hub.playback import Playback
-from widgets.hub.tab import Tab
-from widgets.hub.thumbnails import Thumbnails
-from widgets.kit.controls import ICON_SIZE, action_button
-from widgets.kit.sections import Sections
-from widgets.painting.easel import Easel
+from widgets.common.controls import ICON_SIZE, action_button
+from widgets.common.sections import Sections
+from widgets.painting.paint_context import PaintContext
 from widgets.preview.panel import PreviewPanel
+from widgets.session.actions import Actions
+from widgets.session.editor import Editor
+from widgets.session.playback import Playback
+from widgets.session.tab import Tab
+from widgets.session.thumbnails import Thumbnails
 from widgets.shell.docks import Dock, PanelDock
 from widgets.shell.document_tabs import DocumentTabs
 from widgets.shell.notices import Notices
@@ -64,7 +64,7 @@ class Window(QMainWindow):
         self.documents = Documents(self, self.editor)
         self.autosave = Autosave(self, self.editor, self.documents)
         self.viewer = SheetViewer(self.editor, self.playback)
-        self.easel = Easel(self.editor, self.viewer, self.playback)
+        self.paint_context = PaintContext(self.editor, self.viewer, self.playback)
         self.toolbox = Toolbox(self.viewer, self.ui_actions)
         self.preview = PreviewPanel(self.editor, self.playback)
         self.sheet_panel = Sections()

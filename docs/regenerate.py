@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication
 import resources
 from app.cli.main import main as spriteloom
 from app.startup import open_window, prepare_application
-from core.opening.documents import OpenOptions
+from core.importers.opening import OpenOptions
 
 DOCS = Path(__file__).resolve().parent
 PICTURES = DOCS / "pictures"

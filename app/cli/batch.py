@@ -10,18 +10,18 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from core.base.errors import FileRefusal, Refusal, naming
+from core.base.errors import FileError, UserError, file_errors
 from core.base.file_lookup import Spellings, folded
 from core.base.parallel import in_parallel
 from core.base.progress import Progress
-from core.export.output import Output
-from core.export.placeholders import NAME
-from core.export.replacing import describe_conflicts, plan_writing
-from core.export.run import file_key, produce, source_paths
+from core.exporters.output import Output
+from core.exporters.placeholders import NAME
+from core.exporters.replacing import describe_conflicts, plan_writing
+from core.exporters.run import export_files, file_key, source_paths
+from core.importers.grouping import group_paths
+from core.importers.opening import OpenOptions, open_document
 from core.model.document import Document
 from core.model.export_job import ExportJob
-from core.opening.documents import OpenOptions, open_document
-from core.opening.grouping import group_paths
 
 _REDRAW_SECONDS = 0.25
 _MOST_PROCESSES = 61  # Windows allows no more
@@ -30,7 +30,7 @@ _MOST_PROCESSES = 61  # Windows allows no more
 class _Made(NamedTuple):
     path: Path
     inputs: tuple[Path, ...]
-    result: Output | Refusal
+    result: Output | UserError
 
 
 class _Meter(Progress):
@@ -65,8 +65,8 @@ def run_batch(
     inputs = {file_key(path): path for each in made for path in each.inputs} if len(made) > 1 else {}
     failed = False
     for path, _, result in in_parallel(partial(_write, inputs, job, replace_any, Spellings()), _without_clashes(made)):
-        failed |= isinstance(result, Refusal)
-        for line in [result] if isinstance(result, Refusal) else [f"{path}: {note}" for note in result.notes]:
+        failed |= isinstance(result, UserError)
+        for line in [result] if isinstance(result, UserError) else [f"{path}: {note}" for note in result.notes]:
             print(f"spriteloom: {line}", file=sys.stderr)
     return int(failed)
 
@@ -76,29 +76,29 @@ def _make(
 ) -> _Made:
     path, inputs = group[0], [*group, *filter(None, [options.mask])]
     try:
-        with naming(path):
+        with file_errors(path):
             imported = open_document(group, options, Progress())
             document = imported.document
             inputs += [*imported.inputs, *source_paths(document)]
             if job:
-                output = produce(document, [job], path.stem, progress)
+                output = export_files(document, [job], path.stem, progress)
             else:
                 output = _saved_jobs(document, path, allow_outside, progress)
-    except Refusal as refusal:
-        return _Made(path, tuple(dict.fromkeys(inputs)), refusal)
+    except UserError as error:
+        return _Made(path, tuple(dict.fromkeys(inputs)), error)
     return _Made(path, tuple(dict.fromkeys(inputs)), replace(output, notes=(*imported.notes, *output.notes)))
 
 
 def _saved_jobs(document: Document, project: Path, allow_outside: bool, progress: Progress) -> Output:
     from app.folders import state_folder  # only saved jobs need these
-    from core.export.consent import Consents, folders_of
+    from core.exporters.consent import Consents, folders_of
 
     if not document.jobs:
-        raise Refusal("it has no saved exports, so say where to write with -o")
-    output = produce(document, document.jobs, project.stem, progress)
+        raise UserError("it has no saved exports, so say where to write with -o")
+    output = export_files(document, document.jobs, project.stem, progress)
     if not allow_outside and (outside := Consents(state_folder()).lacking(project, folders_of(output.files))):
         listed = ", ".join(map(str, sorted(outside)))
-        raise Refusal(
+        raise UserError(
             f"its exports would write outside its own folder, in {listed}; to allow that, give --allow-outside"
         )
     return output
@@ -124,7 +124,7 @@ def _on_all_cores(
             progress.report(done, len(groups))
             yield made
     except BrokenProcessPool as error:
-        raise Refusal("the system stopped the batch, perhaps for want of memory; nothing was written") from error
+        raise UserError("the system stopped the batch, perhaps for want of memory; nothing was written") from error
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -143,7 +143,7 @@ def _without_clashes(made: Sequence[_Made]) -> Iterator[_Made]:
             namesakes = folded(other.stem) == folded(each.path.stem)
             advice = "export it to another folder" if namesakes else f"{NAME} in the name gives each file its own"
             cause = f"{files[clash]} is also the output of {other}; {advice}"
-            yield each._replace(result=FileRefusal(each.path, cause))
+            yield each._replace(result=FileError(each.path, cause))
         else:
             writers |= dict.fromkeys(files, each.path)
             yield each
@@ -153,17 +153,17 @@ def _write(
     inputs: dict[str, Path], job: ExportJob | None, replace_any: bool, spellings: Spellings, made: _Made
 ) -> _Made:
     output = made.result
-    if isinstance(output, Refusal):
+    if isinstance(output, UserError):
         return made
     others = [inputs[key] for key in map(file_key, output.files) if key in inputs]
     try:
-        with naming(made.path):
+        with file_errors(made.path):
             plan = plan_writing(output, made.path, [*made.inputs, *others], job, spellings)
             if plan.conflicts and not replace_any:
                 conflicts = describe_conflicts(plan.conflicts, full_paths=True)
-                raise Refusal(f"{conflicts}, so nothing was written; choose another name, or give --replace")
+                raise UserError(f"{conflicts}, so nothing was written; choose another name, or give --replace")
             plan.removed = [path for path in plan.removed if file_key(path) not in inputs]
             plan.write(Progress())
-    except Refusal as refusal:
-        return made._replace(result=refusal)
+    except UserError as error:
+        return made._replace(result=error)
     return made._replace(result=replace(output, notes=(*output.notes, *plan.notes)))

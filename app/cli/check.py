@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from app.cli.options import add_open_options, open_for_command
-from core.base.errors import Refusal, naming
+from core.base.errors import UserError, file_errors
 from core.base.progress import Progress
-from core.base.wording import counted
-from core.checks.finding import Finding, Flaw
+from core.base.wording import count_text
+from core.checks.finding import Finding, FindingKind
 from core.commands.values import set_stage
 from core.model.document import Document
 from core.model.frame_index import index_of
-from core.time.durations import parse_rate
+from core.timing.durations import parse_rate
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,7 +24,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--strict", action="store_true", help="also count what looks deliberate or is too slight to see"
     )
     parser.add_argument(
-        "--skip", type=_flaws, action="extend", default=[], metavar="KIND,...", help=f"leave out: {', '.join(Flaw)}"
+        "--skip",
+        type=_flaws,
+        action="extend",
+        default=[],
+        metavar="KIND,...",
+        help=f"leave out: {', '.join(FindingKind)}",
     )
     parser.add_argument("--tick-rate", type=_rate, metavar="HZ", help="the game's; by default the project's, or 60")
     add_open_options(parser)
@@ -36,7 +41,7 @@ def run(arguments: Namespace) -> int:
         document = set_stage(document, tick_rate=arguments.tick_rate)
     from core.checks.report import Report  # numba is slow to load, and a refusal need not wait for it
 
-    with naming(arguments.file):
+    with file_errors(arguments.file):
         report = Report(document, Progress())
     asked = [finding for finding in report.findings if finding.flaw not in arguments.skip]
     heeded = [finding for finding in asked if not finding.ignored]
@@ -50,7 +55,7 @@ def run(arguments: Namespace) -> int:
             at = f", at {finding.rect.x},{finding.rect.y}" if finding.finder and finding.rect else ""
             print(f"{arguments.file}: {finding.flaw}: {report.subject(finding)}: {finding.text}{at}")
         rest = [f"{minor:,} minor, which --strict lists"] * bool(minor) + [f"{ignored:,} ignored"] * bool(ignored)
-        total = counted(len(findings), "finding") if findings else "nothing looks wrong"
+        total = count_text(len(findings), "finding") if findings else "nothing looks wrong"
         print(f"{arguments.file}: {total}" + (f" ({'; '.join(rest)})" if rest else ""))
     return 1 if findings else 0
 
@@ -68,15 +73,15 @@ def _facts(document: Document, finding: Finding, subject: str) -> dict[str, Any]
     }
 
 
-def _flaws(text: str) -> list[Flaw]:
+def _flaws(text: str) -> list[FindingKind]:
     try:
-        return [Flaw(name.strip().lower()) for name in text.split(",")]
+        return [FindingKind(name.strip().lower()) for name in text.split(",")]
     except ValueError:
-        raise ArgumentTypeError(f"'{text}' should be one or more of {', '.join(Flaw)}") from None
+        raise ArgumentTypeError(f"'{text}' should be one or more of {', '.join(FindingKind)}") from None
 
 
 def _rate(text: str) -> Fraction:
     try:
         return parse_rate(text)
-    except Refusal:
+    except UserError:
         raise ArgumentTypeError(f"'{text}' should be a number from 1 to 1000, such as 60 or 59.94") from None

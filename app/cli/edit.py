@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 from app.cli.options import add_open_options, open_options
-from core.base.errors import Refusal
+from core.base.errors import UserError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,12 +20,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     options = open_options(arguments)
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
-        raise Refusal("there is no display to open the editor on; spriteloom --help lists what works without one")
+        raise UserError("there is no display to open the editor on; spriteloom --help lists what works without one")
     gc.disable()  # importing makes little garbage, and looking for it is a tenth of the time to start
     try:
         _load_qt()
     except ImportError as error:
-        raise Refusal(f"Qt cannot start, because a system library is missing: {error}") from error
+        raise UserError(f"Qt cannot start, because a system library is missing: {error}") from error
     from app.startup import run_editor
 
     return run_editor(arguments.files, options)

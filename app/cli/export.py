@@ -6,7 +6,7 @@ from pathlib import Path
 from app.cli.batch import run_batch
 from app.cli.job_options import add_job_options, given_settings, job_from
 from app.cli.options import add_open_options, open_options
-from core.formats.registry import BY_NAME, WRITABLE, format_for
+from core.importers.registry import BY_NAME, WRITABLE, format_for
 
 
 def add_arguments(parser: ArgumentParser) -> None:

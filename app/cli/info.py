@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from app.cli.options import add_open_options, open_for_command
-from core.base.pixels import hex_colour
-from core.base.wording import counted
+from core.base.wording import count_text
+from core.imaging.pixels import hex_colour
 from core.model.animation import Animation
 from core.model.document import Document
 from core.model.transparency import Key, Mask
@@ -32,7 +32,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _point_to_descriptor(picture: Path) -> None:
-    from core.formats.atlas.beside import descriptor_beside
+    from core.importers.atlas.beside import descriptor_beside
 
     if descriptor := descriptor_beside(picture):
         print(f"spriteloom: {picture}: This cut is a guess; open {descriptor.name} for the exact one.", file=sys.stderr)
@@ -101,7 +101,7 @@ def _summary(document: Document) -> list[str]:
 def _animation_line(animation: Animation) -> str:
     count, seconds = len(animation.steps), float(animation.timing.cycle)
     repeat = {0: "looping", 1: "once"}.get(animation.repeat, f"{animation.repeat} times")
-    return f"  {animation.name}: {counted(count, 'step')}, {seconds:.4g} s, {animation.direction}, {repeat}"
+    return f"  {animation.name}: {count_text(count, 'step')}, {seconds:.4g} s, {animation.direction}, {repeat}"
 
 
 def _key_colours(document: Document) -> list[str]:

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from app.cli.options import colour
-from core.base.errors import Refusal
-from core.export.options import depths_of, heeded_fields
-from core.export.run import check_output_name
-from core.export.settings import SETTINGS, Control, Setting
+from core.base.errors import UserError
+from core.exporters.options import depths_of, used_options
+from core.exporters.run import check_output_name
+from core.exporters.settings import SETTINGS, Control, Setting
 from core.model.export_job import RANGES, ExportJob
 
 
@@ -38,9 +38,9 @@ def job_from(arguments: Namespace, format: str) -> ExportJob:
     job = ExportJob(arguments.output, format, **values)
     try:
         check_output_name(job)
-    except Refusal as refusal:
-        raise ArgumentTypeError(str(refusal)) from refusal
-    heeded = heeded_fields(job)
+    except UserError as error:
+        raise ArgumentTypeError(str(error)) from error
+    heeded = used_options(job)
     if "depth" in heeded and job.depth not in (None, *depths_of(job)):
         raise ArgumentTypeError(f"for {format}, --depth should be one of {', '.join(depths_of(job))}")
     if idle := [setting.flag for setting in given if setting.field not in heeded]:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 
 # Each is a module of this package with `add_arguments(parser)` and `run(arguments) -> exit code`.
 COMMANDS = {
@@ -52,7 +52,7 @@ class _Version(argparse.Action):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """A command reports a wrong call by raising `argparse.ArgumentTypeError`, and a failure by a `Refusal`."""
+    """A command reports a wrong call by raising `argparse.ArgumentTypeError`, and a failure by a `UserError`."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here needs them, and they are slow to start
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot spell every name
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -77,8 +77,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return code
     except argparse.ArgumentTypeError as error:
         parser.error(str(error))
-    except Refusal as refusal:
-        print(f"spriteloom: {refusal}", file=sys.stderr)
+    except UserError as error:
+        print(f"spriteloom: {error}", file=sys.stderr)
         return 1
     except BrokenPipeError:  # as with `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -7,7 +7,7 @@ from pathlib import Path
 from app.cli.batch import run_batch
 from app.cli.job_options import add_job_options, job_from
 from app.cli.options import add_open_options, open_options
-from core.export.options import heeded_fields
+from core.exporters.options import used_options
 from core.model.export_job import Arrangement, ExportJob
 
 
@@ -21,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         required=True,
         help=".png, .bmp or .pbm; {name} in it makes a batch",
     )
-    add_job_options(parser, heeded_fields(ExportJob(Path(), "mask")))
+    add_job_options(parser, used_options(ExportJob(Path(), "mask")))
     add_open_options(parser)
 
 

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from core.base.geometry import ORIGIN, Point, Size
 from core.base.limits import MAX_SIDE
-from core.base.pixels import Rgb
 from core.base.progress import Progress
-from core.formats.imported import Imported
+from core.imaging.pixels import Rgb
+from core.importers.imported import Imported
+from core.importers.opening import KeyChoice, OpenOptions, PixelChoice, open_document
 from core.model.blit import Convention
 from core.model.grid import Grid
 from core.model.transparency import ColourRange, Key
-from core.opening.documents import KeyChoice, OpenOptions, PixelChoice, open_document
 
 _SLOWEST_FPS, _FASTEST_FPS = Fraction(1, 1000), 1000
 

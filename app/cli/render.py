@@ -6,19 +6,19 @@ from pathlib import Path
 import numpy as np
 
 from app.cli.options import add_open_options, open_for_command, point
-from core.base.errors import FileRefusal, Refusal, naming
+from core.base.errors import FileError, UserError, file_errors
 from core.base.files import write_files
 from core.base.geometry import ORIGIN, Point, Rect
 from core.base.limits import check_size
-from core.base.pixels import Pixels
+from core.compositor.blit_modes import GHOST_GROUND, Mix, Sprite, prepare
 from core.compositor.buffers import opaque_buffer, rgba_of
 from core.compositor.cutout import cut_out, source_over
 from core.compositor.draw import draw_sprite
-from core.compositor.modes import GHOST_GROUND, Mix, Sprite, prepare
-from core.export.placeholders import check_placeholders
-from core.export.png import png_of
-from core.formats.images import read_rgba
-from core.model.blit import Mode
+from core.exporters.placeholders import check_placeholders
+from core.exporters.png import png_of
+from core.imaging.pixels import Pixels
+from core.importers.images import read_rgba
+from core.model.blit import BlitMode
 from core.model.plane import Plane
 
 
@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.png")
     parser.add_argument("--frame", type=int, default=0, metavar="N", help="counted from 0, which is the default")
-    parser.add_argument("--mode", choices=[mode.value for mode in Mode], help="by default, the document's own")
+    parser.add_argument("--mode", choices=[mode.value for mode in BlitMode], help="by default, the document's own")
     parser.add_argument("--raw", action="store_true", help="run the mask on the stored pixels, to show any ghosting")
     parser.add_argument("--background", type=Path, metavar="IMAGE", help="draw on this; by default, on nothing")
     parser.add_argument("--at", type=point, default=ORIGIN, metavar="X,Y", help="the frame's top-left corner")
@@ -37,23 +37,23 @@ def run(arguments: Namespace) -> int:
     if arguments.output.suffix.lower() != ".png":
         raise ArgumentTypeError(f"{arguments.output}: render writes a PNG file, so the name should end in .png")
     check_placeholders(arguments.output, ())
-    if arguments.raw and arguments.mode not in (None, Mode.MASK):
+    if arguments.raw and arguments.mode not in (None, BlitMode.MASK):
         raise ArgumentTypeError("--raw needs --mode mask")
     imported = open_for_command(arguments.file, arguments)
     document, at = imported.document, arguments.at
     frames = list(document.frames.values())
     if not 0 <= arguments.frame < len(frames):
         existing = f"they run from 0 to {len(frames) - 1}" if frames else "it has none"
-        raise FileRefusal(arguments.file, f"there is no frame {arguments.frame}: {existing}")
+        raise FileError(arguments.file, f"there is no frame {arguments.frame}: {existing}")
     rect, blit = frames[arguments.frame].rect, document.stage.blit
     if arguments.mode or arguments.raw:
-        blit = blit.but(mode=Mode(arguments.mode or Mode.MASK), raw=arguments.raw)
-    with naming(arguments.output):
+        blit = blit.but(mode=BlitMode(arguments.mode or BlitMode.MASK), raw=arguments.raw)
+    with file_errors(arguments.output):
         if arguments.background:
             background = read_rgba(arguments.background)
         else:
             if min(at.x + rect.w, at.y + rect.h) <= 0:
-                raise Refusal(f"at {at.x},{at.y} the whole frame lies above or to the left of the picture")
+                raise UserError(f"at {at.x},{at.y} the whole frame lies above or to the left of the picture")
             check_size(at.x + rect.w, at.y + rect.h)
             background = np.full((at.y + rect.h, at.x + rect.w, 4), (*GHOST_GROUND, 0), np.uint8)
         picture = _drawn(background, prepare(cut_out(document, rect), blit), at)

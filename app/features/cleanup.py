@@ -9,7 +9,7 @@ from core.model.transparency import Key, Mask
 def _ask(window: Window, dialog: str) -> None:
     from widgets.cleanup import dialogs
 
-    getattr(dialogs, dialog)(window, window.easel).present()
+    getattr(dialogs, dialog)(window, window.paint_context).present()
 
 
 def _ruled_by(window: Window, *rules: type) -> bool:

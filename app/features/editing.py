@@ -38,7 +38,7 @@ def install(window: Window) -> None:
         icon="redo",
         enabled=lambda: editor.tab.history.redo_label,
     )
-    router = EditRouter(actions, window.easel, window.timeline_dock)
+    router = EditRouter(actions, window.paint_context, window.timeline_dock)
     for name, (text, keys, icon, group) in _ROUTED.items():
         run, contexts = partial(router.run, f"edit.{name}"), ("steps",) if icon else ()
         add(f"edit.{name}", text, run, group=group, keys=keys, icon=icon, contexts=contexts)

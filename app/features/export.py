@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from app.window import Window
-from core.formats.registry import WRITABLE, format_for
+from core.importers.registry import WRITABLE, format_for
 from core.model.export_job import ExportJob
 from core.model.transparency import Mask
 
@@ -22,7 +22,7 @@ def install(window: Window) -> None:
     @cache
     def exporter() -> "Exporter":
         from app.folders import state_folder
-        from core.export.consent import Consents
+        from core.exporters.consent import Consents
         from widgets.export.exporter import Exporter
 
         made = Exporter(window, editor, Consents(state_folder()))
@@ -30,7 +30,7 @@ def install(window: Window) -> None:
         return made
 
     def show_dialog(format: str, any_saved: bool = False, stage_seconds: float = 0) -> None:
-        from core.export.suggest import suggested_job
+        from core.exporters.suggest import suggested_job
 
         new = ExportJob(Path(), format, stage_seconds=stage_seconds, convention=editor.document.stage.blit.convention)
         exporter().show_dialog(suggested_job(editor.document, editor.animation, new, any_saved))
@@ -41,7 +41,7 @@ def install(window: Window) -> None:
         show_dialog(format, any_saved=True)
 
     def export_to(path: Path) -> None:
-        from core.export.suggest import with_suggested_animations
+        from core.exporters.suggest import with_suggested_animations
 
         document, format = editor.document, format_for(path, WRITABLE)
         assert format

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QMenu
 from app.sample import sample_tab
 from app.save_as import same_file
 from app.window import Window
-from widgets.hub.tab import Tab
-from widgets.kit.file_dialogs import ask_to_open, readable_filters, remember_folder
+from widgets.common.file_dialogs import ask_to_open, readable_filters, remember_folder
+from widgets.session.tab import Tab
 
 _RECENT_SETTING, _RECENT_COUNT = "recent", 12
 

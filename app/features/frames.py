@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from app.window import Window
-from core.tools.align import Alignment
+from core.analysis.alignment.pivots import Alignment
 from widgets.frames.frame_edits import FrameEdits
 from widgets.frames.preview_input import PreviewInput
 from widgets.frames.preview_marks import PreviewMarks

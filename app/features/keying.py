@@ -5,14 +5,14 @@ from functools import partial
 from app.window import Window
 from core.base.progress import Progress
 from core.commands.values import set_document
-from core.formats.imported import Imported
+from core.importers.imported import Imported
 from core.model.transparency import Key
-from widgets.hub.editor import Editor
-from widgets.hub.tab import Tab
+from widgets.common.file_dialogs import ask_to_open, image_filters
 from widgets.keying.eyedropper import KeyEyedropper
 from widgets.keying.mask_file import use_mask_file
 from widgets.keying.section import KeySection
-from widgets.kit.file_dialogs import ask_to_open, image_filters
+from widgets.session.editor import Editor
+from widgets.session.tab import Tab
 
 
 def install(window: Window) -> None:
@@ -26,7 +26,7 @@ def install(window: Window) -> None:
 
     def corner() -> None:
         from core.commands.keying import rekey
-        from core.opening.documents import corner_key
+        from core.importers.opening import corner_key
 
         key = corner_key(editor.document.sheet)
         editor.apply_slowly("Key from the corner", partial(rekey, key=key, file_name=editor.tab.name))
@@ -48,7 +48,7 @@ def _offer_outside_only(editor: Editor, tab: Tab, imported: Imported) -> None:
         return
 
     def work(_: Progress) -> bool:
-        from core.colour.within import clears_the_art
+        from core.analysis.keying.keyed_art import clears_the_art
 
         return clears_the_art(imported.document)
 

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QWidget
 from app.window import Window
 from core.base.progress import Progress
 from core.commands import layers
+from core.importers.opening import OpenOptions, open_document
 from core.model.document import Document
-from core.opening.documents import OpenOptions, open_document
-from widgets.hub.editor import ALWAYS_SLOW
-from widgets.kit.file_dialogs import ask_to_open, readable_filters
+from widgets.common.file_dialogs import ask_to_open, readable_filters
 from widgets.layers.edits import restack_layer, toggle_layer
+from widgets.session.editor import ALWAYS_SLOW
 
 
 def install(window: Window) -> None:

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from app.window import Window
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.names import unused_name
 from core.commands.layout_frames import insert_frame, make_unique, start_animation
 from core.model.document import Document
-from widgets.hub.tab import Tab
+from widgets.session.tab import Tab
 
 
 def install(window: Window) -> None:
@@ -64,12 +64,12 @@ def _new_sheet(window: Window) -> None:
 
 
 def _insert(window: Window, copy: bool, before: bool = False) -> None:
-    editor, like = window.editor, window.easel.frame
+    editor, like = window.editor, window.paint_context.frame
     if like is None:
-        raise Refusal("There is no frame to take the size from; slice the sheet first")
+        raise UserError("There is no frame to take the size from; slice the sheet first")
     if editor.animation is None or editor.animation.steps:
-        window.easel.visit(like)
-    animation, step = editor.selection.animation, window.easel.step
+        window.paint_context.visit(like)
+    animation, step = editor.selection.animation, window.paint_context.step
     end = len(editor.animation.steps) if editor.animation else 0
     at = end if step is None else step + (not before)
 
@@ -80,23 +80,23 @@ def _insert(window: Window, copy: bool, before: bool = False) -> None:
 
 
 def _new_row(window: Window) -> None:
-    editor, like = window.editor, window.easel.frame
+    editor, like = window.editor, window.paint_context.frame
     if like is not None:
         arrive = _arrival(window, len(editor.document.animations), 0)
         editor.apply_slowly("New animation row", lambda document: start_animation(document, like.id), arrive)
 
 
 def _make_unique(window: Window) -> None:
-    animation, step = window.editor.selection.animation, window.easel.step
+    animation, step = window.editor.selection.animation, window.paint_context.step
     if step is None:
-        raise Refusal("Select the step in the timeline that should have a frame of its own")
+        raise UserError("Select the step in the timeline that should have a frame of its own")
     arrive = _arrival(window, animation, step)
     window.editor.apply_slowly("Make frame unique", lambda document: make_unique(document, animation, step), arrive)
 
 
 def _arrival(window: Window, animation: int, step: int) -> Callable[[], None]:
     """What goes to a step once it has been made. The selection is noted now, since the frames may move under it."""
-    carry_selection = window.easel.selection_carrier()
+    carry_selection = window.paint_context.selection_carrier()
 
     def arrive() -> None:
         document = window.editor.document

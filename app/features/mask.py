@@ -4,9 +4,9 @@ from functools import partial
 
 from app.window import Window
 from core.commands import mask
-from core.model.change import Change, Kind
+from core.commands.scope import Scope
+from core.model.change import Change, ChangeKind
 from core.model.transparency import Mask
-from core.tools.scope import Scope
 from widgets.cleanup.applying import Scoped, apply_scoped
 from widgets.painting.tool import PixelTool
 from widgets.viewer.sheet_tiles import View
@@ -20,7 +20,7 @@ _RESHAPES: dict[str, tuple[str, str, str, Scoped]] = {
 
 
 def install(window: Window) -> None:
-    editor, viewer, easel = window.editor, window.viewer, window.easel
+    editor, viewer, paint_context = window.editor, window.viewer, window.paint_context
 
     def masked() -> bool:
         return isinstance(editor.document.transparency, Mask)
@@ -28,10 +28,10 @@ def install(window: Window) -> None:
     def make() -> None:
         from widgets.cleanup.dialogs import MakeMask
 
-        MakeMask(window, easel).present()
+        MakeMask(window, paint_context).present()
 
     def toggle_painting() -> None:
-        if easel.on_mask and masked():
+        if paint_context.on_mask and masked():
             viewer.set_view(View.KEYED)
         elif masked():
             start_painting()
@@ -46,11 +46,11 @@ def install(window: Window) -> None:
         editor.tell(f"{'A new mask now says what is clear. ' if made else ''}{how}")
 
     def follow_change(change: Change) -> None:
-        if Kind.TRANSPARENCY in change.kinds and viewer.view is View.TINTED and not masked():
+        if ChangeKind.TRANSPARENCY in change.kinds and viewer.view is View.TINTED and not masked():
             viewer.set_view(View.KEYED)
 
     def reshape(label: str, command: Scoped) -> None:
-        apply_scoped(easel, label.capitalize(), command, Scope(selection=easel.pixels.region))
+        apply_scoped(paint_context, label.capitalize(), command, Scope(selection=paint_context.pixels.region))
 
     add = partial(window.ui_actions.add, menu="Sheet/Mask", group=40)
     add(
@@ -60,7 +60,7 @@ def install(window: Window) -> None:
         keys="Ctrl+M",
         icon="domino-mask",
         tip="The tools work on the mask, over a tinted view of the art. If there is none, one is made.",
-        checked=lambda: easel.on_mask and masked(),
+        checked=lambda: paint_context.on_mask and masked(),
     )
     add("mask.make", "Make Mask…", make, enabled=lambda: not masked())
     for id, (text, icon, tip, command) in _RESHAPES.items():

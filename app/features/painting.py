@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import partial
 
 from app.window import Window
-from widgets.painting.ants import Ants
 from widgets.painting.brush_tools import Ellipse, Eraser, Line, MarkTool, Pencil, Rectangle
 from widgets.painting.colour_tools import Fill, Picker
 from widgets.painting.focus import FocusMode
 from widgets.painting.guides import paint_guides
-from widgets.painting.hand import Hand
+from widgets.painting.selection_edits import SelectionEdits
+from widgets.painting.selection_outline import SelectionOutline
 from widgets.painting.selection_tools import Lasso, Marquee, Move, Wand
 from widgets.painting.tool import PixelTool
 from widgets.palette.colour_well import ColourWell
@@ -33,30 +33,30 @@ _SWITCHES = {
 
 
 def install(window: Window) -> None:
-    easel, actions = window.easel, window.ui_actions
-    hand, ants, picker = Hand(easel), Ants(easel), Picker(easel, actions)
+    paint_context, actions = window.paint_context, window.ui_actions
+    hand, ants, picker = SelectionEdits(paint_context), SelectionOutline(paint_context), Picker(paint_context, actions)
     window.toolbox.add_tool(picker)
     for brush in (Pencil, Eraser, Fill, Line, Rectangle, Ellipse):
-        window.toolbox.add_tool(tool := brush(easel, actions))
+        window.toolbox.add_tool(tool := brush(paint_context, actions))
         tool.with_alt = picker
     for selector in (Marquee, Lasso, Wand, Move):
-        window.toolbox.add_tool(selector(easel, actions, hand, ants))
-    window.viewer.overlays.append(partial(paint_guides, easel))
+        window.toolbox.add_tool(selector(paint_context, actions, hand, ants))
+    window.viewer.overlays.append(partial(paint_guides, paint_context))
     window.closing.connect(lambda: ants.surround(None))
-    easel.region_changed.connect(actions.refresh)
+    paint_context.region_changed.connect(actions.refresh)
     _add_switches(window)
     _add_focus(window)
     _add_pixel_edits(window, hand)
     _route_clipboard(window, hand)
-    window.toolbox.add_below(ColourWell(easel, actions["paint.swap"]))
+    window.toolbox.add_below(ColourWell(paint_context, actions["paint.swap"]))
 
 
 def _add_switches(window: Window) -> None:
-    easel, viewer = window.easel, window.viewer
+    paint_context, viewer = window.paint_context, window.viewer
     add = partial(window.ui_actions.add, menu="Tools")
 
     def add_switch(name: str, text: str, keys: str, icon: str, tip: str) -> None:
-        toggle, on = partial(easel.toggle, name), lambda: getattr(easel.switches, name)
+        toggle, on = partial(paint_context.toggle, name), lambda: getattr(paint_context.switches, name)
         add(f"paint.{name}", text, toggle, group=80, keys=keys, icon=icon, tip=tip, checked=on)
 
     def resize_brush(by: int) -> None:
@@ -66,14 +66,14 @@ def _add_switches(window: Window) -> None:
     for name, parts in _SWITCHES.items():
         add_switch(name, *parts)
     window.ui_actions["paint.across"].setIconText("Across")
-    add("paint.swap", "Swap Colours", easel.swap_inks, group=90, keys="X", icon="swap-horizontal")
+    add("paint.swap", "Swap Colours", paint_context.swap_inks, group=90, keys="X", icon="swap-horizontal")
     for id, text, by, keys in (("smaller", "Smaller Brush", -1, "["), ("larger", "Larger Brush", 1, "]")):
         resize = partial(resize_brush, by)
         add(f"paint.{id}", text, resize, group=91, keys=keys, enabled=lambda: isinstance(viewer.tool, MarkTool))
 
 
 def _add_focus(window: Window) -> None:
-    actions, focus = window.ui_actions, FocusMode(window.easel)
+    actions, focus = window.ui_actions, FocusMode(window.paint_context)
     borrowed = False
 
     def show_onion(focused: bool) -> None:
@@ -102,9 +102,9 @@ def _add_focus(window: Window) -> None:
     ).setIconText("Focus")
 
 
-def _add_pixel_edits(window: Window, hand: Hand) -> None:
+def _add_pixel_edits(window: Window, hand: SelectionEdits) -> None:
     add = partial(window.ui_actions.add, menu="Edit", contexts=("sheet",))
-    selected = partial(add, enabled=lambda: window.easel.pixels.region)
+    selected = partial(add, enabled=lambda: window.paint_context.pixels.region)
     selected("pixels.invert", "Invert Selection", hand.invert_selection, group=22, keys="Ctrl+Shift+I", contexts=())
     tip = "Paint the selected pixels with the first colour"
     selected("pixels.fill", "Fill Selection", hand.fill, group=30, keys="F", tip=tip, contexts=())
@@ -117,14 +117,14 @@ def _add_pixel_edits(window: Window, hand: Hand) -> None:
     )
 
 
-def _route_clipboard(window: Window, hand: Hand) -> None:
-    easel, viewer = window.easel, window.viewer
+def _route_clipboard(window: Window, hand: SelectionEdits) -> None:
+    paint_context, viewer = window.paint_context, window.viewer
 
     def painting() -> bool:
         return isinstance(viewer.tool, PixelTool)
 
     def selected() -> bool:
-        return easel.pixels.region is not None
+        return paint_context.pixels.region is not None
 
     def route(name: str, run: Callable[[], object], *conditions: Callable[[], bool]) -> None:
         def handle() -> bool:
@@ -142,7 +142,7 @@ def _route_clipboard(window: Window, hand: Hand) -> None:
     route("cut", hand.cut, painting, selected)
     route("delete", hand.delete, painting, lambda: selected() and viewer.tool.id != "box")
     route("duplicate", hand.duplicate, selected)
-    route("deselect", lambda: easel.select_region(None), selected)
+    route("deselect", lambda: paint_context.select_region(None), selected)
     route("select_all", hand.select_all, painting, selected)
     window.ui_actions.route("edit.copy", viewer, hand.copy, last=True)
     window.ui_actions.route("edit.paste", viewer, paste, last=True)

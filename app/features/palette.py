@@ -5,23 +5,23 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from app.window import Window
-from core.colour.inks import Ink, entry_of
 from core.commands import palette
+from core.commands.inks import Ink, entry_of
 
 
 def install(window: Window) -> None:
-    editor, easel = window.editor, window.easel
+    editor, paint_context = window.editor, window.paint_context
 
     def indexed() -> bool:
         return editor.document.sheet.palette is not None
 
     def place() -> int | None:
-        return entry_of(palette.colours_at_hand(editor.document), easel.colours[0])
+        return entry_of(palette.palette_or_swatches(editor.document), paint_context.colours[0])
 
     def add_colour() -> None:
-        colour = easel.colours[0].colour
+        colour = paint_context.colours[0].colour
         if editor.apply("Add colour", lambda document: palette.add_colours(document, [colour])) and indexed():
-            easel.set_colour(Ink(colour, len(palette.colours_at_hand(editor.document)) - 1))
+            paint_context.set_colour(Ink(colour, len(palette.palette_or_swatches(editor.document)) - 1))
 
     def remove_colour() -> None:
         if (doomed := place()) is not None:
@@ -30,7 +30,7 @@ def install(window: Window) -> None:
     def build_panel() -> QWidget:
         from widgets.palette.panel import PalettePanel
 
-        return PalettePanel(easel, window.ui_actions)
+        return PalettePanel(paint_context, window.ui_actions)
 
     def load() -> None:
         from widgets.palette.files import load_palette
@@ -63,7 +63,7 @@ def install(window: Window) -> None:
         group=2,
         icon="sort-variant",
         tip="By hue, then from dark to light; the picture does not change",
-        enabled=lambda: palette.colours_at_hand(editor.document),
+        enabled=lambda: palette.palette_or_swatches(editor.document),
     )
     tidy = partial(editor.apply_slowly, "Remove unused colours", palette.remove_unused_entries)
     add("palette.remove_unused", "Remove Unused Colours", tidy, group=3, enabled=indexed)
@@ -73,4 +73,4 @@ def install(window: Window) -> None:
     add("palette.load", "Load Palette…", load, group=30, icon="folder-open-outline", tip=formats)
     add("palette.save", "Save Palette…", save, group=31, icon="content-save-outline", tip=formats)
     window.add_panel("Palette", build_panel)
-    easel.inks_changed.connect(window.ui_actions.refresh)
+    paint_context.inks_changed.connect(window.ui_actions.refresh)

@@ -8,16 +8,16 @@ from weakref import WeakSet
 from app.live_link import LiveLinks
 from app.window import Window
 from core.base.progress import Progress
+from core.importers.opening import OpenOptions, open_document
 from core.model.document import Document
 from core.model.source import Source
-from core.opening.documents import OpenOptions, open_document
-from widgets.hub.editor import ALWAYS_SLOW
-from widgets.hub.tab import Tab
-from widgets.kit.file_dialogs import ask_for_folder, ask_to_open, readable_filters
-from widgets.kit.questions import ask
+from widgets.common.file_dialogs import ask_for_folder, ask_to_open, readable_filters
+from widgets.common.questions import ask
+from widgets.session.editor import ALWAYS_SLOW
+from widgets.session.tab import Tab
 
 if TYPE_CHECKING:
-    from core.link.write_back import WriteBack
+    from core.sources.write_back import WriteBack
 
 _MOST_WARNINGS = 8
 
@@ -82,7 +82,7 @@ def _open_again(window: Window, source: Source) -> None:
 
 
 def _locate(window: Window, tab: Tab) -> None:
-    from core.link.reload import relinked
+    from core.sources.reload import relinked
 
     source = tab.document.source
     if source is None:
@@ -103,7 +103,7 @@ def _write_back(window: Window, links: LiveLinks, confirmed: "WeakSet[Tab]") -> 
     document = tab.document
 
     def work(progress: Progress) -> "WriteBack":
-        from core.link.write_back import plan_write_back
+        from core.sources.write_back import plan_write_back
 
         return plan_write_back(document, progress)
 

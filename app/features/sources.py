@@ -9,22 +9,22 @@ from PySide6.QtGui import QGuiApplication, QImage
 
 from app.documents import dropped_paths
 from app.window import Window
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.progress import Progress
-from core.base.wording import counted
-from core.formats.imported import Imported
+from core.base.wording import count_text
+from core.importers.imported import Imported
+from core.importers.opening import OpenOptions, key_and_cut
 from core.model.document import Document
 from core.model.sheet import Sheet
 from core.model.transparency import Key
-from core.opening.documents import OpenOptions, made_ready
-from widgets.hub.editor import ALWAYS_SLOW
-from widgets.hub.tab import Tab
+from widgets.common.file_dialogs import ask_for_folder, ask_to_open, readable_filters
+from widgets.common.pictures import pixels_of
 from widgets.keying.mask_file import use_mask_file
-from widgets.kit.file_dialogs import ask_for_folder, ask_to_open, readable_filters
-from widgets.kit.pictures import pixels_of
+from widgets.session.editor import ALWAYS_SLOW
+from widgets.session.tab import Tab
 
 if TYPE_CHECKING:
-    from core.opening.offers import Neighbours
+    from core.importers.related_files import Neighbours
 
 
 def install(window: Window) -> None:
@@ -70,10 +70,10 @@ def _from_clipboard(window: Window) -> None:
     png = bytes(data.data("image/png").data()) if data else b""
     image = QImage() if png else clipboard.image()
     if not png and image.isNull():
-        raise Refusal("There is no picture on the clipboard. Copy one in another program first.")
+        raise UserError("There is no picture on the clipboard. Copy one in another program first.")
 
     def work(progress: Progress) -> Document:
-        return made_ready(_decoded(png, progress) if png else Document(Sheet.of(pixels_of(image))), "", OpenOptions())
+        return key_and_cut(_decoded(png, progress) if png else Document(Sheet.of(pixels_of(image))), "", OpenOptions())
 
     def done(document: Document) -> None:
         tab = Tab(document, "Clipboard")
@@ -84,13 +84,13 @@ def _from_clipboard(window: Window) -> None:
 
 
 def _decoded(png: bytes, progress: Progress) -> Document:
-    from core.formats.images.png_reading import decode
+    from core.importers.images.png_reading import decode
 
     return decode(png, "Clipboard", progress).document
 
 
 def _add_frames(window: Window) -> None:
-    from core.opening.adding import with_files_added
+    from core.importers.adding import with_files_added
 
     editor = window.editor
     if not (paths := ask_to_open(window, "Add frames", readable_filters(), several=True)):
@@ -106,7 +106,7 @@ def _add_frames(window: Window) -> None:
         added = tuple(id for id in after.frames if id not in before.frames)
         has_new = len(after.animations) > len(before.animations)
         editor.select(frames=added, animation=len(before.animations) if has_new else chosen.animation)
-        text = f"Added {counted(len(added), 'frame')} at the bottom of the sheet."
+        text = f"Added {count_text(len(added), 'frame')} at the bottom of the sheet."
         if before.sheet.palette and not after.sheet.palette:
             text += " It is now RGBA, because its palette had no room for their colours."
         editor.tell(text)
@@ -128,7 +128,7 @@ def _look_beside(window: Window, tab: Tab, imported: Imported) -> None:
         return
 
     def work(_: Progress) -> "Neighbours":
-        from core.opening.offers import neighbours_of
+        from core.importers.related_files import neighbours_of
 
         return neighbours_of(document)
 

@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QWidget
 from app.window import Window
 from core.base.geometry import Rect
 from core.commands.stage import add_actor, add_four_modes, duplicate_actor, put_clip, remove_actor
-from widgets.kit.controls import Segments
+from widgets.common.controls import Segments
 from widgets.preview.full_screen import FullScreen
-from widgets.stage.director import Director
+from widgets.stage.controller import StageController
 from widgets.stage.input import StageInput
 from widgets.stage.marks import StageMarks
-from widgets.stage.meter import Meter
+from widgets.stage.performance_overlay import PerformanceOverlay
 
 _SCENES = {False: ("Preview", "The selected animation, on the spot"), True: ("Stage", "Actors that move as in a game")}
 _SWITCHES = {
@@ -25,96 +25,106 @@ _IN_FULL_SCREEN = ("stage.", "play.", "blit.", "edit.undo", "edit.redo", "file.s
 
 
 def install(window: Window) -> None:
-    director = Director(window.editor, window.playback, window.preview)
-    StageMarks(director)
-    Meter(director)
-    _add_scene_switch(window, director)
-    _add_actors(window, director, StageInput(director))
-    _add_clips(window, director)
-    _add_display(window, director)
-    _add_full_screen(window, director)
-    director.changed.connect(window.ui_actions.refresh)
+    controller = StageController(window.editor, window.playback, window.preview)
+    StageMarks(controller)
+    PerformanceOverlay(controller)
+    _add_scene_switch(window, controller)
+    _add_actors(window, controller, StageInput(controller))
+    _add_clips(window, controller)
+    _add_display(window, controller)
+    _add_full_screen(window, controller)
+    controller.changed.connect(window.ui_actions.refresh)
 
     def build_panel() -> QWidget:
         from widgets.stage.panel import StagePanel
 
-        return StagePanel(director, window.ui_actions)
+        return StagePanel(controller, window.ui_actions)
 
     window.add_panel("Stage", build_panel)
 
 
-def _add_scene_switch(window: Window, director: Director) -> None:
+def _add_scene_switch(window: Window, controller: StageController) -> None:
     scenes = Segments("Show", _SCENES)
-    scenes.chosen.connect(director.show)
+    scenes.chosen.connect(controller.show)
     scenes.chosen.connect(lambda stage: stage and window.show_panel("Stage"))
-    director.changed.connect(lambda: scenes.show_value(director.shown))
+    controller.changed.connect(lambda: scenes.show_value(controller.shown))
     window.preview.heading.addWidget(scenes)
     window.ui_actions.add(
         "stage.show",
         "Show the Stage",
-        lambda: director.show(not director.shown),
+        lambda: controller.show(not controller.shown),
         menu="Stage",
         group=0,
         keys="F6",
-        checked=lambda: director.shown,
+        checked=lambda: controller.shown,
     )
 
 
-def _add_actors(window: Window, director: Director, stage_input: StageInput) -> None:
+def _add_actors(window: Window, controller: StageController, stage_input: StageInput) -> None:
     actions = window.ui_actions
     add = partial(actions.add, menu="Stage", contexts=("stage",))
 
     def add_one() -> None:
-        director.edit("Add actor", partial(add_actor, animation=director.animation))
+        controller.edit("Add actor", partial(add_actor, animation=controller.animation))
 
     def remove() -> bool:
-        return bool(director.actor) and director.edit("Remove actor", partial(remove_actor, index=director.selected))
+        return bool(controller.actor) and controller.edit(
+            "Remove actor", partial(remove_actor, index=controller.selected)
+        )
 
     def duplicate() -> bool:
-        command = partial(duplicate_actor, index=director.selected)
-        return bool(director.actor) and director.edit("Duplicate actor", command)
+        command = partial(duplicate_actor, index=controller.selected)
+        return bool(controller.actor) and controller.edit("Duplicate actor", command)
 
     tip = "Steer with the arrow keys or a click. A attacks, D dies, R restarts"
-    add("stage.play_test", "Play-test", director.play_test, group=1, keys="F5", icon="gamepad-variant-outline", tip=tip)
-    add("stage.restart", "Restart", director.restart, group=2, keys="Shift+F5", icon="restart")
+    add(
+        "stage.play_test",
+        "Play-test",
+        controller.play_test,
+        group=1,
+        keys="F5",
+        icon="gamepad-variant-outline",
+        tip=tip,
+    )
+    add("stage.restart", "Restart", controller.restart, group=2, keys="Shift+F5", icon="restart")
     tip = "Put the selected animation on the stage"
     add("stage.add_actor", "Add Actor", add_one, group=10, icon="account-plus-outline", tip=tip)
     add(
         "stage.four_modes",
         "Four Modes Side by Side",
-        lambda: director.edit("Four modes", partial(add_four_modes, animation=director.animation)),
+        lambda: controller.edit("Four modes", partial(add_four_modes, animation=controller.animation)),
         group=11,
         icon="view-column-outline",
         tip="The selected animation in copy, key, mask and alpha mode",
     )
-    add = partial(add, enabled=lambda: director.actor)
+    add = partial(add, enabled=lambda: controller.actor)
     add("stage.duplicate_actor", "Duplicate Actor", duplicate, group=12, icon="content-duplicate")
     add("stage.remove_actor", "Remove Actor", remove, group=13, icon="delete-outline")
-    actions.route("edit.delete", director.canvas, lambda: director.shown and remove())
-    actions.route("edit.duplicate", director.canvas, lambda: director.shown and duplicate())
+    actions.route("edit.delete", controller.canvas, lambda: controller.shown and remove())
+    actions.route("edit.duplicate", controller.canvas, lambda: controller.shown and duplicate())
     stage_input.menu_wanted.connect(lambda at: actions.show_context_menu("stage", at))
 
 
-def _add_clips(window: Window, director: Director) -> None:
+def _add_clips(window: Window, controller: StageController) -> None:
     add = partial(window.ui_actions.add, menu="Stage", group=20)
 
     def add_one() -> None:
-        (width, height), count = director.stage.size, len(director.stage.clips)
+        (width, height), count = controller.stage.size, len(controller.stage.clips)
         clip = Rect(width // 4 + 8 * count, height // 4 + 8 * count, max(1, width // 2), max(1, height // 2))
-        if director.edit("Add clip rectangle", partial(put_clip, index=count, clip=clip)):
-            director.select_clip(count)
+        if controller.edit("Add clip rectangle", partial(put_clip, index=count, clip=clip)):
+            controller.select_clip(count)
 
     def remove() -> bool:
-        command = partial(put_clip, index=director.clip, clip=None)
-        return bool(director.stage.clips) and director.edit("Remove clip rectangle", command)
+        command = partial(put_clip, index=controller.clip, clip=None)
+        return bool(controller.stage.clips) and controller.edit("Remove clip rectangle", command)
 
     add(
         "stage.drawing_clips",
         "Draw Clip Rectangles",
-        partial(director.switch, "drawing_clips"),
+        partial(controller.switch, "drawing_clips"),
         icon="crop",
         tip="Drag on the stage to draw, move or resize them. Shift+drag draws one at any time",
-        checked=lambda: director.drawing_clips,
+        checked=lambda: controller.drawing_clips,
         contexts=("stage",),
     )
     add("stage.add_clip", "Add Clip Rectangle", add_one, icon="plus")
@@ -123,34 +133,34 @@ def _add_clips(window: Window, director: Director) -> None:
         "Remove Clip Rectangle",
         remove,
         icon="delete-outline",
-        enabled=lambda: director.stage.clips,
+        enabled=lambda: controller.stage.clips,
     )
     window.ui_actions.route(
-        "edit.delete", director.canvas, lambda: director.shown and director.drawing_clips and remove()
+        "edit.delete", controller.canvas, lambda: controller.shown and controller.drawing_clips and remove()
     )
 
 
-def _add_display(window: Window, director: Director) -> None:
+def _add_display(window: Window, controller: StageController) -> None:
     add = partial(window.ui_actions.add, menu="Stage", contexts=("stage",))
     for name, (text, tip) in _SWITCHES.items():
         add(
             f"stage.{name}",
             text,
-            partial(director.switch, name),
+            partial(controller.switch, name),
             group=30,
             tip=tip,
-            checked=partial(director.is_on, name),
+            checked=partial(controller.is_on, name),
         )
     add(
         "stage.opengl",
         "Present with OpenGL",
-        lambda: director.use_opengl(director.canvas.gl is None),
+        lambda: controller.use_opengl(controller.canvas.gl is None),
         group=31,
-        checked=lambda: director.canvas.gl is not None,
+        checked=lambda: controller.canvas.gl is not None,
     )
 
 
-def _add_full_screen(window: Window, director: Director) -> None:
+def _add_full_screen(window: Window, controller: StageController) -> None:
     screens: list[FullScreen] = []
 
     def leave() -> None:
@@ -169,4 +179,4 @@ def _add_full_screen(window: Window, director: Director) -> None:
     add = partial(window.ui_actions.add, menu="Stage", contexts=("stage",))
     add("stage.full_screen", "Full Screen", toggle, group=40, keys="F11", icon="fullscreen", tip=tip)
     window.closing.connect(leave)
-    window.closing.connect(lambda: director.canvas.use_opengl(False))
+    window.closing.connect(lambda: controller.canvas.use_opengl(False))

@@ -6,19 +6,19 @@ from app.window import Window
 from core.base.geometry import Point
 from core.commands.steps import Ease
 from core.model.animation import Frame
-from core.preview.animation_scene import AnimationScene
-from core.preview.view import Pinned
-from core.time.durations import Unit
-from widgets.kit.theme import icon
-from widgets.kit.typed_field import TypedField
+from core.playback.animation_scene import AnimationScene
+from core.playback.view_settings import Pinned
+from core.timing.durations import Unit
+from widgets.common.theme import icon
+from widgets.common.typed_field import TypedField
 from widgets.painting.tool import PixelTool
 from widgets.timeline.animation_column import AnimationColumn
 from widgets.timeline.animation_edits import AnimationEdits
 from widgets.timeline.animation_list import AnimationList
 from widgets.timeline.onion_settings import OnionSettings
 from widgets.timeline.panel import TimelinePanel
-from widgets.timeline.poses import Poses
 from widgets.timeline.step_edits import StepEdits
+from widgets.timeline.step_thumbnails import StepThumbnails
 from widgets.timeline.track import Track
 from widgets.timeline.track_input import TrackInput
 
@@ -37,7 +37,10 @@ _ZOOM_STEP = 1.5
 def install(window: Window) -> None:
     actions = window.ui_actions
     steps, animations = StepEdits(window.editor, window.playback), AnimationEdits(window.editor)
-    track, listing = Track(steps, Poses(window.thumbnails)), AnimationList(animations, Poses(window.thumbnails))
+    track, listing = (
+        Track(steps, StepThumbnails(window.thumbnails)),
+        AnimationList(animations, StepThumbnails(window.thumbnails)),
+    )
     onion = OnionSettings(window.playback)
     _add_playing(window, track)
     _add_views(window, onion)
@@ -59,8 +62,8 @@ def install(window: Window) -> None:
 
 def _select_none(window: Window, steps: StepEdits) -> None:
     """Outlined pixels first, which gives the edit keys back to the steps."""
-    if window.easel.pixels.region is not None:
-        window.easel.select_region(None)
+    if window.paint_context.pixels.region is not None:
+        window.paint_context.select_region(None)
     else:
         steps.select(())
 
@@ -90,9 +93,9 @@ def _add_playing(window: Window, track: Track) -> None:
 
     def step_by(count: int) -> None:
         """A painter goes on from the painted frame, not from the play head. In focus mode the preview plays on."""
-        focused = window.easel.focus is not None
+        focused = window.paint_context.focus is not None
         painting = focused or (isinstance(window.viewer.tool, PixelTool) and window.editor.selection.frames)
-        if playback.playing and painting and (step := window.easel.step) is not None:
+        if playback.playing and painting and (step := window.paint_context.step) is not None:
             if not focused:
                 playback.set_playing(False)
             steps.select([(step + count) % len(steps.steps)])

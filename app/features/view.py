@@ -7,8 +7,8 @@ from PySide6.QtGui import QCursor
 
 from app.window import Window
 from core.base.geometry import Rect
-from core.model.blit import Mode
-from widgets.kit.theme import THEMES, choose_theme, style_application, theme
+from core.model.blit import BlitMode
+from widgets.common.theme import THEMES, choose_theme, style_application, theme
 from widgets.preview.blit_bar import MODES, set_blit
 from widgets.viewer.scroll_bars import SheetScrollBar
 from widgets.viewer.sheet_tiles import View
@@ -73,7 +73,7 @@ def _add_looks(window: Window) -> None:
         show = partial(viewer.set_view, view)
         add(f"view.{view}", f"{view.title()} View", show, group=10, keys=keys, checked=lambda: viewer.view is view)
 
-    def add_mode(mode: Mode, keys: str) -> None:
+    def add_mode(mode: BlitMode, keys: str) -> None:
         add(
             f"blit.{mode}",
             f"{MODES[mode][0]} Mode",

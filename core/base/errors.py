@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 
-class Refusal(Exception):
+class UserError(Exception):
     """Something cannot be done. The message says why, in the artist's words."""
 
 
-class FileRefusal(Refusal):
+class FileError(UserError):
     """A refusal that names its file."""
 
     def __init__(self, path: Path, cause: str) -> None:
@@ -21,15 +21,15 @@ class FileRefusal(Refusal):
 
 
 @contextmanager
-def naming(path: Path) -> Iterator[None]:
+def file_errors(path: Path) -> Iterator[None]:
     """Turn refusals and system errors into refusals that name `path`."""
     try:
         yield
-    except FileRefusal:
+    except FileError:
         raise
-    except Refusal as refusal:
-        raise FileRefusal(path, str(refusal)) from refusal
+    except UserError as error:
+        raise FileError(path, str(error)) from error
     except OSError as error:
-        raise FileRefusal(path, error.strerror or str(error)) from error
+        raise FileError(path, error.strerror or str(error)) from error
     except MemoryError as error:
-        raise FileRefusal(path, "not enough memory") from error
+        raise FileError(path, "not enough memory") from error

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from core.base.errors import FileRefusal, Refusal, naming
+from core.base.errors import FileError, UserError, file_errors
 
 _SYNCS_AT_ONCE = 8  # a sync is spent waiting for the disk, so several overlap well
 _RETRY_WAITS = (0.02, 0.05, 0.1, 0.3, 0.5)  # seconds; virus scanners and engines hold a file only briefly
@@ -48,7 +48,7 @@ def write_files(
     new_folders: list[Path] = []
     try:
         for path, content in files:
-            with naming(path):
+            with file_errors(path):
                 target = Path(os.path.realpath(path))  # a link stays a link
                 _check_replaceable(target, inputs)
                 if not target.parent.exists():
@@ -60,7 +60,7 @@ def write_files(
         with ThreadPoolExecutor(_SYNCS_AT_ONCE) as pool:
             list(pool.map(_finish, renames))
         for path in remove:
-            with naming(path):
+            with file_errors(path):
                 _check_replaceable(path, inputs)
             renames.append(_Rename(path, path, None, _temporary_beside(path)))
         _rename_all(renames)
@@ -79,7 +79,7 @@ def _rename_all(renames: Sequence[_Rename]) -> None:
     done: list[_Rename] = []
     try:
         for rename in renames:
-            with naming(rename.path):
+            with file_errors(rename.path):
                 if rename.staged is None:
                     _replace(rename.target, rename.backup)
                 else:
@@ -91,7 +91,7 @@ def _rename_all(renames: Sequence[_Rename]) -> None:
         _delete(rename.backup for rename in renames[len(done) :])
         if stuck := [rename for rename in reversed(done) if not _undone(rename)]:
             kept = f"; its old content is in {stuck[0].backup.name}" if stuck[0].backup.exists() else ""
-            raise FileRefusal(stuck[0].path, f"this could not be put back after a failure ({error}){kept}") from error
+            raise FileError(stuck[0].path, f"this could not be put back after a failure ({error}){kept}") from error
         raise
     _delete(rename.backup for rename in renames)
 
@@ -142,16 +142,16 @@ def _check_replaceable(target: Path, inputs: set[tuple[int, int]]) -> None:
     if not target.exists():
         return
     if _identity(target) in inputs:
-        raise Refusal("this is an input, and an input is never replaced; choose another name")
+        raise UserError("this is an input, and an input is never replaced; choose another name")
     if not target.is_file():
-        raise Refusal("this is a folder or a device, not a file")
+        raise UserError("this is a folder or a device, not a file")
     if not os.access(target, os.W_OK):
-        raise Refusal("the file is read-only")
+        raise UserError("the file is read-only")
 
 
 def _finish(rename: _Rename) -> None:
     assert rename.staged
-    with naming(rename.path):
+    with file_errors(rename.path):
         _sync(rename.staged, os.O_RDWR)
     with suppress(OSError):  # a new file has no permissions to keep, and some drives have none at all
         shutil.copymode(rename.target, rename.staged)

@@ -85,6 +85,19 @@ class Rect(NamedTuple):
         return left < x + w and x < left + width and top < y + h and y < top + height and min(w, h, width, height) > 0
 
 
+Halves = tuple[Rect, Rect]
+
+
+def halves_at(rect: Rect, at: Point, stacked: bool) -> Halves | None:
+    """Side by side, or `stacked`, with the cut through a pixel corner. None if one would be empty."""
+    x, y, w, h = rect
+    if stacked:
+        halves = Rect(x, y, w, at.y - y), Rect(x, at.y, w, rect.bottom - at.y)
+    else:
+        halves = Rect(x, y, at.x - x, h), Rect(at.x, y, rect.right - at.x, h)
+    return None if halves[0].empty or halves[1].empty else halves
+
+
 def bands(rect: Rect, pixels: int = 2**20) -> list[Rect]:
     """`rect` in strips that are small enough to keep temporary arrays small."""
     height = max(64, pixels // max(rect.w, 1) // 64 * 64)

@@ -1,6 +1,6 @@
 """How large a document may be. Readers ask before they decode."""
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 
 MAX_SIDE = 65_535
 MAX_PIXELS = 2**28
@@ -9,11 +9,11 @@ MAX_FRAMES = 100_000
 
 def check_size(width: int, height: int) -> None:
     if width < 1 or height < 1:
-        raise Refusal(f"a picture of {width}x{height} has no pixels")
+        raise UserError(f"a picture of {width}x{height} has no pixels")
     if max(width, height) > MAX_SIDE or width * height > MAX_PIXELS:
-        raise Refusal(f"{width}x{height} is past the limit of {MAX_SIDE:,} pixels a side and 268 million in all")
+        raise UserError(f"{width}x{height} is past the limit of {MAX_SIDE:,} pixels a side and 268 million in all")
 
 
 def check_frame_count(count: int) -> None:
     if count > MAX_FRAMES:
-        raise Refusal(f"{count:,} frames are past the limit of {MAX_FRAMES:,}")
+        raise UserError(f"{count:,} frames are past the limit of {MAX_FRAMES:,}")

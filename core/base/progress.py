@@ -29,7 +29,7 @@ class Progress:
             yield item
 
 
-class PartOf(Progress):
+class SubProgress(Progress):
     """The progress of one of several equal parts of some work."""
 
     def __init__(self, whole: Progress, number: int, count: int) -> None:

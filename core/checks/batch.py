@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.base.geometry import Rect
-from core.base.pixels import ALPHA_BITS, Bits, Words, as_words
-from core.base.region import Region
-from core.checks.parts import Boxes, Numbers, Parts, Runs, parts_of, pixels_of
+from core.checks.components import Boxes, Numbers, Parts, Runs, parts_of, pixels_of
 from core.compositor.cutout import cut_out
+from core.imaging.pixels import ALPHA_BITS, Bits, Words, as_words
+from core.imaging.region import Region
 from core.model.document import Document
 
 Result = TypeVar("Result")
@@ -32,7 +32,7 @@ def grouped(frames: Boxes) -> list[NDArray[np.intp]]:
     return np.split(order, np.flatnonzero(np.diff(tiles[order])) + 1) if len(frames) else []
 
 
-class Batch:
+class FrameBatch:
     """Positions are measured from the corner of `area`, which has a margin round every frame."""
 
     def __init__(self, document: Document, frames: Boxes) -> None:
@@ -75,7 +75,7 @@ class Batch:
         np.maximum.at(sizes, self.parts.frame, self.parts.size)
         return sizes
 
-    def once(self, work: Callable[["Batch"], Result]) -> Result:
+    def once(self, work: Callable[["FrameBatch"], Result]) -> Result:
         """What `work` makes of this batch, remembered."""
         if work not in self._known:
             self._known[work] = work(self)
@@ -88,5 +88,5 @@ class Batch:
         return Region(self.area, bits).trimmed()
 
 
-Finder: TypeAlias = Callable[[Batch], Runs]  # the pixels of one sort of flaw, owned by their frames
+Finder: TypeAlias = Callable[[FrameBatch], Runs]  # the pixels of one sort of flaw, owned by their frames
 NO_RUNS: Runs = np.empty((0, 4), np.int32)

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.geometry import Rect
-from core.base.pixels import Bits, ink_bounds
 from core.base.progress import Progress
-from core.checks.batch import NO_RUNS, Batch, Finder
-from core.checks.finding import Finding, Fix, Flaw
-from core.checks.parts import Boxes, Runs, parts_of, pixels_of
-from core.checks.survey import Survey
+from core.checks.batch import NO_RUNS, Finder, FrameBatch
+from core.checks.components import Boxes, Runs, parts_of, pixels_of
+from core.checks.finding import Finding, FindingKind, Fix
+from core.checks.frame_cache import FrameCache
 from core.commands.slicing_by_hand import reshape_frames
 from core.compositor.cutout import SOLID_ALPHA, cut_out
+from core.imaging.pixels import Bits, ink_bounds
 from core.model.document import Document
 from core.model.frame_index import index_of
 
@@ -24,7 +24,7 @@ _SHORTEST_SLICE = 3
 _LOSS = 0.95  # poses differ by less than this
 
 
-def _crossing(batch: Batch) -> Bits:
+def _crossing(batch: FrameBatch) -> Bits:
     """Which frames have ink on both sides of an edge."""
     runs = batch.edge_runs
     frame, y, left, right = runs.T
@@ -46,7 +46,7 @@ def _outside(runs: Runs, boxes: Boxes) -> Runs:
     return runs[runs[:, 2] < runs[:, 3]]
 
 
-def overhangs(batch: Batch) -> Runs:
+def overhangs(batch: FrameBatch) -> Runs:
     numbers = np.flatnonzero(_crossing(batch))
     if not len(numbers):
         return NO_RUNS
@@ -69,7 +69,7 @@ def overhangs(batch: Batch) -> Runs:
     return runs
 
 
-def unextruded(batch: Batch) -> Runs:
+def unextruded(batch: FrameBatch) -> Runs:
     """The overhangs that are more than the edge repeated."""
     runs = batch.once(overhangs)
     run, ys, xs = pixels_of(runs)
@@ -79,7 +79,7 @@ def unextruded(batch: Batch) -> Runs:
     return runs.take(np.unique(run[far | (batch.words[ys, xs] != batch.words[near_y, near_x])]), 0)
 
 
-def slices(batch: Batch) -> Runs:
+def slices(batch: FrameBatch) -> Runs:
     """Where a figure ends flat against one edge, left, top or right, with no outline, no taper and nothing beyond."""
     frame, y, left, right = batch.edge_runs.T
     box, count = batch.frames[frame], len(batch.frames)
@@ -104,7 +104,7 @@ def slices(batch: Batch) -> Runs:
 FINDERS: tuple[Finder, ...] = (overhangs, unextruded, slices)
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: FrameCache) -> Iterator[Finding]:
     art, overhung = survey.art, survey.count(overhangs) > 0
     caption = art["one_colour"] & (2 * np.count_nonzero(art["one_colour"]) < np.count_nonzero(survey.ink))
     meant = caption | survey.is_tile_set
@@ -116,13 +116,13 @@ def check(survey: Survey) -> Iterator[Finding]:
         extruded[number] = all(
             f.rect == own for f in survey.index.touching(Rect(left, top, right - left, bottom - top))
         )
-    yield from survey.findings(Flaw.CUT, overhangs, "{} past the edge", (FIT,), meant, ~extruded)
+    yield from survey.findings(FindingKind.CUT, overhangs, "{} past the edge", (FIT,), meant, ~extruded)
     if (sliced := survey.count(slices) > 0).any():
         minor = meant | ~_lost_a_piece(survey) | (np.count_nonzero(sliced) > max(1, _RARE * len(sliced)))
-        yield from survey.findings(Flaw.CUT, slices, "the figure ends flat for {}", (), minor, ~overhung)
+        yield from survey.findings(FindingKind.CUT, slices, "the figure ends flat for {}", (), minor, ~overhung)
 
 
-def _lost_a_piece(survey: Survey) -> Bits:
+def _lost_a_piece(survey: FrameCache) -> Bits:
     """Frames with a little less ink than those before and after, which keep clear of their edges."""
     play, ink = survey.playlist, survey.ink
     touches = (survey.art["ink"]["box"] == survey.boxes)[:, :3].any(1)
@@ -150,7 +150,7 @@ def _fitted(document: Document, findings: Sequence[Finding], progress: Progress)
         if not any(rect.empty for rect in moves.values()):
             rects |= moves
     if not rects:
-        raise Refusal("No rectangle holds this figure without part of the next: move them apart, or slice again")
+        raise UserError("No rectangle holds this figure without part of the next: move them apart, or slice again")
     return reshape_frames(document, (document.frames[id].reframed(rect) for id, rect in rects.items()))
 
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:  # it loads numba, which the panel must not wait for
     from core.checks.batch import Finder
 
 
-class Flaw(StrEnum):
+class FindingKind(StrEnum):
     """In the order in which they are best fixed."""
 
     CUT = "cut"
@@ -38,17 +38,17 @@ class Flaw(StrEnum):
 
 
 _WORDS = {
-    Flaw.CUT: ("Ink cut by a frame's edge", "The game shows the figure with a piece missing."),
-    Flaw.MASK_MISMATCH: ("Mask and sprite disagree", "The game drops some art, or draws a patch of background."),
-    Flaw.OUTSIDE_MASK: ("Colour outside the mask", "A mask blit of the stored sprite leaves a ghost of it."),
-    Flaw.FRINGE: ("Near-key fringe", "The key misses it, so the game draws a halo."),
-    Flaw.KEY_INSIDE: ("Key colour inside a figure", "The background shows through."),
-    Flaw.STRAY: ("Stray pixels", "They flicker beside the figure, and defeat trimming."),
-    Flaw.EMPTY: ("Empty frames", "The figure blinks out."),
-    Flaw.DUPLICATE: ("Duplicate frames", "The same picture is stored twice."),
-    Flaw.UNUSED: ("Unused frames", "No animation shows them."),
-    Flaw.JITTER: ("Jitter", "The whole figure jumps aside and back."),
-    Flaw.TIMING: ("Timing between ticks", "A game changes its picture only on a tick."),
+    FindingKind.CUT: ("Ink cut by a frame's edge", "The game shows the figure with a piece missing."),
+    FindingKind.MASK_MISMATCH: ("Mask and sprite disagree", "The game drops some art, or draws a patch of background."),
+    FindingKind.OUTSIDE_MASK: ("Colour outside the mask", "A mask blit of the stored sprite leaves a ghost of it."),
+    FindingKind.FRINGE: ("Near-key fringe", "The key misses it, so the game draws a halo."),
+    FindingKind.KEY_INSIDE: ("Key colour inside a figure", "The background shows through."),
+    FindingKind.STRAY: ("Stray pixels", "They flicker beside the figure, and defeat trimming."),
+    FindingKind.EMPTY: ("Empty frames", "The figure blinks out."),
+    FindingKind.DUPLICATE: ("Duplicate frames", "The same picture is stored twice."),
+    FindingKind.UNUSED: ("Unused frames", "No animation shows them."),
+    FindingKind.JITTER: ("Jitter", "The whole figure jumps aside and back."),
+    FindingKind.TIMING: ("Timing between ticks", "A game changes its picture only on a tick."),
 }
 
 
@@ -60,7 +60,7 @@ class Fix(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class Finding:
-    flaw: Flaw
+    flaw: FindingKind
     text: str
     minor: bool = False  # it looks deliberate, or is too slight to see
     fixes: tuple[Fix, ...] = ()  # the likeliest first

@@ -5,24 +5,24 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from core.analysis.slicing.cut import CAPTION
 from core.base.progress import Progress
-from core.checks.finding import Finding, Fix, Flaw
-from core.checks.playlist import Playlist
-from core.checks.survey import Survey
+from core.checks.finding import Finding, FindingKind, Fix
+from core.checks.frame_cache import FrameCache
+from core.checks.step_table import StepTable
 from core.commands.animations import create_animation
 from core.commands.steps import delete_steps
 from core.commands.values import delete_frames
 from core.model.document import Document
-from core.slicing.cut import CAPTION
 
 _HABIT = 3  # what a sheet does so many times, it does on purpose
 
 
-def check_empty(survey: Survey) -> Iterator[Finding]:
+def check_empty(survey: FrameCache) -> Iterator[Finding]:
     """A blank at either end of an effect that dwindles is how it comes and goes; several blanks are a blink."""
     play, ink = survey.playlist, survey.ink
     if not len(ink):
-        yield Finding(Flaw.EMPTY, "it has no frames")
+        yield Finding(FindingKind.EMPTY, "it has no frames")
     blank = ink[play.frame] == 0
     fullest = np.zeros(len(survey.document.animations), np.int64)
     np.maximum.at(fullest, play.animation, ink[play.frame])
@@ -35,20 +35,20 @@ def check_empty(survey: Survey) -> Iterator[Finding]:
         frame, row = survey.index.frames[number], play.first_row[number]
         minor = bool(frame.boxes) or (row >= 0 and number not in slips)
         text = "nothing is drawn in it" if frame.rect.overlaps(survey.document.sheet.rect) else "it lies off the sheet"
-        yield Finding(Flaw.EMPTY, text, bool(minor), (DELETE,), frame.id, frame.rect, **play.place(row))
+        yield Finding(FindingKind.EMPTY, text, bool(minor), (DELETE,), frame.id, frame.rect, **play.place(row))
 
 
-def check_unused(survey: Survey) -> Iterator[Finding]:
+def check_unused(survey: FrameCache) -> Iterator[Finding]:
     """On a sheet that is mostly stills, a still is no oversight."""
     unused = survey.playlist.first_row < 0
     stills = 2 * np.count_nonzero(unused) > len(unused)
     for number in np.flatnonzero(unused & (survey.ink > 0)).tolist():
         frame = survey.index.frames[number]
         minor = bool(stills) or frame.name == CAPTION
-        yield Finding(Flaw.UNUSED, "no animation shows it", minor, (ANIMATE, DELETE), frame.id, frame.rect)
+        yield Finding(FindingKind.UNUSED, "no animation shows it", minor, (ANIMATE, DELETE), frame.id, frame.rect)
 
 
-def check_duplicates(survey: Survey) -> Iterator[Finding]:
+def check_duplicates(survey: FrameCache) -> Iterator[Finding]:
     """A sheet that has many is drawn that way, and so is one with many holds."""
     play, frames = survey.playlist, survey.index.frames
     originals = _originals(survey)
@@ -71,10 +71,12 @@ def check_duplicates(survey: Survey) -> Iterator[Finding]:
         place = play.place(play.first_row[number] if row is None else row)
         minor = (reuses or _comes_back(play, number, latest.get(original, original))) if row is None else holds
         latest[original] = number
-        yield Finding(Flaw.DUPLICATE, text, minor, fixes, frame.id, frame.rect, original=frames[original].id, **place)
+        yield Finding(
+            FindingKind.DUPLICATE, text, minor, fixes, frame.id, frame.rect, original=frames[original].id, **place
+        )
 
 
-def _comes_back(play: Playlist, copy: int, original: int) -> bool:
+def _comes_back(play: StepTable, copy: int, original: int) -> bool:
     """In another animation, after one other pose, or half a cycle on, as the passing pose of a walk does."""
     ours, theirs = play.first_row[[copy, original]]
     if min(ours, theirs) < 0:
@@ -83,7 +85,7 @@ def _comes_back(play: Playlist, copy: int, original: int) -> bool:
     return bool(play.animation[ours] != play.animation[theirs] or gap == 2 or 2 * gap == length)
 
 
-def _originals(survey: Survey) -> NDArray[np.intp]:
+def _originals(survey: FrameCache) -> NDArray[np.intp]:
     """For each frame, the first that draws the same pixels in the same place and has the same boxes."""
     art, frames = survey.art, survey.index.frames
     originals = np.arange(len(frames))

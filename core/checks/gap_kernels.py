@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.base.jit import helper, kernel
-from core.base.pixels import Bits, Words
-from core.checks.batch import Batch
-from core.checks.parts import Boxes, Numbers, Parts, Runs
+from core.checks.batch import FrameBatch
+from core.checks.components import Boxes, Numbers, Parts, Runs
+from core.imaging.pixels import Bits, Words
 
 Floats = NDArray[np.float64]
 
@@ -22,7 +22,7 @@ def walls_round(gaps: Parts, filled: Bits, frames: Boxes) -> Numbers:
     return walls
 
 
-def rim_shares(batch: Batch, filled: Bits, runs: Runs) -> Floats:
+def rim_shares(batch: FrameBatch, filled: Bits, runs: Runs) -> Floats:
     """A shade's share is how much of it lies on the figure's rim, so an outline's is high.
 
     For each gap that has runs: the mean share of the pixels that line it, of those on the rim, and of all the ink.

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from core.analysis.keying.fringe import DEFAULT_TOLERANCE
 from core.base.jit import helper, kernel
-from core.base.pixels import Bits, Pixels, Words
-from core.checks.batch import Batch
-from core.checks.parts import Boxes, Numbers
-from core.colour.fringe import DEFAULT_TOLERANCE
+from core.checks.batch import FrameBatch
+from core.checks.components import Boxes, Numbers
+from core.imaging.pixels import Bits, Pixels, Words
 
 Stamps = NDArray[np.int64]  # at a colour's hash: a frame's number with the colour, and a count
 
@@ -26,7 +26,7 @@ _SIDES = ((-1, 0), (1, 0), (0, -1), (0, 1))
 _MIXED, _ALMOST, _CERTAIN = 1, 2, 3
 
 
-def mark_fringe(batch: Batch, garish: bool) -> tuple[Bits, Bits]:
+def mark_fringe(batch: FrameBatch, garish: bool) -> tuple[Bits, Bits]:
     """The pixels, and the frames that have any."""
     marks, fringed = np.zeros(batch.ink.shape, np.uint8), np.zeros(len(batch.frames), bool)
     inner, seen = np.full((2, _SLOTS, 2), -1)

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.base.pixels import Bits, Pixels, as_rgba
-from core.checks.batch import Batch, Finder, reach_of
-from core.checks.finding import Finding, Flaw
+from core.checks.batch import Finder, FrameBatch, reach_of
+from core.checks.components import Runs, pixels_of
+from core.checks.finding import Finding, FindingKind
+from core.checks.frame_cache import FrameCache
 from core.checks.gap_kernels import rim_shares, walls_round
 from core.checks.key_colour import has_garish_key
-from core.checks.parts import Runs, pixels_of
 from core.checks.repair import layers_showing, pixel_fix
-from core.checks.survey import Survey
-from core.colour.inks import stored_colours
+from core.commands.inks import stored_colours
 from core.commands.pixels import store
+from core.imaging.pixels import Bits, Pixels, as_rgba
 from core.model.document import Document
 
 _THINNEST_WALL = 2  # a wall of one pixel is two outlines that meet
@@ -22,11 +22,11 @@ _LEEWAY = 1.1  # with no outline all three shares are alike
 _TIMES_SMALLER = 16  # than the figure
 
 
-def enclosed(batch: Batch) -> Runs:
+def enclosed(batch: FrameBatch) -> Runs:
     return batch.gaps.chosen(~batch.gaps.on_edge(batch.frames))
 
 
-def _judged(batch: Batch) -> tuple[Bits, Bits, Bits]:
+def _judged(batch: FrameBatch) -> tuple[Bits, Bits, Bits]:
     """Which gaps lack the figure's outline, which are blots in a figure that has none, and which lie deep in it."""
     gaps = batch.gaps
     shut_in = ~gaps.on_edge(batch.frames)
@@ -47,34 +47,34 @@ def _judged(batch: Batch) -> tuple[Bits, Bits, Bits]:
     return unlined, blot & (drawn[gaps.frame] == 0), walled
 
 
-def unlined(batch: Batch) -> Runs:
+def unlined(batch: FrameBatch) -> Runs:
     return batch.gaps.chosen(batch.once(_judged)[0])
 
 
-def punctures(batch: Batch) -> Runs:
+def punctures(batch: FrameBatch) -> Runs:
     return batch.gaps.chosen(np.logical_or(*batch.once(_judged)[:2]))
 
 
-def deep_gaps(batch: Batch) -> Runs:
+def deep_gaps(batch: FrameBatch) -> Runs:
     return batch.gaps.chosen(batch.once(_judged)[2])
 
 
 FINDERS: tuple[Finder, ...] = (punctures, unlined, deep_gaps, enclosed)
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: FrameCache) -> Iterator[Finding]:
     # Nobody paints in magenta, but an eye may well be the black of the key.
     fixes = (FILL, KEEP) if has_garish_key(survey.document) else (KEEP, FILL)
     if not survey.count(deep_gaps).any():
         return
     closing = (survey.count(unlined) == 0) & _drawn_next_door(survey)
-    yield from survey.findings(Flaw.KEY_INSIDE, punctures, "{} of the key inside the figure", fixes, closing)
+    yield from survey.findings(FindingKind.KEY_INSIDE, punctures, "{} of the key inside the figure", fixes, closing)
     yield from survey.findings(
-        Flaw.KEY_INSIDE, deep_gaps, "{} of the key in gaps", fixes, True, survey.count(punctures) == 0
+        FindingKind.KEY_INSIDE, deep_gaps, "{} of the key in gaps", fixes, True, survey.count(punctures) == 0
     )
 
 
-def _drawn_next_door(survey: Survey) -> Bits:
+def _drawn_next_door(survey: FrameCache) -> Bits:
     """Frames whose puncture lies where the step before or after has a drawn gap: it is that gap, nearly shut."""
     play, anchors = survey.playlist, np.tile(survey.anchors, 2)
     ours, theirs = (survey.found[finder]["box"] - anchors for finder in (punctures, enclosed))
@@ -87,7 +87,7 @@ def _drawn_next_door(survey: Survey) -> Bits:
     return closing
 
 
-def _filled(document: Document, batch: Batch, runs: Runs) -> Document:
+def _filled(document: Document, batch: FrameBatch, runs: Runs) -> Document:
     """Each pixel takes the commonest colour of the walls to its left and right and of the ink above and below it."""
     run, ys, xs = pixels_of(runs)
     rows, columns = np.array([ys, ys, ys - 1, ys + 1]), np.array([runs[run, 2] - 1, runs[run, 3], xs, xs])
@@ -96,11 +96,11 @@ def _filled(document: Document, batch: Batch, runs: Runs) -> Document:
     return _painted(document, batch, runs, as_rgba(walls[votes.argmax(0), np.arange(len(run))]))
 
 
-def _kept(document: Document, batch: Batch, runs: Runs) -> Document:
+def _kept(document: Document, batch: FrameBatch, runs: Runs) -> Document:
     return _painted(document, batch, runs, as_rgba(batch.words[pixels_of(runs)[1:]]))
 
 
-def _painted(document: Document, batch: Batch, runs: Runs, colours: Pixels) -> Document:
+def _painted(document: Document, batch: FrameBatch, runs: Runs, colours: Pixels) -> Document:
     region, (_, ys, xs) = batch.region(runs), pixels_of(runs)
     document, stored = stored_colours(document, colours | np.array([0, 0, 0, 255], np.uint8))
     values = np.zeros((*region.bits.shape, *stored.shape[1:]), np.uint8)

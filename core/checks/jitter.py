@@ -11,14 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.base.geometry import Point, Rect
-from core.base.pixels import ALPHA_BITS, Bits, Words, as_words
 from core.base.progress import Progress
-from core.checks.finding import Finding, Fix, Flaw
-from core.checks.likeness import Move, best_move
-from core.checks.playlist import Playlist
-from core.checks.survey import Survey
+from core.checks.comparison import Displacement, best_move
+from core.checks.finding import Finding, FindingKind, Fix
+from core.checks.frame_cache import FrameCache
+from core.checks.step_table import StepTable
 from core.commands.pivots import set_pivots
 from core.compositor.cutout import cut_out
+from core.imaging.pixels import ALPHA_BITS, Bits, Words, as_words
 from core.model.document import Document
 
 _NEARBY = 4  # steps on either side
@@ -36,7 +36,7 @@ class _Suspect(NamedTuple):
     usual: float  # the largest move nearby
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: FrameCache) -> Iterator[Finding]:
     if survey.is_tile_set:
         return
     play = survey.playlist
@@ -53,11 +53,18 @@ def check(survey: Survey) -> Iterator[Finding]:
         frame, rect = survey.index.frames[number], _ink_rect(survey, number)
         text = " and ".join(f"{abs(by)} px {ways[by > 0]}" for by, ways in zip(shift, _WAYS, strict=True) if by)
         yield Finding(
-            Flaw.JITTER, f"jumps {text}", minor, (STEADY,), frame.id, rect, shift=Point(*shift), **play.place(row)
+            FindingKind.JITTER,
+            f"jumps {text}",
+            minor,
+            (STEADY,),
+            frame.id,
+            rect,
+            shift=Point(*shift),
+            **play.place(row),
         )
 
 
-def _suspects(survey: Survey) -> Iterator[_Suspect]:
+def _suspects(survey: FrameCache) -> Iterator[_Suspect]:
     play, art = survey.playlist, survey.art
     ink, before = survey.ink[play.frame], play.before
     alike = (before >= 0) & (2 * np.minimum(ink, ink[before]) > np.maximum(ink, ink[before]))
@@ -67,7 +74,7 @@ def _suspects(survey: Survey) -> Iterator[_Suspect]:
         yield from _spikes(play, places.astype(float), alike, axis)
 
 
-def _spikes(play: Playlist, places: NDArray[np.float64], alike: Bits, axis: int) -> Iterator[_Suspect]:
+def _spikes(play: StepTable, places: NDArray[np.float64], alike: Bits, axis: int) -> Iterator[_Suspect]:
     """`alike` says which steps could be the step before, moved."""
     # Row -1, which is no step, does not move.
     drift = np.append((places - places[play.before]) * (play.before >= 0), 0)
@@ -96,7 +103,7 @@ def _spikes(play: Playlist, places: NDArray[np.float64], alike: Bits, axis: int)
             yield _Suspect(axis, *row)
 
 
-def _judge(survey: Survey, suspect: _Suspect) -> tuple[int, bool] | None:
+def _judge(survey: FrameCache, suspect: _Suspect) -> tuple[int, bool] | None:
     """How far the figure is out of place, as drawn, and whether that looks deliberate."""
     play, (axis, into, back, jump, usual) = survey.playlist, suspect
     moves = [_move(survey, int(play.frame[play.before[row]]), int(play.frame[row])) for row in (into, back)]
@@ -116,7 +123,7 @@ def _judge(survey: Survey, suspect: _Suspect) -> tuple[int, bool] | None:
     return shift, not (whole and (stands_out or (axis == 0 and match >= _CLOSE and abs(seen) >= 2)))
 
 
-def _move(survey: Survey, first: int, second: int) -> Move:
+def _move(survey: FrameCache, first: int, second: int) -> Displacement:
     """From one frame's figure to the other's, with their pivots together."""
     art, pair = survey.art, [first, second]
     boxes = art["ink"]["box"][pair] - np.tile(survey.anchors[pair], 2)
@@ -125,7 +132,7 @@ def _move(survey: Survey, first: int, second: int) -> Move:
     if key not in survey.moves:
         same_box = (boxes[1, 2:] - boxes[0, 2:] == -still).all()
         if same_box and survey.ink[first] == survey.ink[second] and abs(drift + still).max() < 1e-6:
-            return Move(-key[2], -key[3], 1, 0)
+            return Displacement(-key[2], -key[3], 1, 0)
         pictures, guess = [_picture(survey, number) for number in pair], Point(*drift.round().astype(int).tolist())
         move = best_move(pictures[0], pictures[1], Point(*key[2:]), guess)
         if move.match < _CLOSE:  # a figure that changes colour
@@ -135,12 +142,12 @@ def _move(survey: Survey, first: int, second: int) -> Move:
     return survey.moves[key]
 
 
-def _ink_rect(survey: Survey, number: int) -> Rect:
+def _ink_rect(survey: FrameCache, number: int) -> Rect:
     left, top, right, bottom = survey.art["ink"]["box"][number].tolist()
     return Rect(left, top, right - left, bottom - top)
 
 
-def _picture(survey: Survey, number: int) -> Words:
+def _picture(survey: FrameCache, number: int) -> Words:
     cutout = cut_out(survey.document, _ink_rect(survey, number))
     return as_words(cutout.stored) * cutout.ink
 

@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from core.base.geometry import bands
-from core.base.pixels import ALPHA_BITS, Bits, Words, as_rgba, as_words, hex_colour
 from core.base.progress import Progress
-from core.base.region import Region
-from core.checks.batch import NO_RUNS, Batch, Finder
-from core.checks.finding import Finding, Fix, Flaw
-from core.checks.parts import Parts, Runs, parts_of, pixels_of
+from core.checks.batch import NO_RUNS, Finder, FrameBatch
+from core.checks.components import Parts, Runs, parts_of, pixels_of
+from core.checks.finding import Finding, FindingKind, Fix
+from core.checks.frame_cache import FrameCache
 from core.checks.repair import layers_showing, pixel_fix
-from core.checks.survey import Survey
-from core.colour.inks import Ink, rgba_of, stored_ink
+from core.commands.inks import Ink, rgba_of, stored_ink
 from core.commands.pixels import FIGURE, MASK, NO_FIGURE, make_clear, store
 from core.compositor.cutout import SOLID_ALPHA, cut_out
+from core.imaging.pixels import ALPHA_BITS, Bits, Words, as_rgba, as_words, hex_colour
+from core.imaging.region import Region
 from core.model.blit import Convention
 from core.model.document import Document
 
@@ -39,7 +39,7 @@ def ground_of(document: Document) -> int:
     return int(colours[counts.argmax()]) if 2 * counts.max(initial=0) > len(words) else _neutral(document)
 
 
-def _ground(batch: Batch) -> int:
+def _ground(batch: FrameBatch) -> int:
     return ground_of(batch.document)
 
 
@@ -53,7 +53,7 @@ def _touching(parts: Parts, bits: Bits) -> Bits:
     return np.bincount(parts.runs[run[beside], 0], minlength=len(parts.size)) > 0
 
 
-def _unmasked(batch: Batch) -> tuple[Runs, Runs]:
+def _unmasked(batch: FrameBatch) -> tuple[Runs, Runs]:
     """The art that the mask hides, which joins the figure and differs plainly from the ground; and the other colour."""
     ground = batch.once(_ground)
     bits = batch.cleared > (_is_ground(batch.words, ground) | (batch.words == _neutral(batch.document)))
@@ -69,22 +69,22 @@ def _unmasked(batch: Batch) -> tuple[Runs, Runs]:
     return parts.chosen(joined & mostly_plain), parts.chosen(~(joined & mostly_plain))
 
 
-def hidden_art(batch: Batch) -> Runs:
+def hidden_art(batch: FrameBatch) -> Runs:
     return batch.once(_unmasked)[0]
 
 
-def loose_colour(batch: Batch) -> Runs:
+def loose_colour(batch: FrameBatch) -> Runs:
     return batch.once(_unmasked)[1]
 
 
-def _bare(batch: Batch) -> Parts:
+def _bare(batch: FrameBatch) -> Parts:
     """Where the mask is solid and the sprite has only its ground."""
     ground = batch.once(_ground)
     bits = ((batch.words == ground) | (batch.words <= ~ALPHA_BITS)) > batch.cleared
     return parts_of(bits, batch.frames)
 
 
-def bare_mask(batch: Batch) -> Runs:
+def bare_mask(batch: FrameBatch) -> Runs:
     """On black or white, which art may be too, only what lies on the outside of the figure."""
     parts = batch.once(_bare)
     if batch.once(_ground) in (_BLACK, _WHITE):
@@ -92,7 +92,7 @@ def bare_mask(batch: Batch) -> Runs:
     return parts.chosen(np.ones(len(parts.size), bool))
 
 
-def bare_islands(batch: Batch) -> Runs:
+def bare_islands(batch: FrameBatch) -> Runs:
     """Parts of the mask that hold no art at all."""
     parts, bare = batch.parts, batch.once(_bare)
     whole, artless = (
@@ -101,7 +101,7 @@ def bare_islands(batch: Batch) -> Runs:
     return parts.chosen(np.isin(whole, artless))
 
 
-def lone_patch(batch: Batch) -> Runs:
+def lone_patch(batch: FrameBatch) -> Runs:
     """The one place where a figure has its ground's colour, if that is too small to be an outline or a garment."""
     parts = batch.once(_bare)
     alone = np.bincount(parts.frame, minlength=len(batch.frames))[parts.frame] == 1
@@ -111,7 +111,7 @@ def lone_patch(batch: Batch) -> Runs:
 FINDERS: tuple[Finder, ...] = (hidden_art, loose_colour, bare_mask, bare_islands, lone_patch)
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: FrameCache) -> Iterator[Finding]:
     document = survey.document
     ground, neutral = ground_of(document), _neutral(document)
     hidden, bare, islands = (survey.count(finder) for finder in (hidden_art, bare_mask, bare_islands))
@@ -120,19 +120,21 @@ def check(survey: Survey) -> Iterator[Finding]:
         shifted = bare <= 2 * hidden
         undrawn &= shifted | _rare(survey, (bare > islands) & ~shifted) & (survey.count(lone_patch) > 0)
     few = _rare(survey, islands > 0) & (2 * islands < survey.ink)
-    flaw = Flaw.MASK_MISMATCH
+    flaw = FindingKind.MASK_MISMATCH
     yield from survey.findings(flaw, hidden_art, "{} of art outside the mask", (OPEN, CLEAR), False)
     yield from survey.findings(flaw, bare_mask, "{} of mask with no art", (CLOSE,), ~undrawn, undrawn | (islands == 0))
     yield from survey.findings(flaw, bare_islands, "{} of mask with no art", (CLOSE,), ~few, ~undrawn)
-    yield from survey.findings(Flaw.OUTSIDE_MASK, loose_colour, "{} of colour outside the mask", (CLEAR, OPEN), False)
+    yield from survey.findings(
+        FindingKind.OUTSIDE_MASK, loose_colour, "{} of colour outside the mask", (CLEAR, OPEN), False
+    )
     if ground not in (0, neutral):
         colour = hex_colour(rgba_of(as_rgba(np.array(ground, np.uint32))))
         needed = "black" if neutral == _BLACK else "white"
         text = f"the sprite is on {colour}, but {document.stage.blit.convention} needs {needed}"
-        yield Finding(Flaw.OUTSIDE_MASK, text, fixes=(PREPARE,), rect=document.sheet.rect)
+        yield Finding(FindingKind.OUTSIDE_MASK, text, fixes=(PREPARE,), rect=document.sheet.rect)
 
 
-def _rare(survey: Survey, frames: Bits) -> bool:
+def _rare(survey: FrameCache, frames: Bits) -> bool:
     return bool(np.count_nonzero(frames) <= max(1, _RARE * len(frames)))
 
 

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from core.base.progress import Progress
-from core.base.region import Region
-from core.checks.batch import Batch, grouped
+from core.checks.batch import FrameBatch, grouped
+from core.checks.components import Runs
 from core.checks.finding import Finding, Fix
-from core.checks.parts import Runs
 from core.commands.pixels import check_paintable, cut_layer, erase
+from core.imaging.region import Region
 from core.model.document import Document
 from core.model.frame_index import index_of
 
-Repair = Callable[[Document, Batch, Runs], Document]
+Repair = Callable[[Document, FrameBatch, Runs], Document]
 
 
 def pixel_fix(label: str, tip: str, repair: Repair) -> Fix:
@@ -25,7 +25,9 @@ def pixel_fix(label: str, tip: str, repair: Repair) -> Fix:
     return Fix(label, tip, apply)
 
 
-def pixels_found(document: Document, findings: Sequence[Finding], progress: Progress) -> Iterator[tuple[Batch, Runs]]:
+def pixels_found(
+    document: Document, findings: Sequence[Finding], progress: Progress
+) -> Iterator[tuple[FrameBatch, Runs]]:
     """Looks again, so that a finding need not keep its pixels."""
     index = index_of(document.frames)
     for finder in dict.fromkeys(finding.finder for finding in findings if finding.finder):
@@ -33,7 +35,7 @@ def pixels_found(document: Document, findings: Sequence[Finding], progress: Prog
         boxes = index.edges.T[np.array(numbers, np.intp)]
         groups = grouped(boxes)
         for group in progress.through(groups):
-            batch = Batch(document, boxes[group])
+            batch = FrameBatch(document, boxes[group])
             if len(runs := batch.once(finder)):
                 yield batch, runs
 
@@ -49,7 +51,7 @@ def layers_showing(document: Document, region: Region, unless_cleared: bool = Tr
                 yield number, part
 
 
-def erased(document: Document, batch: Batch, runs: Runs) -> Document:
+def erased(document: Document, batch: FrameBatch, runs: Runs) -> Document:
     for layer, region in layers_showing(document, batch.region(runs)):
         document = erase(document, layer, [region])
     return document

@@ -2,20 +2,20 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.progress import Progress
-from core.base.region import Region
 from core.checks import edges, frames, halo, holes, jitter, masks, strays, timing
-from core.checks.finding import Finding, Fix, Flaw
+from core.checks.finding import Finding, FindingKind, Fix
+from core.checks.frame_cache import FrameCache
 from core.checks.repair import pixels_found
-from core.checks.survey import Survey
+from core.imaging.region import Region
 from core.model.change import change_between
 from core.model.document import Document
 from core.model.transparency import Key, Mask, OwnAlpha
 
 _PIXEL_CHECKS = {OwnAlpha: (edges, strays), Key: (edges, strays, holes, halo), Mask: (edges, strays, masks)}
 _OTHER_CHECKS = (frames.check_empty, frames.check_duplicates, frames.check_unused, jitter.check, timing.check)
-_ORDER = {flaw: place for place, flaw in enumerate(Flaw)}
+_ORDER = {flaw: place for place, flaw in enumerate(FindingKind)}
 
 
 class Report:
@@ -31,12 +31,19 @@ class Report:
             masks in modules and (masks.ground_of(document), document.stage.blit.convention),
         )
         known = earlier._survey if earlier and earlier._setting == self._setting else None
-        self._survey: Survey = Survey(document, finders, known, progress)
-        checks: list[Callable[[Survey], Iterable[Finding]]] = [*(module.check for module in modules), *_OTHER_CHECKS]
+        self._survey: FrameCache = FrameCache(document, finders, known, progress)
+        checks: list[Callable[[FrameCache], Iterable[Finding]]] = [
+            *(module.check for module in modules),
+            *_OTHER_CHECKS,
+        ]
         found = [finding for check in checks for finding in check(self._survey)]
         # A speck of fringe or of mask is better named as that.
-        named = {each.rect for each in found if each.flaw in (Flaw.FRINGE, Flaw.MASK_MISMATCH) and not each.minor}
-        self.findings = [each for each in found if each.flaw is not Flaw.STRAY or each.rect not in named]
+        named = {
+            each.rect
+            for each in found
+            if each.flaw in (FindingKind.FRINGE, FindingKind.MASK_MISMATCH) and not each.minor
+        }
+        self.findings = [each for each in found if each.flaw is not FindingKind.STRAY or each.rect not in named]
         self.findings.sort(key=lambda each: (_ORDER[each.flaw], each.minor, self._number(each), each.animation or 0))
         if ignored := set(document.ignored):
             for finding in self.findings:
@@ -72,7 +79,7 @@ class Report:
         for each, chosen in jobs.items():
             result = each.apply(result, chosen, progress)
         if jobs and not change_between(document, result).kinds:
-            raise Refusal("That fix changes nothing here. Paint it out, or ignore the finding")
+            raise UserError("That fix changes nothing here. Paint it out, or ignore the finding")
         return result
 
     def _number(self, finding: Finding) -> int:

@@ -5,12 +5,12 @@ from itertools import product
 
 import numpy as np
 
-from core.base.pixels import Bits
-from core.checks.batch import Batch, Finder
-from core.checks.finding import Finding, Flaw
-from core.checks.parts import Runs, pixels_of
+from core.checks.batch import Finder, FrameBatch
+from core.checks.components import Runs, pixels_of
+from core.checks.finding import Finding, FindingKind
+from core.checks.frame_cache import FrameCache
 from core.checks.repair import erased, pixel_fix
-from core.checks.survey import Survey
+from core.imaging.pixels import Bits
 
 _MOST_PIXELS = 4
 _TIMES_SMALLER = 24  # than the figure; a speck in a frame of its own is measured against the other frames
@@ -20,7 +20,7 @@ _FAINT_ALPHA = 24
 ERASE = pixel_fix("Erase", "Erase these pixels", erased)
 
 
-def _specks(batch: Batch) -> Bits:
+def _specks(batch: FrameBatch) -> Bits:
     parts = batch.parts
     largest = batch.largest[parts.frame]
     blot = (parts.boxes[:, 2:] - parts.boxes[:, :2]).max(1) < _MOST_PIXELS  # not a dash
@@ -28,7 +28,7 @@ def _specks(batch: Batch) -> Bits:
     return np.asarray(blot & dwarfed & (parts.size <= _MOST_PIXELS))
 
 
-def _lone_specks(batch: Batch) -> Bits:
+def _lone_specks(batch: FrameBatch) -> Bits:
     parts, specks = batch.parts, _specks(batch)
     runs = parts.runs[specks[parts.runs[:, 0]]]
     run, ys, xs = pixels_of(runs)
@@ -46,18 +46,18 @@ def _lone_specks(batch: Batch) -> Bits:
     return specks & shows
 
 
-def lone_specks(batch: Batch) -> Runs:
+def lone_specks(batch: FrameBatch) -> Runs:
     return batch.parts.chosen(_lone_specks(batch))
 
 
-def all_specks(batch: Batch) -> Runs:
+def all_specks(batch: FrameBatch) -> Runs:
     return batch.parts.chosen(_specks(batch))
 
 
 FINDERS: tuple[Finder, ...] = (lone_specks, all_specks)
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: FrameCache) -> Iterator[Finding]:
     lone, specks, art = survey.count(lone_specks), survey.count(all_specks), survey.art
     if not specks.any():
         return
@@ -65,8 +65,8 @@ def check(survey: Survey) -> Iterator[Finding]:
     company = (art["parts"] - lone >= _COMPANY) | (busy & (play.beside(specks) > 0)) | (play.beside(busy * specks) > 0)
     no_figure = art["largest"] <= _MOST_PIXELS
     dwarfed = art["largest"] * _TIMES_SMALLER <= np.median(art["largest"][survey.ink > 0])
-    yield from survey.findings(Flaw.STRAY, lone_specks, "{} away from the figure", (ERASE,), company, ~no_figure)
-    yield from survey.findings(Flaw.STRAY, lone_specks, "nothing but {}", (ERASE,), company, no_figure & dwarfed)
+    yield from survey.findings(FindingKind.STRAY, lone_specks, "{} away from the figure", (ERASE,), company, ~no_figure)
+    yield from survey.findings(FindingKind.STRAY, lone_specks, "nothing but {}", (ERASE,), company, no_figure & dwarfed)
     yield from survey.findings(
-        Flaw.STRAY, all_specks, "{}, faint or close by", (ERASE,), True, (lone == 0) & ~no_figure
+        FindingKind.STRAY, all_specks, "{}, faint or close by", (ERASE,), True, (lone == 0) & ~no_figure
     )

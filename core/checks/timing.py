@@ -5,19 +5,19 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from core.base.progress import Progress
-from core.base.wording import counted
-from core.checks.finding import Finding, Fix, Flaw
-from core.checks.survey import Survey
+from core.base.wording import count_text
+from core.checks.finding import Finding, FindingKind, Fix
+from core.checks.frame_cache import FrameCache
 from core.commands.steps import snap_to_ticks
 from core.model.document import Document
-from core.time.durations import duration_text, rate_text
-from core.time.ticks import tick_fit
+from core.timing.durations import duration_text, rate_text
+from core.timing.ticks import tick_fit
 
 _FEW_TICKS = 3  # in a longer step, one tick more or less is not seen
 _ROUNDING = 0.001  # seconds: files that count in milliseconds write two ticks as 33
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: FrameCache) -> Iterator[Finding]:
     document = survey.document
     rate = document.stage.tick_rate
     for index, animation in enumerate(document.animations):
@@ -30,9 +30,11 @@ def check(survey: Survey) -> Iterator[Finding]:
         steps = np.flatnonzero(next(each for each in (skipped, limping, fit.uneven) if each.any())).tolist()
         length = f"{duration_text(animation.steps[steps[0]].duration, rate)} is {ticks[steps[0]]:.2f} ticks"
         fate = "may be skipped" if skipped.any() else "uneven"
-        text = f"{counted(len(steps), 'step')} {fate}: {length} at {rate_text(rate)}"
+        text = f"{count_text(len(steps), 'step')} {fate}: {length} at {rate_text(rate)}"
         rect = document.frames[animation.steps[steps[0]].frame].rect
-        yield Finding(Flaw.TIMING, text, not limping.any(), (SNAP,), rect=rect, animation=index, steps=tuple(steps))
+        yield Finding(
+            FindingKind.TIMING, text, not limping.any(), (SNAP,), rect=rect, animation=index, steps=tuple(steps)
+        )
 
 
 def _snapped(document: Document, findings: Sequence[Finding], progress: Progress) -> Document:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.names import tidied, unused_name
 from core.commands.jobs import rename_in_jobs
 from core.commands.stage import follow_rename
@@ -30,9 +30,9 @@ def excerpt_animation(document: Document, index: int, steps: Iterable[int]) -> D
 def rename_animation(document: Document, index: int, name: str) -> Document:
     name = tidied(name)
     if not name:
-        raise Refusal("An animation needs a name")
+        raise UserError("An animation needs a name")
     if any(other.name == name for i, other in enumerate(document.animations) if i != index):
-        raise Refusal(f"There is already an animation called “{name}”")
+        raise UserError(f"There is already an animation called “{name}”")
     old = document.animations[index].name
     return rename_in_jobs(follow_rename(set_animation(document, index, name=name), old, name), "animations", old, name)
 

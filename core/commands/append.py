@@ -2,24 +2,24 @@
 
 from itertools import count
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.geometry import Point, Rect, bands
 from core.base.limits import check_frame_count
 from core.base.names import unique_names
-from core.base.pixels import as_rgba
-from core.colour.inks import MAX_ENTRIES, rgba_of
+from core.commands.inks import MAX_ENTRIES, rgba_of
 from core.commands.layout import grow_to_hold
 from core.commands.palette import colours_in_use
 from core.commands.palette_modes import to_rgba
-from core.commands.pixels import lay_cutout
+from core.commands.pixels import place_cutout
 from core.compositor.cutout import cut_out
+from core.imaging.pixels import as_rgba
 from core.model.document import Document
 
 
 def append_frames(document: Document, other: Document, layer: int, animation: int) -> Document:
     """What `other` shows goes below the sheet's art. Its animations come too; lone frames join `animation`."""
     if not other.frames:
-        raise Refusal("there is nothing in it to add")
+        raise UserError("there is nothing in it to add")
     check_frame_count(len(document.frames) + len(other.frames))
     if (palette := document.sheet.palette) is not None:
         missing = set(map(rgba_of, as_rgba(colours_in_use(other)[: 2 * MAX_ENTRIES]))) - set(palette)
@@ -29,7 +29,7 @@ def append_frames(document: Document, other: Document, layer: int, animation: in
     corner = _free_corner(document)
     document = grow_to_hold(document, Rect(*corner, *area.size))
     for band in bands(area):
-        document = lay_cutout(document, layer, cut_out(other, band), band.within(area).moved(*corner))
+        document = place_cutout(document, layer, cut_out(other, band), band.within(area).moved(*corner))
     ids = dict(zip(other.frames, count(document.next_frame_id), strict=False))
     frames = {ids[id]: f.but(id=ids[id], rect=f.rect.within(area).moved(*corner)) for id, f in other.frames.items()}
     added = [a.but(steps=tuple(step.but(frame=ids[step.frame]) for step in a.steps)) for a in other.animations]

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.geometry import Point, Rect
-from core.base.pixels import ink_bounds
 from core.base.progress import Progress
 from core.commands.values import put_frames
 from core.compositor.cutout import cut_out
+from core.imaging.pixels import ink_bounds
 from core.model.animation import MAX_REACH, Box, Frame
 from core.model.document import Document
 
@@ -40,7 +40,7 @@ def fit_boxes(
             if not ink.empty:
                 rects[id] = ink.moved(*area.origin)
     if not rects:
-        raise Refusal("There is no ink there to fit a box to")
+        raise UserError("There is no ink there to fit a box to")
     return put_boxes(document, name, rects)
 
 
@@ -49,7 +49,7 @@ def copy_boxes(document: Document, source: int, ids: Iterable[int], names: Colle
     original = document.frames[source]
     boxes = [box for box in original.boxes if names is None or box.name in names]
     if not boxes:
-        raise Refusal("This frame has no box to copy")
+        raise UserError("This frame has no box to copy")
 
     @cache  # thousands of frames may share a few pivots
     def boxes_for(pivot: Point) -> list[Box]:
@@ -67,7 +67,7 @@ def rename_boxes(document: Document, ids: Iterable[int], old: str, new: str) -> 
     new = _checked_name(new)
     frames = [frame for id in ids if (frame := document.frames[id]).box(old)]
     if new != old and any(frame.box(new) for frame in frames):
-        raise Refusal(f"There is already a box called “{new}”")
+        raise UserError(f"There is already a box called “{new}”")
     return put_frames(
         document, (f.but(boxes=tuple(b.but(name=new) if b.name == old else b for b in f.boxes)) for f in frames)
     )
@@ -80,9 +80,9 @@ def delete_boxes(document: Document, ids: Iterable[int], name: str) -> Document:
 
 def _box(name: str, rect: Rect) -> Box:
     if rect.empty:
-        raise Refusal("A box must be at least one pixel wide and high")
+        raise UserError("A box must be at least one pixel wide and high")
     if max(map(abs, rect)) > MAX_REACH:
-        raise Refusal("That box is too far from its frame")
+        raise UserError("That box is too far from its frame")
     return Box(name, rect)
 
 
@@ -94,5 +94,5 @@ def _with_box(frame: Frame, box: Box) -> Frame:
 
 def _checked_name(name: str) -> str:
     if not name.strip():
-        raise Refusal("A box needs a name, such as hit or hurt")
+        raise UserError("A box needs a name, such as hit or hurt")
     return name

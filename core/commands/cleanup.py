@@ -2,10 +2,26 @@
 
 import numpy as np
 
-from core.base.errors import Refusal
+from core.analysis.keying.fringe import DEFAULT_TOLERANCE, REACH, find_fringe
+from core.base.errors import UserError
 from core.base.geometry import Rect, bands
-from core.base.morphology import grown, grown_without_corners
-from core.base.pixels import (
+from core.commands.inks import Ink, clear_entry, entry_counts, keyed_entries, rgba_of, stored_ink, with_palette
+from core.commands.pixels import (
+    check_paintable,
+    map_plane,
+    place_pixels,
+    plane_of,
+    store,
+    unlocked_layers,
+    with_all_layers,
+    with_only_layer,
+    with_plane,
+)
+from core.commands.scope import EVERYWHERE, Scope
+from core.commands.values import put_frames
+from core.compositor.cutout import SOLID_ALPHA, cut_out
+from core.imaging.morphology import grown, grown_without_corners
+from core.imaging.pixels import (
     ALPHA_BITS,
     COLOUR_BITS,
     Bits,
@@ -17,25 +33,9 @@ from core.base.pixels import (
     ink_bounds,
     word_of,
 )
-from core.colour.fringe import DEFAULT_TOLERANCE, REACH, find_fringe
-from core.colour.inks import Ink, clear_entry, entry_counts, keyed_entries, rgba_of, stored_ink, with_palette
-from core.commands.pixels import (
-    all_shown,
-    alone,
-    check_paintable,
-    lay,
-    plane_of,
-    remade,
-    store,
-    unlocked_layers,
-    with_plane,
-)
-from core.commands.values import put_frames
-from core.compositor.cutout import SOLID_ALPHA, cut_out
 from core.model.document import Document
 from core.model.frame_index import index_of
 from core.model.transparency import Key, OwnAlpha
-from core.tools.scope import EVERYWHERE, Scope
 
 _USUAL_KEYS: tuple[Rgb, ...] = ((255, 0, 255), (0, 255, 0), (0, 255, 255))
 
@@ -54,11 +54,11 @@ def key_to_alpha(document: Document) -> Document:
         result, entry = clear_entry(result)
     for layer in range(len(document.sheet.layers)):
 
-        def cleared(band: Rect, single: Document = alone(document, layer)) -> Pixels:  # noqa: B008
+        def cleared(band: Rect, single: Document = with_only_layer(document, layer)) -> Pixels:  # noqa: B008
             cutout = cut_out(single, band)
             return cutout.keyed if entry is None else np.where(cutout.cleared, entry, plane_of(single, 0).read(band))
 
-        result = with_plane(result, layer, remade(plane_of(document, layer), cleared))
+        result = with_plane(result, layer, map_plane(plane_of(document, layer), cleared))
     return result
 
 
@@ -69,7 +69,7 @@ def alpha_to_key(document: Document, colour: Rgb | None = None, threshold: int =
     if colour is None:
         colour = _unused_colour(used)
     elif used[word_of(colour)]:
-        raise Refusal(f"the art uses {hex_colour(colour)}, so as a key it would make holes; choose another colour")
+        raise UserError(f"the art uses {hex_colour(colour)}, so as a key it would make holes; choose another colour")
     key, palette = word_of(colour), document.sheet.palette
 
     def hardened(pixels: Pixels, clear: np.uint32) -> Pixels:
@@ -80,7 +80,7 @@ def alpha_to_key(document: Document, colour: Rgb | None = None, threshold: int =
         return with_palette(result, tuple(map(rgba_of, hardened(np.array(palette, np.uint8), key | ALPHA_BITS))))
     for number, layer in enumerate(document.sheet.layers):
         clear = key if number else key | ALPHA_BITS
-        plane = remade(layer.plane, lambda band: hardened(layer.plane.read(band), clear))  # noqa: B023
+        plane = map_plane(layer.plane, lambda band: hardened(layer.plane.read(band), clear))  # noqa: B023
         result = with_plane(result, number, plane)
     return result
 
@@ -96,7 +96,7 @@ def _unused_colour(used: Bits) -> Rgb:
         if not used[word_of(colour)]:
             return colour
     if used.all():
-        raise Refusal("the art uses every colour, so none is free to be the key")
+        raise UserError("the art uses every colour, so none is free to be the key")
     start = int(word_of(_USUAL_KEYS[0]))
     red, green, blue = ((start - int(np.roll(used[::-1], start + 1).argmin())) % len(used)).to_bytes(3, "little")
     return red, green, blue
@@ -117,9 +117,9 @@ def _colours_used(document: Document, threshold: int) -> Bits:
 def remove_fringe(document: Document, tolerance: int = DEFAULT_TOLERANCE, scope: Scope = EVERYWHERE) -> Document:
     """Edge pixels that are mostly key become key; those that are mostly art take the art's colour."""
     if not isinstance(document.transparency, Key):
-        raise Refusal("this sheet has no key colour, so there is no key-coloured fringe to remove")
+        raise UserError("this sheet has no key colour, so there is no key-coloured fringe to remove")
     for layer in unlocked_layers(document):
-        single, plane = alone(document, layer), plane_of(document, layer)
+        single, plane = with_only_layer(document, layer), plane_of(document, layer)
         for _, region in scope.pieces(document, REACH):
             seen = region.rect.grown(REACH).intersection(plane.rect)  # a tight frame's key lies just outside it
             fringe = find_fringe(cut_out(single, seen), tolerance)
@@ -135,11 +135,11 @@ def bleed_edges(document: Document, distance: int = 2, scope: Scope = EVERYWHERE
     from scipy import ndimage
 
     if document.sheet.palette is not None:
-        raise Refusal("an indexed sheet cannot hold colour under its clear pixels; convert it to RGBA first")
+        raise UserError("an indexed sheet cannot hold colour under its clear pixels; convert it to RGBA first")
     if isinstance(document.transparency, Key):
         document = key_to_alpha(document)
     # The bottom layer's hidden colour is the one that a flattened sheet keeps.
-    source = all_shown(document)
+    source = with_all_layers(document)
     for seen, region in scope.pieces(document, distance):
         cutout = cut_out(source, seen)
         ink = cutout.ink
@@ -159,14 +159,14 @@ def outline(
     """Draw round all that shows, on `layer`. A frame that is cut tight grows to hold its outline, if it has room."""
     check_paintable(document, layer)
     if ink.colour[3] == 0:
-        raise Refusal("an outline needs a colour that shows; choose one first")
+        raise UserError("an outline needs a colour that shows; choose one first")
     source = document if scope.selection else _loosened(document, width, scope)
     ready, value = stored_ink(source, ink)
     result = ready
     for seen, region in scope.pieces(source, width):
         art = cut_out(source, seen).ink
         ring = (grown(art, width) if corners else grown_without_corners(art, width)) & ~art
-        result = lay(result, layer, region.where(ring[region.rect.within(seen).slices]), value)
+        result = place_pixels(result, layer, region.where(ring[region.rect.within(seen).slices]), value)
     return document if result is ready else result
 
 

@@ -5,12 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from core.base.errors import Refusal
+from core.analysis.keying.detect import guess_key
+from core.base.errors import UserError
 from core.base.geometry import Point, Rect
-from core.base.pixels import Rgb
-from core.colour.keying import guess_key
 from core.commands.slicing import cut_automatically, cut_by_grid
 from core.commands.values import set_document
+from core.imaging.pixels import Rgb
 from core.model.document import Document
 from core.model.transparency import ColourRange, Key
 
@@ -22,7 +22,7 @@ def key_at(document: Document, at: Point, add: bool = False) -> Key:
     stored = [layer.plane.read(Rect(*at, 1, 1)) for layer in reversed(sheet.layers) if layer.visible]
     pixel = next((pixel for pixel in stored if sheet.colours_of(pixel)[0, 0, 3]), None)
     if pixel is None or not sheet.rect.contains(at):
-        raise Refusal("There is no colour there: click the sheet's background.")
+        raise UserError("There is no colour there: click the sheet's background.")
     if sheet.palette and old.index is not None and not add:
         return Key(index=int(pixel[0, 0]), outside_only=old.outside_only)
     red, green, blue, _ = sheet.colours_of(pixel)[0, 0].tolist()
@@ -38,7 +38,7 @@ def widened(colour: Rgb, tolerance: int) -> ColourRange:
 def key_automatically(document: Document, file_name: str) -> Document:
     key = guess_key(document.sheet, bool(document.source and document.source.lossy))
     if key is None:
-        raise Refusal("This sheet has no evident background colour. Pick one with the eyedropper.")
+        raise UserError("This sheet has no evident background colour. Pick one with the eyedropper.")
     return rekey(document, key, file_name)
 
 
@@ -56,7 +56,7 @@ def rekey(document: Document, key: Key, file_name: str) -> Document:
             if (fresh.frames, fresh.animations) == (document.frames, document.animations):
                 again = cut(_uncut(keyed))
                 return again if again.frames else keyed
-        except Refusal:  # a cut that cannot be made is no reason to refuse the key
+        except UserError:  # a cut that cannot be made is no reason to refuse the key
             continue
     return keyed
 

@@ -2,39 +2,39 @@
 
 from typing import Any
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.geometry import Rect, bands
 from core.base.names import tidied, unused_name
-from core.base.region import Region
-from core.colour.inks import ground, stored_colours
+from core.commands.inks import erased_pixel, stored_colours
 from core.commands.jobs import rename_in_jobs
 from core.commands.layout import grow_to_hold
 from core.commands.mask import remove_mask
 from core.commands.pixels import (
     MASK,
     NO_FIGURE,
-    alone,
     covered_by_others,
     cut_layer,
-    lay_cutout,
     make_clear,
+    place_cutout,
     store,
+    with_only_layer,
     with_plane,
 )
+from core.commands.source_tracking import track_layer
 from core.compositor.cutout import cut_out
-from core.link.tracking import track_layer
+from core.imaging.region import Region
+from core.model.animation import shift_between
 from core.model.document import Document
 from core.model.plane import Plane
 from core.model.sheet import Layer
 from core.model.transparency import Key, Mask
-from core.tools.target import shift_between
 
 
 def add_layer(document: Document, at: int, name: str | None = None) -> Document:
     """A blank layer, which gets the number `at`."""
     layers = document.sheet.layers
     stacked = _inserted(document, at, Layer(name or f"Layer {len(layers) + 1}", layers[0].plane))
-    stacked, value = ground(stacked, at)
+    stacked, value = erased_pixel(stacked, at)
     return with_plane(stacked, at, Plane.filled(document.sheet.size, value))
 
 
@@ -46,7 +46,7 @@ def duplicate_layer(document: Document, layer: int) -> Document:
 def delete_layer(document: Document, layer: int) -> Document:
     layers = document.sheet.layers
     if len(layers) == 1:
-        raise Refusal("a sheet needs one layer, so the last cannot be deleted")
+        raise UserError("a sheet needs one layer, so the last cannot be deleted")
     _check_unlocked(layers[layer])
     if isinstance(document.transparency, Mask):  # or mask mode would go on drawing its silhouette
         for band in bands(document.sheet.rect):
@@ -67,9 +67,9 @@ def rename_layer(document: Document, layer: int, name: str) -> Document:
     """Export jobs name their layers, so they follow, and no two layers may share a name."""
     name, old = tidied(name), document.sheet.layers[layer].name
     if not name:
-        raise Refusal("a layer needs a name")
+        raise UserError("a layer needs a name")
     if name != old and any(other.name == name for other in document.sheet.layers):
-        raise Refusal(f"there is already a layer called “{name}”")
+        raise UserError(f"there is already a layer called “{name}”")
     return rename_in_jobs(set_layer(track_layer(document, old, name), layer, name=name), "layers", old, name)
 
 
@@ -85,15 +85,15 @@ def merge_down(document: Document, layer: int) -> Document:
     """The two layers become one that looks the same."""
     layers = document.sheet.layers
     if layer == 0:
-        raise Refusal("there is no layer below this one to merge it into")
+        raise UserError("there is no layer below this one to merge it into")
     lower, upper = layers[layer - 1 : layer + 1]
     for part in (lower, upper):
         _check_unlocked(part)
         if not part.visible:
-            raise Refusal(f"the layer “{part.name}” is hidden; show it first, to see what merging will make")
+            raise UserError(f"the layer “{part.name}” is hidden; show it first, to see what merging will make")
     unmasked = remove_mask(document)
-    pair, top = _with_layers(unmasked, (lower, upper)), alone(unmasked, layer)
-    bottom = alone(unmasked, layer - 1)
+    pair, top = _with_layers(unmasked, (lower, upper)), with_only_layer(unmasked, layer)
+    bottom = with_only_layer(unmasked, layer - 1)
     merged = _with_layers(document, (*layers[: layer - 1], lower.but(opacity=255), *layers[layer + 1 :]))
     for band in bands(document.sheet.rect):
         above = cut_out(top, band)
@@ -121,7 +121,7 @@ def add_sheet_as_layer(document: Document, other: Document, name: str) -> Docume
         document = grow_to_hold(document, other.sheet.rect)
     document = add_layer(document, top, name)
     for source, target in moves:
-        document = lay_cutout(document, top, cut_out(other, source), target)
+        document = place_cutout(document, top, cut_out(other, source), target)
     return document
 
 
@@ -150,4 +150,4 @@ def _with_layers(document: Document, layers: tuple[Layer, ...]) -> Document:
 
 def _check_unlocked(layer: Layer) -> None:
     if layer.locked:
-        raise Refusal(f"the layer “{layer.name}” is locked; unlock it first")
+        raise UserError(f"the layer “{layer.name}” is locked; unlock it first")

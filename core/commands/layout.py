@@ -6,13 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.geometry import Point, Rect, Size, bands
 from core.base.limits import check_frame_count, check_size
-from core.base.pixels import Pixels, Rgba, as_words, enlarged
-from core.colour.inks import CLEAR, MAX_ENTRIES, ground
+from core.commands.inks import CLEAR, MAX_ENTRIES, erased_pixel
 from core.commands.pixels import MASK, NO_FIGURE, plane_of
-from core.link.tracking import track_copies, track_scale
+from core.commands.source_tracking import track_copies, track_scale
+from core.imaging.pixels import Pixels, Rgba, as_words, enlarged
 from core.model.animation import DEFAULT_DURATION, Animation, Frame, Step
 from core.model.document import Document
 from core.model.frame_index import index_of
@@ -35,7 +35,7 @@ def new_sheet(cell: Size, columns: int, rows: int, colours: Sequence[Rgba] = (),
     elif len(shown) < MAX_ENTRIES:
         sheet = Sheet.of(np.zeros((height, width), np.uint8), (CLEAR.colour, *shown))
     else:
-        raise Refusal(f"an indexed sheet has room for {MAX_ENTRIES - 1} colours and a clear one, not {len(shown)}")
+        raise UserError(f"an indexed sheet has room for {MAX_ENTRIES - 1} colours and a clear one, not {len(shown)}")
     ids = range(columns * rows)
     frames = {id: Frame.standing(id, Rect(id % columns * cell.w, id // columns * cell.h, *cell)) for id in ids}
     runs = [ids] if columns == 1 else [ids[start : start + columns] for start in ids[::columns]]
@@ -113,23 +113,23 @@ def _scaled(document: Document, up: int, down: int, resample: Callable[[Plane], 
         frames = {id: frame(old) for id, old in document.frames.items()}
         animations = tuple(map(animation, document.animations))
     except ValueError as error:
-        raise Refusal("a frame, pivot, box or offset would be too far out at this scale") from error
+        raise UserError("a frame, pivot, box or offset would be too far out at this scale") from error
     grid = document.grid
     if grid is not None:
         whole = not any(value % down for value in (*grid.cell, *grid.offset, *grid.spacing))
         grid = Grid(rect(Rect(0, 0, *grid.cell)).size, point(grid.offset), point(grid.spacing)) if whole else None
-    planes = [Plane(resample(plane_of(document, layer))) for layer in surfaces(document)]
+    planes = [Plane(resample(plane_of(document, layer))) for layer in plane_numbers(document)]
     return _with_planes(document, planes).but(frames=frames, animations=animations, grid=grid)
 
 
-def surfaces(document: Document) -> list[int]:
+def plane_numbers(document: Document) -> list[int]:
     """Every layer's number, and the mask's if there is one."""
     return [*range(len(document.sheet.layers)), *([MASK] if isinstance(document.transparency, Mask) else [])]
 
 
 def blank(document: Document, layer: int, size: Size) -> tuple[Document, Pixels]:
     """Erased pixels for this layer or the mask."""
-    document, value = (document, NO_FIGURE) if layer == MASK else ground(document, layer)
+    document, value = (document, NO_FIGURE) if layer == MASK else erased_pixel(document, layer)
     pixels = np.zeros((size.h, size.w, *value.shape), np.uint8)
     if value.any():  # zeros cost no memory until they are written
         (as_words(pixels) if value.ndim else pixels).fill(as_words(value) if value.ndim else value)
@@ -141,7 +141,7 @@ def rearranged(document: Document, size: Size, copies: Sequence[Copy]) -> Docume
     check_size(*size)
     document = track_copies(document, copies)
     planes = []
-    for layer in surfaces(document):
+    for layer in plane_numbers(document):
         old = plane_of(document, layer)
         document, pixels = blank(document, layer, size)
         for source, to in copies:

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.geometry import ORIGIN, Point, Rect, Size, bands
 from core.base.limits import check_size
-from core.base.pixels import ink_bounds
 from core.commands.layout import Copy, rearranged
 from core.commands.pixels import cut_layer
+from core.imaging.pixels import ink_bounds
 from core.model.animation import Frame
 from core.model.document import Document
 from core.model.frame_index import index_of
@@ -79,7 +79,7 @@ def grid_size(places: Places, cells: Cells) -> Size:
 def lay_out(document: Document, places: Places, cells: Cells, keep_loose: bool = True) -> Document:
     """With `keep_loose`, art that is in no frame, such as a credit, is kept under the new grid."""
     if not document.frames:
-        raise Refusal("there are no frames to lay out; slice the sheet first")
+        raise UserError("there are no frames to lay out; slice the sheet first")
     (w, h), (gap_x, gap_y) = cells.size, cells.spacing
     width, height = grid_size(places, cells)
     copies: list[Copy] = []

@@ -1,13 +1,13 @@
 """Commands that make a new frame, finding or making room for it on the sheet."""
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.geometry import ORIGIN, Point, Rect
 from core.base.limits import MAX_PIXELS, MAX_SIDE, check_frame_count
 from core.commands.animations import create_animation
-from core.commands.layout import blank, grow_to_hold, surfaces
+from core.commands.layout import blank, grow_to_hold, plane_numbers
 from core.commands.pixels import cut_layer, plane_of, with_plane
+from core.commands.source_tracking import track_move, track_new_art
 from core.commands.values import set_animation
-from core.link.tracking import track_move, track_new_art
 from core.model.animation import DEFAULT_DURATION, Frame, Step
 from core.model.document import Document
 from core.model.frame_index import index_of
@@ -43,7 +43,7 @@ def make_unique(document: Document, animation: int, step: int) -> Document:
     """Give a step a copy of its frame, which it can then change alone."""
     steps = list(document.animations[animation].steps)
     if not is_shared(document, steps[step].frame):
-        raise Refusal("no other step shows this frame, so it is unique already")
+        raise UserError("no other step shows this frame, so it is unique already")
     copied = _add_frame(document, steps[step].frame, copy=True)
     steps[step] = steps[step].but(frame=document.next_frame_id)
     return set_animation(copied, animation, steps=tuple(steps))
@@ -109,14 +109,14 @@ def _has_ink(document: Document, rect: Rect) -> bool:
 
 
 def _copy(document: Document, source: Rect, to: Point) -> Document:
-    for layer in surfaces(document):
+    for layer in plane_numbers(document):
         plane = plane_of(document, layer)
         document = with_plane(document, layer, plane.written(to, plane.read(source)))
     return document
 
 
 def _clear(document: Document, rect: Rect) -> Document:
-    for layer in surfaces(document):
+    for layer in plane_numbers(document):
         document, pixels = blank(document, layer, rect.size)
         document = with_plane(document, layer, plane_of(document, layer).written(rect.origin, pixels))
     return document

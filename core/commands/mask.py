@@ -5,14 +5,14 @@ from collections.abc import Callable
 import numpy as np
 
 from core.base.geometry import Rect, bands
-from core.base.morphology import enclosed, grown
-from core.base.pixels import Bits, Pixels
-from core.base.region import Region
-from core.commands.pixels import FIGURE, MASK, all_shown, cut_layer, make_clear, plane_of, remade, store
+from core.commands.pixels import FIGURE, MASK, cut_layer, make_clear, map_plane, plane_of, store, with_all_layers
+from core.commands.scope import EVERYWHERE, Scope
 from core.compositor.cutout import SOLID_ALPHA, cut_out
+from core.imaging.morphology import enclosed, grown
+from core.imaging.pixels import Bits, Pixels
+from core.imaging.region import Region
 from core.model.document import Document
 from core.model.transparency import Key, Mask, OwnAlpha
-from core.tools.scope import EVERYWHERE, Scope
 
 
 def make_mask(document: Document, threshold: int = SOLID_ALPHA) -> Document:
@@ -20,13 +20,13 @@ def make_mask(document: Document, threshold: int = SOLID_ALPHA) -> Document:
 
     Hidden and faded layers count in full, or their art would be gone when they were shown again.
     """
-    source = all_shown(remove_mask(document))
+    source = with_all_layers(remove_mask(document))
 
     def figure(band: Rect) -> Pixels:
         cutout = cut_out(source, band)
         return np.asarray(((cutout.stored[..., 3] >= threshold) & ~cutout.cleared) * FIGURE)
 
-    mask = remade(plane_of(document, 0), figure)
+    mask = map_plane(plane_of(document, 0), figure)
     masked = document.but(transparency=Mask(mask))
     if isinstance(document.transparency, Key) and len(document.sheet.layers) > 1:
         # The key cleared each layer by itself, which one mask cannot do.

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.base.errors import Refusal
-from core.base.pixels import Pixels, Rgba, Words, as_rgba, as_words, distinct_colours, word_of
-from core.colour.inks import (
+from core.base.errors import UserError
+from core.commands.inks import (
     MAX_ENTRIES,
     Ink,
     entry_counts,
@@ -18,14 +17,15 @@ from core.colour.inks import (
     stored_ink,
     with_palette,
 )
-from core.commands.pixels import alone, paint, plane_of, remade, store, unlocked_layers, wipe
+from core.commands.pixels import erase_unchecked, map_plane, paint, plane_of, store, unlocked_layers, with_only_layer
+from core.commands.scope import EVERYWHERE, Scope
 from core.commands.values import set_document
 from core.compositor.cutout import cut_out
+from core.imaging.pixels import Pixels, Rgba, Words, as_rgba, as_words, distinct_colours, word_of
 from core.model.document import Document
 from core.model.plane import Plane
 from core.model.sheet import Sheet
 from core.model.transparency import Key, OwnAlpha
-from core.tools.scope import EVERYWHERE, Scope
 
 
 def shade_order(colour: Rgba) -> tuple[int, float, Rgba]:
@@ -35,7 +35,7 @@ def shade_order(colour: Rgba) -> tuple[int, float, Rgba]:
     return family if colour[3] else -1, 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2], colour
 
 
-def colours_at_hand(document: Document) -> tuple[Rgba, ...]:
+def palette_or_swatches(document: Document) -> tuple[Rgba, ...]:
     """An indexed sheet's palette, or an RGBA sheet's swatches."""
     return document.sheet.palette or document.swatches
 
@@ -44,7 +44,7 @@ def colours_in_use(document: Document, scope: Scope = EVERYWHERE) -> Words:
     """The distinct colours that show in any layer, as sorted words."""
     found = []
     for layer in range(len(document.sheet.layers)):
-        single = alone(document, layer)
+        single = with_only_layer(document, layer)
         for region in scope.regions(document):
             cutout = cut_out(single, region.rect)
             found.append(distinct_colours(as_words(cutout.stored)[cutout.ink]))
@@ -84,7 +84,7 @@ def replace_colour(document: Document, old: Ink, new: Ink, scope: Scope = EVERYW
             else:
                 matches = as_words(document.sheet.colours_of(stored)) == word_of(old.colour)
             found = region.where(matches)
-            result = wipe(result, layer, [found]) if value is None else store(result, layer, found, value)
+            result = erase_unchecked(result, layer, [found]) if value is None else store(result, layer, found, value)
     return document if result is ready else result
 
 
@@ -128,7 +128,7 @@ def add_colours(document: Document, colours: Sequence[Rgba]) -> Document:
     if palette is None:
         return set_document(document, swatches=tuple(dict.fromkeys([*document.swatches, *colours])))
     if len(palette) + len(colours) > MAX_ENTRIES:
-        raise Refusal(f"a palette holds {MAX_ENTRIES} colours, and this one has {len(palette)}; remove unused ones")
+        raise UserError(f"a palette holds {MAX_ENTRIES} colours, and this one has {len(palette)}; remove unused ones")
     return with_palette(document, (*palette, *colours))
 
 
@@ -146,22 +146,22 @@ def reorder_palette(document: Document, order: Sequence[int]) -> Document:
 
 
 def move_colour(document: Document, place: int, to: int) -> Document:
-    order = list(range(len(colours_at_hand(document))))
+    order = list(range(len(palette_or_swatches(document))))
     order.insert(to, order.pop(place))
     return _reordered(document, order)
 
 
 def sort_colours(document: Document) -> Document:
     """Clear and keyed entries come first, as most games expect."""
-    colours = colours_at_hand(document)
+    colours = palette_or_swatches(document)
     keyed = [] if document.sheet.palette is None else np.flatnonzero(keyed_entries(document)).tolist()
     return _reordered(document, sorted(range(len(colours)), key=lambda n: (n not in keyed, shade_order(colours[n]))))
 
 
 def remove_colour(document: Document, place: int) -> Document:
     if document.sheet.palette is not None and (pixels := int(entry_counts(document.sheet)[place])):
-        raise Refusal(f"{pixels:,} pixels use this entry; replace its colour with another first")
-    return _reordered(document, [other for other in range(len(colours_at_hand(document))) if other != place])
+        raise UserError(f"{pixels:,} pixels use this entry; replace its colour with another first")
+    return _reordered(document, [other for other in range(len(palette_or_swatches(document))) if other != place])
 
 
 def remove_unused_entries(document: Document) -> Document:
@@ -178,7 +178,7 @@ def _reordered(document: Document, order: Sequence[int]) -> Document:
 
 def _palette(document: Document) -> tuple[Rgba, ...]:
     if document.sheet.palette is None:
-        raise Refusal("this sheet is RGBA and has no palette of its own; convert it to indexed first")
+        raise UserError("this sheet is RGBA and has no palette of its own; convert it to indexed first")
     return document.sheet.palette
 
 
@@ -186,7 +186,7 @@ def _remapped(document: Document, moves: Pixels, palette: tuple[Rgba, ...]) -> D
     from PIL import Image
 
     def renumbered(plane: Plane) -> Plane:
-        return remade(plane, lambda band: np.asarray(Image.fromarray(plane.read(band)).point(moves.tolist())))
+        return map_plane(plane, lambda band: np.asarray(Image.fromarray(plane.read(band)).point(moves.tolist())))
 
     layers = tuple(layer.but(plane=renumbered(layer.plane)) for layer in document.sheet.layers)
     return document.but(sheet=Sheet(layers, palette))

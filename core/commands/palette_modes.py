@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.geometry import Rect
-from core.base.pixels import Pixels, Rgba, Words, as_rgba, as_words
-from core.colour.inks import CLEAR, MAX_ENTRIES, entry_counts, ground, keyed_entries, nearest, rgba_of
 from core.commands.cleanup import key_to_alpha
+from core.commands.inks import CLEAR, MAX_ENTRIES, entry_counts, erased_pixel, keyed_entries, nearest, rgba_of
 from core.commands.mask import remove_mask
 from core.commands.palette import colours_in_use, in_shade_order
-from core.commands.pixels import alone, plane_of, remade
+from core.commands.pixels import map_plane, plane_of, with_only_layer
 from core.compositor.cutout import cut_out
+from core.imaging.pixels import Pixels, Rgba, Words, as_rgba, as_words
 from core.model.document import Document
 from core.model.plane import Plane
 from core.model.sheet import Sheet
@@ -41,7 +41,7 @@ def to_rgba(document: Document) -> Document:
     kept = (colour for entry, colour in enumerate(sheet.palette or ()) if colour[3] and not keyed[entry])
 
     def coloured(plane: Plane) -> Plane:
-        return remade(plane, lambda band: sheet.colours_of(plane.read(band)))
+        return map_plane(plane, lambda band: sheet.colours_of(plane.read(band)))
 
     layers = tuple(layer.but(plane=coloured(layer.plane)) for layer in sheet.layers)
     return document.but(sheet=Sheet(layers), swatches=tuple(dict.fromkeys([*kept, *document.swatches])))
@@ -58,14 +58,14 @@ def to_indexed(document: Document, most: int = MAX_ENTRIES, colours: Sequence[Rg
         document = key_to_alpha(document)
     source = remove_mask(document)  # the art under a mask is kept
     keyed = isinstance(source.transparency, Key)
-    clear = rgba_of(ground(source, 0)[1]) if keyed else CLEAR.colour
+    clear = rgba_of(erased_pixel(source, 0)[1]) if keyed else CLEAR.colour
     used = colours_in_use(source)
     if colours is None:
         colours = in_shade_order(used if len(used) < most else _reduced(source, most - 1))
     palette, clear_entry = _with_room_for(clear, tuple(colours), as_rgba(used), keyed)
     shown = np.array([entry for entry, colour in enumerate(palette) if colour[3] and entry != clear_entry], np.uint8)
     if len(used) and not len(shown):
-        raise Refusal("this palette has no colour that shows")
+        raise UserError("this palette has no colour that shows")
     entries = shown[nearest(as_rgba(used), np.array(palette, np.uint8)[shown])]
 
     def indexed(single: Document) -> Plane:
@@ -75,9 +75,9 @@ def to_indexed(document: Document, most: int = MAX_ENTRIES, colours: Sequence[Rg
             pixels[ink] = entries[np.searchsorted(used, as_words(cutout.stored)[ink])]
             return pixels
 
-        return remade(plane_of(single, 0), band_of)
+        return map_plane(plane_of(single, 0), band_of)
 
-    layers = tuple(layer.but(plane=indexed(alone(source, n))) for n, layer in enumerate(source.sheet.layers))
+    layers = tuple(layer.but(plane=indexed(with_only_layer(source, n))) for n, layer in enumerate(source.sheet.layers))
     rule = Key(index=int(clear_entry)) if keyed else document.transparency
     return document.but(sheet=Sheet(layers, palette), transparency=rule)
 
@@ -87,14 +87,14 @@ def _with_room_for(
 ) -> tuple[tuple[Rgba, ...], np.uint8]:
     """A palette and its entry for clear pixels. A full one gives up the first entry that the art has no need of."""
     if len(colours) > MAX_ENTRIES:
-        raise Refusal(f"a palette holds {MAX_ENTRIES} entries, not {len(colours):,}")
+        raise UserError(f"a palette holds {MAX_ENTRIES} entries, not {len(colours):,}")
     if clear in colours:
         return colours, np.uint8(colours.index(clear))
     if len(colours) < MAX_ENTRIES:
         return (clear, *colours), np.uint8(0)
     spare = np.setdiff1d(np.arange(MAX_ENTRIES), nearest(used, np.array(colours, np.uint8)))
     if not len(spare):
-        raise Refusal(f"the art needs all {MAX_ENTRIES} entries, so none is left for clear pixels")
+        raise UserError(f"the art needs all {MAX_ENTRIES} entries, so none is left for clear pixels")
     entry = int(spare[0])
     red, green, blue, alpha = colours[entry]
     return (*colours[:entry], (red, green, blue, alpha if keyed else 0), *colours[entry + 1 :]), np.uint8(entry)
@@ -105,7 +105,7 @@ def _reduced(document: Document, count: int) -> Words:
     from PIL import Image
 
     step = max(1, int((document.sheet.size.w * document.sheet.size.h) ** 0.5 / _SAMPLE_SIDE)) | 1
-    cutouts = [cut_out(alone(document, layer), step=step) for layer in range(len(document.sheet.layers))]
+    cutouts = [cut_out(with_only_layer(document, layer), step=step) for layer in range(len(document.sheet.layers))]
     sample = np.concatenate([*(cutout.stored[cutout.ink] for cutout in cutouts), as_rgba(colours_in_use(document))])
     opaque = bool((sample[:, 3] == 255).all())
     image = Image.fromarray(sample[None]).convert("RGB" if opaque else "RGBA")

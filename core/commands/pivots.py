@@ -2,21 +2,21 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
-from core.base.errors import Refusal
+from core.analysis.alignment.pivots import Alignment, aligned_pivots
+from core.base.errors import UserError
 from core.base.geometry import Point, Rect
-from core.base.pixels import ink_bounds
 from core.base.progress import Progress
 from core.commands.values import put_frames
 from core.compositor.cutout import cut_out
+from core.imaging.pixels import ink_bounds
 from core.model.animation import MAX_REACH
 from core.model.document import Document
-from core.tools.align import Alignment, aligned_pivots
 
 
 def set_pivots(document: Document, pivots: Mapping[int, Point]) -> Document:
     """By frame id."""
     if any(abs(number) > MAX_REACH for pivot in set(pivots.values()) for number in pivot):
-        raise Refusal("That pivot is too far from its frame")
+        raise UserError("That pivot is too far from its frame")
     return put_frames(document, (document.frames[id].but(pivot=pivot) for id, pivot in pivots.items()))
 
 
@@ -49,5 +49,5 @@ def align_frames(
     """Move the pivots so that the figure holds still. `ids` are in the order in which the frames are seen."""
     pivots = aligned_pivots(document, ids, method, progress)
     if len(pivots) < 2:
-        raise Refusal("Aligning needs at least two frames with something drawn in them")
+        raise UserError("Aligning needs at least two frames with something drawn in them")
     return set_pivots(document, pivots)

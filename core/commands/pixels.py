@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.geometry import Rect, bands
-from core.base.pixels import Bits, Pixels, as_words
-from core.base.region import Region
-from core.colour.inks import Ink, clear_entry, ground, stored_colours, stored_ink
+from core.commands.inks import Ink, clear_entry, erased_pixel, stored_colours, stored_ink
 from core.compositor.cutout import Cutout, cut_out
+from core.imaging.pixels import Bits, Pixels, as_words
+from core.imaging.region import Region
 from core.model.document import Document
 from core.model.plane import Plane
 from core.model.transparency import Mask
@@ -22,7 +22,7 @@ def plane_of(document: Document, layer: int) -> Plane:
     if layer != MASK:
         return document.sheet.layers[layer].plane
     if not isinstance(document.transparency, Mask):
-        raise Refusal("this sheet has no mask yet; choose Sheet > Mask > Paint Mask to make one")
+        raise UserError("this sheet has no mask yet; choose Sheet > Mask > Paint Mask to make one")
     return document.transparency.plane
 
 
@@ -36,20 +36,20 @@ def with_plane(document: Document, layer: int, plane: Plane) -> Document:
     return document.but(sheet=document.sheet.but(layers=tuple(layers)))
 
 
-def alone(document: Document, layer: int) -> Document:
+def with_only_layer(document: Document, layer: int) -> Document:
     """The document as it would look with only this layer, at full strength."""
     shown = document.sheet.layers[layer].but(visible=True, opacity=255)
     return document.but(sheet=document.sheet.but(layers=(shown,)))
 
 
-def all_shown(document: Document) -> Document:
+def with_all_layers(document: Document) -> Document:
     """The document as it would look with every layer, at full strength."""
     layers = tuple(layer.but(visible=True, opacity=255) for layer in document.sheet.layers)
     return document.but(sheet=document.sheet.but(layers=layers))
 
 
 def cut_layer(document: Document, layer: int, rect: Rect) -> Cutout:
-    return cut_out(alone(document, layer), rect)
+    return cut_out(with_only_layer(document, layer), rect)
 
 
 def check_paintable(document: Document, layer: int) -> None:
@@ -57,18 +57,18 @@ def check_paintable(document: Document, layer: int) -> None:
         plane_of(document, layer)
         return
     if layer >= len(document.sheet.layers):
-        raise Refusal("the layer was deleted before it could be painted")
+        raise UserError("the layer was deleted before it could be painted")
     target = document.sheet.layers[layer]
     if target.locked:
-        raise Refusal(f"the layer “{target.name}” is locked; unlock it in the Layers panel")
+        raise UserError(f"the layer “{target.name}” is locked; unlock it in the Layers panel")
     if not target.visible or not target.opacity:
-        raise Refusal(f"the layer “{target.name}” is hidden; show it in the Layers panel")
+        raise UserError(f"the layer “{target.name}” is hidden; show it in the Layers panel")
 
 
 def unlocked_layers(document: Document) -> list[int]:
     layers = [number for number, layer in enumerate(document.sheet.layers) if not layer.locked]
     if not layers:
-        raise Refusal("every layer is locked; unlock one in the Layers panel")
+        raise UserError("every layer is locked; unlock one in the Layers panel")
     return layers
 
 
@@ -80,18 +80,18 @@ def paint(document: Document, layer: int, regions: Iterable[Region], ink: Ink) -
     painted, value = (document, FIGURE) if layer == MASK else stored_ink(document, ink)
     ready = painted
     for region in regions:
-        painted = lay(painted, layer, region, value)
+        painted = place_pixels(painted, layer, region, value)
     return document if painted is ready else painted
 
 
 def erase(document: Document, layer: int, regions: Iterable[Region]) -> Document:
     check_paintable(document, layer)
-    return wipe(document, layer, regions)
+    return erase_unchecked(document, layer, regions)
 
 
-def wipe(document: Document, layer: int, regions: Iterable[Region]) -> Document:
+def erase_unchecked(document: Document, layer: int, regions: Iterable[Region]) -> Document:
     """Erase, even in a hidden layer. A mask follows: it is cleared wherever no other layer has anything to show."""
-    erased, value = (document, NO_FIGURE) if layer == MASK else ground(document, layer)
+    erased, value = (document, NO_FIGURE) if layer == MASK else erased_pixel(document, layer)
     ready = erased
     for region in regions:
         erased = store(erased, layer, region, value)
@@ -100,7 +100,7 @@ def wipe(document: Document, layer: int, regions: Iterable[Region]) -> Document:
     return document if erased is ready else erased
 
 
-def lay(document: Document, layer: int, region: Region, values: Pixels) -> Document:
+def place_pixels(document: Document, layer: int, region: Region, values: Pixels) -> Document:
     """Store pixels so that they show: a mask opens over them."""
     document = store(document, layer, region, values)
     if layer == MASK or not isinstance(document.transparency, Mask):
@@ -112,13 +112,13 @@ def lay(document: Document, layer: int, region: Region, values: Pixels) -> Docum
     return store(document, MASK, opened, FIGURE)
 
 
-def lay_cutout(document: Document, layer: int, cutout: Cutout, at: Rect) -> Document:
+def place_cutout(document: Document, layer: int, cutout: Cutout, at: Rect) -> Document:
     """Put down what shows in a part of another sheet, in this one's palette and clear of its key."""
     if not (ink := cutout.ink).any():
         return document
     pixels = plane_of(document, layer).read(at).copy()
     document, pixels[ink] = stored_colours(document, cutout.stored[ink])
-    return lay(document, layer, Region(at, ink), pixels)
+    return place_pixels(document, layer, Region(at, ink), pixels)
 
 
 def make_clear(document: Document, layer: int, region: Region) -> Document:
@@ -156,7 +156,7 @@ def store(document: Document, layer: int, region: Region, values: Pixels) -> Doc
     return with_plane(document, layer, plane)
 
 
-def remade(plane: Plane, make: Callable[[Rect], Pixels]) -> Plane:
+def map_plane(plane: Plane, make: Callable[[Rect], Pixels]) -> Plane:
     """A new plane of the same size, made a band at a time."""
     pixels = None
     for band in bands(plane.rect):

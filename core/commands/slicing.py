@@ -1,13 +1,13 @@
 """Commands that cut the whole sheet into frames. Each keeps what animations it can."""
 
-from core.base.errors import Refusal
-from core.base.pixels import Bits
+from core.analysis.slicing.colours import ink_of
+from core.analysis.slicing.cut import Cut, grid_cut, whole_cut
+from core.analysis.slicing.picture import SheetInk
+from core.analysis.slicing.recut import recut
+from core.base.errors import UserError
+from core.imaging.pixels import Bits
 from core.model.document import Document
-from core.model.grid import Grid, Shape
-from core.slicing.colours import ink_of
-from core.slicing.cut import Cut, grid_cut, whole_cut
-from core.slicing.picture import Picture
-from core.slicing.recut import recut
+from core.model.grid import Grid, GridShape
 
 
 def cut_by_grid(document: Document, grid: Grid) -> Document:
@@ -20,48 +20,48 @@ def cut_whole(document: Document) -> Document:
 
 
 def cut_automatically(document: Document, file_name: str) -> Document:
-    from core.slicing.detect import best_cut  # a given grid needs none of the detector
+    from core.analysis.slicing.detect import best_cut  # a given grid needs none of the detector
 
-    picture = Picture.of(document)
+    picture = SheetInk.of(document)
     return _found(document, best_cut(picture, file_name), picture)
 
 
 def cut_as_suggested(document: Document, grid: Grid) -> Document:
     """Unlike a grid that the artist gives, this makes no frames of cells that hold only grid lines."""
-    picture = Picture.of(document)
+    picture = SheetInk.of(document)
     return _found(document, grid_cut(picture.art, grid), picture)
 
 
-def cut_in_shape(document: Document, shape: Shape, file_name: str) -> Document:
+def cut_in_shape(document: Document, shape: GridShape, file_name: str) -> Document:
     """By the likeliest grid that is a horizontal strip, a vertical strip, or several of both."""
-    from core.slicing.detect import best_grid
+    from core.analysis.slicing.detect import best_grid
 
-    picture = Picture.of(document)
+    picture = SheetInk.of(document)
     return _found(document, grid_cut(picture.art, best_grid(picture, shape, file_name)), picture)
 
 
 def cut_by_islands(document: Document, distance: int | None = None) -> Document:
     """Ink with at most `distance` clear pixels between is one sprite. With None, fragments find their own sprites."""
-    from core.slicing.islands import islands_within
-    from core.slicing.rows import loose_cut
-    from core.slicing.sprites import found_sprites
+    from core.analysis.slicing.islands import islands_within
+    from core.analysis.slicing.rows import loose_cut
+    from core.analysis.slicing.sprites import found_sprites
 
-    picture = Picture.of(document)
+    picture = SheetInk.of(document)
     if not picture.art.any():
-        raise Refusal("There is nothing on the sheet to find sprites in.")
+        raise UserError("There is nothing on the sheet to find sprites in.")
     islands = found_sprites(picture)[0] if distance is None else islands_within(picture.shapes, distance)
     return _found(document, loose_cut(picture, islands.rects), picture)
 
 
-def _found(document: Document, cut: Cut, picture: Picture) -> Document:
-    from core.slicing.captions import with_captions
+def _found(document: Document, cut: Cut, picture: SheetInk) -> Document:
+    from core.analysis.slicing.captions import with_captions
 
     return _applied(document, with_captions(cut, picture), picture.ink)
 
 
 def _applied(document: Document, cut: Cut, ink: Bits) -> Document:
     if not cut.rows:
-        raise Refusal("no cell of that grid has anything in it")
+        raise UserError("no cell of that grid has anything in it")
     after = recut(document, cut, ink)
     same = list(after.frames.values()) == list(document.frames.values()) and after.animations == document.animations
     return document if same and after.grid == document.grid else after

@@ -4,17 +4,16 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from core.base.errors import Refusal
-from core.base.geometry import Point, Rect
+from core.analysis.slicing.recut import followed
+from core.analysis.slicing.rows import reading_rows, steady_pivots
+from core.base.errors import UserError
+from core.base.geometry import Halves, Point, Rect, halves_at
 from core.base.limits import check_frame_count
-from core.base.pixels import Words, as_words, ink_bounds
 from core.commands.values import put_frames, set_animation, set_document
 from core.compositor.cutout import cut_out
+from core.imaging.pixels import Words, as_words, ink_bounds
 from core.model.animation import DEFAULT_DURATION, Animation, Frame, Step
 from core.model.document import Document
-from core.slicing.recut import followed
-from core.slicing.rows import reading_rows, steady_pivots
-from core.tools.slice import Halves, halves_at
 
 
 def add_frame(document: Document, rect: Rect, animation: int | None = None) -> Document:
@@ -65,7 +64,7 @@ def split_in_two(document: Document, ids: Iterable[int]) -> Document:
     """Each along the line that parts its art most cleanly."""
     splits = {id: halves for id in ids if (halves := _cleanest_halves(document, document.frames[id].rect))}
     if not splits:
-        raise Refusal("A frame of one pixel cannot be split.")
+        raise UserError("A frame of one pixel cannot be split.")
     return split_frames(document, splits)
 
 
@@ -73,7 +72,7 @@ def merge_frames(document: Document, ids: Sequence[int]) -> Document:
     """One frame round them all. The largest lends it its name and pivot, so that the body stays where it stood."""
     parts = [document.frames[id] for id in ids]
     if len(parts) < 2:
-        raise Refusal("Select two or more frames to merge.")
+        raise UserError("Select two or more frames to merge.")
     rect, body = Rect.around(part.rect for part in parts), max(parts, key=lambda part: part.rect.w * part.rect.h)
     merged = body.reframed(rect)
     if all(part.rect.size == body.rect.size for part in parts):  # cells, none of which is the body

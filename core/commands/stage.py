@@ -3,10 +3,10 @@
 import math
 from typing import Any, TypeVar
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.geometry import Point, Rect, Size
 from core.commands.values import set_stage
-from core.model.blit import Mode
+from core.model.blit import BlitMode
 from core.model.document import Document
 from core.model.stage import (
     MAX_ACTORS,
@@ -15,15 +15,15 @@ from core.model.stage import (
     MAX_SPEED,
     PRESETS,
     Actor,
+    ActorSettings,
+    ActorState,
     Movement,
-    Performer,
     Stage,
-    State,
     on_stage,
 )
-from core.stage.casting import Casting
+from core.model.state_animations import StateAnimations
 
-Someone = TypeVar("Someone", bound=Performer)
+Someone = TypeVar("Someone", bound=ActorSettings)
 
 _GROUND = 0.78  # how far down the stage a new actor stands
 _LABEL_ROOM = 24  # under an actor, for the name of its blit mode
@@ -43,9 +43,9 @@ def add_player(document: Document, animation: str = "") -> Document:
     """Unless there is one. If no name tells which animation is the walk, `animation` is."""
     if document.stage.players:
         return document
-    if animation and not Casting(document).knows_walk:
-        document = set_state(document, State.WALK, animation)
-    return add_actor(document, Casting(document).states[State.WALK], movement=Movement.PLAYER)
+    if animation and not StateAnimations(document).knows_walk:
+        document = set_state(document, ActorState.WALK, animation)
+    return add_actor(document, StateAnimations(document).states[ActorState.WALK], movement=Movement.PLAYER)
 
 
 def add_four_modes(document: Document, animation: str) -> Document:
@@ -53,7 +53,7 @@ def add_four_modes(document: Document, animation: str) -> Document:
     actor, bounds = _new_actor(document, animation)
     actors = document.stage.actors
     for first in range(len(actors)):
-        if [other.mode for other in actors[first : first + 4]] == list(Mode):
+        if [other.mode for other in actors[first : first + 4]] == list(BlitMode):
             document = set_stage(document, actors=actors[:first] + actors[first + 4 :])
             break
     document = _with_room_for(document, Size(4 * bounds.w, bounds.h))
@@ -62,7 +62,9 @@ def add_four_modes(document: Document, animation: str) -> Document:
     spots = [_standing(bounds, size, size.w * (2 * place + 1) // 8) for place in range(4)]
     headroom = max(0, spots[0].y + bounds.y)
     rise = min(bounds.h + _LABEL_ROOM, headroom) if document.stage.actors else 0
-    return _added(document, *(actor.but(mode=m, at=Point(x, y - rise)) for m, (x, y) in zip(Mode, spots, strict=True)))
+    return _added(
+        document, *(actor.but(mode=m, at=Point(x, y - rise)) for m, (x, y) in zip(BlitMode, spots, strict=True))
+    )
 
 
 def duplicate_actor(document: Document, index: int) -> Document:
@@ -103,7 +105,7 @@ def set_background(document: Document, **fields: Any) -> Document:
     return set_stage(document, background=document.stage.background.but(**fields))
 
 
-def set_state(document: Document, state: State, animation: str | None) -> Document:
+def set_state(document: Document, state: ActorState, animation: str | None) -> Document:
     """An empty name is no animation; None goes back to what the names suggest."""
     states = {other: name for other, name in document.stage.states.items() if other is not state}
     return set_stage(
@@ -115,7 +117,7 @@ def put_clip(document: Document, index: int, clip: Rect | None) -> Document:
     """Replace a clip rectangle, add one if `index` is past the end, or with None remove one."""
     clips = document.stage.clips
     if clip and index >= MAX_CLIPS:
-        raise Refusal(f"The stage holds at most {MAX_CLIPS} clip rectangles")
+        raise UserError(f"The stage holds at most {MAX_CLIPS} clip rectangles")
     return set_stage(document, clips=clips[:index] + ((clip,) if clip else ()) + clips[index + 1 :])
 
 
@@ -131,9 +133,9 @@ def follow_rename(document: Document, old: str, new: str) -> Document:
 
 
 def _new_actor(document: Document, animation: str) -> tuple[Actor, Rect]:
-    casting = Casting(document)
+    casting = StateAnimations(document)
     if not (name := casting.name_or_first(animation)):
-        raise Refusal("An actor needs an animation. Slice the sheet, or make one from some frames")
+        raise UserError("An actor needs an animation. Slice the sheet, or make one from some frames")
     bounds, way = casting.animations[name].bounds(document.frames), casting.way_of(name)
     speed = min(max(30, 10 * round(bounds.h / 10)), MAX_SPEED // 2)  # its own height a second
     return Actor(name, velocity=Point(way.x * speed, way.y * speed), top_speed=speed * 3 // 2), bounds
@@ -154,5 +156,5 @@ def _standing(bounds: Rect, size: Size, middle: int) -> Point:
 
 def _added(document: Document, *actors: Actor) -> Document:
     if len(document.stage.actors) + len(actors) > MAX_ACTORS:
-        raise Refusal(f"The stage holds at most {MAX_ACTORS} placed actors. Use the crowd for more")
+        raise UserError(f"The stage holds at most {MAX_ACTORS} placed actors. Use the crowd for more")
     return set_stage(document, actors=(*document.stage.actors, *actors))

@@ -8,13 +8,13 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.limits import MAX_FRAMES
 from core.commands.values import set_animation
 from core.model.animation import DEFAULT_DURATION, Animation, Step
 from core.model.document import Document
-from core.time.durations import LONGEST, checked_duration
-from core.time.ticks import snapped
+from core.timing.durations import LONGEST, checked_duration
+from core.timing.ticks import snapped
 
 _EASE_RATIO = 3  # of the slowest step to the fastest
 
@@ -29,9 +29,9 @@ class Ease(Enum):
 def insert_steps(document: Document, animation: int, at: int, new: Sequence[Step]) -> Document:
     old = document.animations[animation].steps
     if any(step.frame not in document.frames for step in new):
-        raise Refusal("Some of those steps show frames that are no longer on the sheet")
+        raise UserError("Some of those steps show frames that are no longer on the sheet")
     if len(old) + len(new) > MAX_FRAMES:
-        raise Refusal(f"An animation can have at most {MAX_FRAMES:,} steps")
+        raise UserError(f"An animation can have at most {MAX_FRAMES:,} steps")
     return set_animation(document, animation, steps=(*old[:at], *new, *old[at:]))
 
 
@@ -130,7 +130,7 @@ def stretch_steps(document: Document, animation: int, steps: Collection[int], to
 def ease_steps(document: Document, animation: int, steps: Collection[int], ease: Ease) -> Document:
     """Share out the steps' time anew, keeping its total. If that is a whole number of ticks, so is each eased step."""
     if len(steps) < (3 if ease is Ease.IN_OUT else 2):
-        raise Refusal(f"{ease.value} needs more steps than that; select a run of them")
+        raise UserError(f"{ease.value} needs more steps than that; select a run of them")
     timing, rate, last = document.animations[animation].timing, document.stage.tick_rate, len(steps) - 1
     total = Fraction(int(timing.lengths[list(steps)].sum()), timing.unit)
     slowness = [

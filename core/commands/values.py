@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from core.base.limits import check_frame_count
+from core.base.value import Model
 from core.model.animation import Frame
 from core.model.document import Document
-from core.model.value import Model
 
 
 def set_document(document: Document, **fields: Any) -> Document:

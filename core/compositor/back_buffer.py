@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.base.geometry import Rect
-from core.base.pixels import Bits, Words
 from core.compositor.bank import TILE
 from core.compositor.buffers import new_buffer
-from core.compositor.crew import THREADS
 from core.compositor.draw import Batch, all_cells, draw_batch, load_kernels
+from core.compositor.thread_pool import THREADS
+from core.imaging.pixels import Bits, Words
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.base.pixels import as_words, ink_bounds
+from core.compositor.blit_modes import Sprite
 from core.compositor.buffers import swap_red_and_blue
-from core.compositor.modes import Sprite
+from core.imaging.pixels import as_words, ink_bounds
 
 TILE = 16  # pixels a side: the masks of a tile's rows fill one vector register, or two
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.base.pixels import ALPHA_BITS, Pixels, Words, as_rgba, as_words
+from core.imaging.pixels import ALPHA_BITS, Pixels, Words, as_rgba, as_words
 
 
 def new_buffer(height: int, width: int) -> Words:

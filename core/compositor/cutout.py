@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.base.geometry import Rect
-from core.base.morphology import enclosed
-from core.base.pixels import COLOUR_BITS, Bits, Pixels, as_rgba, as_words
+from core.imaging.morphology import enclosed
+from core.imaging.pixels import COLOUR_BITS, Bits, Pixels, as_rgba, as_words
 from core.model.document import Document
 from core.model.frame_index import index_of
 from core.model.sheet import Layer

@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from core.base.geometry import Point, Rect
-from core.base.pixels import Bits, Words
 from core.compositor.bank import TILE, SpriteBank
-from core.compositor.crew import THREADS, share
-from core.compositor.modes import Sprite
+from core.compositor.blit_modes import Sprite
+from core.compositor.thread_pool import THREADS, share
+from core.imaging.pixels import Bits, Words
 
 _PIXELS_A_THREAD = 350_000  # less work than this is done sooner than a thread wakes
 _BAND_BYTES = 2**19

@@ -1,10 +1,10 @@
 """A document's frames as prepared sprites, made on demand and remade only when their pixels change."""
 
 from core.base.geometry import Rect
-from core.base.pixels import enlarged
 from core.compositor.bank import SpriteBank
+from core.compositor.blit_modes import Sprite, prepare
 from core.compositor.cutout import cut_out
-from core.compositor.modes import Sprite, prepare
+from core.imaging.pixels import enlarged
 from core.model.blit import Blit
 from core.model.change import change_between
 from core.model.document import Document

@@ -17,9 +17,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.base.jit import helper, kernel_for
-from core.base.pixels import Bits, Words
 from core.compositor.bank import TILE
-from core.compositor.modes import Mix
+from core.compositor.blit_modes import Mix
+from core.imaging.pixels import Bits, Words
 
 # isort: split
 # After core.base.jit, which tells numba where its cache is.

@@ -9,8 +9,8 @@ from msgspec import Meta
 
 from core.base.geometry import ORIGIN, Point, Rect
 from core.base.limits import MAX_SIDE
-from core.model.value import Model
-from core.time.timing import Direction, Timing
+from core.base.value import Model
+from core.timing.step_timing import Direction, Timing
 
 DEFAULT_DURATION = Fraction(1, 10)
 MAX_REPEAT = 65_535
@@ -53,6 +53,14 @@ class Frame(Model, frozen=True):
     def standing(cls, id: int, rect: Rect, name: str = "") -> "Frame":
         """A frame with its pivot at the middle of its bottom edge."""
         return cls(id, rect, Point(rect.w // 2, rect.h), name)
+
+
+def shift_between(frame: Frame, other: Frame) -> Point:
+    """From a pixel of `frame` to the pixel of `other` that is as far from its pivot."""
+    return Point(
+        other.rect.x + other.pivot.x - frame.rect.x - frame.pivot.x,
+        other.rect.y + other.pivot.y - frame.rect.y - frame.pivot.y,
+    )
 
 
 class Step(Model, frozen=True):

@@ -2,10 +2,10 @@
 
 from enum import StrEnum
 
-from core.model.value import Model
+from core.base.value import Model
 
 
-class Mode(StrEnum):
+class BlitMode(StrEnum):
     COPY = "copy"
     KEY = "key"
     MASK = "mask"
@@ -18,10 +18,10 @@ class Convention(StrEnum):
 
 
 class Blit(Model, frozen=True):
-    mode: Mode = Mode.ALPHA
+    mode: BlitMode = BlitMode.ALPHA
     convention: Convention = Convention.AND_OR
     raw: bool = False  # mask mode on the stored pixels, not on a prepared sprite
 
     @property
     def is_raw_mask(self) -> bool:
-        return self.mode is Mode.MASK and self.raw
+        return self.mode is BlitMode.MASK and self.raw

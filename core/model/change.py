@@ -11,7 +11,7 @@ from core.model.transparency import Key, Mask
 _MOST_REGIONS = 64  # testing every cached picture against more would cost more than redrawing it
 
 
-class Kind(Flag):
+class ChangeKind(Flag):
     PIXELS = auto()  # the sheet looks different, for whatever reason; see `regions`
     SIZE = auto()
     LAYERS = auto()  # the list and its settings, not the layers' pixels
@@ -26,15 +26,15 @@ class Kind(Flag):
 
 @dataclass(frozen=True)
 class Change:
-    kinds: Kind
+    kinds: ChangeKind
     regions: tuple[Rect, ...] = ()
 
     def touches(self, rect: Rect) -> bool:
         return any(region.overlaps(rect) for region in self.regions)
 
 
-def everything(document: Document) -> Change:
-    return Change(~Kind(0), (document.sheet.rect,))
+def full_change(document: Document) -> Change:
+    return Change(~ChangeKind(0), (document.sheet.rect,))
 
 
 def change_between(before: Document, after: Document) -> Change:
@@ -42,26 +42,26 @@ def change_between(before: Document, after: Document) -> Change:
     old, new = before.sheet, after.sheet
     both_masked = isinstance(before.transparency, Mask) and isinstance(after.transparency, Mask)
     differs = {
-        Kind.SIZE: old.size != new.size,
-        Kind.LAYERS: [a.but(plane=None) for a in old.layers] != [b.but(plane=None) for b in new.layers],
-        Kind.PALETTE: old.palette != new.palette,
-        Kind.TRANSPARENCY: not both_masked and before.transparency != after.transparency,
-        Kind.FRAMES: before.frames is not after.frames or before.grid != after.grid,
-        Kind.ANIMATIONS: before.animations is not after.animations,
-        Kind.STAGE: before.stage is not after.stage,
-        Kind.SWATCHES: before.swatches != after.swatches,
-        Kind.LINKS: (before.source, before.jobs) != (after.source, after.jobs),
+        ChangeKind.SIZE: old.size != new.size,
+        ChangeKind.LAYERS: [a.but(plane=None) for a in old.layers] != [b.but(plane=None) for b in new.layers],
+        ChangeKind.PALETTE: old.palette != new.palette,
+        ChangeKind.TRANSPARENCY: not both_masked and before.transparency != after.transparency,
+        ChangeKind.FRAMES: before.frames is not after.frames or before.grid != after.grid,
+        ChangeKind.ANIMATIONS: before.animations is not after.animations,
+        ChangeKind.STAGE: before.stage is not after.stage,
+        ChangeKind.SWATCHES: before.swatches != after.swatches,
+        ChangeKind.LINKS: (before.source, before.jobs) != (after.source, after.jobs),
     }
-    kinds = Kind(sum(kind.value for kind, changed in differs.items() if changed))
+    kinds = ChangeKind(sum(kind.value for kind, changed in differs.items() if changed))
     regions = _changed_regions(before, after, kinds)
-    return Change(kinds | Kind.PIXELS if regions else kinds, tuple(regions))
+    return Change(kinds | ChangeKind.PIXELS if regions else kinds, tuple(regions))
 
 
-def _changed_regions(before: Document, after: Document, kinds: Kind) -> list[Rect]:
+def _changed_regions(before: Document, after: Document, kinds: ChangeKind) -> list[Rect]:
     rule = after.transparency
     follows_frames = isinstance(rule, Key) and rule.outside_only
-    if kinds & (Kind.SIZE | Kind.LAYERS | Kind.PALETTE | Kind.TRANSPARENCY) or (
-        follows_frames and Kind.FRAMES in kinds
+    if kinds & (ChangeKind.SIZE | ChangeKind.LAYERS | ChangeKind.PALETTE | ChangeKind.TRANSPARENCY) or (
+        follows_frames and ChangeKind.FRAMES in kinds
     ):
         return [Rect.around([before.sheet.rect, after.sheet.rect])]
     pairs = [(a.plane, b.plane) for a, b in zip(before.sheet.layers, after.sheet.layers, strict=True)]

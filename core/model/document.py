@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from msgspec import field
 
 from core.base.geometry import Rect
-from core.base.pixels import Rgba
+from core.base.value import Model
+from core.imaging.colour_space import ColourSpace
+from core.imaging.pixels import Rgba
 from core.model.animation import Animation, Frame
-from core.model.colour_space import ColourSpace
 from core.model.export_job import ExportJob
 from core.model.grid import Grid
 from core.model.plane import Plane
@@ -15,7 +16,6 @@ from core.model.sheet import Sheet
 from core.model.source import Source
 from core.model.stage import Stage
 from core.model.transparency import Mask, OwnAlpha, Transparency
-from core.model.value import Model
 
 
 class Document(Model, frozen=True):

@@ -4,9 +4,9 @@ from enum import StrEnum
 from pathlib import Path
 
 from core.base.limits import MAX_SIDE
-from core.base.pixels import Rgb
-from core.model.blit import Convention, Mode
-from core.model.value import Model
+from core.base.value import Model
+from core.imaging.pixels import Rgb
+from core.model.blit import BlitMode, Convention
 
 # The least and the most of each number in a job, for the project file, the dialog and the command line alike.
 RANGES = {
@@ -20,7 +20,7 @@ RANGES = {
 }
 
 
-class Layout(StrEnum):
+class ExportLayout(StrEnum):
     SHEET = "sheet"  # as it is in the document
     ROWS = "rows"  # an animation a row
     COLUMNS = "columns"
@@ -50,7 +50,7 @@ class Arrangement(StrEnum):
 
 
 class ExportJob(Model, frozen=True):
-    """Each format heeds the fields that `core.export.options` lists for it. None leaves the choice to the format."""
+    """Each format heeds the fields that `core.exporters.options` lists for it. None leaves the choice to the format."""
 
     output: Path  # absolute in memory; relative to the project in its file
     format: str  # a name in the format registry
@@ -61,10 +61,10 @@ class ExportJob(Model, frozen=True):
     scale: int = 1
 
     stage_seconds: float = 0  # record the stage for so long, in place of the animations
-    mode: Mode | None = None
+    mode: BlitMode | None = None
     background: Rgb | None = None
 
-    layout: Layout | None = None
+    layout: ExportLayout | None = None
     trim: bool = False
     padding: int = 0  # between frames
     extrude: int = 0

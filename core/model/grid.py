@@ -3,10 +3,10 @@
 from enum import StrEnum
 
 from core.base.geometry import ORIGIN, Point, Rect, Size
-from core.model.value import Model
+from core.base.value import Model
 
 
-class Shape(StrEnum):
+class GridShape(StrEnum):
     TABLE = "grid"
     ROW = "horizontal strip"
     COLUMN = "vertical strip"
@@ -36,11 +36,11 @@ class Grid(Model, frozen=True):
         whole = Size(sheet.w - self.cell.w + 1, sheet.h - self.cell.h + 1)
         return Size(max(1, len(self.lefts(whole))), max(1, len(self.tops(whole))))
 
-    def shape(self, sheet: Size) -> Shape:
+    def shape(self, sheet: Size) -> GridShape:
         columns, rows = self.counts(sheet)
         if columns > 1:
-            return Shape.TABLE if rows > 1 else Shape.ROW
-        return Shape.COLUMN if rows > 1 else Shape.WHOLE
+            return GridShape.TABLE if rows > 1 else GridShape.ROW
+        return GridShape.COLUMN if rows > 1 else GridShape.WHOLE
 
     def with_columns(self, columns: int, sheet: Size) -> "Grid":
         return self.but(cell=Size(_share(sheet.w, columns, self.offset.x, self.spacing.x), self.cell.h))

@@ -10,7 +10,7 @@ _BYTES_AN_ITEM = 120  # a frame or step, and its place in the list
 
 
 @dataclass(frozen=True)
-class State:
+class HistoryState:
     label: str  # of the command that made it
     document: Document
     cost: int = 0  # bytes that only the state before holds: the price of being able to undo this one
@@ -19,7 +19,7 @@ class State:
 
 class History:
     def __init__(self, document: Document, max_bytes: int = MAX_BYTES) -> None:
-        self.states = [State("Open", document)]
+        self.states = [HistoryState("Open", document)]
         self.position = 0
         self.dropped = 0  # the oldest steps, given up to stay within `max_bytes`
         self.max_bytes = max_bytes
@@ -51,7 +51,7 @@ class History:
         if document is self.document:  # the gesture came back to where it began
             self._gesture = None
             return
-        self.states.append(State(label, document, _unshared_bytes(self.document, document)))
+        self.states.append(HistoryState(label, document, _unshared_bytes(self.document, document)))
         self._gesture = gesture
         excess = self.nbytes - self.max_bytes
         while excess > 0 and len(self.states) > 2:

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 
 from core.base.geometry import ORIGIN, Point, Rect
+from core.base.value import Model
 from core.model.animation import Frame
 from core.model.frame_index import FrameIndex
-from core.model.value import Model
 
 
-class Part(Model, frozen=True):
+class SourcePart(Model, frozen=True):
     rect: Rect  # on the document's sheet
     origin: Point  # where its top-left corner is on the source's
 
@@ -16,29 +16,29 @@ class Part(Model, frozen=True):
     def source_rect(self) -> Rect:
         return Rect(*self.origin, *self.rect.size)
 
-    def clipped(self, rect: Rect) -> "Part":
+    def clipped(self, rect: Rect) -> "SourcePart":
         """The part of it that lies in `rect` of the document's sheet."""
         inside = self.rect.intersection(rect)
-        return Part(inside, inside.within(self.rect).moved(*self.origin).origin)
+        return SourcePart(inside, inside.within(self.rect).moved(*self.origin).origin)
 
-    def inverted(self) -> "Part":
+    def inverted(self) -> "SourcePart":
         """With the two sheets changing roles."""
-        return Part(self.source_rect, self.rect.origin)
+        return SourcePart(self.source_rect, self.rect.origin)
 
 
-def copied(parts: tuple[Part, ...], copies: Iterable[tuple[Rect, Point]]) -> tuple[Part, ...]:
+def copied(parts: tuple[SourcePart, ...], copies: Iterable[tuple[Rect, Point]]) -> tuple[SourcePart, ...]:
     """The parts on a new sheet, to which each of these rectangles of the old one was copied."""
     index = FrameIndex({number: Frame(number, part.rect, ORIGIN) for number, part in enumerate(parts)})
     found = ((parts[each.id].clipped(rect), rect, to) for rect, to in copies for each in index.touching(rect))
     return tuple(part.but(rect=part.rect.within(rect).moved(*to)) for part, rect, to in found if not part.rect.empty)
 
 
-def without(parts: tuple[Part, ...], hole: Rect) -> tuple[Part, ...]:
+def without(parts: tuple[SourcePart, ...], hole: Rect) -> tuple[SourcePart, ...]:
     """The parts, less a rectangle of the document's sheet."""
     return tuple(rest for part in parts for rest in _around(part, hole))
 
 
-def _around(part: Part, hole: Rect) -> Iterator[Part]:
+def _around(part: SourcePart, hole: Rect) -> Iterator[SourcePart]:
     if not part.rect.overlaps(hole):
         yield part
         return

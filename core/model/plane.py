@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from core.base.geometry import Point, Rect, Size
-from core.base.pixels import Pixels
+from core.imaging.pixels import Pixels
 
 TILE = 64
 

@@ -5,9 +5,9 @@ from functools import cached_property
 import numpy as np
 
 from core.base.geometry import Rect, Size
-from core.base.pixels import Pixels, Rgba, as_rgba, as_words
+from core.base.value import Model
+from core.imaging.pixels import Pixels, Rgba, as_rgba, as_words
 from core.model.plane import Plane
-from core.model.value import Model
 
 
 class Layer(Model, frozen=True):

@@ -6,9 +6,9 @@ from pathlib import Path
 from msgspec import field
 
 from core.base.geometry import Size
+from core.base.value import Model
 from core.model.animation import Animation, Frame
-from core.model.placement import Part
-from core.model.value import Model
+from core.model.placement import SourcePart
 
 
 class SourceFile(Model, frozen=True):
@@ -30,7 +30,7 @@ class Source(Model, frozen=True):
     # What has become of that sheet here. `size`, `frames`, `animations` and `parts` are at the present scale.
     layers: dict[str, str] | None = None  # the name here of each of its layers, empty if deleted; None if not recorded
     scales: tuple[Fraction, ...] = ()  # each a whole number, or one over a whole number
-    parts: tuple[Part, ...] | None = None  # where its pixels lie; None if they are the whole sheet, unmoved
+    parts: tuple[SourcePart, ...] | None = None  # where its pixels lie; None if they are the whole sheet, unmoved
     misplaced: str = ""  # why that is no longer known
     reloaded: str = ""  # a digest of the document's sheet as the last reload left it
 

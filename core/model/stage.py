@@ -7,10 +7,10 @@ from msgspec import field
 
 from core.base.geometry import ORIGIN, Point, Rect, Size
 from core.base.limits import MAX_SIDE
-from core.base.pixels import Rgb
-from core.model.blit import Blit, Mode
+from core.base.value import Model
+from core.imaging.pixels import Rgb
+from core.model.blit import Blit, BlitMode
 from core.model.plane import Plane
-from core.model.value import Model
 
 MAX_ACTORS = 256
 MAX_CROWD = 100_000
@@ -63,7 +63,7 @@ class Movement(StrEnum):
     PLAYER = "player"
 
 
-class State(StrEnum):
+class ActorState(StrEnum):
     """What a player can be doing."""
 
     IDLE = "idle"
@@ -80,12 +80,12 @@ class State(StrEnum):
     DIE = "die"
 
 
-class Performer(Model, frozen=True):
+class ActorSettings(Model, frozen=True):
     """What an actor and a crowd have in common."""
 
     animation: str = ""  # by name. If there is none such, an actor plays the first and a crowd a mix
     movement: Movement = Movement.STAY
-    mode: Mode | None = None  # by default, the stage's
+    mode: BlitMode | None = None  # by default, the stage's
     scale: int = 1
     depth: int = 0  # the higher is in front; of equals, the one that stands lower on the stage
     top_speed: int = 60  # pixels a second
@@ -96,7 +96,7 @@ class Performer(Model, frozen=True):
         _check("an actor's top speed", 0, MAX_SPEED, self.top_speed)
 
 
-class Actor(Performer, frozen=True):
+class Actor(ActorSettings, frozen=True):
     at: Point = ORIGIN  # where its pivot starts
     velocity: Point = Point(40, 0)  # pixels a second
     still: int | None = None  # the one step that a static actor shows
@@ -109,7 +109,7 @@ class Actor(Performer, frozen=True):
         _check("a static actor's step", 0, 2**31, self.still or 0)
 
 
-class Crowd(Performer, frozen=True):
+class Crowd(ActorSettings, frozen=True):
     movement: Movement = Movement.WANDER
     count: int = 0
 
@@ -129,7 +129,7 @@ class Stage(Model, frozen=True):
     crowd: Crowd = Crowd()
     clips: tuple[Rect, ...] = ()  # if there are any, actors show only inside them
     # Animations by name, where the artist overrode what their names suggest. An empty name is none.
-    states: dict[State, str] = field(default_factory=dict)
+    states: dict[ActorState, str] = field(default_factory=dict)
     faces_left: bool = False  # the art of animations whose names give no direction
     seed: int = 1
 

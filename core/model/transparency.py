@@ -4,9 +4,9 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from core.base.pixels import COLOUR_BITS, Bits, Pixels, Rgb, as_words, word_of
+from core.base.value import Model
+from core.imaging.pixels import COLOUR_BITS, Bits, Pixels, Rgb, as_words, word_of
 from core.model.plane import Plane
-from core.model.value import Model
 
 
 class ColourRange(NamedTuple):

@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.base.geometry import Rect
-from core.base.pixels import Bits, enlarged, ink_bounds
 from core.compositor.cutout import cut_out
+from core.imaging.pixels import Bits, enlarged, ink_bounds
 from core.model.change import change_between
 from core.model.document import Document
-from core.stage.repertoire import Pose, Repertoire
+from core.stage.actor_animations import ActorAnimations, Pose
+from core.stage.simulation import Simulation
 from core.stage.view import Overlaps
-from core.stage.world import World
 
 MOST_PAIRS = 128  # a picture; the front ones are tried first
 
@@ -27,11 +27,11 @@ class _Shape(NamedTuple):
 class OverlapFinder:
     def __init__(self) -> None:
         self._document: Document | None = None
-        self._repertoire: Repertoire | None = None
+        self._actor_animations: ActorAnimations | None = None
         self._shapes: dict[int, _Shape] = {}
         self._reach = np.empty((4, 0), np.int32)  # of each pose's frame and boxes: left, top, right, bottom
 
-    def find(self, world: World, line_up: NDArray[np.int32]) -> Overlaps:
+    def find(self, world: Simulation, line_up: NDArray[np.int32]) -> Overlaps:
         self._follow(world)
         placed = np.flatnonzero(line_up[:, 3] < len(world.stage.actors))[::-1].tolist()
         if not placed:
@@ -59,17 +59,17 @@ class OverlapFinder:
         outlines = tuple(box for place in sorted(outlined) for box in shapes[place][1].boxes)
         return Overlaps(outlines, tuple(boxes), tuple(pixels))
 
-    def _follow(self, world: World) -> None:
+    def _follow(self, world: Simulation) -> None:
         before, self._document = self._document, world.document
-        if world.repertoire is not self._repertoire:
-            self._repertoire, self._shapes = world.repertoire, {}
-            areas = [Rect.around([_frame_of(pose), *_boxes_of(pose)]) for pose in world.repertoire.poses]
+        if world.actor_animations is not self._actor_animations:
+            self._actor_animations, self._shapes = world.actor_animations, {}
+            areas = [Rect.around([_frame_of(pose), *_boxes_of(pose)]) for pose in world.actor_animations.poses]
             self._reach = np.array([(a.x, a.y, a.right, a.bottom) for a in areas], np.int32).reshape(-1, 4).T.copy()
         elif before and before is not world.document and change_between(before, world.document).regions:
             self._shapes = {}
 
-    def _placed(self, world: World, x: int, y: int, index: int) -> tuple[Rect, _Shape]:
-        pose = world.repertoire.poses[index]
+    def _placed(self, world: Simulation, x: int, y: int, index: int) -> tuple[Rect, _Shape]:
+        pose = world.actor_animations.poses[index]
         if index not in self._shapes:
             figure = cut_out(world.document, pose.frame.rect).flipped(pose.step.flip_x, pose.step.flip_y).figure
             figure = enlarged(figure, pose.scale)

@@ -7,13 +7,13 @@ from fractions import Fraction
 import numpy as np
 from PIL import Image
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.limits import check_frame_count
-from core.base.pixels import Pixels
 from core.compositor.back_buffer import BackBuffer
+from core.imaging.pixels import Pixels
 from core.model.document import Document
 from core.stage.renderer import Renderer
-from core.stage.world import World
+from core.stage.simulation import Simulation
 
 
 def record_stage(document: Document, seconds: Fraction) -> Iterator[tuple[Pixels, Fraction]]:
@@ -24,9 +24,9 @@ def record_stage(document: Document, seconds: Fraction) -> Iterator[tuple[Pixels
     stage = document.stage
     ticks = math.ceil(seconds * stage.tick_rate)
     check_frame_count(ticks)
-    world = World(document)
+    world = Simulation(document)
     if not len(world.bodies):
-        raise Refusal("there is nobody on the stage to record: add an actor or a crowd")
+        raise UserError("there is nobody on the stage to record: add an actor or a crowd")
     renderer, buffer = Renderer(world), BackBuffer()
     for tick in range(ticks):
         words = buffer.show(renderer.render(world, None).composition)

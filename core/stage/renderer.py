@@ -10,10 +10,10 @@ from core.compositor.back_buffer import Composition
 from core.compositor.bank import SpriteBank
 from core.compositor.draw import Batch
 from core.compositor.frame_sprites import FrameSprites
+from core.stage.background import GROUND_MARK, Checker, StageBackground, ground_marks
 from core.stage.records import ONE
-from core.stage.scenery import GROUND_MARK, Checker, Scenery, ground_marks
+from core.stage.simulation import Simulation
 from core.stage.view import Standing
-from core.stage.world import World
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,17 +24,17 @@ class Moment:
 
 
 class Renderer:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: Simulation) -> None:
         self._sprites = FrameSprites(world.document)
-        self._scenery: Scenery | None = None
+        self._scenery: StageBackground | None = None
         self._numbers = np.empty(0, np.int32)  # the sprite of each pose; -1 until it is first shown
         self._numbered: object = None
         self._mark: tuple[SpriteBank, int] | None = None
 
-    def render(self, world: World, checker: Checker | None) -> Moment:
+    def render(self, world: Simulation, checker: Checker | None) -> Moment:
         stage = world.stage
         if self._scenery is None or self._scenery.key != (stage.background, stage.size, checker):
-            self._scenery = Scenery(stage.background, stage.size, checker)
+            self._scenery = StageBackground(stage.background, stage.size, checker)
         line_up = world.line_up()
         xs, ys, numbers = line_up[:, 0], line_up[:, 1], self._sprites_of(world, line_up[:, 2])
         bank, actors = self._sprites.bank, []
@@ -47,27 +47,27 @@ class Renderer:
         background = self._scenery.at(world.tick / stage.tick_rate)
         return Moment(Composition(background, Batch(bank, xs, ys, numbers), stage.clips), line_up, tuple(actors))
 
-    def _sprites_of(self, world: World, poses: NDArray[np.int32]) -> NDArray[np.int32]:
-        blit, repertoire = world.stage.blit, world.repertoire
-        if self._sprites.follow(world.document) or self._numbered != (repertoire, blit):
-            self._numbers, self._numbered = np.full(len(repertoire.poses), -1, np.int32), (repertoire, blit)
+    def _sprites_of(self, world: Simulation, poses: NDArray[np.int32]) -> NDArray[np.int32]:
+        blit, actor_animations = world.stage.blit, world.actor_animations
+        if self._sprites.follow(world.document) or self._numbered != (actor_animations, blit):
+            self._numbers, self._numbered = np.full(len(actor_animations.poses), -1, np.int32), (actor_animations, blit)
         numbers = self._numbers.take(poses)
         if numbers.min(initial=0) >= 0:
             return numbers
         for index in np.flatnonzero(np.bincount(poses[numbers < 0])).tolist():
-            step, frame, mode, scale = repertoire.poses[index]
+            step, frame, mode, scale = actor_animations.poses[index]
             own_blit = blit.but(mode=mode or blit.mode)
             self._numbers[index] = self._sprites.number(frame.rect, own_blit, step.flip_x, step.flip_y, scale)
         return self._numbers.take(poses)
 
-    def _ground_marks(self, world: World, actors: list[Standing]) -> list[tuple[int, int, int]]:
+    def _ground_marks(self, world: Simulation, actors: list[Standing]) -> list[tuple[int, int, int]]:
         stage, bank = world.stage, self._sprites.bank
         marks: list[tuple[int, int, int]] = []
         for standing in actors:
             if (actor := stage.actors[standing.index]).ground_marks:
                 if self._mark is None or self._mark[0] is not bank:
                     self._mark = bank, bank.add(GROUND_MARK)
-                role = world.repertoire.tables[0][world.repertoire.actor_roles[standing.index]]
+                role = world.actor_animations.tables[0][world.actor_animations.actor_roles[standing.index]]
                 width, time = int(role["right"] - role["left"]) // ONE, world.tick / stage.tick_rate
                 marks += [(*at, self._mark[1]) for at in ground_marks(actor, standing.feet, width, time)]
         return marks

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from core.base.geometry import Size
-from core.base.pixels import Words
 from core.compositor.back_buffer import BackBuffer
-from core.model.stage import State
-from core.preview.scene import Picture, Snapshot
-from core.preview.transport import Transport
+from core.imaging.pixels import Words
+from core.model.stage import ActorState
+from core.playback.scene import Picture, Snapshot
+from core.playback.transport import Transport
 from core.stage.overlaps import OverlapFinder
 from core.stage.renderer import Renderer
+from core.stage.simulation import Simulation
 from core.stage.view import Controls, StageDetails, StageView
-from core.stage.world import World
 
 _LONGEST_CATCH_UP = Fraction(1, 2)  # seconds; after a longer stall the stage falls behind, as a game does
 _BUFFERS = 3  # on screen, waiting, and being drawn
@@ -25,7 +25,7 @@ class _Run:
     """From one restart to the next."""
 
     restarts: int
-    world: World
+    world: Simulation
     renderer: Renderer
     transport: Transport
     time: Fraction
@@ -52,7 +52,7 @@ class StageScene:
         view, document, controls = snapshot.view, snapshot.document, self.controls
         assert isinstance(view, StageView)
         if self._run is None or self._run.restarts != view.restarts:
-            world = World(document, controls)
+            world = Simulation(document, controls)
             self._run = _Run(view.restarts, world, Renderer(world), snapshot.transport, time)
         run, stage = self._run, document.stage
         run.world.follow(document)
@@ -70,7 +70,7 @@ class StageScene:
             tuple(run.world.state_of(index) for index in stage.players if len(run.world.bodies)),
             self._finder.find(run.world, moment.line_up) if view.overlaps else None,
             buffer.redrawn if view.dirty_regions else None,
-            bool(run.world.repertoire.casting.states[State.ATTACK]),
+            bool(run.world.actor_animations.casting.states[ActorState.ATTACK]),
         )
         fit = min(snapshot.viewport.w / stage.size.w, snapshot.viewport.h / stage.size.h)
         return Picture(

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from core.base.geometry import ORIGIN, Point, Rect
-from core.base.pixels import Bits
-from core.model.stage import Stage, State
+from core.imaging.pixels import Bits
+from core.model.stage import ActorState, Stage
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class StageDetails:
     actors: tuple[Standing, ...]  # the furthest back first
     count: int  # with the crowd
     tick: int
-    players: tuple[State | None, ...]  # None for one that has died
+    players: tuple[ActorState | None, ...]  # None for one that has died
     overlaps: Overlaps | None
     redrawn: Bits | None  # a flag for each cell
     can_attack: bool

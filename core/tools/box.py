@@ -7,20 +7,20 @@ from core.model.animation import Frame
 from core.tools.pointer import Pointer, side_at
 
 
-class Grip(NamedTuple):
+class BoxHandle(NamedTuple):
     """Which edges are held: -1 the left or top, 1 the right or bottom. With neither, the whole box is."""
 
     x: int
     y: int
 
 
-def grip_at(frame: Frame, name: str, pointer: Pointer) -> Grip | None:
+def grip_at(frame: Frame, name: str, pointer: Pointer) -> BoxHandle | None:
     """None if the frame has no such box, or the pointer is not on it."""
     if (box := frame.box(name)) is None:
         return None
     rect = box.rect.moved(*frame.rect.origin)
     x, y = side_at(pointer.x - rect.x, rect.w, pointer.reach), side_at(pointer.y - rect.y, rect.h, pointer.reach)
-    return None if x is None or y is None else Grip(x, y)
+    return None if x is None or y is None else BoxHandle(x, y)
 
 
 def box_under(frame: Frame, pointer: Pointer) -> str | None:

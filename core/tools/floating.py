@@ -8,19 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.base.geometry import Point, Rect
-from core.base.pixels import Bits, Pixels, Rgba, as_rgba, as_words
-from core.base.region import Region
-from core.colour.inks import Ink, keyed_entries, stored_colours
+from core.commands.inks import Ink, keyed_entries, stored_colours
 from core.commands.layout import resize_sheet
-from core.commands.pixels import FIGURE, MASK, check_paintable, cut_layer, erase, lay, paint, plane_of
+from core.commands.pixels import FIGURE, MASK, check_paintable, cut_layer, erase, paint, place_pixels, plane_of
 from core.compositor.cutout import SOLID_ALPHA, source_over
+from core.imaging.pixels import Bits, Pixels, Rgba, as_rgba, as_words
+from core.imaging.region import Region
 from core.model.document import Document
 from core.model.transparency import Key
 from core.tools.target import LEAST_AREA, Target, frame_holding
 
 
 @dataclass(frozen=True, eq=False)
-class Clip:
+class CopiedPixels:
     """What is copied. Other programs see only `colours`."""
 
     colours: Pixels  # RGBA, with no alpha where there is nothing
@@ -31,7 +31,7 @@ class Clip:
 
 
 @dataclass(frozen=True, eq=False)
-class Piece:
+class FloatingPart:
     outline: Region
     ink: Bits  # only these are put down, so the clear part of a selection hides nothing
     stored: Pixels
@@ -42,7 +42,7 @@ class Piece:
 class Floating:
     under: Document
     layer: int
-    pieces: tuple[Piece, ...]  # one for each frame that is being edited
+    pieces: tuple[FloatingPart, ...]  # one for each frame that is being edited
     confined: bool = False  # it keeps to one frame at a time, but can be carried to another
 
     @property
@@ -85,7 +85,7 @@ class Floating:
             pixels = piece.stored[region.rect.within(rect).slices]
             if pixels.ndim == 3 and (pixels[..., 3][region.bits] < 255).any():  # a soft edge makes no hole in the art
                 pixels = source_over(cut_layer(document, self.layer, region.rect).keyed, np.ascontiguousarray(pixels))
-            document = lay(document, self.layer, region, pixels)
+            document = place_pixels(document, self.layer, region, pixels)
         return document
 
     def moved(self, dx: int, dy: int) -> "Floating":
@@ -98,11 +98,11 @@ class Floating:
         return self._turned(lambda array: np.rot90(array, -1 if clockwise else 1))
 
     def _turned(self, turn: Callable[[NDArray[Any]], NDArray[Any]]) -> "Floating":
-        def turned(piece: Piece) -> Piece:
+        def turned(piece: FloatingPart) -> FloatingPart:
             (x, y, w, h), bits = piece.outline.rect, turn(piece.outline.bits)
             height, width = bits.shape
             rect = Rect(x + w // 2 - width // 2, y + h // 2 - height // 2, width, height)
-            return Piece(Region(rect, bits), turn(piece.ink), turn(piece.stored), piece.bounds)
+            return FloatingPart(Region(rect, bits), turn(piece.ink), turn(piece.stored), piece.bounds)
 
         return replace(self, pieces=tuple(map(turned, self.pieces)))
 
@@ -116,11 +116,11 @@ def selected(target: Target) -> list[tuple[Region, Rect | None]]:
     return [(target.selection.moved(*shift), bounds) for shift, bounds in target.places()]
 
 
-def _piece(document: Document, layer: int, outline: Region, bounds: Rect | None) -> Piece:
+def _piece(document: Document, layer: int, outline: Region, bounds: Rect | None) -> FloatingPart:
     stored = plane_of(document, layer).read(outline.rect)
     shows = stored > 0 if layer == MASK else cut_layer(document, layer, outline.rect).ink
     inside = outline.clipped(bounds or outline.rect).bits_in(outline.rect)
-    return Piece(outline, shows & inside, stored, bounds)
+    return FloatingPart(outline, shows & inside, stored, bounds)
 
 
 def paint_selected(document: Document, target: Target, ink: Ink) -> Document:
@@ -143,7 +143,7 @@ def _confining_frame(document: Document, target: Target) -> Rect | None:
     return None
 
 
-def copy(document: Document, target: Target, floating: Floating | None = None) -> Clip:
+def copy(document: Document, target: Target, floating: Floating | None = None) -> CopiedPixels:
     """What floats, if anything does, without what lies under it."""
     piece = floating.pieces[0] if floating else _piece(document, target.layer, *selected(target)[0])
     rect, palette = piece.outline.rect, document.sheet.palette
@@ -154,10 +154,10 @@ def copy(document: Document, target: Target, floating: Floating | None = None) -
     if frame is not None and rect.intersection(frame.rect) == rect:
         from_pivot = Point(rect.x - frame.rect.x - frame.pivot.x, rect.y - frame.rect.y - frame.pivot.y)
     indexed = palette is not None and target.layer != MASK
-    return Clip(colours, piece.stored if indexed else None, palette, from_pivot)
+    return CopiedPixels(colours, piece.stored if indexed else None, palette, from_pivot)
 
 
-def landing(clip: Clip, target: Target) -> Rect:
+def landing(clip: CopiedPixels, target: Target) -> Rect:
     """Where it was in its own frame; else on the selection, or in the middle of the frame."""
     height, width = clip.colours.shape[:2]
     frame = target.frame
@@ -169,12 +169,12 @@ def landing(clip: Clip, target: Target) -> Rect:
     return Rect(room.x + max(0, room.w - width) // 2, room.y + max(0, room.h - height) // 2, width, height)
 
 
-def outgrows(clip: Clip, document: Document) -> bool:
+def outgrows(clip: CopiedPixels, document: Document) -> bool:
     height, width = clip.colours.shape[:2]
     return bool(width > document.sheet.size.w or height > document.sheet.size.h)
 
 
-def paste(document: Document, target: Target, clip: Clip) -> Floating:
+def paste(document: Document, target: Target, clip: CopiedPixels) -> Floating:
     """Unless paint keeps to the frame, the sheet grows for a picture that is larger than it is."""
     check_paintable(document, target.layer)
     outline, sheet = Region.of(landing(clip, target)), document.sheet.rect
@@ -191,11 +191,11 @@ def paste(document: Document, target: Target, clip: Clip) -> Floating:
         document = resize_sheet(document, Rect.around([sheet, outline.rect]))
     document, ink, stored = _stored(document, target.layer, clip)
     parts = selected(replace(target, selection=outline))
-    pasted = Floating(document, target.layer, tuple(Piece(part, ink, stored, bounds) for part, bounds in parts))
+    pasted = Floating(document, target.layer, tuple(FloatingPart(part, ink, stored, bounds) for part, bounds in parts))
     return pasted.confined_to(home) if home else pasted
 
 
-def _stored(document: Document, layer: int, clip: Clip) -> tuple[Document, Bits, Pixels]:
+def _stored(document: Document, layer: int, clip: CopiedPixels) -> tuple[Document, Bits, Pixels]:
     alpha, rule = clip.colours[..., 3], document.transparency
     if layer == MASK:
         return document, alpha >= SOLID_ALPHA, np.broadcast_to(FIGURE, alpha.shape)

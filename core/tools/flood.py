@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.base.geometry import Point, Rect, bands
-from core.base.pixels import Bits, as_words
-from core.base.region import Region
-from core.colour.inks import Ink
-from core.commands.pixels import MASK, alone, check_paintable, paint, plane_of
+from core.commands.inks import Ink
+from core.commands.pixels import MASK, check_paintable, paint, plane_of, with_only_layer
 from core.compositor.cutout import cut_out
+from core.imaging.pixels import Bits, as_words
+from core.imaging.region import Region
 from core.model.document import Document
 from core.tools.target import Target
 
@@ -18,7 +18,7 @@ _FIRST_REACH = 128
 
 
 @dataclass(frozen=True)
-class Likeness:
+class FloodOptions:
     tolerance: int = 0  # in levels of any one channel
     contiguous: bool = True
     all_layers: bool = False  # look at the whole picture, to colour under line art
@@ -27,10 +27,10 @@ class Likeness:
 class Flood:
     """The pixels that are like the one at `sample`. All clear pixels are alike, whatever colour they hide."""
 
-    def __init__(self, document: Document, layer: int, sample: Point, likeness: Likeness) -> None:
+    def __init__(self, document: Document, layer: int, sample: Point, likeness: FloodOptions) -> None:
         self._likeness, self._sample = likeness, Rect(*sample, 1, 1)
         self._plane = plane_of(document, layer)
-        self._picture = document if likeness.all_layers or layer == MASK else alone(document, layer)
+        self._picture = document if likeness.all_layers or layer == MASK else with_only_layer(document, layer)
         cutout = cut_out(self._picture, self._sample)
         self._clear, self._colour = not cutout.ink[0, 0], cutout.stored[0, 0]
         exact_entry = not (self._plane.is_rgba or likeness.tolerance or self._clear)
@@ -96,7 +96,7 @@ def _is_enclosed(region: Region, bounds: Rect) -> bool:
     return region.rect.intersection(bounds.grown(-1)) == region.rect
 
 
-def flooded(document: Document, target: Target, at: Point, likeness: Likeness) -> list[Region]:
+def flooded(document: Document, target: Target, at: Point, likeness: FloodOptions) -> list[Region]:
     """Each frame is flooded by itself, since a shape is seldom the same in two of them."""
     regions = []
     for copy in target.mirrored(Region.of(Rect(*at, 1, 1))):
@@ -117,6 +117,6 @@ def flooded(document: Document, target: Target, at: Point, likeness: Likeness) -
     return regions
 
 
-def fill(document: Document, target: Target, at: Point, likeness: Likeness, ink: Ink) -> Document:
+def fill(document: Document, target: Target, at: Point, likeness: FloodOptions, ink: Ink) -> Document:
     check_paintable(document, target.layer)
     return paint(document, target.layer, flooded(document, target, at, likeness), ink)

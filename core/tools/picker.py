@@ -1,7 +1,7 @@
 """The ink that a pixel was painted with."""
 
 from core.base.geometry import Point, Rect
-from core.colour.inks import CLEAR, Ink, rgba_of
+from core.commands.inks import CLEAR, Ink, rgba_of
 from core.commands.pixels import MASK, cut_layer
 from core.compositor.cutout import cut_out
 from core.model.document import Document

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.base.geometry import Point, Rect
-from core.base.pixels import Bits
-from core.base.region import Region
+from core.imaging.pixels import Bits
+from core.imaging.region import Region
 
 Path: TypeAlias = NDArray[np.intp]  # (n, 2): x and y, each pixel near the one before
 _POINTS_A_REGION = 64  # so that a long diagonal costs its length, not the area of its bounds

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING
 
-from core.base.region import Region
+from core.imaging.region import Region
 from core.model.document import Document
 
 if TYPE_CHECKING:

@@ -9,13 +9,11 @@ from core.model.document import Document
 from core.model.frame_index import index_of
 from core.tools.pointer import Pointer, side_at
 
-Halves = tuple[Rect, Rect]
-
 _FIRST_REACH, _FURTHEST_REACH = 128, 2048  # how far round a click its sprite is looked for
 
 
 @dataclass(frozen=True)
-class Grip:
+class FrameHandle:
     frame: Frame
     x: int = 0  # -1 holds the left edge and 1 the right
     y: int = 0
@@ -25,7 +23,7 @@ class Grip:
         return bool(self.x or self.y)
 
 
-def grip_at(document: Document, selected: Sequence[int], pointer: Pointer) -> Grip | None:
+def grip_at(document: Document, selected: Sequence[int], pointer: Pointer) -> FrameHandle | None:
     """An edge or corner of a selected frame, or else the frame under the pointer."""
     index = index_of(document.frames)
     for frame in index.touching(Rect(*pointer.pixel, 1, 1).grown(int(pointer.reach) + 1)):
@@ -33,12 +31,12 @@ def grip_at(document: Document, selected: Sequence[int], pointer: Pointer) -> Gr
             x, y, w, h = frame.rect
             across, down = side_at(pointer.x - x, w, pointer.reach), side_at(pointer.y - y, h, pointer.reach)
             if across is not None and down is not None and (across or down):
-                return Grip(frame, across, down)
+                return FrameHandle(frame, across, down)
     under = index.at(pointer.pixel)
-    return Grip(under) if under else None
+    return FrameHandle(under) if under else None
 
 
-def dragged(frames: Sequence[Frame], grip: Grip, by: Point, sheet: Rect) -> list[Frame]:
+def dragged(frames: Sequence[Frame], grip: FrameHandle, by: Point, sheet: Rect) -> list[Frame]:
     """Moved together, or each with the held edges moved. None leaves the sheet or shrinks to nothing."""
     if grip.resizes:
         return [frame.reframed(_resized(frame.rect, grip, by, sheet)) for frame in frames]
@@ -48,21 +46,11 @@ def dragged(frames: Sequence[Frame], grip: Grip, by: Point, sheet: Rect) -> list
     return [frame.but(rect=frame.rect.moved(dx, dy)) for frame in frames]
 
 
-def halves_at(rect: Rect, at: Point, stacked: bool) -> Halves | None:
-    """Side by side, or `stacked`, with the cut through a pixel corner. None if one would be empty."""
-    x, y, w, h = rect
-    if stacked:
-        halves = Rect(x, y, w, at.y - y), Rect(x, at.y, w, rect.bottom - at.y)
-    else:
-        halves = Rect(x, y, at.x - x, h), Rect(at.x, y, rect.right - at.x, h)
-    return None if halves[0].empty or halves[1].empty else halves
-
-
 def sprite_at(document: Document, point: Point, distance: int | None = None) -> Rect | None:
     """The sprite round a pixel, with its fragments, or with all ink within `distance`."""
+    from core.analysis.slicing.fragments import gathered
+    from core.analysis.slicing.islands import islands_within, loose_islands
     from core.compositor.cutout import cut_out
-    from core.slicing.fragments import gathered
-    from core.slicing.islands import islands_within, loose_islands
 
     sheet, reach = document.sheet.rect, _FIRST_REACH
     while sheet.contains(point):
@@ -82,7 +70,7 @@ def sprite_at(document: Document, point: Point, distance: int | None = None) -> 
     return None
 
 
-def _resized(rect: Rect, grip: Grip, by: Point, sheet: Rect) -> Rect:
+def _resized(rect: Rect, grip: FrameHandle, by: Point, sheet: Rect) -> Rect:
     def ends(start: int, stop: int, held: int, by: int, limit: int) -> tuple[int, int]:
         if held < 0:
             start = min(max(start + by, min(0, start)), stop - 1)

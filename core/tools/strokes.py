@@ -7,10 +7,10 @@ from enum import Enum
 import numpy as np
 
 from core.base.geometry import Point, Rect
-from core.base.region import Region
-from core.colour.inks import Ink
+from core.commands.inks import Ink
 from core.commands.layout import grow_to_hold
 from core.commands.pixels import paint
+from core.imaging.region import Region
 from core.model.document import Document
 from core.tools import raster
 from core.tools.pointer import Pointer
@@ -113,7 +113,7 @@ class Stroke(Mark):
         return kept[start:]
 
 
-class Form(Enum):
+class ShapeKind(Enum):
     LINE = "Line"
     RECTANGLE = "Rectangle"
     ELLIPSE = "Ellipse"
@@ -123,7 +123,7 @@ class Shape(Mark):
     """Shift makes it regular, and Ctrl draws it from its middle."""
 
     def __init__(
-        self, document: Document, target: Target, ink: Ink, brush: Brush, start: Point, form: Form, filled: bool
+        self, document: Document, target: Target, ink: Ink, brush: Brush, start: Point, form: ShapeKind, filled: bool
     ) -> None:
         super().__init__(document, target, ink, brush)
         self._start, self._form, self._filled = start, form, filled
@@ -132,17 +132,17 @@ class Shape(Mark):
     def move_to(self, pointer: Pointer) -> None:
         start, end = self._start, pointer.pixel
         if pointer.shift:
-            end = (raster.snapped_line_end if self._form is Form.LINE else raster.square_end)(start, end)
+            end = (raster.snapped_line_end if self._form is ShapeKind.LINE else raster.square_end)(start, end)
         if pointer.ctrl:
             start = Point(2 * start.x - end.x, 2 * start.y - end.y)
         if (start, end) == self._ends:
             return
         self._ends = start, end
-        rect, oval = Rect.spanning(start, end), self._form is Form.ELLIPSE
-        paths = [raster.line(start, end)] if self._form is Form.LINE else raster.rim(rect, oval)
+        rect, oval = Rect.spanning(start, end), self._form is ShapeKind.ELLIPSE
+        paths = [raster.line(start, end)] if self._form is ShapeKind.LINE else raster.rim(rect, oval)
         self._covered = [part for path in paths for part in raster.trace(path, self._brush.size, self._brush.round)]
         self._unshown = []
-        if self._filled and self._form is not Form.LINE:
+        if self._filled and self._form is not ShapeKind.LINE:
             inside = raster.solid(rect, oval, self._target.reach)
             live = inside.bits.size * (1 + len(self._live.others)) <= _LIVE_AREA
             (self._covered if live else self._unshown).append(inside)

@@ -5,20 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from core.base.geometry import Point, Rect
-from core.base.region import Region
-from core.model.animation import Frame
+from core.imaging.region import Region
+from core.model.animation import Frame, shift_between
 from core.model.document import Document
 from core.model.frame_index import index_of
 
 LEAST_AREA = 64 * 64  # a smaller frame costs as much, in calls
-
-
-def shift_between(frame: Frame, other: Frame) -> Point:
-    """From a pixel of `frame` to the pixel of `other` that is as far from its pivot."""
-    return Point(
-        other.rect.x + other.pivot.x - frame.rect.x - frame.pivot.x,
-        other.rect.y + other.pivot.y - frame.rect.y - frame.pivot.y,
-    )
 
 
 def place_at(document: Document, at: Point, reach: int = 0) -> tuple[Frame | None, Rect]:

@@ -7,9 +7,9 @@ import pytest
 
 from app.cli.main import main
 from core.base.progress import Progress
-from core.formats.loom import ProjectEncoder
-from tests.core.formats.samples import noise, opened, packed_atlas, rgba_in, saved
-from tests.core.link.test_write_back import painted
+from core.importers.loom import ProjectEncoder
+from tests.core.importers.samples import noise, opened, packed_atlas, rgba_in, saved
+from tests.core.sources.test_write_back import painted
 
 
 @pytest.fixture
@@ -108,5 +108,12 @@ def test_a_file_loads_only_what_it_needs(tmp_path):
     path, _ = packed_atlas(tmp_path, "libgdx-new")
     script = f"import sys; from app.cli.main import main; main(['info', {str(path)!r}]); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
-    assert "core.formats.atlas.libgdx" in loaded
-    assert not {"PySide6", "numba", "scipy", "core.slicing.detect", "core.formats.aseprite", "pyexpat"} & set(loaded)
+    assert "core.importers.atlas.libgdx" in loaded
+    assert not {
+        "PySide6",
+        "numba",
+        "scipy",
+        "core.analysis.slicing.detect",
+        "core.importers.aseprite",
+        "pyexpat",
+    } & set(loaded)

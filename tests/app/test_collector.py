@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 from PySide6.QtCore import Qt
 
-from app import collector
+from app import garbage_collection as collector
 
 
 class Loop:

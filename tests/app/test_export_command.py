@@ -12,10 +12,10 @@ from app.cli.main import main
 from app.folders import state_folder
 from core.commands.animations import rename_animation
 from core.commands.layers import rename_layer
-from core.export.consent import Consents
-from core.export.settings import SETTINGS
+from core.exporters.consent import Consents
+from core.exporters.settings import SETTINGS
 from core.model.export_job import ExportJob
-from tests.core.export.samples import exported, keyed_document
+from tests.core.exporters.samples import exported, keyed_document
 
 
 @pytest.fixture(autouse=True)

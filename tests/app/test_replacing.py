@@ -10,7 +10,7 @@ from PIL import Image
 from core.commands.animations import rename_animation
 from core.model.export_job import ExportJob
 from tests.app.test_export_command import folder, names_in, run, save_project  # noqa: F401 (a fixture)
-from tests.core.export.samples import keyed_document
+from tests.core.exporters.samples import keyed_document
 
 CAT = "cat.png --grid 16x16"
 ATLASES = ["a.json", "a.xml", "a.atlas", "a.tres"]

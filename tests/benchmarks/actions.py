@@ -16,7 +16,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox
 
 from app.startup import open_window, prepare_application, tune_interpreter
-from core.opening.documents import OpenOptions
+from core.importers.opening import OpenOptions
 from tests.benchmarks.large_sheet import write_large_sheet
 
 SIZES = {"small": (512, 60), "large": (8192, 16_000)}

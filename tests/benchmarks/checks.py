@@ -12,7 +12,7 @@ import numpy as np
 
 from core.base.progress import Progress
 from core.checks.report import Report
-from core.opening.documents import OpenOptions, open_document
+from core.importers.opening import OpenOptions, open_document
 from tests.benchmarks.large_sheet import write_large_sheet
 from tests.core.checks.plants import PLANTS, hole, planted
 from tests.core.checks.sheets import STYLES, report_of, ruled, serious, walkers

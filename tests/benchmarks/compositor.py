@@ -10,15 +10,15 @@ import time
 import numpy as np
 from PIL import Image
 
-from core.base.pixels import as_rgba
 from core.compositor.back_buffer import BackBuffer, Composition
 from core.compositor.bank import SpriteBank
+from core.compositor.blit_modes import prepare
 from core.compositor.buffers import opaque_buffer
-from core.compositor.crew import THREADS
 from core.compositor.cutout import Cutout
 from core.compositor.draw import Batch
-from core.compositor.modes import prepare
-from core.model.blit import Blit, Mode
+from core.compositor.thread_pool import THREADS
+from core.imaging.pixels import as_rgba
+from core.model.blit import Blit, BlitMode
 from resources import FOLDER
 
 WIDTH, HEIGHT, ROUNDS = 1920, 1080, 9
@@ -30,7 +30,7 @@ def product_renderer(frames, mode, background, threads=THREADS):
     """Draws as the stage does. Gives a function from places and frame numbers to the BGRA back buffer."""
     bank, buffer, behind = SpriteBank(), BackBuffer(threads), opaque_buffer(background)
     for frame in frames:
-        bank.add(prepare(Cutout(frame, np.zeros(frame.shape[:2], bool)), Blit(Mode(mode))))
+        bank.add(prepare(Cutout(frame, np.zeros(frame.shape[:2], bool)), Blit(BlitMode(mode))))
     return lambda xs, ys, numbers: as_rgba(buffer.show(Composition(behind, Batch(bank, xs, ys, numbers))))
 
 
@@ -96,7 +96,7 @@ def main():
     background = rng.integers(0, 256, (HEIGHT, WIDTH, 4), dtype=np.uint8)
     crowds, scenes = [], []
     print(f"mode   side sprites     SDL ms   {THREADS} threads ms         1 thread ms")
-    for mode in sys.argv[1:] or list(Mode):
+    for mode in sys.argv[1:] or list(BlitMode):
         for side, counts in SCENES.items():
             for count in counts:
                 threaded, single, sdl = race(sample_frames(side, mode), mode, count, background, rng)

@@ -20,9 +20,9 @@ from app.startup import tune_interpreter
 from core.base.geometry import Size
 from core.compositor.buffers import new_buffer
 from core.model.animation import Animation, Step
-from core.preview.animation_scene import AnimationScene
-from core.preview.scene import Snapshot
-from core.preview.transport import Transport
+from core.playback.animation_scene import AnimationScene
+from core.playback.scene import Snapshot
+from core.playback.transport import Transport
 from tests.core.figures import still
 from widgets.preview.loop import GameLoop
 

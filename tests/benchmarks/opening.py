@@ -10,8 +10,8 @@ import numpy as np
 from PIL import Image
 
 from core.base.progress import Progress
-from core.opening.documents import OpenOptions, open_document
-from tests.core.slicing import drawings, layouts
+from core.importers.opening import OpenOptions, open_document
+from tests.core.analysis.slicing import drawings, layouts
 
 CELL, COLUMNS = 64, 64
 

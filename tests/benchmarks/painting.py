@@ -17,9 +17,9 @@ from PySide6.QtWidgets import QApplication
 
 from app.startup import open_window, prepare_application, tune_interpreter
 from core.base.geometry import Rect, Size
-from core.colour.inks import Ink
+from core.commands.inks import Ink
+from core.importers.opening import OpenOptions
 from core.model.grid import Grid
-from core.opening.documents import OpenOptions
 from tests.benchmarks.large_sheet import CELL, write_large_sheet
 
 SHEETS = {256: 16, 8192: 16_000}  # a side, and its frames
@@ -59,13 +59,13 @@ def send(viewer, kind, x, y):
 
 def stroke(window, tab, tool, size, frames):
     """Seconds for each move that changed a pixel, and the bytes that the stroke's undo step holds."""
-    editor, viewer, easel = window.editor, window.viewer, window.easel
+    editor, viewer, paint_context = window.editor, window.viewer, window.paint_context
     editor.switch_to(tab)
     editor.go_to(0)
     window.playback.seek(0, playing=False)  # on the frame that is painted, so that every move changes the preview
     editor.select(frames=tuple(tab.document.frames)[:frames])
-    if easel.switches.across != (frames > 1):
-        easel.toggle("across")
+    if paint_context.switches.across != (frames > 1):
+        paint_context.toggle("across")
     viewer.use_tool(window.toolbox.tools[tool])
     if size:
         viewer.tool.set_brush(size=size)
@@ -94,7 +94,7 @@ def main(folder):
     paths = [write_large_sheet(Path(folder, f"{side}.png"), side, frames) for side, frames in SHEETS.items()]
     window = open_window(paths, OpenOptions(grid=Grid(Size(CELL, CELL))))
     window.resize(1366, 768)
-    window.easel.set_colour(Ink((1, 2, 3, 255)))
+    window.paint_context.set_colour(Ink((1, 2, 3, 255)))
     window.show_panel("Palette")
     wait(lambda: window.preview.canvas.picture and not window.editor.tasks.running)
     met = True

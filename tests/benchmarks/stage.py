@@ -26,12 +26,12 @@ from core.commands.stage import set_crowd
 from core.commands.values import set_stage
 from core.compositor.buffers import rgba_of
 from core.compositor.cutout import cut_out
-from core.model.blit import Blit, Mode
+from core.importers.opening import OpenOptions
+from core.model.blit import Blit, BlitMode
 from core.model.stage import MAX_CROWD, Crowd, Fit
-from core.opening.documents import OpenOptions
-from core.stage.scenery import Scenery
+from core.stage.background import StageBackground
+from core.stage.simulation import Simulation
 from core.stage.view import StageDetails
-from core.stage.world import World
 from tests.benchmarks.compositor import load_pygame, sdl_surface
 
 SIZE, SECONDS, HOLDS = Size(1920, 1080), 1.5, 58.5
@@ -41,7 +41,7 @@ LADDER = [int(float(f"{count:.2g}")) for count in np.geomspace(1_000, MAX_CROWD,
 def scene(count):
     document = sample_document()
     background, crowd = document.stage.background.but(fit=Fit.TILED), Crowd("walk", count=count)
-    return set_stage(document, size=SIZE, background=background, blit=Blit(Mode.KEY), actors=(), crowd=crowd)
+    return set_stage(document, size=SIZE, background=background, blit=Blit(BlitMode.KEY), actors=(), crowd=crowd)
 
 
 def largest(fps_of):
@@ -54,9 +54,11 @@ def largest(fps_of):
 def pygame_fps(count):
     """It is given our simulation and sorting, and SDL's fastest path, and is never made to wait."""
     pygame, document = load_pygame(), scene(count)
-    screen, world = pygame.display.set_mode(SIZE, pygame.NOFRAME), World(document)
-    behind = sdl_surface(rgba_of(Scenery(document.stage.background, SIZE, None).at(0)), "copy", False)
-    cutouts = [cut_out(document, pose.frame.rect).flipped(pose.step.flip_x, False) for pose in world.repertoire.poses]
+    screen, world = pygame.display.set_mode(SIZE, pygame.NOFRAME), Simulation(document)
+    behind = sdl_surface(rgba_of(StageBackground(document.stage.background, SIZE, None).at(0)), "copy", False)
+    cutouts = [
+        cut_out(document, pose.frame.rect).flipped(pose.step.flip_x, False) for pose in world.actor_animations.poses
+    ]
     sprites, times = [sdl_surface(cutout.keyed, "key", True) for cutout in cutouts], [time.perf_counter()]
     while len(times) < 5 or times[-1] < times[0] + SECONDS / 2:
         pygame.event.pump()

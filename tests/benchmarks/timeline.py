@@ -21,11 +21,11 @@ from PySide6.QtWidgets import QApplication
 
 from app.startup import open_window, prepare_application, tune_interpreter
 from core.base.geometry import Rect
+from core.importers.opening import OpenOptions
 from core.model.animation import Animation, Frame, Step
 from core.model.document import Document
 from core.model.sheet import Sheet
-from core.opening.documents import OpenOptions
-from widgets.hub.tab import Tab
+from widgets.session.tab import Tab
 from widgets.timeline.animation_list import AnimationList
 from widgets.timeline.track import Track
 

@@ -6,14 +6,15 @@ import json
 import numpy as np
 
 from core.base.files import write_files
+from core.model.animation import Direction
 from tests.consumers.browser import needs_chromium, posted_by
-from tests.core.export.samples import decoded, exported, in_order, keyed_document, seen_trimmed
+from tests.core.exporters.samples import decoded, exported, in_order, keyed_document, seen_trimmed
 
 
 @needs_chromium
 def test_chromium_shows_each_step_for_its_time_and_repeats_as_often_as_asked(tmp_path):
     document = keyed_document(6)
-    jump = document.animations[1].but(repeat=3)
+    jump = document.animations[1].but(repeat=3, direction=Direction.FORWARD)
     files = [f"jump.{format}" for format in ("gif", "apng", "webp")]
     for file in files:
         output = exported(document.but(animations=(jump,)), tmp_path / file, file.partition(".")[2], trim=True)

@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 
 from core.base.files import write_files
-from core.base.pixels import as_rgba
 from core.compositor.buffers import opaque_buffer
 from core.compositor.draw import Batch, draw_batch
 from core.compositor.frame_sprites import FrameSprites
-from core.model.blit import Blit, Convention, Mode
+from core.imaging.pixels import as_rgba
+from core.model.blit import Blit, BlitMode, Convention
 from core.model.export_job import Depth
 from core.model.sheet import Sheet
-from tests.core.export.samples import REACH, exported, in_order, keyed_document
+from tests.core.exporters.samples import REACH, exported, in_order, keyed_document
 
 pytestmark = pytest.mark.skipif(not shutil.which("gcc"), reason="gcc is not installed")
 
@@ -41,7 +41,7 @@ def as_pixels(rgb, depth):
 
 def composed(document, step, convention, screen):
     sprites, frame, buffer = FrameSprites(document), document.frames[step.frame], opaque_buffer(screen)
-    number = sprites.number(frame.rect, Blit(Mode.MASK, convention), step.flip_x, step.flip_y)
+    number = sprites.number(frame.rect, Blit(BlitMode.MASK, convention), step.flip_x, step.flip_y)
     x, y = step.place(frame).moved(REACH, REACH).origin
     draw_batch(buffer, Batch(sprites.bank, np.array([x]), np.array([y]), np.array([number])))
     return as_rgba(buffer)[..., 2::-1]

@@ -8,20 +8,20 @@ import numpy as np
 import pytest
 
 from core.base.files import write_files
-from core.model.export_job import Layout
-from core.time.timing import Direction
+from core.model.export_job import ExportLayout
+from core.timing.step_timing import Direction
 from tests.consumers.browser import HERE, needs_chromium, posted_by
-from tests.core.export.samples import REACH, decoded, exported, in_order, keyed_document, seen
+from tests.core.exporters.samples import REACH, decoded, exported, in_order, keyed_document, seen
 
 PHASERS = {name: HERE / f"node_modules/{name}/dist/phaser.min.js" for name in ("phaser", "phaser3")}
 PHASERS_DIRECTIONS = Direction.FORWARD, Direction.REVERSE, Direction.PINGPONG
 CASES = {
     "hash.json": ("json-hash", PHASERS_DIRECTIONS, {"trim": True, "extrude": 1}),
     "array.json": ("json-array", PHASERS_DIRECTIONS, {"trim": True, "padding": 2, "power_of_two": True}),
-    "rows.json": ("json-hash", PHASERS_DIRECTIONS, {"layout": Layout.ROWS}),
+    "rows.json": ("json-hash", PHASERS_DIRECTIONS, {"layout": ExportLayout.ROWS}),
     "packed.xml": ("sparrow", tuple(Direction), {"trim": True, "extrude": 1}),
     "whole.xml": ("sparrow", tuple(Direction), {}),
-    "grid.xml": ("sparrow", tuple(Direction), {"layout": Layout.GRID}),
+    "grid.xml": ("sparrow", tuple(Direction), {"layout": ExportLayout.GRID}),
 }
 DOCUMENTS = {file: keyed_document(seed, directions=case[1]) for seed, (file, case) in enumerate(CASES.items())}
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.base.geometry import Point, Rect, Size
-from core.colour.inks import Ink
+from core.commands.inks import Ink
 from core.commands.layout import new_sheet
 from core.commands.pixels import plane_of
 from core.compositor.cutout import cut_out

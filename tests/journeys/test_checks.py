@@ -13,7 +13,7 @@ from core.compositor.cutout import cut_out
 from tests.core.checks.plants import painted
 from tests.core.checks.sheets import walkers
 from tests.journeys.artist import PATIENCE_MS, pixels_of
-from widgets.kit.theme import theme
+from widgets.common.theme import theme
 
 HOLE = Rect(47, 19, 2, 2)
 SPECKS = [Rect(98, 3, 1, 1), Rect(162, 35, 1, 1), Rect(34, 99, 1, 1)]

@@ -16,14 +16,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.model.blit import Mode
+from core.model.blit import BlitMode
 from widgets.viewer.sheet_tiles import View
 
 
 def test_the_palette_finds_a_command_by_a_few_words_and_runs_it(artist):
     with artist.answering(lambda _: artist.type_into("Search commands", "mode cop")):
         artist.keys("Ctrl+K")
-    assert artist.document.stage.blit.mode is Mode.COPY
+    assert artist.document.stage.blit.mode is BlitMode.COPY
 
 
 def test_a_rebound_key_is_taken_from_its_old_command(artist):

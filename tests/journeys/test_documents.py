@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from core.base.progress import Progress
-from core.formats import loom
+from core.importers import loom
 
 
 @pytest.fixture

@@ -9,11 +9,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QListWidget, QProgressBar
 
 from app.cli.main import main
-from core.export.options import format_of
-from core.formats.registry import WRITABLE
+from core.exporters.options import format_of
+from core.importers.registry import WRITABLE
 from core.model.export_job import ExportJob
-from tests.core.export.engines import read_json
-from tests.core.export.samples import MAGENTA, exported, keyed_document
+from tests.core.exporters.engines import read_json
+from tests.core.exporters.samples import MAGENTA, exported, keyed_document
 from tests.journeys.artist import PATIENCE_MS, pixels_of
 
 RED, CELL = (200, 40, 40), 24
@@ -284,7 +284,7 @@ def test_a_strangers_job_waits_for_consent_and_can_be_forgotten(artist, sheet):
 
 
 def test_an_export_runs_off_the_ui_thread_and_can_be_cancelled(artist, sheet, monkeypatch):
-    from core.export.writers import gif
+    from core.exporters.writers import gif
 
     held, write = threading.Event(), gif.write
     monkeypatch.setattr(gif, "write", lambda *arguments: held.wait(30) and write(*arguments))

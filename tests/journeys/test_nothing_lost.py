@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 from app.folders import state_folder
 from app.recovery import Origin, RecoveryFolder, write_copy
 from core.base.progress import Progress
-from core.formats import loom
+from core.importers import loom
 from tests.journeys.artist import LEFT, NO_KEYS, RIGHT
 from tests.journeys.painter import new_sheet
 from tests.journeys.timeline_hands import BODIES, CELL, open_walk
@@ -295,7 +295,7 @@ def test_after_a_click_in_the_timeline_the_edit_keys_act_on_the_outlined_pixels(
     assert on_step(1, "Del") == [1]
     assert on_step(3, "Ctrl+X") == [3]
     assert on_step(5, "Ctrl+A") == []
-    assert artist.window.easel.pixels.region.rect == (5 * CELL, 0, CELL, CELL)
+    assert artist.window.paint_context.pixels.region.rect == (5 * CELL, 0, CELL, CELL)
     assert on_step(0, "Ctrl+J") == [0]
 
 

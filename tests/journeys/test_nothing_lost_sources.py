@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from core.commands.layout import scale_down, scale_up
-from tests.core.formats.samples import saved
-from tests.core.test_opening import figure
+from tests.core.importers.samples import saved
+from tests.core.importers.test_opening import figure
 from tests.journeys.test_sources import art, shows
 
 EXTRA = figure(20, size=16)

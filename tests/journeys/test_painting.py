@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from core.base.progress import Progress
 from core.commands.pixels import MASK
-from core.formats import loom
+from core.importers import loom
 from core.model.transparency import Key, Mask, OwnAlpha
 from tests.core.sheets import picture, stored
 from tests.journeys.artist import RIGHT, SHIFT, pixels_of
@@ -108,7 +108,7 @@ def test_repairing_a_mask(artist, tmp_path):
 
 def test_focus_mode_holds_the_view_still_while_stepping(artist):
     def pivot_on_screen():
-        frame = artist.document.frames[artist.window.easel.focus]
+        frame = artist.document.frames[artist.window.paint_context.focus]
         assert artist.viewer.only == frame.rect
         return artist.viewer.viewport.point(frame.rect.x + frame.pivot.x, frame.rect.y + frame.pivot.y)
 
@@ -116,11 +116,11 @@ def test_focus_mode_holds_the_view_still_while_stepping(artist):
     artist.keys("B")
     artist.stroke((60, 50))
     artist.keys("Shift+F")
-    first, spot = artist.window.easel.focus, pivot_on_screen()
+    first, spot = artist.window.paint_context.focus, pivot_on_screen()
     assert artist.viewer.viewport.zoom >= 3 * overview.zoom
     assert artist.window.ui_actions["view.onion"].isChecked()
     artist.keys(".", ".")
-    assert (artist.window.easel.focus, pivot_on_screen()) == (first + 2, spot)
+    assert (artist.window.paint_context.focus, pivot_on_screen()) == (first + 2, spot)
     assert artist.window.playback.playing
 
     before, rect = picture(artist.document), artist.viewer.only

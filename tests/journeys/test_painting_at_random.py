@@ -6,7 +6,7 @@ import pytest
 
 from tests.core.sheets import picture, varied
 from tests.journeys.artist import ALT, CTRL, LEFT, NO_KEYS, RIGHT, SHIFT
-from widgets.hub.tab import Tab
+from widgets.session.tab import Tab
 
 KEYS = (
     "B E G L U Shift+U I M M Q W V X A F ] [ Shift+F Shift+H Ctrl+R Ctrl+M Shift+N Shift+X Alt+N Alt+B Alt+Down , . "

@@ -30,7 +30,7 @@ def test_nudging_after_a_new_frame_moves_the_copy_and_not_the_original(artist):
 
 def test_the_selection_goes_to_a_frame_that_is_stepped_to_but_not_to_one_that_is_painted(artist):
     dot(artist, columns=3)
-    pixels = artist.window.easel.pixels
+    pixels = artist.window.paint_context.pixels
     artist.keys("Return", "M")
     artist.stroke((0, 0), (1, 1))
     artist.keys(".")
@@ -47,7 +47,7 @@ def test_arrows_step_through_frames_and_layers_and_the_layer_is_named(artist):
     artist.keys("Return")
     artist.stroke((0, 0))
     artist.keys("Shift+N", "Right", "Right", "Left")
-    assert artist.window.easel.frame.rect.x == 4
+    assert artist.window.paint_context.frame.rect.x == 4
     assert artist.find("Current layer").text() == "Layer 2"
     artist.keys("Down")
     assert artist.find("Current layer").text() == "Layer 1"
@@ -173,7 +173,7 @@ def test_escape_takes_back_a_drag_of_the_selection(artist):
     artist.keys("Escape")
     finish_dragging(artist)
     assert text_of(artist.document) == ".... .r.. .... r..."
-    assert artist.window.easel.pixels.region.rect == Rect(0, 0, 2, 2)
+    assert artist.window.paint_context.pixels.region.rect == Rect(0, 0, 2, 2)
     assert artist.editor.tab.history.undo_label == "Pencil"
 
 
@@ -188,9 +188,9 @@ def test_a_drag_within_one_pixel_selects_it_and_a_click_selects_none(artist):
     dot(artist, columns=1)
     artist.keys("M")
     artist.stroke((0.7, 0.7), (1.3, 1.3))
-    assert artist.window.easel.pixels.region.rect == Rect(1, 1, 1, 1)
+    assert artist.window.paint_context.pixels.region.rect == Rect(1, 1, 1, 1)
     artist.stroke((3, 3))
-    assert artist.window.easel.pixels.region is None
+    assert artist.window.paint_context.pixels.region is None
 
 
 def test_stepping_while_it_plays_goes_on_from_the_painted_frame_and_brings_that_into_sight(artist):
@@ -200,7 +200,7 @@ def test_stepping_while_it_plays_goes_on_from_the_painted_frame_and_brings_that_
     artist.keys("6")
     playback.seek(Fraction(0))
     artist.keys("Right")
-    assert artist.window.easel.frame.rect.x == playback.frame.rect.x == 2400
+    assert artist.window.paint_context.frame.rect.x == playback.frame.rect.x == 2400
     assert artist.viewer.visible_rect.contains(Point(2600, 200))
 
 

@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QImage, QPointingDevice, QTabletEvent
 from PySide6.QtWidgets import QApplication
 
 from core.base.progress import Progress
-from core.formats import loom
-from core.formats.registry import BY_NAME
+from core.importers import loom
+from core.importers.registry import BY_NAME
 from tests.core.sheets import COLOURS, inked, picture, stored, text_of
 from tests.journeys.artist import ALT, CTRL, LEFT, NO_KEYS, RIGHT, SHIFT, pixels_of
 from tests.journeys.painter import choose_colour, click_layer, new_sheet, shown_at, swatch
@@ -31,7 +31,7 @@ def rows(artist):
 
 
 def selected(artist):
-    region = artist.window.easel.pixels.region
+    region = artist.window.paint_context.pixels.region
     return 0 if region is None else np.count_nonzero(region.bits)
 
 

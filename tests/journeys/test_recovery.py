@@ -13,8 +13,8 @@ from app.crashes import CrashHandler
 from app.folders import state_folder
 from app.recovery import Origin, RecoveryFolder, write_copy
 from core.base.progress import Progress
-from core.formats import loom
-from core.formats.loom.writing import ProjectEncoder
+from core.importers import loom
+from core.importers.loom.writing import ProjectEncoder
 from tests.journeys.artist import Artist
 
 STROKE = [(3, 2), (12, 2)]

@@ -11,8 +11,8 @@ from core.base.geometry import Point, Size
 from core.commands.animations import rename_animation
 from core.compositor.cutout import cut_out
 from core.model.grid import Grid
-from tests.core.slicing import drawings, layouts
-from tests.core.slicing.sketches import blocks, rects_of, steps_of
+from tests.core.analysis.slicing import drawings, layouts
+from tests.core.analysis.slicing.sketches import blocks, rects_of, steps_of
 from tests.journeys.artist import SHIFT, pixels_of
 
 BODIES = [(3, 6, 10, 20), (30, 6, 10, 20), (71, 6, 10, 20), (92, 6, 10, 20)]

@@ -13,9 +13,9 @@ from PySide6.QtWidgets import QApplication
 
 from core.base.geometry import Rect
 from core.base.progress import Progress
-from core.base.region import Region
 from core.commands.jobs import put_job
-from core.formats import loom
+from core.imaging.region import Region
+from core.importers import loom
 from core.model.export_job import ExportJob
 from tests.journeys.artist import pixels_of
 
@@ -90,10 +90,10 @@ def test_a_slow_command_never_hits_another_layer_than_it_was_aimed_at(large):
 
 def test_a_slow_cut_never_erases_what_it_did_not_copy(large):
     large.keys("M")
-    large.window.easel.select_region(Region.of(Rect(0, 0, 1280, 900)))
+    large.window.paint_context.select_region(Region.of(Rect(0, 0, 1280, 900)))
     with held_up(large):
         large.keys("Ctrl+X")
-        large.window.easel.select_region(Region.of(Rect(20, 1000, 50, 50)))
+        large.window.paint_context.select_region(Region.of(Rect(20, 1000, 50, 50)))
     assert steps(large) == []
 
 

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QMessageBox
 
 from app import live_link
 from core.model.transparency import Mask
-from tests.core.formats.samples import assert_frames, frames_of, packed_atlas, rgba_in, runs_of, saved
-from tests.core.link.test_write_back import painted
-from tests.core.test_opening import MAGENTA, figure
+from tests.core.importers.samples import assert_frames, frames_of, packed_atlas, rgba_in, runs_of, saved
+from tests.core.importers.test_opening import MAGENTA, figure
+from tests.core.sources.test_write_back import painted
 from tests.journeys.artist import LEFT
 
 

@@ -13,13 +13,13 @@ from PySide6.QtWidgets import QApplication, QLabel
 from core.base.geometry import Rect, Size
 from core.base.progress import Progress
 from core.compositor.buffers import rgba_of
-from core.formats.loom.writing import ProjectEncoder
-from core.model.blit import Mode
-from core.model.stage import Fit, Movement, State
+from core.importers.loom.writing import ProjectEncoder
+from core.model.blit import BlitMode
+from core.model.stage import ActorState, Fit, Movement
 from core.stage.view import StageDetails
 from tests.core.stage.blocks import SKY, block_at, blocks
 from tests.journeys.artist import PATIENCE_MS, SHIFT, pixels_of
-from widgets.stage.meter import Meter
+from widgets.stage.performance_overlay import PerformanceOverlay
 
 NAMES = "Idle", "Walk_Right", "Walk_Up", "Attack", "Death", "spin"
 
@@ -104,7 +104,7 @@ def test_a_character_is_steered_through_its_states(artist, stage):
     QTest.keyPress(stage.canvas, Qt.Key.Key_Up)
     stage.wait_to_show("Walk_Up", False)
     QTest.keyRelease(stage.canvas, Qt.Key.Key_Up)
-    artist.wait(lambda: stage.details.players == (State.IDLE,))
+    artist.wait(lambda: stage.details.players == (ActorState.IDLE,))
     assert stage.feet().y < start.y
 
     stage.drag((90, 40))
@@ -153,7 +153,7 @@ def test_actors_are_placed_set_moving_and_saved(artist, stage):
     artist.wait(lambda: stage.feet() == (70, 20))
 
     artist.click("Four Modes Side by Side")
-    assert [actor.mode for actor in artist.document.stage.actors] == [None, *Mode]
+    assert [actor.mode for actor in artist.document.stage.actors] == [None, *BlitMode]
     stage.canvas.setFocus()
     artist.keys("Del")
     assert len(artist.document.stage.actors) == 4
@@ -225,7 +225,7 @@ def test_overlaps_light_up_and_the_overlay_counts(artist, stage):
     artist.wait(lambda: 4 * 5 <= lit() <= 5 * 6)  # less the outlines
 
     artist.click("Performance overlay")
-    meter = artist.window.findChild(Meter)
+    meter = artist.window.findChild(PerformanceOverlay)
     artist.wait(lambda: meter.lines and meter.lines[1].startswith("Actors 2,"))
     artist.click("Uncapped")
     loop, first = artist.window.preview.loop, (artist.window.preview.loop.composed, stage.details.tick)

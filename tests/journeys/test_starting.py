@@ -10,8 +10,8 @@ from app.sample import sample_document
 from app.startup import open_window
 from app.window import Window
 from core.base.progress import Progress
-from core.formats.images import read, read_rgba
-from core.opening.documents import OpenOptions
+from core.importers.images import read, read_rgba
+from core.importers.opening import OpenOptions
 
 
 def places(window):

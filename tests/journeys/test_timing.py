@@ -9,12 +9,12 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication, QLabel, QListWidget
 
 from core.base.progress import Progress
-from core.formats import loom
-from core.time.timing import Direction
+from core.importers import loom
+from core.timing.step_timing import Direction
 from tests.journeys.artist import ALT, CTRL, SHIFT, pixels_of
 from tests.journeys.timeline_hands import BODIES, CELL, JITTER, open_walk
+from widgets.common.theme import theme
 from widgets.frames.marks import box_colour
-from widgets.kit.theme import theme
 
 TICK = F(1000, 60)
 
@@ -287,7 +287,7 @@ def test_the_frame_panel_names_a_frame_and_its_boxes(artist, hands):
     artist.type_into("Box height", "4")
     artist.click("Rename box")
     hands.type("hurt")
-    assert "already" in QApplication.focusWidget().refusal
+    assert "already" in QApplication.focusWidget().error
     hands.type("head")
     frame = artist.document.frames[1]
     assert (frame.name, frame.rect.w) == ("<b>contact</b>", 30)
@@ -301,7 +301,7 @@ def test_animations_are_renamed_reordered_and_found(artist, hands):
     first = hands.names[0]
     hands.double_click(hands.list.viewport(), hands.on_row(1))
     hands.type(first)
-    assert "already" in QApplication.focusWidget().refusal
+    assert "already" in QApplication.focusWidget().error
     hands.type("run")
     artist.drag(hands.list.viewport(), hands.on_row(1), hands.on_row(0) - QPointF(0, 10))
     assert (hands.names, artist.editor.animation.name) == (["run", first], "run")

@@ -7,10 +7,10 @@ from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QMouseEve
 from PySide6.QtWidgets import QApplication
 
 from core.base.geometry import Size
+from core.importers.opening import OpenOptions
 from core.model.grid import Grid
-from core.opening.documents import OpenOptions
 from tests.journeys.artist import LEFT, NO_KEYS
-from widgets.kit.frame_drag import frames_as_mime
+from widgets.common.frame_drag import frames_as_mime
 
 CELL = 32
 JITTER = [(0, 0), (3, -1), (0, 0), (-2, 1), (0, 0), (1, 0)]

@@ -1,1 +1,1 @@
-"""Fits the slicer's weights: `python -m tests.training` fetches the art and rewrites core/slicing/weights.json."""
+"""`python -m tests.training` fetches the art and refits core/analysis/slicing/weights.json."""

@@ -9,7 +9,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from core.slicing.weights import FILE
+from core.analysis.slicing.weights import FILE
 from tests.training.fit import as_json, fit
 from tests.training.packages import CACHE, FetchError
 from tests.training.recipe import training_examples

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from core.base.geometry import Rect
-from tests.core.slicing.layouts import Case
+from tests.core.analysis.slicing.layouts import Case
 
 
 class Art(NamedTuple):

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import msgspec
 
-from core.slicing.weights import FILE, Fitted
-from tests.core.slicing import samples
-from tests.core.slicing.accuracy import COUNT, SEED, rank_of_right_cut
+from core.analysis.slicing.weights import FILE, Fitted
+from tests.core.analysis.slicing import samples
+from tests.core.analysis.slicing.accuracy import COUNT, SEED, rank_of_right_cut
 from tests.training.examples import using
 from tests.training.games import HELD_OUT
 from tests.training.packages import CACHE, FetchError

@@ -10,12 +10,12 @@ import msgspec
 import numpy as np
 
 import core
+from core.analysis.slicing import weights
+from core.analysis.slicing.cut import grid_cut
+from core.analysis.slicing.detect import guesses
+from core.analysis.slicing.picture import SheetInk
 from core.model.grid import Grid
-from core.slicing import weights
-from core.slicing.cut import grid_cut
-from core.slicing.detect import guesses
-from core.slicing.picture import Picture
-from tests.core.slicing import layouts
+from tests.core.analysis.slicing import layouts
 
 _MOST_PIXELS = 3_000_000
 
@@ -40,7 +40,7 @@ def using(fitted):
 
 def example_of(case):
     """Islands are right where there is no grid, and only there."""
-    picture, holds = Picture.of(case.document()), case.judge()
+    picture, holds = SheetInk.of(case.document()), case.judge()
     found = list(guesses(picture, ""))
     right = [
         case.style not in ("loose", "ripped") and holds(grid_cut(picture.art, layout).rects)

@@ -4,7 +4,7 @@ import msgspec
 import numpy as np
 from scipy.optimize import minimize
 
-from core.slicing.weights import Correction, Fitted
+from core.analysis.slicing.weights import Correction, Fitted
 
 GIVEN = {"named": 5.0, "named firmly": 30.0}  # the samples have no telling names to learn these from
 _SHRINKAGE, _CORRECTION_SHRINKAGE = 0.3, 2.0

@@ -10,7 +10,7 @@ from itertools import groupby
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
-from tests.core.slicing.samples import frame_sets, frames_of
+from tests.core.analysis.slicing.samples import frame_sets, frames_of
 from tests.training import packages
 from tests.training.art import Art, grid_sheets, read_pixels, sets_by_size
 

@@ -2,8 +2,8 @@
 
 from itertools import chain
 
-from core.slicing.weights import Fitted
-from tests.core.slicing import samples
+from core.analysis.slicing.weights import Fitted
+from tests.core.analysis.slicing import samples
 from tests.training.examples import examples_of
 from tests.training.fit import fit_linear
 from tests.training.games import FITTED_ON

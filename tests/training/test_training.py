@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from core.analysis.slicing import weights
 from core.base.geometry import Rect
-from core.slicing import weights
-from tests.core.slicing import samples
-from tests.core.slicing.accuracy import rank_of_right_cut
+from tests.core.analysis.slicing import samples
+from tests.core.analysis.slicing.accuracy import rank_of_right_cut
 from tests.training import games
 from tests.training.examples import examples_of, using
 from tests.training.fit import as_json, fit

@@ -7,16 +7,16 @@ from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from core.base.wording import capitalised
-from core.checks.finding import Finding, Flaw
-from widgets.checks.watch import Listing
-from widgets.kit.controls import named, plain_tip
-from widgets.kit.theme import theme
+from core.checks.finding import Finding, FindingKind
+from widgets.checks.report_updater import ListedReport
+from widgets.common.controls import named, plain_tip
+from widgets.common.theme import theme
 
 _MOST_ROWS = 200  # of one kind; the rest move up as these are dealt with
 
 
 class Row(NamedTuple):
-    flaw: Flaw
+    flaw: FindingKind
     finding: Finding | None  # None on a heading
 
 
@@ -38,7 +38,7 @@ class FindingList(QTreeWidget):
     def row(self) -> Row | None:
         return self._rows.get(item) if (item := self.currentItem()) else None
 
-    def show_listing(self, listing: Listing | None) -> bool:
+    def show_listing(self, listing: ListedReport | None) -> bool:
         """The same finding stays chosen, or else the one that took its place. Returns whether it is another."""
         items, current = self._finding_items(), self.currentItem()
         key, place = (self._keys.get(current), items.index(current)) if current and current in items else (None, 0)
@@ -89,7 +89,7 @@ class FindingList(QTreeWidget):
     def _finding_items(self) -> list[QTreeWidgetItem]:
         return [item for item, row in self._rows.items() if row.finding]
 
-    def _add_group(self, listing: Listing, flaw: Flaw) -> QTreeWidgetItem:
+    def _add_group(self, listing: ListedReport, flaw: FindingKind) -> QTreeWidgetItem:
         findings, report = listing.groups[flaw], listing.report
         heading = QTreeWidgetItem([f"{flaw.heading} ({len(findings):,})"])
         font = heading.font(0)

@@ -5,13 +5,13 @@ from PySide6.QtCore import QLineF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QPainter
 
 from core.base.geometry import Rect
-from core.base.region import Region
-from core.checks.finding import Finding, Flaw
-from widgets.checks.watch import LANE, Listing
-from widgets.hub.editor import Editor
-from widgets.hub.playback import Playback
-from widgets.hub.tasks import Newest
-from widgets.kit.theme import THEMES, theme
+from core.checks.finding import Finding, FindingKind
+from core.imaging.region import Region
+from widgets.checks.report_updater import LANE, ListedReport
+from widgets.common.theme import THEMES, theme
+from widgets.session.editor import Editor
+from widgets.session.playback import Playback
+from widgets.session.tasks import Newest
 from widgets.viewer.frame_marks import outline_pen
 from widgets.viewer.sheet_tiles import View
 from widgets.viewer.viewer import SheetViewer
@@ -26,17 +26,17 @@ _SHADOW = QColor(0, 0, 0, 170)
 _BRIGHT = THEMES["dark"]  # in either theme, a box lies on its own shadow
 
 
-class Marks:
+class FindingMarks:
     def __init__(self, editor: Editor, viewer: SheetViewer, playback: Playback) -> None:
         self._editor, self._viewer, self._playback = editor, viewer, playback
-        self._listing: Listing | None = None
+        self._listing: ListedReport | None = None
         self._finding: Finding | None = None
         self._lines: list[QLineF] = []  # on the sheet
         self._tracing = Newest()
         self._unmasked = False  # the view was changed to show what the mask hides
         viewer.overlays.append(self._paint)
 
-    def show(self, listing: Listing | None, finding: Finding | None) -> None:
+    def show(self, listing: ListedReport | None, finding: Finding | None) -> None:
         if listing is self._listing and finding is self._finding:
             return
         self._tracing.cancel()
@@ -52,7 +52,7 @@ class Marks:
                 self._viewer.set_view(View.KEYED)
         self._viewer.update()
 
-    def go_to(self, listing: Listing, finding: Finding) -> None:
+    def go_to(self, listing: ListedReport, finding: Finding) -> None:
         """Select its frame and steps, and bring it into sight. What plays goes on playing."""
         frame = None if finding.frame is None else listing.report.document.frames[finding.frame]
         if place := listing.report.steps_of(finding):
@@ -103,7 +103,7 @@ class Marks:
 
 
 def _is_under_the_mask(finding: Finding) -> bool:
-    return finding.flaw in (Flaw.MASK_MISMATCH, Flaw.OUTSIDE_MASK)
+    return finding.flaw in (FindingKind.MASK_MISMATCH, FindingKind.OUTSIDE_MASK)
 
 
 def _draw_boxes(painter: QPainter, areas: list[QRectF], colour: str, width: int) -> None:

@@ -8,16 +8,16 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QVBoxLayout, QWidget
 
-from core.base.wording import capitalised, counted
+from core.base.wording import capitalised, count_text
 from core.checks.finding import Finding, Fix
 from core.commands.values import set_document
 from core.model.document import Document
 from widgets.checks.finding_list import FindingList, Row
-from widgets.checks.marks import Marks
-from widgets.checks.watch import Listing, Watch
-from widgets.hub.editor import Editor
-from widgets.hub.playback import Playback
-from widgets.kit.controls import label, named, row
+from widgets.checks.marks import FindingMarks
+from widgets.checks.report_updater import ListedReport, ReportUpdater
+from widgets.common.controls import label, named, row
+from widgets.session.editor import Editor
+from widgets.session.playback import Playback
 from widgets.viewer.viewer import SheetViewer
 
 _ALL_CLEAR = "Key, mask, edges, frames and timing are checked again after each edit, while this panel shows."
@@ -33,9 +33,9 @@ class ChecksPanel(QWidget):
     def __init__(self, editor: Editor, viewer: SheetViewer, playback: Playback) -> None:
         super().__init__()
         self._editor, self._viewer = editor, viewer
-        self.watch = Watch(editor, self)
-        self._marks = Marks(editor, viewer, playback)
-        self._listing: Listing | None = None
+        self.watch = ReportUpdater(editor, self)
+        self._marks = FindingMarks(editor, viewer, playback)
+        self._listing: ListedReport | None = None
         self._visited = False  # the chosen finding has been gone to
         self._waiting_step = 0  # asked for before the check had ended
         self._summary = named(label(), "Summary of the checks")
@@ -104,7 +104,7 @@ class ChecksPanel(QWidget):
         if stopped or listing is None:
             self._summary.setText("Stopped" if stopped else "Checking…")
         else:
-            self._summary.setText(counted(listing.serious, "finding") if listing.serious else "Nothing looks wrong")
+            self._summary.setText(count_text(listing.serious, "finding") if listing.serious else "Nothing looks wrong")
         self._again.setVisible(stopped)
         counts = {"minor": listing.minor, "ignored": listing.ignored} if listing else {}
         hidden = ", ".join(f"{count:,} {word}" for word, count in counts.items() if count)
@@ -142,7 +142,7 @@ class ChecksPanel(QWidget):
         listing, chosen = self._listing, self._list.row
         return self._fixes(listing, chosen) | self._pardons(listing, chosen) if listing and chosen else {}
 
-    def _fixes(self, listing: Listing, chosen: Row) -> dict[str, _Offer]:
+    def _fixes(self, listing: ListedReport, chosen: Row) -> dict[str, _Offer]:
         offers, group = {}, listing.groups[chosen.flaw]
         if finding := chosen.finding:
             for name, fix in zip(("Fix", "Fix another way"), finding.fixes, strict=False):
@@ -157,7 +157,7 @@ class ChecksPanel(QWidget):
                 offers[fix.label] = _Offer(f"{fix.label}: All", fix.tip, partial(self._fix, listing, kin, fix))
         return offers
 
-    def _pardons(self, listing: Listing, chosen: Row) -> dict[str, _Offer]:
+    def _pardons(self, listing: ListedReport, chosen: Row) -> dict[str, _Offer]:
         document, kind, name = listing.report.document, str(chosen.flaw), chosen.flaw.heading.lower()
         if kind in document.ignored:
             return {"Ignore": _Offer("Restore All", f"Report {name} again", partial(self._ignore, kind, False))}
@@ -183,7 +183,7 @@ class ChecksPanel(QWidget):
             menu.addAction(offer.text, offer.run).setToolTip(offer.tip)
         menu.popup(self._list.viewport().mapToGlobal(at))
 
-    def _fix(self, listing: Listing, findings: Sequence[Finding], fix: Fix | None) -> None:
+    def _fix(self, listing: ListedReport, findings: Sequence[Finding], fix: Fix | None) -> None:
         if len(findings) == 1 and not self._visited:  # nothing changes out of sight
             self._go()
         self._editor.interrupted.emit()

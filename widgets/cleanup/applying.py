@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from core.commands.scope import Scope
 from core.model.document import Document
-from core.tools.scope import Scope
-from widgets.painting.easel import Easel
+from widgets.painting.paint_context import PaintContext
 
 Scoped = Callable[[Document, Scope], Document]
 
 _PIXELS_A_FRAME = 2**14  # what one costs in calls, however small it is
 
 
-def apply_scoped(easel: Easel, label: str, command: Scoped, scope: Scope) -> None:
-    editor = easel.editor
+def apply_scoped(paint_context: PaintContext, label: str, command: Scoped, scope: Scope) -> None:
+    editor = paint_context.editor
     before = editor.document
     width, height = before.sheet.size
 

@@ -4,18 +4,18 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from core.analysis.keying.fringe import DEFAULT_TOLERANCE
 from core.base.geometry import Point
-from core.base.pixels import ALPHA_BITS, COLOUR_BITS, Pixels, Rgb, as_rgba, as_words
-from core.colour.fringe import DEFAULT_TOLERANCE
 from core.commands import cleanup
 from core.commands.mask import make_mask
 from core.commands.palette import replace_colour
 from core.compositor.cutout import SOLID_ALPHA, Cutout
+from core.imaging.pixels import ALPHA_BITS, COLOUR_BITS, Pixels, Rgb, as_rgba, as_words
 from core.tools.picker import pick
 from widgets.cleanup.applying import Scoped
 from widgets.cleanup.preview_dialog import PreviewDialog
-from widgets.kit.controls import ColourButton, NumberBox, Segments
-from widgets.painting.easel import Easel
+from widgets.common.controls import ColourButton, NumberBox, Segments
+from widgets.painting.paint_context import PaintContext
 from widgets.palette.ink_button import InkButton
 
 
@@ -30,15 +30,15 @@ class _Cleanup(PreviewDialog):
         return self.add_number("Alpha threshold", 1, SOLID_ALPHA, 255, "Pixels with less alpha than this become clear")
 
     def add_ink(self, name: str, secondary: bool = False) -> InkButton:
-        button = InkButton(name, self.easel.colours[secondary], lambda: self.document)
+        button = InkButton(name, self.paint_context.colours[secondary], lambda: self.document)
         self.add_field(name, button)
         return button
 
 
 class KeyToAlpha(_Cleanup):
-    def __init__(self, parent: QWidget, easel: Easel) -> None:
+    def __init__(self, parent: QWidget, paint_context: PaintContext) -> None:
         about = "What the key or the mask clears becomes truly transparent, so the sheet needs neither."
-        super().__init__(parent, easel, "Key to alpha", about, scoped=False)
+        super().__init__(parent, paint_context, "Key to alpha", about, scoped=False)
 
     def command(self) -> Scoped:
         return lambda document, _: cleanup.key_to_alpha(document)
@@ -48,14 +48,16 @@ class KeyToAlpha(_Cleanup):
 
 
 class AlphaToKey(_Cleanup):
-    def __init__(self, parent: QWidget, easel: Easel) -> None:
+    def __init__(self, parent: QWidget, paint_context: PaintContext) -> None:
         about = "Clear pixels take a key colour that the art does not use, and all others become opaque."
-        super().__init__(parent, easel, "Alpha to key", about, scoped=False)
+        super().__init__(parent, paint_context, "Alpha to key", about, scoped=False)
         self._threshold = self.add_threshold()
         self._colour, self._settled = ColourButton("Key colour"), False
         self._colour.chosen.connect(self._settle)
         self.add_field("Key colour", self._colour)
-        if task := easel.editor.work_out("", lambda document, _: cleanup.free_key_colour(document), self._suggest):
+        if task := paint_context.editor.work_out(
+            "", lambda document, _: cleanup.free_key_colour(document), self._suggest
+        ):
             self.finished.connect(lambda _: task.cancel())
 
     def command(self) -> Scoped:
@@ -76,9 +78,9 @@ class AlphaToKey(_Cleanup):
 
 
 class RemoveFringe(_Cleanup):
-    def __init__(self, parent: QWidget, easel: Easel) -> None:
+    def __init__(self, parent: QWidget, paint_context: PaintContext) -> None:
         about = "Edge pixels that smoothing has mixed with the key become either key or art."
-        super().__init__(parent, easel, "Remove fringe", about)
+        super().__init__(parent, paint_context, "Remove fringe", about)
         self._tolerance = self.add_number("Tolerance", 0, DEFAULT_TOLERANCE, 128, "Higher finds more, and may take art")
 
     def command(self) -> Scoped:
@@ -87,12 +89,12 @@ class RemoveFringe(_Cleanup):
 
 
 class BleedEdges(_Cleanup):
-    def __init__(self, parent: QWidget, easel: Easel) -> None:
+    def __init__(self, parent: QWidget, paint_context: PaintContext) -> None:
         about = (
             "Clear pixels take the colour of the art beside them, so a game that filters textures shows no halo. "
             "They stay clear: the pictures show the colour with no alpha. A key becomes alpha first."
         )
-        super().__init__(parent, easel, "Bleed edge colour", about)
+        super().__init__(parent, paint_context, "Bleed edge colour", about)
         self._distance = self.add_number("Distance", 1, 2, 16, "How far from the art", " px")
 
     def command(self) -> Scoped:
@@ -104,8 +106,8 @@ class BleedEdges(_Cleanup):
 
 
 class Outline(_Cleanup):
-    def __init__(self, parent: QWidget, easel: Easel) -> None:
-        super().__init__(parent, easel, "Outline", "Draws round everything that shows, on the current layer.")
+    def __init__(self, parent: QWidget, paint_context: PaintContext) -> None:
+        super().__init__(parent, paint_context, "Outline", "Draws round everything that shows, on the current layer.")
         self._ink = self.add_ink("Colour")
         self._width = self.add_number("Width", 1, 1, 8, "How thick the outline is", " px")
         self._square = Segments(
@@ -114,18 +116,18 @@ class Outline(_Cleanup):
         self.add_field("Corners", self._square)
 
     def command(self) -> Scoped:
-        layer, ink = self.easel.editor.selection.layer, self._ink.ink
+        layer, ink = self.paint_context.editor.selection.layer, self._ink.ink
         width, square = self._width.value(), self._square.value
         return lambda document, scope: cleanup.outline(document, layer, ink, width, square, scope)
 
 
 class ReplaceColour(_Cleanup):
-    def __init__(self, parent: QWidget, easel: Easel) -> None:
+    def __init__(self, parent: QWidget, paint_context: PaintContext) -> None:
         about = (
             "Repaints one colour in every layer that is not locked. "
             "Click the Before picture to pick the colour to replace, or right-click it for the new one."
         )
-        super().__init__(parent, easel, "Replace colour", about)
+        super().__init__(parent, paint_context, "Replace colour", about)
         self._old, self._new = self.add_ink("From"), self.add_ink("To", secondary=True)
         self.before.setCursor(Qt.CursorShape.CrossCursor)
         self.before.pressed.connect(self._pick)
@@ -135,15 +137,17 @@ class ReplaceColour(_Cleanup):
         return lambda document, scope: replace_colour(document, old, new, scope)
 
     def _pick(self, at: Point, secondary: bool) -> None:
-        ink = pick(self.document, self.easel.editor.selection.layer, Point(self.seen.x + at.x, self.seen.y + at.y))
+        ink = pick(
+            self.document, self.paint_context.editor.selection.layer, Point(self.seen.x + at.x, self.seen.y + at.y)
+        )
         (self._new if secondary else self._old).show_value(ink)
         self.refresh()
 
 
 class MakeMask(_Cleanup):
-    def __init__(self, parent: QWidget, easel: Easel) -> None:
+    def __init__(self, parent: QWidget, paint_context: PaintContext) -> None:
         about = "The mask's figure, white here, is what the key leaves and has enough alpha. It replaces the key."
-        super().__init__(parent, easel, "Make mask", about, scoped=False)
+        super().__init__(parent, paint_context, "Make mask", about, scoped=False)
         self._threshold = self.add_threshold()
 
     def command(self) -> Scoped:

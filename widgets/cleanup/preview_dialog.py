@@ -6,17 +6,17 @@ import numpy as np
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from core.base.geometry import Rect
-from core.base.pixels import Pixels, as_words
 from core.commands.layout import excerpt
+from core.commands.scope import Scope
 from core.compositor.cutout import Cutout, cut_out
+from core.imaging.pixels import Pixels, as_words
 from core.model.animation import Frame
 from core.model.document import Document
-from core.tools.scope import Scope
 from widgets.cleanup.applying import Scoped, apply_scoped
-from widgets.kit.controls import NumberBox, Segments, label
-from widgets.kit.form_dialog import FormDialog
-from widgets.kit.pictures import PictureView
-from widgets.painting.easel import Easel
+from widgets.common.controls import NumberBox, Segments, label
+from widgets.common.form_dialog import FormDialog
+from widgets.common.pictures import PictureView
+from widgets.painting.paint_context import PaintContext
 
 _MOST_SEEN = 192  # a side of the part of a large frame that is tried
 _MARGIN = 16  # round it, for a command that looks past the frame or grows it
@@ -25,11 +25,13 @@ _MARGIN = 16  # round it, for a command that looks past the frame or grows it
 class PreviewDialog(FormDialog):
     """Override `command`; and `look`, if what it changes does not show in the keyed picture."""
 
-    def __init__(self, parent: QWidget, easel: Easel, title: str, about: str, scoped: bool = True) -> None:
+    def __init__(
+        self, parent: QWidget, paint_context: PaintContext, title: str, about: str, scoped: bool = True
+    ) -> None:
         super().__init__(parent, title, "Apply", about)
-        self.easel, self.document = easel, easel.editor.document
-        self._frames = easel.editor.frame_index
-        self._chosen, self._region = easel.editor.selection.frames, easel.pixels.region
+        self.paint_context, self.document = paint_context, paint_context.editor.document
+        self._frames = paint_context.editor.frame_index
+        self._chosen, self._region = paint_context.editor.selection.frames, paint_context.pixels.region
         self.before, self._after = PictureView("Before"), PictureView("After")
         self.seen = self.document.sheet.rect  # the part of the sheet in the pictures
         pictures = QGridLayout()
@@ -42,7 +44,7 @@ class PreviewDialog(FormDialog):
 
         self._number = NumberBox("Preview frame", 0, max(0, len(self._frames.frames) - 1), tip="The frame shown above")
         self._number.setWrapping(True)
-        if frame := easel.selection_target().frame:
+        if frame := paint_context.selection_target().frame:
             self._number.setValue(self._frames.numbers[frame.id])
         self.add_field("Preview frame", self._number)
         self.fields.setRowVisible(self._number, len(self._frames.frames) > 1)
@@ -78,7 +80,7 @@ class PreviewDialog(FormDialog):
         seen = self.seen = self._part_of(frame.rect if frame else self.document.sheet.rect)
         if seen.overlaps(self.document.sheet.rect):
             trial = partial(_tried, self.document, self.command(), self._scope(), frame, seen)
-            self.say_later(self.easel.editor.tasks, trial, self._show)
+            self.say_later(self.paint_context.editor.tasks, trial, self._show)
         else:
             self.say("This frame is off the sheet.")
 
@@ -91,7 +93,7 @@ class PreviewDialog(FormDialog):
 
     def _part_of(self, rect: Rect) -> Rect:
         """Of a large frame, the part nearest the middle of the viewer."""
-        w, h, view = min(rect.w, _MOST_SEEN), min(rect.h, _MOST_SEEN), self.easel.viewer.visible_rect
+        w, h, view = min(rect.w, _MOST_SEEN), min(rect.h, _MOST_SEEN), self.paint_context.viewer.visible_rect
         x = min(max(view.x + (view.w - w) // 2, rect.x), rect.right - w)
         return Rect(x, min(max(view.y + (view.h - h) // 2, rect.y), rect.bottom - h), w, h)
 
@@ -100,7 +102,7 @@ class PreviewDialog(FormDialog):
         return Scope(self._chosen if where == "frames" else None, self._region if where == "pixels" else None)
 
     def _apply(self) -> None:
-        apply_scoped(self.easel, self.windowTitle(), self.command(), self._scope())
+        apply_scoped(self.paint_context, self.windowTitle(), self.command(), self._scope())
 
 
 def _tried(document: Document, command: Scoped, scope: Scope, frame: Frame | None, seen: Rect) -> list[Cutout]:

@@ -18,12 +18,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.commands.jobs import remove_job
-from core.export.options import depths_of, format_of, heeded_fields, without_unheeded
-from core.export.placeholders import ANIMATION
-from core.export.run import source_paths
-from core.export.suggest import (
+from core.exporters.options import depths_of, format_of, used_options, without_unused_options
+from core.exporters.placeholders import ANIMATION
+from core.exporters.run import source_paths
+from core.exporters.suggest import (
     for_each_animation,
     is_one_clip,
     suggested_name,
@@ -32,13 +32,13 @@ from core.export.suggest import (
     with_suffix_of,
     with_suggested_animations,
 )
-from core.formats.registry import BY_NAME, WRITABLE, Family, format_for
+from core.importers.registry import BY_NAME, WRITABLE, Family, format_for
 from core.model.export_job import ExportJob
+from widgets.common.controls import Segments, icon_button, label, named, row
+from widgets.common.file_dialogs import ask_for_folder, ask_to_save, last_folder
 from widgets.export.form import JobForm
 from widgets.export.preview import OutputPreview
-from widgets.hub.editor import Editor
-from widgets.kit.controls import Segments, icon_button, label, named, row
-from widgets.kit.file_dialogs import ask_for_folder, ask_to_save, last_folder
+from widgets.session.editor import Editor
 
 _FAMILY_ORDER = [Family.ANIMATION, Family.SHEET, Family.ATLAS, Family.MASK, Family.FRAMES, Family.CODE, Family.PROJECT]
 _FORM_WIDTH = 340
@@ -69,7 +69,7 @@ class ExportDialog(QDialog):
     @property
     def job(self) -> ExportJob:
         """As it would be run. The form keeps the settings of other formats, for when the artist goes back to them."""
-        return without_unheeded(self._job.but(output=with_suffix_of(self._job)))
+        return without_unused_options(self._job.but(output=with_suffix_of(self._job)))
 
     def accept(self) -> None:
         job, keep = self.job, self._keep.isChecked()
@@ -162,7 +162,7 @@ class ExportDialog(QDialog):
         self._on_save.setChecked(job.on_save)
         self._each.setChecked(ANIMATION in str(job.output))
         self._each.setVisible(
-            self._each.isChecked() or ("animations" in heeded_fields(job) and len(document.animations) > 1)
+            self._each.isChecked() or ("animations" in used_options(job) and len(document.animations) > 1)
         )
         self.preview.show_job(job)
         self._enable_export()
@@ -220,7 +220,7 @@ class ExportDialog(QDialog):
         if for_each_animation(before.output, False).name != self._named_anew(before).output.name:
             return with_suffix_of(job)
         output = before.output.with_name(self._named_anew(job).output.name)
-        each = ANIMATION in job.output.name and "animations" in heeded_fields(job)
+        each = ANIMATION in job.output.name and "animations" in used_options(job)
         return for_each_animation(output, True) if each else output
 
     def _named_anew(self, job: ExportJob, with_sprite: bool = False, unlike: list[Path] | None = None) -> ExportJob:
@@ -233,7 +233,7 @@ class ExportDialog(QDialog):
         """As on the command line, a suffix chooses its format."""
         path = self._path_of(text)
         if path is None:
-            self.preview.show_problem(Refusal("give the file a name"))
+            self.preview.show_problem(UserError("give the file a name"))
             return
         job, format = self._job.but(output=path), format_for(path, WRITABLE)
         if format and path.suffix.lower() not in format_of(job).suffixes:

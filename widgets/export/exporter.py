@@ -10,21 +10,21 @@ from weakref import WeakKeyDictionary, WeakSet
 
 from PySide6.QtWidgets import QWidget
 
-from core.base.progress import PartOf, Progress
-from core.base.wording import listed
+from core.base.progress import Progress, SubProgress
+from core.base.wording import list_text
 from core.commands.jobs import put_job
-from core.export.consent import Consents, folders_of
-from core.export.output import Output
-from core.export.records import Maker, change_maker
-from core.export.replacing import Conflict, describe_conflicts, plan_writing
-from core.export.run import produce, source_paths
+from core.exporters.consent import Consents, folders_of
+from core.exporters.output import Output
+from core.exporters.records import Maker, change_maker
+from core.exporters.replacing import Conflict, describe_conflicts, plan_writing
+from core.exporters.run import export_files, source_paths
 from core.model.document import Document
 from core.model.export_job import ExportJob
+from widgets.common.questions import ask
 from widgets.export.texts import size_text
-from widgets.hub.editor import Editor
-from widgets.hub.tab import Tab
-from widgets.hub.tasks import Task
-from widgets.kit.questions import ask
+from widgets.session.editor import Editor
+from widgets.session.tab import Tab
+from widgets.session.tasks import Task
 
 _LANE = "exporting"
 
@@ -109,7 +109,9 @@ class Exporter:
 
         def work(progress: Progress) -> _Doubts:
             """If there are no doubts, the files have been written."""
-            output = run.output = run.output or produce(run.document, run.jobs, tab.name, PartOf(progress, 0, 2))
+            output = run.output = run.output or export_files(
+                run.document, run.jobs, tab.name, SubProgress(progress, 0, 2)
+            )
             run.folders = folders_of(output.files)
             outside = run.folders - allowed if run.saved else set()
             plan = plan_writing(output, maker, inputs)
@@ -118,7 +120,7 @@ class Exporter:
                 [conflict for conflict in plan.conflicts if conflict.path not in allowed],
             )
             if not any(doubts):
-                plan.write(PartOf(progress, 1, 2))
+                plan.write(SubProgress(progress, 1, 2))
                 run.output = replace(output, notes=(*output.notes, *plan.notes))
                 if project:
                     self._consents.give(project, run.folders)
@@ -134,12 +136,12 @@ class Exporter:
             else:
                 self._offer_to_go_on(run, doubts)
 
-        label = f"Exporting {listed([job.output.name for job in run.jobs])}"
+        label = f"Exporting {list_text([job.output.name for job in run.jobs])}"
         self._under_way.add(self._editor.tasks.run(label, work, done, lane=_LANE))
 
     def _ask_to_replace(self, run: _Run, conflicts: Sequence[Conflict]) -> None:
         paths = [conflict.path for conflict in conflicts]
-        question = f"Replace {listed([path.name for path in paths])}?"
+        question = f"Replace {list_text([path.name for path in paths])}?"
         detail = f"{describe_conflicts(conflicts)}.\nIn {paths[0].parent}"
         answer = ask(self._window, question, detail, "Choose Another Name", "Replace")
         if answer == "Replace":
@@ -154,7 +156,9 @@ class Exporter:
         later = replace(run, allowed=allowed, output=None)
         lines = [f"An export of {run.tab.name} has written nothing."]
         if doubts.folders:
-            lines.append(f"It would write outside the project's folder, in {listed(list(map(str, doubts.folders)))}.")
+            lines.append(
+                f"It would write outside the project's folder, in {list_text(list(map(str, doubts.folders)))}."
+            )
         if doubts.conflicts:
             lines.append(f"{describe_conflicts(doubts.conflicts)}, and would be replaced.")
         button = "Replace and Export" if doubts.conflicts else "Allow and Export"
@@ -170,7 +174,7 @@ class Exporter:
         if run.then and run.tab in self._editor.tabs:
             run.then()
         names = [job.output.name for job in run.jobs] if len(output.files) > 3 else [p.name for p in output.files]
-        summary = f"Exported {listed(names)} ({size_text(output.files)})."
+        summary = f"Exported {list_text(names)} ({size_text(output.files)})."
         self._editor.tell("\n".join([summary, *(() if run.on_save else output.notes)]))
 
     def _keep(self, tab: Tab, job: ExportJob) -> None:

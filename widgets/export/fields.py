@@ -20,10 +20,10 @@ from PySide6.QtWidgets import (
     QWidgetAction,
 )
 
-from core.export.settings import Control, Setting
+from core.exporters.settings import Control, Setting
 from core.model.export_job import RANGES
-from widgets.kit.controls import ColourButton, named
-from widgets.kit.theme import theme
+from widgets.common.controls import ColourButton, named
+from widgets.common.theme import theme
 
 _MAGENTA = (255, 0, 255)
 _SUMMARY_WIDTH = 170

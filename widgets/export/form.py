@@ -5,13 +5,13 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from core.export.options import depths_of, depths_to_try, heeded_fields, layout_of, merges
-from core.export.settings import SETTINGS, Control
-from core.export.suggest import suggested_sprite
+from core.exporters.options import depths_of, depths_to_try, layout_of, merges, used_options
+from core.exporters.settings import SETTINGS, Control
+from core.exporters.suggest import suggested_sprite
 from core.model.document import Document
 from core.model.export_job import Depth, ExportJob
+from widgets.common.controls import form
 from widgets.export.fields import ChoiceField, FileField, NamesField, field_for
-from widgets.kit.controls import form
 
 
 class JobForm(QWidget):
@@ -34,7 +34,7 @@ class JobForm(QWidget):
         idle = {name for name, among in names.items() if len(among) < 2} | (
             {"stage_seconds"} if document.stage.empty else set()
         )
-        shown = heeded_fields(job) - {name for name in idle if not getattr(job, name)}
+        shown = used_options(job) - {name for name in idle if not getattr(job, name)}
         outcomes = _outcomes(job, document)
         for name, field in self.fields.items():
             if isinstance(field, NamesField):

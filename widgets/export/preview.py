@@ -7,19 +7,19 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QStackedWidget, QVBoxLayout, QWidget
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.progress import Progress
 from core.base.wording import sentence
-from core.export.look import look_of
-from core.export.output import Output
-from core.export.run import check_not_inputs, produce, source_paths
+from core.exporters.output import Output
+from core.exporters.preview import preview_file
+from core.exporters.run import check_not_inputs, export_files, source_paths
 from core.model.export_job import ExportJob
+from widgets.common.controls import label, named, row
+from widgets.common.pictures import image_of
 from widgets.export.texts import size_text
 from widgets.export.view import OutputView, ShownPane
-from widgets.hub.editor import Editor
-from widgets.hub.tasks import Newest
-from widgets.kit.controls import label, named, row
-from widgets.kit.pictures import image_of
+from widgets.session.editor import Editor
+from widgets.session.tasks import Newest
 
 Result = TypeVar("Result")
 
@@ -79,9 +79,9 @@ class OutputPreview(QWidget):
         self._job, self.problem, self._remaking = job, "", True
         self._start.start(_SETTLE_MS)
 
-    def show_problem(self, refusal: Refusal) -> None:
+    def show_problem(self, error: UserError) -> None:
         self.stop()
-        self.problem = str(refusal)
+        self.problem = str(error)
         self._files.clear()
         self._total.clear()
         self._notes.hide()
@@ -97,7 +97,7 @@ class OutputPreview(QWidget):
         assert job
 
         def work(progress: Progress) -> Output:
-            output = produce(document, [job], tab.name, progress)
+            output = export_files(document, [job], tab.name, progress)
             check_not_inputs(output.files, [*source_paths(document), *tab.inputs, *filter(None, [tab.project])])
             return output
 
@@ -124,7 +124,7 @@ class OutputPreview(QWidget):
         content = list(self._output.files.values())[number]
 
         def work(progress: Progress) -> _Shown:
-            look = look_of(document, job, number, content, progress)
+            look = preview_file(document, job, number, content, progress)
             panes = [ShownPane(title, list(map(image_of, pictures)), times) for title, pictures, times in look.panes]
             facts = [f"{look.size.w}×{look.size.h}"] if look.size else []
             if times := panes[0].milliseconds if panes else []:

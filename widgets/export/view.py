@@ -9,10 +9,10 @@ from PySide6.QtCore import QElapsedTimer, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from widgets.kit.arrows import way_of
-from widgets.kit.controls import named
-from widgets.kit.pictures import checker_brush
-from widgets.kit.theme import theme
+from widgets.common.arrows import way_of
+from widgets.common.controls import named
+from widgets.common.pictures import checker_brush
+from widgets.common.theme import theme
 
 _TITLE_HEIGHT, _MARGIN = 20, 6
 _MOST_ZOOM, _MOST_FITTED_ZOOM = 32, 10

@@ -6,19 +6,19 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from core.base.errors import Refusal
+from core.analysis.alignment.pivots import Alignment
+from core.base.errors import UserError
 from core.base.geometry import Point, Rect
 from core.base.names import tidied, unused_name
 from core.base.progress import Progress
 from core.commands import boxes, pivots
 from core.commands.values import put_frames
 from core.model.animation import Frame
-from core.model.change import Change, Kind
+from core.model.change import Change, ChangeKind
 from core.model.document import Document
-from core.tools.align import Alignment
-from widgets.hub.editor import Editor
-from widgets.hub.playback import Playback
-from widgets.kit.typed_field import apply_typed
+from widgets.common.typed_field import apply_typed
+from widgets.session.editor import Editor
+from widgets.session.playback import Playback
 
 USUAL_BOXES = ("hurt", "hit", "body")
 _OVERLAP_COST = 16  # to align a pixel by overlap, as against looking at it once
@@ -146,7 +146,7 @@ class FrameEdits(QObject):
 
     def copy_box(self) -> None:
         if (source := self.boxed) is None:
-            raise Refusal(f"No selected frame has a box called “{self.box_name}”")
+            raise UserError(f"No selected frame has a box called “{self.box_name}”")
         ids, name = self.group, self.box_name
         if self.editor.apply("Copy box", lambda document: boxes.copy_boxes(document, source.id, ids, [name])):
             self.editor.tell(f"{len({*ids, source.id}):,} frames now have this “{name}” box.")
@@ -168,7 +168,7 @@ class FrameEdits(QObject):
         return sum(frames[id].rect.w * frames[id].rect.h + _FRAME_COST for id in ids)
 
     def _follow_change(self, change: Change) -> None:
-        if change.kinds & (Kind.FRAMES | Kind.ANIMATIONS):
+        if change.kinds & (ChangeKind.FRAMES | ChangeKind.ANIMATIONS):
             self.changed.emit()
 
     def _follow_head(self) -> None:

@@ -5,14 +5,14 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from core.base.geometry import Rect
+from widgets.common.controls import label, row
+from widgets.common.sections import Sections
+from widgets.common.typed_field import TypedField
 from widgets.frames.box_section import BoxSection
 from widgets.frames.frame_edits import FrameEdits
 from widgets.frames.pivot_section import PivotSection
 from widgets.frames.rect_fields import RectFields
-from widgets.hub.actions import Actions
-from widgets.kit.controls import label, row
-from widgets.kit.sections import Sections
-from widgets.kit.typed_field import TypedField
+from widgets.session.actions import Actions
 
 
 class FramePanel(QWidget):

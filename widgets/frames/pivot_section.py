@@ -5,12 +5,12 @@ from functools import partial
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QPushButton, QWidget
 
+from core.analysis.alignment.pivots import Alignment
 from core.model.animation import MAX_REACH
-from core.tools.align import Alignment
+from widgets.common.controls import action_button, icon_button, label, named, row
 from widgets.frames.frame_edits import FrameEdits
 from widgets.frames.rect_fields import letter_of, number_field
-from widgets.hub.actions import Actions
-from widgets.kit.controls import action_button, icon_button, label, named, row
+from widgets.session.actions import Actions
 
 _SPOTS = (
     ("top left", "arrow-top-left"),

@@ -6,8 +6,8 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from core.base.geometry import Point
 from core.commands.pivots import set_pivots
 from core.model.animation import Frame, Step
-from core.preview.animation_scene import Showing
-from core.preview.scene import Picture
+from core.playback.animation_scene import Showing
+from core.playback.scene import Picture
 from widgets.frames.frame_edits import FrameEdits
 from widgets.preview.canvas import PreviewCanvas
 from widgets.viewer.viewer import SheetViewer

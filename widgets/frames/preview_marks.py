@@ -3,11 +3,11 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QTransform
 
-from core.preview.animation_scene import Cell, Showing
-from core.preview.scene import Picture
+from core.playback.animation_scene import Cell, Showing
+from core.playback.scene import Picture
+from widgets.common.theme import theme
 from widgets.frames.marks import SHADE, box_colour, paint_box, paint_pivot, paint_tag
-from widgets.hub.editor import Editor
-from widgets.kit.theme import theme
+from widgets.session.editor import Editor
 from widgets.viewer.frame_marks import outline_pen
 from widgets.viewer.viewer import SheetViewer
 

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from core.base.geometry import Rect
 from core.base.limits import MAX_SIDE
-from widgets.kit.controls import NumberBox, label
+from widgets.common.controls import NumberBox, label
 
 _PARTS = {"X": "left", "Y": "top", "W": "width", "H": "height"}
 

@@ -7,12 +7,12 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QPainter
 
 from core.model.animation import Animation, Frame, Step
-from core.model.change import Change, Kind
-from core.preview.onion import Onion, ghost_on_sheet, hides_ghosts
-from widgets.hub.editor import Editor
-from widgets.hub.playback import Playback
-from widgets.kit.controls import one_shot
-from widgets.kit.pictures import image_of
+from core.model.change import Change, ChangeKind
+from core.playback.onion import Onion, ghost_on_sheet, hides_ghosts
+from widgets.common.controls import one_shot
+from widgets.common.pictures import image_of
+from widgets.session.editor import Editor
+from widgets.session.playback import Playback
 from widgets.viewer.sheet_tiles import View
 from widgets.viewer.viewer import SheetViewer
 from widgets.viewer.viewport import Viewport
@@ -40,7 +40,7 @@ class SheetOnion(QObject):
             self._viewer.update()
 
     def _follow_change(self, change: Change) -> None:
-        if self._shown and (change.regions or Kind.ANIMATIONS in change.kinds) and not self._catch_up.isActive():
+        if self._shown and (change.regions or ChangeKind.ANIMATIONS in change.kinds) and not self._catch_up.isActive():
             self._catch_up.start(_CATCH_UP_MS)
 
     def _paint(self, in_front: bool, painter: QPainter, viewport: Viewport) -> None:

@@ -12,10 +12,10 @@ from core.model.animation import Frame
 from core.tools.box import BoxDrag, box_under, grip_at
 from core.tools.pivot import PivotDrag, pivot_near
 from core.tools.pointer import Pointer
+from widgets.common.arrows import nudge_of
+from widgets.common.controls import action_button, label, named, row
 from widgets.frames.frame_edits import USUAL_BOXES, FrameEdits
-from widgets.hub.actions import Actions
-from widgets.kit.arrows import nudge_of
-from widgets.kit.controls import action_button, label, named, row
+from widgets.session.actions import Actions
 from widgets.viewer.select_tool import show_in_preview
 from widgets.viewer.tool import ViewerTool
 from widgets.viewer.viewer import SheetViewer

@@ -1,7 +1,7 @@
 """The tool that picks the key colour off the sheet."""
 
 from core.tools.pointer import Pointer
-from widgets.hub.editor import Editor
+from widgets.session.editor import Editor
 from widgets.viewer.tool import ViewerTool
 
 

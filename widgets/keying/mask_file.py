@@ -3,10 +3,10 @@
 from functools import partial
 from pathlib import Path
 
-from widgets.hub.editor import Editor
+from widgets.session.editor import Editor
 
 
 def use_mask_file(editor: Editor, path: Path) -> None:
-    from core.opening.mask_files import with_mask_file
+    from core.importers.mask_files import with_mask_file
 
     editor.apply_slowly("Load a mask", partial(with_mask_file, path=path, convention=None))

@@ -5,13 +5,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from core.base.pixels import Rgb, hex_colour
 from core.commands.values import set_document
-from core.model.change import Change, Kind
+from core.imaging.pixels import Rgb, hex_colour
+from core.model.change import Change, ChangeKind
 from core.model.transparency import ColourRange, Key, Mask, OwnAlpha, Transparency
-from widgets.hub.actions import Actions
-from widgets.hub.editor import Editor
-from widgets.kit.controls import ColourButton, NumberBox, action_button, icon_button, label, named, row
+from widgets.common.controls import ColourButton, NumberBox, action_button, icon_button, label, named, row
+from widgets.session.actions import Actions
+from widgets.session.editor import Editor
 
 _FIRST_TOLERANCE = 16
 
@@ -60,7 +60,7 @@ class KeySection(QWidget):
         self._index.valueChanged.connect(lambda index: self._set(self._key.but(index=index), gesture="key index"))
         self._outside.clicked.connect(lambda on: self._set(self._key.but(outside_only=on)))
         editor.changed.connect(self._follow)
-        self._follow(Change(Kind.TRANSPARENCY))
+        self._follow(Change(ChangeKind.TRANSPARENCY))
 
     @property
     def _key(self) -> Key:
@@ -79,7 +79,7 @@ class KeySection(QWidget):
         pairs = list(zip(self._low.colour, self._high.colour, strict=True))
         (r0, r1), (g0, g1), (b0, b1) = map(sorted, pairs)
         self._set(self._key.but(ranges=(ColourRange((r0, g0, b0), (r1, g1, b1)), *self._key.ranges[1:])))
-        self._follow(Change(Kind.TRANSPARENCY))
+        self._follow(Change(ChangeKind.TRANSPARENCY))
 
     def _choose_rule(self, rule: Rule) -> None:
         from core.commands.keying import widened
@@ -100,7 +100,7 @@ class KeySection(QWidget):
 
     def _likely_colour(self) -> Rgb:
         """The present key's colour, else the corner's."""
-        from core.opening.documents import corner_key
+        from core.importers.opening import corner_key
 
         sheet = self._editor.document.sheet
         key = self._key if self._key.ranges or self._key.index is not None else corner_key(sheet)
@@ -111,7 +111,7 @@ class KeySection(QWidget):
         return red, green, blue
 
     def _follow(self, change: Change) -> None:
-        if not change.kinds & (Kind.TRANSPARENCY | Kind.PALETTE):
+        if not change.kinds & (ChangeKind.TRANSPARENCY | ChangeKind.PALETTE):
             return
         document, key = self._editor.document, self._key
         rule = _rule_of(document.transparency)

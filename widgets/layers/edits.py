@@ -1,7 +1,7 @@
 """Edits that both the Layer menu and the list make."""
 
 from core.commands.layers import move_layer, set_layer
-from widgets.hub.editor import Editor
+from widgets.session.editor import Editor
 
 
 def toggle_layer(editor: Editor, number: int, field: str) -> None:

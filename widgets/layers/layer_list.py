@@ -5,12 +5,12 @@ from PySide6.QtGui import QDropEvent, QIcon, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from core.commands.layers import rename_layer
-from core.model.change import Change, Kind
+from core.model.change import Change, ChangeKind
 from core.model.sheet import Layer
-from widgets.hub.editor import Editor
-from widgets.kit.controls import named
-from widgets.kit.theme import icon
+from widgets.common.controls import named
+from widgets.common.theme import icon
 from widgets.layers.edits import restack_layer, toggle_layer
+from widgets.session.editor import Editor
 
 EYE, LOCK, NAME, OPACITY = range(4)
 _ICON_COLUMN, _ROW_HEIGHT = 26, 24
@@ -90,7 +90,7 @@ class LayerList(QTreeWidget):
         self._show_layers()
 
     def _follow_change(self, change: Change) -> None:
-        if Kind.LAYERS in change.kinds:
+        if ChangeKind.LAYERS in change.kinds:
             self._show_layers()
 
     def _show_layers(self) -> None:

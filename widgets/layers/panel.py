@@ -4,11 +4,11 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider, QVBoxLayout, QWidget
 
 from core.commands.layers import set_layer
-from core.model.change import Change, Kind
-from widgets.hub.actions import Actions
-from widgets.hub.editor import Editor
-from widgets.kit.controls import NumberBox, action_button, label, named, row
+from core.model.change import Change, ChangeKind
+from widgets.common.controls import NumberBox, action_button, label, named, row
 from widgets.layers.layer_list import LayerList
+from widgets.session.actions import Actions
+from widgets.session.editor import Editor
 
 _BUTTONS = ("add", "duplicate", "add_sheet", "raise", "lower", "merge", "delete")
 _MASK_BUTTONS = ("invert", "grow", "shrink", "fill_holes")
@@ -51,7 +51,7 @@ class LayersPanel(QWidget):
         self._editor.apply("Layer opacity", lambda d: set_layer(d, layer, opacity=opacity), ("opacity", layer))
 
     def _follow_change(self, change: Change) -> None:
-        if Kind.LAYERS in change.kinds:
+        if ChangeKind.LAYERS in change.kinds:
             self._show_opacity()
 
     def _show_opacity(self) -> None:

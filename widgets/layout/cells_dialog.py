@@ -11,10 +11,10 @@ from core.commands import layout_cells
 from core.commands.layout_cells import Cells, Places
 from core.model.document import Document
 from core.tools.target import LEAST_AREA
-from widgets.hub.editor import Editor
-from widgets.kit.controls import NumberBox, Segments, named
-from widgets.kit.form_dialog import FormDialog
+from widgets.common.controls import NumberBox, Segments, named
+from widgets.common.form_dialog import FormDialog
 from widgets.layout.fields import AnchorField, SizeFields
+from widgets.session.editor import Editor
 
 _ORDERS = {
     "keep": ("As now", "Every frame keeps its row and column"),

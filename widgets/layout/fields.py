@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QButtonGroup, QGridLayout, QHBoxLayout, QToolButto
 from core.base.geometry import Size
 from core.base.limits import MAX_SIDE
 from core.commands.layout_cells import Anchor
-from widgets.kit.controls import NumberBox, label, named
+from widgets.common.controls import NumberBox, label, named
 
 _ANCHORS = (
     ("top left", "top", "top right"),

@@ -4,11 +4,11 @@ from PySide6.QtWidgets import QWidget
 
 from core.base.geometry import Size
 from core.base.limits import MAX_FRAMES, check_frame_count, check_size
-from core.colour.starter import STARTER_COLOURS
+from core.commands.default_palette import STARTER_COLOURS
 from core.commands.layout import new_sheet
 from core.model.document import Document
-from widgets.kit.controls import NumberBox, Segments
-from widgets.kit.form_dialog import FormDialog
+from widgets.common.controls import NumberBox, Segments
+from widgets.common.form_dialog import FormDialog
 from widgets.layout.fields import SizeFields
 
 

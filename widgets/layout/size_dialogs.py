@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QWidget
 from core.base.geometry import Rect, Size
 from core.base.limits import MAX_SIDE, check_size
 from core.commands.layout import resize_sheet, scale_down, scale_up
-from widgets.hub.editor import Editor
-from widgets.kit.controls import NumberBox, Segments
-from widgets.kit.form_dialog import FormDialog
+from widgets.common.controls import NumberBox, Segments
+from widgets.common.form_dialog import FormDialog
+from widgets.session.editor import Editor
 
 
 class ScaleDialog(FormDialog):

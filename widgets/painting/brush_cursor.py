@@ -7,11 +7,11 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QCursor, QPainter, QPainterPath, QPixmap, QRegion, QTransform
 
 from core.base.geometry import ORIGIN, Point, Rect
-from core.base.pixels import Rgba, as_rgba, word_of
-from core.base.region import Region
+from core.imaging.pixels import Rgba, as_rgba, word_of
+from core.imaging.region import Region
 from core.tools import raster
 from core.tools.strokes import Brush
-from widgets.kit.pictures import image_of
+from widgets.common.pictures import image_of
 from widgets.viewer.frame_marks import outline_pen
 from widgets.viewer.viewer import SheetViewer
 from widgets.viewer.viewport import Viewport

@@ -8,20 +8,20 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from core.base.geometry import Point, Rect
-from core.colour.inks import CLEAR, Ink
+from core.commands.inks import CLEAR, Ink
 from core.commands.pixels import check_paintable
 from core.model.document import Document
 from core.tools import raster
 from core.tools.pointer import Pointer
-from core.tools.strokes import LIVE_FRAMES, MAX_BRUSH, Brush, Form, Mark, Shape, Stroke
+from core.tools.strokes import LIVE_FRAMES, MAX_BRUSH, Brush, Mark, Shape, ShapeKind, Stroke
 from core.tools.target import Target
-from widgets.hub.actions import Actions
-from widgets.hub.editor import QUICK_PIXELS
-from widgets.kit.controls import NumberBox, label
+from widgets.common.controls import NumberBox, label
 from widgets.painting.brush_cursor import BrushCursor
-from widgets.painting.easel import Easel
 from widgets.painting.explanations import explain_ink, explain_miss, explain_no_frame
+from widgets.painting.paint_context import PaintContext
 from widgets.painting.tool import PixelTool, switch, worded
+from widgets.session.actions import Actions
+from widgets.session.editor import QUICK_PIXELS
 from widgets.viewer.viewport import Viewport
 
 
@@ -35,21 +35,21 @@ class _Gesture:
 class MarkTool(PixelTool):
     order = 20
 
-    def __init__(self, easel: Easel, actions: Actions) -> None:
-        super().__init__(easel, actions)
+    def __init__(self, paint_context: PaintContext, actions: Actions) -> None:
+        super().__init__(paint_context, actions)
         self.brush = Brush()
-        self._cursor = BrushCursor(easel.viewer)
+        self._cursor = BrushCursor(paint_context.viewer)
         self._gesture: _Gesture | None = None
         self._pointer: Pointer | None = None
         self._size_box: NumberBox | None = None
-        easel.inks_changed.connect(self._show_cursor)
-        easel.switches_changed.connect(self._show_cursor)
+        paint_context.inks_changed.connect(self._show_cursor)
+        paint_context.switches_changed.connect(self._show_cursor)
 
     def begin(self, target: Target, ink: Ink, pointer: Pointer) -> Mark:
         raise NotImplementedError
 
     def ink(self, secondary: bool) -> Ink:
-        return self._easel.inks[secondary]
+        return self._paint_context.inks[secondary]
 
     def hovered_path(self, pointer: Pointer, target: Target) -> raster.Path:
         """Where the brush would go at a click."""
@@ -81,11 +81,11 @@ class MarkTool(PixelTool):
             self._show_cursor()
 
     def press(self, pointer: Pointer) -> None:
-        target, ink = self._easel.begin_at(pointer.pixel, self.brush.size // 2), self.ink(pointer.secondary)
+        target, ink = self._paint_context.begin_at(pointer.pixel, self.brush.size // 2), self.ink(pointer.secondary)
         document = self._editor.document
         check_paintable(document, target.layer)
-        explain_ink(self._easel, ink, pointer.secondary)
-        explain_no_frame(self._easel, target)
+        explain_ink(self._paint_context, ink, pointer.secondary)
+        explain_no_frame(self._paint_context, target)
         self._gesture = _Gesture(self.begin(target, ink, pointer), document, document)
         self._cursor.hide()
         self.drag(pointer)
@@ -110,7 +110,7 @@ class MarkTool(PixelTool):
         elif area:
             self._editor.apply(self.name, mark.finished, gesture)
         elif gesture.shown is gesture.before and mark.missed:
-            explain_miss(self._easel)
+            explain_miss(self._paint_context)
 
     def cancel(self) -> None:
         self._gesture = None
@@ -125,7 +125,7 @@ class MarkTool(PixelTool):
             return
         regions = []
         if self._gesture is None:
-            target = self._easel.target_at(pointer.pixel, brush.size // 2)
+            target = self._paint_context.target_at(pointer.pixel, brush.size // 2)
             seen = self._viewer.visible_rect
             in_sight = islice((frame for frame in target.others if frame.rect.overlaps(seen)), LIVE_FRAMES)
             covered = raster.trace(self.hovered_path(pointer, target), brush.size, brush.round)
@@ -148,7 +148,7 @@ class Pencil(MarkTool):
         start = self._line_start(pointer, target)
         self._straight = start is not None
         if start is not None:
-            return Shape(self._editor.document, target, ink, self.brush, start, Form.LINE, filled=False)
+            return Shape(self._editor.document, target, ink, self.brush, start, ShapeKind.LINE, filled=False)
         return Stroke(self._editor.document, target, ink, self.brush, pointer.pixel)
 
     def hovered_path(self, pointer: Pointer, target: Target) -> raster.Path:
@@ -190,7 +190,7 @@ class Eraser(Pencil):
 class Line(MarkTool):
     id, name, icon, keys, order = "line", "Line", "vector-line", "L", 24
     hint = "Drag a line. Shift snaps it to a clean angle, and Ctrl draws it from its middle."
-    form = Form.LINE
+    form = ShapeKind.LINE
     filled = False
 
     def begin(self, target: Target, ink: Ink, pointer: Pointer) -> Mark:
@@ -200,7 +200,7 @@ class Line(MarkTool):
 class Rectangle(Line):
     id, name, icon, keys, order = "rectangle", "Rectangle", "rectangle-outline", "U", 25
     hint = "Drag a rectangle. Shift makes it square, and Ctrl draws it from its middle."
-    form = Form.RECTANGLE
+    form = ShapeKind.RECTANGLE
 
     def controls(self) -> list[QWidget]:
         def fill(on: bool) -> None:
@@ -212,4 +212,4 @@ class Rectangle(Line):
 class Ellipse(Rectangle):
     id, name, icon, keys, order = "ellipse", "Ellipse", "ellipse-outline", "Shift+U", 26
     hint = "Drag an ellipse. Shift makes it a circle, and Ctrl draws it from its middle."
-    form = Form.ELLIPSE
+    form = ShapeKind.ELLIPSE

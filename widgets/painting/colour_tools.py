@@ -13,13 +13,13 @@ class Fill(FloodTool):
     hint = "Fill an area of one colour; the right button uses the second colour. Alt picks."
 
     def press(self, pointer: Pointer) -> None:
-        at, ink, likeness = pointer.pixel, self._easel.inks[pointer.secondary], self.likeness
-        target = self._easel.begin_at(at)
+        at, ink, likeness = pointer.pixel, self._paint_context.inks[pointer.secondary], self.likeness
+        target = self._paint_context.begin_at(at)
         check_paintable(self._editor.document, target.layer)
         if target.selection is not None and not target.selection.contains(at):
-            explain_miss(self._easel)
+            explain_miss(self._paint_context)
             return
-        explain_ink(self._easel, ink, pointer.secondary)
+        explain_ink(self._paint_context, ink, pointer.secondary)
         self._editor.apply_slowly(
             "Fill", lambda document: fill(document, target, at, likeness, ink), pixels=target.area
         )
@@ -33,7 +33,7 @@ class Picker(PixelTool):
     def press(self, pointer: Pointer) -> None:
         document = self._editor.document
         if (self._viewer.only or document.sheet.rect).contains(pointer.pixel):
-            self._easel.set_ink(pick(document, self._easel.layer, pointer.pixel), pointer.secondary)
+            self._paint_context.set_ink(pick(document, self._paint_context.layer, pointer.pixel), pointer.secondary)
 
     def drag(self, pointer: Pointer) -> None:
         self.press(pointer)

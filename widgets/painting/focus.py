@@ -2,27 +2,26 @@
 
 from PySide6.QtCore import QObject, QPointF, Signal
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.geometry import Rect
-from core.model.animation import Frame
-from core.model.change import Change, Kind
-from core.tools.target import shift_between
-from widgets.painting.easel import Easel
+from core.model.animation import Frame, shift_between
+from core.model.change import Change, ChangeKind
+from widgets.painting.paint_context import PaintContext
 
 
 class FocusMode(QObject):
     toggled = Signal(bool)
 
-    def __init__(self, easel: Easel) -> None:
-        super().__init__(easel)
-        self._easel, self._editor, self._viewer = easel, easel.editor, easel.viewer
+    def __init__(self, paint_context: PaintContext) -> None:
+        super().__init__(paint_context)
+        self._paint_context, self._editor, self._viewer = paint_context, paint_context.editor, paint_context.viewer
         self._shown: Frame | None = None
-        self._overview = easel.viewer.viewport
+        self._overview = paint_context.viewer.viewport
         self._chosen: tuple[int, ...] = ()
         self._editor.switched.connect(self._drop)
         self._editor.changed.connect(self._follow_change)
         self._editor.selection_changed.connect(self._follow_selection)
-        easel.playback.moved.connect(self._follow_playhead)
+        paint_context.playback.moved.connect(self._follow_playhead)
 
     @property
     def on(self) -> bool:
@@ -33,10 +32,10 @@ class FocusMode(QObject):
             self._drop()
             self._viewer.set_viewport(self._overview)
             return
-        if (frame := self._easel.frame) is None:
-            raise Refusal("There is no frame to focus on; slice the sheet first")
+        if (frame := self._paint_context.frame) is None:
+            raise UserError("There is no frame to focus on; slice the sheet first")
         self._overview = self._viewer.viewport
-        self._easel.visit(frame)
+        self._paint_context.visit(frame)
         self._chosen = self._editor.selection.frames
         self._show(frame)
         self._viewer.fit(self._room_for(frame))
@@ -50,29 +49,29 @@ class FocusMode(QObject):
 
     def _show(self, frame: Frame) -> None:
         before, self._shown = self._shown, frame
-        self._easel.focus, self._viewer.only = frame.id, frame.rect
+        self._paint_context.focus, self._viewer.only = frame.id, frame.rect
         if before is not None and before != frame:
             dx, dy = shift_between(before, frame)
             viewport = self._viewer.viewport
             self._viewer.set_viewport(viewport.panned(QPointF(-dx, -dy) * viewport.scale))
-            if (region := self._easel.pixels.region) is not None:
-                self._easel.select_region(region.moved(dx, dy))
+            if (region := self._paint_context.pixels.region) is not None:
+                self._paint_context.select_region(region.moved(dx, dy))
 
     def _drop(self) -> None:
         if self.on:
-            self._shown = self._easel.focus = self._viewer.only = None
+            self._shown = self._paint_context.focus = self._viewer.only = None
             self._viewer.update()
             self.toggled.emit(False)
 
     def _go_to(self, frame: Frame | None) -> None:
         if self.on and frame is not None and frame is not self._shown:
-            if frame.id != self._easel.focus:
+            if frame.id != self._paint_context.focus:
                 self._editor.interrupted.emit()
             self._show(frame)
 
     def _follow_change(self, change: Change) -> None:
-        if self._shown is not None and Kind.FRAMES in change.kinds:
-            frame = self._editor.document.frames.get(self._shown.id) or self._easel.frame
+        if self._shown is not None and ChangeKind.FRAMES in change.kinds:
+            frame = self._editor.document.frames.get(self._shown.id) or self._paint_context.frame
             if frame is None:
                 self._drop()
                 self._viewer.fit()
@@ -83,10 +82,10 @@ class FocusMode(QObject):
 
     def _follow_selection(self) -> None:
         before, self._chosen = self._chosen, self._editor.selection.frames
-        if self._chosen != before and self._chosen and self._easel.focus not in self._chosen:
+        if self._chosen != before and self._chosen and self._paint_context.focus not in self._chosen:
             self._go_to(self._editor.document.frames[self._chosen[-1]])
 
     def _follow_playhead(self) -> None:
         """Only while paused: the preview plays on, while the frame that is being painted holds still."""
-        if self.on and not self._easel.playback.playing:
-            self._go_to(self._easel.playback.frame)
+        if self.on and not self._paint_context.playback.playing:
+            self._go_to(self._paint_context.playback.frame)

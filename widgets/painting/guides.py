@@ -3,15 +3,15 @@
 from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QPainter
 
-from widgets.kit.theme import theme
-from widgets.painting.easel import Easel
+from widgets.common.theme import theme
+from widgets.painting.paint_context import PaintContext
 from widgets.painting.tool import PixelTool
 from widgets.viewer.frame_marks import is_crowded, outline_pen
 from widgets.viewer.viewport import Viewport
 
 
-def paint_guides(easel: Easel, painter: QPainter, viewport: Viewport) -> None:
-    switches, viewer, index = easel.switches, easel.viewer, easel.editor.frame_index
+def paint_guides(paint_context: PaintContext, painter: QPainter, viewport: Viewport) -> None:
+    switches, viewer, index = paint_context.switches, paint_context.viewer, paint_context.editor.frame_index
     wanted = switches.across or switches.mirror_x or switches.mirror_y
     if not wanted or not isinstance(viewer.tool, PixelTool) or is_crowded(index, viewer.visible_rect):
         return
@@ -19,13 +19,15 @@ def paint_guides(easel: Easel, painter: QPainter, viewport: Viewport) -> None:
     pen = outline_pen(theme().accent)
     pen.setStyle(Qt.PenStyle.DashLine)
     painter.setPen(pen)
-    for area in [viewport.rect(frame.rect) for frame in frames] or [viewport.rect(easel.editor.document.sheet.rect)]:
+    for area in [viewport.rect(frame.rect) for frame in frames] or [
+        viewport.rect(paint_context.editor.document.sheet.rect)
+    ]:
         middle = area.center()
         if switches.mirror_x:
             painter.drawLine(QLineF(middle.x(), area.top(), middle.x(), area.bottom()))
         if switches.mirror_y:
             painter.drawLine(QLineF(area.left(), middle.y(), area.right(), middle.y()))
     if switches.across:
-        linked = easel.linked
+        linked = paint_context.linked
         painter.setPen(outline_pen(theme().warning))
         painter.drawRects([viewport.rect(frame.rect).adjusted(1, 1, -1, -1) for frame in frames if frame.id in linked])

@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPainterPath, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.geometry import ORIGIN, Point, Rect
-from core.base.region import Region
 from core.commands.pixels import check_paintable
+from core.imaging.region import Region
 from core.model.document import Document
 from core.model.frame_index import index_of
 from core.tools import raster
@@ -20,15 +20,15 @@ from core.tools.flood import flooded
 from core.tools.pointer import Pointer
 from core.tools.selection import BITS_A_PIXEL, Combine, combined
 from core.tools.target import Target
-from widgets.hub.actions import Actions
-from widgets.hub.editor import QUICK_PIXELS
-from widgets.kit.arrows import nudge_of
-from widgets.kit.controls import Segments
-from widgets.painting.ants import Ants
+from widgets.common.arrows import nudge_of
+from widgets.common.controls import Segments
 from widgets.painting.brush_cursor import draw_size, draw_two_tone
-from widgets.painting.easel import Easel
-from widgets.painting.hand import Hand
+from widgets.painting.paint_context import PaintContext
+from widgets.painting.selection_edits import SelectionEdits
+from widgets.painting.selection_outline import SelectionOutline
 from widgets.painting.tool import FloodTool, PixelTool
+from widgets.session.actions import Actions
+from widgets.session.editor import QUICK_PIXELS
 from widgets.viewer.viewport import Viewport
 
 _COMBINING = "Shift adds; Alt or the right button subtracts."
@@ -57,8 +57,10 @@ class Move(PixelTool):
     )
     uses_right_button = False
 
-    def __init__(self, easel: Easel, actions: Actions, hand: Hand, ants: Ants) -> None:
-        super().__init__(easel, actions)
+    def __init__(
+        self, paint_context: PaintContext, actions: Actions, hand: SelectionEdits, ants: SelectionOutline
+    ) -> None:
+        super().__init__(paint_context, actions)
         self._hand, self._ants = hand, ants
         self._carry: _Carry | None = None
         self._nudge = object()
@@ -66,10 +68,12 @@ class Move(PixelTool):
             self.cursor = Qt.CursorShape.SizeAllCursor
 
     def press(self, pointer: Pointer) -> None:
-        aimless = self._easel.pixels.region is None and self._easel.begin_at(pointer.pixel).frame is None
+        aimless = (
+            self._paint_context.pixels.region is None and self._paint_context.begin_at(pointer.pixel).frame is None
+        )
         if aimless and self._editor.document.frames:
-            raise Refusal("There is no frame here to move the art of; select some pixels first")
-        target, document = self._easel.selection_target(), self._editor.document
+            raise UserError("There is no frame here to move the art of; select some pixels first")
+        target, document = self._paint_context.selection_target(), self._editor.document
         check_paintable(document, target.layer)
         self._carry = _Carry(pointer.pixel, target, pointer.ctrl, document, target.selection)
 
@@ -92,7 +96,7 @@ class Move(PixelTool):
 
     def key_press(self, event: QKeyEvent) -> bool:
         by = nudge_of(event)
-        if by is None or (self._easel.pixels.region is None and type(self) is not Move):
+        if by is None or (self._paint_context.pixels.region is None and type(self) is not Move):
             return super().key_press(event)
         if not event.isAutoRepeat():  # a held key is one undo step
             self._nudge = object()
@@ -101,12 +105,12 @@ class Move(PixelTool):
 
     def _let_go(self) -> _Carry | None:
         carry, self._carry = self._carry, None
-        self._ants.surround(self._easel.pixels.region)
+        self._ants.surround(self._paint_context.pixels.region)
         return carry
 
     def _overtaken(self, carry: _Carry) -> bool:
         """A command from the keyboard ends the drag, which would otherwise go on with other pixels."""
-        return carry.shown is not self._editor.document or carry.region is not self._easel.pixels.region
+        return carry.shown is not self._editor.document or carry.region is not self._paint_context.pixels.region
 
     def _catch_up(self, carry: _Carry) -> None:
         dx, dy = carry.shift.x - carry.done.x, carry.shift.y - carry.done.y
@@ -119,7 +123,7 @@ class Move(PixelTool):
                 return (held.confined_to(frame.rect if frame else None) if held.confined else held).moved(dx, dy)
 
             self._hand.transform("Move pixels", move, carry, copy)
-            carry.shown, carry.region = self._editor.document, self._easel.pixels.region
+            carry.shown, carry.region = self._editor.document, self._paint_context.pixels.region
 
 
 class Selector(Move):
@@ -179,8 +183,8 @@ class Selector(Move):
 
     def finish(self) -> None:
         if len(self._points) == 1 and self._how is Combine.REPLACE:
-            self._easel.select_region(None)
-            self._easel.begin_at(self._points[0])
+            self._paint_context.select_region(None)
+            self._paint_context.begin_at(self._points[0])
         else:
             points, room, enclose = self._points, self._room, self.enclosed
             area = Rect.around(Rect(*point, 1, 1) for point in points).intersection(room)
@@ -196,9 +200,9 @@ class Selector(Move):
         self._viewer.update()
 
     def _select(self, find: Callable[[Document], Region], cost: int) -> None:
-        old, how = self._easel.pixels.region, self._how
+        old, how = self._paint_context.pixels.region, self._how
         cost += old.bits.size // BITS_A_PIXEL if old and how is not Combine.REPLACE else 0
-        self._easel.select_found(lambda document: combined(old, find(document), how), cost)
+        self._paint_context.select_found(lambda document: combined(old, find(document), how), cost)
 
     def _combine(self, pointer: Pointer) -> Combine:
         if pointer.alt or pointer.secondary:
@@ -206,7 +210,7 @@ class Selector(Move):
         return (Combine.INTERSECT if pointer.ctrl else Combine.ADD) if pointer.shift else self._mode
 
     def _carries(self, pointer: Pointer) -> bool:
-        region = self._easel.pixels.region
+        region = self._paint_context.pixels.region
         return region is not None and self._combine(pointer) is Combine.REPLACE and region.contains(pointer.pixel)
 
 
@@ -245,5 +249,5 @@ class Wand(Selector, FloodTool):
 
     def finish(self) -> None:
         at, likeness = self._points[0], self.likeness
-        target = replace(self._easel.target_at(at), others=(), selection=None, mirror_x=False, mirror_y=False)
+        target = replace(self._paint_context.target_at(at), others=(), selection=None, mirror_x=False, mirror_y=False)
         self._select(lambda document: Region.union(flooded(document, target, at, likeness)), target.area)

@@ -8,11 +8,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from core.tools.flood import Likeness
-from widgets.hub.actions import Actions
-from widgets.kit.controls import NumberBox, action_button, icon_button, label, named, row
+from core.tools.flood import FloodOptions
+from widgets.common.controls import NumberBox, action_button, icon_button, label, named, row
 from widgets.painting.brush_cursor import open_cross
-from widgets.painting.easel import Easel
+from widgets.painting.paint_context import PaintContext
+from widgets.session.actions import Actions
 from widgets.viewer.tool import ViewerTool
 
 _MODES = ("paint.across", "view.focus", "mask.paint")
@@ -29,8 +29,13 @@ class PixelTool(ViewerTool):
     uses_right_button = True
     switches: tuple[str, ...] = ("paint.mirror_x", "paint.mirror_y", "paint.in_frame")  # actions on its strip
 
-    def __init__(self, easel: Easel, actions: Actions) -> None:
-        self._easel, self._editor, self._viewer, self._actions = easel, easel.editor, easel.viewer, actions
+    def __init__(self, paint_context: PaintContext, actions: Actions) -> None:
+        self._paint_context, self._editor, self._viewer, self._actions = (
+            paint_context,
+            paint_context.editor,
+            paint_context.viewer,
+            actions,
+        )
         self.cursor = open_cross()
 
     def controls(self) -> list[QWidget]:
@@ -40,7 +45,7 @@ class PixelTool(ViewerTool):
     def key_press(self, event: QKeyEvent) -> bool:
         """Escape selects none. With Shift, the arrows are left to pan."""
         if event.key() == Qt.Key.Key_Escape:
-            self._easel.select_region(None)
+            self._paint_context.select_region(None)
             return True
         id = _ARROWS.get(Qt.Key(event.key()))
         if id is None or Qt.KeyboardModifier.ShiftModifier in event.modifiers():
@@ -81,7 +86,7 @@ class _Strip(QWidget):
 class FloodTool(PixelTool):
     """One that acts on an area of one colour."""
 
-    likeness = Likeness()
+    likeness = FloodOptions()
 
     def activate(self) -> None:
         self._editor.tasks.run("", lambda _: _load_flooding(), lambda _: None)

@@ -4,12 +4,12 @@ from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QLinearGradient, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QSlider, QWidget
 
-from core.base.pixels import Rgba
-from core.formats.palettes import hex_text, parse_hex
-from widgets.kit.arrows import way_of
-from widgets.kit.controls import named, row
-from widgets.kit.pictures import checker_brush
-from widgets.kit.theme import theme
+from core.imaging.pixels import Rgba
+from core.importers.palettes import hex_text, parse_hex
+from widgets.common.arrows import way_of
+from widgets.common.controls import named, row
+from widgets.common.pictures import checker_brush
+from widgets.common.theme import theme
 from widgets.viewer.frame_marks import outline_pen
 
 _KEY_STEP = 0.02

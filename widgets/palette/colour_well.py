@@ -4,34 +4,36 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from widgets.kit.controls import action_button
-from widgets.painting.easel import Easel
+from widgets.common.controls import action_button
+from widgets.painting.paint_context import PaintContext
 from widgets.palette.ink_button import InkButton
 
 
 class ColourWell(QWidget):
-    def __init__(self, easel: Easel, swap: QAction) -> None:
+    def __init__(self, paint_context: PaintContext, swap: QAction) -> None:
         super().__init__()
-        self._easel = easel
+        self._paint_context = paint_context
         self.setFixedSize(61, 50)
         second, first = (
-            InkButton(name, ink, lambda: easel.editor.document, f"{name}: the {button} button paints with it", self)
+            InkButton(
+                name, ink, lambda: paint_context.editor.document, f"{name}: the {button} button paints with it", self
+            )
             for name, ink, button in (
-                ("Second colour", easel.inks[1], "right"),
-                ("First colour", easel.inks[0], "left"),
+                ("Second colour", paint_context.inks[1], "right"),
+                ("First colour", paint_context.inks[0], "left"),
             )
         )
         self._buttons = first, second
         first.move(4, 2)
         second.move(23, 20)
-        first.chosen.connect(easel.set_ink)
-        second.chosen.connect(lambda ink: easel.set_ink(ink, secondary=True))
+        first.chosen.connect(paint_context.set_ink)
+        second.chosen.connect(lambda ink: paint_context.set_ink(ink, secondary=True))
         swapper = action_button(swap)
         swapper.setParent(self)
         swapper.setIconSize(QSize(14, 14))
         swapper.setGeometry(39, 0, 20, 19)
-        easel.inks_changed.connect(self._show)
+        paint_context.inks_changed.connect(self._show)
 
     def _show(self) -> None:
-        for button, ink in zip(self._buttons, self._easel.inks, strict=True):
+        for button, ink in zip(self._buttons, self._paint_context.inks, strict=True):
             button.show_value(ink)

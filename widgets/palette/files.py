@@ -4,15 +4,15 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.commands.palette import add_colours, colours_in_use, in_shade_order, swap_palette
 from core.commands.palette_modes import to_indexed
 from core.commands.values import set_document
-from core.formats.palettes import MAX_COLOURS, PALETTE_FORMATS, PALETTE_SUFFIXES, read_palette, write_palette
+from core.importers.palettes import MAX_COLOURS, PALETTE_FORMATS, PALETTE_SUFFIXES, read_palette, write_palette
 from core.model.document import Document
-from widgets.hub.editor import Editor
-from widgets.kit.file_dialogs import ask_to_open, ask_to_save
-from widgets.kit.questions import ask
+from widgets.common.file_dialogs import ask_to_open, ask_to_save
+from widgets.common.questions import ask
+from widgets.session.editor import Editor
 
 _FILTERS = {label: (suffix,) for suffix, label in PALETTE_FORMATS.items()}
 _WAYS = (
@@ -57,7 +57,7 @@ def _write(path: Path, document: Document) -> int:
     colours = document.sheet.palette
     if colours is None:
         if len(used := colours_in_use(document)) + len(document.swatches) > MAX_COLOURS:
-            raise Refusal(f"The art has {len(used):,} colours, too many for a palette; convert it to indexed first")
+            raise UserError(f"The art has {len(used):,} colours, too many for a palette; convert it to indexed first")
         colours = tuple(dict.fromkeys([*document.swatches, *in_shade_order(used)]))
     write_palette(path, colours)
     return len(colours)

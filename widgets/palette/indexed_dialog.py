@@ -2,13 +2,13 @@
 
 from PySide6.QtWidgets import QWidget
 
-from core.base.pixels import Words
-from core.colour.inks import MAX_ENTRIES
+from core.commands.inks import MAX_ENTRIES
 from core.commands.palette import colours_in_use
 from core.commands.palette_modes import to_indexed
-from widgets.hub.editor import Editor
-from widgets.kit.controls import NumberBox, Segments
-from widgets.kit.form_dialog import FormDialog
+from core.imaging.pixels import Words
+from widgets.common.controls import NumberBox, Segments
+from widgets.common.form_dialog import FormDialog
+from widgets.session.editor import Editor
 
 
 class IndexedDialog(FormDialog):

@@ -6,12 +6,12 @@ from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QMenu, QVBoxLayout, QWidget, QWidgetAction
 
-from core.base.pixels import Rgba
-from core.colour.inks import CLEAR, MAX_ENTRIES, Ink, entry_of
+from core.commands.inks import CLEAR, MAX_ENTRIES, Ink, entry_of
+from core.imaging.pixels import Rgba
 from core.model.document import Document
-from widgets.kit.controls import icon_button, named
-from widgets.kit.pictures import checker_brush
-from widgets.kit.theme import theme
+from widgets.common.controls import icon_button, named
+from widgets.common.pictures import checker_brush
+from widgets.common.theme import theme
 
 _POPUP_WIDTH = 340
 
@@ -48,7 +48,7 @@ class InkButton(QAbstractButton):
             fill_swatch(painter, self.rect().adjusted(2, 2, -2, -2), self.ink.colour)
 
     def _pop_up(self) -> None:
-        from core.commands.palette import colours_at_hand
+        from core.commands.palette import palette_or_swatches
         from widgets.palette.colour_picker import ColourPicker
         from widgets.palette.swatch_grid import SwatchGrid
 
@@ -62,7 +62,7 @@ class InkButton(QAbstractButton):
             swatches.mark(entry_of(swatches.colours, self.ink), None)
 
         document, swatches = self._document(), SwatchGrid("Colours to choose from", "Click to choose")
-        swatches.show_colours(colours_at_hand(document)[:MAX_ENTRIES])
+        swatches.show_colours(palette_or_swatches(document)[:MAX_ENTRIES])
         swatches.setFixedSize(_POPUP_WIDTH, swatches.heightForWidth(_POPUP_WIDTH))
         indexed = document.sheet.palette is not None
         swatches.chosen.connect(lambda place, _: choose(swatches.colours[place], place if indexed else None))

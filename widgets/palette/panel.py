@@ -7,21 +7,21 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
-from core.base.errors import Refusal
-from core.base.pixels import Rgba
+from core.base.errors import UserError
 from core.base.progress import Progress
-from core.colour.inks import Ink, entry_of, keyed_entries
-from core.commands.palette import colours_at_hand, colours_in_use, in_shade_order, move_colour
-from core.model.change import Change, Kind
+from core.commands.inks import Ink, entry_of, keyed_entries
+from core.commands.palette import colours_in_use, in_shade_order, move_colour, palette_or_swatches
+from core.commands.scope import Scope
+from core.imaging.pixels import Rgba
+from core.model.change import Change, ChangeKind
 from core.model.document import Document
-from core.tools.scope import Scope
-from widgets.hub.actions import Actions
-from widgets.hub.tasks import Newest
-from widgets.kit.controls import action_button, icon_button, label, one_shot, row
-from widgets.painting.easel import Easel
+from widgets.common.controls import action_button, icon_button, label, one_shot, row
+from widgets.painting.paint_context import PaintContext
 from widgets.palette.colour_picker import ColourPicker
 from widgets.palette.recolouring import Recolouring
 from widgets.palette.swatch_grid import SwatchGrid
+from widgets.session.actions import Actions
+from widgets.session.tasks import Newest
 
 _HOW = "Click: first colour. Right-click: second colour. Double-click: recolour."
 _MOST_SHOWN = 512
@@ -29,9 +29,9 @@ _SETTLE_MS = 300  # the colours in use are counted again once the pixels have be
 
 
 class PalettePanel(QWidget):
-    def __init__(self, easel: Easel, actions: Actions) -> None:
+    def __init__(self, paint_context: PaintContext, actions: Actions) -> None:
         super().__init__()
-        self._easel, self._editor, self._actions = easel, easel.editor, actions
+        self._paint_context, self._editor, self._actions = paint_context, paint_context.editor, actions
         self._recolouring = Recolouring(self._editor)
         self._counting = Newest()
         self._timer = one_shot(self)
@@ -60,9 +60,9 @@ class PalettePanel(QWidget):
             grid.menu_wanted.connect(self._menu)
         self._held.moved.connect(self._move)
         self._picker.picked.connect(self._pick)
-        self._picker.entered.connect(easel.viewer.setFocus)
+        self._picker.entered.connect(paint_context.viewer.setFocus)
         self._timer.timeout.connect(self._count)
-        easel.inks_changed.connect(self._show_inks)
+        paint_context.inks_changed.connect(self._show_inks)
         self._editor.changed.connect(self._follow_change)
         self._editor.switched.connect(self._start_afresh)
 
@@ -82,7 +82,7 @@ class PalettePanel(QWidget):
         return Ink(grid.colours[place], place if indexed else None)
 
     def _choose(self, grid: SwatchGrid, place: int, secondary: bool) -> None:
-        self._easel.set_colour(self._ink(grid, place), secondary)
+        self._paint_context.set_colour(self._ink(grid, place), secondary)
 
     def _move(self, place: int, to: int) -> None:
         self._editor.apply_slowly(
@@ -95,26 +95,26 @@ class PalettePanel(QWidget):
         ink = Ink(colour)
         if self._live.isChecked():
             try:
-                ink = self._recolouring.change(self._easel.colours[0], colour)
-            except Refusal as refusal:
+                ink = self._recolouring.change(self._paint_context.colours[0], colour)
+            except UserError as error:
                 self._live.setChecked(False)
-                self._editor.refuse(refusal)
-        self._easel.set_colour(ink)
+                self._editor.refuse(error)
+        self._paint_context.set_colour(ink)
 
     def _follow_change(self, change: Change) -> None:
         if self._recolouring.overtaken:  # or the next colour that is mixed for a brush would repaint the sheet
             self._live.setChecked(False)
-        if Kind.PIXELS in change.kinds:
+        if ChangeKind.PIXELS in change.kinds:
             self._counting.cancel()
         if self.isVisible():
-            if change.kinds & (Kind.PALETTE | Kind.SWATCHES | Kind.TRANSPARENCY):
+            if change.kinds & (ChangeKind.PALETTE | ChangeKind.SWATCHES | ChangeKind.TRANSPARENCY):
                 self._show_held()
-            if Kind.PIXELS in change.kinds:
+            if ChangeKind.PIXELS in change.kinds:
                 self._timer.start(_SETTLE_MS)
 
     def _show_held(self) -> None:
         document = self._editor.document
-        colours, indexed = colours_at_hand(document), document.sheet.palette is not None
+        colours, indexed = palette_or_swatches(document), document.sheet.palette is not None
         self._title.setText(f"Indexed palette: {len(colours)}" if indexed else "Swatches")
         self._held.show_colours(colours, np.flatnonzero(keyed_entries(document)).tolist() if indexed else ())
         self._held.setVisible(bool(colours))
@@ -122,12 +122,12 @@ class PalettePanel(QWidget):
         self._mark_inks()
 
     def _show_inks(self) -> None:
-        self._picker.show_value(self._easel.colours[0].colour)
+        self._picker.show_value(self._paint_context.colours[0].colour)
         self._mark_inks()
 
     def _mark_inks(self) -> None:
         for grid in (self._held, self._used):
-            grid.mark(*(entry_of(grid.colours, ink) for ink in self._easel.colours))
+            grid.mark(*(entry_of(grid.colours, ink) for ink in self._paint_context.colours))
 
     def _count(self) -> None:
         document = self._editor.document

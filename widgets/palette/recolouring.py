@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
-from core.base.errors import Refusal
-from core.base.pixels import Rgba
+from core.base.errors import UserError
 from core.base.progress import Progress
-from core.colour.inks import Ink, entry_of
+from core.commands.inks import Ink, entry_of
 from core.commands.palette import recolour
+from core.commands.scope import Scope
+from core.imaging.pixels import Rgba
 from core.model.document import Document
-from core.tools.scope import Scope
-from widgets.hub.editor import Editor
-from widgets.hub.tasks import Newest
+from widgets.session.editor import Editor
+from widgets.session.tasks import Newest
 
 
 @dataclass(eq=False)
@@ -44,7 +44,7 @@ class Recolouring:
 
         def work(document: Document, progress: Progress) -> Document:
             if document is not trial.shown:
-                raise Refusal("The sheet was edited before the recolouring had finished, so that was left out")
+                raise UserError("The sheet was edited before the recolouring had finished, so that was left out")
             return recolour(trial.before, trial.old, colour, Scope(progress=progress))
 
         def done(after: Document) -> None:
@@ -58,5 +58,5 @@ class Recolouring:
         palette = self._editor.document.sheet.palette
         entry = None if palette is None else entry_of(palette, ink)
         if entry is None and (palette is not None or not ink.colour[3]):
-            raise Refusal("Choose one of the sheet's colours to recolour: click its swatch, or pick it with Alt")
+            raise UserError("Choose one of the sheet's colours to recolour: click its swatch, or pick it with Alt")
         return Ink(ink.colour, entry)

@@ -6,11 +6,11 @@ from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QToolTip, QWidget
 
-from core.base.pixels import Rgba
-from core.formats.palettes import hex_text
-from widgets.kit.arrows import way_of
-from widgets.kit.controls import named
-from widgets.kit.theme import theme
+from core.imaging.pixels import Rgba
+from core.importers.palettes import hex_text
+from widgets.common.arrows import way_of
+from widgets.common.controls import named
+from widgets.common.theme import theme
 from widgets.palette.ink_button import fill_swatch
 from widgets.viewer.frame_marks import outline_pen
 

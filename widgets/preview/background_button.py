@@ -6,12 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from core.commands.stage import set_background
-from core.formats.images import read_rgba
+from core.importers.images import read_rgba
 from core.model.plane import Plane
-from widgets.hub.editor import Editor
-from widgets.kit.controls import ICON_SIZE, ask_colour, named
-from widgets.kit.file_dialogs import ask_to_open, image_filters
-from widgets.kit.theme import icon
+from widgets.common.controls import ICON_SIZE, ask_colour, named
+from widgets.common.file_dialogs import ask_to_open, image_filters
+from widgets.common.theme import icon
+from widgets.session.editor import Editor
 
 
 class BackgroundButton(QToolButton):

@@ -5,16 +5,16 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QWidget
 
 from core.commands.values import set_stage
-from core.model.blit import Convention, Mode
-from core.model.change import Change, Kind
-from widgets.hub.editor import Editor
-from widgets.kit.controls import Segments, named
+from core.model.blit import BlitMode, Convention
+from core.model.change import Change, ChangeKind
+from widgets.common.controls import Segments, named
+from widgets.session.editor import Editor
 
 MODES = {
-    Mode.COPY: ("Copy", "The whole rectangle as stored, key colour included"),
-    Mode.KEY: ("Key", "1-bit transparency: each pixel is drawn solid, or not at all"),
-    Mode.MASK: ("Mask", "Two raster operations with a 1-bit mask"),
-    Mode.ALPHA: ("Alpha", "Soft blending"),
+    BlitMode.COPY: ("Copy", "The whole rectangle as stored, key colour included"),
+    BlitMode.KEY: ("Key", "1-bit transparency: each pixel is drawn solid, or not at all"),
+    BlitMode.MASK: ("Mask", "Two raster operations with a 1-bit mask"),
+    BlitMode.ALPHA: ("Alpha", "Soft blending"),
 }
 
 
@@ -40,17 +40,17 @@ class BlitBar(QWidget):
         layout.addWidget(self._modes, 1)
         layout.addWidget(self._convention)
         layout.addWidget(self._raw)
-        self._modes.chosen.connect(lambda mode: set_blit(editor, mode=Mode(mode)))
+        self._modes.chosen.connect(lambda mode: set_blit(editor, mode=BlitMode(mode)))
         self._convention.textActivated.connect(lambda text: set_blit(editor, convention=Convention(text)))
         self._raw.clicked.connect(lambda raw: set_blit(editor, raw=raw))
         editor.changed.connect(self._follow)
-        self._follow(Change(Kind.STAGE))
+        self._follow(Change(ChangeKind.STAGE))
 
     def _follow(self, change: Change) -> None:
-        if Kind.STAGE in change.kinds:
+        if ChangeKind.STAGE in change.kinds:
             blit = self._editor.document.stage.blit
             self._modes.show_value(blit.mode)
             self._convention.setCurrentText(blit.convention)
             self._raw.setChecked(blit.raw)
             for control in (self._convention, self._raw):
-                control.setEnabled(blit.mode is Mode.MASK)
+                control.setEnabled(blit.mode is BlitMode.MASK)

@@ -21,9 +21,9 @@ from PySide6.QtWidgets import QWidget
 
 from core.base.geometry import Rect, Size
 from core.compositor.back_buffer import cell_runs
-from core.preview.scene import Picture
-from widgets.kit.pictures import view_of
-from widgets.kit.theme import theme
+from core.playback.scene import Picture
+from widgets.common.pictures import view_of
+from widgets.common.theme import theme
 
 if TYPE_CHECKING:
     from widgets.preview.gl_surface import GlSurface

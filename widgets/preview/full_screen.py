@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QBoxLayout, QVBoxLayout, QWidget
 
-from widgets.kit.controls import label
+from widgets.common.controls import label
 from widgets.preview.panel import PreviewPanel
 
 _HINT_MS = 4000

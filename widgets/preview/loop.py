@@ -9,10 +9,10 @@ from fractions import Fraction
 from PySide6.QtCore import QObject, QThread, Signal
 
 from core.base.geometry import Size
-from core.base.pixels import Words
 from core.compositor.buffers import new_buffer
-from core.preview.clock import TickClock
-from core.preview.scene import Picture, Scene, Snapshot
+from core.imaging.pixels import Words
+from core.playback.clock import TickClock
+from core.playback.scene import Picture, Scene, Snapshot
 
 KEPT_TIMES = 120
 

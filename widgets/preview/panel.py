@@ -5,16 +5,16 @@ import time
 from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from core.preview.animation_scene import AnimationScene
-from core.preview.scene import Scene, Snapshot
-from widgets.hub.editor import Editor
-from widgets.hub.playback import Playback
-from widgets.kit.controls import NumberBox, label, row
-from widgets.kit.theme import theme
+from core.playback.animation_scene import AnimationScene
+from core.playback.scene import Scene, Snapshot
+from widgets.common.controls import NumberBox, label, row
+from widgets.common.theme import theme
 from widgets.preview.background_button import BackgroundButton
 from widgets.preview.blit_bar import BlitBar
 from widgets.preview.canvas import PreviewCanvas
 from widgets.preview.loop import GameLoop
+from widgets.session.editor import Editor
+from widgets.session.playback import Playback
 
 _FPS_INTERVAL_MS = 1000
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QDockWidget, QScrollArea, QVBoxLayout, QWidget
 
-from widgets.kit.theme import theme
+from widgets.common.theme import theme
 
 _GRIP_HEIGHT = 7
 

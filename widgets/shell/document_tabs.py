@@ -7,9 +7,9 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QTabBar
 
-from widgets.hub.editor import Editor
-from widgets.hub.tab import Tab
-from widgets.kit.controls import icon_button, plain_tip
+from widgets.common.controls import icon_button, plain_tip
+from widgets.session.editor import Editor
+from widgets.session.tab import Tab
 
 
 class DocumentTabs(QTabBar):

@@ -3,9 +3,9 @@
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QWidget
 
-from core.base.errors import Refusal
-from widgets.hub.actions import Actions
-from widgets.painting.easel import Easel
+from core.base.errors import UserError
+from widgets.painting.paint_context import PaintContext
+from widgets.session.actions import Actions
 
 
 class EditRouter:
@@ -14,16 +14,18 @@ class EditRouter:
     A click in the timeline is also how a painter goes to another frame, and the outline goes along.
     """
 
-    def __init__(self, actions: Actions, easel: Easel, timeline: QWidget) -> None:
-        self._actions, self._easel, self._timeline = actions, easel, timeline
+    def __init__(self, actions: Actions, paint_context: PaintContext, timeline: QWidget) -> None:
+        self._actions, self._paint_context, self._timeline = actions, paint_context, timeline
         self._copied_in: QWidget | None = None
 
     def run(self, id: str) -> None:
-        actions, viewer = self._actions, self._easel.viewer
+        actions, viewer = self._actions, self._paint_context.viewer
         area = actions.focused_area
-        on_pixels = self._easel.pixels.region is not None or (id == "edit.paste" and self._picture_copied_last())
+        on_pixels = self._paint_context.pixels.region is not None or (
+            id == "edit.paste" and self._picture_copied_last()
+        )
         if id in ("edit.cut", "edit.delete") and not on_pixels and _in_a_list_outside(area):
-            raise Refusal("Nothing was deleted. Click on the sheet or in the timeline first.")
+            raise UserError("Nothing was deleted. Click on the sheet or in the timeline first.")
         if area is viewer or actions.in_context_menu or not on_pixels:
             self._run_in(id, area)
         elif self._timeline.isAncestorOf(area) or not self._run_in(id, area):
@@ -35,7 +37,7 @@ class EditRouter:
         if self._copied_in is None:  # so anything there came from another program
             data = QGuiApplication.clipboard().mimeData()
             return bool(data and data.hasImage())
-        return self._copied_in is self._easel.viewer
+        return self._copied_in is self._paint_context.viewer
 
     def _run_in(self, id: str, area: QWidget) -> bool:
         handled = self._actions.run_routed(id, area)

@@ -4,10 +4,10 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QListView, QVBoxLayout, QWidget
 
-from core.base.wording import counted
-from widgets.hub.editor import Editor
-from widgets.kit.controls import label, named
-from widgets.kit.theme import theme
+from core.base.wording import count_text
+from widgets.common.controls import label, named
+from widgets.common.theme import theme
+from widgets.session.editor import Editor
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -69,7 +69,7 @@ class HistoryPanel(QWidget):
             self._states.endResetModel()
         self._list.setCurrentIndex(self._states.index(history.position))
         self._list.viewport().update()
-        used = f"{counted(count - 1, 'step')}, {history.nbytes / 2**20:.1f} MB"
+        used = f"{count_text(count - 1, 'step')}, {history.nbytes / 2**20:.1f} MB"
         if history.dropped:
             used += f"; {history.dropped:,} older dropped"
         self._memory.setText(used if count > 1 else "Each change that you make is listed here.")

@@ -8,8 +8,8 @@ from time import monotonic
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFrame, QHBoxLayout, QLabel, QPushButton, QWidget
 
-from widgets.hub.editor import Editor, Notice
-from widgets.kit.controls import icon_button, label, one_shot
+from widgets.common.controls import icon_button, label, one_shot
+from widgets.session.editor import Editor, Notice
 
 _MOST_PASSING = 3  # of those with no buttons
 _WIDEST = 720

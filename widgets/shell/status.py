@@ -4,13 +4,13 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLabel, QProgressBar, QSizePolicy, QStatusBar
 
 from core.base.geometry import Point, Rect
-from core.base.pixels import hex_colour
-from core.base.wording import counted
+from core.base.wording import count_text
 from core.compositor.cutout import cut_out
+from core.imaging.pixels import hex_colour
 from core.tools.pointer import Pointer
-from widgets.hub.editor import Editor
-from widgets.hub.tasks import Task
-from widgets.kit.controls import icon_button, label, named, row
+from widgets.common.controls import icon_button, label, named, row
+from widgets.session.editor import Editor
+from widgets.session.tasks import Task
 from widgets.viewer.viewer import SheetViewer
 
 _POLL_MS = 100  # also how long work may take before it is shown
@@ -59,7 +59,7 @@ class StatusBar(QStatusBar):
     def _show_summary(self) -> None:
         document, selected = self._editor.document, len(self._editor.selection.frames)
         sheet, count = document.sheet, len(document.frames)
-        frames = (f"{selected:,} of " if selected else "") + counted(count, "frame")
+        frames = (f"{selected:,} of " if selected else "") + count_text(count, "frame")
         mode = "indexed" if sheet.palette else "RGBA"
         self._summary.setText(f"{sheet.size.w}×{sheet.size.h} {mode}, {frames}")
         name = sheet.layers[self._editor.selection.layer].name

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from widgets.kit.application import running_application
+from widgets.common.application import running_application
 
 _TABS = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
 

@@ -4,9 +4,9 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QDialog, QLineEdit, QWidget
 
-from widgets.hub.editor import Editor
-from widgets.kit.application import running_application
-from widgets.kit.typed_field import TypedField
+from widgets.common.application import running_application
+from widgets.common.typed_field import TypedField
+from widgets.session.editor import Editor
 
 _ENDS_TYPING = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
 _HISTORY_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)

@@ -4,9 +4,9 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
-from widgets.hub.actions import Actions, Entry
-from widgets.kit.controls import label, named
-from widgets.kit.theme import theme
+from widgets.common.controls import label, named
+from widgets.common.theme import theme
+from widgets.session.actions import ActionEntry, Actions
 
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 _OUR_WORDS = {  # for what other editors, or Americans, call it
@@ -25,7 +25,7 @@ _OUR_WORDS = {  # for what other editors, or Americans, call it
 _ID = Qt.ItemDataRole.UserRole
 
 
-def keys_text(entry: Entry) -> str:
+def keys_text(entry: ActionEntry) -> str:
     return entry.action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
 
 
@@ -84,7 +84,7 @@ class ActionList(QWidget):
         return False
 
 
-def _rank(entry: Entry, words: list[str]) -> tuple[object, ...] | None:
+def _rank(entry: ActionEntry, words: list[str]) -> tuple[object, ...] | None:
     """Lower is better: words in the name come before words in the menu or the tip. None if one is nowhere."""
     name = entry.title.casefold()
     if not all(word in f"{name} {entry.menu} {entry.tip} {keys_text(entry)}".casefold() for word in words):

@@ -4,9 +4,9 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QDialog, QKeySequenceEdit, QPushButton, QVBoxLayout, QWidget
 
-from widgets.hub.actions import Actions
-from widgets.kit.controls import label, named, row
-from widgets.kit.questions import ask
+from widgets.common.controls import label, named, row
+from widgets.common.questions import ask
+from widgets.session.actions import Actions
 from widgets.shortcuts.action_list import ActionList
 
 

@@ -7,16 +7,16 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from core.base.geometry import Rect
-from core.base.wording import counted
+from core.base.wording import count_text
 from core.model.document import Document
-from widgets.kit.controls import named
-from widgets.kit.pictures import checker_brush, image_of
-from widgets.kit.theme import theme
+from widgets.common.controls import named
+from widgets.common.pictures import checker_brush, image_of
+from widgets.common.theme import theme
 from widgets.viewer.frame_marks import outline_pen
 
 if TYPE_CHECKING:
-    from core.slicing.detect import Suggestion
-    from core.slicing.offer import Offer
+    from core.analysis.slicing.cut_choices import CutChoices
+    from core.analysis.slicing.detect import Suggestion
 
 CARD_COUNT = 4
 CUT_COLOUR = "#ffc933"  # on art, so the same in both themes
@@ -40,7 +40,7 @@ class Card(QToolButton):
         count, grid = len(suggestion.rects), suggestion.grid
         kind = "Islands" if grid is None else "Whole" if count == 1 else f"{grid.cell.w}×{grid.cell.h}"
         self.setText(kind if count == 1 else f"{kind} · {count:,}")
-        named(self, f"Cut: {kind}", f"{kind}: {counted(count, 'frame')}. Click to cut the sheet this way.")
+        named(self, f"Cut: {kind}", f"{kind}: {count_text(count, 'frame')}. Click to cut the sheet this way.")
         self.update()
 
     def nextCheckState(self) -> None:
@@ -93,7 +93,7 @@ class Cards(QWidget):
         self._row.setContentsMargins(0, 0, 0, 0)
         self._row.setSpacing(4)
 
-    def show_offer(self, offer: "Offer") -> None:
+    def show_offer(self, offer: "CutChoices") -> None:
         image = image_of(offer.pixels)
         for place, (suggestion, outlines) in enumerate(zip(offer.suggestions, offer.outlines, strict=True)):
             if place == len(self._cards):

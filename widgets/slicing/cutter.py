@@ -6,14 +6,14 @@ from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, Signal
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.progress import Progress
 from core.commands import slicing
 from core.model.document import Document
-from core.model.grid import Grid, Shape
-from widgets.hub.editor import Command, Editor
-from widgets.hub.tab import Tab
-from widgets.hub.tasks import Newest
+from core.model.grid import Grid, GridShape
+from widgets.session.editor import Command, Editor
+from widgets.session.tab import Tab
+from widgets.session.tasks import Newest
 
 _PIXELS_A_FRAME = 1024  # making a frame takes about as long as looking at so many pixels
 _FRAMES_COMPARED = 200
@@ -72,9 +72,9 @@ class Cutter(QObject):
     def as_suggested(self, grid: Grid) -> None:
         self._cut("Cut by grid", lambda document: slicing.cut_as_suggested(document, grid))
 
-    def in_shape(self, shape: Shape) -> None:
+    def in_shape(self, shape: GridShape) -> None:
         name = self.file_name
-        if shape is Shape.WHOLE:
+        if shape is GridShape.WHOLE:
             self._cut("Use the whole sheet", lambda document: slicing.cut_whole(document))
         else:
             self._cut(f"Cut as a {shape}", lambda document: slicing.cut_in_shape(document, shape, name))
@@ -88,15 +88,15 @@ class Cutter(QObject):
         editor, tab = self._editor, self._editor.tab
         last = self._trials.get(tab)
 
-        def work(document: Document, _: Progress) -> _Trial | Refusal:
+        def work(document: Document, _: Progress) -> _Trial | UserError:
             base = last.base if last and last.result is document else document
             try:
                 return _Trial(base, command(base))
-            except Refusal as refusal:
-                return refusal
+            except UserError as error:
+                return error
 
-        def done(trial: _Trial | Refusal) -> None:
-            if isinstance(trial, Refusal):
+        def done(trial: _Trial | UserError) -> None:
+            if isinstance(trial, UserError):
                 self.refused.emit(str(trial))
                 return
             self._trials[tab] = trial

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 from core.base.geometry import Point, Size
 from core.base.limits import MAX_SIDE
 from core.model.grid import Grid
-from widgets.kit.controls import NumberBox, label, one_shot
+from widgets.common.controls import NumberBox, label, one_shot
 
 _TYPING_PAUSE_MS = 120  # so that 128 is not first cut as 1 and as 12
 _PAIRS = (

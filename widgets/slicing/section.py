@@ -7,13 +7,13 @@ from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QPushButton, QSlider, QVBoxLayout, QWidget
 
 from core.base.progress import Progress
-from core.base.wording import counted
-from core.model.change import Change, Kind
+from core.base.wording import count_text
+from core.model.change import Change, ChangeKind
 from core.model.document import Document
-from core.model.grid import Grid, Shape
-from widgets.hub.editor import Editor
-from widgets.hub.tasks import Newest
-from widgets.kit.controls import NumberBox, Segments, label, named, one_shot, row
+from core.model.grid import Grid, GridShape
+from widgets.common.controls import NumberBox, Segments, label, named, one_shot, row
+from widgets.session.editor import Editor
+from widgets.session.tasks import Newest
 from widgets.slicing.cards import CARD_COUNT, CUT_COLOUR, Cards
 from widgets.slicing.cutter import Cutter
 from widgets.slicing.grid_form import GridForm
@@ -22,16 +22,16 @@ from widgets.viewer.viewer import SheetViewer
 from widgets.viewer.viewport import Viewport
 
 if TYPE_CHECKING:
-    from core.slicing.detect import Suggestion
-    from core.slicing.offer import Offer
+    from core.analysis.slicing.cut_choices import CutChoices
+    from core.analysis.slicing.detect import Suggestion
 
 _ISLANDS = "islands"
 _WAYS = {
-    Shape.TABLE.value: ("Grid", "Columns and rows of equal cells"),
-    Shape.ROW.value: ("Row", "A horizontal strip: one row of equal cells"),
-    Shape.COLUMN.value: ("Column", "A vertical strip: one column of equal cells"),
+    GridShape.TABLE.value: ("Grid", "Columns and rows of equal cells"),
+    GridShape.ROW.value: ("Row", "A horizontal strip: one row of equal cells"),
+    GridShape.COLUMN.value: ("Column", "A vertical strip: one column of equal cells"),
     _ISLANDS: ("Islands", "No grid: find each sprite by itself"),
-    Shape.WHOLE.value: ("Whole", "The whole sheet as one frame"),
+    GridShape.WHOLE.value: ("Whole", "The whole sheet as one frame"),
 }
 _AUTOMATIC, _FURTHEST_SLID, _FURTHEST = -1, 32, 255
 _QUIET_MS = 400
@@ -88,11 +88,11 @@ class CutSection(QWidget):
         document = self._editor.document.but(grid=self._cutter.grid)  # an extruded rim is still no stray art
         name, wanted = self._cutter.file_name, self._offer_stale
 
-        def work(_: Progress) -> "tuple[Offer | None, str]":
-            from core.slicing.offer import offer_of
-            from core.slicing.review import stray_note
+        def work(_: Progress) -> "tuple[CutChoices | None, str]":
+            from core.analysis.slicing.cut_choices import cut_choices
+            from core.analysis.slicing.cut_notes import stray_note
 
-            return offer_of(document, name, CARD_COUNT) if wanted else None, stray_note(document)
+            return cut_choices(document, name, CARD_COUNT) if wanted else None, stray_note(document)
 
         title = "Finding cuts" if self._large else ""
         self._looking.take(self._editor.tasks.run(title, work, lambda found: self._show_found(*found), lane="cuts"))
@@ -119,23 +119,23 @@ class CutSection(QWidget):
         self._find.setVisible(self._large)
 
     def _follow(self, change: Change) -> None:
-        if change.kinds & (Kind.PIXELS | Kind.FRAMES):
+        if change.kinds & (ChangeKind.PIXELS | ChangeKind.FRAMES):
             self._looking.cancel()
             if self.isVisible():
                 self._quiet.start()
-        if Kind.PIXELS in change.kinds:
+        if ChangeKind.PIXELS in change.kinds:
             self._offer_stale = True
-            if self._large or Kind.SIZE in change.kinds:
+            if self._large or ChangeKind.SIZE in change.kinds:
                 self._forget_offer()
-        if change.kinds & (Kind.FRAMES | Kind.SIZE):
+        if change.kinds & (ChangeKind.FRAMES | ChangeKind.SIZE):
             self._show_cut()
 
     def _show_cut(self) -> None:
-        from core.slicing.review import padding_note
+        from core.analysis.slicing.cut_notes import padding_note
 
         document = self._editor.document
         grid, size, count = self._cutter.grid, document.sheet.size, len(document.frames)
-        self._ways.show_value(grid.shape(size).value if grid else _ISLANDS if count else Shape.WHOLE.value)
+        self._ways.show_value(grid.shape(size).value if grid else _ISLANDS if count else GridShape.WHOLE.value)
         self._form.setVisible(bool(grid or not count))
         self._merging.setVisible(bool(count and not grid))
         self._form.show_grid(grid or Grid(size), size)
@@ -144,8 +144,8 @@ class CutSection(QWidget):
         self._summary.setText(_summary_of(document))
         self._warn(padding_note(document))
 
-    def _show_found(self, offer: "Offer | None", stray: str) -> None:
-        from core.slicing.review import padding_note
+    def _show_found(self, offer: "CutChoices | None", stray: str) -> None:
+        from core.analysis.slicing.cut_notes import padding_note
 
         document = self._editor.document
         if offer:
@@ -185,7 +185,7 @@ class CutSection(QWidget):
         if way == _ISLANDS:
             self._cutter.by_islands(self._cutter.distance)
         else:
-            self._cutter.in_shape(Shape(way))
+            self._cutter.in_shape(GridShape(way))
 
     def _merge_within(self, distance: int) -> None:
         self._cutter.by_islands(None if distance == _AUTOMATIC else distance, gesture="islands")
@@ -205,4 +205,4 @@ def _summary_of(document: Document) -> str:
     count = len(document.frames)
     if not count:
         return "No frames yet. Choose a cut, or draw them with the Slice tool."
-    return f"{counted(count, 'frame')}. Adjust single frames with the Slice tool."
+    return f"{count_text(count, 'frame')}. Adjust single frames with the Slice tool."

@@ -7,16 +7,16 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from core.base.geometry import Point, Rect
+from core.base.geometry import Halves, Point, Rect, halves_at
 from core.model.animation import Frame
 from core.tools.pointer import Pointer
-from core.tools.slice import Grip, Halves, dragged, grip_at, halves_at, sprite_at
-from widgets.hub.actions import Actions
-from widgets.hub.editor import Editor
-from widgets.hub.tab import Tab
-from widgets.kit.arrows import way_of
-from widgets.kit.controls import Segments, action_button, named, row
-from widgets.kit.theme import theme
+from core.tools.slice import FrameHandle, dragged, grip_at, sprite_at
+from widgets.common.arrows import way_of
+from widgets.common.controls import Segments, action_button, named, row
+from widgets.common.theme import theme
+from widgets.session.actions import Actions
+from widgets.session.editor import Editor
+from widgets.session.tab import Tab
 from widgets.slicing.cutter import Cutter
 from widgets.viewer.frame_marks import outline_pen
 from widgets.viewer.tool import ViewerTool
@@ -29,16 +29,16 @@ _MOST_WITH_HANDLES = 64
 _HANDLE = 6
 
 
-class Mode(StrEnum):
+class SliceMode(StrEnum):
     EDIT = "edit"
     DRAW = "draw"
     SPLIT = "split"
 
 
 _MODES = {
-    Mode.EDIT: ("Edit", "Move and resize frames, and draw new ones where there are none"),
-    Mode.DRAW: ("Draw", "Draw a frame or click a sprite, even inside another frame"),
-    Mode.SPLIT: ("Knife", "Click a frame to split it into left and right; with Shift, into top and bottom"),
+    SliceMode.EDIT: ("Edit", "Move and resize frames, and draw new ones where there are none"),
+    SliceMode.DRAW: ("Draw", "Draw a frame or click a sprite, even inside another frame"),
+    SliceMode.SPLIT: ("Knife", "Click a frame to split it into left and right; with Shift, into top and bottom"),
 }
 
 
@@ -50,10 +50,10 @@ class SliceTool(ViewerTool):
 
     def __init__(self, editor: Editor, viewer: SheetViewer, actions: Actions, cutter: Cutter) -> None:
         self._editor, self._viewer, self._actions, self._cutter = editor, viewer, actions, cutter
-        self._mode, self._animates = Mode.EDIT, True
+        self._mode, self._animates = SliceMode.EDIT, True
         self._start: Pointer | None = None
         self._moved = False
-        self._grip: Grip | None = None
+        self._grip: FrameHandle | None = None
         self._held: list[Frame] = []  # as they were when the drag began
         self._band: Rect | None = None
         self._knife: tuple[int, Halves] | None = None
@@ -68,7 +68,7 @@ class SliceTool(ViewerTool):
         return row(modes, *(action_button(self._actions[id]) for id in ids), animates, None, spacing=6)
 
     def hover(self, pointer: Pointer | None) -> None:
-        knife = self._knife_at(pointer) if pointer and self._mode is Mode.SPLIT else None
+        knife = self._knife_at(pointer) if pointer and self._mode is SliceMode.SPLIT else None
         if knife != self._knife:
             self._knife = knife
             self._viewer.update()
@@ -89,7 +89,7 @@ class SliceTool(ViewerTool):
         if (start := self._start) is None:
             return
         self._moved |= max(abs(pointer.x - start.x), abs(pointer.y - start.y)) >= start.reach
-        if self._mode is Mode.SPLIT:
+        if self._mode is SliceMode.SPLIT:
             self.hover(pointer)
         elif self._moved and self._grip and self._held:
             self._drag_frames(self._held, self._grip, Point(round(pointer.x - start.x), round(pointer.y - start.y)))
@@ -106,8 +106,8 @@ class SliceTool(ViewerTool):
         editor.end_gesture()
         if start is None:
             return
-        selected, adding = editor.selection.frames, self._mode is Mode.EDIT and (start.shift or start.ctrl)
-        if self._mode is Mode.SPLIT:
+        selected, adding = editor.selection.frames, self._mode is SliceMode.EDIT and (start.shift or start.ctrl)
+        if self._mode is SliceMode.SPLIT:
             if knife := self._knife_at(pointer):
                 editor.apply("Split frame", lambda document: split_frames(document, dict([knife])))
             self.hover(pointer)
@@ -137,7 +137,7 @@ class SliceTool(ViewerTool):
         if not frames or not by:
             return False
         resizing = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-        self._drag_frames(frames, Grip(frames[0], resizing, resizing), by)
+        self._drag_frames(frames, FrameHandle(frames[0], resizing, resizing), by)
         return True
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
@@ -155,7 +155,7 @@ class SliceTool(ViewerTool):
             painter.fillRect(tag, QColor(colours.accent))
             painter.setPen(QColor(colours.on_accent))
             painter.drawText(tag, size)
-        if self._mode is Mode.EDIT and len(self._editor.selection.frames) <= _MOST_WITH_HANDLES:
+        if self._mode is SliceMode.EDIT and len(self._editor.selection.frames) <= _MOST_WITH_HANDLES:
             painter.setPen(outline_pen(colours.on_accent))
             painter.setBrush(QColor(colours.accent))
             for x, y, w, h in (frame.rect for frame in self._selected()):
@@ -164,23 +164,23 @@ class SliceTool(ViewerTool):
                     painter.drawRect(QRectF(at.x() - _HANDLE / 2, at.y() - _HANDLE / 2, _HANDLE, _HANDLE))
 
     def _set_mode(self, mode: str) -> None:
-        self._mode = Mode(mode)
+        self._mode = SliceMode(mode)
         self._viewer.setFocus()
         self._viewer.update()
 
     def _selected(self) -> list[Frame]:
         return [self._editor.document.frames[id] for id in self._editor.selection.frames]
 
-    def _grip_at(self, pointer: Pointer) -> Grip | None:
+    def _grip_at(self, pointer: Pointer) -> FrameHandle | None:
         editor = self._editor
-        return grip_at(editor.document, editor.selection.frames, pointer) if self._mode is Mode.EDIT else None
+        return grip_at(editor.document, editor.selection.frames, pointer) if self._mode is SliceMode.EDIT else None
 
     def _knife_at(self, pointer: Pointer) -> tuple[int, Halves] | None:
         frame = self._editor.frame_index.at(pointer.pixel)
         halves = frame and halves_at(frame.rect, pointer.corner, stacked=pointer.shift)
         return (frame.id, halves) if frame and halves else None
 
-    def _drag_frames(self, frames: list[Frame], grip: Grip, by: Point) -> None:
+    def _drag_frames(self, frames: list[Frame], grip: FrameHandle, by: Point) -> None:
         from core.commands.slicing_by_hand import reshape_frames
 
         after = dragged(frames, grip, by, self._editor.document.sheet.rect)
@@ -206,7 +206,7 @@ class SliceTool(ViewerTool):
         )
 
 
-def _cursor_for(grip: Grip | None) -> Qt.CursorShape:
+def _cursor_for(grip: FrameHandle | None) -> Qt.CursorShape:
     if grip is None:
         return Cursor.CrossCursor
     if grip.x and grip.y:

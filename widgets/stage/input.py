@@ -10,8 +10,8 @@ from core.base.geometry import Point, Rect, Size
 from core.commands.stage import put_clip, set_actor
 from core.model.stage import on_stage
 from core.stage.view import Standing
-from widgets.kit.arrows import nudge_of, way_of
-from widgets.stage.director import Director
+from widgets.common.arrows import nudge_of, way_of
+from widgets.stage.controller import StageController
 
 Key, Type = Qt.Key, QEvent.Type
 Drag = Callable[[Point], object]
@@ -24,9 +24,9 @@ _GRAB, _SLACK = 6, 3  # screen pixels: how near a corner counts as on it, and ho
 class StageInput(QObject):
     menu_wanted = Signal(QPoint)
 
-    def __init__(self, director: Director) -> None:
-        super().__init__(director)
-        self._director, self._canvas = director, director.canvas
+    def __init__(self, controller: StageController) -> None:
+        super().__init__(controller)
+        self._controller, self._canvas = controller, controller.canvas
         self._held_ways: set[Point] = set()
         self._drag: Drag | None = None
         self._pressed_at: QPointF | None = None  # until the mouse has really moved
@@ -34,18 +34,18 @@ class StageInput(QObject):
         self._canvas.setMouseTracking(True)
         self._canvas.installEventFilter(self)
         self._canvas.focus_changed.connect(self._let_go_of_keys)
-        director.changed.connect(lambda: None if director.shown else self._canvas.unsetCursor())
-        director.editor.interrupted.connect(self._end_drag)
+        controller.changed.connect(lambda: None if controller.shown else self._canvas.unsetCursor())
+        controller.editor.interrupted.connect(self._end_drag)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if not isinstance(event, QKeyEvent | QMouseEvent | QContextMenuEvent) or not self._director.details:
+        if not isinstance(event, QKeyEvent | QMouseEvent | QContextMenuEvent) or not self._controller.details:
             return False
         kind = event.type()
         if isinstance(event, QKeyEvent):
             return self._key(event)
         if isinstance(event, QContextMenuEvent):
             if standing := self._actor_at(self._pixel_at(QPointF(event.pos()))):
-                self._director.select(standing.index)
+                self._controller.select(standing.index)
             self.menu_wanted.emit(event.globalPos())
         elif kind == Type.MouseMove:
             self._move(event.position())
@@ -58,17 +58,17 @@ class StageInput(QObject):
         return True
 
     def _key(self, event: QKeyEvent) -> bool:
-        director, key, kind, way = self._director, event.key(), event.type(), way_of(event)
+        controller, key, kind, way = self._controller, event.key(), event.type(), way_of(event)
         if kind == Type.KeyRelease:
             if way in self._held_ways and not event.isAutoRepeat():
                 self._held_ways.remove(way)
                 self._steer()
             return False
         if kind == Type.KeyPress and key == Key.Key_Escape and self._drag:
-            director.editor.cancel_gesture()
+            controller.editor.cancel_gesture()
             self._end_drag()
             return True
-        playing = bool(director.stage.players)
+        playing = bool(controller.stage.players)
         if event.modifiers() & _COMMAND_KEYS or not (way or key == Key.Key_R or (playing and key in _ORDERS)):
             return False
         if kind == Type.ShortcutOverride:  # these letters mean something else in the rest of the window
@@ -81,9 +81,9 @@ class StageInput(QObject):
         elif event.isAutoRepeat():
             pass
         elif key == Key.Key_R:
-            director.restart()
+            controller.restart()
         else:
-            director.control(**{_ORDERS[key]: getattr(director.controls, _ORDERS[key]) + 1})
+            controller.control(**{_ORDERS[key]: getattr(controller.controls, _ORDERS[key]) + 1})
         return True
 
     def _let_go_of_keys(self) -> None:
@@ -91,24 +91,24 @@ class StageInput(QObject):
         self._steer()
 
     def _steer(self) -> None:
-        self._director.control(steer=Point(*(sum(way[axis] for way in self._held_ways) for axis in (0, 1))))
+        self._controller.control(steer=Point(*(sum(way[axis] for way in self._held_ways) for axis in (0, 1))))
 
     def _nudge(self, by: Point) -> None:
-        if actor := self._director.actor:
-            self._place(self._director.selected, Point(actor.at.x + by.x, actor.at.y + by.y))
+        if actor := self._controller.actor:
+            self._place(self._controller.selected, Point(actor.at.x + by.x, actor.at.y + by.y))
 
     def _press(self, event: QMouseEvent) -> None:
-        director, at = self._director, self._pixel_at(event.position())
+        controller, at = self._controller, self._pixel_at(event.position())
         self._pressed_at = event.position()
-        director.editor.end_gesture()  # or Escape would take back the nudges before this press
+        controller.editor.end_gesture()  # or Escape would take back the nudges before this press
         if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self._drag = self._clip_drag(len(director.stage.clips), lambda to: Rect.spanning(at, to))
-        elif director.drawing_clips:
+            self._drag = self._clip_drag(len(controller.stage.clips), lambda to: Rect.spanning(at, to))
+        elif controller.drawing_clips:
             self._drag = self._grab_clip(at)
         elif standing := self._actor_at(at):
             index, (x, y) = standing.index, standing.feet
-            director.select(index)
-            director.control(held=index)
+            controller.select(index)
+            controller.control(held=index)
             self._drag = lambda to: self._place(index, Point(x + to.x - at.x, y + to.y - at.y))
         else:
             self._drag = self._send_player
@@ -116,12 +116,12 @@ class StageInput(QObject):
 
     def _move(self, position: QPointF) -> None:
         at = self._pixel_at(position)
-        self._director.control(pointer=at)
+        self._controller.control(pointer=at)
         if self._pressed_at is not None and (position - self._pressed_at).manhattanLength() > _SLACK:
             self._pressed_at = None
         if self._drag and self._pressed_at is None:
             self._drag(at)
-        elif self._director.drawing_clips:
+        elif self._controller.drawing_clips:
             self._canvas.setCursor(Qt.CursorShape.CrossCursor)
         elif self._actor_at(at):
             self._canvas.setCursor(Qt.CursorShape.OpenHandCursor)
@@ -131,26 +131,26 @@ class StageInput(QObject):
     def _end_drag(self) -> None:
         if self._drag:
             self._drag = None
-            self._director.control(held=None)
-            self._director.editor.end_gesture()
+            self._controller.control(held=None)
+            self._controller.editor.end_gesture()
 
     def _send_player(self, to: Point) -> None:
-        self._director.control(goal=to, goals=self._director.controls.goals + 1)
+        self._controller.control(goal=to, goals=self._controller.controls.goals + 1)
 
     def _place(self, index: int, at: Point) -> None:
         at = self._near_stage(at)
-        if index < len(self._director.stage.actors):
-            self._director.edit("Move actor", lambda document: set_actor(document, index, at=at), ("actor at", index))
+        if index < len(self._controller.stage.actors):
+            self._controller.edit("Move actor", lambda document: set_actor(document, index, at=at), ("actor at", index))
 
     def _grab_clip(self, at: Point) -> Drag:
         """A corner resizes its rectangle, the inside moves it, and anywhere else draws a new one."""
         assert self._canvas.picture
-        clips, near = self._director.stage.clips, _GRAB / self._canvas.transform(self._canvas.picture).m11()
+        clips, near = self._controller.stage.clips, _GRAB / self._canvas.transform(self._canvas.picture).m11()
         for index, clip in reversed(list(enumerate(clips))):
             corners = [Point(x, y) for x in (clip.x, clip.right - 1) for y in (clip.y, clip.bottom - 1)]
             fixed = [far for corner, far in zip(corners, corners[::-1], strict=True) if math.dist(corner, at) <= near]
             if fixed or clip.contains(at):
-                self._director.select_clip(index)
+                self._controller.select_clip(index)
                 break
         else:
             return self._clip_drag(len(clips), lambda to: Rect.spanning(at, to))
@@ -160,10 +160,12 @@ class StageInput(QObject):
 
     def _clip_drag(self, index: int, shape: Callable[[Point], Rect]) -> Drag:
         def drag(to: Point) -> None:
-            width, height = self._director.stage.size
+            width, height = self._controller.stage.size
             clip = shape(on_stage(to, Size(width - 1, height - 1)))
-            if self._director.edit("Clip rectangle", lambda document: put_clip(document, index, clip), ("clip", index)):
-                self._director.select_clip(index)
+            if self._controller.edit(
+                "Clip rectangle", lambda document: put_clip(document, index, clip), ("clip", index)
+            ):
+                self._controller.select_clip(index)
             else:
                 self._end_drag()
 
@@ -176,9 +178,9 @@ class StageInput(QObject):
 
     def _near_stage(self, at: Point) -> Point:
         """However small the stage is shown, nothing is dragged far from it."""
-        width, height = self._director.stage.size
+        width, height = self._controller.stage.size
         return Point(min(max(at.x, -width), 2 * width), min(max(at.y, -height), 2 * height))
 
     def _actor_at(self, at: Point) -> Standing | None:
-        actors = details.actors if (details := self._director.details) else ()
+        actors = details.actors if (details := self._controller.details) else ()
         return next((each for each in reversed(actors) if each.ink.grown(1).contains(at)), None)

@@ -5,14 +5,14 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from core.base.geometry import Rect
-from core.base.pixels import Bits
 from core.compositor.bank import TILE
-from core.preview.scene import Picture
+from core.imaging.pixels import Bits
+from core.playback.scene import Picture
 from core.stage.view import Overlaps, StageDetails
-from widgets.kit.pictures import view_of
-from widgets.kit.theme import theme
+from widgets.common.pictures import view_of
+from widgets.common.theme import theme
 from widgets.preview.blit_bar import MODES
-from widgets.stage.director import Director
+from widgets.stage.controller import StageController
 
 # These lie on the art, so they are the same in both themes.
 PLATE, PLATE_TEXT = QColor(16, 17, 21, 200), QColor(232, 234, 238)
@@ -22,18 +22,18 @@ _LABEL_ROOM = 40  # screen pixels round an actor in which its label may lie
 
 
 class StageMarks:
-    def __init__(self, director: Director) -> None:
-        self._director, self._canvas = director, director.canvas
+    def __init__(self, controller: StageController) -> None:
+        self._controller, self._canvas = controller, controller.canvas
         self._areas: tuple[list[Rect], list[Rect]] = [], []
-        self._hint, self._stage_seen, self._had_tint = "", director.stage, False
+        self._hint, self._stage_seen, self._had_tint = "", controller.stage, False
         self._canvas.overlays.append(self._paint)
-        for signal in (director.preview.presented, director.changed, self._canvas.focus_changed):
+        for signal in (controller.preview.presented, controller.changed, self._canvas.focus_changed):
             signal.connect(self._repaint_what_moved)
-        director.changed.connect(self._canvas.refresh)
+        controller.changed.connect(self._canvas.refresh)
 
     def _repaint_what_moved(self) -> None:
         """The canvas repaints where the picture changed; the marks reach a little further."""
-        if (details := self._director.details) is None:
+        if (details := self._controller.details) is None:
             return
         outlined = [each.ink for each in details.actors if each.index == self._outlined(details)]
         if overlaps := details.overlaps:
@@ -49,12 +49,16 @@ class StageMarks:
 
     def _outlined(self, details: StageDetails) -> int:
         """The selected actor, while it is being worked on rather than watched."""
-        director = self._director
-        steered = director.selected in details.stage.players and self._canvas.hasFocus()
-        return director.selected if (director.arranging and not steered) or director.controls.held is not None else -1
+        controller = self._controller
+        steered = controller.selected in details.stage.players and self._canvas.hasFocus()
+        return (
+            controller.selected
+            if (controller.arranging and not steered) or controller.controls.held is not None
+            else -1
+        )
 
     def _hint_for(self, details: StageDetails) -> str:
-        if self._director.drawing_clips:
+        if self._controller.drawing_clips:
             return "Drag to draw a clip rectangle, or to move one"
         if details.stage.empty:
             return "Nobody is on stage. Right-click to add an actor"
@@ -88,7 +92,7 @@ class StageMarks:
         if details.overlaps:
             _paint_overlaps(painter, details.overlaps)
         for index, clip in enumerate(details.stage.clips):
-            chosen = self._director.drawing_clips and index == self._director.clip
+            chosen = self._controller.drawing_clips and index == self._controller.clip
             _outline(painter, [clip], _CLIP, Qt.PenStyle.SolidLine if chosen else Qt.PenStyle.DashLine)
         _outline(
             painter,

@@ -7,21 +7,21 @@ from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QSizePolicy, QWidget
 
 from core.model.document import Document
-from widgets.kit.controls import NumberBox, form, label, named, row
-from widgets.stage.director import Director
+from widgets.common.controls import NumberBox, form, label, named, row
+from widgets.stage.controller import StageController
 
 Read = Callable[[], Any]
 Write = Callable[[Any], object]
 
 
-class Page(QWidget):
-    def __init__(self, director: Director) -> None:
+class StagePage(QWidget):
+    def __init__(self, controller: StageController) -> None:
         super().__init__()
-        self.director = director
+        self.controller = controller
         self.rows = form(self)
         self.rows.setVerticalSpacing(3)
         self._updates: list[Callable[[], object]] = []
-        director.changed.connect(self._refresh)
+        controller.changed.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -32,7 +32,7 @@ class Page(QWidget):
 
     def editing(self, title: str, command: Callable[[Document, Any], Document]) -> Write:
         """Edits in a row through one control are one undo step."""
-        return lambda value: self.director.edit(title, lambda document: command(document, value), command)
+        return lambda value: self.controller.edit(title, lambda document: command(document, value), command)
 
     def add(self, title: str, *widgets: QWidget | str | None, when: Read | None = None) -> None:
         """A row, shown only `when` that is true. A string is a label."""
@@ -84,7 +84,7 @@ class Page(QWidget):
 
         def chosen(index: int) -> None:
             write(values[index])
-            self.director.editor.end_gesture()
+            self.controller.editor.end_gesture()
             self._refresh()
 
         box.activated.connect(chosen)

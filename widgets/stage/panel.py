@@ -5,26 +5,26 @@ from collections.abc import Callable
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from widgets.hub.actions import Actions
-from widgets.kit.controls import Segments, action_button, row
-from widgets.stage.cast_pages import ActorsPage, CrowdPage, StatesPage
-from widgets.stage.director import Director
+from widgets.common.controls import Segments, action_button, row
+from widgets.session.actions import Actions
+from widgets.stage.actor_pages import ActorsPage, CrowdPage, StatesPage
+from widgets.stage.controller import StageController
 from widgets.stage.scene_pages import DisplayPage, ScenePage
 
 _MORE = "stage.four_modes", "stage.restart", "file.export_stage", "stage.full_screen"
 
 
 class StagePanel(QWidget):
-    def __init__(self, director: Director, actions: Actions) -> None:
+    def __init__(self, controller: StageController, actions: Actions) -> None:
         super().__init__()
-        self._director = director
+        self._controller = controller
         self._pages: dict[str, QWidget] = {}
         self._kinds: dict[str, tuple[Callable[[], QWidget], str]] = {
-            "Actors": (lambda: ActorsPage(director, actions), "The actors that you place"),
-            "Crowd": (lambda: CrowdPage(director), "Up to 100,000 more, placed at random"),
-            "States": (lambda: StatesPage(director), "The player's animations"),
-            "Scene": (lambda: ScenePage(director, actions), "Resolution, background and clip rectangles"),
-            "Display": (lambda: DisplayPage(director, actions), "Overlays, and raster or OpenGL"),
+            "Actors": (lambda: ActorsPage(controller, actions), "The actors that you place"),
+            "Crowd": (lambda: CrowdPage(controller), "Up to 100,000 more, placed at random"),
+            "States": (lambda: StatesPage(controller), "The player's animations"),
+            "Scene": (lambda: ScenePage(controller, actions), "Resolution, background and clip rectangles"),
+            "Display": (lambda: DisplayPage(controller, actions), "Overlays, and raster or OpenGL"),
         }
         tabs = Segments("Stage page", {name: (name, tip) for name, (_, tip) in self._kinds.items()})
         tabs.chosen.connect(self._turn_to)
@@ -39,8 +39,8 @@ class StagePanel(QWidget):
         self._turn_to(tabs.value)
 
     def showEvent(self, event: QShowEvent) -> None:
-        if not event.spontaneous() and not self._director.stage.empty and self._director.canvas.picture:
-            self._director.show()
+        if not event.spontaneous() and not self._controller.stage.empty and self._controller.canvas.picture:
+            self._controller.show()
 
     def _turn_to(self, wanted: str) -> None:
         if wanted not in self._pages:

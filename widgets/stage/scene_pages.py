@@ -6,11 +6,11 @@ from core.base.geometry import Rect, Size
 from core.commands.stage import put_clip, resize_stage, set_background
 from core.model.document import Document
 from core.model.stage import MAX_SPEED, MAX_STAGE_SIDE, PRESETS, Background, Fit
-from widgets.hub.actions import Actions
-from widgets.kit.controls import Segments, action_button, label
+from widgets.common.controls import Segments, action_button, label
 from widgets.preview.background_button import BackgroundButton
-from widgets.stage.director import Director
-from widgets.stage.page import Page, Read, Write
+from widgets.session.actions import Actions
+from widgets.stage.controller import StageController
+from widgets.stage.page import Read, StagePage, Write
 
 _SIZES: dict[Size | None, str] = {None: "Custom", **{size: f"{size.w} × {size.h}" for size in PRESETS}}
 _FITS = {Fit.FIXED: "Fixed", Fit.TILED: "Tiled", Fit.SCROLLING: "Scrolling"}
@@ -20,16 +20,16 @@ _PRESENTATIONS = {
 }
 
 
-class ScenePage(Page):
-    def __init__(self, director: Director, actions: Actions) -> None:
-        super().__init__(director)
+class ScenePage(StagePage):
+    def __init__(self, controller: StageController, actions: Actions) -> None:
+        super().__init__(controller)
         self._add_size()
         self._add_background()
         self._add_clips(actions)
 
     def _add_size(self) -> None:
         def size() -> Size:
-            return self.director.stage.size
+            return self.controller.stage.size
 
         resize = self.editing("Stage size", resize_stage)
         sides = self.numbers({"w": "Stage width", "h": "Stage height"}, (1, MAX_STAGE_SIDE), size, resize)
@@ -39,7 +39,7 @@ class ScenePage(Page):
 
     def _add_background(self) -> None:
         def background() -> Background:
-            return self.director.stage.background
+            return self.controller.stage.background
 
         def field(name: str) -> tuple[Read, Write]:
             put = self.editing("Background", lambda document, value: set_background(document, **{name: value}))
@@ -48,7 +48,7 @@ class ScenePage(Page):
         def kind() -> str:
             return "Image…" if background().image else "Colour…" if background().colour else "Checkerboard…"
 
-        button = BackgroundButton(self.director.editor, with_text=True)
+        button = BackgroundButton(self.controller.editor, with_text=True)
         self.keep(lambda: button.setText(kind()))
         fit = self.choice("Background fit", lambda: _FITS, *field("fit"), "How the background image covers the stage")
         self.keep(lambda: fit.setEnabled(background().image is not None))
@@ -59,35 +59,35 @@ class ScenePage(Page):
         self.add("Scroll", *speeds, when=lambda: background().image and background().fit is Fit.SCROLLING)
 
     def _add_clips(self, actions: Actions) -> None:
-        director = self.director
+        controller = self.controller
 
         def clip() -> Rect:
-            return director.stage.clips[director.clip] if director.stage.clips else Rect(0, 0, 1, 1)
+            return controller.stage.clips[controller.clip] if controller.stage.clips else Rect(0, 0, 1, 1)
 
         def put(document: Document, rect: Rect) -> Document:
-            return put_clip(document, max(director.clip, 0), rect)
+            return put_clip(document, max(controller.clip, 0), rect)
 
         def listed() -> dict[Any, str]:
-            return {index: f"Rectangle {index + 1}" for index in range(len(director.stage.clips))} or {0: "None"}
+            return {index: f"Rectangle {index + 1}" for index in range(len(controller.stage.clips))} or {0: "None"}
 
-        chooser = self.choice("Clip rectangle", listed, lambda: director.clip, director.select_clip)
-        self.keep(lambda: chooser.setEnabled(bool(director.stage.clips)))
+        chooser = self.choice("Clip rectangle", listed, lambda: controller.clip, controller.select_clip)
+        self.keep(lambda: chooser.setEnabled(bool(controller.stage.clips)))
         ids = "stage.drawing_clips", "stage.add_clip", "stage.remove_clip"
         self.add("Clipping", chooser, *(action_button(actions[id]) for id in ids))
         change = self.editing("Clip rectangle", put)
         boxes = self.numbers({"x": "Clip x", "y": "Clip y"}, (-MAX_STAGE_SIDE, MAX_STAGE_SIDE), clip, change)
         boxes += self.numbers({"w": "Clip width", "h": "Clip height"}, (1, MAX_STAGE_SIDE), clip, change)
-        self.add(" ", *boxes, when=lambda: director.stage.clips)
+        self.add(" ", *boxes, when=lambda: controller.stage.clips)
         hint = "Shift+drag on the stage to draw clip rectangles. Actors then show only inside them."
-        self.add("", label(hint, "hint", wrap=True), when=lambda: not director.stage.clips)
+        self.add("", label(hint, "hint", wrap=True), when=lambda: not controller.stage.clips)
 
 
-class DisplayPage(Page):
-    def __init__(self, director: Director, actions: Actions) -> None:
-        super().__init__(director)
+class DisplayPage(StagePage):
+    def __init__(self, controller: StageController, actions: Actions) -> None:
+        super().__init__(controller)
         presentation = Segments("Present by", _PRESENTATIONS)
-        presentation.chosen.connect(director.use_opengl)
-        self.keep(lambda: presentation.show_value(director.canvas.gl is not None))
+        presentation.chosen.connect(controller.use_opengl)
+        self.keep(lambda: presentation.show_value(controller.canvas.gl is not None))
         self.add("Present by", presentation)
         for name, text in {
             "overlaps": "Light up overlaps",
@@ -95,4 +95,4 @@ class DisplayPage(Page):
             "dirty_regions": "Dirty regions",
             "uncapped": "Uncapped",
         }.items():
-            self.add("", self.switch(text, actions[f"stage.{name}"], lambda name=name: director.is_on(name)))  # type: ignore[misc]
+            self.add("", self.switch(text, actions[f"stage.{name}"], lambda name=name: controller.is_on(name)))  # type: ignore[misc]

@@ -5,10 +5,10 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QVBoxLayout, QWidget
 
 from core.model.animation import MAX_REPEAT
-from core.model.change import Change, Kind
-from core.time.timing import Direction
-from widgets.hub.actions import Actions
-from widgets.kit.controls import NumberBox, action_button, label, named, row
+from core.model.change import Change, ChangeKind
+from core.timing.step_timing import Direction
+from widgets.common.controls import NumberBox, action_button, label, named, row
+from widgets.session.actions import Actions
 from widgets.timeline.animation_edits import AnimationEdits
 from widgets.timeline.animation_list import AnimationList
 
@@ -61,7 +61,7 @@ class AnimationColumn(QWidget):
         return False
 
     def _follow_change(self, change: Change) -> None:
-        if Kind.ANIMATIONS in change.kinds:
+        if ChangeKind.ANIMATIONS in change.kinds:
             self._show()
 
     def _show(self) -> None:

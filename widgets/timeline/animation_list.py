@@ -25,12 +25,12 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from core.model.animation import Animation, Frame
-from core.model.change import Change, Kind
-from widgets.kit.frame_drag import dragged_frames
-from widgets.kit.theme import theme
-from widgets.kit.typed_field import InlineField
+from core.model.change import Change, ChangeKind
+from widgets.common.frame_drag import dragged_frames
+from widgets.common.theme import theme
+from widgets.common.typed_field import InlineField
 from widgets.timeline.animation_edits import AnimationEdits
-from widgets.timeline.poses import Poses
+from widgets.timeline.step_thumbnails import StepThumbnails
 
 _ROW = 26
 
@@ -40,7 +40,7 @@ Index = QModelIndex | QPersistentModelIndex
 class AnimationList(QListView):
     search_in_the_way = Signal()  # it hides the animation that is to be renamed
 
-    def __init__(self, edits: AnimationEdits, poses: Poses) -> None:
+    def __init__(self, edits: AnimationEdits, poses: StepThumbnails) -> None:
         super().__init__()
         self._edits, self._editor = edits, edits.editor
         self._names = QStringListModel(self)
@@ -66,7 +66,7 @@ class AnimationList(QListView):
         for signal in (self._editor.interrupted, self._editor.selection_changed):
             signal.connect(self._field.abandon)
         poses.changed.connect(self.viewport().update)
-        self._follow_change(Change(Kind.ANIMATIONS))
+        self._follow_change(Change(ChangeKind.ANIMATIONS))
 
     @property
     def frames(self) -> dict[int, Frame]:
@@ -146,7 +146,7 @@ class AnimationList(QListView):
                 painter.drawText(self.viewport().rect().adjusted(8, 0, -8, 0), flags, text)
 
     def _follow_change(self, change: Change) -> None:
-        if change.kinds & (Kind.ANIMATIONS | Kind.FRAMES):
+        if change.kinds & (ChangeKind.ANIMATIONS | ChangeKind.FRAMES):
             names = [animation.name for animation in self._editor.document.animations]
             if names != self._all_names:
                 self._all_names = names
@@ -172,7 +172,7 @@ class AnimationList(QListView):
 
 
 class _Row(QStyledItemDelegate):
-    def __init__(self, view: AnimationList, poses: Poses) -> None:
+    def __init__(self, view: AnimationList, poses: StepThumbnails) -> None:
         super().__init__(view)
         self._view, self._poses = view, poses
 

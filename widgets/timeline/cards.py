@@ -8,10 +8,10 @@ from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from core.base.geometry import ORIGIN, Rect
 from core.model.animation import Step
-from core.time.durations import Unit, real_length_text
-from widgets.kit.theme import Theme, icon, theme
-from widgets.timeline.poses import Poses
+from core.timing.durations import Unit, real_length_text
+from widgets.common.theme import Theme, icon, theme
 from widgets.timeline.step_edits import StepEdits
+from widgets.timeline.step_thumbnails import StepThumbnails
 from widgets.viewer.frame_marks import outline_pen
 
 CAPTION = 16
@@ -24,7 +24,7 @@ _TEXT_GAP = 8
 
 def paint_card(
     edits: StepEdits,
-    poses: Poses,
+    poses: StepThumbnails,
     extent: Rect,
     step: Step,
     selected: bool,

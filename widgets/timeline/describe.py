@@ -1,9 +1,9 @@
 """The timeline's longer sentences."""
 
 from core.base.geometry import ORIGIN
-from core.base.wording import counted
-from core.time.durations import Unit, duration_text, rate_text, real_length_text
-from core.time.ticks import tick_fit
+from core.base.wording import count_text
+from core.timing.durations import Unit, duration_text, rate_text, real_length_text
+from core.timing.ticks import tick_fit
 from widgets.timeline.step_edits import StepEdits
 
 
@@ -36,4 +36,4 @@ def describe_misfits(uneven: int, skipped: int, edits: StepEdits) -> str:
     if not uneven:
         return f"Every step lasts a whole number of ticks at {rate}"
     skips = f", and skip {skipped:,} of them" if skipped else ""
-    return f"A game at {rate} would cut short or hold over {counted(uneven, 'step')}{skips}.\nClick to round them."
+    return f"A game at {rate} would cut short or hold over {count_text(uneven, 'step')}{skips}.\nClick to round them."

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QToolButton
 
-from widgets.kit.controls import named
+from widgets.common.controls import named
 
 
 def menu_button(name: str, tip: str, actions: Sequence[QAction], text: str | None = None) -> QToolButton:

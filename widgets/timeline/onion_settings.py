@@ -5,9 +5,9 @@ from dataclasses import asdict
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QToolButton, QWidget, QWidgetAction
 
-from core.preview.onion import MOST_GHOSTS, Onion
-from widgets.hub.playback import Playback
-from widgets.kit.controls import NumberBox, form
+from core.playback.onion import MOST_GHOSTS, Onion
+from widgets.common.controls import NumberBox, form
+from widgets.session.playback import Playback
 from widgets.timeline.menu_button import menu_button
 
 _FIELDS = {

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QDockWidget, QSplitter, QVBoxLayout, QWidget
 
-from widgets.hub.actions import Actions
+from widgets.session.actions import Actions
 from widgets.timeline.animation_column import AnimationColumn
 from widgets.timeline.step_bar import StepBar
 from widgets.timeline.track import Track

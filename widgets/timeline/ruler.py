@@ -8,8 +8,8 @@ from itertools import count
 from PySide6.QtCore import QLineF, QRect, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from core.time.durations import Unit
-from widgets.kit.theme import theme
+from core.timing.durations import Unit
+from widgets.common.theme import theme
 from widgets.timeline.scale import Scale
 
 HEIGHT = 20

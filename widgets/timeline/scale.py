@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from core.time.timing import Timing
+from core.timing.step_timing import Timing
 
 MARGIN = 10  # before the first step
 END_ROOM = 70  # after the last, so that its edge can be dragged

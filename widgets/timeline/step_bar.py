@@ -6,13 +6,13 @@ from functools import partial
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QWidget
 
-from core.base.wording import counted
+from core.base.wording import count_text
 from core.commands.steps import Ease
 from core.model.animation import MAX_REACH
-from core.model.change import Change, Kind
-from widgets.hub.actions import Actions
-from widgets.kit.controls import NumberBox, action_button, label, row
-from widgets.kit.typed_field import TypedField
+from core.model.change import Change, ChangeKind
+from widgets.common.controls import NumberBox, action_button, label, row
+from widgets.common.typed_field import TypedField
+from widgets.session.actions import Actions
 from widgets.timeline.bar import Bar
 from widgets.timeline.menu_button import menu_button
 from widgets.timeline.step_edits import StepEdits
@@ -71,7 +71,7 @@ class StepBar(Bar):
         self._show()
 
     def _follow_change(self, change: Change) -> None:
-        if change.kinds & (Kind.ANIMATIONS | Kind.STAGE):
+        if change.kinds & (ChangeKind.ANIMATIONS | ChangeKind.STAGE):
             self._show()
 
     def _show(self) -> None:
@@ -80,8 +80,8 @@ class StepBar(Bar):
         for control in (self.duration, self.total, self._ease):
             control.setEnabled(bool(steps))
         self.event_name.setEnabled(bool(selected))
-        whole = f"All {counted(len(steps), 'step')}" if 1 < len(steps) < 100 else counted(len(steps), "step")
-        scope = counted(len(selected), "step") if selected else whole
+        whole = f"All {count_text(len(steps), 'step')}" if 1 < len(steps) < 100 else count_text(len(steps), "step")
+        scope = count_text(len(selected), "step") if selected else whole
         self._scope.setText(scope if len(selected or steps) < 10_000 else scope.partition(" ")[0])
         each = total = ""
         if animation and steps:

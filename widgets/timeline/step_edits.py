@@ -8,18 +8,18 @@ from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, QSettings, Signal
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.names import tidied
 from core.commands import steps as commands
 from core.commands.animations import create_animation
 from core.commands.steps import Ease
 from core.model.animation import Step
 from core.model.document import Document
-from core.time.durations import Unit, duration_text, parse_duration
-from widgets.hub.editor import QUICK_PIXELS, Editor
-from widgets.hub.playback import Playback
-from widgets.hub.tab import Tab
-from widgets.kit.typed_field import apply_typed
+from core.timing.durations import Unit, duration_text, parse_duration
+from widgets.common.typed_field import apply_typed
+from widgets.session.editor import QUICK_PIXELS, Editor
+from widgets.session.playback import Playback
+from widgets.session.tab import Tab
 
 _STEP_COST = 256  # in pixels: exact arithmetic on one duration takes about as long
 
@@ -162,9 +162,9 @@ class StepEdits(QObject):
 
     def paste(self) -> None:
         if self.editor.tab not in self._copied:
-            raise Refusal("No steps have been copied from this sheet")
+            raise UserError("No steps have been copied from this sheet")
         if self.editor.animation is None:
-            raise Refusal("There is no animation to paste the steps into")
+            raise UserError("There is no animation to paste the steps into")
         self._insert("Paste steps", max(self.selected, default=len(self.steps) - 1) + 1, self._copied[self.editor.tab])
 
     def _insert(self, name: str, gap: int, new: Sequence[Step]) -> None:
@@ -186,7 +186,7 @@ class StepEdits(QObject):
             if animation is None:
                 return document
             if index >= len(document.animations) or document.animations[index] is not animation:
-                raise Refusal("The animation was edited while that was being worked out; try again")
+                raise UserError("The animation was edited while that was being worked out; try again")
             return command(document, index, *arguments)
 
         return bound

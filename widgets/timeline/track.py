@@ -6,16 +6,16 @@ from PySide6.QtCore import QEvent, QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QScrollBar, QWidget
 
-from core.model.change import Change, Kind
-from core.time.timing import Timing
-from widgets.kit.controls import named
-from widgets.kit.theme import theme
-from widgets.kit.typed_field import InlineField
+from core.model.change import Change, ChangeKind
+from core.timing.step_timing import Timing
+from widgets.common.controls import named
+from widgets.common.theme import theme
+from widgets.common.typed_field import InlineField
 from widgets.timeline import ruler
 from widgets.timeline.cards import CAPTION
-from widgets.timeline.poses import Poses
 from widgets.timeline.scale import END_ROOM, MARGIN, Scale
 from widgets.timeline.step_edits import StepEdits
+from widgets.timeline.step_thumbnails import StepThumbnails
 from widgets.timeline.track_picture import TrackPicture, cards_area
 
 _HEAD = 6  # half the width of the play head's marker
@@ -24,7 +24,7 @@ _FIELD = QSize(86, 22)
 
 
 class Track(QWidget):
-    def __init__(self, edits: StepEdits, poses: Poses) -> None:
+    def __init__(self, edits: StepEdits, poses: StepThumbnails) -> None:
         super().__init__()
         self.edits, self._editor, self._playback = edits, edits.editor, edits.playback
         self.scale = Scale()
@@ -229,8 +229,8 @@ class Track(QWidget):
         self.scroll_to(value * self._coarseness())
 
     def _follow_change(self, change: Change) -> None:
-        if change.kinds & (Kind.ANIMATIONS | Kind.FRAMES | Kind.STAGE):
-            self._refit(force=Kind.SIZE in change.kinds and not self._chosen_scale)
+        if change.kinds & (ChangeKind.ANIMATIONS | ChangeKind.FRAMES | ChangeKind.STAGE):
+            self._refit(force=ChangeKind.SIZE in change.kinds and not self._chosen_scale)
 
     def _follow_playback(self) -> None:
         transport = self._playback.transport

@@ -8,8 +8,8 @@ from PySide6.QtGui import QContextMenuEvent, QDropEvent, QHelpEvent, QKeyEvent, 
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from core.model.change import Change
-from widgets.kit.controls import plain_tip
-from widgets.kit.frame_drag import dragged_frames
+from widgets.common.controls import plain_tip
+from widgets.common.frame_drag import dragged_frames
 from widgets.timeline import ruler
 from widgets.timeline.describe import describe_step
 from widgets.timeline.retiming import Retiming

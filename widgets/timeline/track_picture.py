@@ -10,8 +10,8 @@ from PySide6.QtGui import QColor, QPainter
 
 from core.base.geometry import ORIGIN
 from core.model.animation import Animation
-from core.time.ticks import tick_fit
-from widgets.kit.theme import theme
+from core.timing.ticks import tick_fit
+from widgets.common.theme import theme
 from widgets.timeline import ruler
 from widgets.timeline.cards import (
     NARROWEST_PICTURED,
@@ -22,10 +22,10 @@ from widgets.timeline.cards import (
     paint_real_length,
     write,
 )
-from widgets.timeline.poses import Poses
+from widgets.timeline.pixmap_cache import PixmapCache
 from widgets.timeline.scale import Scale
-from widgets.timeline.stamps import Stamps
 from widgets.timeline.step_edits import StepEdits
+from widgets.timeline.step_thumbnails import StepThumbnails
 
 _LANE = 16  # under the steps: what the game makes of each
 _PINNED_LANE = 15
@@ -49,9 +49,9 @@ def cards_area(size: QSize, pinned: bool) -> QRect:
 
 
 class TrackPicture:
-    def __init__(self, edits: StepEdits, poses: Poses) -> None:
+    def __init__(self, edits: StepEdits, poses: StepThumbnails) -> None:
         self._edits, self._editor = edits, edits.editor
-        self._poses, self._stamps = poses, Stamps()
+        self._poses, self._stamps = poses, PixmapCache()
         self._scale, self._size, self._cards = Scale(), QSize(), QRect()
         self._selected = self._selected_frames = frozenset[int]()
         self._selection: object = None

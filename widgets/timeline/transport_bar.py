@@ -6,13 +6,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QToolButton, QWidget
 
 from core.commands.values import set_stage
-from core.model.change import Change, Kind
-from core.time.durations import Unit, parse_rate, rate_text
-from core.time.ticks import PC_TIMER, USUAL_RATES, count_misfits
-from widgets.hub.actions import Actions
-from widgets.kit.controls import ICON_SIZE, Segments, action_button, label, named
-from widgets.kit.theme import icon
-from widgets.kit.typed_field import InlineField
+from core.model.change import Change, ChangeKind
+from core.timing.durations import Unit, parse_rate, rate_text
+from core.timing.ticks import PC_TIMER, USUAL_RATES, count_misfits
+from widgets.common.controls import ICON_SIZE, Segments, action_button, label, named
+from widgets.common.theme import icon
+from widgets.common.typed_field import InlineField
+from widgets.session.actions import Actions
 from widgets.timeline.bar import Bar
 from widgets.timeline.describe import describe_misfits
 from widgets.timeline.step_edits import StepEdits
@@ -68,7 +68,7 @@ class TransportBar(Bar):
         self._editor.selection_changed.connect(self._show_misfits)
         self._playback.changed.connect(self._show_transport)
         edits.unit_changed.connect(self._show_transport)
-        self._follow_change(Change(Kind.STAGE))
+        self._follow_change(Change(ChangeKind.STAGE))
 
     def _choose_rate(self, index: int) -> None:
         if index < len(self._rates):
@@ -82,9 +82,9 @@ class TransportBar(Bar):
         self._editor.apply("Tick rate", lambda document: set_stage(document, tick_rate=rate))
 
     def _follow_change(self, change: Change) -> None:
-        if Kind.STAGE in change.kinds:
+        if ChangeKind.STAGE in change.kinds:
             self._show_rate()
-        if change.kinds & (Kind.STAGE | Kind.ANIMATIONS):
+        if change.kinds & (ChangeKind.STAGE | ChangeKind.ANIMATIONS):
             self._show_transport()
             self._show_misfits()
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from core.base.geometry import Rect
 from core.model.animation import Frame
 from core.model.frame_index import FrameIndex
-from widgets.kit.theme import theme
+from widgets.common.theme import theme
 from widgets.viewer.viewport import Viewport
 
 _GRID_FROM_SCALE = 8

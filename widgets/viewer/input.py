@@ -14,10 +14,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.tools.pointer import Pointer
-from widgets.hub.editor import Editor
-from widgets.kit.arrows import way_of
+from widgets.common.arrows import way_of
+from widgets.session.editor import Editor
 from widgets.viewer.tool import ViewerTool
 from widgets.viewer.viewer import SheetViewer
 
@@ -181,8 +181,8 @@ class ViewerInput(QObject):
     def _call(self, handle: Callable[[Pointer], None], pointer: Pointer) -> None:
         try:
             handle(pointer)
-        except Refusal as refusal:
-            self._editor.refuse(refusal)
+        except UserError as error:
+            self._editor.refuse(error)
 
     def _show_cursor(self) -> None:
         if self._pan_from is not None:

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, QSignalBlocker, Qt
 from PySide6.QtWidgets import QScrollBar
 
-from widgets.hub.editor import Editor
+from widgets.session.editor import Editor
 from widgets.viewer.viewer import SheetViewer
 
 _THICKNESS = 10

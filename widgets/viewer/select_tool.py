@@ -5,10 +5,10 @@ from PySide6.QtGui import QColor, QPainter
 
 from core.base.geometry import Point, Rect
 from core.tools.pointer import Pointer
-from widgets.hub.editor import Editor
-from widgets.hub.playback import Playback
-from widgets.kit.frame_drag import start_frame_drag
-from widgets.kit.theme import theme
+from widgets.common.frame_drag import start_frame_drag
+from widgets.common.theme import theme
+from widgets.session.editor import Editor
+from widgets.session.playback import Playback
 from widgets.viewer.frame_marks import outline_pen
 from widgets.viewer.tool import ViewerTool
 from widgets.viewer.viewer import SheetViewer

@@ -8,12 +8,12 @@ import numpy as np
 from PySide6.QtGui import QImage, QPainter
 
 from core.base.geometry import Rect
-from core.base.pixels import ALPHA_BITS, COLOUR_BITS, Pixels, as_rgba, as_words
+from core.compositor.blit_modes import mask_is_white
 from core.compositor.cutout import cut_out
-from core.compositor.modes import mask_is_white
+from core.imaging.pixels import ALPHA_BITS, COLOUR_BITS, Pixels, as_rgba, as_words
 from core.model.change import Change
 from core.model.document import Document
-from widgets.kit.pictures import image_of
+from widgets.common.pictures import image_of
 from widgets.viewer.viewport import Viewport
 
 _SIDE = 128

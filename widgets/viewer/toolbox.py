@@ -5,8 +5,8 @@ from itertools import groupby
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QScrollArea, QStackedWidget, QVBoxLayout, QWidget
 
-from widgets.hub.actions import Actions
-from widgets.kit.controls import Segments, action_button, label
+from widgets.common.controls import Segments, action_button, label
+from widgets.session.actions import Actions
 from widgets.viewer.sheet_tiles import View
 from widgets.viewer.tool import ViewerTool
 from widgets.viewer.viewer import SheetViewer

@@ -9,12 +9,12 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from core.base.geometry import Rect
-from core.model.change import Change, Kind
-from widgets.hub.editor import Editor
-from widgets.hub.playback import Playback
-from widgets.hub.tab import Tab
-from widgets.kit.pictures import checker_brush
-from widgets.kit.theme import theme
+from core.model.change import Change, ChangeKind
+from widgets.common.pictures import checker_brush
+from widgets.common.theme import theme
+from widgets.session.editor import Editor
+from widgets.session.playback import Playback
+from widgets.session.tab import Tab
 from widgets.viewer.frame_marks import is_crowded, outline_pen, paint_frames, paint_pixel_grid
 from widgets.viewer.sheet_tiles import SheetTiles, View
 from widgets.viewer.tool import ViewerTool
@@ -156,12 +156,12 @@ class SheetViewer(QWidget):
         self.update()
 
     def _follow_change(self, change: Change) -> None:
-        if Kind.SIZE in change.kinds:
+        if ChangeKind.SIZE in change.kinds:
             self._tiles = SheetTiles()
             self._place()
         self._tiles.forget(change)
         self._follow_playhead()
-        if change.kinds & ~(Kind.PIXELS | Kind.ANIMATIONS):
+        if change.kinds & ~(ChangeKind.PIXELS | ChangeKind.ANIMATIONS):
             self.update()
         for region in change.regions:
             self.update_sheet(region)

@@ -13,7 +13,7 @@ from core.base.files import write_files
 from core.base.geometry import Point, Size
 from core.base.progress import Progress
 from core.commands.slicing import cut_by_grid
-from core.formats.registry import BY_NAME
+from core.importers.registry import BY_NAME
 from core.model.document import Document
 from core.model.export_job import ExportJob
 from core.model.grid import Grid

@@ -11,7 +11,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from core.base.errors import FileRefusal
+from core.base.errors import FileError
 from core.base.files import write_files
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork, resource limits and permission bits")
@@ -24,7 +24,7 @@ def names(folder):
 def test_no_file_of_a_set_is_replaced_unless_all_can_be(tmp_path):
     (first := tmp_path / "a").write_bytes(b"old")
     (tmp_path / "b").mkdir()
-    with pytest.raises(FileRefusal, match="b: this is a folder"):
+    with pytest.raises(FileError, match="b: this is a folder"):
         write_files([(first, b"new"), (tmp_path / "b", b"new")])
     assert first.read_bytes() == b"old"
     assert names(tmp_path) == ["a", "b"]
@@ -38,7 +38,7 @@ def test_a_link_stays_a_link_and_permissions_are_kept(tmp_path):
     write_files([(link, b"new")])
     assert link.is_symlink()
     assert (real.read_bytes(), real.stat().st_mode & 0o777) == (b"new", 0o640)
-    with pytest.raises(FileRefusal, match="input"):
+    with pytest.raises(FileError, match="input"):
         write_files([(link, b"newer")], protected=[real])
 
 
@@ -50,7 +50,7 @@ def test_running_out_of_room_midway_keeps_the_old_file(tmp_path):
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (4096, limits[1]))
     try:
-        with pytest.raises(FileRefusal, match=r"hero\.loom"):
+        with pytest.raises(FileError, match=r"hero\.loom"):
             write_files([(path, bytes(10_000))])
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
@@ -66,7 +66,7 @@ def test_a_read_only_folder_is_refused_by_name():
         path.parent.chmod(0o555)
         os.seteuid(user or 65534)  # root may write anywhere
         try:
-            with pytest.raises(FileRefusal, match=r"hero\.loom: Permission denied"):
+            with pytest.raises(FileError, match=r"hero\.loom: Permission denied"):
                 write_files([(path, b"new")])
         finally:
             os.seteuid(user)
@@ -113,6 +113,6 @@ def test_a_file_that_stays_locked_undoes_the_whole_set(locked, has_links, tmp_pa
     if not has_links:
         monkeypatch.setattr(os, "link", Mock(side_effect=OSError))
     files = [(tmp_path / name, b"new") for name in ("a", "new/folder/b", "c")]
-    with pytest.raises(FileRefusal, match=f"{locked}: The file is in use"):
+    with pytest.raises(FileError, match=f"{locked}: The file is in use"):
         write_files(files, remove=[tmp_path / "stale", tmp_path / "staler"])
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == before

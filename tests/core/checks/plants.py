@@ -5,11 +5,11 @@ from fractions import Fraction
 import numpy as np
 from scipy import ndimage
 
-from core.base.pixels import ink_bounds
-from core.checks.finding import Flaw
+from core.checks.finding import FindingKind
 from core.commands.pixels import MASK, plane_of, with_plane
 from core.commands.values import set_animation
 from core.compositor.cutout import cut_out
+from core.imaging.pixels import ink_bounds
 from core.model.transparency import Key, Mask
 
 ROUND = np.ones((3, 3), bool)
@@ -156,20 +156,20 @@ def ghost(rng, document, frame, ink):
 
 # The rule that each needs, and what should be found.
 PLANTS = {
-    hole: ("key", Flaw.KEY_INSIDE),
-    near_key: ("key", Flaw.FRINGE),
-    smoothed: ("key", Flaw.FRINGE),
-    stray: ("alpha", Flaw.STRAY),
-    pushed_out: ("alpha", Flaw.CUT),
-    jolt: ("alpha", Flaw.JITTER),
-    repeat: ("alpha", Flaw.DUPLICATE),
-    blank: ("alpha", Flaw.EMPTY),
-    orphan: ("alpha", Flaw.UNUSED),
-    hurried: ("alpha", Flaw.TIMING),
-    mask_hole: ("mask", Flaw.MASK_MISMATCH),
-    mask_patch: ("mask", Flaw.MASK_MISMATCH),
-    mask_shift: ("mask", Flaw.MASK_MISMATCH),
-    ghost: ("mask", Flaw.OUTSIDE_MASK),
+    hole: ("key", FindingKind.KEY_INSIDE),
+    near_key: ("key", FindingKind.FRINGE),
+    smoothed: ("key", FindingKind.FRINGE),
+    stray: ("alpha", FindingKind.STRAY),
+    pushed_out: ("alpha", FindingKind.CUT),
+    jolt: ("alpha", FindingKind.JITTER),
+    repeat: ("alpha", FindingKind.DUPLICATE),
+    blank: ("alpha", FindingKind.EMPTY),
+    orphan: ("alpha", FindingKind.UNUSED),
+    hurried: ("alpha", FindingKind.TIMING),
+    mask_hole: ("mask", FindingKind.MASK_MISMATCH),
+    mask_patch: ("mask", FindingKind.MASK_MISMATCH),
+    mask_shift: ("mask", FindingKind.MASK_MISMATCH),
+    ghost: ("mask", FindingKind.OUTSIDE_MASK),
 }
 
 

@@ -3,8 +3,8 @@ import pytest
 from scipy import ndimage
 
 from core.base.geometry import Point
-from core.checks.likeness import best_move
-from core.checks.parts import parts_of, pixels_of
+from core.checks.comparison import best_move
+from core.checks.components import parts_of, pixels_of
 
 
 @pytest.mark.parametrize("seed", range(20))

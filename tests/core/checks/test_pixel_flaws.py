@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.geometry import Rect
-from core.base.pixels import ink_bounds
 from core.base.progress import Progress
-from core.checks.finding import Flaw
+from core.checks.finding import FindingKind
 from core.commands.pixels import MASK
 from core.compositor.cutout import cut_out
+from core.imaging.pixels import ink_bounds
 from core.model.blit import Blit, Convention
 from core.model.plane import Plane
 from core.model.sheet import Layer, Sheet
@@ -45,9 +45,9 @@ def layered(document):
 @pytest.mark.parametrize(
     ("flaw", "rect", "colour"),
     [
-        (Flaw.KEY_INSIDE, BELLY, KEY),
-        (Flaw.STRAY, CORNER, RED),
-        (Flaw.FRINGE, Rect(32 + 15, 3, 3, 1), (250, 6, 252, 255)),
+        (FindingKind.KEY_INSIDE, BELLY, KEY),
+        (FindingKind.STRAY, CORNER, RED),
+        (FindingKind.FRINGE, Rect(32 + 15, 3, 3, 1), (250, 6, 252, 255)),
     ],
 )
 def test_a_fix_gives_back_the_clean_sheet(form, flaw, rect, colour):
@@ -64,7 +64,7 @@ def test_a_fix_gives_back_the_clean_sheet(form, flaw, rect, colour):
 def test_black_eyes_on_a_black_key_keep_their_colour():
     sheet = walkers(rule="mask").but(transparency=Key.of((0, 0, 0)))
     flawed = dab(sheet, BELLY, BLACK)
-    eyes = cut_out(fixed(flawed, Flaw.KEY_INSIDE), BELLY)
+    eyes = cut_out(fixed(flawed, FindingKind.KEY_INSIDE), BELLY)
     assert eyes.ink.all() and eyes.stored[..., :3].max() == 1
 
 
@@ -75,7 +75,7 @@ def test_drawn_gaps_are_not_holes():
     assert serious(document_of(ring, 32, "key")) == []
     outlined = dab(dab(walkers(), BELLY.grown(1), (24, 20, 36, 255)), BELLY, KEY)
     assert serious(outlined) == []
-    assert (Flaw.KEY_INSIDE, 1) in [(each.flaw, each.frame) for each in report_of(outlined).findings]
+    assert (FindingKind.KEY_INSIDE, 1) in [(each.flaw, each.frame) for each in report_of(outlined).findings]
 
 
 @pytest.mark.parametrize("style", STYLES)
@@ -83,8 +83,8 @@ def test_smoothed_edges_lose_the_key_and_the_art_stays(style):
     clean = walkers(style=style)
     frame = clean.frames[2]
     flawed = smoothed(np.random.default_rng(0), clean, frame, cut_out(clean, frame.rect).ink)
-    assert serious(flawed) == [(Flaw.FRINGE, 2)]
-    mended, art = fixed(flawed, Flaw.FRINGE), cut_out(clean).ink
+    assert serious(flawed) == [(FindingKind.FRINGE, 2)]
+    mended, art = fixed(flawed, FindingKind.FRINGE), cut_out(clean).ink
     assert serious(mended) == []
     assert (stored(mended)[art] == stored(clean)[art]).all()
 
@@ -110,14 +110,14 @@ def test_sparks_are_not_strays():
 def test_a_locked_layer_is_not_fixed():
     flawed = dab(walkers(), CORNER, RED)
     locked = flawed.but(sheet=flawed.sheet.but(layers=(flawed.sheet.layers[0].but(locked=True),)))
-    with pytest.raises(Refusal, match="locked"):
-        fixed(locked, Flaw.STRAY)
+    with pytest.raises(UserError, match="locked"):
+        fixed(locked, FindingKind.STRAY)
 
 
 def test_a_sword_over_the_edge_gets_room_and_nothing_moves():
     flawed = dab(walkers(), Rect(32 + 16, 17, 19, 2), RED)
-    assert serious(flawed) == [(Flaw.CUT, 1)]
-    mended = fixed(flawed, Flaw.CUT)
+    assert serious(flawed) == [(FindingKind.CUT, 1)]
+    mended = fixed(flawed, FindingKind.CUT)
     assert serious(mended) == []
     assert (mended.frames[1].rect, mended.frames[2].rect) == (Rect(32, 0, 35, 32), Rect(67, 0, 29, 32))
     assert mended.sheet is flawed.sheet
@@ -126,15 +126,15 @@ def test_a_sword_over_the_edge_gets_room_and_nothing_moves():
 
 def test_a_frame_is_not_fitted_over_its_neighbours_art():
     flawed = dab(dab(walkers(), Rect(32 + 16, 17, 21, 2), RED), Rect(64 + 1, 24, 4, 4), RED)
-    with pytest.raises(Refusal, match="move them apart"):
-        fixed(flawed, Flaw.CUT)
+    with pytest.raises(UserError, match="move them apart"):
+        fixed(flawed, FindingKind.CUT)
 
 
 def test_a_figure_that_was_cropped_is_found():
     pixels = np.zeros((24, 24 * 5, 4), np.uint8)
     for cell, (left, right) in enumerate([(6, 18), (6, 18), (15, 24), (6, 18), (6, 18)]):
         pixels[6:20, 24 * cell + left : 24 * cell + right] = (40 * cell, 200, 90, 255)
-    assert (Flaw.CUT, 2) in serious(document_of(pixels, 24))
+    assert (FindingKind.CUT, 2) in serious(document_of(pixels, 24))
 
 
 def test_tiles_and_extruded_edges_are_not_cut():
@@ -151,8 +151,8 @@ def test_tiles_and_extruded_edges_are_not_cut():
 def test_a_shifted_mask_is_put_back():
     clean = walkers(rule="mask")
     flawed = clean.but(transparency=Mask(Plane(np.roll(clean.transparency.plane.read(), 1, 1))))
-    assert {flaw for flaw, _ in serious(flawed)} == {Flaw.MASK_MISMATCH}
-    assert fixed(flawed, Flaw.MASK_MISMATCH).transparency == clean.transparency
+    assert {flaw for flaw, _ in serious(flawed)} == {FindingKind.MASK_MISMATCH}
+    assert fixed(flawed, FindingKind.MASK_MISMATCH).transparency == clean.transparency
 
 
 def test_a_black_outline_under_a_mask_is_art():
@@ -164,9 +164,12 @@ def test_a_black_outline_under_a_mask_is_art():
 def test_colour_outside_the_mask_is_erased_or_taken_in():
     clean = walkers(rule="mask")
     flawed = dab(clean, CORNER, (3, 0, 0, 255))
-    assert serious(flawed) == [(Flaw.OUTSIDE_MASK, 1)]
-    assert (stored(fixed(flawed, Flaw.OUTSIDE_MASK)) == stored(clean)).all()
-    assert fixed(flawed, Flaw.OUTSIDE_MASK, "Add to Mask").transparency == dab(clean, CORNER, 255, MASK).transparency
+    assert serious(flawed) == [(FindingKind.OUTSIDE_MASK, 1)]
+    assert (stored(fixed(flawed, FindingKind.OUTSIDE_MASK)) == stored(clean)).all()
+    assert (
+        fixed(flawed, FindingKind.OUTSIDE_MASK, "Add to Mask").transparency
+        == dab(clean, CORNER, 255, MASK).transparency
+    )
 
 
 @pytest.mark.parametrize("form", [lambda document: document, indexed])
@@ -177,8 +180,8 @@ def test_a_prepared_sprite_blits_with_no_ghost(form, convention):
     flawed = form(keyed).but(
         transparency=Mask(Plane(figure * np.uint8(255))), stage=keyed.stage.but(blit=Blit(convention=convention))
     )
-    assert serious(flawed) == [(Flaw.OUTSIDE_MASK, None)]
-    mended = fixed(flawed, Flaw.OUTSIDE_MASK)
+    assert serious(flawed) == [(FindingKind.OUTSIDE_MASK, None)]
+    mended = fixed(flawed, FindingKind.OUTSIDE_MASK)
     sprite, mask, screen = stored(mended)[..., :3], figure[..., None] * np.uint8(255), np.uint8(0x5A)
     drawn = (screen & ~mask) | sprite if convention is Convention.AND_OR else (screen | mask) & sprite
     assert (drawn == np.where(mask, stored(keyed)[..., :3], screen)).all()

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.geometry import Rect
 from core.base.progress import Cancelled, Progress
-from core.checks.finding import Flaw
+from core.checks.finding import FindingKind
 from core.checks.report import Report
 from core.commands.values import delete_frames, put_frames
 from core.model.animation import DEFAULT_DURATION, Animation, Frame, Step
@@ -73,7 +73,7 @@ def test_following_edits_gives_what_a_fresh_check_does(rule):
 def test_frames_are_judged_alike_wherever_they_lie_on_a_wide_sheet():
     small = painted(walkers(rule="alpha", poses=5, rows=1), Rect(34, 2, 1, 1), ..., 255)
     wide = document_of(np.tile(small.sheet.layers[0].plane.read(), (1, 16, 1)), 32)
-    assert serious(wide) == [(Flaw.STRAY, id) for id in range(1, 80, 5)]
+    assert serious(wide) == [(FindingKind.STRAY, id) for id in range(1, 80, 5)]
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -92,7 +92,7 @@ def test_any_frames_on_any_pixels_are_checked_and_fixed(seed):
         for fix in finding.fixes:
             try:
                 after = report.fixed(document, [finding], fix, Progress())
-            except Refusal:
+            except UserError:
                 continue
             assert after != document
             assert all(step.frame in after.frames for each in after.animations for step in each.steps)
@@ -110,7 +110,7 @@ def test_an_old_finding_is_fixed_only_if_it_is_still_there():
 
 def test_one_finding_or_a_whole_kind_is_ignored():
     flawed = painted(painted(walkers(rule="alpha"), Rect(2, 2, 1, 1), ..., 255), Rect(98, 2, 1, 1), ..., 255)
-    assert serious(flawed.but(ignored=(report_of(flawed).findings[0].key(flawed),))) == [(Flaw.STRAY, 3)]
+    assert serious(flawed.but(ignored=(report_of(flawed).findings[0].key(flawed),))) == [(FindingKind.STRAY, 3)]
     assert serious(flawed.but(ignored=("stray",))) == []
 
 

@@ -5,25 +5,25 @@ from pathlib import Path
 
 import numpy as np
 
+from core.analysis.alignment.pivots import Alignment
 from core.base.geometry import Point, Rect, Size
-from core.base.region import Region
-from core.colour.inks import CLEAR, Ink
+from core.commands.inks import CLEAR, Ink
 from core.commands.layout_cells import Cells, places_by_animation, places_in_columns, present_places
-from core.commands.palette import colours_at_hand
+from core.commands.palette import palette_or_swatches
 from core.commands.pixels import MASK
+from core.commands.scope import Scope
 from core.commands.steps import Ease
 from core.compositor.cutout import cut_out
+from core.imaging.region import Region
 from core.model.animation import Frame, Step
-from core.model.blit import Blit, Convention, Mode
+from core.model.blit import Blit, BlitMode, Convention
 from core.model.export_job import ExportJob
-from core.model.grid import Grid, Shape
+from core.model.grid import Grid, GridShape
 from core.model.plane import Plane
-from core.model.stage import Movement, State
+from core.model.stage import ActorState, Movement
 from core.model.transparency import Mask
-from core.time.timing import Direction
+from core.timing.step_timing import Direction
 from core.tools import raster
-from core.tools.align import Alignment
-from core.tools.scope import Scope
 from tests.core.sheets import COLOURS, KEY, KINDS, varied
 
 
@@ -69,7 +69,7 @@ class Dice:
     duration = property(lambda self: Fraction(self.random.randint(1, 30), self.one([60, 100, 7])))
     layer = property(lambda self: self.one(range(len(self.document.sheet.layers))))
     surface = property(lambda self: MASK if isinstance(self.document.transparency, Mask) and self.flag else self.layer)
-    place = property(lambda self: self.one(range(len(colours_at_hand(self.document)))))
+    place = property(lambda self: self.one(range(len(palette_or_swatches(self.document)))))
     id = property(lambda self: self.one(self.document.frames))
     ids = property(lambda self: self.some(self.document.frames))
     animation = property(lambda self: self.one(range(len(self.document.animations))))
@@ -90,7 +90,7 @@ class Dice:
     def entry(self):
         """An ink of the palette."""
         place = self.place
-        return Ink(colours_at_hand(self.document)[place], place if self.document.sheet.palette else None)
+        return Ink(palette_or_swatches(self.document)[place], place if self.document.sheet.palette else None)
 
 
 def _insert_frame(d):
@@ -116,7 +116,9 @@ def _none(d):
 RECIPES = {
     # values
     "set_document": lambda d: [{"swatches": tuple(d.colours)}],
-    "set_stage": lambda d: [{"blit": Blit(d.one(Mode), d.one(Convention), d.flag), "tick_rate": Fraction(30000, 1001)}],
+    "set_stage": lambda d: [
+        {"blit": Blit(d.one(BlitMode), d.one(Convention), d.flag), "tick_rate": Fraction(30000, 1001)}
+    ],
     "set_animation": lambda d: [d.animation, {"direction": d.one(Direction), "repeat": d.small - 1}],
     "put_frames": lambda d: ([Frame.standing(d.document.next_frame_id, d.rect, d.name)],),
     "delete_frames": lambda d: ([d.id],),
@@ -160,7 +162,7 @@ RECIPES = {
     "cut_whole": _none,
     "cut_automatically": lambda d: ("sheet.png",),
     "cut_as_suggested": lambda d: (Grid(d.size),),
-    "cut_in_shape": lambda d: (d.one(Shape), "sheet.png"),
+    "cut_in_shape": lambda d: (d.one(GridShape), "sheet.png"),
     "cut_by_islands": lambda d: (d.one([None, d.small]),),
     "add_frame": lambda d: (d.rect, d.one([None, d.animation])),
     "set_frame_rect": lambda d: (d.id, d.rect),
@@ -173,14 +175,18 @@ RECIPES = {
     # pixels
     "paint": lambda d: (d.surface, [d.region, d.region], d.ink),
     "erase": lambda d: (d.surface, [d.region]),
-    "wipe": lambda d: (d.surface, [d.region]),
-    "lay": lambda d: (d.layer, Region.of(rect := d.rect), d.document.sheet.layers[0].plane.read(rect.moved(1, 1))),
+    "erase_unchecked": lambda d: (d.surface, [d.region]),
+    "place_pixels": lambda d: (
+        d.layer,
+        Region.of(rect := d.rect),
+        d.document.sheet.layers[0].plane.read(rect.moved(1, 1)),
+    ),
     "store": lambda d: (d.layer, Region.of(rect := d.rect), d.document.sheet.layers[0].plane.read(rect.moved(1, 1))),
     "make_clear": lambda d: (d.layer, d.region),
     "with_plane": lambda d: (d.layer, Plane(np.flipud(d.document.sheet.layers[0].plane.read()).copy())),
-    "lay_cutout": lambda d: (d.layer, cut_out(d.document, rect := d.rect), rect.moved(1, 1)),
-    "alone": lambda d: (d.layer,),
-    "all_shown": _none,
+    "place_cutout": lambda d: (d.layer, cut_out(d.document, rect := d.rect), rect.moved(1, 1)),
+    "with_only_layer": lambda d: (d.layer,),
+    "with_all_layers": _none,
     # layers
     "add_layer": lambda d: (d.layer + d.flag,),
     "duplicate_layer": lambda d: (d.layer,),
@@ -237,7 +243,7 @@ RECIPES = {
     "set_crowd": lambda d: [{"count": d.small}],
     "resize_stage": lambda d: [Size(1 + d.small, 1 + d.small)],
     "set_background": lambda d: [{"colour": d.colour[:3], "image": Plane(np.full((2, 3, 4), d.small, np.uint8))}],
-    "set_state": lambda d: (d.one(State), d.one([None, d.animation_name])),
+    "set_state": lambda d: (d.one(ActorState), d.one([None, d.animation_name])),
     "put_clip": lambda d: (0, d.one([None, d.rect])),
     "follow_rename": lambda d: (d.animation_name, d.animation_name),
     # export jobs

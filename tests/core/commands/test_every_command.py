@@ -9,9 +9,9 @@ import msgspec
 import numpy as np
 
 import core.commands
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.progress import Progress
-from core.formats import loom
+from core.importers import loom
 from core.model.change import change_between
 from core.model.document import Document
 from core.model.history import History
@@ -19,7 +19,10 @@ from core.model.plane import Plane
 from tests.core.commands.recipes import RECIPES, Dice, NothingToChoose
 from tests.core.sheets import KINDS, picture, varied
 
-MODULES = [import_module(f"core.commands.{module.name}") for module in iter_modules(core.commands.__path__)]
+HELPERS = ("inks", "source_tracking")  # steps that commands are made of
+MODULES = [
+    import_module(f"core.commands.{m.name}") for m in iter_modules(core.commands.__path__) if m.name not in HELPERS
+]
 FOUND = [
     (name, function)
     for module in MODULES
@@ -52,7 +55,7 @@ def attempt(name, document, random, folder):
         arguments = RECIPES[name](Dice(random, document, folder))
         keywords = arguments.pop() if isinstance(arguments, list) and isinstance(arguments[-1], dict) else {}
         after = COMMANDS[name](document, *arguments, **keywords)
-    except (Refusal, NothingToChoose):
+    except (UserError, NothingToChoose):
         return None
     return after if after.sheet.size.w * after.sheet.size.h <= LARGEST_SHEET else None
 

@@ -3,19 +3,19 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.geometry import Point, Size
-from core.colour.inks import CLEAR, Ink
 from core.commands import layers, palette
+from core.commands.inks import CLEAR, Ink
 from core.commands.layout import new_sheet
 from core.commands.layout_cells import Cells, lay_out, places_in_columns
 from core.commands.palette_modes import to_indexed, to_rgba
+from core.commands.scope import Scope
 from core.model.document import Document
 from core.model.export_job import ExportJob
 from core.model.sheet import Sheet
 from core.model.transparency import Key
 from core.tools.picker import pick
-from core.tools.scope import Scope
 from tests.core.sheets import (
     BLUE,
     COLOURS,
@@ -87,7 +87,7 @@ def test_what_cannot_be_done_to_layers_is_refused():
         "needs a name": lambda: layers.rename_layer(two, 0, "  "),
         "already a layer": lambda: layers.rename_layer(two, 0, "Layer 2"),
     }.items():
-        with pytest.raises(Refusal, match=reason):
+        with pytest.raises(UserError, match=reason):
             attempt()
 
 
@@ -146,7 +146,7 @@ def test_replacing_clear_finds_pixels_that_hide_a_colour():
 def test_an_entry_in_use_cannot_be_removed():
     document = Document(Sheet.of(np.array([[0, 2]], np.uint8), (RED.colour, GREEN.colour, BLUE.colour)))
     assert text_of(palette.remove_colour(document, 1)) == "rb"
-    with pytest.raises(Refusal, match="use this entry"):
+    with pytest.raises(UserError, match="use this entry"):
         palette.remove_colour(document, 2)
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.geometry import Point, Rect, Size
 from core.commands import layout, layout_cells, layout_frames
 from core.commands.layout_cells import Cells
@@ -48,9 +48,9 @@ def test_a_new_sheet_is_clear_with_an_animation_a_row(indexed):
 
 
 def test_sheets_past_the_limits_are_refused():
-    with pytest.raises(Refusal, match="limit"):
+    with pytest.raises(UserError, match="limit"):
         layout.new_sheet(Size(512, 512), 200, 1)
-    with pytest.raises(Refusal, match="limit"):
+    with pytest.raises(UserError, match="limit"):
         layout.scale_up(blank(4000, 10), 32)
 
 
@@ -71,7 +71,7 @@ def test_making_a_step_unique_gives_it_a_copy():
     after = layout_frames.make_unique(varied(0, False, "key"), 0, 3)
     assert [step.frame for step in after.animations[0].steps] == [0, 1, 2, 6]
     assert poses(after)[6] == poses(after)[1]
-    with pytest.raises(Refusal, match="unique already"):
+    with pytest.raises(UserError, match="unique already"):
         layout_frames.make_unique(after, 0, 3)
 
 

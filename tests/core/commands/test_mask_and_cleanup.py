@@ -2,16 +2,16 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.geometry import Rect
-from core.base.region import Region
 from core.commands import cleanup, mask
 from core.commands.layers import set_layer
 from core.commands.pixels import MASK
+from core.commands.scope import Scope
+from core.imaging.region import Region
 from core.model.document import Document
 from core.model.sheet import Sheet
 from core.model.transparency import Key, OwnAlpha
-from core.tools.scope import Scope
 from tests.core.sheets import BLUE, COLOURS, KEY, KINDS, blank, drawn, picture, stored, text_of, varied
 
 
@@ -56,7 +56,7 @@ def test_alpha_to_key_avoids_the_colours_of_the_art():
     keyed = cleanup.alpha_to_key(drawn("m.r"))
     assert keyed.transparency == Key.of((0, 255, 0))
     assert (stored(keyed)[..., 3] == 255).all()
-    with pytest.raises(Refusal, match="#ff00ff"):
+    with pytest.raises(UserError, match="#ff00ff"):
         cleanup.alpha_to_key(drawn("m.r"), (255, 0, 255))
 
 

@@ -3,11 +3,11 @@ import random
 import numpy as np
 import pytest
 
-from core.base.errors import Refusal
+from core.analysis.alignment.pivots import Alignment
+from core.base.errors import UserError
 from core.base.geometry import Point, Rect
 from core.commands import boxes, pivots, steps
 from core.model.sheet import Sheet
-from core.tools.align import Alignment
 from tests.core.figures import CELL, still, strip
 
 
@@ -75,7 +75,7 @@ def test_a_frame_that_has_sunk_does_not_make_the_others_a_jump():
 
 
 def test_aligning_needs_ink():
-    with pytest.raises(Refusal, match="two frames"):
+    with pytest.raises(UserError, match="two frames"):
         pivots.align_frames(strip([(0, 0), None]), [0, 1], Alignment.FEET)
 
 
@@ -119,5 +119,5 @@ def test_renaming_and_deleting():
     assert [box.name for box in boxes.rename_boxes(document, [0], "a", "c").frames[0].boxes] == ["c", "b"]
     assert [box.name for box in boxes.delete_boxes(document, [0], "a").frames[0].boxes] == ["b"]
     for name in ("b", " "):
-        with pytest.raises(Refusal):
+        with pytest.raises(UserError):
             boxes.rename_boxes(document, [0], "a", name)

@@ -3,7 +3,7 @@ from fractions import Fraction as F
 
 import pytest
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.geometry import Point
 from core.commands import animations, steps
 from core.commands.steps import Ease
@@ -39,13 +39,13 @@ def test_what_changes_nothing_is_no_undo_step():
 
 
 def test_steps_of_a_deleted_frame_cannot_be_pasted():
-    with pytest.raises(Refusal, match="no longer"):
+    with pytest.raises(UserError, match="no longer"):
         steps.insert_steps(delete_frames(still(100, 100), [1]), 0, 0, [Step(1, F(1))])
 
 
 @pytest.mark.parametrize("duration", [F(0), F(-1), F(10**9)])
 def test_an_impossible_duration_is_refused(duration):
-    with pytest.raises(Refusal):
+    with pytest.raises(UserError):
         steps.retime_steps(still(100), 0, {0: duration})
 
 
@@ -94,7 +94,7 @@ def test_the_list_of_animations_keeps_its_names_unique():
     assert [a.name for a in document.animations] == ["jump", "walk right", "walk right copy 2", "walk right copy"]
     assert shown(document) == [1, 0]
     for name in ("walk right", "  "):
-        with pytest.raises(Refusal):
+        with pytest.raises(UserError):
             animations.rename_animation(document, 0, name)
     assert animations.delete_animation(document, 0).animations == document.animations[1:]
 

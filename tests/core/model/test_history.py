@@ -2,7 +2,7 @@ import numpy as np
 
 from core.base.geometry import Point, Rect
 from core.commands.layers import add_layer, delete_layer, duplicate_layer
-from core.model.change import Kind, change_between
+from core.model.change import ChangeKind, change_between
 from core.model.document import Document
 from core.model.history import History
 from core.model.sheet import Sheet
@@ -73,7 +73,7 @@ def test_a_dot_costs_the_same_on_any_sheet_and_changes_only_its_neighbourhood():
         history.record("Dot", dotted(before, 70))
         costs.append(history.nbytes)
         change = change_between(before, history.document)
-        assert change.kinds == Kind.PIXELS
+        assert change.kinds == ChangeKind.PIXELS
         assert change.touches(Rect(70, 0, 1, 1))
         assert not change.touches(Rect(0, 100, side, 20))
     assert costs[0] == costs[1]

@@ -2,8 +2,8 @@ import pytest
 
 from core.base.geometry import Point
 from core.commands.stage import set_state
-from core.model.stage import State
-from core.stage.casting import Casting, read_name
+from core.model.stage import ActorState
+from core.model.state_animations import StateAnimations, read_name
 from tests.core.stage.blocks import blocks
 
 
@@ -33,13 +33,18 @@ def test_other_words_are_no_directions(name):
     ],
 )
 def test_states_are_guessed_from_names(names, idle, walk, attack, die):
-    states = Casting(blocks(*names)).states
-    assert [states[state] for state in (State.IDLE, State.WALK, State.ATTACK, State.DIE)] == [idle, walk, attack, die]
+    states = StateAnimations(blocks(*names)).states
+    assert [states[state] for state in (ActorState.IDLE, ActorState.WALK, ActorState.ATTACK, ActorState.DIE)] == [
+        idle,
+        walk,
+        attack,
+        die,
+    ]
 
 
 def test_a_missing_direction_borrows_the_nearest_or_its_mirror_image():
-    casting = Casting(blocks("walk_left", "walk_up", "walk_down_right"))
-    turns = casting.turns_in(State.WALK)
+    casting = StateAnimations(blocks("walk_left", "walk_up", "walk_down_right"))
+    turns = casting.turns_in(ActorState.WALK)
     assert casting.facing(turns, Point(-1, 0), -1) == ("walk_left", False)
     assert casting.facing(turns, Point(1, 0), 1) == ("walk_left", True)
     assert casting.facing(turns, Point(0, -1), -1) == ("walk_up", False)
@@ -48,16 +53,16 @@ def test_a_missing_direction_borrows_the_nearest_or_its_mirror_image():
 
 
 def test_the_artists_choice_wins_and_brings_its_own_directions():
-    document = set_state(blocks("walk left", "run left", "run up", "row 4", "idle"), State.WALK, "run left")
-    document = set_state(set_state(document, State.WALK_DOWN, "row 4"), State.IDLE, "")
-    casting = Casting(document)
-    assert casting.turns_in(State.WALK) == {(-1, 0): "run left", (0, -1): "run up", (0, 1): "row 4"}
-    assert casting.states[State.IDLE] == ""
-    assert Casting(set_state(document, State.IDLE, None)).states[State.IDLE] == "idle"
+    document = set_state(blocks("walk left", "run left", "run up", "row 4", "idle"), ActorState.WALK, "run left")
+    document = set_state(set_state(document, ActorState.WALK_DOWN, "row 4"), ActorState.IDLE, "")
+    casting = StateAnimations(document)
+    assert casting.turns_in(ActorState.WALK) == {(-1, 0): "run left", (0, -1): "run up", (0, 1): "row 4"}
+    assert casting.states[ActorState.IDLE] == ""
+    assert StateAnimations(set_state(document, ActorState.IDLE, None)).states[ActorState.IDLE] == "idle"
 
 
 def test_an_animation_chosen_for_a_direction_is_shown_as_it_is():
-    casting = Casting(set_state(blocks("row 1", "row 2"), State.WALK_LEFT, "row 2"))
-    turns = casting.turns_in(State.WALK)
+    casting = StateAnimations(set_state(blocks("row 1", "row 2"), ActorState.WALK_LEFT, "row 2"))
+    turns = casting.turns_in(ActorState.WALK)
     assert casting.facing(turns, Point(-1, 0), -1) == ("row 2", False)
     assert casting.facing(turns, Point(1, 0), 1) == ("row 2", True)

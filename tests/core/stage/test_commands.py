@@ -4,16 +4,16 @@ import zipfile
 import numpy as np
 import pytest
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.geometry import Point, Rect, Size
 from core.base.progress import Progress
 from core.commands.animations import rename_animation
 from core.commands.stage import add_actor, add_four_modes, add_player, put_clip, resize_stage, set_actor, set_state
-from core.formats.loom.reading import read
-from core.formats.loom.writing import ProjectEncoder
-from core.model.blit import Mode
+from core.importers.loom.reading import read
+from core.importers.loom.writing import ProjectEncoder
+from core.model.blit import BlitMode
 from core.model.plane import Plane
-from core.model.stage import MAX_ACTORS, Actor, Background, Crowd, Fit, Movement, Stage, State
+from core.model.stage import MAX_ACTORS, Actor, ActorState, Background, Crowd, Fit, Movement, Stage
 from tests.core.stage.blocks import blocks
 
 
@@ -22,10 +22,10 @@ def full_stage():
         "a",
         "b",
         background=Background((1, 2, 3), Plane(np.ones((2, 3, 4), np.uint8)), Fit.SCROLLING, Point(4, 5)),
-        actors=(Actor("b", Movement.PLAYER, Mode.KEY, 2, -3, 70, Point(5, 6), Point(7, -8), 1, True),),
+        actors=(Actor("b", Movement.PLAYER, BlitMode.KEY, 2, -3, 70, Point(5, 6), Point(7, -8), 1, True),),
         crowd=Crowd("b", Movement.WRAP, count=99),
         clips=(Rect(1, 2, 3, 4),),
-        states={State.DIE: "b", State.IDLE: ""},
+        states={ActorState.DIE: "b", ActorState.IDLE: ""},
         faces_left=True,
         seed=12,
     )
@@ -65,13 +65,13 @@ def test_a_stage_out_of_range_is_refused(tmp_path, damage):
     with zipfile.ZipFile(path, "w") as archive:
         for name, content in (members | {"project.json": json.dumps(manifest)}).items():
             archive.writestr(name, content)
-    with pytest.raises(Refusal, match=r"stage\.loom: the project is damaged"):
+    with pytest.raises(UserError, match=r"stage\.loom: the project is damaged"):
         read(path, Progress())
 
 
 def test_actors_crowd_and_states_follow_a_renamed_animation():
     stage = rename_animation(full_stage(), 1, "new").stage
-    assert stage.actors[0].animation == stage.crowd.animation == stage.states[State.DIE] == "new"
+    assert stage.actors[0].animation == stage.crowd.animation == stage.states[ActorState.DIE] == "new"
     document = full_stage()
     assert rename_animation(document, 0, "new").stage is document.stage
 
@@ -98,18 +98,18 @@ def test_a_velocity_past_the_top_speed_raises_it():
 def test_an_edit_that_changes_nothing_is_no_undo_step():
     document = full_stage()
     assert set_actor(document, 0, scale=2) is put_clip(document, 5, None) is document
-    assert set_state(document, State.DIE, "b") is document
+    assert set_state(document, ActorState.DIE, "b") is document
 
 
 def test_limits_are_refused_in_words():
-    with pytest.raises(Refusal, match="needs an animation"):
+    with pytest.raises(UserError, match="needs an animation"):
         add_actor(blocks("a").but(animations=()), "")
-    with pytest.raises(Refusal, match="Use the crowd"):
+    with pytest.raises(UserError, match="Use the crowd"):
         add_actor(blocks("a", actors=(Actor(),) * MAX_ACTORS), "a")
 
 
 def test_a_player_walks_with_the_selected_animation_only_if_no_name_says_walk():
-    assert add_player(blocks("row 1", "row 2"), "row 2").stage.states == {State.WALK: "row 2"}
+    assert add_player(blocks("row 1", "row 2"), "row 2").stage.states == {ActorState.WALK: "row 2"}
     assert add_player(blocks("run", "row 2"), "row 2").stage.states == {}
 
 

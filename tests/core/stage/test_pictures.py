@@ -3,23 +3,23 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.geometry import Point, Rect, Size
 from core.commands.stage import add_four_modes, put_clip, set_actor, set_background
 from core.commands.values import put_frames, set_stage
 from core.compositor.buffers import rgba_of
 from core.model.animation import Box
-from core.model.blit import Blit, Mode
+from core.model.blit import Blit, BlitMode
 from core.model.plane import Plane
 from core.model.sheet import Sheet
 from core.model.stage import Actor, Background, Crowd, Fit, Movement
-from core.preview.scene import Snapshot
-from core.preview.transport import Transport
+from core.playback.scene import Snapshot
+from core.playback.transport import Transport
 from core.stage.overlaps import OverlapFinder
 from core.stage.recording import record_stage
 from core.stage.scene import StageScene
+from core.stage.simulation import Simulation
 from core.stage.view import Controls, StageView
-from core.stage.world import World
 from tests.core.stage.blocks import SKY, block_at, blocks, picture_of
 
 IMAGE = np.random.default_rng(0).integers(0, 256, (7, 11, 4), np.uint8) | np.uint8([0, 0, 0, 255])
@@ -32,12 +32,12 @@ def painted(document, at, pixels):
 
 def test_depth_decides_who_is_in_front_and_then_who_stands_lower():
     document = blocks("a", "b", actors=(Actor("a", at=Point(20, 21)), Actor("b", at=Point(20, 20))))
-    assert block_at(picture_of(World(document)), document, (20, 20))[0] == "a"
-    assert block_at(picture_of(World(set_actor(document, 1, depth=1))), document, (20, 20))[0] == "b"
+    assert block_at(picture_of(Simulation(document)), document, (20, 20))[0] == "a"
+    assert block_at(picture_of(Simulation(set_actor(document, 1, depth=1))), document, (20, 20))[0] == "b"
 
 
 def test_scale_enlarges_about_the_pivot():
-    ink = (picture_of(World(blocks("a", actors=(Actor(scale=3, at=Point(20, 40)),)))) != SKY).any(2)
+    ink = (picture_of(Simulation(blocks("a", actors=(Actor(scale=3, at=Point(20, 40)),)))) != SKY).any(2)
     assert ink[16:40, 8:32].all()
     assert ink.sum() == 24 * 24
 
@@ -45,8 +45,8 @@ def test_scale_enlarges_about_the_pivot():
 def test_the_four_modes_stand_side_by_side():
     document = painted(blocks("a"), Point(0, 7), np.uint8([[[255, 0, 0, 0], [255, 0, 0, 102]]]))
     document = add_four_modes(add_four_modes(document, "a"), "a")
-    assert [actor.mode for actor in document.stage.actors] == list(Mode)
-    picture = picture_of(World(document))
+    assert [actor.mode for actor in document.stage.actors] == list(BlitMode)
+    picture = picture_of(Simulation(document))
     corners = [picture[y - 1, x - 4 : x - 2].tolist() for x, y in (actor.at for actor in document.stage.actors)]
     assert corners == [[[255, 0, 0]] * 2, [[*SKY]] * 2, [[*SKY]] * 2, [[*SKY], [102, 0, 120]]]
 
@@ -56,17 +56,17 @@ def test_actors_show_only_inside_the_clip_rectangles():
     inside = np.zeros((60, 100, 1), bool)
     inside[5:25, :30] = inside[20:, 25:42] = True
     clipped = put_clip(put_clip(document, 0, Rect(-9, 5, 39, 20)), 1, Rect(25, 20, 17, 99))
-    assert (picture_of(World(clipped)) == np.where(inside, picture_of(World(document)), SKY)).all()
+    assert (picture_of(Simulation(clipped)) == np.where(inside, picture_of(Simulation(document)), SKY)).all()
 
 
 def test_a_background_image_is_fixed_tiled_or_scrolling():
     document = blocks("a", background=Background(SKY, Plane(IMAGE), velocity=Point(-30, 12)), size=Size(31, 17))
     fixed = np.full((17, 31, 3), SKY)
     fixed[5:12, 10:21] = IMAGE[..., :3]
-    assert (picture_of(World(document)) == fixed).all()
+    assert (picture_of(Simulation(document)) == fixed).all()
     y, x = np.mgrid[:17, :31]
-    assert (picture_of(World(set_background(document, fit=Fit.TILED))) == IMAGE[y % 7, x % 11, :3]).all()
-    world = World(set_background(document, fit=Fit.SCROLLING))
+    assert (picture_of(Simulation(set_background(document, fit=Fit.TILED))) == IMAGE[y % 7, x % 11, :3]).all()
+    world = Simulation(set_background(document, fit=Fit.SCROLLING))
     for laps in range(1, 20):
         world.advance(10)
         assert (picture_of(world) == IMAGE[(y - 2 * laps) % 7, (x + 5 * laps) % 11, :3]).all()
@@ -74,7 +74,7 @@ def test_a_background_image_is_fixed_tiled_or_scrolling():
 
 @pytest.mark.parametrize("movement", [Movement.STAY, Movement.WRAP])
 def test_ground_marks_pass_the_feet_at_the_actors_speed(movement):
-    world = World(
+    world = Simulation(
         blocks("a", actors=(Actor("a", movement, at=Point(40, 30), velocity=Point(30, 0), ground_marks=True),))
     )
     for distance in range(0, 20):
@@ -85,7 +85,7 @@ def test_ground_marks_pass_the_feet_at_the_actors_speed(movement):
 
 
 def overlaps_of(document):
-    world = World(document)
+    world = Simulation(document)
     return OverlapFinder().find(world, world.line_up())
 
 
@@ -120,14 +120,14 @@ def test_a_running_stage_that_redraws_only_what_changed_equals_a_full_redraw(see
         lambda: painted(document, Point(1, 1), rng.integers(0, 256, (9, 9, 4), np.uint8)),
         lambda: put_clip(document, 0, Rect(*rng.integers(1, 90, 4).tolist())),
         lambda: put_clip(document, 0, None),
-        lambda: set_stage(document, blit=Blit(list(Mode)[rng.integers(4)])),
+        lambda: set_stage(document, blit=Blit(list(BlitMode)[rng.integers(4)])),
         lambda: set_actor(document, 0, depth=int(rng.integers(-1, 2)), at=Point(*rng.integers(0, 99, 2).tolist())),
         lambda: set_background(document, image=Plane(IMAGE), fit=list(Fit)[rng.integers(3)]),
         *[lambda: document] * 30,
     ]
     scene, world, buffers, partial = (
         StageScene(Controls()),
-        World(document),
+        Simulation(document),
         [np.empty((150, 200), "u4") for _ in "abc"],
         0,
     )
@@ -158,7 +158,7 @@ def test_the_play_head_pauses_and_steps_the_stage_but_never_rewinds_it():
 
 def test_a_recording_is_the_simulation_tick_by_tick():
     document = blocks("a", crowd=Crowd(count=20), tick_rate=Fraction(20))
-    world, recorded = World(document), list(record_stage(document, Fraction(51, 50)))
+    world, recorded = Simulation(document), list(record_stage(document, Fraction(51, 50)))
     assert [duration for _, duration in recorded] == [Fraction(1, 20)] * 20 + [Fraction(1, 50)]
     for pixels, _ in recorded:
         assert (pixels[..., :3] == picture_of(world)).all()
@@ -171,5 +171,5 @@ def test_a_recording_with_no_background_is_clear_and_an_empty_one_is_refused():
     ((pixels, _),) = record_stage(painted(document, Point(0, 0), np.uint8([[[255, 0, 0, 51]]])), Fraction(1, 60))
     assert pixels[0, :2].tolist() == [[255, 0, 0, 51], [100, 0, 0, 255]]
     assert not pixels[8:].any()
-    with pytest.raises(Refusal, match="nobody"):
+    with pytest.raises(UserError, match="nobody"):
         next(record_stage(blocks("a"), Fraction(1)))

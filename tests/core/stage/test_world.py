@@ -10,11 +10,11 @@ from core.base.geometry import Point, Size
 from core.commands.stage import add_actor, remove_actor, set_actor, set_crowd
 from core.commands.values import delete_frames, set_animation, set_stage
 from core.model.animation import Animation
-from core.model.stage import Actor, Crowd, Movement, State
+from core.model.stage import Actor, ActorState, Crowd, Movement
 from core.stage.records import ONE
+from core.stage.simulation import Simulation
 from core.stage.view import Controls
-from core.stage.world import World
-from core.time.timing import Direction
+from core.timing.step_timing import Direction
 from tests.core.stage.blocks import SKY, blocks, picture_of, shown
 
 AT = Point(50, 30)
@@ -22,7 +22,7 @@ AT = Point(50, 30)
 
 def lone(movement, *names, velocity=(60, 0), top_speed=60, **stage):
     actor = Actor((names or ("walk",))[0], movement, top_speed=top_speed, at=AT, velocity=Point(*velocity))
-    return World(blocks(*names or ["walk"], actors=(actor,), **stage))
+    return Simulation(blocks(*names or ["walk"], actors=(actor,), **stage))
 
 
 def path(world, ticks, controls=None):
@@ -112,7 +112,7 @@ def test_an_attack_plays_once_and_returns_and_death_removes():
     assert seen == [("attack", tick // 6, True) for tick in range(18)]
     assert world.position_of(0) == (45, 30)
     world.advance(2)
-    assert world.state_of(0) is State.WALK
+    assert world.state_of(0) is ActorState.WALK
     world.advance(17, replace(controls, deaths=1))
     assert shown(world) == ("die", 2, True)
     world.advance(1)
@@ -123,7 +123,7 @@ def test_an_attack_plays_once_and_returns_and_death_removes():
 def test_a_player_walks_to_a_goal_until_it_is_steered_and_stays_on_the_stage():
     world = lone(Movement.PLAYER)
     assert path(world, 60, Controls(goal=Point(20, 50), goals=1))[-1].tolist() == [20, 50]
-    assert world.state_of(0) is State.IDLE
+    assert world.state_of(0) is ActorState.IDLE
     world.advance(10, controls := Controls(goal=Point(900, 50), goals=2))
     world.advance(5, replace(controls, steer=Point(0, -1)))
     assert path(world, 60, controls)[-1].tolist() == [30, 45]
@@ -135,7 +135,7 @@ def test_a_held_actor_stays_under_the_mouse():
 
 
 def crowd(count, movement=Movement.WANDER, **stage):
-    return World(blocks("a", "b", crowd=Crowd(movement=movement, count=count), **stage))
+    return Simulation(blocks("a", "b", crowd=Crowd(movement=movement, count=count), **stage))
 
 
 @pytest.mark.parametrize("movement", set(Movement) - {Movement.PLAYER})
@@ -200,6 +200,6 @@ def test_losing_animations_is_harmless():
 @pytest.mark.parametrize("rate", [Fraction(1, 10**30), Fraction(10**30), Fraction(10**20 + 1, 10**19)])
 def test_extreme_settings_still_run(movement, rate):
     actor = Actor("", movement, scale=16, top_speed=4000, at=Point(-65535, 65535), velocity=Point(4000, -4000))
-    world = World(blocks("walk", actors=(actor,), size=Size(1, 1), tick_rate=rate, duration=Fraction(10**12, 7)))
+    world = Simulation(blocks("walk", actors=(actor,), size=Size(1, 1), tick_rate=rate, duration=Fraction(10**12, 7)))
     world.advance(500, Controls(steer=Point(1, 1)))
     assert picture_of(world).shape == (1, 1, 3)

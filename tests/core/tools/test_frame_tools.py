@@ -1,6 +1,6 @@
 import pytest
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.geometry import Point, Rect
 from core.commands import boxes, pivots
 from core.commands.frame_rect import set_frame_rect
@@ -48,5 +48,5 @@ def test_a_grabbed_pivot_takes_the_others_along_and_a_click_gathers_them():
 def test_a_frame_cannot_be_moved_off_the_sheet():
     assert set_frame_rect(still(100), 0, Rect(-4, 0, 8, 8)).frames[0].rect == (-4, 0, 8, 8)
     for rect in (Rect(24, 0, 8, 8), Rect(0, 0, 60_000, 60_000)):
-        with pytest.raises(Refusal):
+        with pytest.raises(UserError):
             set_frame_rect(still(100), 0, rect)

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from core.base.geometry import Point, Rect
-from core.base.region import Region
-from core.colour.inks import CLEAR
+from core.commands.inks import CLEAR
+from core.imaging.region import Region
 from core.model.document import Document
 from core.model.sheet import Sheet
 from core.tools import floating, raster
-from core.tools.floating import Clip
+from core.tools.floating import CopiedPixels
 from core.tools.selection import Combine, PixelSelection, combined
 from tests.core.sheets import (
     COLOURS,
@@ -103,7 +103,7 @@ def test_cut_then_paste_gives_the_picture_back(indexed, rule):
 
 def test_a_paste_across_frames_lands_as_far_from_each_pivot():
     document = varied(4, False, "alpha", layers=1)
-    clip = Clip(np.full((1, 1, 4), 255, np.uint8), from_pivot=Point(-2, 1))
+    clip = CopiedPixels(np.full((1, 1, 4), 255, np.uint8), from_pivot=Point(-2, 1))
     pasted = floating.paste(document, in_frame(document, 0, others=[1, 5]), clip).stamped(document)
     frames = [document.frames[id] for id in (0, 1, 5)]
     assert np.argwhere((picture(pasted) == 255).all(2)).tolist() == sorted(
@@ -113,19 +113,19 @@ def test_a_paste_across_frames_lands_as_far_from_each_pivot():
 
 def test_a_paste_into_an_indexed_sheet_adds_its_colours_and_keeps_its_alpha():
     document = Document(Sheet.of(np.zeros((1, 3), np.uint8), (COLOURS["r"],)))
-    clip = Clip(stored(drawn("g.b")), foreign=True)
+    clip = CopiedPixels(stored(drawn("g.b")), foreign=True)
     assert text_of(floating.paste(document, anywhere(document), clip).stamped(document)) == "grb"
 
 
 def test_faint_pixels_blend_with_the_art_and_stay_as_they_are_over_the_key():
-    document, veil = drawn("rm", KEY), Clip(np.full((1, 2, 4), (0, 0, 250, 51), np.uint8))
+    document, veil = drawn("rm", KEY), CopiedPixels(np.full((1, 2, 4), (0, 0, 250, 51), np.uint8))
     pasted = floating.paste(document, anywhere(document), veil).stamped(document)
     assert picture(pasted)[0].tolist() == [[160, 24, 74, 255], [0, 0, 250, 51]]
 
 
 def test_a_picture_larger_than_the_sheet_grows_it():
     document = blank(2, 1)
-    pasted = floating.paste(document, in_frame(document, 0), Clip(stored(drawn("rgb bgr")))).stamped(document)
+    pasted = floating.paste(document, in_frame(document, 0), CopiedPixels(stored(drawn("rgb bgr")))).stamped(document)
     assert text_of(pasted) == "rgb bgr"
 
 

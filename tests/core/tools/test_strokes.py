@@ -5,21 +5,21 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from core.base.errors import Refusal
+from core.base.errors import UserError
 from core.base.geometry import Point, Rect, Size
-from core.base.region import Region
-from core.colour.inks import CLEAR, Ink
+from core.commands.inks import CLEAR, Ink
 from core.commands.layers import add_layer, set_layer
 from core.commands.layout import new_sheet
 from core.commands.pixels import MASK
 from core.commands.values import put_frames
+from core.imaging.region import Region
 from core.model.document import Document
 from core.model.history import History
 from core.model.sheet import Sheet
-from core.tools.flood import Likeness, fill
+from core.tools.flood import FloodOptions, fill
 from core.tools.picker import pick
 from core.tools.pointer import Pointer
-from core.tools.strokes import LIVE_FRAMES, Brush, Form, Shape, Stroke
+from core.tools.strokes import LIVE_FRAMES, Brush, Shape, ShapeKind, Stroke
 from core.tools.target import place_at
 from tests.core.sheets import (
     BLUE,
@@ -75,7 +75,7 @@ def test_a_fast_stroke_has_no_gaps(seed):
 
 def test_a_line_is_one_pixel_a_step_and_never_strays():
     for dx, dy in product(range(-9, 10), repeat=2):
-        pixels = inked(shape(blank(), Form.LINE, (20, 20), (20 + dx, 20 + dy)))
+        pixels = inked(shape(blank(), ShapeKind.LINE, (20, 20), (20 + dx, 20 + dy)))
         assert len(pixels) == max(abs(dx), abs(dy)) + 1
         assert {(20, 20), (20 + dx, 20 + dy)} <= pixels
         assert all(abs((x - 20) * dy - (y - 20) * dx) <= max(abs(dx), abs(dy)) for x, y in pixels)
@@ -107,15 +107,19 @@ def test_pressure_sets_the_width_unless_it_is_switched_off():
 
 
 def test_rectangles_and_their_keys():
-    assert text_of(shape(blank(5, 3), Form.RECTANGLE, (3, 2), (0, 0))) == "rrrr. r..r. rrrr."
-    assert text_of(shape(blank(5, 3), Form.RECTANGLE, (0, 0), (2, 1), filled=True, shift=True)) == "rrr.. rrr.. rrr.."
-    assert text_of(shape(blank(5, 3), Form.RECTANGLE, (2, 1), (4, 2), ctrl=True)) == "rrrrr r...r rrrrr"
-    assert text_of(shape(blank(6, 3), Form.LINE, (0, 0), (5, 2), shift=True)) == "rr.... ..rr.. ....rr"
+    assert text_of(shape(blank(5, 3), ShapeKind.RECTANGLE, (3, 2), (0, 0))) == "rrrr. r..r. rrrr."
+    assert (
+        text_of(shape(blank(5, 3), ShapeKind.RECTANGLE, (0, 0), (2, 1), filled=True, shift=True)) == "rrr.. rrr.. rrr.."
+    )
+    assert text_of(shape(blank(5, 3), ShapeKind.RECTANGLE, (2, 1), (4, 2), ctrl=True)) == "rrrrr r...r rrrrr"
+    assert text_of(shape(blank(6, 3), ShapeKind.LINE, (0, 0), (5, 2), shift=True)) == "rr.... ..rr.. ....rr"
 
 
 def test_an_ellipse_is_closed_symmetric_and_touches_its_box():
     for w, h in product((1, 2, 3, 4, 7, 12, 25), repeat=2):
-        rim, solid = (picture(shape(blank(w, h), Form.ELLIPSE, (0, 0), (w - 1, h - 1), f))[..., 3] > 0 for f in (0, 1))
+        rim, solid = (
+            picture(shape(blank(w, h), ShapeKind.ELLIPSE, (0, 0), (w - 1, h - 1), f))[..., 3] > 0 for f in (0, 1)
+        )
         assert (rim == rim[::-1]).all()
         assert (rim == rim[:, ::-1]).all()
         assert rim.any(0).all()
@@ -125,7 +129,7 @@ def test_an_ellipse_is_closed_symmetric_and_touches_its_box():
 
 
 def test_a_large_filled_shape_is_whole_after_release():
-    assert picture(shape(blank(1100, 900), Form.RECTANGLE, (0, 0), (1099, 899), filled=True))[..., 3].all()
+    assert picture(shape(blank(1100, 900), ShapeKind.RECTANGLE, (0, 0), (1099, 899), filled=True))[..., 3].all()
 
 
 def test_a_stroke_stays_in_its_frame_and_mirrors_about_it():
@@ -196,12 +200,12 @@ def test_two_equal_palette_entries_stay_distinct():
     twin = pick(document, 0, Point(2, 0))
     assert twin == Ink(COLOURS["r"], 1)
     assert stored(stroke(document, [(0, 0)], ink=twin)).tolist() == [[1, 0, 1]]
-    assert stored(fill(document, anywhere(document), Point(0, 0), Likeness(), BLUE)).tolist() == [[2, 2, 1]]
+    assert stored(fill(document, anywhere(document), Point(0, 0), FloodOptions(), BLUE)).tolist() == [[2, 2, 1]]
 
 
 @pytest.mark.parametrize(("fields", "word"), [({"locked": True}, "locked"), ({"visible": False}, "hidden")])
 def test_painting_a_locked_or_hidden_layer_says_why_not(fields, word):
-    with pytest.raises(Refusal, match=f"Layer 1.* is {word}"):
+    with pytest.raises(UserError, match=f"Layer 1.* is {word}"):
         stroke(set_layer(blank(), 0, **fields), [(1, 1)])
 
 
@@ -242,7 +246,9 @@ def test_a_fill_reaches_what_a_plain_flood_does(seed):
     document = Document(Sheet.of(np.dstack([levels] * 3 + [np.full_like(levels, 255)])))
     at, tolerance = Point(int(random.integers(400)), 7), seed % 2 * 4
     for contiguous in (True, False):
-        filled = picture(fill(document, anywhere(document), at, Likeness(tolerance, contiguous), RED))[..., 0] == 200
+        filled = (
+            picture(fill(document, anywhere(document), at, FloodOptions(tolerance, contiguous), RED))[..., 0] == 200
+        )
         alike = {(x, y) for y, x in np.argwhere(abs(levels.astype(int) - levels[at[::-1]]) <= tolerance).tolist()}
         expected = flood_by_hand(levels, at, tolerance) if contiguous else alike
         assert {(x, y) for y, x in np.argwhere(filled).tolist()} == expected
@@ -250,14 +256,14 @@ def test_a_fill_reaches_what_a_plain_flood_does(seed):
 
 def test_a_fill_across_frames_finds_the_shape_where_it_has_moved():
     document = blank(5, 1, columns=2).but(sheet=drawn("ggg...ggg.").sheet)
-    assert text_of(fill(document, in_frame(document, 0, others=[1]), Point(0, 0), Likeness(), RED)) == "rrr...rrr."
+    assert text_of(fill(document, in_frame(document, 0, others=[1]), Point(0, 0), FloodOptions(), RED)) == "rrr...rrr."
 
 
 def test_colouring_line_art_across_frames_never_floods_the_ground():
     frames = ["bbbb.. b..b.. bbbb.. ......", ".bbbb. .b..b. .bbbb. ......", "...... ...... ...... ......"]
     sheet = drawn(" ".join(map("".join, zip(*(frame.split() for frame in frames), strict=True)))).sheet
     document = blank(6, 4, columns=3).but(sheet=sheet)
-    filled = fill(document, in_frame(document, 0, others=[1, 2]), Point(1, 1), Likeness(), RED)
+    filled = fill(document, in_frame(document, 0, others=[1, 2]), Point(1, 1), FloodOptions(), RED)
     assert [text_of(filled, frame.rect) for frame in filled.frames.values()] == [
         frame.replace("b..b", "brrb") for frame in frames
     ]
@@ -265,5 +271,5 @@ def test_colouring_line_art_across_frames_never_floods_the_ground():
 
 def test_a_fill_can_colour_under_line_art_on_another_layer():
     document = add_layer(drawn("..b.."), 0)
-    assert text_of(fill(document, anywhere(document), Point(0, 0), Likeness(all_layers=True), GREEN)) == "ggb.."
-    assert text_of(fill(document, anywhere(document), Point(0, 0), Likeness(), GREEN)) == "ggbgg"
+    assert text_of(fill(document, anywhere(document), Point(0, 0), FloodOptions(all_layers=True), GREEN)) == "ggb.."
+    assert text_of(fill(document, anywhere(document), Point(0, 0), FloodOptions(), GREEN)) == "ggbgg"

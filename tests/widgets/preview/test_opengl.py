@@ -30,7 +30,7 @@ def present_both_ways():
     from PySide6.QtWidgets import QApplication
 
     from core.compositor.buffers import opaque_buffer
-    from core.preview.scene import Picture
+    from core.playback.scene import Picture
     from widgets.preview.canvas import PreviewCanvas
 
     application, canvas, reasons = QApplication([]), PreviewCanvas(), []

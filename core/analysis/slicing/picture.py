@@ -1,0 +1,85 @@
+"""A sheet as the detector sees it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.analysis.slicing.colours import Colours, ink_of
+from core.base.geometry import Size
+from core.imaging.pixels import Bits, as_rgba
+from core.model.document import Document
+from core.model.transparency import Key
+
+_SHORTEST_LINE = 12
+_THICKEST_LINE = 6
+_LINE_PROBES = 32
+
+
+@dataclass(frozen=True)
+class SheetInk:
+    words: Colours
+    ink: Bits  # what shows
+    shapes: Bits  # what gives the layout away: the ink without grid lines, or the boxes of a ripped sheet
+    lines: tuple[Bits, Bits]  # which columns, and which rows, are drawn grid lines
+
+    @classmethod
+    def of(cls, document: Document) -> "SheetInk":
+        words, ink = Colours.of(document), ink_of(document)
+        columns, rows = _lines(words, ink)
+        shapes = _boxes(document, words)
+        if shapes is None:
+            shapes = ink
+        if columns.any() or rows.any():
+            shapes = shapes & ~columns
+            shapes[rows] = False
+        return cls(words, ink, shapes, (columns, rows))
+
+    @property
+    def size(self) -> Size:
+        return Size(self.ink.shape[1], self.ink.shape[0])
+
+    @cached_property
+    def art(self) -> Bits:
+        """What makes a cell worth a frame: a grid line or an empty box does not."""
+        return self.ink if self.shapes is self.ink else self.ink & self.shapes
+
+    def turned(self) -> "SheetInk":
+        """With x and y swapped, so that what is written for columns serves for rows."""
+        return SheetInk(self.words.turned(), self.ink.T, self.shapes.T, self.lines[::-1])
+
+
+def _boxes(document: Document, words: Colours) -> Bits | None:
+    """With several key colours, the one round the edge lies between the sprites' boxes."""
+    key = document.transparency
+    if not isinstance(key, Key) or len(key.ranges) < 2:
+        return None
+    border = as_rgba(np.concatenate(words.border))
+    outer = max(key.ranges, key=lambda colours: np.count_nonzero(colours.matches(border)))
+    return ink_of(document.but(transparency=Key((outer,))))
+
+
+def _lines(words: Colours, ink: Bits) -> tuple[Bits, Bits]:
+    """Grid lines are thin and run right across the sheet, all in one colour."""
+    columns, rows = _plain_columns(words.stored, ink), _plain_columns(words.stored.T, ink.T)
+    colours, counts = np.unique(np.concatenate([words[0, columns], words[rows, 0]]), return_counts=True)
+    if not len(colours):
+        return columns, rows
+    colour = colours[counts.argmax()]
+    return _thin(columns & (words[0] == colour)), _thin(rows & (words[:, 0] == colour))
+
+
+def _plain_columns(pixels: NDArray[Any], ink: Bits) -> Bits:
+    probes = pixels[:: max(1, len(pixels) // _LINE_PROBES) | 1]
+    plain: Bits = ink[0] & (probes == pixels[0]).all(0) & (len(pixels) >= _SHORTEST_LINE)
+    if _thin(plain).any():
+        plain &= pixels.min(0) == pixels.max(0)
+    return plain
+
+
+def _thin(lines: Bits) -> Bits:
+    """The lines, or none if any is a band."""
+    edges = np.flatnonzero(np.diff(lines, prepend=False, append=False))
+    return lines & bool(np.all(edges[1::2] - edges[::2] <= _THICKEST_LINE))

@@ -1,1 +1,0 @@
-"""Finding and choosing colours: keys, inks and fringes."""

@@ -1,0 +1,166 @@
+"""What is stored in a layer so that it shows a colour, or nothing, whatever the palette and transparency rule."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.base.errors import UserError
+from core.base.geometry import bands
+from core.imaging.pixels import Bits, Pixels, Rgba, as_rgba, as_words
+from core.model.blit import Convention
+from core.model.document import Document
+from core.model.sheet import Sheet
+from core.model.transparency import Key, Mask
+
+MAX_ENTRIES = 256
+_MATCHES_AT_ONCE = 2**14
+
+
+class Ink(NamedTuple):
+    colour: Rgba
+    entry: int | None = None  # tells equal palette entries apart
+
+
+CLEAR = Ink((0, 0, 0, 0))
+
+
+def rgba_of(channels: Pixels) -> Rgba:
+    red, green, blue, alpha = channels.tolist()
+    return red, green, blue, alpha
+
+
+def with_palette(document: Document, palette: tuple[Rgba, ...]) -> Document:
+    return document if palette == document.sheet.palette else document.but(sheet=document.sheet.but(palette=palette))
+
+
+def entry_counts(sheet: Sheet) -> NDArray[np.int64]:
+    """How many pixels, in all layers, use each of the 256 entries."""
+    parts = (layer.plane.read(band).ravel() for layer in sheet.layers for band in bands(sheet.rect))
+    return np.asarray(sum(np.bincount(part, minlength=MAX_ENTRIES) for part in parts))
+
+
+def keyed_entries(document: Document) -> Bits:
+    """Which of an indexed sheet's 256 entries the key clears."""
+    rule = document.transparency
+    if not isinstance(rule, Key):
+        return np.zeros(MAX_ENTRIES, bool)
+    return rule.matches(np.arange(MAX_ENTRIES, dtype=np.uint8), document.sheet.palette_table)
+
+
+def is_keyed(document: Document, ink: Ink) -> bool:
+    """Whether the key would clear what is painted with `ink`."""
+    rule = document.transparency
+    if not isinstance(rule, Key):
+        return False
+    document, stored = stored_ink(document, ink)
+    return bool(rule.matches(stored[None], document.sheet.palette_table)[0])
+
+
+def entry_of(colours: Sequence[Rgba], ink: Ink) -> int | None:
+    """Where the ink is in a palette: its own entry if that still has its colour, else the first that does."""
+    if ink.entry is not None and ink.entry < len(colours) and colours[ink.entry] == ink.colour:
+        return ink.entry
+    return colours.index(ink.colour) if ink.colour in colours else None
+
+
+def darkest_ink(document: Document) -> Ink | None:
+    """The darkest entry of an indexed sheet that shows in full, if there is one."""
+    keyed, palette = keyed_entries(document), document.sheet.palette or ()
+    inks = (Ink(colour, entry) for entry, colour in enumerate(palette) if colour[3] == 255 and not keyed[entry])
+    return min(inks, key=lambda ink: sum(ink.colour), default=None)
+
+
+def stored_ink(document: Document, ink: Ink) -> tuple[Document, Pixels]:
+    """One pixel of `ink`. A colour that the palette lacks joins it, or becomes its nearest if it is full."""
+    palette = document.sheet.palette
+    if palette is None:
+        return document, np.array(ink.colour, np.uint8)
+    if ink.entry is not None and entry_of(palette, ink) == ink.entry:
+        return document, np.array(ink.entry, np.uint8)
+    if equal := [entry for entry, colour in enumerate(palette) if colour == ink.colour]:
+        return document, np.array(min(equal, key=keyed_entries(document).tolist().__getitem__), np.uint8)
+    document, entries = stored_colours(document, np.array([ink.colour], np.uint8))
+    return document, entries.reshape(())
+
+
+def stored_colours(document: Document, colours: Pixels) -> tuple[Document, Pixels]:
+    """RGBA `colours`, stored so that every one shows: the key's own colour is moved just out of its reach."""
+    rule, palette = document.transparency, document.sheet.palette
+    if isinstance(rule, Key):
+        colours = off_key(colours, rule)
+    if palette is None:
+        return document, colours
+    words, places = np.unique(as_words(np.ascontiguousarray(colours)), return_inverse=True)
+    wanted = as_rgba(words)
+    keyed = keyed_entries(document)
+    usable = {colour for entry, colour in enumerate(palette) if not keyed[entry]}
+    if len(wanted) <= MAX_ENTRIES:
+        missing = [colour for colour in map(rgba_of, wanted) if colour not in usable]
+        if len(palette) + len(missing) <= MAX_ENTRIES:
+            palette = (*palette, *missing)
+    document = with_palette(document, palette)
+    table = np.array(palette, np.uint8)
+    candidates = np.flatnonzero((table[:, 3] > 0) & ~keyed_entries(document)[: len(table)]).astype(np.uint8)
+    if len(wanted) and not len(candidates):
+        raise UserError("the palette has no colour that shows, and no room for these; convert the sheet to RGBA")
+    return document, candidates[nearest(wanted, table[candidates])][places].reshape(colours.shape[:-1])
+
+
+def nearest(colours: Pixels, choices: Pixels) -> NDArray[np.intp]:
+    """For each RGBA colour, the first of the closest `choices`."""
+    targets = choices.astype(np.float32)  # exact: every sum stays under 2**24
+    found = np.zeros(len(colours), np.intp)
+    for start in range(0, len(colours), _MATCHES_AT_ONCE):
+        part = slice(start, start + _MATCHES_AT_ONCE)
+        found[part] = ((targets**2).sum(1) - 2 * colours[part].astype(np.float32) @ targets.T).argmin(1)
+    return found
+
+
+def off_key(colours: Pixels, key: Key) -> Pixels:
+    """`colours`, with those that the key would clear changed in one channel by just enough to show."""
+    for keyed in key.ranges:
+        low, high = keyed
+        exits = [(high[c] - low[c], c, value) for c in range(3) for value in (low[c] - 1, high[c] + 1)]
+        exits = [(width, channel, value) for width, channel, value in exits if 0 <= value <= 255]
+        if exits and (hits := keyed.matches(colours)).any():
+            _, channel, value = min(exits)
+            colours = colours.copy()
+            colours[..., channel][hits] = value
+    return colours
+
+
+def erased_pixel(document: Document, layer: int) -> tuple[Document, Pixels]:
+    """One erased pixel of this layer: the key on a keyed sheet, else one with no alpha."""
+    sheet, rule = document.sheet, document.transparency
+    colour = (0, 0, 0)
+    if isinstance(rule, Key) and rule.ranges:
+        (r0, g0, b0), (r1, g1, b1) = rule.ranges[0]
+        colour = (r0 + r1) // 2, (g0 + g1) // 2, (b0 + b1) // 2
+    elif isinstance(rule, Mask) and document.stage.blit.convention is Convention.OR_AND:
+        colour = (255, 255, 255)
+    # A key that clears only the outside would leave a hole in the middle of a figure showing.
+    key = rule if isinstance(rule, Key) and not rule.outside_only else None
+    if sheet.palette is None:
+        opaque = key is not None and bool(key.ranges) and layer == 0
+        return document, np.array((*colour, 255 if opaque else 0), np.uint8)
+    if key is not None and len(keyed := np.flatnonzero(keyed_entries(document)[: len(sheet.palette)])):
+        return document, np.array(keyed[0] if key.index is None else key.index, np.uint8)
+    if isinstance(rule, Mask) and len(sheet.layers) == 1 and (*colour, 255) in sheet.palette:
+        return document, np.array(sheet.palette.index((*colour, 255)), np.uint8)
+    return clear_entry(document)
+
+
+def clear_entry(document: Document) -> tuple[Document, Pixels]:
+    """A palette entry with no alpha: one that is there, else a new one, else the last that no pixel uses."""
+    palette = document.sheet.palette or ()
+    for entry, colour in enumerate(palette):
+        if colour[3] == 0:
+            return document, np.array(entry, np.uint8)
+    entry = len(palette)
+    if entry == MAX_ENTRIES:
+        if not len(unused := np.flatnonzero(entry_counts(document.sheet) == 0)):
+            raise UserError("all 256 palette entries are in use and none is clear; set a key, or convert to RGBA")
+        entry = int(unused[-1])
+    return with_palette(document, (*palette[:entry], CLEAR.colour, *palette[entry + 1 :])), np.array(entry, np.uint8)

@@ -1,0 +1,73 @@
+"""Pixels on their way out: a part of the sheet, with the palette indices and the mask that go with it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.base.geometry import Rect, Size
+from core.base.limits import check_size
+from core.compositor.cutout import Cutout, cut_out
+from core.exporters.mask_shape import plain_cover, reshaped
+from core.imaging.pixels import Bits, Pixels, as_rgba, as_words, enlarged
+from core.model.document import Document
+from core.model.export_job import ExportJob
+
+
+@dataclass(frozen=True)
+class Art:
+    """Planes of one size, which are cropped, flipped, scaled and laid out together."""
+
+    colours: Pixels  # straight RGBA
+    indices: Pixels | None = None
+    cover: Pixels | None = None  # the mask: 255 on the figure
+
+    @property
+    def size(self) -> Size:
+        return Size(self.colours.shape[1], self.colours.shape[0])
+
+    @property
+    def planes(self) -> list[Pixels]:
+        return [plane for plane in (self.colours, self.indices, self.cover) if plane is not None]
+
+    @property
+    def ink(self) -> Bits:
+        shown = self.colours[..., 3] > 0
+        return shown if self.cover is None else shown | (self.cover > 0)
+
+    def mapped(self, change: Callable[[Pixels], Pixels]) -> "Art":
+        indices, cover = (None if plane is None else change(plane) for plane in (self.indices, self.cover))
+        return Art(change(self.colours), indices, cover)
+
+    def cropped(self, rect: Rect) -> "Art":
+        return self.mapped(lambda plane: plane[rect.slices])
+
+    def flipped(self, flip_x: bool, flip_y: bool) -> "Art":
+        return self.mapped(lambda plane: plane[:: -1 if flip_y else 1, :: -1 if flip_x else 1])
+
+    def scaled(self, scale: int) -> "Art":
+        return self.mapped(lambda plane: enlarged(plane, scale))
+
+
+def cut_art(document: Document, rect: Rect, job: ExportJob, *, indices: bool = False, cover: bool = False) -> Art:
+    """What the rule clears is made black, or a filtering engine would fringe the figure with the key colour."""
+    check_size(rect.w * job.scale, rect.h * job.scale)
+    cutout = cut_out(document, rect)
+    return Art(
+        as_rgba(as_words(cutout.stored) * ~cutout.cleared),
+        _indices(document, rect, cutout) if indices else None,
+        reshaped(plain_cover(cutout, job), document, rect, job) if cover else None,
+    )
+
+
+def _indices(document: Document, rect: Rect, cutout: Cutout) -> Pixels | None:
+    """Of the topmost layer that has each pixel's colour. Layers that blend make colours with no index."""
+    sheet = document.sheet
+    if sheet.palette is None:
+        return None
+    bottom, *upper = [layer.plane.read(rect) for layer in sheet.layers if layer.visible] or [
+        np.zeros((rect.h, rect.w), np.uint8)
+    ]
+    for stored in upper:
+        bottom = np.where(as_words(sheet.colours_of(stored)) == as_words(cutout.stored), stored, bottom)
+    return bottom

@@ -1,0 +1,138 @@
+"""The frames that a sheet or an atlas lists, in order, and the run of them that each animation plays."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from core.base.names import unique_names
+from core.exporters.options import layout_of
+from core.exporters.selection import as_cycles, check_has_frames, chosen_animations, played_steps
+from core.importers.tags import stem_and_number
+from core.model.animation import DEFAULT_DURATION, Animation, Step
+from core.model.document import Document
+from core.model.export_job import ExportJob, ExportLayout, Naming
+from core.timing.tag_playback import TagSpan, any_changes_another
+
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f\x85\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+
+
+class ListedAnimation(NamedTuple):
+    animation: Animation
+    span: range  # of the listing's entries
+
+
+class Listing(NamedTuple):
+    entries: list[Step]  # a frame, with the flips and the offset that are to be built into it
+    tags: list[ListedAnimation]
+
+    def milliseconds(self) -> list[int]:
+        """Rounding is carried through each animation, so that its length holds."""
+        lengths = [max(1, round(step.duration * 1000)) for step in self.entries]
+        for _, span in self.tags:
+            lengths[span.start : span.stop] = carried_milliseconds(self.entries[n].duration for n in span)
+        return lengths
+
+
+def plain(text: str) -> str:
+    """One line that UTF-8 and XML can hold."""
+    return _UNPRINTABLE.sub(" ", text).strip()
+
+
+def carried_milliseconds(durations: Iterable[Fraction]) -> list[int]:
+    lengths, time, given = [], Fraction(0), 0
+    for duration in durations:
+        time += duration
+        lengths.append(max(1, round(time * 1000) - given))
+        given += lengths[-1]
+    return lengths
+
+
+def as_stored(document: Document, job: ExportJob) -> Listing:
+    """For formats that have directions. Frames keep the document's numbers if every animation is a run of them."""
+    whole = not job.animations and layout_of(job) not in (ExportLayout.ROWS, ExportLayout.COLUMNS)
+    if whole and (listing := _in_frame_order(document, job)):
+        return listing
+    return _step_by_step(document, job, played=False)
+
+
+def as_played(document: Document, job: ExportJob) -> Listing:
+    """For formats that have none: each animation is listed in the order in which it is seen."""
+    return _step_by_step(document, job, played=True)
+
+
+def animation_names(listing: Listing, clean: Callable[[str], str] = plain) -> list[str]:
+    return unique_names((clean(tag.animation.name) or "animation" for tag in listing.tags), "-")
+
+
+def entry_names(document: Document, listing: Listing, naming: Naming | None) -> list[str]:
+    return unique_names(wanted_names(document, listing, naming), "-")
+
+
+def wanted_names(
+    document: Document, listing: Listing, naming: Naming | None, clean: Callable[[str], str] = plain
+) -> list[str]:
+    """They may repeat. With no `naming`, frames keep their own names wherever these spell out their animation."""
+    if naming is Naming.NUMBER:
+        return [str(number) for number in range(len(listing.entries))]
+    own = [clean(document.frames[step.frame].name) for step in listing.entries]
+    names, digits = list(own), max(4, len(str(len(own))))  # engines sort these names as text
+    stems = animation_names(listing, clean)
+    for stem, (_, span) in zip(stems, listing.tags, strict=True):
+        keep = naming is Naming.OWN or (naming is None and _spell_out(own[span.start : span.stop], stem))
+        for position, entry in enumerate(span):
+            names[entry] = own[entry] if keep and own[entry] else f"{stem}_{position:0{digits}}"
+    names = [name or f"frame_{number:0{digits}}" for number, name in enumerate(names)]
+    if naming is not Naming.OWN:  # walk_3, taken out of "walk", would still be played with it
+        taken, played = set(stems), {entry for _, span in listing.tags for entry in span}
+        for entry, name in enumerate(names):
+            if entry not in played and taken & {name, stem_and_number(name)[0]}:
+                names[entry] = f"unused_{name}"
+    return names
+
+
+def moving_entries(document: Document, listing: Listing) -> set[int]:
+    """Those of the animations, but for a lone frame whose animation is named after it: that is a sprite by itself."""
+    return {
+        entry
+        for animation, span in listing.tags
+        for entry in span
+        if len(span) > 1
+        or stem_and_number(document.frames[listing.entries[entry].frame].name) != stem_and_number(animation.name)
+    }
+
+
+def _spell_out(names: Sequence[str], animation: str) -> bool:
+    """Engines find an animation's frames by how their names start, and sort them: some by number, some as text."""
+    numbers = [stem_and_number(name)[1] or 0 for name in names]
+    in_order = numbers == sorted(set(numbers)) and list(names) == sorted(names, key=str.lower)
+    return in_order and all(name.startswith(animation) for name in names)
+
+
+def _step_by_step(document: Document, job: ExportJob, played: bool) -> Listing:
+    check_has_frames(document)
+    listing = Listing([], [])
+    for chosen in chosen_animations(document, job):
+        start, animation = len(listing.entries), as_cycles(chosen) if played else chosen
+        listing.entries.extend(played_steps(animation) if played else animation.steps)
+        listing.tags.append(ListedAnimation(animation, range(start, len(listing.entries))))
+    if not job.animations:
+        used = {step.frame for step in listing.entries}
+        listing.entries.extend(Step(id, DEFAULT_DURATION) for id in document.frames if id not in used)
+    return listing
+
+
+def _in_frame_order(document: Document, job: ExportJob) -> Listing | None:
+    check_has_frames(document)
+    numbers = {id: number for number, id in enumerate(document.frames)}
+    shown: dict[int, Step] = {}
+    tags = []
+    for animation in chosen_animations(document, job):
+        start = numbers[animation.steps[0].frame]
+        for number, step in enumerate(animation.steps, start):
+            if numbers[step.frame] != number or shown.setdefault(step.frame, step) != step:
+                return None
+        tags.append(ListedAnimation(animation, range(start, start + len(animation.steps))))
+    if any_changes_another([TagSpan(span, each.direction, each.repeat) for each, span in tags]):
+        return None
+    return Listing([shown.get(id) or Step(id, DEFAULT_DURATION) for id in document.frames], tags)

@@ -1,0 +1,85 @@
+"""What to offer for an export: its file's name, and its animations."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from core.exporters.options import format_of
+from core.exporters.placeholders import ANIMATION, without_braces
+from core.exporters.run import animation_labels, file_key
+from core.importers.registry import WRITABLE, Family, format_for
+from core.model.animation import Animation
+from core.model.document import Document
+from core.model.export_job import ExportJob
+
+_ENDINGS = {Family.MASK: "-mask", Family.FRAMES: "-frames", Family.PROJECT: "-copy"}
+_ENDINGS_BESIDE_AN_INPUT = {Family.SHEET: "-sheet", Family.ATLAS: "-atlas"}
+
+
+def suggested_job(document: Document, current: Animation | None, new: ExportJob, any_saved: bool) -> ExportJob:
+    """The latest saved job like `new`, or of any kind; else `new`. A clip of another animation lends its settings."""
+    known = [job for job in reversed(document.jobs) if job.format in (format.name for format in WRITABLE)]
+    latest = next((job for job in known if any_saved or _kind(job) == _kind(new)), None)
+    if latest and not (is_one_clip(latest) and len(latest.animations) == 1):
+        return latest
+    fresh = with_suggested_animations(latest.but(output=Path()) if latest else new, document, current)
+    same = _kind(fresh), fresh.format, fresh.animations
+    return next((job for job in known if (_kind(job), job.format, job.animations) == same), fresh)
+
+
+def is_one_clip(job: ExportJob) -> bool:
+    """Its animations would run together in one moving picture."""
+    return format_of(job).family is Family.ANIMATION and not job.stage_seconds and ANIMATION not in str(job.output)
+
+
+def with_suggested_animations(job: ExportJob, document: Document, current: Animation | None) -> ExportJob:
+    """A GIF is of the animation that the artist is looking at, and an atlas of them all."""
+    if is_one_clip(job) and len(document.animations) > 1 and current and current.steps:
+        return job.but(animations=(current.name,))
+    return job.but(animations=())
+
+
+def suggested_name(job: ExportJob, document: Document, name: str) -> str:
+    """A clip of one animation is named after it, so that it does not replace the clip of another."""
+    alone = is_one_clip(job) and len(job.animations) == 1
+    return f"{name}-{label}" if alone and (label := animation_labels(document).get(job.animations[0])) else name
+
+
+def suggested_output(job: ExportJob, folder: Path, name: str, inputs: Collection[Path]) -> Path:
+    """One that replaces no input, nor does its atlas's image."""
+    format = format_of(job)
+    stem = without_braces(name) + _ENDINGS.get(format.family, "") + ("-stage" if job.stage_seconds else "")
+    suffixes = [*format.suffixes[:1], *([".png"] if format.family is Family.ATLAS else [])] or [""]
+    if format.family is Family.MASK and any(path.suffix.lower() == ".bmp" for path in inputs):
+        suffixes = [".bmp"]  # whatever reads the sheet must read its mask
+    taken = {file_key(path) for path in inputs if path.stem.casefold() == stem.casefold()}
+    if any(file_key(folder / (stem + suffix)) in taken for suffix in suffixes):
+        stem += _ENDINGS_BESIDE_AN_INPUT.get(format.family, "-export")
+    return folder / (stem + suffixes[0])
+
+
+def suggested_sprite(mask: Path) -> str:
+    stem = mask.stem.removesuffix("-mask").removesuffix("_mask")
+    return f"{stem}-sprite{'.png' if mask.suffix.lower() == '.pbm' else mask.suffix}"
+
+
+def with_suffix_of(job: ExportJob) -> Path:
+    """The job's output, ending as its format does. Only a known suffix is replaced: hero.v2 keeps its dot."""
+    suffixes, output = format_of(job).suffixes, job.output
+    if output.suffix.lower() in suffixes:
+        return output
+    stem = output.stem if format_for(output, WRITABLE) else output.name
+    return output.parent / (stem + "".join(suffixes[:1]))
+
+
+def for_each_animation(output: Path, wanted: bool) -> Path:
+    """With or without the placeholder that gives each animation a file."""
+    if not wanted:
+        return Path(str(output).replace(f"-{ANIMATION}", "").replace(ANIMATION, "animations"))
+    if ANIMATION in str(output):
+        return output
+    suffix = output.suffix if format_for(output, WRITABLE) else ""
+    return output.parent / f"{output.name.removesuffix(suffix)}-{ANIMATION}{suffix}"
+
+
+def _kind(job: ExportJob) -> tuple[Family, bool]:
+    return format_of(job).family, bool(job.stage_seconds)

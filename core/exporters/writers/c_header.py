@@ -1,0 +1,225 @@
+"""A C header: prepared pixels, packed mask bits, and tables of frames, steps and animations."""
+
+import os
+import re
+import unicodedata
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import chain
+from string import Template
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.base.names import unique_names
+from core.base.progress import Progress, SubProgress
+from core.compositor.blit_modes import mask_is_white
+from core.exporters.art import Art, cut_art
+from core.exporters.frame_art import cut_frame_art, fingerprint, scaled
+from core.exporters.indexed import TooManyColours, indexed
+from core.exporters.listing import Listing, animation_names, as_played, plain
+from core.exporters.options import depths_to_try
+from core.exporters.output import Output
+from core.imaging.pixels import Bits, Pixels, Rgba, as_words
+from core.model.animation import DEFAULT_DURATION, Step
+from core.model.blit import Convention
+from core.model.document import Document
+from core.model.export_job import Depth, ExportJob
+
+_OPENING = Template("""\
+/* Written by Spriteloom; changes will be lost at the next export.
+ *
+ * A pixel is $pixel_means.
+ * A frame is w * h pixels, row by row, from ${name}_pixels[frame.pixels]. Its mask starts at
+ * ${name}_mask[frame.mask]: each row is (w + 7) / 8 bytes, and the leftmost pixel is the highest bit.
+ * With m all ones where that bit is set and zero where it is not:  dst = $blit
+ * A step shows its frame at the actor's position + (step.x + frame.x, step.y + frame.y) for step.ms.
+ */
+#ifndef $guard
+#define $guard
+
+#include <stdint.h>
+
+#define ${NAME}_MASK_IS_AND_OR $and_or
+
+typedef $pixel_type ${name}_pixel;
+typedef struct { uint32_t pixels, mask; uint16_t w, h; int32_t x, y; } ${name}_frame; /* x, y: from the pivot */
+typedef struct { uint32_t frame, ms; int32_t x, y; const char *event; } ${name}_step; /* event: 0 if none */
+typedef struct { const char *name; uint32_t first_step, steps, repeat; } ${name}_animation; /* repeat: 0 is for ever */
+typedef struct { const char *name; uint32_t frame; int32_t x, y, w, h; } ${name}_box; /* x, y: from the pivot */
+""")
+_PIXEL_KINDS = {
+    Depth.INDEXED: ("uint8_t", "an index into the palette, whose entries are 0xRRGGBBAA"),
+    Depth.RGB565: ("uint16_t", "RGB565, red highest"),
+    Depth.RGBA: ("uint32_t", "0xRRGGBBAA"),
+}
+_LINE_BYTES, _BLOCK_LINES = 112, 4096
+
+_Pose = tuple[int, bool, bool]  # a frame's id, and its flips
+
+
+class _Pixels(NamedTuple):
+    depth: Depth
+    pictures: list[NDArray[Any]]
+    palette: list[Rgba]
+
+
+def write(document: Document, job: ExportJob, progress: Progress) -> Output:
+    listing = as_played(document, job)
+    wanted = dict.fromkeys(map(_pose, listing.entries))
+    # With every animation, the table starts with the frames as the editor numbers them.
+    poses = list(dict.fromkeys([*([] if job.animations else [(id, False, False) for id in document.frames]), *wanted]))
+    shown = [Step(id, DEFAULT_DURATION, flip_x=flip_x, flip_y=flip_y) for id, flip_x, flip_y in poses]
+    cut = partial(cut_art, document, job=job, indices=True, cover=True)
+    pieces = cut_frame_art(document, shown, job, cut, SubProgress(progress, 0, 3))
+    prints = [fingerprint(piece.art) for piece in pieces]
+    arts = dict(zip(prints, (piece.art for piece in pieces), strict=True))
+    figures = [art.cover > 0 for art in arts.values() if art.cover is not None]
+    pixels = _prepared_pixels(document, job, list(arts.values()), figures)
+    masks = [np.packbits(mask_is_white(figure, job.convention), axis=1) for figure in figures]
+    starts = dict(zip(arts, zip(_starts(pixels.pictures), _starts(masks), strict=True), strict=True))
+
+    name = _identifier(job.output.stem).lower()
+    name = name if name[:1].isalpha() else f"sprite_{name}".rstrip("_")
+    frames = [
+        (*starts[each], *piece.drawn.size, *piece.drawn.origin) for each, piece in zip(prints, pieces, strict=True)
+    ]
+    boxes = [
+        (_string(box.name), number, *scaled(step.place(frame, box.rect), job.scale))
+        for number, step in enumerate(shown)
+        for frame in [document.frames[step.frame]]
+        for box in frame.boxes
+    ]
+    palette = [_packed(np.array([pixels.palette], np.uint8))] if pixels.palette else []
+    blocks = chain(
+        _array("uint32_t", f"{name}_palette", palette, Progress()) if palette else [],
+        _array("uint8_t", f"{name}_mask", masks, SubProgress(progress, 1, 3)),
+        _array(f"{name}_pixel", f"{name}_pixels", pixels.pictures, SubProgress(progress, 2, 3)),
+        [_table(name, "frame", "frames", frames), _table(name, "box", "boxes", boxes)],
+        _timing_tables(name, listing, {pose: number for number, pose in enumerate(poses)}, job.scale),
+        ["#endif\n"],
+    )
+    body = b"\n".join(block.encode() for block in blocks if block)
+    # Files whose names give the same identifiers then clash aloud, and neither hides the game's own hero.h.
+    guard = f"{name.upper()}_H_{zlib.crc32(body, zlib.crc32(os.fsencode(job.output.name))):08X}"
+    content = f"{_opening(name, guard, pixels.depth, job.convention)}\n".encode() + body
+    return Output({job.output: content}, tuple(_notes(pixels.depth, arts.values())))
+
+
+def _pose(step: Step) -> _Pose:
+    return step.frame, step.flip_x, step.flip_y
+
+
+def _prepared_pixels(document: Document, job: ExportJob, arts: Sequence[Art], figures: Sequence[Bits]) -> _Pixels:
+    """Outside the figure every bit is clear, or for or-and set, so that the blit leaves the background alone."""
+    *preferred, last = depths_to_try(document, job)
+    pixels = None
+    if preferred:
+        with suppress(TooManyColours):
+            pixels = _pixels(document, preferred[0], arts, figures)
+    pixels = pixels or _pixels(document, last, arts, figures)
+    ground = 0 if job.convention is Convention.AND_OR else np.iinfo(pixels.pictures[0].dtype).max
+    pairs = zip(pixels.pictures, figures, strict=True)
+    return pixels._replace(pictures=[np.where(figure, picture, ground) for picture, figure in pairs])
+
+
+def _pixels(document: Document, depth: Depth, arts: Sequence[Art], figures: Sequence[Bits]) -> _Pixels:
+    if depth is Depth.INDEXED:
+        result = indexed(document, arts, figures)
+        return _Pixels(depth, list(result.pictures), result.palette)
+    return _Pixels(depth, [(_packed if depth is Depth.RGBA else _rgb565)(art.colours) for art in arts], [])
+
+
+def _packed(colours: Pixels) -> NDArray[np.uint32]:
+    return as_words(colours).byteswap()
+
+
+def _rgb565(colours: Pixels) -> NDArray[np.uint16]:
+    red, green, blue = (colours[..., channel].astype(np.uint16) for channel in range(3))
+    return np.asarray(red >> 3 << 11 | green >> 2 << 5 | blue >> 3, np.uint16)
+
+
+def _notes(depth: Depth, arts: Iterable[Art]) -> Iterable[str]:
+    if any(((art.colours[..., 3] > 0) & (art.colours[..., 3] < 255)).any() for art in arts):
+        yield "A 1-bit mask has no partial transparency: it draws soft pixels solid or not at all."
+    if depth is Depth.RGB565:
+        yield "RGB565 keeps only the highest 5, 6 and 5 bits of each colour."
+
+
+def _opening(name: str, guard: str, depth: Depth, convention: Convention) -> str:
+    and_or = convention is Convention.AND_OR
+    pixel_type, pixel_means = _PIXEL_KINDS[depth]
+    blit = "(dst & m) | pixel" if and_or else "(dst | m) & pixel"
+    return _OPENING.substitute(
+        name=name,
+        guard=guard,
+        NAME=name.upper(),
+        pixel_type=pixel_type,
+        pixel_means=pixel_means,
+        blit=blit,
+        and_or=int(and_or),
+    )
+
+
+def _timing_tables(name: str, listing: Listing, numbers: dict[_Pose, int], scale: int) -> list[str]:
+    played = listing.tags[-1].span.stop if listing.tags else 0
+    steps = [
+        (
+            numbers[_pose(step)],
+            ms,
+            step.offset.x * scale,
+            step.offset.y * scale,
+            _string(step.event) if step.event else 0,
+        )
+        for step, ms in zip(listing.entries[:played], listing.milliseconds(), strict=False)
+    ]
+    animations = [(_string(each.name), span.start, len(span), each.repeat) for each, span in listing.tags]
+    words = unique_names((_identifier(each).upper() or "UNNAMED" for each in animation_names(listing)), "_")
+    constants = "".join(f"#define {name.upper()}_PLAY_{word} {number}\n" for number, word in enumerate(words))
+    return [_table(name, "step", "steps", steps), _table(name, "animation", "animations", animations), constants]
+
+
+def _table(name: str, kind: str, plural: str, rows: Sequence[Sequence[object]]) -> str:
+    """C has no empty arrays, so an empty table has only its count."""
+    count = f"#define {name.upper()}_{kind.upper()}_COUNT {len(rows)}\n"
+    body = "".join(f"  {{{', '.join(map(str, row))}}},\n" for row in rows)
+    return count + (f"static const {name}_{kind} {name}_{plural}[] = {{\n{body}}};\n" if rows else "")
+
+
+def _array(kind: str, name: str, parts: Sequence[NDArray[Any]], progress: Progress) -> Iterator[str]:
+    """In blocks: one long string operation would hold up every other thread."""
+    values = np.concatenate([part.ravel() for part in parts])
+    width = values.itemsize
+    a_line = _LINE_BYTES // (2 * width + 3)
+    yield f"static const {kind} {name}[{len(values)}] = {{"
+    for start in range(0, len(values), a_line * _BLOCK_LINES):
+        progress.report(start, len(values))
+        digits = values[start : start + a_line * _BLOCK_LINES].astype(f">u{width}").tobytes().hex(",", width)
+        text, line = f"0x{digits.replace(',', ',0x')},", a_line * (2 * width + 3)
+        yield "\n".join(f"  {text[at : at + line]}" for at in range(0, len(text), line))
+    yield "};\n"
+
+
+def _starts(parts: Sequence[NDArray[Any]]) -> list[int]:
+    return [int(start) for start in np.cumsum([0, *(part.size for part in parts[:-1])])]
+
+
+def _identifier(text: str) -> str:
+    """Latin letters lose their accents. Other letters and signs are spelt by their code points: 歩 is u6b69."""
+    words = []
+    for character in unicodedata.normalize("NFC", text):
+        bare = "".join(part for part in unicodedata.normalize("NFKD", character) if not unicodedata.combining(part))
+        separates = unicodedata.category(character)[0] in "PZ"
+        words.append(bare if bare.isascii() and bare else "_" if separates else f"_u{ord(character):04x}_")
+    return "_".join(re.findall(r"[A-Za-z0-9]+", "".join(words)))
+
+
+def _string(text: str) -> str:
+    """In octal where need be: a hexadecimal escape would swallow the letters after it, and ?? starts a trigraph."""
+    spelt = (
+        chr(byte) if 32 <= byte < 127 and byte not in b'"\\?' else f"\\{byte:03o}" for byte in plain(text).encode()
+    )
+    return f'"{"".join(spelt)}"'

@@ -1,0 +1,167 @@
+"""GIF. Pillow only compresses the pixels: its own writer rounds delays down, guesses palettes and leaves trails."""
+
+import struct
+from collections.abc import Iterator
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from core.base.geometry import Rect
+from core.base.parallel import in_parallel
+from core.base.progress import Progress, SubProgress
+from core.exporters.animation_stream import Clock, TimedPicture, changed_area, stream_animation
+from core.exporters.clip_palette import ClipPalette, clip_palette, with_distinct_entries
+from core.exporters.colour_notes import lost_colour_space
+from core.exporters.output import Output
+from core.imaging.pixels import (
+    ALPHA_BITS,
+    COLOUR_BITS,
+    Pixels,
+    Words,
+    as_rgba,
+    distinct_colours,
+    enlarged,
+    ink_bounds,
+    word_of,
+)
+from core.importers.colour_spaces import rgb_profile
+from core.importers.images.gif import ICC_BLOCK
+from core.model.document import Document
+from core.model.export_job import ExportJob
+
+_CLOCK = Clock("GIF", 100, 2, 65_535)
+_KEEP, _CLEAR = 1, 2  # what becomes of a frame's area before the next is drawn
+_MOST_COLOURS = 255  # entry 0 is clear
+_BLOCK_BYTES = 255
+_SOLID = np.uint32(0x80000000)
+
+
+class _Frame(NamedTuple):
+    area: Rect
+    indices: Pixels
+    palette: Words | None  # its own, if the file's is full
+    disposal: int
+    ticks: int
+
+
+def write(document: Document, job: ExportJob, progress: Progress) -> Output:
+    own, notes = None, lost_colour_space(document.colour_space, "GIF")
+    if document.sheet.palette and not job.stage_seconds:
+        document, own = _own_palette(document, job, SubProgress(progress, 0, 2))
+        progress = SubProgress(progress, 1, 2)
+        notes += [] if own else ["These colours do not fit in the sheet's palette, so the GIF has one of its own."]
+    clip, encoder = stream_animation(document, job, progress), _Encoder(own)
+    frames = encoder.frames(clip.shots(_CLOCK))
+    packed = list(in_parallel(lambda frame: _compressed(frame, job.scale, encoder.clear), frames))
+    bits, table = _colour_table(encoder.palette)
+    size = struct.pack(
+        "<HHBBB", clip.size.w * job.scale, clip.size.h * job.scale, 0xF0 | bits - 1, encoder.clear or 0, 0
+    )
+    # The count is of plays after the first, and zero is for ever, so a single play has no count.
+    loop = b"" if clip.plays == 1 else b"!\xff\x0bNETSCAPE2.0\x03\x01" + struct.pack("<HB", max(0, clip.plays - 1), 0)
+    profile = _profile_block(rgb_profile(document.colour_space.icc))
+    content = b"".join([b"GIF89a", size, table, loop, profile, *packed, b";"])
+    return Output({job.output: content}, (*clip.notes, *encoder.notes, *notes))
+
+
+def _own_palette(document: Document, job: ExportJob, progress: Progress) -> tuple[Document, ClipPalette | None]:
+    """The document to draw from, and the sheet's palette for its pictures if they fit in it."""
+
+    def palette_of(drawn_from: Document) -> ClipPalette | None:
+        pictures = (_solid_or_clear(picture) for picture, _ in stream_animation(drawn_from, job, progress).pictures)
+        return clip_palette(document, drawn_from, pictures)
+
+    distinct = with_distinct_entries(document, job.background)
+    if distinct.sheet.palette != document.sheet.palette:
+        palette = palette_of(distinct)
+        if palette and palette.added <= {int(word_of(job.background)) if job.background else None}:  # nothing blended
+            return distinct, palette
+    return document, palette_of(document)
+
+
+class _Encoder:
+    """Turns pictures into the patches that change one into the next. Given no palette, it gathers one as it goes."""
+
+    def __init__(self, given: ClipPalette | None) -> None:
+        self.palette: Words = given.colours if given else np.zeros(1, np.uint32)
+        self.clear = given.clear if given else 0
+        self.notes: dict[str, None] = {}
+        self._given = given
+        self._shared = np.zeros(2**24, np.uint8)  # colour -> entry; only the pages touched take memory
+        self._own = np.zeros(2**24, np.uint8)
+        if given:
+            self._shared[list(given.entries)] = list(given.entries.values())
+
+    def frames(self, shots: Iterator[TimedPicture]) -> Iterator[_Frame]:
+        first = self._one_bit(next(shots))
+        screen: Words | None = None
+        for (picture, ticks), (following, _) in pairwise(chain([first], map(self._one_bit, shots), [first])):
+            area = changed_area(screen, picture)
+            # A frame can only add pixels, so the one before it must clear any that are to go.
+            vanishing = ink_bounds((following == 0) & (picture != 0))
+            area = Rect.around([area, vanishing])
+            patch = picture[area.slices]
+            if screen is not None and self.clear is not None:
+                patch = patch * (patch != screen[area.slices])
+            yield _Frame(area, *self._indexed(patch), _KEEP if vanishing.empty else _CLEAR, ticks)
+            screen = picture
+            if not vanishing.empty:
+                screen = picture.copy()
+                screen[area.slices] = 0
+
+    def _one_bit(self, shot: TimedPicture) -> TimedPicture:
+        picture = _solid_or_clear(shot.picture)
+        if not np.array_equal(picture, shot.picture):
+            self.notes["GIF has no partial transparency: soft pixels became solid or clear. APNG keeps them."] = None
+        return TimedPicture(picture, shot.ticks)
+
+    def _indexed(self, patch: Words) -> tuple[Pixels, Words | None]:
+        drawn, colours = patch != 0, patch & COLOUR_BITS
+        if self._given:
+            return np.where(drawn, self._shared.take(colours), np.uint8(self.clear or 0)), None
+        indices = self._shared.take(colours) * drawn
+        new = distinct_colours(colours[drawn & (indices == 0)])
+        if not len(new):
+            return indices, None
+        if len(self.palette) - 1 + len(new) <= _MOST_COLOURS:
+            self._shared[new] = np.arange(len(new)) + len(self.palette)
+            self.palette = np.concatenate([self.palette, new])
+            return self._shared.take(colours) * drawn, None
+        own = distinct_colours(colours[drawn])
+        if len(own) <= _MOST_COLOURS:
+            self._own[own] = np.arange(len(own)) + 1
+            return self._own.take(colours) * drawn, np.insert(own, 0, 0)
+        self.notes["GIF holds 255 colours a frame, so some were changed. APNG and WebP keep them all."] = None
+        reduced = Image.fromarray(as_rgba(colours[drawn])[None, :, :3]).quantize(_MOST_COLOURS)
+        indices[drawn] = np.asarray(reduced)[0] + 1
+        return indices, np.insert(np.array(reduced.getpalette("RGBA"), np.uint8).view(np.uint32)[:_MOST_COLOURS], 0, 0)
+
+
+def _solid_or_clear(picture: Words) -> Words:
+    return (picture | ALPHA_BITS) * (picture >= _SOLID)
+
+
+def _profile_block(icc: bytes) -> bytes:
+    parts = [ICC_BLOCK, *(icc[start : start + _BLOCK_BYTES] for start in range(0, len(icc), _BLOCK_BYTES)), b""]
+    return b"!\xff" + b"".join(bytes([len(part)]) + part for part in parts) if icc else b""
+
+
+def _compressed(frame: _Frame, scale: int, clear: int | None) -> bytes:
+    control = struct.pack(
+        "<3sBHBB", b"!\xf9\x04", frame.disposal << 2 | (clear is not None), frame.ticks, clear or 0, 0
+    )
+    flags, table = 0, b""
+    if frame.palette is not None:
+        bits, table = _colour_table(frame.palette)
+        flags = 0x80 | bits - 1
+    descriptor = struct.pack("<cHHHHB", b",", *(value * scale for value in frame.area), flags)
+    code_size = max(2, int(frame.indices.max()).bit_length())
+    pixels = Image.fromarray(enlarged(frame.indices, scale)).tobytes("gif", "L", code_size)
+    return b"".join([control, descriptor, table, bytes([code_size]), pixels, b"\0"])
+
+
+def _colour_table(palette: Words) -> tuple[int, bytes]:
+    bits = max(2, (len(palette) - 1).bit_length())
+    return bits, as_rgba(palette)[:, :3].tobytes().ljust(3 << bits, b"\0")

@@ -1,0 +1,100 @@
+"""Aseprite's JSON, as a hash or an array, with TexturePacker's pivots. Each page has a file of its own."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from core.base.geometry import Point, Rect
+from core.base.progress import Progress
+from core.exporters.atlas import atlas_of
+from core.exporters.frame_art import scaled
+from core.exporters.listing import animation_names, as_stored, entry_names, plain
+from core.exporters.output import Output
+from core.exporters.page_images import page_path
+from core.exporters.pages import Atlas, DescriptorKind
+from core.model.document import Document
+from core.model.export_job import ExportJob, Naming
+
+Json = dict[str, Any]
+
+_HIDDEN = {"bounds": Rect(0, 0, 0, 0)._asdict()}  # as Aseprite writes a slice that a frame does not have
+
+
+def write(document: Document, job: ExportJob, progress: Progress) -> Output:
+    atlas, images = atlas_of(document, job, as_stored(document, job), DescriptorKind.ONE_A_PAGE, progress)
+    listing, pages = atlas.listing, atlas.entries_by_page()
+    unnamed = not any(document.frames[step.frame].name for step in listing.entries)
+    # Phaser's Aseprite loader finds a tag's frames only if they are named by their numbers.
+    naming = job.names or (Naming.NUMBER if unnamed and len(pages) == 1 else Naming.OWN)
+    names, milliseconds = entry_names(document, listing, naming), listing.milliseconds()
+    paths = [page_path(job.output, number) for number in range(len(pages))]
+    descriptors = {}
+    for number, entries in enumerate(pages):
+        frames = {
+            str(position) if naming is Naming.NUMBER else names[entry]: _frame(atlas, entry, milliseconds[entry])
+            for position, entry in enumerate(entries)
+        }
+        meta = {
+            "app": "Spriteloom",
+            "version": "1",
+            "image": plain(images.names[number]),
+            "format": "RGBA8888",
+            "size": atlas.pages[number].size._asdict(),
+            "scale": "1",  # engines would shrink an enlarged atlas back by this
+            "frameTags": list(_tags(atlas, entries)),
+            "layers": [],
+            "slices": _slices(document, job, atlas, entries),
+        }
+        if number == 0 and len(pages) > 1:
+            meta["related_multi_packs"] = [plain(path.name) for path in paths[1:]]
+        listed: list[Json] | Json
+        if job.format == "json-array":
+            listed = [{"filename": name} | frame for name, frame in frames.items()]
+        else:  # tags count the frames, and a formatter may sort a hash
+            listed = {name: frame | {"index": index} for index, (name, frame) in enumerate(frames.items())}
+        content = msgspec.json.encode({"frames": listed, "meta": meta})
+        descriptors[paths[number]] = msgspec.json.format(content, indent=1).decode() + "\n"
+    return images.described(descriptors, ())
+
+
+def _frame(atlas: Atlas, entry: int, milliseconds: int) -> Json:
+    _, rect, drawn, whole = atlas.regions[entry]
+    event = plain(atlas.listing.entries[entry].event)
+    return {
+        "frame": rect._asdict(),
+        "rotated": False,
+        "trimmed": drawn != whole,
+        "spriteSourceSize": drawn.within(whole)._asdict(),
+        "sourceSize": whole.size._asdict(),
+        "duration": milliseconds,
+        "pivot": {"x": -whole.x / whole.w, "y": -whole.y / whole.h},
+    } | ({"event": event} if event else {})
+
+
+def _tags(atlas: Atlas, entries: list[int]) -> Iterator[Json]:
+    start, stop = entries[0], entries[-1] + 1
+    for name, (animation, span) in zip(animation_names(atlas.listing), atlas.listing.tags, strict=True):
+        first, last = max(span.start, start) - start, min(span.stop, stop) - 1 - start
+        if first <= last:
+            tag = {"name": name, "from": first, "to": last, "direction": animation.direction, "color": "#000000ff"}
+            passes = animation.repeat * (2 if animation.timing.returns_to_start else 1)
+            yield tag | ({"repeat": str(passes)} if passes else {})
+
+
+def _slices(document: Document, job: ExportJob, atlas: Atlas, entries: list[int]) -> list[Json]:
+    """A key holds until the next, so one is written only where something changes."""
+    keys: dict[str | None, list[Json]] = {}
+    before: dict[str | None, Json] = {}
+    for position, entry in enumerate(entries):
+        step, whole = atlas.listing.entries[entry], atlas.regions[entry].whole
+        frame = document.frames[step.frame]
+        pivot = {"bounds": whole.within(whole)._asdict(), "pivot": Point(-whole.x, -whole.y)._asdict()}
+        now: dict[str | None, Json] = {None: pivot}
+        for box in frame.boxes:
+            now[plain(box.name)] = {"bounds": scaled(step.place(frame, box.rect), job.scale).within(whole)._asdict()}
+        for name, key in (dict.fromkeys(before, _HIDDEN) | now).items():
+            if key != before.get(name):
+                keys.setdefault(name, []).append({"frame": position} | key)
+        before = now
+    return [{"name": "pivot" if name is None else name, "color": "#0000ffff", "keys": keys[name]} for name in keys]

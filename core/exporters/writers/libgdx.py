@@ -1,0 +1,76 @@
+"""libGDX's atlas, as version 1.9.13 and later read it. An animation is the regions of one name, by index."""
+
+from core.base.errors import UserError
+from core.base.names import unique_names
+from core.base.progress import Progress
+from core.exporters.atlas import atlas_of
+from core.exporters.canvases import entries_to_align
+from core.exporters.listing import Listing, animation_names, as_played, moving_entries, plain, wanted_names
+from core.exporters.losses import lost_parts, lost_timing
+from core.exporters.output import Output
+from core.exporters.pages import DescriptorKind, PlacedFrame
+from core.importers.tags import animations_by_name
+from core.model.animation import DEFAULT_DURATION, Step
+from core.model.document import Document
+from core.model.export_job import ExportJob, Naming
+
+_NAME = "A libGDX atlas"
+
+
+def write(document: Document, job: ExportJob, progress: Progress) -> Output:
+    if _clean(job.output.name) != job.output.name:
+        raise UserError("libGDX cannot load an image whose name has a colon or a line break, or starts with a space")
+    atlas, images = atlas_of(document, job, as_played(document, job), DescriptorKind.ONE_FOR_ALL_PAGES, progress)
+    listing, regions = atlas.listing, atlas.aligned(entries_to_align(document, job, atlas.listing))
+    headings, milliseconds = _headings(document, job, listing), listing.milliseconds()
+    blocks = []
+    for name, page, entries in zip(images.names, atlas.pages, atlas.entries_by_page(), strict=True):
+        block = (
+            f"{name}\nsize: {page.size.w}, {page.size.h}\nformat: RGBA8888\nfilter: Nearest, Nearest\nrepeat: none\n"
+        )
+        blocks.append(
+            block + "".join(headings[entry] + _fields(regions[entry], milliseconds[entry]) for entry in entries)
+        )
+    notes = lost_timing(listing, _NAME, 'your game must apply each region\'s findValue("duration"), in ms')
+    notes += lost_parts(document, listing, _NAME, ("repeat counts", "boxes", "events"))
+    return images.described({job.output: "\n".join(blocks)}, notes)
+
+
+def _headings(document: Document, job: ExportJob, listing: Listing) -> list[str]:
+    """Each entry's name, and its index if it is a part of an animation."""
+    own = wanted_names(document, listing, Naming.NUMBER if job.names is Naming.NUMBER else Naming.OWN, _clean)
+    runs = [(name, tag.span) for name, tag in zip(animation_names(listing, _clean), listing.tags, strict=True)]
+    if job.names is None:
+        sprites = _lone_sprites(own, runs, moving_entries(document, listing))
+        runs = [(name, span) for name, span in runs if span.start not in sprites]
+    elif job.names is not Naming.ANIMATION:
+        runs = []
+    headings = {entry: f"{name}\n  index: {index}\n" for name, span in runs for index, entry in enumerate(span)}
+    alone = [entry for entry in range(len(own)) if entry not in headings]
+    names = unique_names([*(name for name, _ in runs), *(own[entry] for entry in alone)], "-")[len(runs) :]
+    headings |= {entry: f"{name}\n" for entry, name in zip(alone, names, strict=True)}
+    return [headings[entry] for entry in range(len(own))]
+
+
+def _lone_sprites(names: list[str], runs: list[tuple[str, range]], moving: set[int]) -> set[int]:
+    """The entries that keep their own names, with no index: each is all of an animation, and reopens as that."""
+    lone = {span.start: name for name, span in runs if span.start not in moving}
+    unplayed = range(runs[-1][1].stop if runs else 0, len(names))
+    reopened = animations_by_name((Step(entry, DEFAULT_DURATION) for entry in (*lone, *unplayed)), names, "")
+    named = {each.steps[0].frame: each.name for each in reopened if len(each.steps) == 1}
+    return {entry for entry, name in lone.items() if named.get(entry) == name}
+
+
+def _fields(region: PlacedFrame, milliseconds: int) -> str:
+    """Within a frame, libGDX measures up from the bottom."""
+    _, rect, drawn, whole = region
+    fields: dict[str, tuple[int, ...]] = {"bounds": rect}
+    if drawn != whole:
+        fields["offsets"] = drawn.x - whole.x, whole.bottom - drawn.bottom, *whole.size
+    fields |= {"pivot": (-whole.x, whole.bottom), "duration": (milliseconds,)}
+    return "".join(f"  {field}: {', '.join(map(str, numbers))}\n" for field, numbers in fields.items())
+
+
+def _clean(name: str) -> str:
+    """A line with a colon is read as a field."""
+    return plain(name).replace(":", "_")

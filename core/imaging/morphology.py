@@ -1,0 +1,36 @@
+"""Growing, shrinking and filling the shapes in a mask."""
+
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.imaging.pixels import Bits
+
+Level = TypeVar("Level", np.uint8, np.bool_)
+
+
+def enclosed(ground: Bits) -> Bits:
+    """All but the ground that is connected to the edge."""
+    from scipy import ndimage  # slow to import, and few sheets need it
+
+    labels, _ = ndimage.label(np.pad(ground, 1, constant_values=True))
+    return np.asarray(labels[1:-1, 1:-1] != labels[0, 0])
+
+
+def grown_without_corners(bits: Bits, by: int) -> Bits:
+    """`bits` and what lies within `by` steps across or down of them."""
+    from scipy import ndimage
+
+    return np.asarray(ndimage.binary_dilation(bits, iterations=by))
+
+
+def grown(cover: NDArray[Level], by: int) -> NDArray[Level]:
+    """Spread, or if `by` is negative shrunk, by a square brush. All round the picture is clear."""
+    pick = np.maximum if by > 0 else np.minimum
+    spread, span = np.pad(cover, abs(by)), 1
+    while (step := min(span, 2 * abs(by) + 1 - span)) > 0:
+        spread = pick(spread[step:], spread[:-step])
+        spread = pick(spread[:, step:], spread[:, :-step])
+        span += step
+    return spread

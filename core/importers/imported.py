@@ -1,0 +1,35 @@
+"""What a format's reader gives back."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from core.base.geometry import ORIGIN, Point, Rect, Size
+from core.model.document import Document
+
+Triangle = tuple[tuple[float, float], ...]  # three corners, on the page
+
+
+class PageRegion(NamedTuple):
+    """Where a frame's pixels lie in a picture file."""
+
+    page: int
+    rect: Rect  # as it lies on the page
+    size: Size  # of the whole frame, upright
+    at: Point = ORIGIN  # where the pixels go in the frame
+    turns: int = 0  # quarter turns anticlockwise that set them upright
+    premultiplied: bool = False  # its colours are stored multiplied by their alpha
+    triangles: tuple[Triangle, ...] = ()  # if any, the rest of `rect` belongs to other frames
+
+    @property
+    def in_frame(self) -> Rect:
+        return Rect(*self.at, *(self.rect.size[::-1] if self.turns % 2 else self.rect.size))
+
+
+@dataclass(frozen=True)
+class Imported:
+    document: Document  # with no frames if the file is a plain sheet that has yet to be cut
+    notes: tuple[str, ...] = ()  # what was guessed or could not be kept, for the artist
+    inputs: tuple[Path, ...] = ()  # every file that was read, which no export may replace
+    pages: tuple[Path, ...] = ()  # the pictures that hold the pixels; an animated one counts as laid out
+    regions: tuple[PageRegion, ...] = ()  # for each frame; none if the one page is the sheet, just as it lies

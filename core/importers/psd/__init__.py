@@ -1,0 +1,82 @@
+"""Photoshop's PSD and PSB files, as one flat picture. psd-tools takes the file apart."""
+
+import logging
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from psd_tools import PSDImage
+from psd_tools.compression import PSDDecompressionWarning
+from psd_tools.constants import ColorMode, Resource
+
+from core.base.errors import UserError
+from core.base.limits import check_size
+from core.base.progress import Cancelled, Progress
+from core.imaging.pixels import Pixels
+from core.importers.binary import CUT_SHORT, Cursor
+from core.importers.imported import Imported
+from core.importers.psd.colours import Conversion, levels_of
+from core.importers.psd.flattened import composed_bands, is_blank, stored_bands, stored_planes
+from core.model.document import Document
+from core.model.sheet import Sheet
+
+logging.getLogger("psd_tools").addHandler(logging.NullHandler())  # or its remarks would go to stderr
+
+_HEADER_BYTES = 26
+_COMPOSED_NOTE = (
+    "It holds no flattened picture, so its layers were put together here, and effects may differ. "
+    "Saving it with Maximize Compatibility stores one."
+)
+
+
+def read(path: Path, progress: Progress) -> Imported:
+    with path.open("rb") as file:
+        height, width = Cursor(file.read(_HEADER_BYTES)).fields("14xII4x", ">")
+        check_size(width, height)
+        file.seek(0)
+        progress.report(0)
+        with _refusing_damage():
+            return _imported(PSDImage.open(file), progress)
+
+
+def _imported(psd: PSDImage, progress: Progress) -> Imported:
+    if psd.color_mode is ColorMode.INDEXED:
+        return Imported(Document(_indexed(psd), colour_space=Conversion(psd).colour_space))
+    conversion, pixels = Conversion(psd), np.empty((psd.height, psd.width, 4), np.uint8)
+    planes = stored_planes(psd) if psd.has_preview() or not len(psd) else None
+    # Some programs store a blank picture, and do not say that it is only a stand-in.
+    bands = composed_bands(psd) if planes is None or (len(psd) and is_blank(planes)) else stored_bands(psd, planes)
+    notes = [*conversion.notes, _COMPOSED_NOTE] if planes is None else conversion.notes
+    for rows, colour, alpha in bands:
+        progress.report(rows.start, psd.height)
+        rgb, cover = conversion.rgb(colour), None if alpha is None else levels_of(alpha)
+        if cover is not None:  # white left under clear pixels would show as a fringe in an engine that filters
+            rgb = rgb * (cover > 0)
+        for channel in range(3):
+            pixels[rows, :, channel] = rgb[channel % len(rgb)]
+        pixels[rows, :, 3] = 255 if cover is None else cover
+    return Imported(Document(Sheet.of(pixels), colour_space=conversion.colour_space), tuple(notes))
+
+
+def _indexed(psd: PSDImage) -> Sheet:
+    indices: Pixels = stored_planes(psd)[0].astype(np.uint8)
+    table = np.frombuffer(psd.low_level.color_mode_data.value, np.uint8).reshape(3, 256).T.tolist()
+    count = psd.image_resources.get_data(Resource.INDEXED_COLOR_TABLE_COUNT) or len(table)
+    clear = psd.image_resources.get_data(Resource.TRANSPARENCY_INDEX)
+    used = table[: max(count, int(indices.max()) + 1)]
+    return Sheet.of(indices, tuple((r, g, b, 0 if index == clear else 255) for index, (r, g, b) in enumerate(used)))
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    """psd-tools has no error class of its own, and only warns when it puts black in place of a damaged channel."""
+    warnings.filterwarnings("error", category=PSDDecompressionWarning)
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    except (UserError, Cancelled, MemoryError):
+        raise
+    except Exception as error:
+        raise UserError(f"{CUT_SHORT} ({str(error)[:200]})") from error

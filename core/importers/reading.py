@@ -1,0 +1,49 @@
+"""Reads files just as they are, and notes where the document came from."""
+
+import os
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from core.base.errors import file_errors
+from core.base.progress import Progress
+from core.commands.source_tracking import layer_record
+from core.importers.digests import sheet_digest, source_file
+from core.importers.foreign import explaining_foreign
+from core.importers.imported import Imported
+from core.importers.registry import BY_NAME, READABLE, Family, format_for
+from core.model.source import Source
+
+
+def family_of(paths: Sequence[Path]) -> Family:
+    if len(paths) > 1 or paths[0].is_dir():
+        return Family.FRAMES
+    format = format_for(paths[0], READABLE)
+    return format.family if format else Family.SHEET
+
+
+def read_files(paths: Sequence[Path], progress: Progress) -> Imported:
+    """One file, one folder, or several pictures. A file whose suffix says nothing is tried as a picture."""
+    started = time.time()
+    with file_errors(paths[0]), explaining_foreign(paths[0]):
+        family = family_of(paths)
+        if family is Family.FRAMES:
+            from core.importers import sequence
+
+            imported = sequence.read(paths, progress)
+        else:
+            imported = (format_for(paths[0], READABLE) or BY_NAME["png"]).read(paths[0], progress)
+    if family is Family.PROJECT:
+        return imported
+    document = imported.document
+    first, *others = map(_absolute, paths)
+    files = tuple(source_file(_absolute(path), started) for path in imported.inputs)
+    gave = sheet_digest(document.sheet), document.sheet.size, document.frames, document.animations
+    layers = layer_record(document.sheet, document.sheet)
+    return replace(imported, document=document.but(source=Source(first, tuple(others), files, *gave, layers=layers)))
+
+
+def _absolute(path: Path) -> Path:
+    """With no "..", which a project would lose; and that has to go by the folders as they really are."""
+    return Path(os.path.realpath(path.parent), path.name) if ".." in path.parts else path.absolute()

@@ -1,1 +1,0 @@
-"""From files to a document that is ready to play."""

@@ -1,0 +1,54 @@
+"""Frames as the animation preview needs them: sampled if they are huge, tinted as ghosts, and measured."""
+
+from typing import Any, NamedTuple
+
+from core.analysis.alignment.pivots import body_of, centre_of_mass, feet_of
+from core.base.geometry import Rect
+from core.compositor.blit_modes import Sprite, prepare
+from core.compositor.cutout import cut_out
+from core.compositor.frame_sprites import FrameSprites
+from core.imaging.pixels import Rgba
+from core.model.animation import Frame, Step
+from core.model.blit import Blit
+from core.model.document import Document
+from core.playback.onion import tinted
+
+Spot = tuple[float, float]
+
+
+class PoseMarks(NamedTuple):
+    """Where a pose has its weight and its feet, if the actor stands at (0, 0)."""
+
+    mass: Spot
+    feet: Spot
+
+
+class PoseSprites(FrameSprites):
+    _numbers: dict[tuple[Rect, Any, bool, bool, int], int]
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._marks: dict[int, PoseMarks | None] = {}  # from the frame's corner, by sprite number
+
+    def follow(self, document: Document) -> bool:
+        if stale := super().follow(document):
+            self._marks.clear()
+        return stale
+
+    def pose(self, frame: Frame, step: Step, shrink: int, look: Blit | Rgba) -> int:
+        """The number of a sprite of every `shrink`th pixel, in a blit mode or a ghost's tint."""
+        key = frame.rect, look, step.flip_x, step.flip_y, -shrink  # negative, so as not to be taken for a scale
+        if key not in self._numbers:
+            cutout = cut_out(self.document, frame.rect, shrink).flipped(step.flip_x, step.flip_y)
+            sprite = prepare(cutout, look) if isinstance(look, Blit) else Sprite(tinted(cutout, look))
+            self._numbers[key] = self.bank.add(sprite)
+        return self._numbers[key]
+
+    def marks(self, frame: Frame, step: Step, shrink: int) -> PoseMarks | None:
+        """None for a blank frame."""
+        number = self.pose(frame, step, shrink, self.document.stage.blit)
+        if number not in self._marks:
+            body = body_of(cut_out(self.document, frame.rect, shrink).flipped(step.flip_x, step.flip_y))
+            self._marks[number] = PoseMarks(centre_of_mass(body), feet_of(body)) if body.any() else None
+        marks, place = self._marks[number], step.place(frame)
+        return marks and PoseMarks(*((place.x + x * shrink, place.y + y * shrink) for x, y in marks))

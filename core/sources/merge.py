@@ -1,0 +1,147 @@
+"""Brings a source's new frames and timing into a document. Where both changed the same thing, the document wins."""
+
+import zlib
+from collections import deque
+from collections.abc import Callable, Hashable
+from itertools import count
+from typing import TypeVar
+
+import numpy as np
+
+from core.base.limits import check_frame_count
+from core.base.value import Model
+from core.commands.animations import delete_animation
+from core.compositor.cutout import cut_out
+from core.model.animation import Animation, Frame, Step
+from core.model.document import Document
+from core.model.source import Source
+
+Part = TypeVar("Part", bound=Model)
+
+
+def with_our_ids(document: Document, theirs: Document) -> Source:
+    """The record of `theirs`, which is the source freshly read, with its frames numbered as the document's are."""
+    base, now = document.source, theirs.source
+    assert base and now
+    if not theirs.frames:
+        return now
+    return renumbered(now, _our_ids(document, base, theirs))
+
+
+def renumbered(source: Source, ids: dict[int, int]) -> Source:
+    return source.but(
+        frames={ids[id]: frame.but(id=ids[id]) for id, frame in source.frames.items()},
+        animations=tuple(a.but(steps=tuple(s.but(frame=ids[s.frame]) for s in a.steps)) for a in source.animations),
+    )
+
+
+def merged_cut(document: Document, now: Source) -> Document:
+    """With the frames and animations of `now` merged in. The sheet, the grid and the source's record are left alone."""
+    base = document.source
+    assert base
+    if not now.frames:
+        return document
+    frames = _merged_frames(document, base, now)
+    check_frame_count(len(frames))
+    merged = _with_merged_animations(document, base, now, frames)
+    return merged.but(frames=document.frames if frames == document.frames else frames)
+
+
+def _our_ids(document: Document, base: Source, theirs: Document) -> dict[int, int]:
+    """The document's id for each of the source's frames, which are numbered afresh whenever one is put in."""
+    if [(f.rect, f.name) for f in base.frames.values()] == [(f.rect, f.name) for f in theirs.frames.values()]:
+        return dict(zip(theirs.frames, base.frames, strict=True))
+    here = base.frames if base.parts is None else {id: document.frames.get(id, f) for id, f in base.frames.items()}
+    layers = tuple(layer for layer in document.sheet.layers if layer.name in (base.layers or {}).values())
+    sheet = document.sheet.but(layers=layers or document.sheet.layers)
+    old = Document(sheet, frames=here, animations=base.animations)
+    ids: dict[int, int] = {}
+    for marks in (_by_pixels, _by_name, _by_step, _by_number):
+        taken = set(ids.values())
+        waiting: dict[Hashable, deque[int]] = {}
+        for id, mark in marks(old).items():
+            if id not in taken:
+                waiting.setdefault(mark, deque()).append(id)
+        for id, mark in marks(theirs).items():
+            if id not in ids and waiting.get(mark):
+                ids[id] = waiting[mark].popleft()
+    unused = count(max(document.next_frame_id, old.next_frame_id))
+    return {id: ids[id] if id in ids else next(unused) for id in theirs.frames}
+
+
+def _by_pixels(document: Document) -> dict[int, Hashable]:
+    def mark(frame: Frame) -> Hashable:
+        return frame.rect.size, zlib.crc32(np.ascontiguousarray(cut_out(document, frame.rect).stored).data)
+
+    return {id: mark(frame) for id, frame in document.frames.items()}
+
+
+def _by_name(document: Document) -> dict[int, Hashable]:
+    return {id: frame.name for id, frame in document.frames.items() if frame.name}
+
+
+def _by_step(document: Document) -> dict[int, Hashable]:
+    """Frames that were redrawn pair off in order, within their animation."""
+    return {step.frame: animation.name for animation in document.animations for step in animation.steps}
+
+
+def _by_number(document: Document) -> dict[int, Hashable]:
+    return {id: number for number, id in enumerate(document.frames)}
+
+
+def _merged_frames(document: Document, base: Source, now: Source) -> dict[int, Frame]:
+    frames = {}
+    for id, ours in document.frames.items():
+        was, theirs = base.frames.get(id), now.frames.get(id)
+        if was is None or not (ours.rect.size == was.rect.size or ours.rect.overlaps(was.rect)):
+            frames[id] = ours  # cut here, and none of the source's business
+        elif theirs is not None:
+            frame = _three_way(was, ours, theirs)
+            if ours.rect != was.rect:
+                frame = frame.but(rect=ours.rect.within(was.rect).moved(*theirs.rect.origin))
+            frames[id] = frame
+    frames |= {id: frame for id, frame in now.frames.items() if id not in base.frames}
+    in_their_order = list(document.frames) == list(base.frames) and frames.keys() == now.frames.keys()
+    return {id: frames[id] for id in now.frames} if in_their_order else frames
+
+
+def _with_merged_animations(document: Document, base: Source, now: Source, frames: dict[int, Frame]) -> Document:
+    was, theirs = ({animation.name: animation for animation in side.animations} for side in (base, now))
+    for index, ours in reversed(list(enumerate(document.animations))):
+        if ours.name not in theirs and ours == was.get(ours.name):
+            document = delete_animation(document, index)
+    animations = [
+        _merged_animation(was[ours.name], ours, theirs[ours.name], lambda id: id not in base.frames)
+        if ours.name in was and ours.name in theirs
+        else ours
+        for ours in document.animations
+    ]
+    known = was.keys() | {animation.name for animation in animations}
+    animations += [animation for name, animation in theirs.items() if name not in known]
+    kept = tuple(a.but(steps=tuple(step for step in a.steps if step.frame in frames)) for a in animations)
+    return document if kept == document.animations else document.but(animations=kept)
+
+
+def _merged_animation(was: Animation, ours: Animation, theirs: Animation, is_new: Callable[[int], bool]) -> Animation:
+    merged = _three_way(was, ours, theirs)
+    if was.steps in (ours.steps, theirs.steps):
+        return merged
+    rates = {step.duration for step in ours.steps}
+    retimed = len(rates) == 1 and rates != {step.duration for step in was.steps}
+
+    def joining(step: Step) -> Step:
+        """A new step falls in with a frame rate that was set here."""
+        return step.but(duration=ours.steps[0].duration) if retimed else step
+
+    if [step.frame for step in ours.steps] != [step.frame for step in was.steps]:
+        return merged.but(steps=(*ours.steps, *(joining(step) for step in theirs.steps if is_new(step.frame))))
+    pairs: dict[int, deque[tuple[Step, Step]]] = {}
+    for pair in zip(was.steps, ours.steps, strict=True):
+        pairs.setdefault(pair[0].frame, deque()).append(pair)
+    steps = (_three_way(*pairs[s.frame].popleft(), s) if pairs.get(s.frame) else joining(s) for s in theirs.steps)
+    return merged.but(steps=tuple(steps))
+
+
+def _three_way(was: Part, ours: Part, theirs: Part) -> Part:
+    untouched = (name for name in was.__struct_fields__ if getattr(ours, name) == getattr(was, name))
+    return ours.but(**{name: getattr(theirs, name) for name in untouched})

@@ -1,0 +1,49 @@
+"""What to tell the artist of a reload."""
+
+from itertools import product
+
+from core.base.geometry import Rect
+from core.base.limits import MAX_FRAMES
+from core.base.wording import count_text
+from core.compositor.cutout import cut_out
+from core.model.document import Document
+from core.model.frame_index import index_of
+
+
+def changed_name(before: Document, after: Document) -> str:
+    """Of the one file that changed, or else of the whole source."""
+    assert before.source and after.source
+    changed = set(after.source.files) - set(before.source.files)
+    return (changed.pop() if len(changed) == 1 else after.source).path.name
+
+
+def reload_note(before: Document, after: Document) -> str:
+    """What should be checked, besides the pixels. It goes on from another sentence."""
+    added, removed = len(after.frames.keys() - before.frames.keys()), len(before.frames.keys() - after.frames.keys())
+    if added or removed:
+        counts = (f"{count_text(n, 'frame')} {what}" for n, what in ((added, "added"), (removed, "removed")) if n)
+        return f" {', '.join(counts)}."
+    was, now = before.source, after.source
+    assert was and now and now.size
+    if was.size and was.size != now.size and not now.frames:
+        return " It was {}x{} and is now {}x{}; the frames stayed.".format(*was.size, *now.size)
+    placed = sum(part.rect.w * part.rect.h for part in now.parts or ())
+    if now.parts is not None and not now.frames and placed < now.size.w * now.size.h:
+        return " Parts of it that were cropped, left behind or given to new frames here are left out."
+    return ""
+
+
+def has_new_cells(before: Document, after: Document) -> bool:
+    """Whether art has appeared in a cell of the grid that is no frame."""
+    grid, size = after.grid, after.sheet.size
+    if grid is None or (after.source and after.source.frames):
+        return False
+    lefts, tops = grid.lefts(size), grid.tops(size)
+    if len(lefts) * len(tops) > MAX_FRAMES:
+        return False
+    framed, index = {frame.rect.origin for frame in after.frames.values()}, index_of(after.frames)
+    cells = (Rect(x, y, *grid.cell) for x, y in product(lefts, tops) if (x, y) not in framed)
+    return any(
+        cut_out(after, cell).ink.any() and not cut_out(before, cell).ink.any() and not list(index.touching(cell))
+        for cell in cells
+    )

@@ -1,0 +1,127 @@
+"""Documents that between them use every field of the project format. The files beside this were saved from them."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from core.base.geometry import Point, Rect, Size
+from core.imaging.colour_space import ColourSpace
+from core.model.animation import Animation, Box, Frame, Step
+from core.model.blit import Blit, BlitMode, Convention
+from core.model.document import Document
+from core.model.export_job import Arrangement, Depth, ExportJob, ExportLayout, Naming
+from core.model.grid import Grid
+from core.model.placement import SourcePart
+from core.model.plane import Plane
+from core.model.sheet import Layer, Sheet
+from core.model.source import Source, SourceFile
+from core.model.stage import Actor, ActorState, Background, Crowd, Fit, Movement, Stage
+from core.model.transparency import ColourRange, Key, Mask
+from core.timing.step_timing import Direction
+
+
+def ramp(*shape, modulus=256):
+    return Plane((np.arange(np.prod(shape)).reshape(shape) * 7 % modulus).astype(np.uint8))
+
+
+def rgba_project(folder):
+    frames = {
+        7: Frame(
+            7,
+            Rect(1, 2, 8, 9),
+            Point(4, 9),
+            "héros “1”",
+            (Box("hit", Rect(-2, 1, 5, 3)), Box("hurt", Rect(0, 0, 8, 9))),
+        ),
+        3: Frame(3, Rect(15, 65, 8, 9), Point(-1, 20)),
+    }
+    steps = (Step(3, Fraction(1, 60), Point(2, -3), True, False, "footstep"), Step(7, Fraction(10, 182), flip_y=True))
+    animations = tuple(Animation(str(way), steps, way, repeat) for repeat, way in enumerate(Direction))
+    actor = Actor("forward", Movement.PLAYER, BlitMode.COPY, 2, -3, 90, Point(30, 40), Point(5, -6), 1, True)
+    stage = Stage(
+        Size(320, 200),
+        Background((1, 2, 3), ramp(5, 6, 4), Fit.SCROLLING, Point(7, 8)),
+        Fraction(182, 10),
+        Blit(BlitMode.MASK, Convention.OR_AND, raw=True),
+        (actor,),
+        Crowd("reverse", Movement.BOUNCE, BlitMode.KEY, 3, 4, 50, count=12),
+        (Rect(1, 2, 30, 40),),
+        {ActorState.WALK_LEFT: "pingpong", ActorState.DIE: ""},
+        faces_left=True,
+        seed=99,
+    )
+    job = ExportJob(
+        output=folder / "out" / "{animation}.json",
+        format="json-array",
+        on_save=True,
+        animations=("forward",),
+        layers=("hair",),
+        scale=2,
+        stage_seconds=1.5,
+        mode=BlitMode.KEY,
+        background=(9, 8, 7),
+        layout=ExportLayout.PACKED,
+        trim=True,
+        padding=2,
+        extrude=1,
+        power_of_two=True,
+        max_size=512,
+        merge=False,
+        align=False,
+        names=Naming.NUMBER,
+        depth=Depth.RGB,
+        key_colour=(255, 0, 255),
+        with_mask=True,
+        convention=Convention.OR_AND,
+        soft=True,
+        threshold=90,
+        grow=-1,
+        arrangement=Arrangement.SIDE_BY_SIDE,
+        sprite="sprite.bmp",
+    )
+    first, second = folder.parent / "art" / "hero_1.png", folder.parent / "art" / "hero_2.png"
+    return Document(
+        sheet=Sheet(
+            (
+                Layer("body", ramp(70, 20, 4), locked=True),
+                Layer("hair", ramp(70, 20, 4, modulus=251), False, opacity=77),
+            )
+        ),
+        transparency=Mask(Plane(ramp(70, 20, modulus=2).read() * np.uint8(255))),
+        frames=frames,
+        animations=(*animations, Animation("empty")),
+        grid=Grid(Size(8, 9), Point(1, 2), Point(6, 0)),
+        stage=stage,
+        source=Source(first, (second,), (SourceFile(first, "ab12"),), "cd34", Size(20, 70), frames, animations[:1]),
+        jobs=(job,),
+        swatches=((1, 2, 3, 4),),
+        ignored=("stray 0,0,8,8",),
+    )
+
+
+def indexed_project(folder):
+    palette = ((255, 0, 255, 255), (9, 9, 9, 255), (9, 9, 9, 255), (1, 2, 3, 100))
+    key = Key((ColourRange((250, 0, 250), (255, 5, 255)),), index=2, outside_only=True)
+    frames = {0: Frame(0, Rect(0, 0, 6, 5), Point(3, 5))}
+    animation = Animation("still", (Step(0, Fraction(1)),))
+    return Document(Sheet((Layer("ink", ramp(5, 6, modulus=4)),), palette), key, frames, (animation,))
+
+
+def format_2_project(folder):
+    primaries = (31270, 32900, 68000, 32000, 26500, 69000, 15000, 6000)
+    document = rgba_project(folder)
+    source = document.source.but(
+        layers={"Layer 1": "body", "shadow": ""},
+        scales=(Fraction(2), Fraction(1, 2)),
+        parts=(SourcePart(Rect(1, 2, 8, 9), Point(3, 4)),),
+        misplaced="the frames were laid out again",
+        reloaded="ef56",
+    )
+    return document.but(source=source, colour_space=ColourSpace(b"\0\xffprofile", (12, 13, 0, 1), 1, 45455, primaries))
+
+
+PROJECTS = {
+    "format-1-rgba.loom": rgba_project,
+    "format-1-indexed.loom": indexed_project,
+    "format-2-rgba.loom": format_2_project,
+}

@@ -1,0 +1,74 @@
+"""A dialog of a few fields, with a line that says what they will do."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
+
+from core.base.errors import UserError
+from core.base.wording import capitalised
+from widgets.common.controls import form, label
+from widgets.session.tasks import Newest, Result, Tasks
+
+
+class FormDialog(QDialog):
+    """Fill `fields`, connect them to `refresh`, and override `outcome`."""
+
+    def __init__(self, parent: QWidget, title: str, verb: str, about: str = "") -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        holder = QWidget()
+        self.fields = form(holder)
+        self._outcome, self._problem = label(" ", "hint", wrap=True), label(role="problem", wrap=True)
+        self._outcome.setAccessibleName("Outcome")
+        self._problem.setAccessibleName("Problem")
+        buttons = QDialogButtonBox(self)
+        buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole).setAutoDefault(False)
+        self._confirm = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
+        self._confirm.setDefault(True)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.column = QVBoxLayout(self)
+        self.column.setSpacing(10)
+        if about:
+            self.column.addWidget(label(about, wrap=True))
+        for widget in (holder, self._outcome, self._problem, buttons):
+            self.column.addWidget(widget)
+        self._problem.hide()
+        self.setMinimumWidth(380)
+        self._finding = Newest()
+        self.finished.connect(lambda: self._finding.cancel())
+
+    def outcome(self) -> str:
+        """What confirming would do. A Refusal says why it cannot be done."""
+        return ""
+
+    def refresh(self) -> None:
+        try:
+            self.say(self.outcome())
+        except UserError as error:
+            self.say(str(error), problem=True)
+
+    def say_later(self, tasks: Tasks, work: Callable[[], Result], describe: Callable[[Result], str]) -> None:
+        """`refresh` for an outcome that is slow to find. Only the latest is shown."""
+        task = tasks.run(
+            "",
+            lambda _: work(),
+            lambda result: self.say(describe(result)),
+            refused=lambda error: self.say(str(error), problem=True),
+            lane="dialog",
+        )
+        self._finding.take(task)
+
+    def say(self, text: str, problem: bool = False) -> None:
+        self._confirm.setEnabled(not problem)
+        shown, hidden = (self._problem, self._outcome) if problem else (self._outcome, self._problem)
+        shown.setText(capitalised(text))
+        shown.show()
+        hidden.hide()
+
+    def present(self) -> None:
+        """Returns at once; `accepted` follows if the artist confirms."""
+        self.refresh()
+        self.open()

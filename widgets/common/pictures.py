@@ -1,0 +1,85 @@
+"""Arrays as Qt images, and the checkerboard behind them."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QBrush, QImage, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from core.base.geometry import Point, Rect, Size
+from core.base.limits import check_size
+from core.imaging.pixels import Pixels, Words
+from core.playback.backdrop import checkerboard
+from widgets.common.theme import theme
+
+
+def image_of(rgba: Pixels) -> QImage:
+    """A copy for display. It is premultiplied, so never read colours back from it."""
+    rgba = np.ascontiguousarray(rgba)
+    view = QImage(rgba.data, rgba.shape[1], rgba.shape[0], rgba.shape[1] * 4, QImage.Format.Format_RGBA8888)
+    return view.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+
+
+def view_of(buffer: Words, opaque: bool = True) -> QImage:
+    """A back buffer, not copied: keep the array for as long as the image."""
+    format = QImage.Format.Format_RGB32 if opaque else QImage.Format.Format_ARGB32_Premultiplied
+    return QImage(buffer.data, buffer.shape[1], buffer.shape[0], buffer.strides[0], format)
+
+
+def checker_brush(square: int = 8) -> QBrush:
+    board = checkerboard(Size(2 * square, 2 * square), square, theme().checker)
+    return QBrush(view_of(board).copy())
+
+
+def qrect(rect: Rect) -> QRect:
+    return QRect(*rect)
+
+
+def draw_fitted(painter: QPainter, image: QImage, area: QRectF, checker: bool = False) -> QRectF:
+    """Draw as large as fits, centred, at a whole number of device pixels unless it has to shrink."""
+    ratio = painter.device().devicePixelRatioF()
+    fit = min(area.width() * ratio / image.width(), area.height() * ratio / image.height())
+    zoom = int(fit) or fit
+    width, height = image.width() * zoom, image.height() * zoom
+    corner = QPointF(round(area.center().x() * ratio - width / 2), round(area.center().y() * ratio - height / 2))
+    target = QRectF(corner.x() / ratio, corner.y() / ratio, width / ratio, height / ratio)
+    if checker:
+        painter.fillRect(target, checker_brush())
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, fit < 1)
+    painter.drawImage(target, image)
+    return target
+
+
+class PictureView(QWidget):
+    """Shows one picture on a checkerboard, as large as fits."""
+
+    pressed = Signal(object, bool)  # a Point of the picture, and whether with the right button
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setMinimumSize(64, 64)
+        self.image: QImage | None = None
+        self.drawn = QRectF()
+
+    def show_pixels(self, rgba: Pixels | None) -> None:
+        self.image = None if rgba is None else image_of(rgba)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme().canvas)
+            if self.image is not None:
+                self.drawn = draw_fitted(painter, self.image, QRectF(self.rect()).adjusted(4, 4, -4, -4), checker=True)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.image is not None and not self.drawn.isEmpty():
+            at = (event.position() - self.drawn.topLeft()) * (self.image.width() / self.drawn.width())
+            if 0 <= at.x() < self.image.width() and 0 <= at.y() < self.image.height():
+                self.pressed.emit(Point(int(at.x()), int(at.y())), event.button() == Qt.MouseButton.RightButton)
+
+
+def pixels_of(image: QImage) -> Pixels:
+    """Straight RGBA."""
+    check_size(image.width(), image.height())
+    straight = image.convertToFormat(QImage.Format.Format_RGBA8888)
+    return np.array(straight.constBits(), np.uint8).reshape(image.height(), image.width(), 4)
