@@ -11,6 +11,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 import resources
+from app import features
 from app.garbage_collection import take_over_collecting
 from app.sample import blank_tab, sample_tab
 from app.window import Window
@@ -40,7 +41,7 @@ def open_window(paths: Sequence[Path], options: OpenOptions) -> Window:
     window = Window(blank_tab() if paths else sample_tab())
     window.show()
     _wait_until_painted(window)
-    window.furnish()
+    window.populate(features.install_all)
     window.documents.open(paths, None if options == OpenOptions() else options)
     return window
 

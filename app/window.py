@@ -15,7 +15,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app import features
 from app.autosave import Autosave
 from app.documents import Documents, dropped_paths
 from widgets.common.controls import ICON_SIZE, action_button
@@ -50,9 +49,9 @@ Area = Qt.DockWidgetArea
 
 
 class Window(QMainWindow):
-    """It can be shown before `furnish`: every place has its final size from the start, so nothing moves."""
+    """It can be shown before `populate`: every place has its final size from the start, so nothing moves."""
 
-    started = Signal()  # the furnished window is on screen
+    started = Signal()  # the populated window is on screen
     closing = Signal()  # for good: stop timers and threads
 
     def __init__(self, tab: Tab) -> None:
@@ -90,9 +89,9 @@ class Window(QMainWindow):
         self.viewer.context_menu_wanted.connect(lambda at: self.ui_actions.show_context_menu("sheet", at))
         self.viewer.setFocus()
 
-    def furnish(self) -> None:
-        """Install the features, which is a third of the time to start."""
-        features.install_all(self)
+    def populate(self, install_features: Callable[["Window"], None]) -> None:
+        """Add the menus, tools and panels, which is a third of the time to start."""
+        install_features(self)
         TabOrder(self)
         for panel in self.panels.values():
             panel.build_if_seen()

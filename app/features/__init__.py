@@ -2,12 +2,10 @@
 
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from app.window import Window
+from app.window import Window
 
 
-def install_all(window: "Window") -> None:
+def install_all(window: Window) -> None:
     for module in iter_modules(__path__):
         import_module(f"{__name__}.{module.name}").install(window)

@@ -10,8 +10,8 @@ from core.playback.animation_scene import AnimationScene
 from core.playback.view_settings import Pinned
 from core.timing.durations import Unit
 from widgets.common.theme import icon
-from widgets.common.typed_field import TypedField
 from widgets.painting.tool import PixelTool
+from widgets.session.typed_field import TypedField
 from widgets.timeline.animation_column import AnimationColumn
 from widgets.timeline.animation_edits import AnimationEdits
 from widgets.timeline.animation_list import AnimationList

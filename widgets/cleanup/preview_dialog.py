@@ -14,9 +14,9 @@ from core.model.animation import Frame
 from core.model.document import Document
 from widgets.cleanup.applying import Scoped, apply_scoped
 from widgets.common.controls import NumberBox, Segments, label
-from widgets.common.form_dialog import FormDialog
 from widgets.common.pictures import PictureView
 from widgets.painting.paint_context import PaintContext
+from widgets.session.form_dialog import FormDialog
 
 _MOST_SEEN = 192  # a side of the part of a large frame that is tried
 _MARGIN = 16  # round it, for a command that looks past the frame or grows it

@@ -2,12 +2,12 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QBrush, QImage, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QBrush, QColor, QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from core.base.geometry import Point, Rect, Size
 from core.base.limits import check_size
-from core.imaging.pixels import Pixels, Words
+from core.imaging.pixels import Pixels, Rgba, Words
 from core.playback.backdrop import checkerboard
 from widgets.common.theme import theme
 
@@ -28,6 +28,13 @@ def view_of(buffer: Words, opaque: bool = True) -> QImage:
 def checker_brush(square: int = 8) -> QBrush:
     board = checkerboard(Size(2 * square, 2 * square), square, theme().checker)
     return QBrush(view_of(board).copy())
+
+
+def fill_swatch(painter: QPainter, area: QRect, colour: Rgba) -> None:
+    if colour[3] < 255:
+        painter.setBrushOrigin(area.topLeft())
+        painter.fillRect(area, checker_brush(5))
+    painter.fillRect(area, QColor(*colour))
 
 
 def qrect(rect: Rect) -> QRect:

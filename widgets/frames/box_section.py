@@ -7,11 +7,11 @@ from PySide6.QtGui import QKeyEvent, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
 from widgets.common.controls import action_button, icon_button, label, named, row
-from widgets.common.typed_field import InlineField
 from widgets.frames.frame_edits import FrameEdits
 from widgets.frames.marks import box_colour
 from widgets.frames.rect_fields import RectFields
 from widgets.session.actions import Actions
+from widgets.session.typed_field import InlineField
 
 _NAME = Qt.ItemDataRole.UserRole
 _MOST_LISTED = 200

@@ -16,9 +16,9 @@ from core.commands.values import put_frames
 from core.model.animation import Frame
 from core.model.change import Change, ChangeKind
 from core.model.document import Document
-from widgets.common.typed_field import apply_typed
 from widgets.session.editor import Editor
 from widgets.session.playback import Playback
+from widgets.session.typed_field import apply_typed
 
 USUAL_BOXES = ("hurt", "hit", "body")
 _OVERLAP_COST = 16  # to align a pixel by overlap, as against looking at it once

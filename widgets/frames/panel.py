@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from core.base.geometry import Rect
 from widgets.common.controls import label, row
 from widgets.common.sections import Sections
-from widgets.common.typed_field import TypedField
 from widgets.frames.box_section import BoxSection
 from widgets.frames.frame_edits import FrameEdits
 from widgets.frames.pivot_section import PivotSection
 from widgets.frames.rect_fields import RectFields
 from widgets.session.actions import Actions
+from widgets.session.typed_field import TypedField
 
 
 class FramePanel(QWidget):

@@ -12,9 +12,9 @@ from core.commands.layout_cells import Cells, Places
 from core.model.document import Document
 from core.tools.target import LEAST_AREA
 from widgets.common.controls import NumberBox, Segments, named
-from widgets.common.form_dialog import FormDialog
 from widgets.layout.fields import AnchorField, SizeFields
 from widgets.session.editor import Editor
+from widgets.session.form_dialog import FormDialog
 
 _ORDERS = {
     "keep": ("As now", "Every frame keeps its row and column"),

@@ -8,8 +8,8 @@ from core.commands.default_palette import STARTER_COLOURS
 from core.commands.layout import new_sheet
 from core.model.document import Document
 from widgets.common.controls import NumberBox, Segments
-from widgets.common.form_dialog import FormDialog
 from widgets.layout.fields import SizeFields
+from widgets.session.form_dialog import FormDialog
 
 
 class NewSheetDialog(FormDialog):

@@ -6,8 +6,8 @@ from core.base.geometry import Rect, Size
 from core.base.limits import MAX_SIDE, check_size
 from core.commands.layout import resize_sheet, scale_down, scale_up
 from widgets.common.controls import NumberBox, Segments
-from widgets.common.form_dialog import FormDialog
 from widgets.session.editor import Editor
+from widgets.session.form_dialog import FormDialog
 
 
 class ScaleDialog(FormDialog):

@@ -7,8 +7,8 @@ from core.commands.palette import colours_in_use
 from core.commands.palette_modes import to_indexed
 from core.imaging.pixels import Words
 from widgets.common.controls import NumberBox, Segments
-from widgets.common.form_dialog import FormDialog
 from widgets.session.editor import Editor
+from widgets.session.form_dialog import FormDialog
 
 
 class IndexedDialog(FormDialog):

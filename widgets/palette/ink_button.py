@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QMenu, QVBoxLayout, QWidget, QWidgetAction
 
@@ -10,17 +10,10 @@ from core.commands.inks import CLEAR, MAX_ENTRIES, Ink, entry_of
 from core.imaging.pixels import Rgba
 from core.model.document import Document
 from widgets.common.controls import icon_button, named
-from widgets.common.pictures import checker_brush
+from widgets.common.pictures import fill_swatch
 from widgets.common.theme import theme
 
 _POPUP_WIDTH = 340
-
-
-def fill_swatch(painter: QPainter, area: QRect, colour: Rgba) -> None:
-    if colour[3] < 255:
-        painter.setBrushOrigin(area.topLeft())
-        painter.fillRect(area, checker_brush(5))
-    painter.fillRect(area, QColor(*colour))
 
 
 class InkButton(QAbstractButton):

@@ -10,8 +10,8 @@ from core.imaging.pixels import Rgba
 from core.importers.palettes import hex_text
 from widgets.common.arrows import way_of
 from widgets.common.controls import named
+from widgets.common.pictures import fill_swatch
 from widgets.common.theme import theme
-from widgets.palette.ink_button import fill_swatch
 from widgets.viewer.frame_marks import outline_pen
 
 _PITCH = 21

@@ -6,8 +6,8 @@ from typing import Any
 from core.commands import animations
 from core.commands.values import set_animation
 from core.model.document import Document
-from widgets.common.typed_field import apply_typed
 from widgets.session.editor import Command, Editor
+from widgets.session.typed_field import apply_typed
 
 
 class AnimationEdits:

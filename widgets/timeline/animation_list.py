@@ -28,7 +28,7 @@ from core.model.animation import Animation, Frame
 from core.model.change import Change, ChangeKind
 from widgets.common.frame_drag import dragged_frames
 from widgets.common.theme import theme
-from widgets.common.typed_field import InlineField
+from widgets.session.typed_field import InlineField
 from widgets.timeline.animation_edits import AnimationEdits
 from widgets.timeline.step_thumbnails import StepThumbnails
 

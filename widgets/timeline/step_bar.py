@@ -11,8 +11,8 @@ from core.commands.steps import Ease
 from core.model.animation import MAX_REACH
 from core.model.change import Change, ChangeKind
 from widgets.common.controls import NumberBox, action_button, label, row
-from widgets.common.typed_field import TypedField
 from widgets.session.actions import Actions
+from widgets.session.typed_field import TypedField
 from widgets.timeline.bar import Bar
 from widgets.timeline.menu_button import menu_button
 from widgets.timeline.step_edits import StepEdits

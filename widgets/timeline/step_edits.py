@@ -16,10 +16,10 @@ from core.commands.steps import Ease
 from core.model.animation import Step
 from core.model.document import Document
 from core.timing.durations import Unit, duration_text, parse_duration
-from widgets.common.typed_field import apply_typed
 from widgets.session.editor import QUICK_PIXELS, Editor
 from widgets.session.playback import Playback
 from widgets.session.tab import Tab
+from widgets.session.typed_field import apply_typed
 
 _STEP_COST = 256  # in pixels: exact arithmetic on one duration takes about as long
 

@@ -10,7 +10,7 @@ from core.model.change import Change, ChangeKind
 from core.timing.step_timing import Timing
 from widgets.common.controls import named
 from widgets.common.theme import theme
-from widgets.common.typed_field import InlineField
+from widgets.session.typed_field import InlineField
 from widgets.timeline import ruler
 from widgets.timeline.cards import CAPTION
 from widgets.timeline.scale import END_ROOM, MARGIN, Scale

@@ -11,8 +11,8 @@ from core.timing.durations import Unit, parse_rate, rate_text
 from core.timing.ticks import PC_TIMER, USUAL_RATES, count_misfits
 from widgets.common.controls import ICON_SIZE, Segments, action_button, label, named
 from widgets.common.theme import icon
-from widgets.common.typed_field import InlineField
 from widgets.session.actions import Actions
+from widgets.session.typed_field import InlineField
 from widgets.timeline.bar import Bar
 from widgets.timeline.describe import describe_misfits
 from widgets.timeline.step_edits import StepEdits
