@@ -10,12 +10,12 @@ from core.base.errors import FileError, UserError, file_errors
 from core.base.files import write_files
 from core.base.geometry import ORIGIN, Point, Rect
 from core.base.limits import check_size
+from core.codecs.png.writing import png_of
 from core.compositor.blit_modes import GHOST_GROUND, Mix, Sprite, prepare
 from core.compositor.buffers import opaque_buffer, rgba_of
 from core.compositor.cutout import cut_out, source_over
 from core.compositor.draw import draw_sprite
 from core.exporters.placeholders import check_placeholders
-from core.exporters.png import png_of
 from core.imaging.pixels import Pixels
 from core.importers.images import read_rgba
 from core.model.blit import BlitMode

@@ -1,8 +1,8 @@
 """Tells the artist when a format cannot state the document's colour space."""
 
+from core.codecs.bmp.colour import is_calibrated
+from core.codecs.colour_spaces import is_plain_srgb, rgb_profile
 from core.imaging.colour_space import ColourSpace
-from core.importers.colour_spaces import is_plain_srgb, rgb_profile
-from core.importers.images.bmp_colour import is_calibrated
 
 
 def lost_colour_space(space: ColourSpace, format: str) -> list[str]:

@@ -8,12 +8,12 @@ import numpy as np
 
 from core.base.parallel import in_parallel
 from core.base.progress import Progress
+from core.codecs.images import image_file
 from core.compositor.blit_modes import ground_of
 from core.compositor.cutout import SOLID_ALPHA
 from core.exporters.art import Art
 from core.exporters.colour_notes import lost_colour_space
 from core.exporters.colours import colours_among
-from core.exporters.images import image_file
 from core.exporters.indexed import PALETTE_SIZE, Indexed, TooManyColours, indexed
 from core.exporters.keys import key_colour, own_clear_index, own_key_colours
 from core.exporters.mask_shape import mask_image

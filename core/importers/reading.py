@@ -8,9 +8,9 @@ from pathlib import Path
 
 from core.base.errors import file_errors
 from core.base.progress import Progress
+from core.codecs.unsupported import explaining_unsupported
 from core.commands.source_tracking import layer_record
 from core.importers.digests import sheet_digest, source_file
-from core.importers.foreign import explaining_foreign
 from core.importers.imported import Imported
 from core.importers.registry import BY_NAME, READABLE, Family, format_for
 from core.model.source import Source
@@ -26,7 +26,7 @@ def family_of(paths: Sequence[Path]) -> Family:
 def read_files(paths: Sequence[Path], progress: Progress) -> Imported:
     """One file, one folder, or several pictures. A file whose suffix says nothing is tried as a picture."""
     started = time.time()
-    with file_errors(paths[0]), explaining_foreign(paths[0]):
+    with file_errors(paths[0]), explaining_unsupported(paths[0]):
         family = family_of(paths)
         if family is Family.FRAMES:
             from core.importers import sequence

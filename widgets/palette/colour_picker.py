@@ -4,8 +4,8 @@ from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QLinearGradient, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QSlider, QWidget
 
+from core.codecs.palettes import hex_text, parse_hex
 from core.imaging.pixels import Rgba
-from core.importers.palettes import hex_text, parse_hex
 from widgets.common.arrows import way_of
 from widgets.common.controls import named, row
 from widgets.common.pictures import checker_brush

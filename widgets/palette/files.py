@@ -5,10 +5,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from core.base.errors import UserError
+from core.codecs.palettes import MAX_COLOURS, PALETTE_FORMATS, PALETTE_SUFFIXES, read_palette, write_palette
 from core.commands.palette import add_colours, colours_in_use, in_shade_order, swap_palette
 from core.commands.palette_modes import to_indexed
 from core.commands.values import set_document
-from core.importers.palettes import MAX_COLOURS, PALETTE_FORMATS, PALETTE_SUFFIXES, read_palette, write_palette
 from core.model.document import Document
 from widgets.common.file_dialogs import ask_to_open, ask_to_save
 from widgets.common.questions import ask

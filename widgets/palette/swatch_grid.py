@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QToolTip, QWidget
 
+from core.codecs.palettes import hex_text
 from core.imaging.pixels import Rgba
-from core.importers.palettes import hex_text
 from widgets.common.arrows import way_of
 from widgets.common.controls import named
 from widgets.common.pictures import fill_swatch

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from core.base.progress import Progress
+from core.codecs.png.chunks import SIGNATURE, chunk
+from core.codecs.png.colour import colour_chunks
+from core.codecs.png.writing import png_of
 from core.exporters.animation_stream import Clock, stream_animation
 from core.exporters.output import Output
 from core.exporters.patches import encoded_patches
-from core.exporters.png import png_of
-from core.importers.images.png import SIGNATURE, chunk
-from core.importers.images.png_colour import colour_chunks
 from core.model.document import Document
 from core.model.export_job import ExportJob
 

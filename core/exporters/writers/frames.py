@@ -5,11 +5,11 @@ from pathlib import Path
 
 from core.base.parallel import in_parallel
 from core.base.progress import Progress, SubProgress
+from core.codecs.png.writing import png_of
 from core.exporters.art import cut_art
 from core.exporters.frame_art import common_canvas, cut_frame_art
 from core.exporters.listing import as_played
 from core.exporters.output import Output
-from core.exporters.png import png_of
 from core.exporters.selection import check_has_frames
 from core.model.animation import DEFAULT_DURATION, Step
 from core.model.document import Document

@@ -11,6 +11,7 @@ from PIL import Image
 from core.base.geometry import Rect
 from core.base.parallel import in_parallel
 from core.base.progress import Progress, SubProgress
+from core.codecs.colour_spaces import rgb_profile
 from core.exporters.animation_stream import Clock, TimedPicture, changed_area, stream_animation
 from core.exporters.clip_palette import ClipPalette, clip_palette, with_distinct_entries
 from core.exporters.colour_notes import lost_colour_space
@@ -26,7 +27,6 @@ from core.imaging.pixels import (
     ink_bounds,
     word_of,
 )
-from core.importers.colour_spaces import rgb_profile
 from core.importers.images.gif import ICC_BLOCK
 from core.model.document import Document
 from core.model.export_job import ExportJob

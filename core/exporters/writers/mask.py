@@ -11,10 +11,10 @@ from core.base.geometry import Rect, bands
 from core.base.limits import check_size
 from core.base.parallel import in_parallel
 from core.base.progress import Progress
+from core.codecs.images import image_file, image_format
 from core.compositor.blit_modes import sprite_on_ground
 from core.compositor.cutout import cut_out
 from core.exporters.colour_notes import lost_colour_space
-from core.exporters.images import image_file, image_format
 from core.exporters.mask_shape import mask_image, plain_cover, reshaped
 from core.exporters.output import Output
 from core.exporters.run import file_key

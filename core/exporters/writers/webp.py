@@ -5,14 +5,14 @@ import struct
 from PIL import Image
 
 from core.base.progress import Progress
+from core.codecs.binary import riff_chunk
+from core.codecs.colour_spaces import rgb_profile
+from core.codecs.images import encoded
 from core.exporters.animation_stream import Clock, stream_animation
 from core.exporters.colour_notes import lost_colour_space
-from core.exporters.images import encoded
 from core.exporters.output import Output
 from core.exporters.patches import encoded_patches
 from core.imaging.pixels import Pixels
-from core.importers.binary import riff_chunk
-from core.importers.colour_spaces import rgb_profile
 from core.model.document import Document
 from core.model.export_job import ExportJob
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from core.base.errors import file_errors
 from core.base.progress import Progress
+from core.codecs.binary import check_readable
 from core.importers.aseprite.layers import sheet_of
 from core.importers.aseprite.parse import Cel, parse
 from core.importers.aseprite.pixel_ratio import frame_size, ratio_notes, stretched_slices
-from core.importers.binary import check_readable
 from core.importers.imported import Imported
 from core.importers.layout import SheetLayout
 from core.importers.tags import steps_left_out, tagged_animations, uniquely_named, with_slices

@@ -9,10 +9,10 @@ import numpy as np
 from core.base.errors import UserError
 from core.base.geometry import Rect, Size
 from core.base.limits import MAX_PIXELS, check_size
+from core.codecs.binary import CUT_SHORT
 from core.imaging.pixels import Pixels, as_rgba, as_words
 from core.importers.aseprite.parse import Cel, Content, Layer, Sprite, Tileset
 from core.importers.aseprite.pixel_ratio import stretch_of, stretched
-from core.importers.binary import CUT_SHORT
 
 _MOST_WORK = 4 * MAX_PIXELS  # pixels unpacked or drawn; links let a small file ask for any number
 _BAND_PIXELS = 2**16

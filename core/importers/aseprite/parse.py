@@ -9,9 +9,9 @@ from core.base.errors import UserError
 from core.base.geometry import Point, Rect, Size
 from core.base.limits import check_size
 from core.base.progress import Progress
+from core.codecs.binary import Cursor
 from core.imaging.colour_space import ColourSpace
 from core.imaging.pixels import Rgba
-from core.importers.binary import Cursor
 from core.importers.tags import Slice, SliceKey, Tag, event_of
 from core.timing.step_timing import Direction
 

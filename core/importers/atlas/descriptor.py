@@ -9,7 +9,7 @@ from typing import NamedTuple
 from core.base.errors import UserError
 from core.base.geometry import Point, Size
 from core.base.limits import MAX_FRAMES
-from core.importers.binary import check_readable
+from core.codecs.binary import check_readable
 from core.importers.imported import PageRegion
 from core.importers.tags import Slice, Tag
 from core.model.animation import DEFAULT_DURATION

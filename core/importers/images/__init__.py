@@ -7,10 +7,10 @@ from pathlib import Path
 
 from core.base.errors import UserError, file_errors
 from core.base.progress import Progress
+from core.codecs.binary import check_readable
+from core.codecs.unsupported import UNKNOWN, explaining_unsupported
 from core.compositor.cutout import cut_out
 from core.imaging.pixels import Pixels
-from core.importers.binary import check_readable
-from core.importers.foreign import UNKNOWN, explaining_foreign
 from core.importers.imported import Imported, PageRegion
 
 # The module for each way in which a file can start. A DIB starts with the length of its header.
@@ -28,7 +28,7 @@ _ASEPRITE = rb".{4}\xe0\xa5"
 
 
 def read(path: Path, progress: Progress) -> Imported:
-    with file_errors(path), explaining_foreign(path):
+    with file_errors(path), explaining_unsupported(path):
         check_readable(path)
         with path.open("rb") as file:
             start = file.read(_START_BYTES)

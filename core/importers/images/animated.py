@@ -6,8 +6,9 @@ from fractions import Fraction
 from itertools import count
 
 from core.base.geometry import Size
-from core.importers.binary import riff_chunk
-from core.importers.images import gif, png
+from core.codecs.binary import riff_chunk
+from core.codecs.png import chunks as png
+from core.importers.images import gif
 
 _MOST = 2**16 - 1
 _GIF_THEN_CLEAR = 2 << 2

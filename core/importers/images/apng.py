@@ -10,10 +10,11 @@ from core.base.errors import UserError
 from core.base.geometry import Rect
 from core.base.limits import check_frame_count
 from core.base.progress import Progress
+from core.codecs.binary import CUT_SHORT, Cursor
+from core.codecs.png import chunks as png
 from core.compositor.cutout import source_over
 from core.imaging.pixels import Rgba
-from core.importers.binary import CUT_SHORT, Cursor
-from core.importers.images import pillow, png
+from core.importers.images import pillow
 from core.importers.images.delays import as_played
 from core.importers.imported import Imported
 from core.importers.layout import SheetLayout, played_in_order, with_clear_entry

@@ -11,11 +11,11 @@ from core.base.errors import UserError
 from core.base.geometry import Size
 from core.base.limits import check_size
 from core.base.progress import Progress
+from core.codecs.binary import CUT_SHORT, Cursor, packed_rows, unpacked_rows
+from core.codecs.bmp.colour import colour_space_of
+from core.codecs.unsupported import UNKNOWN
 from core.imaging.pixels import ALPHA_BITS, Pixels, Rgba, as_words
-from core.importers.binary import CUT_SHORT, Cursor, packed_rows, unpacked_rows
-from core.importers.foreign import UNKNOWN
 from core.importers.images import pillow
-from core.importers.images.bmp_colour import colour_space_of
 from core.importers.images.pillow import covering
 from core.importers.imported import Imported
 from core.model.document import Document

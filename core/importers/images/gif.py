@@ -13,10 +13,10 @@ from core.base.errors import UserError
 from core.base.geometry import Rect
 from core.base.limits import check_frame_count, check_size
 from core.base.progress import Progress
+from core.codecs.binary import CUT_SHORT, Cursor
+from core.codecs.colour_spaces import rgb_profile
 from core.imaging.colour_space import ColourSpace
 from core.imaging.pixels import Pixels, Rgba, Words, as_words
-from core.importers.binary import CUT_SHORT, Cursor
-from core.importers.colour_spaces import rgb_profile
 from core.importers.images.delays import as_played
 from core.importers.images.pillow import covering
 from core.importers.imported import Imported

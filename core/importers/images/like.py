@@ -14,10 +14,11 @@ from PIL import Image, ImageFile
 from PIL.ExifTags import Base
 
 from core.base.errors import UserError
+from core.codecs.images import encoded
+from core.codecs.png import chunks as png
 from core.commands.inks import nearest, rgba_of
-from core.exporters.images import encoded
 from core.imaging.pixels import ALPHA_BITS, Pixels, Rgba, as_rgba, as_words
-from core.importers.images import animated, bmp, gif, kind_of, pillow, png
+from core.importers.images import animated, bmp, gif, kind_of, pillow
 from core.importers.images.orientation import stated_change
 from core.importers.images.rewrite import deep, metadata, pnm, tiff, webp
 from core.importers.images.rewrite import png as png_parts

@@ -7,8 +7,8 @@ import numpy as np
 from core.base.errors import UserError
 from core.base.limits import check_size
 from core.base.progress import Progress
+from core.codecs.binary import CUT_SHORT, Cursor, unpacked_rows
 from core.imaging.pixels import Pixels
-from core.importers.binary import CUT_SHORT, Cursor, unpacked_rows
 from core.importers.images.pillow import covering
 from core.importers.imported import Imported
 from core.model.document import Document

@@ -17,10 +17,10 @@ from core.base.errors import UserError
 from core.base.geometry import Size
 from core.base.limits import check_frame_count, check_size
 from core.base.progress import Progress
+from core.codecs.binary import CUT_SHORT
+from core.codecs.colour_spaces import rgb_profile
 from core.imaging.colour_space import ColourSpace
 from core.imaging.pixels import Pixels, Rgba
-from core.importers.binary import CUT_SHORT
-from core.importers.colour_spaces import rgb_profile
 from core.importers.images.delays import as_played
 from core.importers.images.depths import bits_of, converter, depth_notes
 from core.importers.images.orientation import upright

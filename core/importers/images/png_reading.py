@@ -9,12 +9,13 @@ from pathlib import Path
 from core.base.errors import UserError
 from core.base.limits import check_size
 from core.base.progress import Progress
-from core.importers.binary import CUT_SHORT
-from core.importers.images import apng, pillow, png
+from core.codecs.binary import CUT_SHORT
+from core.codecs.png import chunks as png
+from core.codecs.png.colour import colour_space_of
+from core.importers.images import apng, pillow
 from core.importers.images.alpha import unpremultiply
 from core.importers.images.depths import depth_notes
 from core.importers.images.orientation import upright
-from core.importers.images.png_colour import colour_space_of
 from core.importers.imported import Imported
 from core.model.document import Document
 from core.model.sheet import Sheet

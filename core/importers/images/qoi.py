@@ -9,9 +9,9 @@ from core.base.errors import UserError
 from core.base.jit import kernel
 from core.base.limits import check_size
 from core.base.progress import Progress
+from core.codecs.binary import CUT_SHORT, Cursor
 from core.imaging.colour_space import ColourSpace
 from core.imaging.pixels import Pixels
-from core.importers.binary import CUT_SHORT, Cursor
 from core.importers.imported import Imported
 from core.model.document import Document
 from core.model.sheet import Sheet

@@ -10,8 +10,8 @@ from PIL import Image
 from core.base.errors import UserError
 from core.base.limits import check_size
 from core.base.progress import Progress
+from core.codecs.binary import CUT_SHORT, Cursor
 from core.imaging.pixels import ALPHA_BITS, Pixels, as_rgba, as_words
-from core.importers.binary import CUT_SHORT, Cursor
 from core.importers.images.alpha import unpremultiply
 from core.importers.images.pillow import covering
 from core.importers.imported import Imported

@@ -9,7 +9,7 @@ import numpy as np
 from core.base.geometry import Rect
 from core.base.parallel import in_parallel
 from core.base.progress import Progress
-from core.importers.images.png import SIGNATURE, chunk
+from core.codecs.png.chunks import SIGNATURE, chunk
 from core.model.plane import TILE, Plane
 
 _LEVEL = 3

@@ -14,8 +14,8 @@ from psd_tools.constants import ColorMode, Resource
 from core.base.errors import UserError
 from core.base.limits import check_size
 from core.base.progress import Cancelled, Progress
+from core.codecs.binary import CUT_SHORT, Cursor
 from core.imaging.pixels import Pixels
-from core.importers.binary import CUT_SHORT, Cursor
 from core.importers.imported import Imported
 from core.importers.psd.colours import Conversion, levels_of
 from core.importers.psd.flattened import composed_bands, is_blank, stored_bands, stored_planes

@@ -11,7 +11,7 @@ from psd_tools.constants import ColorMode, Compression
 
 from core.base.errors import UserError
 from core.base.limits import MAX_PIXELS, check_size
-from core.importers.binary import CUT_SHORT
+from core.codecs.binary import CUT_SHORT
 from core.importers.psd.colours import Samples, Shares, colour_channels, full_level, shares_of, white_of
 
 _TYPES = {1: "u1", 8: "u1", 16: ">u2", 32: ">f4"}

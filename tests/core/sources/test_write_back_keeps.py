@@ -10,10 +10,10 @@ from PIL import Image, ImageOps, ImageSequence, PngImagePlugin
 
 from core.base.geometry import Point, Rect
 from core.base.progress import Progress
+from core.codecs.png import chunks as png
 from core.commands.layout import resize_sheet, scale_up
 from core.commands.layout_frames import insert_frame
 from core.commands.values import set_animation
-from core.importers.images import png
 from core.sources.in_place import CannotPlace
 from core.sources.write_back import plan_write_back
 from core.timing.step_timing import Direction

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from core.importers.binary import Cursor
+from core.codecs.binary import Cursor
 
 _EXTENSION, _IMAGE, _TRAILER = 0x21, 0x2C, 0x3B
 _CONTROL, _PLAIN_TEXT = 0xF9, 0x01

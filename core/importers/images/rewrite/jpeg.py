@@ -1,6 +1,6 @@
 """A JPEG's application segments and comments: EXIF, XMP, ICC profile, IPTC and resolution."""
 
-from core.importers.binary import Cursor
+from core.codecs.binary import Cursor
 
 _JFIF, _ICC, _ADOBE, _COMMENT, _SCAN = 0xE0, 0xE2, 0xEE, 0xFE, 0xDA
 _FRAME_HEADERS = (0xC0, 0xC1, 0xC2, 0xC9, 0xCA)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import takewhile
 
-from core.importers.binary import Cursor
-from core.importers.images import png
+from core.codecs.binary import Cursor
+from core.codecs.png import chunks as png
 from core.importers.images.rewrite.deep import Samples, read_samples
 
 _OF_PIXELS = (b"IHDR", b"PLTE", b"tRNS", b"IDAT", b"acTL", b"fcTL", b"fdAT")

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from core.base.errors import UserError
+from core.codecs.binary import CUT_SHORT
 from core.imaging.pixels import Pixels
-from core.importers.binary import CUT_SHORT
 from core.importers.images.rewrite.deep import keep_untouched, widened
 
 _COMMENT = re.compile(rb"#[^\r\n]*")

@@ -6,7 +6,7 @@ from typing import Any
 from PIL import Image, TiffImagePlugin, TiffTags
 from PIL.ExifTags import IFD, Base
 
-from core.exporters.images import encoded
+from core.codecs.images import encoded
 from core.importers.images import pillow
 from core.importers.images.rewrite.deep import Samples
 

@@ -4,7 +4,7 @@ import struct
 from collections.abc import Iterator
 from fractions import Fraction
 
-from core.importers.binary import Cursor, riff_chunk
+from core.codecs.binary import Cursor, riff_chunk
 
 _OF_PIXELS = (b"VP8X", b"VP8 ", b"VP8L", b"ALPH", b"ANIM", b"ANMF")
 _FLAGS = {b"ICCP": 0x20, b"EXIF": 0x08, b"XMP ": 0x04}

@@ -4,7 +4,7 @@ import pytest
 from PIL import GimpPaletteFile
 
 from core.base.errors import FileError
-from core.importers.palettes import MAX_COLOURS, read_palette, write_palette
+from core.codecs.palettes import MAX_COLOURS, read_palette, write_palette
 
 TWO = ((255, 136, 0, 255), (1, 2, 3, 255))
 SAMPLES = {

@@ -8,10 +8,10 @@ from typing import Any
 from PIL import Image
 
 from core.base.errors import UserError
-from core.exporters.png import png_of
+from core.codecs.bmp.colour import with_colour_space
+from core.codecs.png.writing import png_of
 from core.imaging.colour_space import ColourSpace
 from core.imaging.pixels import Bits, Pixels, Rgba
-from core.importers.images.bmp_colour import with_colour_space
 
 _PILLOW_FORMATS = {".png": "PNG", ".bmp": "BMP", ".dib": "BMP", ".pbm": "PPM"}
 

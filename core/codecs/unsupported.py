@@ -90,7 +90,7 @@ _ARCHIVES = (
 
 
 @contextmanager
-def explaining_foreign(path: Path) -> Iterator[None]:
+def explaining_unsupported(path: Path) -> Iterator[None]:
     """If `path` is refused and is evidently of a format that is not read, the refusal says that instead."""
     try:
         yield

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from core.base.errors import UserError, file_errors
 from core.base.files import write_files
+from core.codecs.unsupported import explaining_unsupported
 from core.imaging.pixels import Rgba
-from core.importers.foreign import explaining_foreign
 
 PALETTE_FORMATS = {".gpl": "GIMP palette", ".pal": "JASC palette", ".hex": "Hex list"}
 PALETTE_SUFFIXES = (*PALETTE_FORMATS, ".txt")
@@ -21,7 +21,7 @@ Lines = list[tuple[int, str]]  # with their numbers; none is blank
 
 def read_palette(path: Path) -> tuple[Rgba, ...]:
     """The format is told by the first line, not by the file's name."""
-    with file_errors(path), explaining_foreign(path):
+    with file_errors(path), explaining_unsupported(path):
         with path.open("rb") as file:
             content = file.read(_MAX_BYTES + 1)
         if content.startswith(_PICTURE_STARTS):

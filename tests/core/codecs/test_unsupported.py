@@ -3,8 +3,8 @@ import json
 import pytest
 
 from core.base.errors import FileError
+from core.codecs.palettes import read_palette
 from core.importers.images import read_rgba
-from core.importers.palettes import read_palette
 from tests.core.importers.samples import noise, opened, saved
 
 POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 12\n"

@@ -7,10 +7,10 @@ from io import BytesIO
 import numpy as np
 from PIL import Image
 
+from core.codecs.png.chunks import SIGNATURE, chunk
+from core.codecs.png.colour import colour_chunks
 from core.imaging.colour_space import ColourSpace
 from core.imaging.pixels import Bits, Pixels, Rgba, distinct_colours
-from core.importers.images.png import SIGNATURE, chunk
-from core.importers.images.png_colour import colour_chunks
 
 _GREY, _RGB, _INDEXED, _RGBA = 0, 2, 3, 6
 _LEVEL, _MASK_LEVEL = 6, 3  # of deflating; a large mask gains little from more, and takes three times as long

@@ -8,14 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from core.base.errors import UserError
+from core.codecs.binary import CUT_SHORT, Cursor, packed_rows
 from core.imaging.pixels import Pixels, Rgba
-from core.importers.binary import CUT_SHORT, Cursor, packed_rows
-from core.importers.images.orientation import stated_change
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 GREY, RGB, INDEXED, GREY_ALPHA, RGBA = 0, 2, 3, 4, 6
 _CHANNELS = {GREY: [0], RGB: [0, 1, 2], GREY_ALPHA: [0, 3], RGBA: [0, 1, 2, 3]}
-_STILL_TRUE = (b"gAMA", b"cHRM", b"sRGB", b"iCCP", b"cICP")  # of edited pixels, though not marked safe to copy
 _OF_THE_PICTURE = (b"IHDR", b"PLTE", b"tRNS", b"IDAT", b"acTL", b"fcTL", b"fdAT")  # the rest is metadata
 _CLEAR_COLOUR_BYTES = {GREY: 2, RGB: 6}
 _NO_FILTER, _UP_FILTER = 0, 2
@@ -74,11 +72,9 @@ def chunk(kind: bytes, content: bytes | memoryview = b"") -> bytes:
 
 
 def encode(pixels: Pixels, palette: tuple[Rgba, ...] | None, like: bytes) -> bytes:
-    """With the colour type, depth, colour profile and text of `like`. A palette must fit that depth."""
+    """With the colour type and depth of `like`. A palette must fit that depth."""
     header = Header.of(like)._replace(width=pixels.shape[1], height=pixels.shape[0], interlace=0)
-    # The pixels were turned upright when they were read.
-    old = [(kind, content) for kind, content in chunks(like) if not (kind == b"eXIf" and stated_change(bytes(content)))]
-    kept = [chunk(kind, content) for kind, content in old if kind in _STILL_TRUE or kind[3:].islower()]
+    old, kept = list(chunks(like)), []
     clear = next((bytes(content) for kind, content in old if kind == b"tRNS" and not palette), b"")
     if palette:
         kept.append(chunk(b"PLTE", b"".join(bytes(colour[:3]) for colour in palette)))

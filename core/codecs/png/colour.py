@@ -4,9 +4,9 @@ import struct
 import zlib
 from collections.abc import Mapping
 
+from core.codecs.colour_spaces import rgb_profile
+from core.codecs.png.chunks import chunk
 from core.imaging.colour_space import ColourSpace
-from core.importers.colour_spaces import rgb_profile
-from core.importers.images.png import chunk
 
 _LARGEST_PROFILE = 2**24
 

@@ -2,8 +2,8 @@
 
 import struct
 
+from core.codecs.colour_spaces import SRGB_CHROMATICITIES, SRGB_GAMMA, is_near, is_plain_srgb, rgb_profile
 from core.imaging.colour_space import ColourSpace
-from core.importers.colour_spaces import SRGB_CHROMATICITIES, SRGB_GAMMA, is_near, is_plain_srgb, rgb_profile
 
 _FILE_HEADER, _INFO, _V4, _V5 = 14, 40, 108, 124
 _FIELDS, _FIELDS_AT = "<4s9i3IIII4x", 56

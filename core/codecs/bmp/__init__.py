@@ -1,0 +1,1 @@
+"""BMP, and DIB, which is a BMP with no file header."""
