@@ -14,10 +14,10 @@ from core.base.errors import FileError, UserError, file_errors
 from core.base.file_lookup import Spellings, folded
 from core.base.parallel import in_parallel
 from core.base.progress import Progress
+from core.exporters.disk.write_plan import describe_conflicts, plan_writing
+from core.exporters.job.file_names import NAME, file_key, source_paths
 from core.exporters.output import Output
-from core.exporters.placeholders import NAME
-from core.exporters.replacing import describe_conflicts, plan_writing
-from core.exporters.run import export_files, file_key, source_paths
+from core.exporters.pipeline import export_files
 from core.importers.grouping import group_paths
 from core.importers.opening import OpenOptions, open_document
 from core.model.document import Document
@@ -27,13 +27,13 @@ _REDRAW_SECONDS = 0.25
 _MOST_PROCESSES = 61  # Windows allows no more
 
 
-class _Made(NamedTuple):
+class _FileResult(NamedTuple):
     path: Path
     inputs: tuple[Path, ...]
     result: Output | UserError
 
 
-class _Meter(Progress):
+class _TerminalProgress(Progress):
     """A line on a terminal, once the work has gone on long enough to need one."""
 
     def __init__(self, template: str) -> None:
@@ -73,7 +73,7 @@ def run_batch(
 
 def _make(
     options: OpenOptions, job: ExportJob | None, allow_outside: bool, group: Sequence[Path], progress: Progress
-) -> _Made:
+) -> _FileResult:
     path, inputs = group[0], [*group, *filter(None, [options.mask])]
     try:
         with file_errors(path):
@@ -85,18 +85,18 @@ def _make(
             else:
                 output = _saved_jobs(document, path, allow_outside, progress)
     except UserError as error:
-        return _Made(path, tuple(dict.fromkeys(inputs)), error)
-    return _Made(path, tuple(dict.fromkeys(inputs)), replace(output, notes=(*imported.notes, *output.notes)))
+        return _FileResult(path, tuple(dict.fromkeys(inputs)), error)
+    return _FileResult(path, tuple(dict.fromkeys(inputs)), replace(output, notes=(*imported.notes, *output.notes)))
 
 
 def _saved_jobs(document: Document, project: Path, allow_outside: bool, progress: Progress) -> Output:
     from app.folders import state_folder  # only saved jobs need these
-    from core.exporters.consent import Consents, folders_of
+    from core.exporters.disk.allowed_folders import AllowedFolders, folders_of
 
     if not document.jobs:
         raise UserError("it has no saved exports, so say where to write with -o")
     output = export_files(document, document.jobs, project.stem, progress)
-    if not allow_outside and (outside := Consents(state_folder()).lacking(project, folders_of(output.files))):
+    if not allow_outside and (outside := AllowedFolders(state_folder()).not_allowed(project, folders_of(output.files))):
         listed = ", ".join(map(str, sorted(outside)))
         raise UserError(
             f"its exports would write outside its own folder, in {listed}; to allow that, give --allow-outside"
@@ -104,8 +104,10 @@ def _saved_jobs(document: Document, project: Path, allow_outside: bool, progress
     return output
 
 
-def _make_all(make: Callable[[Sequence[Path], Progress], _Made], groups: Sequence[Sequence[Path]]) -> Iterator[_Made]:
-    meter = _Meter("{share:.0%}" if len(groups) == 1 else "{done} of {total} files")
+def _make_all(
+    make: Callable[[Sequence[Path], Progress], _FileResult], groups: Sequence[Sequence[Path]]
+) -> Iterator[_FileResult]:
+    meter = _TerminalProgress("{share:.0%}" if len(groups) == 1 else "{done} of {total} files")
     try:
         yield from [make(groups[0], meter)] if len(groups) == 1 else _on_all_cores(make, groups, meter)
     finally:
@@ -113,8 +115,8 @@ def _make_all(make: Callable[[Sequence[Path], Progress], _Made], groups: Sequenc
 
 
 def _on_all_cores(
-    make: Callable[[Sequence[Path], Progress], _Made], groups: Sequence[Sequence[Path]], progress: Progress
-) -> Iterator[_Made]:
+    make: Callable[[Sequence[Path], Progress], _FileResult], groups: Sequence[Sequence[Path]], progress: Progress
+) -> Iterator[_FileResult]:
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor  # slow to import
 
     workers = min(len(groups), os.cpu_count() or 1, _MOST_PROCESSES)
@@ -133,7 +135,7 @@ def _leave_interrupts_to_the_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def _without_clashes(made: Sequence[_Made]) -> Iterator[_Made]:
+def _without_clashes(made: Sequence[_FileResult]) -> Iterator[_FileResult]:
     """Of two inputs that would write the same file, the later is refused."""
     writers: dict[str, Path] = {}
     for each in made:
@@ -150,8 +152,8 @@ def _without_clashes(made: Sequence[_Made]) -> Iterator[_Made]:
 
 
 def _write(
-    inputs: dict[str, Path], job: ExportJob | None, replace_any: bool, spellings: Spellings, made: _Made
-) -> _Made:
+    inputs: dict[str, Path], job: ExportJob | None, replace_any: bool, spellings: Spellings, made: _FileResult
+) -> _FileResult:
     output = made.result
     if isinstance(output, UserError):
         return made

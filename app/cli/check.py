@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--skip",
-        type=_flaws,
+        type=_kinds,
         action="extend",
         default=[],
         metavar="KIND,...",
@@ -44,9 +44,9 @@ def run(arguments: Namespace) -> int:
     with file_errors(arguments.file):
         report = Report(document, Progress())
     asked = [finding for finding in report.findings if finding.flaw not in arguments.skip]
-    heeded = [finding for finding in asked if not finding.ignored]
-    findings = [finding for finding in heeded if arguments.strict or not finding.minor]
-    minor, ignored = len(heeded) - len(findings), len(asked) - len(heeded)
+    not_ignored = [finding for finding in asked if not finding.ignored]
+    findings = [finding for finding in not_ignored if arguments.strict or not finding.minor]
+    minor, ignored = len(not_ignored) - len(findings), len(asked) - len(not_ignored)
     if arguments.json:
         listed = [_facts(document, finding, report.subject(finding)) for finding in findings]
         print(json.dumps({"file": str(arguments.file), "findings": listed, "minor": minor, "ignored": ignored}))
@@ -73,7 +73,7 @@ def _facts(document: Document, finding: Finding, subject: str) -> dict[str, Any]
     }
 
 
-def _flaws(text: str) -> list[FindingKind]:
+def _kinds(text: str) -> list[FindingKind]:
     try:
         return [FindingKind(name.strip().lower()) for name in text.split(",")]
     except ValueError:

@@ -9,9 +9,9 @@ from typing import Any
 
 from app.cli.options import colour
 from core.base.errors import UserError
-from core.exporters.options import depths_of, used_options
-from core.exporters.run import check_output_name
-from core.exporters.settings import SETTINGS, Control, Setting
+from core.exporters.job.file_names import check_output_name
+from core.exporters.job.options import depths_of, used_options
+from core.exporters.job.settings import SETTINGS, Control, JobSetting
 from core.model.export_job import RANGES, ExportJob
 
 
@@ -27,7 +27,7 @@ def add_job_options(parser: ArgumentParser, fields: Container[str] = ExportJob._
             group.add_argument(setting.flag, dest=setting.field, default=SUPPRESS, help=text, **_parsing(setting))
 
 
-def given_settings(arguments: Namespace) -> list[Setting]:
+def given_settings(arguments: Namespace) -> list[JobSetting]:
     return [setting for setting in SETTINGS if hasattr(arguments, setting.field)]
 
 
@@ -40,15 +40,15 @@ def job_from(arguments: Namespace, format: str) -> ExportJob:
         check_output_name(job)
     except UserError as error:
         raise ArgumentTypeError(str(error)) from error
-    heeded = used_options(job)
-    if "depth" in heeded and job.depth not in (None, *depths_of(job)):
+    used = used_options(job)
+    if "depth" in used and job.depth not in (None, *depths_of(job)):
         raise ArgumentTypeError(f"for {format}, --depth should be one of {', '.join(depths_of(job))}")
-    if idle := [setting.flag for setting in given if setting.field not in heeded]:
+    if idle := [setting.flag for setting in given if setting.field not in used]:
         print(f"spriteloom: this export makes no use of {', '.join(idle)}", file=sys.stderr)
     return job
 
 
-def _parsing(setting: Setting) -> dict[str, Any]:
+def _parsing(setting: JobSetting) -> dict[str, Any]:
     match setting.control:
         case Control.NAMES:
             return {"action": "append", "metavar": "NAME"}
@@ -75,7 +75,7 @@ def _number(kind: Callable[[str], float], least: int, most: int, text: str) -> f
     raise ArgumentTypeError(f"'{text}' should be a {'whole ' * (kind is int)}number from {least} to {most:,}")
 
 
-def _choice(setting: Setting, text: str) -> str:
+def _choice(setting: JobSetting, text: str) -> str:
     for choice in setting.choices:
         if choice == text.lower():
             return choice

@@ -7,7 +7,7 @@ from pathlib import Path
 from app.cli.batch import run_batch
 from app.cli.job_options import add_job_options, job_from
 from app.cli.options import add_open_options, open_options
-from core.exporters.options import used_options
+from core.exporters.job.options import used_options
 from core.model.export_job import Arrangement, ExportJob
 
 

@@ -15,7 +15,7 @@ from core.compositor.blit_modes import GHOST_GROUND, Mix, Sprite, prepare
 from core.compositor.buffers import opaque_buffer, rgba_of
 from core.compositor.cutout import cut_out, source_over
 from core.compositor.draw import draw_sprite
-from core.exporters.placeholders import check_placeholders
+from core.exporters.job.file_names import check_placeholders
 from core.imaging.pixels import Pixels
 from core.importers.images import read_rgba
 from core.model.blit import BlitMode

@@ -22,15 +22,15 @@ def install(window: Window) -> None:
     @cache
     def exporter() -> "Exporter":
         from app.folders import state_folder
-        from core.exporters.consent import Consents
+        from core.exporters.disk.allowed_folders import AllowedFolders
         from widgets.export.exporter import Exporter
 
-        made = Exporter(window, editor, Consents(state_folder()))
+        made = Exporter(window, editor, AllowedFolders(state_folder()))
         window.closing.connect(made.before_closing)
         return made
 
     def show_dialog(format: str, any_saved: bool = False, stage_seconds: float = 0) -> None:
-        from core.exporters.suggest import suggested_job
+        from core.exporters.job.suggestions import suggested_job
 
         new = ExportJob(Path(), format, stage_seconds=stage_seconds, convention=editor.document.stage.blit.convention)
         exporter().show_dialog(suggested_job(editor.document, editor.animation, new, any_saved))
@@ -41,7 +41,7 @@ def install(window: Window) -> None:
         show_dialog(format, any_saved=True)
 
     def export_to(path: Path) -> None:
-        from core.exporters.suggest import with_suggested_animations
+        from core.exporters.job.suggestions import with_suggested_animations
 
         document, format = editor.document, format_for(path, WRITABLE)
         assert format

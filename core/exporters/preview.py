@@ -10,7 +10,7 @@ from PIL import Image, ImageSequence, UnidentifiedImageError
 from core.base.geometry import Size
 from core.base.progress import Progress
 from core.compositor.cutout import cut_out
-from core.exporters.selection import with_chosen_layers
+from core.exporters.job.selection import with_chosen_layers
 from core.exporters.writers.mask import MaskPair
 from core.imaging.pixels import Pixels, as_rgba
 from core.importers.images.pillow import open_any_size
@@ -25,14 +25,14 @@ _TEXT_BYTES = 20_000
 _BACKDROP = (62, 118, 160), (96, 160, 132)  # colours, so that a wrong raster operation would show
 
 
-class Pane(NamedTuple):
+class PreviewPane(NamedTuple):
     title: str
     pictures: list[Pixels]  # RGBA, thinned out if they are very large
     milliseconds: list[float]  # for each picture, if it moves
 
 
 class FilePreview(NamedTuple):
-    panes: list[Pane]
+    panes: list[PreviewPane]
     size: Size | None = None  # in the file
     text: str = ""  # the start of a file that is no picture
 
@@ -41,7 +41,7 @@ def preview_file(document: Document, job: ExportJob, number: int, content: bytes
     """Of the job's file that has this number and content."""
     if job.format == "loom":
         picture = cut_out(document, step=_step(document.sheet.size)).keyed
-        return FilePreview([Pane("", [picture], [])], document.sheet.size)
+        return FilePreview([PreviewPane("", [picture], [])], document.sheet.size)
     try:
         image = open_any_size(BytesIO(content), _FORMATS)
     except UnidentifiedImageError:
@@ -50,11 +50,11 @@ def preview_file(document: Document, job: ExportJob, number: int, content: bytes
     return FilePreview(panes, Size(*image.size))
 
 
-def _pane(image: Image.Image, progress: Progress) -> Pane:
+def _pane(image: Image.Image, progress: Progress) -> PreviewPane:
     count = getattr(image, "n_frames", 1)
     step = _step(Size(*image.size), count)
     size = -(-image.width // step), -(-image.height // step)
-    pane = Pane("", [], [])
+    pane = PreviewPane("", [], [])
     for number, frame in enumerate(ImageSequence.Iterator(image)):
         progress.report(number, count)
         pane.pictures.append(np.asarray(frame.resize(size, Image.Resampling.NEAREST).convert("RGBA")))
@@ -63,7 +63,7 @@ def _pane(image: Image.Image, progress: Progress) -> Pane:
     return pane
 
 
-def _mask_panes(document: Document, job: ExportJob, number: int) -> list[Pane]:
+def _mask_panes(document: Document, job: ExportJob, number: int) -> list[PreviewPane]:
     """The pair, and the two raster operations really done with it."""
     rect = document.sheet.rect
     if job.arrangement is Arrangement.FRAMES:
@@ -78,7 +78,7 @@ def _mask_panes(document: Document, job: ExportJob, number: int) -> list[Pane]:
     else:
         result = behind & mask | sprite if and_or else (behind | mask) & sprite
     shown = {"Mask": mask, "Prepared sprite": sprite, "Result": result}
-    return [Pane(title, [_opaque(pixels)], []) for title, pixels in shown.items()]
+    return [PreviewPane(title, [_opaque(pixels)], []) for title, pixels in shown.items()]
 
 
 def _opaque(pixels: Pixels) -> Pixels:

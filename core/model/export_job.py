@@ -50,7 +50,7 @@ class Arrangement(StrEnum):
 
 
 class ExportJob(Model, frozen=True):
-    """Each format heeds the fields that `core.exporters.options` lists for it. None leaves the choice to the format."""
+    """Each format uses the fields that its row in the registry lists. None leaves the choice to the format."""
 
     output: Path  # absolute in memory; relative to the project in its file
     format: str  # a name in the format registry

@@ -7,7 +7,7 @@ from itertools import count
 
 from core.base.errors import UserError
 from core.base.wording import count_text
-from core.exporters.selection import as_cycles, played_steps
+from core.exporters.job.selection import as_cycles, played_steps
 from core.importers.layout import SheetLayout
 from core.model.animation import Animation, Step
 from core.model.document import Document

@@ -12,8 +12,8 @@ from app.cli.main import main
 from app.folders import state_folder
 from core.commands.animations import rename_animation
 from core.commands.layers import rename_layer
-from core.exporters.consent import Consents
-from core.exporters.settings import SETTINGS
+from core.exporters.disk.allowed_folders import AllowedFolders
+from core.exporters.job.settings import SETTINGS
 from core.model.export_job import ExportJob
 from tests.core.exporters.samples import exported, keyed_document
 
@@ -177,9 +177,9 @@ def test_a_saved_job_leaves_its_folder_only_with_consent(job, folder, capsys):
     assert run("export hero.loom") == 1 and "--allow-outside" in capsys.readouterr().err
     assert (names_in("."), names_in("../game")) == (before, [])
     assert run("export hero.loom --allow-outside") == 0 and len(names_in("../game")) == 1
-    Consents(state_folder()).give(Path("other.loom"), [folder / "game"])
+    AllowedFolders(state_folder()).allow(Path("other.loom"), [folder / "game"])
     assert run("export hero.loom") == 1
-    Consents(state_folder()).give(Path("hero.loom"), [folder / "game"])
+    AllowedFolders(state_folder()).allow(Path("hero.loom"), [folder / "game"])
     assert run("export hero.loom") == 0
 
 

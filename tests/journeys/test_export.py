@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QListWidget, QProgressBar
 
 from app.cli.main import main
-from core.exporters.options import format_of
+from core.exporters.job.options import format_of
 from core.importers.registry import WRITABLE
 from core.model.export_job import ExportJob
 from tests.core.exporters.engines import read_json

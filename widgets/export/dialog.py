@@ -20,10 +20,9 @@ from PySide6.QtWidgets import (
 
 from core.base.errors import UserError
 from core.commands.jobs import remove_job
-from core.exporters.options import depths_of, format_of, used_options, without_unused_options
-from core.exporters.placeholders import ANIMATION
-from core.exporters.run import source_paths
-from core.exporters.suggest import (
+from core.exporters.job.file_names import ANIMATION, source_paths
+from core.exporters.job.options import depths_of, format_of, used_options, without_unused_options
+from core.exporters.job.suggestions import (
     for_each_animation,
     is_one_clip,
     suggested_name,
@@ -55,7 +54,7 @@ class ExportDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._editor = editor
         self._folder = folder or (editor.tab.path.absolute().parent if editor.tab.path else last_folder())
-        self._job = start if start.output.name else self._named_anew(start, with_sprite=start.format == "mask")
+        self._job = start if start.output.name else self._with_suggested_name(start, with_sprite=start.format == "mask")
         self._form, self.preview = JobForm(), OutputPreview(editor)
         self._build_choosers()
         self._build_destination()
@@ -179,7 +178,7 @@ class ExportDialog(QDialog):
         self._set(**{field: value}, output=self._output_for(job) if field == "animations" else job.output)
 
     def _split_by_animation(self, wanted: bool) -> None:
-        job = self._aimed(self._job.but(output=for_each_animation(self.job.output, wanted)))
+        job = self._with_fitting_animations(self._job.but(output=for_each_animation(self.job.output, wanted)))
         self._set(animations=job.animations, output=self._output_for(job))
 
     def _saved_jobs(self) -> list[ExportJob]:
@@ -194,7 +193,7 @@ class ExportDialog(QDialog):
             used = {job.format for job in saved}
             format = next((name for name in ("gif", "json-hash", "png") if name not in used), "gif")
             new = with_suggested_animations(ExportJob(Path(), format), self._editor.document, self._editor.animation)
-            self._job = self._named_anew(new, unlike=[job.output for job in saved])
+            self._job = self._with_suggested_name(new, unlike=[job.output for job in saved])
         self._refresh()
 
     def _forget_saved(self) -> None:
@@ -202,13 +201,13 @@ class ExportDialog(QDialog):
         self._editor.apply(f"Forget Export {output.name}", lambda document: remove_job(document, output))
 
     def _choose_format(self, format: str) -> None:
-        job = self._aimed(self._job.but(format=format))
+        job = self._with_fitting_animations(self._job.but(format=format))
         job = job if job.depth in depths_of(job) else job.but(depth=None)
         output = self._output_for(job)
         self._job = job.but(output=output, sprite=suggested_sprite(output) if format == "mask" else "")
         self._refresh()
 
-    def _aimed(self, job: ExportJob) -> ExportJob:
+    def _with_fitting_animations(self, job: ExportJob) -> ExportJob:
         """The one animation of a GIF must not become all that an atlas holds. A list of several is the artist's own."""
         if is_one_clip(job) == is_one_clip(self._job) or len(job.animations) > 1:
             return job
@@ -217,13 +216,15 @@ class ExportDialog(QDialog):
     def _output_for(self, job: ExportJob) -> Path:
         """A name that was only suggested follows the job, and the artist's own just gets its suffix."""
         before = self._job
-        if for_each_animation(before.output, False).name != self._named_anew(before).output.name:
+        if for_each_animation(before.output, False).name != self._with_suggested_name(before).output.name:
             return with_suffix_of(job)
-        output = before.output.with_name(self._named_anew(job).output.name)
+        output = before.output.with_name(self._with_suggested_name(job).output.name)
         each = ANIMATION in job.output.name and "animations" in used_options(job)
         return for_each_animation(output, True) if each else output
 
-    def _named_anew(self, job: ExportJob, with_sprite: bool = False, unlike: list[Path] | None = None) -> ExportJob:
+    def _with_suggested_name(
+        self, job: ExportJob, with_sprite: bool = False, unlike: list[Path] | None = None
+    ) -> ExportJob:
         tab = self._editor.tab
         taken = [*tab.inputs, *source_paths(tab.document), *(unlike or [])]
         output = suggested_output(job, self._folder, suggested_name(job, tab.document, tab.name), taken)
@@ -238,7 +239,7 @@ class ExportDialog(QDialog):
         job, format = self._job.but(output=path), format_for(path, WRITABLE)
         if format and path.suffix.lower() not in format_of(job).suffixes:
             job = job.but(format=format.name, depth=None)
-        self._job = self._aimed(job).but(output=self._job.output)
+        self._job = self._with_fitting_animations(job).but(output=self._job.output)
         self._rename(path)
 
     def _path_of(self, text: str) -> Path | None:

@@ -13,11 +13,12 @@ from PySide6.QtWidgets import QWidget
 from core.base.progress import Progress, SubProgress
 from core.base.wording import list_text
 from core.commands.jobs import put_job
-from core.exporters.consent import Consents, folders_of
+from core.exporters.disk.allowed_folders import AllowedFolders, folders_of
+from core.exporters.disk.records import Maker, change_maker
+from core.exporters.disk.write_plan import Conflict, describe_conflicts, plan_writing
+from core.exporters.job.file_names import source_paths
 from core.exporters.output import Output
-from core.exporters.records import Maker, change_maker
-from core.exporters.replacing import Conflict, describe_conflicts, plan_writing
-from core.exporters.run import export_files, source_paths
+from core.exporters.pipeline import export_files
 from core.model.document import Document
 from core.model.export_job import ExportJob
 from widgets.common.questions import ask
@@ -30,7 +31,7 @@ _LANE = "exporting"
 
 
 @dataclass
-class _Granted:
+class _TabExports:
     """What the artist has chosen for one tab since it was opened."""
 
     folders: set[Path] = field(default_factory=set)
@@ -40,7 +41,7 @@ class _Granted:
 
 
 @dataclass
-class _Run:
+class _Export:
     tab: Tab
     document: Document
     jobs: Sequence[ExportJob]
@@ -53,7 +54,7 @@ class _Run:
     folders: set[Path] = field(default_factory=set)
 
 
-class _Doubts(NamedTuple):
+class _Questions(NamedTuple):
     """What the artist must agree to before anything is written."""
 
     folders: list[Path]  # outside the project's
@@ -61,36 +62,36 @@ class _Doubts(NamedTuple):
 
 
 class Exporter:
-    def __init__(self, window: QWidget, editor: Editor, consents: Consents) -> None:
-        self._window, self._editor, self._consents = window, editor, consents
-        self._granted: WeakKeyDictionary[Tab, _Granted] = WeakKeyDictionary()
+    def __init__(self, window: QWidget, editor: Editor, allowed_folders: AllowedFolders) -> None:
+        self._window, self._editor, self._allowed_folders = window, editor, allowed_folders
+        self._by_tab: WeakKeyDictionary[Tab, _TabExports] = WeakKeyDictionary()
         self._under_way: WeakSet[Task] = WeakSet()
 
     def show_dialog(self, start: ExportJob) -> None:
         from widgets.export.dialog import ExportDialog  # an export that follows a save needs none
 
         self._editor.interrupted.emit()
-        dialog = ExportDialog(self._window, self._editor, start, self._granted_to(self._editor.tab).last_folder)
+        dialog = ExportDialog(self._window, self._editor, start, self._exports_of(self._editor.tab).last_folder)
         dialog.chosen.connect(partial(self._export, self._editor.tab))
         dialog.open()
 
     def repeat(self, tab: Tab) -> None:
-        self._start(_Run(tab, tab.document, tab.document.jobs, saved=True))
+        self._start(_Export(tab, tab.document, tab.document.jobs, saved=True))
 
     def after_save(self, tab: Tab) -> None:
         """What was agreed to and exported before the project had this name becomes the project's."""
-        project, granted = tab.project, self._granted_to(tab)
-        folders, records, granted.early_records = set(granted.folders), granted.early_records, {}
+        project, exports = tab.project, self._exports_of(tab)
+        folders, records, exports.early_records = set(exports.folders), exports.early_records, {}
 
         def work(_: Progress) -> None:
             assert project
-            self._consents.give(project, folders)
+            self._allowed_folders.allow(project, folders)
             change_maker(records, project)
 
         if folders:
             self._editor.tasks.run("", work, lambda _: None, lane=_LANE, must_finish=True)
         if tab.saved and (jobs := [job for job in tab.saved.jobs if job.on_save]):
-            self._start(_Run(tab, tab.saved, jobs, saved=True, on_save=True))
+            self._start(_Export(tab, tab.saved, jobs, saved=True, on_save=True))
 
     def before_closing(self) -> None:
         """Exports must still be written, though closing cancels other work."""
@@ -100,14 +101,16 @@ class Exporter:
     def _export(self, tab: Tab, job: ExportJob, keep: bool) -> None:
         """It goes into the project once it has worked."""
         saved = any(_names_files(each) == _names_files(job) for each in tab.document.jobs)
-        self._start(_Run(tab, tab.document, [job], saved, True, then=partial(self._keep, tab, job) if keep else None))
+        self._start(
+            _Export(tab, tab.document, [job], saved, True, then=partial(self._keep, tab, job) if keep else None)
+        )
 
-    def _start(self, run: _Run) -> None:
-        tab, granted = run.tab, self._granted_to(run.tab)
-        project, maker, allowed = tab.project, tab.path or granted.untitled, granted.folders | run.allowed
+    def _start(self, run: _Export) -> None:
+        tab, exports = run.tab, self._exports_of(run.tab)
+        project, maker, allowed = tab.project, tab.path or exports.untitled, exports.folders | run.allowed
         inputs = [*tab.inputs, *filter(None, [project]), *source_paths(run.document)]
 
-        def work(progress: Progress) -> _Doubts:
+        def work(progress: Progress) -> _Questions:
             """If there are no doubts, the files have been written."""
             output = run.output = run.output or export_files(
                 run.document, run.jobs, tab.name, SubProgress(progress, 0, 2)
@@ -115,31 +118,31 @@ class Exporter:
             run.folders = folders_of(output.files)
             outside = run.folders - allowed if run.saved else set()
             plan = plan_writing(output, maker, inputs)
-            doubts = _Doubts(
-                sorted(self._consents.lacking(project, outside) if project else outside),
+            questions = _Questions(
+                sorted(self._allowed_folders.not_allowed(project, outside) if project else outside),
                 [conflict for conflict in plan.conflicts if conflict.path not in allowed],
             )
-            if not any(doubts):
+            if not any(questions):
                 plan.write(SubProgress(progress, 1, 2))
                 run.output = replace(output, notes=(*output.notes, *plan.notes))
                 if project:
-                    self._consents.give(project, run.folders)
+                    self._allowed_folders.allow(project, run.folders)
                 else:
-                    granted.early_records.update(dict.fromkeys(plan.records, maker))
-            return doubts
+                    exports.early_records.update(dict.fromkeys(plan.records, maker))
+            return questions
 
-        def done(doubts: _Doubts) -> None:
-            if not any(doubts):
+        def done(questions: _Questions) -> None:
+            if not any(questions):
                 self._finish(run)
-            elif run.from_dialog and not doubts.folders:
-                self._ask_to_replace(run, doubts.conflicts)
+            elif run.from_dialog and not questions.folders:
+                self._ask_to_replace(run, questions.conflicts)
             else:
-                self._offer_to_go_on(run, doubts)
+                self._offer_to_go_on(run, questions)
 
         label = f"Exporting {list_text([job.output.name for job in run.jobs])}"
         self._under_way.add(self._editor.tasks.run(label, work, done, lane=_LANE))
 
-    def _ask_to_replace(self, run: _Run, conflicts: Sequence[Conflict]) -> None:
+    def _ask_to_replace(self, run: _Export, conflicts: Sequence[Conflict]) -> None:
         paths = [conflict.path for conflict in conflicts]
         question = f"Replace {list_text([path.name for path in paths])}?"
         detail = f"{describe_conflicts(conflicts)}.\nIn {paths[0].parent}"
@@ -150,27 +153,27 @@ class Exporter:
             self._editor.switch_to(run.tab)
             self.show_dialog(run.jobs[0])
 
-    def _offer_to_go_on(self, run: _Run, doubts: _Doubts) -> None:
+    def _offer_to_go_on(self, run: _Export, questions: _Questions) -> None:
         """In a notice, which may be answered much later: the export is then of the document as it has become."""
-        allowed = run.allowed.union(doubts.folders, (conflict.path for conflict in doubts.conflicts))
+        allowed = run.allowed.union(questions.folders, (conflict.path for conflict in questions.conflicts))
         later = replace(run, allowed=allowed, output=None)
         lines = [f"An export of {run.tab.name} has written nothing."]
-        if doubts.folders:
+        if questions.folders:
             lines.append(
-                f"It would write outside the project's folder, in {list_text(list(map(str, doubts.folders)))}."
+                f"It would write outside the project's folder, in {list_text(list(map(str, questions.folders)))}."
             )
-        if doubts.conflicts:
-            lines.append(f"{describe_conflicts(doubts.conflicts)}, and would be replaced.")
-        button = "Replace and Export" if doubts.conflicts else "Allow and Export"
+        if questions.conflicts:
+            lines.append(f"{describe_conflicts(questions.conflicts)}, and would be replaced.")
+        button = "Replace and Export" if questions.conflicts else "Allow and Export"
         buttons = {button: lambda: self._start(replace(later, document=later.tab.document))}
         self._editor.tell("\n".join(lines), buttons, run.tab)
 
-    def _finish(self, run: _Run) -> None:
-        granted, output = self._granted_to(run.tab), run.output
+    def _finish(self, run: _Export) -> None:
+        exports, output = self._exports_of(run.tab), run.output
         assert output
-        granted.folders |= run.folders
+        exports.folders |= run.folders
         if (folder := run.jobs[-1].output.parent) in run.folders:
-            granted.last_folder = folder
+            exports.last_folder = folder
         if run.then and run.tab in self._editor.tabs:
             run.then()
         names = [job.output.name for job in run.jobs] if len(output.files) > 3 else [p.name for p in output.files]
@@ -186,8 +189,8 @@ class Exporter:
             tab.saved = tab.document
             self._editor.tabs_changed.emit()
 
-    def _granted_to(self, tab: Tab) -> _Granted:
-        return self._granted.setdefault(tab, _Granted())
+    def _exports_of(self, tab: Tab) -> _TabExports:
+        return self._by_tab.setdefault(tab, _TabExports())
 
 
 def _names_files(job: ExportJob) -> object:

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QWidgetAction,
 )
 
-from core.exporters.settings import Control, Setting
+from core.exporters.job.settings import Control, JobSetting
 from core.model.export_job import RANGES
 from widgets.common.controls import ColourButton, named
 from widgets.common.theme import theme
@@ -29,10 +29,10 @@ _MAGENTA = (255, 0, 255)
 _SUMMARY_WIDTH = 170
 
 
-class Field(QWidget):
+class SettingField(QWidget):
     changed = Signal(object)
 
-    def __init__(self, setting: Setting, *parts: QWidget) -> None:
+    def __init__(self, setting: JobSetting, *parts: QWidget) -> None:
         super().__init__()
         self.setting, self.parts = setting, parts
         named(parts[0], setting.label, setting.help)
@@ -45,8 +45,8 @@ class Field(QWidget):
         raise NotImplementedError
 
 
-class SwitchField(Field):
-    def __init__(self, setting: Setting) -> None:
+class SwitchField(SettingField):
+    def __init__(self, setting: JobSetting) -> None:
         self._box = QCheckBox(setting.label)
         super().__init__(setting, self._box)
         self._box.clicked.connect(lambda value: self.changed.emit(value))
@@ -55,8 +55,8 @@ class SwitchField(Field):
         self._box.setChecked(value)
 
 
-class NumberField(Field):
-    def __init__(self, setting: Setting) -> None:
+class NumberField(SettingField):
+    def __init__(self, setting: JobSetting) -> None:
         self._box: Any = QSpinBox() if setting.control is Control.NUMBER else QDoubleSpinBox()
         super().__init__(setting, self._box)
         self._box.setRange(*RANGES[setting.field])
@@ -70,8 +70,8 @@ class NumberField(Field):
                 self._box.setValue(value)
 
 
-class ChoiceField(Field):
-    def __init__(self, setting: Setting) -> None:
+class ChoiceField(SettingField):
+    def __init__(self, setting: JobSetting) -> None:
         self._box = QComboBox()
         super().__init__(setting, self._box)
         self._values: list[Any] = []
@@ -93,8 +93,8 @@ class ChoiceField(Field):
         self._box.setCurrentIndex(self._values.index(value) if value in self._values else 0)
 
 
-class ColourField(Field):
-    def __init__(self, setting: Setting) -> None:
+class ColourField(SettingField):
+    def __init__(self, setting: JobSetting) -> None:
         self._box = QCheckBox(setting.unset)
         self._swatch = ColourButton(f"Choose the {setting.label.lower()}", _MAGENTA)
         super().__init__(setting, self._box, self._swatch)
@@ -107,8 +107,8 @@ class ColourField(Field):
         self._swatch.show_value(value or self._swatch.colour)
 
 
-class FileField(Field):
-    def __init__(self, setting: Setting) -> None:
+class FileField(SettingField):
+    def __init__(self, setting: JobSetting) -> None:
         self._box, self._name = QCheckBox(), named(QLineEdit(), f"{setting.label} file", "From the mask's folder")
         super().__init__(setting, self._box, self._name)
         self.suggestion = ""
@@ -122,10 +122,10 @@ class FileField(Field):
             self._name.setText(value)
 
 
-class NamesField(Field):
+class NamesField(SettingField):
     """A list to tick in, which stays open. With none ticked, the setting is unset."""
 
-    def __init__(self, setting: Setting) -> None:
+    def __init__(self, setting: JobSetting) -> None:
         self._button = QPushButton()
         self._button.setAutoDefault(False)
         self._button.setObjectName("drop-down")
@@ -168,7 +168,7 @@ class NamesField(Field):
         self.changed.emit(tuple(name for name in dict.fromkeys([*self.names, *self._chosen]) if name in chosen))
 
 
-def field_for(setting: Setting) -> Field:
+def field_for(setting: JobSetting) -> SettingField:
     return {
         Control.NAMES: NamesField,
         Control.NUMBER: NumberField,

@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from core.exporters.options import depths_of, depths_to_try, layout_of, merges, used_options
-from core.exporters.settings import SETTINGS, Control
-from core.exporters.suggest import suggested_sprite
+from core.exporters.job.options import depths_of, depths_to_try, layout_of, merges_duplicates, used_options
+from core.exporters.job.settings import SETTINGS, Control
+from core.exporters.job.suggestions import suggested_sprite
 from core.model.document import Document
 from core.model.export_job import Depth, ExportJob
 from widgets.common.controls import form
@@ -45,7 +45,7 @@ class JobForm(QWidget):
                 if name == "depth":
                     field.offer(depths_of(job))
                 field.explain_unset(outcomes[name])
-            field.show_value(merges(job) if name == "merge" else getattr(job, name))
+            field.show_value(merges_duplicates(job) if name == "merge" else getattr(job, name))
             self.rows.setRowVisible(field, name in shown)
 
 

@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QStackedWidget, QVBoxLa
 from core.base.errors import UserError
 from core.base.progress import Progress
 from core.base.wording import sentence
+from core.exporters.job.file_names import check_not_inputs, source_paths
 from core.exporters.output import Output
+from core.exporters.pipeline import export_files
 from core.exporters.preview import preview_file
-from core.exporters.run import check_not_inputs, export_files, source_paths
 from core.model.export_job import ExportJob
 from widgets.common.controls import label, named, row
 from widgets.common.pictures import image_of
@@ -28,7 +29,7 @@ _MOST_FILES_LISTED = 500
 _TEXT_SUFFIXES = (".json", ".xml", ".atlas", ".tres")
 
 
-class _Shown(NamedTuple):
+class _PreviewContent(NamedTuple):
     panes: list[ShownPane]
     text: str
     facts: str
@@ -85,7 +86,7 @@ class OutputPreview(QWidget):
         self._files.clear()
         self._total.clear()
         self._notes.hide()
-        self._show(_Shown([], "", ""))
+        self._show(_PreviewContent([], "", ""))
 
     def stop(self) -> None:
         self._start.stop()
@@ -123,15 +124,15 @@ class OutputPreview(QWidget):
         assert job
         content = list(self._output.files.values())[number]
 
-        def work(progress: Progress) -> _Shown:
+        def work(progress: Progress) -> _PreviewContent:
             look = preview_file(document, job, number, content, progress)
             panes = [ShownPane(title, list(map(image_of, pictures)), times) for title, pictures, times in look.panes]
             facts = [f"{look.size.w}×{look.size.h}"] if look.size else []
             if times := panes[0].milliseconds if panes else []:
                 facts += [f"{len(times):,} frames", f"{sum(times) / 1000:.2f} s"]
-            return _Shown(panes, look.text, "  ·  ".join(facts))
+            return _PreviewContent(panes, look.text, "  ·  ".join(facts))
 
-        def done(shown: _Shown) -> None:
+        def done(shown: _PreviewContent) -> None:
             self.stop()
             self._total.setText(size_text(self._output.files))
             self._show(shown)
@@ -147,7 +148,7 @@ class OutputPreview(QWidget):
         share = self._making.task and self._making.task.progress.fraction
         self._total.setText(f"Working… {share:.0%}" if share else "Working…")
 
-    def _show(self, shown: _Shown) -> None:
+    def _show(self, shown: _PreviewContent) -> None:
         self._facts.setText(shown.facts)
         self._text.setPlainText(shown.text)
         self._view.show_panes(shown.panes, self.problem and sentence(self.problem))

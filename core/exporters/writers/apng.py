@@ -8,9 +8,8 @@ from core.base.progress import Progress
 from core.codecs.png.chunks import SIGNATURE, chunk
 from core.codecs.png.colour import colour_chunks
 from core.codecs.png.writing import png_of
-from core.exporters.animation_stream import Clock, stream_animation
+from core.exporters.frames.animation_stream import Clock, encoded_patches, stream_animation
 from core.exporters.output import Output
-from core.exporters.patches import encoded_patches
 from core.model.document import Document
 from core.model.export_job import ExportJob
 

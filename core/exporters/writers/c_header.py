@@ -17,11 +17,11 @@ from numpy.typing import NDArray
 from core.base.names import unique_names
 from core.base.progress import Progress, SubProgress
 from core.compositor.blit_modes import mask_is_white
-from core.exporters.art import Art, cut_art
-from core.exporters.frame_art import cut_frame_art, fingerprint, scaled
-from core.exporters.indexed import TooManyColours, indexed
-from core.exporters.listing import Listing, animation_names, as_played, plain
-from core.exporters.options import depths_to_try
+from core.exporters.colours.indexed import TooManyColours, indexed
+from core.exporters.frames.bitmap import Bitmap, cut_bitmap
+from core.exporters.frames.frame_bitmaps import cut_frame_bitmaps, fingerprint, scaled
+from core.exporters.frames.frame_list import FrameList, animation_names, frames_as_played, printable
+from core.exporters.job.options import depths_to_try
 from core.exporters.output import Output
 from core.imaging.pixels import Bits, Pixels, Rgba, as_words
 from core.model.animation import DEFAULT_DURATION, Step
@@ -61,31 +61,31 @@ _LINE_BYTES, _BLOCK_LINES = 112, 4096
 _Pose = tuple[int, bool, bool]  # a frame's id, and its flips
 
 
-class _Pixels(NamedTuple):
+class _PixelArrays(NamedTuple):
     depth: Depth
     pictures: list[NDArray[Any]]
     palette: list[Rgba]
 
 
 def write(document: Document, job: ExportJob, progress: Progress) -> Output:
-    listing = as_played(document, job)
-    wanted = dict.fromkeys(map(_pose, listing.entries))
+    frame_list = frames_as_played(document, job)
+    wanted = dict.fromkeys(map(_pose, frame_list.entries))
     # With every animation, the table starts with the frames as the editor numbers them.
     poses = list(dict.fromkeys([*([] if job.animations else [(id, False, False) for id in document.frames]), *wanted]))
     shown = [Step(id, DEFAULT_DURATION, flip_x=flip_x, flip_y=flip_y) for id, flip_x, flip_y in poses]
-    cut = partial(cut_art, document, job=job, indices=True, cover=True)
-    pieces = cut_frame_art(document, shown, job, cut, SubProgress(progress, 0, 3))
-    prints = [fingerprint(piece.art) for piece in pieces]
-    arts = dict(zip(prints, (piece.art for piece in pieces), strict=True))
-    figures = [art.cover > 0 for art in arts.values() if art.cover is not None]
-    pixels = _prepared_pixels(document, job, list(arts.values()), figures)
+    cut = partial(cut_bitmap, document, job=job, indices=True, cover=True)
+    sprites = cut_frame_bitmaps(document, shown, job, cut, SubProgress(progress, 0, 3))
+    prints = [fingerprint(sprite.bitmap) for sprite in sprites]
+    bitmaps = dict(zip(prints, (sprite.bitmap for sprite in sprites), strict=True))
+    figures = [bitmap.cover > 0 for bitmap in bitmaps.values() if bitmap.cover is not None]
+    pixels = _prepared_pixels(document, job, list(bitmaps.values()), figures)
     masks = [np.packbits(mask_is_white(figure, job.convention), axis=1) for figure in figures]
-    starts = dict(zip(arts, zip(_starts(pixels.pictures), _starts(masks), strict=True), strict=True))
+    starts = dict(zip(bitmaps, zip(_starts(pixels.pictures), _starts(masks), strict=True), strict=True))
 
     name = _identifier(job.output.stem).lower()
     name = name if name[:1].isalpha() else f"sprite_{name}".rstrip("_")
     frames = [
-        (*starts[each], *piece.drawn.size, *piece.drawn.origin) for each, piece in zip(prints, pieces, strict=True)
+        (*starts[each], *sprite.drawn.size, *sprite.drawn.origin) for each, sprite in zip(prints, sprites, strict=True)
     ]
     boxes = [
         (_string(box.name), number, *scaled(step.place(frame, box.rect), job.scale))
@@ -99,38 +99,42 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
         _array("uint8_t", f"{name}_mask", masks, SubProgress(progress, 1, 3)),
         _array(f"{name}_pixel", f"{name}_pixels", pixels.pictures, SubProgress(progress, 2, 3)),
         [_table(name, "frame", "frames", frames), _table(name, "box", "boxes", boxes)],
-        _timing_tables(name, listing, {pose: number for number, pose in enumerate(poses)}, job.scale),
+        _timing_tables(name, frame_list, {pose: number for number, pose in enumerate(poses)}, job.scale),
         ["#endif\n"],
     )
     body = b"\n".join(block.encode() for block in blocks if block)
     # Files whose names give the same identifiers then clash aloud, and neither hides the game's own hero.h.
     guard = f"{name.upper()}_H_{zlib.crc32(body, zlib.crc32(os.fsencode(job.output.name))):08X}"
     content = f"{_opening(name, guard, pixels.depth, job.convention)}\n".encode() + body
-    return Output({job.output: content}, tuple(_notes(pixels.depth, arts.values())))
+    return Output({job.output: content}, tuple(_notes(pixels.depth, bitmaps.values())))
 
 
 def _pose(step: Step) -> _Pose:
     return step.frame, step.flip_x, step.flip_y
 
 
-def _prepared_pixels(document: Document, job: ExportJob, arts: Sequence[Art], figures: Sequence[Bits]) -> _Pixels:
+def _prepared_pixels(
+    document: Document, job: ExportJob, bitmaps: Sequence[Bitmap], figures: Sequence[Bits]
+) -> _PixelArrays:
     """Outside the figure every bit is clear, or for or-and set, so that the blit leaves the background alone."""
     *preferred, last = depths_to_try(document, job)
     pixels = None
     if preferred:
         with suppress(TooManyColours):
-            pixels = _pixels(document, preferred[0], arts, figures)
-    pixels = pixels or _pixels(document, last, arts, figures)
+            pixels = _pixels(document, preferred[0], bitmaps, figures)
+    pixels = pixels or _pixels(document, last, bitmaps, figures)
     ground = 0 if job.convention is Convention.AND_OR else np.iinfo(pixels.pictures[0].dtype).max
     pairs = zip(pixels.pictures, figures, strict=True)
     return pixels._replace(pictures=[np.where(figure, picture, ground) for picture, figure in pairs])
 
 
-def _pixels(document: Document, depth: Depth, arts: Sequence[Art], figures: Sequence[Bits]) -> _Pixels:
+def _pixels(document: Document, depth: Depth, bitmaps: Sequence[Bitmap], figures: Sequence[Bits]) -> _PixelArrays:
     if depth is Depth.INDEXED:
-        result = indexed(document, arts, figures)
-        return _Pixels(depth, list(result.pictures), result.palette)
-    return _Pixels(depth, [(_packed if depth is Depth.RGBA else _rgb565)(art.colours) for art in arts], [])
+        result = indexed(document, bitmaps, figures)
+        return _PixelArrays(depth, list(result.pictures), result.palette)
+    return _PixelArrays(
+        depth, [(_packed if depth is Depth.RGBA else _rgb565)(bitmap.colours) for bitmap in bitmaps], []
+    )
 
 
 def _packed(colours: Pixels) -> NDArray[np.uint32]:
@@ -142,8 +146,8 @@ def _rgb565(colours: Pixels) -> NDArray[np.uint16]:
     return np.asarray(red >> 3 << 11 | green >> 2 << 5 | blue >> 3, np.uint16)
 
 
-def _notes(depth: Depth, arts: Iterable[Art]) -> Iterable[str]:
-    if any(((art.colours[..., 3] > 0) & (art.colours[..., 3] < 255)).any() for art in arts):
+def _notes(depth: Depth, bitmaps: Iterable[Bitmap]) -> Iterable[str]:
+    if any(((bitmap.colours[..., 3] > 0) & (bitmap.colours[..., 3] < 255)).any() for bitmap in bitmaps):
         yield "A 1-bit mask has no partial transparency: it draws soft pixels solid or not at all."
     if depth is Depth.RGB565:
         yield "RGB565 keeps only the highest 5, 6 and 5 bits of each colour."
@@ -164,8 +168,8 @@ def _opening(name: str, guard: str, depth: Depth, convention: Convention) -> str
     )
 
 
-def _timing_tables(name: str, listing: Listing, numbers: dict[_Pose, int], scale: int) -> list[str]:
-    played = listing.tags[-1].span.stop if listing.tags else 0
+def _timing_tables(name: str, frame_list: FrameList, numbers: dict[_Pose, int], scale: int) -> list[str]:
+    played = frame_list.tags[-1].span.stop if frame_list.tags else 0
     steps = [
         (
             numbers[_pose(step)],
@@ -174,10 +178,10 @@ def _timing_tables(name: str, listing: Listing, numbers: dict[_Pose, int], scale
             step.offset.y * scale,
             _string(step.event) if step.event else 0,
         )
-        for step, ms in zip(listing.entries[:played], listing.milliseconds(), strict=False)
+        for step, ms in zip(frame_list.entries[:played], frame_list.milliseconds(), strict=False)
     ]
-    animations = [(_string(each.name), span.start, len(span), each.repeat) for each, span in listing.tags]
-    words = unique_names((_identifier(each).upper() or "UNNAMED" for each in animation_names(listing)), "_")
+    animations = [(_string(each.name), span.start, len(span), each.repeat) for each, span in frame_list.tags]
+    words = unique_names((_identifier(each).upper() or "UNNAMED" for each in animation_names(frame_list)), "_")
     constants = "".join(f"#define {name.upper()}_PLAY_{word} {number}\n" for number, word in enumerate(words))
     return [_table(name, "step", "steps", steps), _table(name, "animation", "animations", animations), constants]
 
@@ -220,6 +224,6 @@ def _identifier(text: str) -> str:
 def _string(text: str) -> str:
     """In octal where need be: a hexadecimal escape would swallow the letters after it, and ?? starts a trigraph."""
     spelt = (
-        chr(byte) if 32 <= byte < 127 and byte not in b'"\\?' else f"\\{byte:03o}" for byte in plain(text).encode()
+        chr(byte) if 32 <= byte < 127 and byte not in b'"\\?' else f"\\{byte:03o}" for byte in printable(text).encode()
     )
     return f'"{"".join(spelt)}"'

@@ -12,9 +12,9 @@ from core.base.geometry import Rect
 from core.base.parallel import in_parallel
 from core.base.progress import Progress, SubProgress
 from core.codecs.colour_spaces import rgb_profile
-from core.exporters.animation_stream import Clock, TimedPicture, changed_area, stream_animation
-from core.exporters.clip_palette import ClipPalette, clip_palette, with_distinct_entries
-from core.exporters.colour_notes import lost_colour_space
+from core.exporters.colours.animation_palette import ClipPalette, clip_palette, with_distinct_entries
+from core.exporters.frames.animation_stream import Clock, TimedPicture, changed_area, stream_animation
+from core.exporters.losses import lost_colour_space
 from core.exporters.output import Output
 from core.imaging.pixels import (
     ALPHA_BITS,

@@ -8,11 +8,11 @@ import msgspec
 from core.base.geometry import Point, Rect
 from core.base.progress import Progress
 from core.exporters.atlas import atlas_of
-from core.exporters.frame_art import scaled
-from core.exporters.listing import animation_names, as_stored, entry_names, plain
+from core.exporters.frames.frame_bitmaps import scaled
+from core.exporters.frames.frame_list import animation_names, entry_names, frames_as_stored, printable
+from core.exporters.job.file_names import page_path
 from core.exporters.output import Output
-from core.exporters.page_images import page_path
-from core.exporters.pages import Atlas, DescriptorKind
+from core.exporters.pages.layout import Atlas, DescriptorKind
 from core.model.document import Document
 from core.model.export_job import ExportJob, Naming
 
@@ -22,12 +22,12 @@ _HIDDEN = {"bounds": Rect(0, 0, 0, 0)._asdict()}  # as Aseprite writes a slice t
 
 
 def write(document: Document, job: ExportJob, progress: Progress) -> Output:
-    atlas, images = atlas_of(document, job, as_stored(document, job), DescriptorKind.ONE_A_PAGE, progress)
-    listing, pages = atlas.listing, atlas.entries_by_page()
-    unnamed = not any(document.frames[step.frame].name for step in listing.entries)
+    atlas, images = atlas_of(document, job, frames_as_stored(document, job), DescriptorKind.ONE_A_PAGE, progress)
+    frame_list, pages = atlas.frame_list, atlas.entries_by_page()
+    unnamed = not any(document.frames[step.frame].name for step in frame_list.entries)
     # Phaser's Aseprite loader finds a tag's frames only if they are named by their numbers.
     naming = job.names or (Naming.NUMBER if unnamed and len(pages) == 1 else Naming.OWN)
-    names, milliseconds = entry_names(document, listing, naming), listing.milliseconds()
+    names, milliseconds = entry_names(document, frame_list, naming), frame_list.milliseconds()
     paths = [page_path(job.output, number) for number in range(len(pages))]
     descriptors = {}
     for number, entries in enumerate(pages):
@@ -38,7 +38,7 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
         meta = {
             "app": "Spriteloom",
             "version": "1",
-            "image": plain(images.names[number]),
+            "image": printable(images.names[number]),
             "format": "RGBA8888",
             "size": atlas.pages[number].size._asdict(),
             "scale": "1",  # engines would shrink an enlarged atlas back by this
@@ -47,7 +47,7 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
             "slices": _slices(document, job, atlas, entries),
         }
         if number == 0 and len(pages) > 1:
-            meta["related_multi_packs"] = [plain(path.name) for path in paths[1:]]
+            meta["related_multi_packs"] = [printable(path.name) for path in paths[1:]]
         listed: list[Json] | Json
         if job.format == "json-array":
             listed = [{"filename": name} | frame for name, frame in frames.items()]
@@ -60,7 +60,7 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
 
 def _frame(atlas: Atlas, entry: int, milliseconds: int) -> Json:
     _, rect, drawn, whole = atlas.regions[entry]
-    event = plain(atlas.listing.entries[entry].event)
+    event = printable(atlas.frame_list.entries[entry].event)
     return {
         "frame": rect._asdict(),
         "rotated": False,
@@ -74,7 +74,7 @@ def _frame(atlas: Atlas, entry: int, milliseconds: int) -> Json:
 
 def _tags(atlas: Atlas, entries: list[int]) -> Iterator[Json]:
     start, stop = entries[0], entries[-1] + 1
-    for name, (animation, span) in zip(animation_names(atlas.listing), atlas.listing.tags, strict=True):
+    for name, (animation, span) in zip(animation_names(atlas.frame_list), atlas.frame_list.tags, strict=True):
         first, last = max(span.start, start) - start, min(span.stop, stop) - 1 - start
         if first <= last:
             tag = {"name": name, "from": first, "to": last, "direction": animation.direction, "color": "#000000ff"}
@@ -87,12 +87,14 @@ def _slices(document: Document, job: ExportJob, atlas: Atlas, entries: list[int]
     keys: dict[str | None, list[Json]] = {}
     before: dict[str | None, Json] = {}
     for position, entry in enumerate(entries):
-        step, whole = atlas.listing.entries[entry], atlas.regions[entry].whole
+        step, whole = atlas.frame_list.entries[entry], atlas.regions[entry].whole
         frame = document.frames[step.frame]
         pivot = {"bounds": whole.within(whole)._asdict(), "pivot": Point(-whole.x, -whole.y)._asdict()}
         now: dict[str | None, Json] = {None: pivot}
         for box in frame.boxes:
-            now[plain(box.name)] = {"bounds": scaled(step.place(frame, box.rect), job.scale).within(whole)._asdict()}
+            now[printable(box.name)] = {
+                "bounds": scaled(step.place(frame, box.rect), job.scale).within(whole)._asdict()
+            }
         for name, key in (dict.fromkeys(before, _HIDDEN) | now).items():
             if key != before.get(name):
                 keys.setdefault(name, []).append({"frame": position} | key)

@@ -4,11 +4,18 @@ from core.base.errors import UserError
 from core.base.names import unique_names
 from core.base.progress import Progress
 from core.exporters.atlas import atlas_of
-from core.exporters.canvases import entries_to_align
-from core.exporters.listing import Listing, animation_names, as_played, moving_entries, plain, wanted_names
+from core.exporters.frames.alignment import entries_to_align
+from core.exporters.frames.frame_list import (
+    FrameList,
+    animation_names,
+    frames_as_played,
+    moving_entries,
+    printable,
+    wanted_names,
+)
 from core.exporters.losses import lost_parts, lost_timing
 from core.exporters.output import Output
-from core.exporters.pages import DescriptorKind, PlacedFrame
+from core.exporters.pages.layout import DescriptorKind, PlacedFrame
 from core.importers.tags import animations_by_name
 from core.model.animation import DEFAULT_DURATION, Step
 from core.model.document import Document
@@ -20,9 +27,9 @@ _NAME = "A libGDX atlas"
 def write(document: Document, job: ExportJob, progress: Progress) -> Output:
     if _clean(job.output.name) != job.output.name:
         raise UserError("libGDX cannot load an image whose name has a colon or a line break, or starts with a space")
-    atlas, images = atlas_of(document, job, as_played(document, job), DescriptorKind.ONE_FOR_ALL_PAGES, progress)
-    listing, regions = atlas.listing, atlas.aligned(entries_to_align(document, job, atlas.listing))
-    headings, milliseconds = _headings(document, job, listing), listing.milliseconds()
+    atlas, images = atlas_of(document, job, frames_as_played(document, job), DescriptorKind.ONE_FOR_ALL_PAGES, progress)
+    frame_list, regions = atlas.frame_list, atlas.aligned(entries_to_align(document, job, atlas.frame_list))
+    headings, milliseconds = _headings(document, job, frame_list), frame_list.milliseconds()
     blocks = []
     for name, page, entries in zip(images.names, atlas.pages, atlas.entries_by_page(), strict=True):
         block = (
@@ -31,17 +38,17 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
         blocks.append(
             block + "".join(headings[entry] + _fields(regions[entry], milliseconds[entry]) for entry in entries)
         )
-    notes = lost_timing(listing, _NAME, 'your game must apply each region\'s findValue("duration"), in ms')
-    notes += lost_parts(document, listing, _NAME, ("repeat counts", "boxes", "events"))
+    notes = lost_timing(frame_list, _NAME, 'your game must apply each region\'s findValue("duration"), in ms')
+    notes += lost_parts(document, frame_list, _NAME, ("repeat counts", "boxes", "events"))
     return images.described({job.output: "\n".join(blocks)}, notes)
 
 
-def _headings(document: Document, job: ExportJob, listing: Listing) -> list[str]:
+def _headings(document: Document, job: ExportJob, frame_list: FrameList) -> list[str]:
     """Each entry's name, and its index if it is a part of an animation."""
-    own = wanted_names(document, listing, Naming.NUMBER if job.names is Naming.NUMBER else Naming.OWN, _clean)
-    runs = [(name, tag.span) for name, tag in zip(animation_names(listing, _clean), listing.tags, strict=True)]
+    own = wanted_names(document, frame_list, Naming.NUMBER if job.names is Naming.NUMBER else Naming.OWN, _clean)
+    runs = [(name, tag.span) for name, tag in zip(animation_names(frame_list, _clean), frame_list.tags, strict=True)]
     if job.names is None:
-        sprites = _lone_sprites(own, runs, moving_entries(document, listing))
+        sprites = _lone_sprites(own, runs, moving_entries(document, frame_list))
         runs = [(name, span) for name, span in runs if span.start not in sprites]
     elif job.names is not Naming.ANIMATION:
         runs = []
@@ -73,4 +80,4 @@ def _fields(region: PlacedFrame, milliseconds: int) -> str:
 
 def _clean(name: str) -> str:
     """A line with a colon is read as a field."""
-    return plain(name).replace(":", "_")
+    return printable(name).replace(":", "_")

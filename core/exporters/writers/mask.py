@@ -14,11 +14,11 @@ from core.base.progress import Progress
 from core.codecs.images import image_file, image_format
 from core.compositor.blit_modes import sprite_on_ground
 from core.compositor.cutout import cut_out
-from core.exporters.colour_notes import lost_colour_space
-from core.exporters.mask_shape import mask_image, plain_cover, reshaped
+from core.exporters.frames.bitmap import grown_cover, mask_image, plain_cover
+from core.exporters.job.file_names import file_key
+from core.exporters.job.selection import check_has_frames
+from core.exporters.losses import lost_colour_space
 from core.exporters.output import Output
-from core.exporters.run import file_key
-from core.exporters.selection import check_has_frames
 from core.imaging.pixels import Bits, Pixels, enlarged
 from core.model.document import Document
 from core.model.export_job import Arrangement, ExportJob
@@ -38,7 +38,7 @@ class MaskPair:
         covers = in_parallel(lambda strip: plain_cover(cut_out(document, strip), job), strips)
         for strip, cover in zip(strips, covers, strict=True):
             self._plain[strip.within(rect).slices] = cover
-        self._cover = reshaped(self._plain, document, rect, job)
+        self._cover = grown_cover(self._plain, document, rect, job)
 
     @property
     def all_figure(self) -> bool:

@@ -8,10 +8,9 @@ from core.base.progress import Progress
 from core.codecs.binary import riff_chunk
 from core.codecs.colour_spaces import rgb_profile
 from core.codecs.images import encoded
-from core.exporters.animation_stream import Clock, stream_animation
-from core.exporters.colour_notes import lost_colour_space
+from core.exporters.frames.animation_stream import Clock, encoded_patches, stream_animation
+from core.exporters.losses import lost_colour_space
 from core.exporters.output import Output
-from core.exporters.patches import encoded_patches
 from core.imaging.pixels import Pixels
 from core.model.document import Document
 from core.model.export_job import ExportJob

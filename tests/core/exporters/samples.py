@@ -9,7 +9,7 @@ from PIL import Image
 
 from core.base.geometry import Point, Rect
 from core.base.progress import Progress
-from core.exporters.run import export_files
+from core.exporters.pipeline import export_files
 from core.model.animation import Animation, Box, Frame, Step
 from core.model.document import Document
 from core.model.export_job import ExportJob

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from core.base.progress import Cancelled, Progress
-from core.exporters.run import export_files
+from core.exporters.pipeline import export_files
 from core.model.blit import Blit, BlitMode, Convention
 from core.model.export_job import ExportJob
 from core.model.plane import Plane

@@ -12,10 +12,10 @@ from core.base.errors import UserError
 from core.base.geometry import Point, Rect
 from core.base.progress import Progress
 from core.compositor.cutout import cut_out
-from core.exporters.options import without_unused_options
+from core.exporters.job.options import without_unused_options
+from core.exporters.job.settings import SETTINGS
+from core.exporters.pipeline import export_files
 from core.exporters.preview import preview_file
-from core.exporters.run import export_files
-from core.exporters.settings import SETTINGS
 from core.importers.registry import WRITABLE
 from core.model.animation import Animation, Frame, Step
 from core.model.document import Document

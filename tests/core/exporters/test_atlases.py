@@ -10,7 +10,7 @@ import pytest
 
 from core.base.errors import UserError
 from core.base.geometry import Point, Rect, Size
-from core.exporters.packer import pack
+from core.exporters.pages.packer import pack
 from core.model.export_job import ExportLayout, Naming
 from core.timing.step_timing import Direction
 from tests.core.exporters.engines import ENGINES, godot_animations

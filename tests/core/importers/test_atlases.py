@@ -9,7 +9,7 @@ from core.base.files import write_files
 from core.base.geometry import Point, Rect, Size
 from core.base.progress import Progress
 from core.commands.values import put_frames
-from core.exporters.run import export_files
+from core.exporters.pipeline import export_files
 from core.importers.atlas.beside import descriptor_beside
 from core.model.animation import Box
 from core.model.export_job import ExportJob, ExportLayout

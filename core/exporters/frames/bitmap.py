@@ -7,15 +7,16 @@ import numpy as np
 
 from core.base.geometry import Rect, Size
 from core.base.limits import check_size
-from core.compositor.cutout import Cutout, cut_out
-from core.exporters.mask_shape import plain_cover, reshaped
+from core.compositor.cutout import SOLID_ALPHA, Cutout, cut_out
+from core.imaging.morphology import grown
 from core.imaging.pixels import Bits, Pixels, as_rgba, as_words, enlarged
+from core.model.blit import Convention
 from core.model.document import Document
 from core.model.export_job import ExportJob
 
 
 @dataclass(frozen=True)
-class Art:
+class Bitmap:
     """Planes of one size, which are cropped, flipped, scaled and laid out together."""
 
     colours: Pixels  # straight RGBA
@@ -35,28 +36,28 @@ class Art:
         shown = self.colours[..., 3] > 0
         return shown if self.cover is None else shown | (self.cover > 0)
 
-    def mapped(self, change: Callable[[Pixels], Pixels]) -> "Art":
+    def mapped(self, change: Callable[[Pixels], Pixels]) -> "Bitmap":
         indices, cover = (None if plane is None else change(plane) for plane in (self.indices, self.cover))
-        return Art(change(self.colours), indices, cover)
+        return Bitmap(change(self.colours), indices, cover)
 
-    def cropped(self, rect: Rect) -> "Art":
+    def cropped(self, rect: Rect) -> "Bitmap":
         return self.mapped(lambda plane: plane[rect.slices])
 
-    def flipped(self, flip_x: bool, flip_y: bool) -> "Art":
+    def flipped(self, flip_x: bool, flip_y: bool) -> "Bitmap":
         return self.mapped(lambda plane: plane[:: -1 if flip_y else 1, :: -1 if flip_x else 1])
 
-    def scaled(self, scale: int) -> "Art":
+    def scaled(self, scale: int) -> "Bitmap":
         return self.mapped(lambda plane: enlarged(plane, scale))
 
 
-def cut_art(document: Document, rect: Rect, job: ExportJob, *, indices: bool = False, cover: bool = False) -> Art:
+def cut_bitmap(document: Document, rect: Rect, job: ExportJob, *, indices: bool = False, cover: bool = False) -> Bitmap:
     """What the rule clears is made black, or a filtering engine would fringe the figure with the key colour."""
     check_size(rect.w * job.scale, rect.h * job.scale)
     cutout = cut_out(document, rect)
-    return Art(
+    return Bitmap(
         as_rgba(as_words(cutout.stored) * ~cutout.cleared),
         _indices(document, rect, cutout) if indices else None,
-        reshaped(plain_cover(cutout, job), document, rect, job) if cover else None,
+        grown_cover(plain_cover(cutout, job), document, rect, job) if cover else None,
     )
 
 
@@ -71,3 +72,31 @@ def _indices(document: Document, rect: Rect, cutout: Cutout) -> Pixels | None:
     for stored in upper:
         bottom = np.where(as_words(sheet.colours_of(stored)) == as_words(cutout.stored), stored, bottom)
     return bottom
+
+
+def plain_cover(cutout: Cutout, job: ExportJob) -> Pixels:
+    """255 on the figure and 0 off it; a soft mask has the alpha between."""
+    if job.soft:
+        return cutout.stored[..., 3] * ~cutout.cleared
+    if cutout.masked and job.threshold == SOLID_ALPHA:
+        return cutout.figure * np.uint8(255)
+    return ((as_words(cutout.stored) >= job.threshold << 24) & ~cutout.cleared) * np.uint8(255)
+
+
+def grown_cover(cover: Pixels, document: Document, rect: Rect, job: ExportJob) -> Pixels:
+    """The cover of `rect`, grown or shrunk as the job asks."""
+    if not job.grow:
+        return cover
+    result = grown(cover, job.grow)
+    if rect == document.sheet.rect:  # a frame's mask must not reach into its neighbour's
+        for frame in document.frames.values():
+            if not (area := frame.rect.intersection(rect)).empty:
+                result[area.slices] = grown(cover[area.slices], job.grow)
+    return result
+
+
+def mask_image(cover: Pixels, job: ExportJob) -> Pixels | Bits:
+    """As its file holds it: 1-bit, or grey if it is soft."""
+    if job.convention is Convention.AND_OR:
+        return ~cover if job.soft else np.equal(cover, 0)
+    return cover if job.soft else np.not_equal(cover, 0)

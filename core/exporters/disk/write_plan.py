@@ -17,9 +17,8 @@ from core.base.files import write_files
 from core.base.names import valid_text
 from core.base.progress import Progress
 from core.base.wording import list_text
-from core.exporters.output import FileSet, Output
-from core.exporters.placeholders import has_placeholders
-from core.exporters.records import (
+from core.exporters.disk.earlier_exports import earlier_export_files, is_plain_mask
+from core.exporters.disk.records import (
     ExportRecord,
     Maker,
     digest_of,
@@ -29,8 +28,8 @@ from core.exporters.records import (
     record_path,
     relative_name,
 )
-from core.exporters.run import check_not_inputs
-from core.exporters.unrecorded import is_plain_mask, unrecorded_files
+from core.exporters.job.file_names import check_not_inputs, has_placeholders
+from core.exporters.output import FileSet, Output
 from core.model.export_job import ExportJob
 
 
@@ -120,7 +119,7 @@ class _SetPlanner:
         old, known = digest_of(existing.read_bytes()), self._digests.get(folded(self._name_of(path)), [])
         if old in known:
             return known if known[0] == new else list(dict.fromkeys([new, old]))
-        if old != new and existing not in self._named and not self._is_unrecorded_own(existing):
+        if old != new and existing not in self._named and not self._is_from_earlier_export(existing):
             plan.conflicts.append(Conflict(existing, edited=bool(known)))
         return [new]
 
@@ -144,14 +143,16 @@ class _SetPlanner:
         stem = "" if self._folder == output else re.escape(folded(valid_text(output.stem)))
         chosen = re.compile(rf"{stem}([-_]?\d+|(-\d+)?-mask)\.\w+")
         yield from (self._folder / name for name in self._recorded if chosen.fullmatch(folded(name)))
-        yield from self._unrecorded
+        yield from self._earlier_files
 
     @cached_property
-    def _unrecorded(self) -> list[Path]:
-        return [] if self._old else unrecorded_files(self._set.job, self._spellings)
+    def _earlier_files(self) -> list[Path]:
+        return [] if self._old else earlier_export_files(self._set.job, self._spellings)
 
-    def _is_unrecorded_own(self, path: Path) -> bool:
-        return path in self._unrecorded or (not self._old and is_plain_mask(path, [*self._unrecorded, *self._named]))
+    def _is_from_earlier_export(self, path: Path) -> bool:
+        return path in self._earlier_files or (
+            not self._old and is_plain_mask(path, [*self._earlier_files, *self._named])
+        )
 
     def _name_of(self, path: Maker) -> str:
         return relative_name(path, self._folder)

@@ -14,22 +14,22 @@ def folders_of(files: Iterable[Path]) -> set[Path]:
     return {Path(os.path.realpath(file)).parent for file in files}
 
 
-class Consents:
+class AllowedFolders:
     """They are kept in a folder of the user's own: in the project, anyone could have put them there."""
 
     def __init__(self, folder: Path) -> None:
         self._store = folder / "export-consents.json"
 
-    def lacking(self, project: Path, folders: Iterable[Path]) -> set[Path]:
+    def not_allowed(self, project: Path, folders: Iterable[Path]) -> set[Path]:
         """Those of the folders that the project may not write in."""
         allowed = self._read().get(os.path.realpath(project), [])
         return {folder for folder in folders if not _is_own(project, folder) and str(folder) not in allowed}
 
-    def give(self, project: Path, folders: Iterable[Path]) -> None:
-        if new := self.lacking(project, folders):
-            consents = self._read()
-            consents.setdefault(os.path.realpath(project), []).extend(sorted(map(str, new)))
-            write_files([(self._store, json.dumps(consents, indent=1).encode())])
+    def allow(self, project: Path, folders: Iterable[Path]) -> None:
+        if new := self.not_allowed(project, folders):
+            allowed_folders = self._read()
+            allowed_folders.setdefault(os.path.realpath(project), []).extend(sorted(map(str, new)))
+            write_files([(self._store, json.dumps(allowed_folders, indent=1).encode())])
 
     def _read(self) -> dict[str, list[str]]:
         try:

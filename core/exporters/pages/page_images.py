@@ -11,13 +11,12 @@ from core.base.progress import Progress
 from core.codecs.images import image_file
 from core.compositor.blit_modes import ground_of
 from core.compositor.cutout import SOLID_ALPHA
-from core.exporters.art import Art
-from core.exporters.colour_notes import lost_colour_space
-from core.exporters.colours import colours_among
-from core.exporters.indexed import PALETTE_SIZE, Indexed, TooManyColours, indexed
-from core.exporters.keys import key_colour, own_clear_index, own_key_colours
-from core.exporters.mask_shape import mask_image
-from core.exporters.options import depths_to_try, prepares_sprite
+from core.exporters.colours.indexed import PALETTE_SIZE, Indexed, TooManyColours, colours_among, indexed
+from core.exporters.colours.key_colour import key_colour, own_clear_index, own_key_colours
+from core.exporters.frames.bitmap import Bitmap, mask_image
+from core.exporters.job.file_names import mask_path, page_path
+from core.exporters.job.options import depths_to_try, prepares_sprite
+from core.exporters.losses import lost_colour_space
 from core.exporters.output import Output
 from core.imaging.pixels import COLOUR_BITS, Bits, Rgb, as_rgba, as_words, hex_colour, word_of
 from core.model.document import Document
@@ -27,16 +26,7 @@ from core.model.transparency import Key
 Encoder = Callable[[], bytes]
 
 
-def page_path(first: Path, page: int) -> Path:
-    """hero.png, hero-2.png, ..."""
-    return first.with_name(f"{first.stem}-{page + 1}{first.suffix}") if page else first
-
-
-def mask_path(page: Path) -> Path:
-    return page.with_name(f"{page.stem}-mask{page.suffix}")
-
-
-def page_images(document: Document, job: ExportJob, pages: Sequence[Art], first: Path, progress: Progress) -> Output:
+def page_images(document: Document, job: ExportJob, pages: Sequence[Bitmap], first: Path, progress: Progress) -> Output:
     writer = _PageWriter(document, job, pages)
     paths = [page_path(first, number) for number in range(len(pages))]
     encoders = dict(zip(paths, writer.encoders(), strict=True))
@@ -52,7 +42,7 @@ def page_images(document: Document, job: ExportJob, pages: Sequence[Art], first:
 
 
 class _PageWriter:
-    def __init__(self, document: Document, job: ExportJob, pages: Sequence[Art]) -> None:
+    def __init__(self, document: Document, job: ExportJob, pages: Sequence[Bitmap]) -> None:
         self._document, self._job, self._pages = document, job, pages
         self._ground = ground_of(job.convention) if prepares_sprite(job) else None
         self.format = "BMP" if job.format == "bmp" else "PNG"

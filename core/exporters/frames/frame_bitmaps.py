@@ -9,24 +9,24 @@ import numpy as np
 from core.base.geometry import Rect
 from core.base.limits import check_size
 from core.base.progress import Progress
-from core.exporters.art import Art
+from core.exporters.frames.bitmap import Bitmap
 from core.imaging.pixels import Pixels, as_words, ink_bounds
 from core.model.animation import Step
 from core.model.document import Document
 from core.model.export_job import ExportJob
 
 
-class FrameArt(NamedTuple):
+class FrameBitmap(NamedTuple):
     """Its rectangles are in output pixels, with the actor standing at (0, 0)."""
 
-    art: Art  # one object for all entries that show the same frame the same way up
+    bitmap: Bitmap  # one object for all entries that show the same frame the same way up
     drawn: Rect  # where the art goes
     whole: Rect  # where the untrimmed frame goes
     blank: bool  # trimming left nothing, and the art is one clear pixel
 
-    def on_canvas(self, canvas: Rect) -> Art:
+    def on_canvas(self, canvas: Rect) -> Bitmap:
         if self.drawn == canvas:
-            return self.art
+            return self.bitmap
         check_size(*canvas.size)
 
         def placed(plane: Pixels) -> Pixels:
@@ -35,46 +35,46 @@ class FrameArt(NamedTuple):
                 out[self.drawn.within(canvas).slices] = plane
             return out
 
-        return self.art.mapped(placed)
+        return self.bitmap.mapped(placed)
 
 
-def cut_frame_art(
-    document: Document, entries: Sequence[Step], job: ExportJob, cut: Callable[[Rect], Art], progress: Progress
-) -> list[FrameArt]:
-    made: dict[tuple[Rect, bool, bool], tuple[Art, Rect, bool]] = {}
-    pieces = []
+def cut_frame_bitmaps(
+    document: Document, entries: Sequence[Step], job: ExportJob, cut: Callable[[Rect], Bitmap], progress: Progress
+) -> list[FrameBitmap]:
+    made: dict[tuple[Rect, bool, bool], tuple[Bitmap, Rect, bool]] = {}
+    sprites = []
     for step in progress.through(entries):
         frame = document.frames[step.frame]
         key = frame.rect, step.flip_x, step.flip_y
         if key not in made:
-            art, kept, blank = cut(frame.rect), Rect(0, 0, *frame.rect.size), False
+            bitmap, kept, blank = cut(frame.rect), Rect(0, 0, *frame.rect.size), False
             if job.trim:
-                kept = ink_bounds(art.ink)
+                kept = ink_bounds(bitmap.ink)
                 kept, blank = (Rect(0, 0, 1, 1), True) if kept.empty else (kept, False)
-                art = art.cropped(kept)
-            made[key] = art.flipped(step.flip_x, step.flip_y).scaled(job.scale), kept, blank
-        art, kept, blank = made[key]
+                bitmap = bitmap.cropped(kept)
+            made[key] = bitmap.flipped(step.flip_x, step.flip_y).scaled(job.scale), kept, blank
+        bitmap, kept, blank = made[key]
         drawn, whole = step.place(frame, kept), step.place(frame)
-        pieces.append(FrameArt(art, scaled(drawn, job.scale), scaled(whole, job.scale), blank))
-    return pieces
+        sprites.append(FrameBitmap(bitmap, scaled(drawn, job.scale), scaled(whole, job.scale), blank))
+    return sprites
 
 
-def common_canvas(pieces: Sequence[FrameArt]) -> Rect:
+def common_canvas(sprites: Sequence[FrameBitmap]) -> Rect:
     """The smallest cell in which they all stand on one pivot."""
-    canvas = Rect.around(piece.drawn for piece in pieces if not piece.blank)
-    return pieces[0].drawn if canvas.empty else canvas
+    canvas = Rect.around(sprite.drawn for sprite in sprites if not sprite.blank)
+    return sprites[0].drawn if canvas.empty else canvas
 
 
-def fingerprint(art: Art) -> bytes:
+def fingerprint(bitmap: Bitmap) -> bytes:
     """Equal for pictures that look the same, whatever lies under their clear pixels."""
-    words = as_words(art.colours)
+    words = as_words(bitmap.colours)
     shown = words >= 1 << 24
-    digest = hashlib.sha256(str(art.size).encode())
+    digest = hashlib.sha256(str(bitmap.size).encode())
     digest.update((words * shown).tobytes())
-    if art.indices is not None:
-        digest.update((art.indices * shown).tobytes())
-    if art.cover is not None:
-        digest.update(art.cover.tobytes())
+    if bitmap.indices is not None:
+        digest.update((bitmap.indices * shown).tobytes())
+    if bitmap.cover is not None:
+        digest.update(bitmap.cover.tobytes())
     return digest.digest()
 
 

@@ -93,6 +93,6 @@ def layout_of(job: ExportJob) -> ExportLayout:
     )
 
 
-def merges(job: ExportJob) -> bool:
+def merges_duplicates(job: ExportJob) -> bool:
     """In a strip or a grid a frame is known by its place, so by default only a packed page merges."""
     return layout_of(job) is ExportLayout.PACKED if job.merge is None else job.merge

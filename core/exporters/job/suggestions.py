@@ -3,9 +3,8 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from core.exporters.options import format_of
-from core.exporters.placeholders import ANIMATION, without_braces
-from core.exporters.run import animation_labels, file_key
+from core.exporters.job.file_names import ANIMATION, animation_labels, file_key, without_braces
+from core.exporters.job.options import format_of
 from core.importers.registry import WRITABLE, Family, format_for
 from core.model.animation import Animation
 from core.model.document import Document

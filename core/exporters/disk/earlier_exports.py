@@ -10,13 +10,13 @@ import numpy as np
 from core.base.errors import UserError
 from core.base.file_lookup import Spellings, folded
 from core.compositor.cutout import SOLID_ALPHA
-from core.exporters.options import format_of
-from core.exporters.page_images import mask_path, page_path
+from core.exporters.job.file_names import mask_path, page_path
+from core.exporters.job.options import format_of
 from core.importers.images import read_rgba
 from core.model.export_job import ExportJob
 
 
-def unrecorded_files(job: ExportJob, spellings: Spellings) -> list[Path]:
+def earlier_export_files(job: ExportJob, spellings: Spellings) -> list[Path]:
     """The descriptors at the job's output that Spriteloom wrote, and the pictures that they name."""
     texts: dict[Path, str] = {}
     for number in count():

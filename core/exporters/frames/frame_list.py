@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from core.base.names import unique_names
-from core.exporters.options import layout_of
-from core.exporters.selection import as_cycles, check_has_frames, chosen_animations, played_steps
+from core.exporters.job.options import layout_of
+from core.exporters.job.selection import as_cycles, check_has_frames, chosen_animations, played_steps
 from core.importers.tags import stem_and_number
 from core.model.animation import DEFAULT_DURATION, Animation, Step
 from core.model.document import Document
@@ -22,7 +22,7 @@ class ListedAnimation(NamedTuple):
     span: range  # of the listing's entries
 
 
-class Listing(NamedTuple):
+class FrameList(NamedTuple):
     entries: list[Step]  # a frame, with the flips and the offset that are to be built into it
     tags: list[ListedAnimation]
 
@@ -34,7 +34,7 @@ class Listing(NamedTuple):
         return lengths
 
 
-def plain(text: str) -> str:
+def printable(text: str) -> str:
     """One line that UTF-8 and XML can hold."""
     return _UNPRINTABLE.sub(" ", text).strip()
 
@@ -48,57 +48,57 @@ def carried_milliseconds(durations: Iterable[Fraction]) -> list[int]:
     return lengths
 
 
-def as_stored(document: Document, job: ExportJob) -> Listing:
+def frames_as_stored(document: Document, job: ExportJob) -> FrameList:
     """For formats that have directions. Frames keep the document's numbers if every animation is a run of them."""
     whole = not job.animations and layout_of(job) not in (ExportLayout.ROWS, ExportLayout.COLUMNS)
-    if whole and (listing := _in_frame_order(document, job)):
-        return listing
+    if whole and (frame_list := _in_frame_order(document, job)):
+        return frame_list
     return _step_by_step(document, job, played=False)
 
 
-def as_played(document: Document, job: ExportJob) -> Listing:
+def frames_as_played(document: Document, job: ExportJob) -> FrameList:
     """For formats that have none: each animation is listed in the order in which it is seen."""
     return _step_by_step(document, job, played=True)
 
 
-def animation_names(listing: Listing, clean: Callable[[str], str] = plain) -> list[str]:
-    return unique_names((clean(tag.animation.name) or "animation" for tag in listing.tags), "-")
+def animation_names(frame_list: FrameList, clean: Callable[[str], str] = printable) -> list[str]:
+    return unique_names((clean(tag.animation.name) or "animation" for tag in frame_list.tags), "-")
 
 
-def entry_names(document: Document, listing: Listing, naming: Naming | None) -> list[str]:
-    return unique_names(wanted_names(document, listing, naming), "-")
+def entry_names(document: Document, frame_list: FrameList, naming: Naming | None) -> list[str]:
+    return unique_names(wanted_names(document, frame_list, naming), "-")
 
 
 def wanted_names(
-    document: Document, listing: Listing, naming: Naming | None, clean: Callable[[str], str] = plain
+    document: Document, frame_list: FrameList, naming: Naming | None, clean: Callable[[str], str] = printable
 ) -> list[str]:
     """They may repeat. With no `naming`, frames keep their own names wherever these spell out their animation."""
     if naming is Naming.NUMBER:
-        return [str(number) for number in range(len(listing.entries))]
-    own = [clean(document.frames[step.frame].name) for step in listing.entries]
+        return [str(number) for number in range(len(frame_list.entries))]
+    own = [clean(document.frames[step.frame].name) for step in frame_list.entries]
     names, digits = list(own), max(4, len(str(len(own))))  # engines sort these names as text
-    stems = animation_names(listing, clean)
-    for stem, (_, span) in zip(stems, listing.tags, strict=True):
+    stems = animation_names(frame_list, clean)
+    for stem, (_, span) in zip(stems, frame_list.tags, strict=True):
         keep = naming is Naming.OWN or (naming is None and _spell_out(own[span.start : span.stop], stem))
         for position, entry in enumerate(span):
             names[entry] = own[entry] if keep and own[entry] else f"{stem}_{position:0{digits}}"
     names = [name or f"frame_{number:0{digits}}" for number, name in enumerate(names)]
     if naming is not Naming.OWN:  # walk_3, taken out of "walk", would still be played with it
-        taken, played = set(stems), {entry for _, span in listing.tags for entry in span}
+        taken, played = set(stems), {entry for _, span in frame_list.tags for entry in span}
         for entry, name in enumerate(names):
             if entry not in played and taken & {name, stem_and_number(name)[0]}:
                 names[entry] = f"unused_{name}"
     return names
 
 
-def moving_entries(document: Document, listing: Listing) -> set[int]:
+def moving_entries(document: Document, frame_list: FrameList) -> set[int]:
     """Those of the animations, but for a lone frame whose animation is named after it: that is a sprite by itself."""
     return {
         entry
-        for animation, span in listing.tags
+        for animation, span in frame_list.tags
         for entry in span
         if len(span) > 1
-        or stem_and_number(document.frames[listing.entries[entry].frame].name) != stem_and_number(animation.name)
+        or stem_and_number(document.frames[frame_list.entries[entry].frame].name) != stem_and_number(animation.name)
     }
 
 
@@ -109,20 +109,20 @@ def _spell_out(names: Sequence[str], animation: str) -> bool:
     return in_order and all(name.startswith(animation) for name in names)
 
 
-def _step_by_step(document: Document, job: ExportJob, played: bool) -> Listing:
+def _step_by_step(document: Document, job: ExportJob, played: bool) -> FrameList:
     check_has_frames(document)
-    listing = Listing([], [])
+    frame_list = FrameList([], [])
     for chosen in chosen_animations(document, job):
-        start, animation = len(listing.entries), as_cycles(chosen) if played else chosen
-        listing.entries.extend(played_steps(animation) if played else animation.steps)
-        listing.tags.append(ListedAnimation(animation, range(start, len(listing.entries))))
+        start, animation = len(frame_list.entries), as_cycles(chosen) if played else chosen
+        frame_list.entries.extend(played_steps(animation) if played else animation.steps)
+        frame_list.tags.append(ListedAnimation(animation, range(start, len(frame_list.entries))))
     if not job.animations:
-        used = {step.frame for step in listing.entries}
-        listing.entries.extend(Step(id, DEFAULT_DURATION) for id in document.frames if id not in used)
-    return listing
+        used = {step.frame for step in frame_list.entries}
+        frame_list.entries.extend(Step(id, DEFAULT_DURATION) for id in document.frames if id not in used)
+    return frame_list
 
 
-def _in_frame_order(document: Document, job: ExportJob) -> Listing | None:
+def _in_frame_order(document: Document, job: ExportJob) -> FrameList | None:
     check_has_frames(document)
     numbers = {id: number for number, id in enumerate(document.frames)}
     shown: dict[int, Step] = {}
@@ -135,4 +135,4 @@ def _in_frame_order(document: Document, job: ExportJob) -> Listing | None:
         tags.append(ListedAnimation(animation, range(start, start + len(animation.steps))))
     if any_changes_another([TagSpan(span, each.direction, each.repeat) for each, span in tags]):
         return None
-    return Listing([shown.get(id) or Step(id, DEFAULT_DURATION) for id in document.frames], tags)
+    return FrameList([shown.get(id) or Step(id, DEFAULT_DURATION) for id in document.frames], tags)

@@ -1,6 +1,6 @@
 """An animation, or a recording of the stage, as a stream of whole pictures on a format's own clock."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -11,11 +11,12 @@ import numpy as np
 from core.base.errors import UserError
 from core.base.geometry import Rect, Size
 from core.base.limits import MAX_SIDE, check_frame_count, check_size
+from core.base.parallel import in_parallel
 from core.base.progress import Progress
 from core.compositor.blit_modes import GHOST_GROUND, prepare, with_ghosts_on
 from core.compositor.cutout import cut_out, source_over
-from core.exporters.selection import animations_to_play, as_cycles, played_steps
-from core.imaging.pixels import Pixels, Words, as_rgba, as_words, ink_bounds, word_of
+from core.exporters.job.selection import animations_to_play, as_cycles, played_steps
+from core.imaging.pixels import Pixels, Words, as_rgba, as_words, enlarged, ink_bounds, word_of
 from core.model.animation import Animation, Step
 from core.model.blit import Blit
 from core.model.document import Document
@@ -184,3 +185,22 @@ def _without_repeats(pictures: Iterable[tuple[Words, Fraction]]) -> Iterator[tup
         shown, length = picture, length + duration
     if shown is not None:
         yield shown, length, True
+
+
+def encoded_patches(
+    shots: Iterable[TimedPicture], scale: int, encode: Callable[[Pixels], bytes], grid: int = 1
+) -> Iterator[tuple[Rect, bytes, int]]:
+    """Each patch's scaled area, bytes and ticks. Its corner lies on a multiple of `grid`."""
+
+    def areas() -> Iterator[tuple[Rect, TimedPicture]]:
+        before = None
+        for shot in shots:
+            x, y, w, h = changed_area(before, shot.picture)
+            yield Rect(x - x % grid, y - y % grid, w + x % grid, h + y % grid), shot
+            before = shot.picture
+
+    def finish(patch: tuple[Rect, TimedPicture]) -> tuple[Rect, bytes, int]:
+        area, (picture, ticks) = patch
+        return Rect(*(value * scale for value in area)), encode(enlarged(as_rgba(picture[area.slices]), scale)), ticks
+
+    return in_parallel(finish, areas())

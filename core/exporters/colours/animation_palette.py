@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.exporters.colours import colours_among
-from core.exporters.indexed import PALETTE_SIZE
-from core.exporters.keys import own_clear_index
+from core.exporters.colours.indexed import PALETTE_SIZE, colours_among
+from core.exporters.colours.key_colour import own_clear_index
 from core.imaging.pixels import ALPHA_BITS, COLOUR_BITS, Rgb, Rgba, Words, as_rgba, distinct_colours, word_of
 from core.model.document import Document
 from core.model.transparency import Key

@@ -1,45 +1,44 @@
-"""From jobs to the files that they make."""
+"""The words in braces that an output's name may hold."""
 
 import os
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from core.base.errors import UserError
 from core.base.file_lookup import folded
 from core.base.names import file_name, unique_names
-from core.base.progress import Progress, SubProgress
-from core.exporters.options import format_of, used_options, without_unused_options
-from core.exporters.output import FileSet, Output
-from core.exporters.placeholders import ANIMATION, NAME, check_placeholders, fill_placeholders
-from core.exporters.selection import chosen_animations, with_chosen_layers
+from core.exporters.job.options import format_of, used_options
+from core.exporters.job.selection import chosen_animations
 from core.importers.registry import FORMATS, format_for
 from core.model.document import Document
 from core.model.export_job import ExportJob
 
+NAME, ANIMATION = "{name}", "{animation}"
+_IN_BRACES = re.compile(r"\{[^{}]*\}")
 
-def export_files(document: Document, jobs: Iterable[ExportJob], name: str, progress: Progress) -> Output:
-    """The files of all the jobs, in memory. `name` stands for {name} in their paths."""
-    singles = [(job.output, single) for job in jobs for single in expanded(document, without_unused_options(job), name)]
-    files: dict[Path, bytes] = {}
-    taken: set[str] = set()
-    notes: list[str] = []
-    sets: list[FileSet] = []
-    for done, (pattern, job) in enumerate(singles):
-        try:
-            output = format_of(job).write(
-                with_chosen_layers(document, job), job, SubProgress(progress, done, len(singles))
-            )
-        except (UserError, MemoryError) as error:
-            cause = str(error) if isinstance(error, UserError) else "there is not enough memory for this export"
-            raise UserError(f"{job.output.name}: {cause}" if len(singles) > 1 else cause) from error
-        for path in output.files:
-            if (key := file_key(path)) in taken:
-                raise UserError(f"two files of this export would both be {path}; give them different names")
-            taken.add(key)
-        files |= output.files
-        notes += output.notes
-        sets.append(FileSet(job, pattern, tuple(output.files)))
-    return Output(files, tuple(dict.fromkeys(notes)), tuple(sets))
+
+def has_placeholders(path: Path) -> bool:
+    return NAME in str(path) or ANIMATION in str(path)
+
+
+def check_placeholders(path: Path, known: Collection[str]) -> None:
+    """Refuses any others, except in the name of a folder that exists."""
+    for part in (path, *path.parents):
+        unknown = [word for word in _IN_BRACES.findall(part.name) if word not in known]
+        if unknown and not os.path.isdir(part):  # noqa: PTH112 (Path's raises for a name that is too long)
+            choice = f"it may hold {' and '.join(known)}" if known else "it takes no placeholders"
+            raise UserError(f"{unknown[0]} stands for nothing in the name {part.name}; {choice}")
+
+
+def fill_placeholders(text: str, name: str, animation: str) -> str:
+    words = {NAME: name if name.strip(".") else "_", ANIMATION: animation}
+    return _IN_BRACES.sub(lambda match: words.get(match[0]) or match[0], text)
+
+
+def without_braces(text: str) -> str:
+    """The artist's own text, made so that no part of it is taken for a placeholder."""
+    return text.replace("{", "(").replace("}", ")")
 
 
 def check_output_name(job: ExportJob) -> None:
@@ -52,7 +51,7 @@ def check_output_name(job: ExportJob) -> None:
         raise UserError(f"{job.output.name} is a name for {promised.name}, but the format is {format.name}; {ending}")
 
 
-def expanded(document: Document, job: ExportJob, name: str) -> list[ExportJob]:
+def expand_placeholders(document: Document, job: ExportJob, name: str) -> list[ExportJob]:
     """Jobs with no placeholders: one, or with {animation} one for each."""
     check_output_name(job)
     if not job.output.name and job.format != "frames":
@@ -98,3 +97,12 @@ def file_key(path: Path) -> str:
 def _filled(job: ExportJob, name: str, animation: str) -> ExportJob:
     output, sprite = (fill_placeholders(text, name, animation) for text in (str(job.output), job.sprite))
     return job.but(output=Path(output), sprite=sprite)
+
+
+def page_path(first: Path, page: int) -> Path:
+    """hero.png, hero-2.png, ..."""
+    return first.with_name(f"{first.stem}-{page + 1}{first.suffix}") if page else first
+
+
+def mask_path(page: Path) -> Path:
+    return page.with_name(f"{page.stem}-mask{page.suffix}")

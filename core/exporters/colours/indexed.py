@@ -1,14 +1,13 @@
 """Pictures as indices into one palette: the sheet's own, in its order, wherever that holds their colours."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from core.base.errors import UserError
-from core.exporters.art import Art
-from core.exporters.colours import colours_among, numbered
-from core.imaging.pixels import Bits, Pixels, Rgba, as_rgba, as_words
+from core.exporters.frames.bitmap import Bitmap
+from core.imaging.pixels import Bits, Pixels, Rgba, Words, as_rgba, as_words, distinct_colours
 from core.model.document import Document
 
 PALETTE_SIZE = 256
@@ -28,25 +27,36 @@ class Indexed(NamedTuple):
     own: bool  # it is the sheet's palette; if not, entry 0 is spare
 
 
-def indexed(document: Document, arts: Sequence[Art], drawn: Sequence[Bits]) -> Indexed:
-    pairs = list(zip(arts, drawn, strict=True))
+def indexed(document: Document, bitmaps: Sequence[Bitmap], drawn: Sequence[Bits]) -> Indexed:
+    pairs = list(zip(bitmaps, drawn, strict=True))
     if (palette := document.sheet.palette) is not None:
         stored = [
-            art.indices for art, shown in pairs if art.indices is not None and _indices_hold(document, art, shown)
+            bitmap.indices
+            for bitmap, shown in pairs
+            if bitmap.indices is not None and _indices_hold(document, bitmap, shown)
         ]
-        if len(stored) == len(arts):
+        if len(stored) == len(bitmaps):
             used = colours_among(each[shown].astype(np.uint32) for each, shown in zip(stored, drawn, strict=True))
             padding: list[Rgba] = [(0, 0, 0, 255)] * (int(used.max(initial=0)) + 1 - len(palette))
             return Indexed(stored, [*palette, *padding], set(used.tolist()), own=True)
-    colours = colours_among(as_words(art.colours)[shown] for art, shown in pairs)
+    colours = colours_among(as_words(bitmap.colours)[shown] for bitmap, shown in pairs)
     if len(colours) >= PALETTE_SIZE:
         raise TooManyColours(len(colours))
-    pictures = [numbered(as_words(art.colours), colours) + np.uint8(1) for art in arts]
+    pictures = [palette_indices(as_words(bitmap.colours), colours) + np.uint8(1) for bitmap in bitmaps]
     entries: list[Rgba] = [(0, 0, 0, 0), *map(tuple, as_rgba(colours).tolist())]
     return Indexed(pictures, entries, set(range(1, len(entries))), own=False)
 
 
-def _indices_hold(document: Document, art: Art, drawn: Bits) -> bool:
+def _indices_hold(document: Document, bitmap: Bitmap, drawn: Bits) -> bool:
     """They do not where layers blend."""
-    assert art.indices is not None
-    return not ((as_words(document.sheet.colours_of(art.indices)) != as_words(art.colours)) & drawn).any()
+    assert bitmap.indices is not None
+    return not ((as_words(document.sheet.colours_of(bitmap.indices)) != as_words(bitmap.colours)) & drawn).any()
+
+
+def colours_among(pictures: Iterable[Words]) -> Words:
+    return distinct_colours(np.concatenate([distinct_colours(words) for words in pictures]))
+
+
+def palette_indices(words: Words, colours: Words) -> Pixels:
+    """Each pixel's place in `colours`, which are sorted and at most 256. Any other colour gets some number."""
+    return np.searchsorted(colours, words).astype(np.uint8)

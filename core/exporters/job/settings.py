@@ -18,7 +18,7 @@ class Control(Enum):
     FILE = auto()
 
 
-class Setting(NamedTuple):
+class JobSetting(NamedTuple):
     field: str  # of ExportJob
     flag: str
     control: Control
@@ -29,22 +29,24 @@ class Setting(NamedTuple):
     choices: Mapping[StrEnum, str] = {}
 
 
-def _choice(field: str, label: str, help: str, choices: Mapping[StrEnum, str], unset: str = "") -> Setting:
-    return Setting(field, f"--{field}", Control.CHOICE, label, help, unset=unset, choices=choices)
+def _choice(field: str, label: str, help: str, choices: Mapping[StrEnum, str], unset: str = "") -> JobSetting:
+    return JobSetting(field, f"--{field}", Control.CHOICE, label, help, unset=unset, choices=choices)
 
 
-def _switch(field: str, label: str, help: str) -> Setting:
-    return Setting(field, f"--{field.replace('_', '-')}", Control.SWITCH, label, help)
+def _switch(field: str, label: str, help: str) -> JobSetting:
+    return JobSetting(field, f"--{field.replace('_', '-')}", Control.SWITCH, label, help)
 
 
-def _number(field: str, label: str, help: str, unit: str = " px", unset: str = "") -> Setting:
-    return Setting(field, f"--{field.replace('_', '-')}", Control.NUMBER, label, help, unit, unset)
+def _number(field: str, label: str, help: str, unit: str = " px", unset: str = "") -> JobSetting:
+    return JobSetting(field, f"--{field.replace('_', '-')}", Control.NUMBER, label, help, unit, unset)
 
 
 SETTINGS = (
-    Setting("animations", "--animation", Control.NAMES, "Animations", "Only this animation, or these", unset="All"),
-    Setting("layers", "--layer", Control.NAMES, "Layers", "Only this layer or these, even if hidden", unset="Visible"),
-    Setting(
+    JobSetting("animations", "--animation", Control.NAMES, "Animations", "Only this animation, or these", unset="All"),
+    JobSetting(
+        "layers", "--layer", Control.NAMES, "Layers", "Only this layer or these, even if hidden", unset="Visible"
+    ),
+    JobSetting(
         "stage_seconds",
         "--stage",
         Control.SECONDS,
@@ -61,7 +63,7 @@ SETTINGS = (
         {BlitMode.COPY: "Copy", BlitMode.KEY: "Key", BlitMode.MASK: "Mask", BlitMode.ALPHA: "Alpha"},
         "As in the preview",
     ),
-    Setting("background", "--background", Control.COLOUR, "Background", "A colour behind the frames", unset="Clear"),
+    JobSetting("background", "--background", Control.COLOUR, "Background", "A colour behind the frames", unset="Clear"),
     _choice(
         "layout",
         "Layout",
@@ -103,7 +105,7 @@ SETTINGS = (
         },
         "Automatic",
     ),
-    Setting(
+    JobSetting(
         "key_colour",
         "--key-colour",
         Control.COLOUR,
@@ -128,7 +130,9 @@ SETTINGS = (
             Arrangement.SIDE_BY_SIDE: "Sprite and mask side by side",
         },
     ),
-    Setting("sprite", "--sprite", Control.FILE, "Sprite", "Also write the prepared sprite, to this file", unset="None"),
+    JobSetting(
+        "sprite", "--sprite", Control.FILE, "Sprite", "Also write the prepared sprite, to this file", unset="None"
+    ),
     _switch("soft", "Soft: 8-bit grey", "Keep partial alpha as shades of grey"),
     _number("threshold", "Alpha threshold", "The least alpha that counts as figure", ""),
     _number("grow", "Grow or shrink", "Spread the mask by so many pixels of the sheet; if negative, shrink it"),

@@ -10,8 +10,8 @@ from core.base.errors import UserError
 from core.base.geometry import Point, Size
 from core.base.limits import MAX_SIDE
 from core.base.progress import Progress
-from core.exporters.options import layout_of
-from core.exporters.packer import Packing, pack, round_up
+from core.exporters.job.options import layout_of
+from core.exporters.pages.packer import Packing, pack, round_up
 from core.model.export_job import ExportJob, ExportLayout
 
 
@@ -33,7 +33,7 @@ def plan_pages(
     slots: Sequence[Slot], job: ExportJob, breaks: Sequence[int] | None, progress: Progress
 ) -> Iterator[PagePlan]:
     """With `breaks`, each page stands alone and if it can ends at one. Without, it may use earlier pages' places."""
-    planner = _Planner(slots, job)
+    planner = _PagePlanner(slots, job)
     if whole := planner.arranged(range(len(slots))):
         yield whole
         return
@@ -49,7 +49,7 @@ def plan_pages(
         start = page.entries.stop
 
 
-class _Planner:
+class _PagePlanner:
     def __init__(self, slots: Sequence[Slot], job: ExportJob) -> None:
         self.slots, self.job = slots, job
         self.placed: set[int] = set()

@@ -11,7 +11,7 @@ from core.base.errors import FileError
 from core.base.file_lookup import folded
 from core.base.files import write_files
 from core.base.names import valid_text
-from core.exporters.options import format_of
+from core.exporters.job.options import format_of
 from core.importers.registry import Family
 from core.model.export_job import ExportJob
 

@@ -1,0 +1,1 @@
+"""Palettes and key colours, for files that have no full alpha."""

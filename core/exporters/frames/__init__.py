@@ -1,0 +1,1 @@
+"""The frames to export: their order, their names and their pixels."""
