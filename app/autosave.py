@@ -126,13 +126,8 @@ class Autosave(QObject):
 
         def discard() -> None:
             question = f"Delete the unsaved work on {names}?"
-            match ask(self._window, question, "It cannot be brought back.", "Recover It", "Delete"):
-                case "Recover It":
-                    self._recover(copies)
-                case "Delete":
-                    remove_copies(*copies)
-                case _:
-                    self._offer(copies)
+            answers = {"Recover It": partial(self._recover, copies), "Delete": partial(remove_copies, *copies)}
+            (ask(self._window, question, "It cannot be brought back.", answers) or partial(self._offer, copies))()
 
         self._editor.tell_everywhere(
             f"Spriteloom stopped with unsaved work on {names} ({when}).",
@@ -149,7 +144,8 @@ class Autosave(QObject):
         project = Path(os.fsdecode(origin.project)) if origin.project else None
         inputs = tuple(Path(os.fsdecode(name)) for name in origin.inputs)
         tab = Tab(imported.document, os.fsdecode(origin.name), project, inputs)
-        tab.saved, tab.stamp = None, origin.stamp
+        tab.stamp = origin.stamp
+        tab.note_in_no_file()
 
         def show() -> None:
             self._copies[tab] = _Copy(copy, tab.document)  # it stays until the work is saved or given up

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QMimeData, QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QWidget
@@ -41,7 +41,6 @@ class Documents(QObject):
     def __init__(self, window: QWidget, editor: Editor) -> None:
         super().__init__(window)
         self._window, self._editor = window, editor
-        self._encoders: WeakKeyDictionary[Tab, ProjectEncoder] = WeakKeyDictionary()
         self._saving: list[Task] = []
         ProjectWatch(editor)
 
@@ -85,11 +84,9 @@ class Documents(QObject):
             self._write(tab, tab.project)
         else:
             question = f"{tab.project.name} has changed on disk since you opened or saved it."
-            answer = ask(self._window, question, "Replacing it loses those changes.", "Save As…", "Replace")
-            if answer == "Replace":
-                self._write(tab, tab.project)
-            elif answer:
-                self.save_as(tab)
+            answers = {"Save As…": partial(self.save_as, tab), "Replace": partial(self._write, tab, tab.project)}
+            if proceed := ask(self._window, question, "Replacing it loses those changes.", answers):
+                proceed()
 
     def save_as(self, tab: Tab) -> None:
         self._finish_saving()  # or a file that another tab is about to have would look free
@@ -113,7 +110,7 @@ class Documents(QObject):
         """Use it only on the "saving" lane."""
         from core.importers.loom import ProjectEncoder
 
-        return self._encoders.setdefault(tab, ProjectEncoder())
+        return tab.state(ProjectEncoder)
 
     def _tab_showing(self, path: Path) -> Tab | None:
         """Not one whose project has since been replaced: the artist is asking for what is on disk now."""
@@ -166,8 +163,7 @@ class Documents(QObject):
             return project_stamp(path)
 
         def done(stamp: Stamp | None) -> None:
-            tab.project, tab.name, tab.saved, tab.stamp, tab.disposable = path, path.stem, document, stamp, False
-            tab.only_copy = False
+            tab.note_saved(path, document, stamp)
             self._editor.tabs_changed.emit()
             self._editor.saved.emit(tab)
 
@@ -181,15 +177,15 @@ class Documents(QObject):
         self._editor.finish_pending(tab)
         self._finish_saving()
         loss = loss_on_disk(tab)
-        tab.only_copy = bool(loss and tab.project)
+        tab.note_project_lost(bool(loss))
         if not tab.modified and not loss:
             return True
         self._editor.switch_to(tab)
         question = f"Save {tab.name}?" if loss else f"Save the changes to {tab.name}?"
         detail = f"{loss} This tab may hold the only copy." if loss else ""
-        answer = ask(self._window, question, detail, "Save", "Don’t Save")
-        if answer != "Save":
-            return answer is not None
+        save = ask(self._window, question, detail, {"Save": True, "Don’t Save": False})
+        if not save:
+            return save is not None
         self.save(tab)
         self._finish_saving()
         return not tab.modified and not loss_on_disk(tab)

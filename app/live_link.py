@@ -81,11 +81,10 @@ class LiveLinks(QObject):
     def take_in(self, tab: Tab, after: Document, new_cells: bool = False) -> None:
         from core.sources.source_changes import changed_name, reload_note
 
-        before, untouched = tab.document, tab.project is None and not tab.modified
+        before = tab.document
         name = changed_name(before, after)
-        self.editor.apply(f"Reload {name}", lambda _: after, tab=tab)
-        if untouched:  # closing still loses nothing
-            tab.saved = after
+        with tab.staying_unmodified():
+            self.editor.apply(f"Reload {name}", lambda _: after, tab=tab)
         assert after.source
         tab.inputs = tuple(dict.fromkeys((*tab.inputs, *(file.path for file in after.source.files))))
         self.editor.tabs_changed.emit()

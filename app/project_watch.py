@@ -38,7 +38,7 @@ def loss_on_disk(tab: Tab) -> str | None:
 
 
 class ProjectWatch(QObject):
-    """Keeps `Tab.only_copy` true to the disk, so that such a tab is marked unsaved and gets a recovery copy."""
+    """Tells a tab when its project is lost or back, so that meanwhile it is unsaved and gets a recovery copy."""
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
@@ -67,8 +67,7 @@ class ProjectWatch(QObject):
             return
         self._watch()
         for tab in self._editor.tabs:
-            if tab.project and bool(loss := loss_on_disk(tab)) != tab.only_copy:
-                tab.only_copy = bool(loss)
+            if tab.project and tab.note_project_lost(bool(loss := loss_on_disk(tab))):
                 self._editor.tabs_changed.emit()
                 if loss:
                     self._editor.tell(f"{loss} This tab may hold the only copy: save it to keep it.", tab=tab)

@@ -16,7 +16,7 @@ from widgets.session.tab import Tab
 
 _PROJECT = BY_NAME["loom"]
 SUFFIX = _PROJECT.suffixes[0]
-_AGAIN = "Choose Another Name"
+_RENAME = {"Choose Another Name": False}
 
 
 def ask_where_to_save(window: QWidget, tab: Tab, tabs: Iterable[Tab]) -> Path | None:
@@ -28,12 +28,12 @@ def ask_where_to_save(window: QWidget, tab: Tab, tabs: Iterable[Tab]) -> Path | 
         if (format := format_for(path, READABLE)) not in (None, _PROJECT) and format:
             path = path.with_suffix(SUFFIX)
             detail = "Save the work as a project, or use File > Export for the formats that it writes."
-            answer = ask(window, f"Spriteloom does not write {format.label} files.", detail, _AGAIN)
+            accepted = ask(window, f"Spriteloom does not write {format.label} files.", detail, _RENAME)
         else:
             path = path if format else path.with_name(path.name + SUFFIX)  # hero.v2 keeps its dot
-            answer = _ask_if_taken(window, path, tab, tabs)
-        if answer != _AGAIN:
-            return path if answer else None
+            accepted = _ask_if_taken(window, path, tab, tabs)
+        if accepted is not False:
+            return path if accepted else None
         suggested = path
     return None
 
@@ -46,19 +46,19 @@ def same_file(first: Path, second: Path) -> bool:
         return False
 
 
-def _ask_if_taken(window: QWidget, path: Path, tab: Tab, tabs: Iterable[Tab]) -> str | None:
-    """The artist's answer; "Save" if there is nothing to ask."""
+def _ask_if_taken(window: QWidget, path: Path, tab: Tab, tabs: Iterable[Tab]) -> bool | None:
+    """True if the path may be written, False to choose another, and None if the artist cancels."""
     for other in tabs:
         if other is not tab and other.project and _one_name(path, other.project):
             detail = "To replace it, close that tab first."
-            return ask(window, f"{other.project.name} is open in another tab.", detail, _AGAIN)
+            return ask(window, f"{other.project.name} is open in another tab.", detail, _RENAME)
         if source := next((source for source in _sources_of(other) if _one_name(path, source)), None):
             detail = f"It is {source.name}, which {other.name} was made from."
-            return ask(window, f"{path.name} cannot be replaced by a project.", detail, _AGAIN)
+            return ask(window, f"{path.name} cannot be replaced by a project.", detail, _RENAME)
     own = tab.project and same_file(path, tab.project) and project_stamp(path) == tab.stamp
     if stamp_of(path) and not own:
-        return ask(window, f"{path.name} already exists.", f"In {path.parent}", _AGAIN, "Replace")
-    return "Save"
+        return ask(window, f"{path.name} already exists.", f"In {path.parent}", _RENAME | {"Replace": True})
+    return True
 
 
 def _sources_of(tab: Tab) -> Iterator[Path]:

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QSettings, QTimer
+from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -16,6 +16,7 @@ from app.garbage_collection import take_over_collecting
 from app.sample import blank_tab, sample_tab
 from app.window import Window
 from core.importers.opening import OpenOptions
+from widgets.common import settings
 from widgets.common.theme import THEMES, choose_theme, style_application
 
 _SWITCH_INTERVAL = 0.0002  # seconds; behind a busy thread, a repaint waits this long about a hundred times
@@ -27,8 +28,8 @@ def prepare_application(application: QApplication) -> None:
     application.setApplicationName("spriteloom")
     application.setDesktopFileName("spriteloom")
     application.setWindowIcon(QIcon(str(resources.FOLDER / "icons" / "spriteloom.png")))
-    name = str(QSettings().value("theme"))
-    choose_theme(name if name in THEMES else "dark")
+    name = settings.THEME.get()
+    choose_theme(name if name in THEMES else settings.THEME.default)
 
 
 def tune_interpreter(application: QApplication) -> None:

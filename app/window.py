@@ -1,8 +1,9 @@
 """The main window: the places where features put their parts."""
 
 from collections.abc import Callable
+from enum import StrEnum
 
-from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -17,11 +18,12 @@ from PySide6.QtWidgets import (
 
 from app.autosave import Autosave
 from app.documents import Documents, dropped_paths
+from widgets.common import settings
 from widgets.common.controls import ICON_SIZE, action_button
 from widgets.common.sections import Sections
 from widgets.painting.paint_context import PaintContext
 from widgets.preview.panel import PreviewPanel
-from widgets.session.actions import Actions
+from widgets.session.actions import Actions, Menu
 from widgets.session.editor import Editor
 from widgets.session.playback import Playback
 from widgets.session.tab import Tab
@@ -29,23 +31,45 @@ from widgets.session.thumbnails import Thumbnails
 from widgets.shell.docks import Dock, PanelDock
 from widgets.shell.document_tabs import DocumentTabs
 from widgets.shell.notices import Notices
-from widgets.shell.status import StatusBar
 from widgets.shell.tab_order import TabOrder
 from widgets.shell.typing_guard import TypingGuard
 from widgets.viewer.input import ViewerInput
 from widgets.viewer.select_tool import SelectTool
+from widgets.viewer.status_bar import StatusBar
 from widgets.viewer.toolbox import OptionsStrip, Toolbox
 from widgets.viewer.viewer import SheetViewer
 
-_TITLES = "&File &Edit &View &Sheet F&rame &Animation &Layer &Palette Sta&ge &Tools &Help"
-_MENUS = {title.replace("&", ""): title for title in _TITLES.split()}
-_PANELS = ("Sheet", "Frame", "Layers", "Palette", "Stage", "Checks", "History")
+_MENU_BAR = {
+    Menu.FILE: "&File",
+    Menu.EDIT: "&Edit",
+    Menu.VIEW: "&View",
+    Menu.SHEET: "&Sheet",
+    Menu.FRAME: "F&rame",
+    Menu.ANIMATION: "&Animation",
+    Menu.LAYER: "&Layer",
+    Menu.PALETTE: "&Palette",
+    Menu.STAGE: "Sta&ge",
+    Menu.TOOLS: "&Tools",
+    Menu.HELP: "&Help",
+}
 _TOOLBAR = (("file.open", "file.save", "edit.undo", "edit.redo"), ("sheet.slice", "file.export"))
 _SIZE = QSize(1500, 900)
 _SIDE_WIDTH, _TIMELINE_HEIGHT, _TOOLBAR_PADDING = 372, 200, 29
 _LAYOUT_DEPTH = 8
 
 Area = Qt.DockWidgetArea
+
+
+class Panel(StrEnum):
+    """The tabs under the preview, in order. A value is the title, and the dock's name in a stored layout."""
+
+    SHEET = "Sheet"
+    FRAME = "Frame"
+    LAYERS = "Layers"
+    PALETTE = "Palette"
+    STAGE = "Stage"
+    CHECKS = "Checks"
+    HISTORY = "History"
 
 
 class Window(QMainWindow):
@@ -68,8 +92,8 @@ class Window(QMainWindow):
         self.preview = PreviewPanel(self.editor, self.playback)
         self.sheet_panel = Sections()
         self.notices = Notices(self.editor, self.viewer)
-        self.menus = {name: self.menuBar().addMenu(title) for name, title in _MENUS.items()}
-        self.panels = {name: PanelDock(name, self) for name in _PANELS}
+        self.menus = {name: self.menuBar().addMenu(title) for name, title in _MENU_BAR.items()}
+        self.panels = {name: PanelDock(name, self) for name in Panel}
         self.preview_dock = Dock("Preview", self.preview, self)
         self.timeline_dock = Dock("Timeline", QWidget(), self)  # the timeline feature sets its widget
         self._toolbar = self._add_toolbar()
@@ -79,7 +103,7 @@ class Window(QMainWindow):
         ViewerInput(self.viewer, self.editor)
         TypingGuard(self.editor, self.viewer)
         self.toolbox.add_tool(select := SelectTool(self.editor, self.viewer, self.playback))
-        self.add_panel("Sheet", lambda: self.sheet_panel)
+        self.add_panel(Panel.SHEET, lambda: self.sheet_panel)
         self.setCentralWidget(self._build_centre())
         self.setStatusBar(StatusBar(self.editor, self.viewer))
         self.setAcceptDrops(True)
@@ -105,19 +129,19 @@ class Window(QMainWindow):
     def after_painting(self, then: Callable[[], object]) -> None:
         self._after_painting.append(then)
 
-    def add_panel(self, name: str, build: Callable[[], QWidget]) -> None:
+    def add_panel(self, panel: Panel, build: Callable[[], QWidget]) -> None:
         """A tab under the preview, built when it is first shown. It gets show and hide events as it comes and goes."""
-        self.panels[name].build = build
-        self.panels[name].leaving_with_focus.connect(self.viewer.setFocus)
+        self.panels[panel].build = build
+        self.panels[panel].leaving_with_focus.connect(self.viewer.setFocus)
         self.ui_actions.add(
-            f"panel.{name.lower()}", f"{name} Panel", lambda: self.show_panel(name), menu="View/Panels", group=70
+            f"panel.{panel.name.lower()}", f"{panel} Panel", lambda: self.show_panel(panel), menu=Menu.PANELS, group=70
         )
 
-    def show_panel(self, name: str) -> QWidget:
-        return self.panels[name].bring_forward()
+    def show_panel(self, panel: Panel) -> QWidget:
+        return self.panels[panel].bring_forward()
 
     def reset_layout(self) -> None:
-        panels = [self.panels[name] for name in _PANELS]
+        panels = [self.panels[name] for name in Panel]
         for panel in panels:
             panel.blockSignals(True)  # each is in sight for a moment, which must not count as being chosen
         for dock in (self.preview_dock, self.timeline_dock, *panels):
@@ -155,9 +179,8 @@ class Window(QMainWindow):
         if not self.documents.settle_all():
             event.ignore()
             return
-        settings = QSettings()
-        settings.setValue("window/geometry", self.saveGeometry())
-        settings.setValue("window/docks", self.saveState())
+        settings.WINDOW_GEOMETRY.set(self.saveGeometry())
+        settings.DOCK_LAYOUT.set(self.saveState())
         self.hide()
         self.autosave.discard_all()
         self.shut_down()
@@ -216,13 +239,12 @@ class Window(QMainWindow):
         self.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
         self.setTabPosition(Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.resize(_SIZE.boundedTo(self.screen().availableSize()))
-        settings = QSettings()
-        if isinstance(geometry := settings.value("window/geometry"), QByteArray):
+        if not (geometry := settings.WINDOW_GEOMETRY.get()).isEmpty():
             self.restoreGeometry(geometry)
         elif self.size() != _SIZE:
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self.reset_layout()
-        if isinstance(docks := settings.value("window/docks"), QByteArray):
+        if not (docks := settings.DOCK_LAYOUT.get()).isEmpty():
             self.restoreState(docks)
         tabs: QTabBar
         for tabs in self.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):

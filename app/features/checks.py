@@ -3,7 +3,8 @@
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
-from app.window import Window
+from app.window import Panel, Window
+from widgets.session.actions import Menu
 
 if TYPE_CHECKING:
     from widgets.checks.panel import ChecksPanel
@@ -16,9 +17,9 @@ def install(window: Window) -> None:
         return ChecksPanel(window.editor, window.viewer, window.playback)
 
     def step(by: int) -> None:
-        cast("ChecksPanel", window.show_panel("Checks")).step(by)
+        cast("ChecksPanel", window.show_panel(Panel.CHECKS)).step(by)
 
-    window.add_panel("Checks", build)
-    add = partial(window.ui_actions.add, menu="Sheet/Checks", group=80)
+    window.add_panel(Panel.CHECKS, build)
+    add = partial(window.ui_actions.add, menu=Menu.CHECKS, group=80)
     add("checks.next", "Next Finding", partial(step, 1), keys="F9", tip="Go to what would look wrong in a game")
     add("checks.previous", "Previous Finding", partial(step, -1), keys="Shift+F9", tip="Go back to the finding before")

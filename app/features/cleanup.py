@@ -4,6 +4,7 @@ from functools import partial
 
 from app.window import Window
 from core.model.transparency import Key, Mask
+from widgets.session.actions import Menu
 
 
 def _ask(window: Window, dialog: str) -> None:
@@ -26,11 +27,19 @@ def install(window: Window) -> None:
             cure = {"Convert to RGBA": window.ui_actions["palette.to_rgba"].trigger}
             window.editor.tell("An indexed sheet cannot hold colour under its clear pixels.", cure, window.editor.tab)
 
-    add = partial(window.ui_actions.add, menu="Sheet/Clean Up", group=41)
+    add = partial(window.ui_actions.add, menu=Menu.CLEAN_UP, group=41)
     add("cleanup.key_to_alpha", "Key to Alpha…", ask("KeyToAlpha"), enabled=ruled_by(Key, Mask))
     add("cleanup.alpha_to_key", "Alpha to Key…", ask("AlphaToKey"))
     add("cleanup.fringe", "Remove Fringe…", ask("RemoveFringe"), enabled=ruled_by(Key))
     add("cleanup.bleed", "Bleed Edge Colour…", bleed)
     add("cleanup.outline", "Add Outline…", ask("Outline"), keys="Shift+O")
     replace = ask("ReplaceColour")
-    add("palette.replace", "Replace Colour…", replace, menu="Palette", group=10, keys="Shift+R", contexts=("palette",))
+    add(
+        "palette.replace",
+        "Replace Colour…",
+        replace,
+        menu=Menu.PALETTE,
+        group=10,
+        keys="Shift+R",
+        contexts=("palette",),
+    )

@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from app.window import Window
-from widgets.shell.edit_router import EditRouter
+from app.edit_router import EditRouter
+from app.window import Panel, Window
+from widgets.session.actions import Menu
 from widgets.shell.history_panel import HistoryPanel
 
 _ROUTED = {
@@ -19,7 +20,7 @@ _ROUTED = {
 
 def install(window: Window) -> None:
     editor, actions = window.editor, window.ui_actions
-    add = partial(actions.add, menu="Edit")
+    add = partial(actions.add, menu=Menu.EDIT)
     add(
         "edit.undo",
         "Undo",
@@ -46,4 +47,4 @@ def install(window: Window) -> None:
     route = partial(actions.route, area=window.viewer, last=True)
     route("edit.select_all", handle=lambda: editor.select(frames=tuple(editor.document.frames)))
     route("edit.deselect", handle=lambda: editor.select(frames=()))
-    window.add_panel("History", lambda: HistoryPanel(editor))
+    window.add_panel(Panel.HISTORY, lambda: HistoryPanel(editor))

@@ -8,6 +8,7 @@ from app.window import Window
 from core.importers.registry import WRITABLE, format_for
 from core.model.export_job import ExportJob
 from core.model.transparency import Mask
+from widgets.session.actions import Menu
 
 if TYPE_CHECKING:
     from widgets.export.exporter import Exporter
@@ -17,7 +18,7 @@ _STAGE_SECONDS = 5
 
 def install(window: Window) -> None:
     editor = window.editor
-    add = partial(window.ui_actions.add, menu="File")
+    add = partial(window.ui_actions.add, menu=Menu.FILE)
 
     @cache
     def exporter() -> "Exporter":
@@ -85,7 +86,7 @@ def install(window: Window) -> None:
         "file.export_stage",
         "Record the Stage…",
         lambda: show_dialog("gif", stage_seconds=_STAGE_SECONDS),
-        menu="Stage",
+        menu=Menu.STAGE,
         group=42,
         icon="record-circle-outline",
         tip="Write what the stage shows as a GIF, APNG or WebP",

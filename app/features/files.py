@@ -3,21 +3,22 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QMenu
 
 from app.sample import sample_tab
 from app.save_as import same_file
 from app.window import Window
-from widgets.common.file_dialogs import ask_to_open, readable_filters, remember_folder
+from widgets.common import settings
+from widgets.common.file_dialogs import ask_to_open, readable_filters
+from widgets.session.actions import Menu
 from widgets.session.tab import Tab
 
-_RECENT_SETTING, _RECENT_COUNT = "recent", 12
+_RECENT_COUNT = 12
 
 
 def install(window: Window) -> None:
     editor, documents = window.editor, window.documents
-    add = partial(window.ui_actions.add, menu="File")
+    add = partial(window.ui_actions.add, menu=Menu.FILE)
 
     def open_chosen() -> None:
         documents.open(ask_to_open(window, "Open", readable_filters(), several=True))
@@ -42,7 +43,7 @@ def install(window: Window) -> None:
     recent = QMenu(window)
     recent.aboutToShow.connect(lambda: _list_recent(recent, window))
     add("file.recent", "Open Recent", lambda: None, group=2).setMenu(recent)
-    add("file.sample", "Open the Sample", lambda: documents.add(sample_tab()), menu="Help", group=10)
+    add("file.sample", "Open the Sample", lambda: documents.add(sample_tab()), menu=Menu.HELP, group=10)
     add("file.save", "Save", lambda: documents.save(editor.tab), group=20, keys="Ctrl+S", icon="content-save-outline")
     add("file.save_as", "Save As…", lambda: documents.save_as(editor.tab), group=21, keys="Ctrl+Shift+S")
     add("file.close", "Close", lambda: documents.close(editor.tab), group=90, keys="Ctrl+W")
@@ -52,7 +53,7 @@ def install(window: Window) -> None:
             f"view.{id}_document",
             f"{text} Document",
             partial(switch, by),
-            menu="View",
+            menu=Menu.VIEW,
             group=80,
             keys=keys,
             enabled=lambda: len(editor.tabs) > 1,
@@ -63,20 +64,15 @@ def install(window: Window) -> None:
     editor.switched.connect(offer_a_start)
 
 
-def _recent() -> list[str]:
-    names = QSettings().value(_RECENT_SETTING, [], list)
-    return [str(name) for name in names] if isinstance(names, list) else []
-
-
 def _remember(tab: Tab) -> None:
     if tab.path:  # a dropped file, too, says where the artist works
-        remember_folder(tab.path.parent)
-    QSettings().setValue(_RECENT_SETTING, list(dict.fromkeys([str(tab.path), *_recent()]))[:_RECENT_COUNT])
+        settings.LAST_FOLDER.set(tab.path.parent)
+    settings.RECENT_FILES.set(list(dict.fromkeys([str(tab.path), *settings.RECENT_FILES.get()]))[:_RECENT_COUNT])
 
 
 def _list_recent(menu: QMenu, window: Window) -> None:
     menu.clear()
-    for path in map(Path, _recent()):
+    for path in map(Path, settings.RECENT_FILES.get()):
         text = f"{path.name}  –  {path.parent}".replace("&", "&&")
         menu.addAction(text).triggered.connect(lambda _=False, path=path: window.documents.open([path]))
     if menu.isEmpty():

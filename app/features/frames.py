@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from app.window import Window
+from app.window import Panel, Window
 from core.analysis.alignment.pivots import Alignment
 from widgets.frames.frame_edits import FrameEdits
 from widgets.frames.preview_input import PreviewInput
@@ -12,6 +12,7 @@ from widgets.frames.preview_marks import PreviewMarks
 from widgets.frames.sheet_marks import SheetMarks
 from widgets.frames.sheet_onion import SheetOnion
 from widgets.frames.tools import BoxTool, PivotTool
+from widgets.session.actions import Menu
 
 _ALIGNMENTS = {
     Alignment.FEET: ("Feet", "Put stray frames back on their spot of ground; strides and jumps stay as drawn"),
@@ -40,7 +41,7 @@ def install(window: Window) -> None:
         panel.shown.connect(marks.follow_panel)
         return panel
 
-    window.add_panel("Frame", build_panel)
+    window.add_panel(Panel.FRAME, build_panel)
 
 
 def _add_aligning(window: Window, edits: FrameEdits) -> None:
@@ -49,7 +50,7 @@ def _add_aligning(window: Window, edits: FrameEdits) -> None:
             f"frame.align_{method.name.lower()}",
             f"Align by {method.value.title().replace(' Of ', ' of ')}",
             partial(edits.align, method),
-            menu="Frame",
+            menu=Menu.FRAME,
             group=60,
             tip=tip,
             enabled=lambda: window.playback.run or len(window.editor.selection.frames) > 1,
@@ -85,7 +86,7 @@ def _add_boxes(window: Window, edits: FrameEdits) -> None:
             f"frame.{id}_box",
             text,
             run,
-            menu="Frame",
+            menu=Menu.FRAME,
             group=70,
             icon=picture,
             tip=tip,

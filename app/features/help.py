@@ -6,11 +6,12 @@ from functools import partial
 from PySide6.QtWidgets import QMessageBox
 
 from app.window import Window
+from widgets.session.actions import Menu
 
 
 def install(window: Window) -> None:
     actions = window.ui_actions
-    add = partial(actions.add, menu="Help")
+    add = partial(actions.add, menu=Menu.HELP)
 
     def find_command() -> None:
         from widgets.shortcuts.dialogs import CommandPalette

@@ -11,13 +11,14 @@ from widgets.common.file_dialogs import ask_to_open, image_filters
 from widgets.keying.eyedropper import KeyEyedropper
 from widgets.keying.mask_file import use_mask_file
 from widgets.keying.section import KeySection
+from widgets.session.actions import Menu
 from widgets.session.editor import Editor
 from widgets.session.tab import Tab
 
 
 def install(window: Window) -> None:
     editor = window.editor
-    add = partial(window.ui_actions.add, menu="Sheet/Key", group=10)
+    add = partial(window.ui_actions.add, menu=Menu.KEY, group=10)
 
     def automatic() -> None:
         from core.commands.keying import key_automatically

@@ -5,13 +5,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from app.window import Window
+from app.window import Panel, Window
 from core.base.progress import Progress
 from core.commands import layers
 from core.importers.opening import OpenOptions, open_document
 from core.model.document import Document
 from widgets.common.file_dialogs import ask_to_open, readable_filters
 from widgets.layers.edits import restack_layer, toggle_layer
+from widgets.session.actions import Menu
 from widgets.session.editor import ALWAYS_SLOW
 
 
@@ -42,7 +43,7 @@ def install(window: Window) -> None:
     def rename() -> None:
         from widgets.layers.panel import LayersPanel
 
-        panel = window.show_panel("Layers")
+        panel = window.show_panel(Panel.LAYERS)
         assert isinstance(panel, LayersPanel)
         panel.list.rename()
 
@@ -51,7 +52,7 @@ def install(window: Window) -> None:
 
         return LayersPanel(editor, window.ui_actions)
 
-    add = partial(window.ui_actions.add, menu="Layer", contexts=("layers",))
+    add = partial(window.ui_actions.add, menu=Menu.LAYER, contexts=("layers",))
 
     def add_switch(id: str, text: str, field: str, keys: str) -> None:
         def on() -> object:
@@ -76,7 +77,7 @@ def install(window: Window) -> None:
     merge, delete = change("Merge down", layers.merge_down, -1), change("Delete layer", layers.delete_layer, -1)
     add("layer.merge", "Merge Down", merge, group=30, icon="arrow-collapse-down", enabled=current)
     add("layer.delete", "Delete Layer", delete, group=31, icon="delete-outline", enabled=lambda: count() > 1)
-    window.add_panel("Layers", build_panel)
+    window.add_panel(Panel.LAYERS, build_panel)
 
 
 def _add_sheet(window: Window) -> None:
@@ -84,7 +85,7 @@ def _add_sheet(window: Window) -> None:
 
     def show_it() -> None:
         editor.select(layer=len(editor.document.sheet.layers) - 1)
-        window.show_panel("Layers")
+        window.show_panel(Panel.LAYERS)
 
     def work(document: Document, progress: Progress) -> Document:
         for path in paths:

@@ -3,20 +3,29 @@
 from collections.abc import Callable
 from functools import partial
 
-from app.window import Window
+from app.window import Panel, Window
 from core.base.errors import UserError
 from core.base.names import unused_name
 from core.commands.layout_frames import insert_frame, make_unique, start_animation
 from core.model.document import Document
+from widgets.session.actions import Menu
 from widgets.session.tab import Tab
 
 
 def install(window: Window) -> None:
     editor = window.editor
     add = window.ui_actions.add
-    add("file.new", "New Sheet…", partial(_new_sheet, window), menu="File", group=0, keys="Ctrl+N", icon="file-outline")
+    add(
+        "file.new",
+        "New Sheet…",
+        partial(_new_sheet, window),
+        menu=Menu.FILE,
+        group=0,
+        keys="Ctrl+N",
+        icon="file-outline",
+    )
 
-    framed = partial(add, menu="Frame", enabled=lambda: editor.document.frames, contexts=("sheet", "steps"))
+    framed = partial(add, menu=Menu.FRAME, enabled=lambda: editor.document.frames, contexts=("sheet", "steps"))
     insert = partial(_insert, window)
     tip = "A copy of the current frame, on the sheet and after it in the animation"
     framed(
@@ -40,7 +49,7 @@ def install(window: Window) -> None:
 
         (ScaleDialog if scale else MarginsDialog)(window, editor).present()
 
-    sheet = partial(add, menu="Sheet", group=60)
+    sheet = partial(add, menu=Menu.SHEET, group=60)
     cells = partial(sheet, enabled=lambda: editor.document.frames)
     cells("sheet.resize_cells", "Resize Cells…", partial(ask_for_cells, False), keys="Ctrl+Alt+C")
     cells("sheet.lay_out", "Lay Out Frames Again…", partial(ask_for_cells, True))
@@ -55,7 +64,7 @@ def _new_sheet(window: Window) -> None:
         taken = {tab.name for tab in window.editor.tabs if not tab.disposable}
         window.documents.add(Tab(dialog.document(), unused_name("Untitled", taken)))
         window.viewer.use_tool(window.toolbox.tools["pencil"])
-        window.show_panel("Palette")
+        window.show_panel(Panel.PALETTE)
         window.viewer.setFocus()
 
     dialog = NewSheetDialog(window)

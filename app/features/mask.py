@@ -9,6 +9,7 @@ from core.model.change import Change, ChangeKind
 from core.model.transparency import Mask
 from widgets.cleanup.applying import Scoped, apply_scoped
 from widgets.painting.tool import PixelTool
+from widgets.session.actions import Menu
 from widgets.viewer.sheet_tiles import View
 
 _RESHAPES: dict[str, tuple[str, str, str, Scoped]] = {
@@ -52,7 +53,7 @@ def install(window: Window) -> None:
     def reshape(label: str, command: Scoped) -> None:
         apply_scoped(paint_context, label.capitalize(), command, Scope(selection=paint_context.pixels.region))
 
-    add = partial(window.ui_actions.add, menu="Sheet/Mask", group=40)
+    add = partial(window.ui_actions.add, menu=Menu.MASK, group=40)
     add(
         "mask.paint",
         "Paint Mask",

@@ -13,6 +13,7 @@ from widgets.painting.selection_outline import SelectionOutline
 from widgets.painting.selection_tools import Lasso, Marquee, Move, Wand
 from widgets.painting.tool import PixelTool
 from widgets.palette.colour_well import ColourWell
+from widgets.session.actions import Menu
 
 _SWITCHES = {
     "across": (
@@ -53,7 +54,7 @@ def install(window: Window) -> None:
 
 def _add_switches(window: Window) -> None:
     paint_context, viewer = window.paint_context, window.viewer
-    add = partial(window.ui_actions.add, menu="Tools")
+    add = partial(window.ui_actions.add, menu=Menu.TOOLS)
 
     def add_switch(name: str, text: str, keys: str, icon: str, tip: str) -> None:
         toggle, on = partial(paint_context.toggle, name), lambda: getattr(paint_context.switches, name)
@@ -92,7 +93,7 @@ def _add_focus(window: Window) -> None:
         "view.focus",
         "Focus on One Frame",
         focus.toggle,
-        menu="View",
+        menu=Menu.VIEW,
         group=5,
         keys="Shift+F",
         icon="image-filter-center-focus",
@@ -103,7 +104,7 @@ def _add_focus(window: Window) -> None:
 
 
 def _add_pixel_edits(window: Window, hand: SelectionEdits) -> None:
-    add = partial(window.ui_actions.add, menu="Edit", contexts=("sheet",))
+    add = partial(window.ui_actions.add, menu=Menu.EDIT, contexts=("sheet",))
     selected = partial(add, enabled=lambda: window.paint_context.pixels.region)
     selected("pixels.invert", "Invert Selection", hand.invert_selection, group=22, keys="Ctrl+Shift+I", contexts=())
     tip = "Paint the selected pixels with the first colour"

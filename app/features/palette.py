@@ -4,9 +4,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from app.window import Window
+from app.window import Panel, Window
 from core.commands import palette
 from core.commands.inks import Ink, entry_of
+from widgets.session.actions import Menu
 
 
 def install(window: Window) -> None:
@@ -36,7 +37,7 @@ def install(window: Window) -> None:
         from widgets.palette.files import load_palette
 
         load_palette(window, editor)
-        window.show_panel("Palette")
+        window.show_panel(Panel.PALETTE)
 
     def save() -> None:
         from widgets.palette.files import save_palette
@@ -53,7 +54,7 @@ def install(window: Window) -> None:
 
         editor.apply_slowly("Convert to RGBA", to_rgba)
 
-    add = partial(window.ui_actions.add, menu="Palette", contexts=("palette",))
+    add = partial(window.ui_actions.add, menu=Menu.PALETTE, contexts=("palette",))
     add("palette.add", "Add Colour", add_colour, group=0, icon="plus", tip="Add the first colour to the palette")
     add("palette.remove", "Remove Colour", remove_colour, group=1, icon="minus", enabled=lambda: place() is not None)
     add(
@@ -72,5 +73,5 @@ def install(window: Window) -> None:
     formats = "GPL, JASC PAL or a hex list"
     add("palette.load", "Load Palette…", load, group=30, icon="folder-open-outline", tip=formats)
     add("palette.save", "Save Palette…", save, group=31, icon="content-save-outline", tip=formats)
-    window.add_panel("Palette", build_panel)
+    window.add_panel(Panel.PALETTE, build_panel)
     paint_context.inks_changed.connect(window.ui_actions.refresh)

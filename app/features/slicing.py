@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from app.window import Window
+from app.window import Panel, Window
 from core.commands.values import delete_frames
 from core.model.document import Document
+from widgets.session.actions import Menu
 from widgets.slicing.cutter import Cutter
 from widgets.slicing.section import CutSection
 from widgets.slicing.tool import SliceTool
@@ -21,12 +22,12 @@ def install(window: Window) -> None:
     window.sheet_panel.add_section("Cut", section, order=20)
 
     def show_cuts() -> None:
-        window.show_panel("Sheet")
+        window.show_panel(Panel.SHEET)
         viewer.use_tool(tool)
         viewer.setFocus()
         section.look_now()
 
-    add = partial(actions.add, menu="Sheet", group=0)
+    add = partial(actions.add, menu=Menu.SHEET, group=0)
     tip = "Show the likeliest cuts, and take up the Slice tool"
     add("sheet.slice", "Slice", show_cuts, icon="view-grid-outline", tip=tip)
     add("sheet.cut_auto", "Cut Automatically", cutter.automatically, tip="Find the grid or the sprites again")
@@ -69,9 +70,7 @@ def _add_frame_actions(window: Window, tool: SliceTool) -> None:
     def remove() -> bool:
         return editor.apply("Delete frames", lambda document: delete_frames(document, editor.selection.frames))
 
-    add = partial(
-        actions.add, menu="Frame/Slice", group=60, contexts=("sheet",), enabled=lambda: editor.selection.frames
-    )
+    add = partial(actions.add, menu=Menu.SLICE, group=60, contexts=("sheet",), enabled=lambda: editor.selection.frames)
     add("frame.split", "Split Frame in Two", split, icon="arrow-split-vertical", tip="Where the art parts most cleanly")
     add(
         "frame.merge",

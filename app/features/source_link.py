@@ -3,7 +3,6 @@
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
-from weakref import WeakSet
 
 from app.live_link import LiveLinks
 from app.window import Window
@@ -13,6 +12,7 @@ from core.model.document import Document
 from core.model.source import Source
 from widgets.common.file_dialogs import ask_for_folder, ask_to_open, readable_filters
 from widgets.common.questions import ask
+from widgets.session.actions import Menu
 from widgets.session.editor import ALWAYS_SLOW
 from widgets.session.tab import Tab
 
@@ -22,14 +22,17 @@ if TYPE_CHECKING:
 _MOST_WARNINGS = 8
 
 
+class _WriteBackConsent:
+    given = False  # the artist has agreed once to replace this tab's source
+
+
 def install(window: Window) -> None:
     editor, links = window.editor, LiveLinks(window.editor)
-    confirmed: WeakSet[Tab] = WeakSet()
-    add = partial(window.ui_actions.add, menu="File", enabled=lambda: editor.document.source)
+    add = partial(window.ui_actions.add, menu=Menu.FILE, enabled=lambda: editor.document.source)
     add(
         "file.write_back",
         "Write Sheet Back",
-        lambda: _write_back(window, links, confirmed),
+        lambda: _write_back(window, links),
         group=25,
         keys="Ctrl+Alt+S",
         icon="file-replace-outline",
@@ -58,7 +61,7 @@ def install(window: Window) -> None:
 
 def _tell_missing(window: Window, tab: Tab, path: Path) -> None:
     if tab.project is None:  # these pixels are now nowhere else, so closing must ask
-        tab.saved = None
+        tab.note_in_no_file()
         window.editor.tabs_changed.emit()
     text = f"The source {path.name} is missing from {path.parent}. The sheet keeps its pixels."
     window.editor.tell(text, {"Locate…": partial(_locate, window, tab)}, tab)
@@ -97,7 +100,7 @@ def _locate(window: Window, tab: Tab) -> None:
         )
 
 
-def _write_back(window: Window, links: LiveLinks, confirmed: "WeakSet[Tab]") -> None:
+def _write_back(window: Window, links: LiveLinks) -> None:
     editor, tab = window.editor, window.editor.tab
     editor.interrupted.emit()
     document = tab.document
@@ -114,15 +117,17 @@ def _write_back(window: Window, links: LiveLinks, confirmed: "WeakSet[Tab]") -> 
             editor.tell(f"{name} already holds these pixels.", tab=tab)
         elif not plan.files:
             editor.tell("\n".join(("Nothing was written.", *plan.warnings)), tab=tab)
-        elif (tab in confirmed and not plan.warnings) or _agrees(window, name, first.parent, plan.warnings):
-            confirmed.add(tab)
+        elif (tab.state(_WriteBackConsent).given and not plan.warnings) or _agrees(
+            window, name, first.parent, plan.warnings
+        ):
+            tab.state(_WriteBackConsent).given = True
             done = partial(written, name, plan)
             editor.tasks.run(f"Writing {name}", plan.carry_out, done, lane="live link", must_finish=True)
 
     def written(name: str, plan: "WriteBack", theirs: Document) -> None:
         links.amend(tab, partial(plan.recorded, theirs=theirs))
-        if not plan.warnings and tab.project is None and tab.saved is not None:  # the pixels are safe in their own file
-            tab.saved = tab.saved.but(sheet=document.sheet, source=tab.document.source)
+        if not plan.warnings:
+            tab.note_written_back(document.sheet)
             editor.tabs_changed.emit()
         editor.tell(f"Wrote {name}.", tab=tab)
 
@@ -133,5 +138,5 @@ def _agrees(window: Window, name: str, folder: Path, warnings: tuple[str, ...]) 
     lines = [f"• {warning}" for warning in warnings[:_MOST_WARNINGS]]
     lines += [f"… and {len(warnings) - _MOST_WARNINGS:,} more."] * (len(warnings) > _MOST_WARNINGS)
     detail = "\n".join(lines) or "The new file was read back and compared: nothing is lost."
-    answers = ("Don’t Write", "Write Anyway") if warnings else ("Write",)
-    return ask(window, f"Replace {name} in {folder}?", detail, *answers) == answers[-1]
+    answers = {"Don’t Write": False, "Write Anyway": True} if warnings else {"Write": True}
+    return bool(ask(window, f"Replace {name} in {folder}?", detail, answers))

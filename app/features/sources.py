@@ -20,6 +20,7 @@ from core.model.transparency import Key
 from widgets.common.file_dialogs import ask_for_folder, ask_to_open, readable_filters
 from widgets.common.pictures import pixels_of
 from widgets.keying.mask_file import use_mask_file
+from widgets.session.actions import Menu
 from widgets.session.editor import ALWAYS_SLOW
 from widgets.session.tab import Tab
 
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 
 
 def install(window: Window) -> None:
-    add = partial(window.ui_actions.add, menu="File")
+    add = partial(window.ui_actions.add, menu=Menu.FILE)
     add(
         "file.open_folder",
         "Open Folder…",
@@ -77,7 +78,7 @@ def _from_clipboard(window: Window) -> None:
 
     def done(document: Document) -> None:
         tab = Tab(document, "Clipboard")
-        tab.saved = None
+        tab.note_in_no_file()
         window.documents.after_dialogs(lambda: window.documents.add(tab))
 
     window.editor.tasks.run("Opening the clipboard", work, done, lane="opening")

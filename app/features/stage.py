@@ -4,11 +4,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from app.window import Window
+from app.window import Panel, Window
 from core.base.geometry import Rect
 from core.commands.stage import add_actor, add_four_modes, duplicate_actor, put_clip, remove_actor
 from widgets.common.controls import Segments
 from widgets.preview.full_screen import FullScreen
+from widgets.session.actions import Menu
 from widgets.stage.controller import StageController
 from widgets.stage.input import StageInput
 from widgets.stage.marks import StageMarks
@@ -40,20 +41,20 @@ def install(window: Window) -> None:
 
         return StagePanel(controller, window.ui_actions)
 
-    window.add_panel("Stage", build_panel)
+    window.add_panel(Panel.STAGE, build_panel)
 
 
 def _add_scene_switch(window: Window, controller: StageController) -> None:
     scenes = Segments("Show", _SCENES)
     scenes.chosen.connect(controller.show)
-    scenes.chosen.connect(lambda stage: stage and window.show_panel("Stage"))
+    scenes.chosen.connect(lambda stage: stage and window.show_panel(Panel.STAGE))
     controller.changed.connect(lambda: scenes.show_value(controller.shown))
     window.preview.heading.addWidget(scenes)
     window.ui_actions.add(
         "stage.show",
         "Show the Stage",
         lambda: controller.show(not controller.shown),
-        menu="Stage",
+        menu=Menu.STAGE,
         group=0,
         keys="F6",
         checked=lambda: controller.shown,
@@ -62,7 +63,7 @@ def _add_scene_switch(window: Window, controller: StageController) -> None:
 
 def _add_actors(window: Window, controller: StageController, stage_input: StageInput) -> None:
     actions = window.ui_actions
-    add = partial(actions.add, menu="Stage", contexts=("stage",))
+    add = partial(actions.add, menu=Menu.STAGE, contexts=("stage",))
 
     def add_one() -> None:
         controller.edit("Add actor", partial(add_actor, animation=controller.animation))
@@ -106,7 +107,7 @@ def _add_actors(window: Window, controller: StageController, stage_input: StageI
 
 
 def _add_clips(window: Window, controller: StageController) -> None:
-    add = partial(window.ui_actions.add, menu="Stage", group=20)
+    add = partial(window.ui_actions.add, menu=Menu.STAGE, group=20)
 
     def add_one() -> None:
         (width, height), count = controller.stage.size, len(controller.stage.clips)
@@ -141,7 +142,7 @@ def _add_clips(window: Window, controller: StageController) -> None:
 
 
 def _add_display(window: Window, controller: StageController) -> None:
-    add = partial(window.ui_actions.add, menu="Stage", contexts=("stage",))
+    add = partial(window.ui_actions.add, menu=Menu.STAGE, contexts=("stage",))
     for name, (text, tip) in _SWITCHES.items():
         add(
             f"stage.{name}",
@@ -176,7 +177,7 @@ def _add_full_screen(window: Window, controller: StageController) -> None:
         screens[0].left.connect(screens.clear)
 
     tip = "Escape comes back"
-    add = partial(window.ui_actions.add, menu="Stage", contexts=("stage",))
+    add = partial(window.ui_actions.add, menu=Menu.STAGE, contexts=("stage",))
     add("stage.full_screen", "Full Screen", toggle, group=40, keys="F11", icon="fullscreen", tip=tip)
     window.closing.connect(leave)
     window.closing.connect(lambda: controller.canvas.use_opengl(False))

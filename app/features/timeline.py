@@ -11,6 +11,7 @@ from core.playback.view_settings import Pinned
 from core.timing.durations import Unit
 from widgets.common.theme import icon
 from widgets.painting.tool import PixelTool
+from widgets.session.actions import Menu
 from widgets.session.typed_field import TypedField
 from widgets.timeline.animation_column import AnimationColumn
 from widgets.timeline.animation_edits import AnimationEdits
@@ -76,7 +77,7 @@ def _bring_into_sight(window: Window, frame: Frame) -> None:
 
 def _add_playing(window: Window, track: Track) -> None:
     playback, actions, steps = window.playback, window.ui_actions, track.edits
-    add = partial(actions.add, menu="Animation")
+    add = partial(actions.add, menu=Menu.ANIMATION)
     toggle = add(
         "play.toggle",
         "Play or Pause",
@@ -140,7 +141,7 @@ def _add_playing(window: Window, track: Track) -> None:
 
 def _add_views(window: Window, onion: OnionSettings) -> None:
     editor, playback = window.editor, window.playback
-    add = partial(window.ui_actions.add, menu="View", group=30)
+    add = partial(window.ui_actions.add, menu=Menu.VIEW, group=30)
 
     def compare() -> None:
         animation = None if playback.view.pinned else editor.animation
@@ -202,7 +203,7 @@ def _add_views(window: Window, onion: OnionSettings) -> None:
 
 def _add_step_edits(window: Window, steps: StepEdits) -> None:
     editor = window.editor
-    add = partial(window.ui_actions.add, menu="Animation", enabled=lambda: steps.steps)
+    add = partial(window.ui_actions.add, menu=Menu.ANIMATION, enabled=lambda: steps.steps)
     add(
         "steps.add_frames",
         "Add Selected Frames as Steps",
@@ -228,7 +229,7 @@ def _add_step_edits(window: Window, steps: StepEdits) -> None:
             f"steps.ease_{ease.name.lower()}",
             ease.value,
             partial(steps.ease, ease),
-            menu="Animation/Ease",
+            menu=Menu.EASE,
             group=32,
             tip=tip,
         )
@@ -246,7 +247,9 @@ def _add_step_edits(window: Window, steps: StepEdits) -> None:
 
 def _add_animation_edits(window: Window, animations: AnimationEdits, listing: AnimationList) -> None:
     editor = window.editor
-    add = partial(window.ui_actions.add, menu="Animation", enabled=lambda: editor.animation, contexts=("animations",))
+    add = partial(
+        window.ui_actions.add, menu=Menu.ANIMATION, enabled=lambda: editor.animation, contexts=("animations",)
+    )
 
     def rename() -> None:
         window.timeline_dock.show()
@@ -291,7 +294,7 @@ def _add_animation_edits(window: Window, animations: AnimationEdits, listing: An
 
 
 def _add_track_views(window: Window, track: Track) -> None:
-    add = partial(window.ui_actions.add, menu="View/Timeline", group=5, enabled=lambda: track.timing)
+    add = partial(window.ui_actions.add, menu=Menu.TIMELINE, group=5, enabled=lambda: track.timing)
     tip = "Or turn the wheel over the ruler"
     add("timeline.zoom_in", "Zoom Timeline In", partial(track.zoom, _ZOOM_STEP), icon="magnify-plus-outline", tip=tip)
     add(
@@ -306,7 +309,7 @@ def _add_track_views(window: Window, track: Track) -> None:
 
 def _add_typing(window: Window, panel: TimelinePanel) -> None:
     steps, bar = panel.track.edits, panel.step_bar
-    add = partial(window.ui_actions.add, menu="Animation", enabled=lambda: steps.steps, contexts=("steps",))
+    add = partial(window.ui_actions.add, menu=Menu.ANIMATION, enabled=lambda: steps.steps, contexts=("steps",))
 
     def type_in(field: TypedField) -> None:
         window.timeline_dock.show()

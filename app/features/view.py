@@ -2,14 +2,16 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPointF, QRectF, QSettings, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QCursor
 
 from app.window import Window
 from core.base.geometry import Rect
 from core.model.blit import BlitMode
+from widgets.common import settings
 from widgets.common.theme import THEMES, choose_theme, style_application, theme
 from widgets.preview.blit_bar import MODES, set_blit
+from widgets.session.actions import Menu
 from widgets.viewer.scroll_bars import SheetScrollBar
 from widgets.viewer.sheet_tiles import View
 from widgets.viewer.viewer import SheetViewer
@@ -22,16 +24,16 @@ def install(window: Window) -> None:
         SheetScrollBar(orientation, window.viewer, window.editor)
     _add_zoom(window)
     _add_looks(window)
-    add = partial(window.ui_actions.add, menu="View")
-    add("panel.preview", "Preview Panel", window.preview_dock.show, menu="View/Panels", group=70)
-    add("panel.timeline", "Timeline Panel", window.timeline_dock.show, menu="View/Panels", group=70)
+    add = partial(window.ui_actions.add, menu=Menu.VIEW)
+    add("panel.preview", "Preview Panel", window.preview_dock.show, menu=Menu.PANELS, group=70)
+    add("panel.timeline", "Timeline Panel", window.timeline_dock.show, menu=Menu.PANELS, group=70)
     add("view.reset_layout", "Reset Layout", window.reset_layout, group=71)
     add("view.light_theme", "Light Theme", _switch_theme, group=72, checked=lambda: theme() is THEMES["light"])
 
 
 def _add_zoom(window: Window) -> None:
     viewer, editor = window.viewer, window.editor
-    add = partial(window.ui_actions.add, menu="View")
+    add = partial(window.ui_actions.add, menu=Menu.VIEW)
 
     def step(by: int) -> None:
         viewer.set_viewport(viewer.viewport.stepped(by, _zoom_point(viewer)))
@@ -62,12 +64,12 @@ def _add_zoom(window: Window) -> None:
         contexts=("sheet",),
     )
     for key, factor in _ZOOM_KEYS.items():
-        add(f"view.zoom_{factor}", f"Zoom {factor * 100}%", partial(zoom, factor), menu="View/Zoom", group=4, keys=key)
+        add(f"view.zoom_{factor}", f"Zoom {factor * 100}%", partial(zoom, factor), menu=Menu.ZOOM, group=4, keys=key)
 
 
 def _add_looks(window: Window) -> None:
     viewer, editor = window.viewer, window.editor
-    add = partial(window.ui_actions.add, menu="View")
+    add = partial(window.ui_actions.add, menu=Menu.VIEW)
 
     def add_view(view: View, keys: str) -> None:
         show = partial(viewer.set_view, view)
@@ -78,7 +80,7 @@ def _add_looks(window: Window) -> None:
             f"blit.{mode}",
             f"{MODES[mode][0]} Mode",
             partial(set_blit, editor, mode=mode),
-            menu="View/Blit Mode",
+            menu=Menu.BLIT_MODE,
             group=11,
             keys=keys,
             tip=MODES[mode][1],
@@ -107,6 +109,6 @@ def _zoom_point(viewer: SheetViewer) -> QPointF:
 
 def _switch_theme() -> None:
     name = "dark" if theme() is THEMES["light"] else "light"
-    QSettings().setValue("theme", name)
+    settings.THEME.set(name)
     choose_theme(name)
     style_application()

@@ -29,8 +29,10 @@ def test_nothing_moves_when_the_features_arrive(artist, monkeypatch, panel):
     artist.window.show_panel(panel)
     QSettings().setValue("window/geometry", artist.window.saveGeometry())
     QSettings().setValue("window/docks", artist.window.saveState())
-    at_first, furnish = [], Window.furnish
-    monkeypatch.setattr(Window, "furnish", lambda window: (at_first.append(places(window)), furnish(window)))
+    at_first, populate = [], Window.populate
+    monkeypatch.setattr(
+        Window, "populate", lambda window, install: (at_first.append(places(window)), populate(window, install))
+    )
     window = open_window([], OpenOptions())
     try:
         artist.wait(lambda: window.preview.canvas.picture is not None)

@@ -23,6 +23,9 @@ from widgets.viewer.viewer import SheetViewer
 _ALL_CLEAR = "Key, mask, edges, frames and timing are checked again after each edit, while this panel shows."
 
 
+_BUTTONS = {"fix": "Fix", "other_fix": "Fix another way", "fix_all": "Fix all", "ignore": "Ignore"}
+
+
 class _Offer(NamedTuple):
     text: str
     tip: str
@@ -45,7 +48,7 @@ class ChecksPanel(QWidget):
         self._list = FindingList()
         self._effect = label(role="hint", wrap=True)
         self._effect.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._buttons = {name: named(QPushButton(), name) for name in ("Fix", "Fix another way", "Fix all", "Ignore")}
+        self._buttons = {id: named(QPushButton(), name) for id, name in _BUTTONS.items()}
         self._again = named(QPushButton("Check Again"), "Check again")
         fix, other, fix_all, ignore = self._buttons.values()
         fix.setDefault(True)
@@ -90,7 +93,7 @@ class ChecksPanel(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self._list.hasFocus() and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._accept("Fix")
+            self._accept("fix")
         else:
             super().keyPressEvent(event)
 
@@ -138,37 +141,39 @@ class ChecksPanel(QWidget):
             self._marks.go_to(self._listing, chosen.finding)
 
     def _offers(self) -> dict[str, _Offer]:
-        """What can be done with the chosen row, by the name of the button; the context menu has them all."""
+        """What can be done with the chosen row, by the id of its button; the context menu has them all."""
         listing, chosen = self._listing, self._list.row
         return self._fixes(listing, chosen) | self._pardons(listing, chosen) if listing and chosen else {}
 
     def _fixes(self, listing: ListedReport, chosen: Row) -> dict[str, _Offer]:
         offers, group = {}, listing.groups[chosen.flaw]
         if finding := chosen.finding:
-            for name, fix in zip(("Fix", "Fix another way"), finding.fixes, strict=False):
+            for name, fix in zip(("fix", "other_fix"), finding.fixes, strict=False):
                 offers[name] = _Offer(fix.label, fix.tip, partial(self._fix, listing, [finding], fix))
         # Fixing the real faults must not take what looks deliberate along.
         minor = (finding or group[0]).minor
         kin = [each for each in group if each.fixes and not each.ignored and each.minor == minor]
         if kin and kin != [finding]:
             tip = f"Fix {'the minor ones' if minor else 'all'} under “{chosen.flaw.heading}”, as one undo step"
-            offers["Fix all"] = _Offer(f"Fix All {len(kin):,}", tip, partial(self._fix, listing, kin, None))
-            for fix in (finding or kin[0]).fixes[1:]:
-                offers[fix.label] = _Offer(f"{fix.label}: All", fix.tip, partial(self._fix, listing, kin, fix))
+            offers["fix_all"] = _Offer(f"Fix All {len(kin):,}", tip, partial(self._fix, listing, kin, None))
+            for number, fix in enumerate((finding or kin[0]).fixes[1:]):
+                offers[f"fix_all_{number}"] = _Offer(
+                    f"{fix.label}: All", fix.tip, partial(self._fix, listing, kin, fix)
+                )
         return offers
 
     def _pardons(self, listing: ListedReport, chosen: Row) -> dict[str, _Offer]:
         document, kind, name = listing.report.document, str(chosen.flaw), chosen.flaw.heading.lower()
         if kind in document.ignored:
-            return {"Ignore": _Offer("Restore All", f"Report {name} again", partial(self._ignore, kind, False))}
+            return {"ignore": _Offer("Restore All", f"Report {name} again", partial(self._ignore, kind, False))}
         all_of_them = _Offer("Ignore All", f"Never report {name} in this project", partial(self._ignore, kind, True))
         if chosen.finding is None:
-            return {"Ignore": all_of_them}
+            return {"ignore": all_of_them}
         key = chosen.finding.key(document)
         if chosen.finding.ignored:
-            return {"Ignore": _Offer("Restore", "Report it again", partial(self._ignore, key, False))}
+            return {"ignore": _Offer("Restore", "Report it again", partial(self._ignore, key, False))}
         tip = "It is meant. The project remembers this, for spriteloom check too"
-        return {"Ignore": _Offer("Ignore", tip, partial(self._ignore, key, True)), "Ignore all": all_of_them}
+        return {"ignore": _Offer("Ignore", tip, partial(self._ignore, key, True)), "ignore_all": all_of_them}
 
     def _accept(self, name: str) -> None:
         if offer := self._offers().get(name):

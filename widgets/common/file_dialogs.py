@@ -3,14 +3,12 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from core.importers.registry import READABLE, Family
+from widgets.common import settings
 
 Filters = Mapping[str, Iterable[str]]  # label -> suffixes
-
-_FOLDER_SETTING = "last_folder"
 
 
 def readable_filters(*families: Family) -> Filters:
@@ -48,16 +46,8 @@ def ask_to_save(parent: QWidget, title: str, filters: Filters, suggested: Path, 
     return next(iter(_chosen(dialog)), None)
 
 
-def last_folder() -> Path:
-    return Path(str(QSettings().value(_FOLDER_SETTING) or Path.home()))
-
-
-def remember_folder(folder: Path) -> None:
-    QSettings().setValue(_FOLDER_SETTING, str(folder))
-
-
 def _dialog(parent: QWidget, title: str, filters: Filters) -> QFileDialog:
-    dialog = QFileDialog(parent, title, str(last_folder()))
+    dialog = QFileDialog(parent, title, str(settings.LAST_FOLDER.get()))
     dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
     dialog.setNameFilters(
         [
@@ -72,5 +62,5 @@ def _chosen(dialog: QFileDialog) -> list[Path]:
     paths = [Path(name) for name in dialog.selectedFiles()] if dialog.exec() else []
     dialog.deleteLater()
     if paths:
-        remember_folder(paths[0].parent)
+        settings.LAST_FOLDER.set(paths[0].parent)
     return paths

@@ -1,20 +1,23 @@
 """The few questions that must be answered before anything else happens."""
 
+from collections.abc import Mapping
+from typing import TypeVar
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+Answer = TypeVar("Answer")
 
-def ask(parent: QWidget, question: str, detail: str, *answers: str) -> str | None:
-    """The answer that was chosen, or None for Cancel. The first is the default, so make it the safe one."""
+
+def ask(parent: QWidget, question: str, detail: str, answers: Mapping[str, Answer]) -> Answer | None:
+    """The value for the button that was chosen, or None for Cancel. The first is the default: make it the safe one."""
     box = QMessageBox(parent)
     box.setWindowTitle("Spriteloom")
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(f"{question}\n\n{detail}".strip())
-    buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
+    buttons = {box.addButton(text, QMessageBox.ButtonRole.AcceptRole): answer for text, answer in answers.items()}
     box.setEscapeButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))
-    box.setDefaultButton(buttons[0])
+    box.setDefaultButton(next(iter(buttons)))
     box.exec()
     box.deleteLater()
-    return next(
-        (answer for answer, button in zip(answers, buttons, strict=True) if button is box.clickedButton()), None
-    )
+    return next((answer for button, answer in buttons.items() if button is box.clickedButton()), None)

@@ -34,7 +34,8 @@ from core.exporters.job.suggestions import (
 from core.importers.registry import BY_NAME, WRITABLE, Family, format_for
 from core.model.export_job import ExportJob
 from widgets.common.controls import Segments, icon_button, label, named, row
-from widgets.common.file_dialogs import ask_for_folder, ask_to_save, last_folder
+from widgets.common.file_dialogs import ask_for_folder, ask_to_save
+from widgets.common.settings import LAST_FOLDER
 from widgets.export.form import JobForm
 from widgets.export.preview import OutputPreview
 from widgets.session.editor import Editor
@@ -53,7 +54,7 @@ class ExportDialog(QDialog):
         self.setWindowTitle(f"Export {editor.tab.name}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._editor = editor
-        self._folder = folder or (editor.tab.path.absolute().parent if editor.tab.path else last_folder())
+        self._folder = folder or (editor.tab.path.absolute().parent if editor.tab.path else LAST_FOLDER.get())
         self._job = start if start.output.name else self._with_suggested_name(start, with_sprite=start.format == "mask")
         self._form, self.preview = JobForm(), OutputPreview(editor)
         self._build_choosers()

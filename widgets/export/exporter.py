@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 from uuid import uuid4
-from weakref import WeakKeyDictionary, WeakSet
+from weakref import WeakSet
 
 from PySide6.QtWidgets import QWidget
 
@@ -64,14 +64,13 @@ class _Questions(NamedTuple):
 class Exporter:
     def __init__(self, window: QWidget, editor: Editor, allowed_folders: AllowedFolders) -> None:
         self._window, self._editor, self._allowed_folders = window, editor, allowed_folders
-        self._by_tab: WeakKeyDictionary[Tab, _TabExports] = WeakKeyDictionary()
         self._under_way: WeakSet[Task] = WeakSet()
 
     def show_dialog(self, start: ExportJob) -> None:
         from widgets.export.dialog import ExportDialog  # an export that follows a save needs none
 
         self._editor.interrupted.emit()
-        dialog = ExportDialog(self._window, self._editor, start, self._exports_of(self._editor.tab).last_folder)
+        dialog = ExportDialog(self._window, self._editor, start, self._editor.tab.state(_TabExports).last_folder)
         dialog.chosen.connect(partial(self._export, self._editor.tab))
         dialog.open()
 
@@ -80,7 +79,7 @@ class Exporter:
 
     def after_save(self, tab: Tab) -> None:
         """What was agreed to and exported before the project had this name becomes the project's."""
-        project, exports = tab.project, self._exports_of(tab)
+        project, exports = tab.project, tab.state(_TabExports)
         folders, records, exports.early_records = set(exports.folders), exports.early_records, {}
 
         def work(_: Progress) -> None:
@@ -106,7 +105,7 @@ class Exporter:
         )
 
     def _start(self, run: _Export) -> None:
-        tab, exports = run.tab, self._exports_of(run.tab)
+        tab, exports = run.tab, run.tab.state(_TabExports)
         project, maker, allowed = tab.project, tab.path or exports.untitled, exports.folders | run.allowed
         inputs = [*tab.inputs, *filter(None, [project]), *source_paths(run.document)]
 
@@ -146,10 +145,10 @@ class Exporter:
         paths = [conflict.path for conflict in conflicts]
         question = f"Replace {list_text([path.name for path in paths])}?"
         detail = f"{describe_conflicts(conflicts)}.\nIn {paths[0].parent}"
-        answer = ask(self._window, question, detail, "Choose Another Name", "Replace")
-        if answer == "Replace":
+        replacing = ask(self._window, question, detail, {"Choose Another Name": False, "Replace": True})
+        if replacing:
             self._start(replace(run, allowed=run.allowed.union(paths)))
-        elif answer and run.tab in self._editor.tabs:
+        elif replacing is not None and run.tab in self._editor.tabs:
             self._editor.switch_to(run.tab)
             self.show_dialog(run.jobs[0])
 
@@ -169,7 +168,7 @@ class Exporter:
         self._editor.tell("\n".join(lines), buttons, run.tab)
 
     def _finish(self, run: _Export) -> None:
-        exports, output = self._exports_of(run.tab), run.output
+        exports, output = run.tab.state(_TabExports), run.output
         assert output
         exports.folders |= run.folders
         if (folder := run.jobs[-1].output.parent) in run.folders:
@@ -183,14 +182,9 @@ class Exporter:
     def _keep(self, tab: Tab, job: ExportJob) -> None:
         if job in tab.document.jobs:
             return
-        only_looked_at = tab.project is None and not tab.modified
-        self._editor.apply(f"Keep Export {job.output.name}", lambda document: put_job(document, job), tab=tab)
-        if only_looked_at:  # opening a sheet and exporting it is no reason to ask for a save
-            tab.saved = tab.document
-            self._editor.tabs_changed.emit()
-
-    def _exports_of(self, tab: Tab) -> _TabExports:
-        return self._by_tab.setdefault(tab, _TabExports())
+        with tab.staying_unmodified():  # opening a sheet and exporting it is no reason to ask for a save
+            self._editor.apply(f"Keep Export {job.output.name}", lambda document: put_job(document, job), tab=tab)
+        self._editor.tabs_changed.emit()
 
 
 def _names_files(job: ExportJob) -> object:

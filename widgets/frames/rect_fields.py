@@ -7,7 +7,7 @@ from core.base.geometry import Rect
 from core.base.limits import MAX_SIDE
 from widgets.common.controls import NumberBox, label
 
-_PARTS = {"X": "left", "Y": "top", "W": "width", "H": "height"}
+_PARTS = (("X", "left", -MAX_SIDE), ("Y", "top", -MAX_SIDE), ("W", "width", 1), ("H", "height", 1))
 
 
 def number_field(name: str, low: int, high: int, tip: str = "") -> NumberBox:
@@ -35,8 +35,8 @@ class RectFields(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(4)
         self.boxes: list[NumberBox] = []
-        for letter, part in _PARTS.items():
-            box = number_field(f"{of} {part}", 1 if letter in "WH" else -MAX_SIDE, MAX_SIDE)
+        for letter, part, least in _PARTS:
+            box = number_field(f"{of} {part}", least, MAX_SIDE)
             box.valueChanged.connect(lambda: self.edited.emit(Rect(*(box.value() for box in self.boxes))))
             self.boxes.append(box)
             layout.addWidget(letter_of(letter))

@@ -1,6 +1,6 @@
 """The Sheet panel's controls for what is clear. Each applies at once."""
 
-from enum import StrEnum
+from enum import Enum
 from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
@@ -16,7 +16,7 @@ from widgets.session.editor import Editor
 _FIRST_TOLERANCE = 16
 
 
-class Rule(StrEnum):
+class Rule(Enum):
     ALPHA = "The sheet's alpha"
     COLOURS = "Key colour"
     RANGE = "Colour range"
@@ -54,7 +54,7 @@ class KeySection(QWidget):
         column.addWidget(row(self._rule, self._swatches, self._range, self._index, *buttons, None))
         column.addWidget(row(*guesses, None, self._outside))
 
-        self._rule.textActivated.connect(lambda text: self._choose_rule(Rule(text)))
+        self._rule.activated.connect(lambda index: self._choose_rule(self._rule.itemData(index)))
         self._low.chosen.connect(self._set_range)
         self._high.chosen.connect(self._set_range)
         self._index.valueChanged.connect(lambda index: self._set(self._key.but(index=index), gesture="key index"))
@@ -116,8 +116,10 @@ class KeySection(QWidget):
         document, key = self._editor.document, self._key
         rule = _rule_of(document.transparency)
         self._rule.clear()
-        self._rule.addItems([each for each in Rule if each is not Rule.INDEX or document.sheet.palette])
-        self._rule.setCurrentText(rule)
+        rules = [each for each in Rule if each is not Rule.INDEX or document.sheet.palette]
+        for each in rules:
+            self._rule.addItem(each.value, each)
+        self._rule.setCurrentIndex(rules.index(rule) if rule in rules else 0)
         self._show_colours([colours.low for colours in key.ranges] if rule is Rule.COLOURS else [])
         self._range.setVisible(rule is Rule.RANGE)
         if rule is Rule.RANGE:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, Signal
 
@@ -19,7 +18,6 @@ from core.tools.selection import PixelSelection
 from core.tools.target import Target, frame_holding, place_at
 from widgets.session.editor import Editor
 from widgets.session.playback import Playback
-from widgets.session.tab import Tab
 from widgets.viewer.select_tool import show_in_preview
 from widgets.viewer.sheet_tiles import View
 from widgets.viewer.viewer import SheetViewer
@@ -46,7 +44,6 @@ class PaintContext(QObject):
         self.colours = [self._offered, CLEAR]  # for the left and right buttons
         self.focus: int | None = None  # the id of the one frame that is shown, in focus mode
         self._mask_inks = [FIGURE_INK, CLEAR]
-        self._selections: WeakKeyDictionary[Tab, PixelSelection] = WeakKeyDictionary()
         self._tab = editor.tab  # the one that the last change was in
         self._visited: int | None = None
         self._chosen = editor.selection.frames
@@ -74,7 +71,7 @@ class PaintContext(QObject):
 
     @property
     def pixels(self) -> PixelSelection:
-        return self._selections.setdefault(self.editor.tab, PixelSelection())
+        return self.editor.tab.state(PixelSelection)
 
     @property
     def frame(self) -> Frame | None:

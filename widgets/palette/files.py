@@ -1,5 +1,6 @@
 """Loading and saving palette files, from the window."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -30,14 +31,14 @@ def load_palette(parent: QWidget, editor: Editor) -> None:
     if palette is None:
         editor.apply("Load palette", lambda document: set_document(document, swatches=colours))
         return
-    answer = ask(parent, f"This sheet is indexed. How should it take {paths[0].name}?", _WAYS, "Add", "Swap", "Match")
-    if answer == "Add":
-        new = [colour for colour in dict.fromkeys(colours) if colour not in palette]
-        editor.apply("Load palette", lambda document: add_colours(document, new))
-    elif answer == "Swap":
-        editor.apply_slowly("Swap palette", lambda document: swap_palette(document, colours))
-    elif answer == "Match":
-        editor.apply_slowly("Match palette", lambda document: to_indexed(document, colours=colours))
+    new = [colour for colour in dict.fromkeys(colours) if colour not in palette]
+    answers: dict[str, Callable[[], object]] = {
+        "Add": lambda: editor.apply("Load palette", lambda document: add_colours(document, new)),
+        "Swap": lambda: editor.apply_slowly("Swap palette", lambda document: swap_palette(document, colours)),
+        "Match": lambda: editor.apply_slowly("Match palette", lambda document: to_indexed(document, colours=colours)),
+    }
+    if load := ask(parent, f"This sheet is indexed. How should it take {paths[0].name}?", _WAYS, answers):
+        load()
 
 
 def save_palette(parent: QWidget, editor: Editor) -> None:

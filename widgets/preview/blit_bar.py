@@ -41,7 +41,7 @@ class BlitBar(QWidget):
         layout.addWidget(self._convention)
         layout.addWidget(self._raw)
         self._modes.chosen.connect(lambda mode: set_blit(editor, mode=BlitMode(mode)))
-        self._convention.textActivated.connect(lambda text: set_blit(editor, convention=Convention(text)))
+        self._convention.activated.connect(lambda index: set_blit(editor, convention=list(Convention)[index]))
         self._raw.clicked.connect(lambda raw: set_blit(editor, raw=raw))
         editor.changed.connect(self._follow)
         self._follow(Change(ChangeKind.STAGE))
@@ -50,7 +50,7 @@ class BlitBar(QWidget):
         if ChangeKind.STAGE in change.kinds:
             blit = self._editor.document.stage.blit
             self._modes.show_value(blit.mode)
-            self._convention.setCurrentText(blit.convention)
+            self._convention.setCurrentIndex(list(Convention).index(blit.convention))
             self._raw.setChecked(blit.raw)
             for control in (self._convention, self._raw):
                 control.setEnabled(blit.mode is BlitMode.MASK)

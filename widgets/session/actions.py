@@ -3,21 +3,48 @@
 import html
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import StrEnum
 
-from PySide6.QtCore import QObject, QPoint, QSettings, Qt, QTimer
+from PySide6.QtCore import QObject, QPoint, Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from core.base.errors import UserError
-from widgets.common import theme
+from widgets.common import settings, theme
 from widgets.common.application import running_application
 from widgets.session.editor import Editor
+
+
+class Menu(StrEnum):
+    """The menus and submenus. A value is the path of titles that leads to one."""
+
+    FILE = "File"
+    EDIT = "Edit"
+    VIEW = "View"
+    BLIT_MODE = "View/Blit Mode"
+    PANELS = "View/Panels"
+    TIMELINE = "View/Timeline"
+    ZOOM = "View/Zoom"
+    SHEET = "Sheet"
+    CHECKS = "Sheet/Checks"
+    CLEAN_UP = "Sheet/Clean Up"
+    KEY = "Sheet/Key"
+    MASK = "Sheet/Mask"
+    FRAME = "Frame"
+    SLICE = "Frame/Slice"
+    ANIMATION = "Animation"
+    EASE = "Animation/Ease"
+    LAYER = "Layer"
+    PALETTE = "Palette"
+    STAGE = "Stage"
+    TOOLS = "Tools"
+    HELP = "Help"
 
 
 @dataclass(frozen=True)
 class ActionEntry:
     action: QAction
-    menu: str
+    menu: Menu
     group: int
     tip: str
     default_keys: tuple[str, ...]
@@ -38,7 +65,7 @@ class Actions(QObject):
         self._window, self._editor = window, editor
         self._routes: list[tuple[str, QWidget, Callable[[], object]]] = []
         self._areas: list[QWidget] = []  # those with routes, the last to have had the focus first
-        self._settings = QSettings()
+        self._custom_keys = settings.custom_shortcuts()
         for signal in (editor.changed, editor.selection_changed, editor.tabs_changed, editor.tasks.changed):
             signal.connect(self.refresh)
         running_application().focusChanged.connect(self._note_focus)
@@ -52,7 +79,7 @@ class Actions(QObject):
         text: str,
         run: Callable[[], object],
         *,
-        menu: str = "",
+        menu: Menu,
         group: int = 50,
         keys: str | tuple[str, ...] = (),
         icon: str = "",
@@ -64,7 +91,7 @@ class Actions(QObject):
     ) -> QAction:
         """Register an action. A Refusal from `run` becomes a notice.
 
-        `menu` is a path such as "Sheet/Clean Up"; a menu is sorted by `group`, with a line between tens. `enabled` and
+        A menu is sorted by `group`, with a line between tens. `enabled` and
         `checked` are asked after every change, so keep them instant. `contexts` names the right-click menus that list
         it. With a `scope`, its keys work only while the focus is in that widget.
         """
@@ -115,25 +142,19 @@ class Actions(QObject):
     def rebind(self, id: str, keys: QKeySequence | None) -> list[str]:
         """None restores the default. Returns the actions that lost those keys: Qt fires neither of two that clash."""
         before = self[id].shortcuts()
-        if keys is None:
-            self._settings.remove(f"keys/{id}")
-        else:
-            self._settings.setValue(f"keys/{id}", keys.toString())
-        self._bind(id)
+        self._set_keys(id, None if keys is None else keys.toString())
         taken = self[id].shortcuts()
         losers = [other for other in self.entries if other != id and any(k in taken for k in self[other].shortcuts())]
         for loser in losers:
             kept = [each.toString() for each in self[loser].shortcuts() if each not in taken]
-            self._settings.setValue(f"keys/{loser}", kept[0] if kept else "")
-            self._bind(loser)
+            self._set_keys(loser, kept[0] if kept else "")
         if keys is None:
             self._give_back([each for each in before if each not in taken])
         return losers
 
     def reset_keys(self) -> None:
-        self._settings.remove("keys")
-        for id in self.entries:
-            self._bind(id)
+        for id in self.entries.keys() & settings.custom_shortcuts().keys():
+            self._set_keys(id, None)
 
     def fill_menu(self, menu: QMenu, path: str) -> None:
         entries = [entry for entry in self.entries.values() if f"{entry.menu}/".startswith(f"{path}/")]
@@ -173,10 +194,14 @@ class Actions(QObject):
             self._editor.refuse(error)
         self.refresh()
 
+    def _set_keys(self, id: str, keys: str | None) -> None:
+        settings.set_custom_shortcut(id, keys)
+        self._custom_keys = settings.custom_shortcuts()
+        self._bind(id)
+
     def _bind(self, id: str) -> None:
         entry = self.entries[id]
-        chosen = self._settings.value(f"keys/{id}")
-        keys = entry.default_keys if chosen is None else (str(chosen),)
+        keys = (self._custom_keys[id],) if id in self._custom_keys else entry.default_keys
         entry.action.setShortcuts([QKeySequence(key) for key in keys if key])
         shown = entry.action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         title = html.escape(entry.title + (f"  ({shown})" if shown else ""))
@@ -188,8 +213,7 @@ class Actions(QObject):
         for id, entry in self.entries.items():
             defaults, now = {QKeySequence(key) for key in entry.default_keys}, entry.action.shortcuts()
             if freed and defaults == {*now, *freed}:
-                self._settings.remove(f"keys/{id}")
-                self._bind(id)
+                self._set_keys(id, None)
 
     def _note_focus(self, _: QWidget | None, focused: QWidget | None) -> None:
         if focused is not None:

@@ -1,11 +1,17 @@
 """One open document, and where the artist is in it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any, TypeVar, cast
 
 from core.base.files import Stamp
 from core.model.document import Document
 from core.model.history import History
+from core.model.sheet import Sheet
+
+State = TypeVar("State")
 
 
 @dataclass(frozen=True)
@@ -34,7 +40,7 @@ class Selection:
 
 
 class Tab:
-    """Features keep their own state for a tab in a WeakKeyDictionary."""
+    """Features report what happened on disk through the `note_` methods; `modified` alone draws the conclusion."""
 
     def __init__(
         self, document: Document, name: str, project: Path | None = None, inputs: tuple[Path, ...] = ()
@@ -43,10 +49,11 @@ class Tab:
         self.name = name  # with no suffix
         self.project = project  # the .loom file, once there is one
         self.inputs = inputs  # the files that it was read from
-        self.saved: Document | None = document  # as on disk; None if it is nowhere
+        self._saved: Document | None = document  # as on disk; None if it is nowhere
         self.stamp: Stamp | None = None  # of the project when it was last read or written
-        self.only_copy = False  # what it was read from or saved as has since been deleted or replaced
-        self.disposable = False  # gives way to the next document, unless it has been changed
+        self._project_lost = False  # the project has been deleted or replaced since it was read or saved
+        self._states: dict[type, Any] = {}
+        self.disposable = False  # is closed when the next document opens, unless it has been changed
         paintable = (n for n, layer in enumerate(document.sheet.layers) if layer.visible and not layer.locked)
         self.selection = Selection(layer=max(paintable, default=0))
 
@@ -60,15 +67,52 @@ class Tab:
         return self.project or next(iter(self.inputs), None)
 
     @property
+    def saved(self) -> Document | None:
+        """The document as it is on disk; None if it is in no file."""
+        return self._saved
+
+    @property
     def modified(self) -> bool:
         """Whether closing would lose work. Looking at another blit mode is not work."""
         document, saved = self.document, self.saved
-        if saved is None or self.only_copy:
+        if saved is None or self._project_lost:
             return True
         return document is not saved and (
             any(getattr(document, part) is not getattr(saved, part) for part in _PARTS_BUT_STAGE)
             or document.stage.but(blit=saved.stage.blit) != saved.stage
         )
+
+    def state(self, kind: type[State]) -> State:
+        """A feature's own state for this document, made with `kind()` on first use and freed with the tab."""
+        if kind not in self._states:
+            self._states[kind] = kind()
+        return cast(State, self._states[kind])
+
+    def note_saved(self, project: Path, document: Document, stamp: Stamp | None) -> None:
+        self.project, self.name, self.stamp, self.disposable = project, project.stem, stamp, False
+        self._saved, self._project_lost = document, False
+
+    def note_in_no_file(self) -> None:
+        """The document came from the clipboard or a recovery copy, or its only source has gone."""
+        self._saved = None
+
+    def note_project_lost(self, lost: bool) -> bool:
+        """Returns whether that is a change."""
+        before, self._project_lost = self._project_lost, lost and self.project is not None
+        return before != self._project_lost
+
+    def note_written_back(self, sheet: Sheet) -> None:
+        """The source file now holds all of these pixels, which saves them if there is no project."""
+        if self.project is None and self._saved is not None:
+            self._saved = self._saved.but(sheet=sheet, source=self.document.source)
+
+    @contextmanager
+    def staying_unmodified(self) -> Iterator[None]:
+        """For a change that is not the artist's work: an unmodified document with no project stays unmodified."""
+        unmodified = self.project is None and not self.modified
+        yield
+        if unmodified:
+            self._saved = self.document
 
 
 _PARTS_BUT_STAGE = [part for part in Document.__struct_fields__ if part != "stage"]

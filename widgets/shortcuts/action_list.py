@@ -90,5 +90,5 @@ def _rank(entry: ActionEntry, words: list[str]) -> tuple[object, ...] | None:
     if not all(word in f"{name} {entry.menu} {entry.tip} {keys_text(entry)}".casefold() for word in words):
         return None
     if not words:
-        return not entry.menu, entry.menu, entry.group
+        return entry.menu, entry.group
     return sum(word not in name for word in words), not name.startswith(words[0]), len(name)

@@ -85,7 +85,8 @@ class ShortcutEditor(QDialog):
             self._commands.refill(keep=id)
 
     def _reset_all(self) -> None:
-        if not ask(self, "Put every shortcut back to its default?", "The keys that you chose are lost.", "Reset All"):
+        question = "Put every shortcut back to its default?"
+        if not ask(self, question, "The keys that you chose are lost.", {"Reset All": True}):
             return
         self._actions.reset_keys()
         self._said.setText("Every shortcut is back to its default.")

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from itertools import islice
-from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, Signal
 
@@ -12,7 +11,6 @@ from core.commands import slicing
 from core.model.document import Document
 from core.model.grid import Grid, GridShape
 from widgets.session.editor import Command, Editor
-from widgets.session.tab import Tab
 from widgets.session.tasks import Newest
 
 _PIXELS_A_FRAME = 1024  # making a frame takes about as long as looking at so many pixels
@@ -21,11 +19,17 @@ _DETECTING = 8  # and finding a cut takes this many times as long as applying on
 
 
 @dataclass(frozen=True)
-class _Trial:
+class _TrialCut:
     """Cuts made one after another all start from `base`, so a half-typed size costs no animation."""
 
     base: Document
     result: Document
+
+
+class _CutState:
+    last_trial: _TrialCut | None = None
+    last_grid: Grid | None = None
+    distance: int | None = None
 
 
 class Cutter(QObject):
@@ -35,24 +39,21 @@ class Cutter(QObject):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self._editor = editor
-        self._trials: WeakKeyDictionary[Tab, _Trial] = WeakKeyDictionary()
-        self._distances: WeakKeyDictionary[Tab, int | None] = WeakKeyDictionary()
-        self._grids: WeakKeyDictionary[Tab, Grid] = WeakKeyDictionary()
         self._cutting = Newest()
 
     @property
     def distance(self) -> int | None:
         """The merge distance for islands; None is automatic."""
-        return self._distances.get(self._editor.tab)
+        return self._editor.tab.state(_CutState).distance
 
     @property
     def grid(self) -> Grid | None:
         """The document's; or the last that it had, while hand work has left most frames on it."""
         tab = self._editor.tab
         if tab.document.grid:
-            self._grids[tab] = tab.document.grid
+            tab.state(_CutState).last_grid = tab.document.grid
             return tab.document.grid
-        last, frames = self._grids.get(tab), list(islice(tab.document.frames.values(), _FRAMES_COMPARED))
+        last, frames = tab.state(_CutState).last_grid, list(islice(tab.document.frames.values(), _FRAMES_COMPARED))
         return last if last and 2 * sum(last.cell_at(f.rect.origin) == f.rect for f in frames) > len(frames) else None
 
     @property
@@ -80,26 +81,26 @@ class Cutter(QObject):
             self._cut(f"Cut as a {shape}", lambda document: slicing.cut_in_shape(document, shape, name))
 
     def by_islands(self, distance: int | None, gesture: str | None = None) -> None:
-        self._distances[self._editor.tab] = distance
+        self._editor.tab.state(_CutState).distance = distance
         self.distance_changed.emit()
         self._cut("Cut by islands", lambda document: slicing.cut_by_islands(document, distance), gesture)
 
     def _cut(self, label: str, command: Command, gesture: str | None = None, cost: int | None = None) -> None:
         editor, tab = self._editor, self._editor.tab
-        last = self._trials.get(tab)
+        last = tab.state(_CutState).last_trial
 
-        def work(document: Document, _: Progress) -> _Trial | UserError:
+        def work(document: Document, _: Progress) -> _TrialCut | UserError:
             base = last.base if last and last.result is document else document
             try:
-                return _Trial(base, command(base))
+                return _TrialCut(base, command(base))
             except UserError as error:
                 return error
 
-        def done(trial: _Trial | UserError) -> None:
+        def done(trial: _TrialCut | UserError) -> None:
             if isinstance(trial, UserError):
                 self.refused.emit(str(trial))
                 return
-            self._trials[tab] = trial
+            tab.state(_CutState).last_trial = trial
             editor.apply(label, lambda _: trial.result, gesture and f"cut by {gesture}", tab)
             if tab is editor.tab:
                 editor.select(frames=(), steps=())

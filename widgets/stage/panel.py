@@ -18,15 +18,15 @@ class StagePanel(QWidget):
     def __init__(self, controller: StageController, actions: Actions) -> None:
         super().__init__()
         self._controller = controller
-        self._pages: dict[str, QWidget] = {}
-        self._kinds: dict[str, tuple[Callable[[], QWidget], str]] = {
-            "Actors": (lambda: ActorsPage(controller, actions), "The actors that you place"),
-            "Crowd": (lambda: CrowdPage(controller), "Up to 100,000 more, placed at random"),
-            "States": (lambda: StatesPage(controller), "The player's animations"),
-            "Scene": (lambda: ScenePage(controller, actions), "Resolution, background and clip rectangles"),
-            "Display": (lambda: DisplayPage(controller, actions), "Overlays, and raster or OpenGL"),
-        }
-        tabs = Segments("Stage page", {name: (name, tip) for name, (_, tip) in self._kinds.items()})
+        self._pages: dict[int, QWidget] = {}
+        self._kinds: list[tuple[str, Callable[[], QWidget], str]] = [
+            ("Actors", lambda: ActorsPage(controller, actions), "The actors that you place"),
+            ("Crowd", lambda: CrowdPage(controller), "Up to 100,000 more, placed at random"),
+            ("States", lambda: StatesPage(controller), "The player's animations"),
+            ("Scene", lambda: ScenePage(controller, actions), "Resolution, background and clip rectangles"),
+            ("Display", lambda: DisplayPage(controller, actions), "Overlays, and raster or OpenGL"),
+        ]
+        tabs = Segments("Stage page", {index: (name, tip) for index, (name, _, tip) in enumerate(self._kinds)})
         tabs.chosen.connect(self._turn_to)
         main = [action_button(actions[f"stage.{id}"], with_text=True) for id in ("add_actor", "play_test")]
         more = [action_button(actions[id]) for id in _MORE]
@@ -42,9 +42,9 @@ class StagePanel(QWidget):
         if not event.spontaneous() and not self._controller.stage.empty and self._controller.canvas.picture:
             self._controller.show()
 
-    def _turn_to(self, wanted: str) -> None:
+    def _turn_to(self, wanted: int) -> None:
         if wanted not in self._pages:
-            self._pages[wanted] = self._kinds[wanted][0]()
+            self._pages[wanted] = self._kinds[wanted][1]()
             self._column.insertWidget(self._column.count() - 1, self._pages[wanted])
-        for name, page in sorted(self._pages.items(), key=lambda item: item[0] == wanted):
-            page.setVisible(name == wanted)
+        for index, page in sorted(self._pages.items(), key=lambda item: item[0] == wanted):
+            page.setVisible(index == wanted)

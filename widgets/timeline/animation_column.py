@@ -72,5 +72,5 @@ class AnimationColumn(QWidget):
         for control in (self._direction, self._repeat):
             control.setEnabled(animation is not None)
         if animation:
-            self._direction.setCurrentText(_DIRECTIONS[animation.direction])
+            self._direction.setCurrentIndex(list(_DIRECTIONS).index(animation.direction))
             self._repeat.show_value(animation.repeat)

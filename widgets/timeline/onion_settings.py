@@ -1,11 +1,9 @@
 """The onion skin's switch and its settings, which are remembered."""
 
-from dataclasses import asdict
-
-from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QToolButton, QWidget, QWidgetAction
 
 from core.playback.onion import MOST_GHOSTS, Onion
+from widgets.common import settings
 from widgets.common.controls import NumberBox, form
 from widgets.session.playback import Playback
 from widgets.timeline.menu_button import menu_button
@@ -22,12 +20,11 @@ class OnionSettings:
         self._playback = playback
         self._boxes: dict[str, NumberBox] = {}
         self._panel = QWidget()
-        layout, settings = form(self._panel), QSettings()
+        layout = form(self._panel)
         layout.setContentsMargins(10, 8, 10, 8)
-        for field, default in asdict(Onion()).items():
+        for field, setting in settings.ONION.items():
             box = self._boxes[field] = NumberBox(*_FIELDS[field])
-            kept = str(settings.value(f"onion/{field}"))
-            box.show_value(min(int(kept), box.maximum()) if kept.isdecimal() else default)
+            box.show_value(max(box.minimum(), min(setting.get(), box.maximum())))
             box.valueChanged.connect(self._change)
             layout.addRow(box.accessibleName(), box)
         self._boxes["opacity"].setSingleStep(5)
@@ -48,4 +45,4 @@ class OnionSettings:
     def _change(self) -> None:
         self._playback.set_view(onion=self._onion())
         for field, box in self._boxes.items():
-            QSettings().setValue(f"onion/{field}", box.value())
+            settings.ONION[field].set(box.value())

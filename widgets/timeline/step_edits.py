@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import Any
-from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtCore import QObject, Signal
 
 from core.base.errors import UserError
 from core.base.names import tidied
@@ -16,12 +15,16 @@ from core.commands.steps import Ease
 from core.model.animation import Step
 from core.model.document import Document
 from core.timing.durations import Unit, duration_text, parse_duration
+from widgets.common import settings
 from widgets.session.editor import QUICK_PIXELS, Editor
 from widgets.session.playback import Playback
-from widgets.session.tab import Tab
 from widgets.session.typed_field import apply_typed
 
 _STEP_COST = 256  # in pixels: exact arithmetic on one duration takes about as long
+
+
+class _CopiedSteps:
+    steps: Sequence[Step] = ()  # kept for each tab, since frame ids mean nothing in another
 
 
 class StepEdits(QObject):
@@ -31,8 +34,7 @@ class StepEdits(QObject):
     def __init__(self, editor: Editor, playback: Playback) -> None:
         super().__init__(editor)
         self.editor, self.playback = editor, playback
-        self.unit = Unit.TICKS if QSettings().value("timeline/unit") == Unit.TICKS.value else Unit.MS
-        self._copied: WeakKeyDictionary[Tab, list[Step]] = WeakKeyDictionary()  # frame ids mean nothing elsewhere
+        self.unit = settings.TIMELINE_UNIT.get()
 
     @property
     def steps(self) -> tuple[Step, ...]:
@@ -56,7 +58,7 @@ class StepEdits(QObject):
 
     def set_unit(self, unit: Unit) -> None:
         self.unit = unit
-        QSettings().setValue("timeline/unit", unit.value)
+        settings.TIMELINE_UNIT.set(unit)
         self.unit_changed.emit()
 
     def select(self, indices: Iterable[int]) -> None:
@@ -154,18 +156,18 @@ class StepEdits(QObject):
 
     def copy(self) -> None:
         if self.selected:
-            self._copied[self.editor.tab] = [self.steps[index] for index in sorted(self.selected)]
+            self.editor.tab.state(_CopiedSteps).steps = [self.steps[index] for index in sorted(self.selected)]
 
     def cut(self) -> None:
         self.copy()
         self.delete("Cut steps")
 
     def paste(self) -> None:
-        if self.editor.tab not in self._copied:
+        if not (copied := self.editor.tab.state(_CopiedSteps).steps):
             raise UserError("No steps have been copied from this sheet")
         if self.editor.animation is None:
             raise UserError("There is no animation to paste the steps into")
-        self._insert("Paste steps", max(self.selected, default=len(self.steps) - 1) + 1, self._copied[self.editor.tab])
+        self._insert("Paste steps", max(self.selected, default=len(self.steps) - 1) + 1, copied)
 
     def _insert(self, name: str, gap: int, new: Sequence[Step]) -> None:
         if self._apply(name, commands.insert_steps, gap, new):

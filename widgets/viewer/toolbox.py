@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QScrollArea, QStackedWidget, QVBoxLayout, QWidget
 
 from widgets.common.controls import Segments, action_button, label
-from widgets.session.actions import Actions
+from widgets.session.actions import Actions, Menu
 from widgets.viewer.sheet_tiles import View
 from widgets.viewer.tool import ViewerTool
 from widgets.viewer.viewer import SheetViewer
@@ -33,7 +33,7 @@ class Toolbox(QWidget):
             f"tool.{tool.id}",
             tool.name,
             lambda: self._choose(tool),
-            menu="Tools",
+            menu=Menu.TOOLS,
             group=tool.order,
             keys=tool.keys,
             icon=tool.icon,

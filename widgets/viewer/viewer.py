@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
@@ -14,7 +13,6 @@ from widgets.common.pictures import checker_brush
 from widgets.common.theme import theme
 from widgets.session.editor import Editor
 from widgets.session.playback import Playback
-from widgets.session.tab import Tab
 from widgets.viewer.frame_marks import is_crowded, outline_pen, paint_frames, paint_pixel_grid
 from widgets.viewer.sheet_tiles import SheetTiles, View
 from widgets.viewer.tool import ViewerTool
@@ -23,6 +21,11 @@ from widgets.viewer.viewport import Viewport
 Overlay = Callable[[QPainter, Viewport], None]
 
 _ALWAYS_IN_SIGHT = 40  # so much of the sheet, which therefore cannot be lost by panning
+
+
+class _ChosenViewport:
+    viewport: Viewport | None = None  # where the artist has panned and zoomed to
+    fit = False  # with no viewport, whether Fit Sheet was asked for
 
 
 class SheetViewer(QWidget):
@@ -44,7 +47,6 @@ class SheetViewer(QWidget):
         self.underlays: list[Overlay] = []  # between the checkerboard and the pixels
         self.overlays: list[Overlay] = []  # over the frames' outlines, under the tool
         self._tiles = SheetTiles()
-        self._placed: WeakKeyDictionary[Tab, Viewport | None] = WeakKeyDictionary()  # None fits the window
         self._playing_rect: Rect | None = None
         self._selected: frozenset[int] = frozenset()
         self.setAccessibleName("Sheet")
@@ -80,15 +82,16 @@ class SheetViewer(QWidget):
         sheet, room = viewport.rect(self._editor.document.sheet.rect), QRectF(self.rect())
         dx = max(0, _ALWAYS_IN_SIGHT - sheet.right()) + min(0, room.right() - _ALWAYS_IN_SIGHT - sheet.left())
         dy = max(0, _ALWAYS_IN_SIGHT - sheet.bottom()) + min(0, room.bottom() - _ALWAYS_IN_SIGHT - sheet.top())
-        self._placed[self._editor.tab] = viewport.panned(QPointF(dx, dy))
+        self._editor.tab.state(_ChosenViewport).viewport = viewport.panned(QPointF(dx, dy))
         self._place()
 
     def fit(self, rect: Rect | None = None) -> None:
         """Fill the viewer with a part of the sheet; by default all of it, from now on."""
         if rect:
-            self.set_viewport(self._fitting(rect))
+            self.set_viewport(Viewport.fitting(rect, QSizeF(self.size()), self.devicePixelRatioF()))
         else:
-            self._placed[self._editor.tab] = None
+            chosen = self._editor.tab.state(_ChosenViewport)
+            chosen.viewport, chosen.fit = None, True
             self._place()
 
     def reveal(self, rect: Rect) -> None:
@@ -142,15 +145,10 @@ class SheetViewer(QWidget):
             paint(painter, self.viewport)
             painter.restore()
 
-    def _fitting(self, rect: Rect) -> Viewport:
-        return Viewport.fitting(rect, QSizeF(self.size()), self.devicePixelRatioF())
-
     def _place(self) -> None:
-        tab, shown = self._editor.tab, self.only or self._editor.document.sheet.rect
-        if tab in self._placed:
-            viewport = self._placed[tab] or self._fitting(shown)
-        else:
-            viewport = Viewport.at_first_sight(shown, QSizeF(self.size()), self.devicePixelRatioF())
+        chosen, shown = self._editor.tab.state(_ChosenViewport), self.only or self._editor.document.sheet.rect
+        automatic = Viewport.fitting if chosen.fit else Viewport.at_first_sight
+        viewport = chosen.viewport or automatic(shown, QSizeF(self.size()), self.devicePixelRatioF())
         self.viewport = replace(viewport, ratio=self.devicePixelRatioF())
         self.viewport_changed.emit()
         self.update()
