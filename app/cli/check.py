@@ -43,7 +43,7 @@ def run(arguments: Namespace) -> int:
 
     with file_errors(arguments.file):
         report = Report(document, Progress())
-    asked = [finding for finding in report.findings if finding.flaw not in arguments.skip]
+    asked = [finding for finding in report.findings if finding.kind not in arguments.skip]
     not_ignored = [finding for finding in asked if not finding.ignored]
     findings = [finding for finding in not_ignored if arguments.strict or not finding.minor]
     minor, ignored = len(not_ignored) - len(findings), len(asked) - len(not_ignored)
@@ -53,7 +53,7 @@ def run(arguments: Namespace) -> int:
     else:
         for finding in findings:
             at = f", at {finding.rect.x},{finding.rect.y}" if finding.finder and finding.rect else ""
-            print(f"{arguments.file}: {finding.flaw}: {report.subject(finding)}: {finding.text}{at}")
+            print(f"{arguments.file}: {finding.kind}: {report.subject(finding)}: {finding.text}{at}")
         rest = [f"{minor:,} minor, which --strict lists"] * bool(minor) + [f"{ignored:,} ignored"] * bool(ignored)
         total = count_text(len(findings), "finding") if findings else "nothing looks wrong"
         print(f"{arguments.file}: {total}" + (f" ({'; '.join(rest)})" if rest else ""))
@@ -62,7 +62,7 @@ def run(arguments: Namespace) -> int:
 
 def _facts(document: Document, finding: Finding, subject: str) -> dict[str, Any]:
     return {
-        "kind": finding.flaw,
+        "kind": finding.kind,
         "message": f"{subject}: {finding.text}",
         "minor": finding.minor,
         "frame": None if finding.frame is None else index_of(document.frames).numbers[finding.frame],

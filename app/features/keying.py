@@ -49,9 +49,9 @@ def _offer_outside_only(editor: Editor, tab: Tab, imported: Imported) -> None:
         return
 
     def work(_: Progress) -> bool:
-        from core.analysis.keying.keyed_art import clears_the_art
+        from core.analysis.keying.key_in_art import key_clears_art
 
-        return clears_the_art(imported.document)
+        return key_clears_art(imported.document)
 
     def accept() -> None:
         if isinstance(key := editor.document.transparency, Key):

@@ -1,1 +1,1 @@
-"""What everything else stands on: geometry, pixels, errors, limits, files and kernels."""
+"""What every other package uses: geometry, files, errors, limits, progress, threads and kernel compilation."""

@@ -29,14 +29,17 @@ class Rect(NamedTuple):
         return cls(min(a.x, b.x), min(a.y, b.y), abs(a.x - b.x) + 1, abs(a.y - b.y) + 1)
 
     @classmethod
+    def from_edges(cls, left: int, top: int, right: int, bottom: int) -> "Rect":
+        return cls(left, top, right - left, bottom - top)
+
+    @classmethod
     def around(cls, rects: Iterable["Rect"]) -> "Rect":
         """The smallest rectangle that holds them all; an empty one if there are none."""
         edges = [(x, y, x + w, y + h) for x, y, w, h in rects if w > 0 and h > 0]
         if not edges:
             return cls(0, 0, 0, 0)
         lefts, tops, rights, bottoms = zip(*edges, strict=True)
-        x, y = min(lefts), min(tops)
-        return cls(x, y, max(rights) - x, max(bottoms) - y)
+        return cls.from_edges(min(lefts), min(tops), max(rights), max(bottoms))
 
     @property
     def right(self) -> int:

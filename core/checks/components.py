@@ -8,20 +8,20 @@ from numpy.typing import NDArray
 from core.base.jit import helper, kernel
 from core.imaging.pixels import Bits
 
-Numbers: TypeAlias = NDArray[np.int32]
+Int32s: TypeAlias = NDArray[np.int32]
 Boxes: TypeAlias = NDArray[np.int32]  # rows of left, top, right, bottom
 Runs: TypeAlias = NDArray[np.int32]  # rows of owner, y, left, right; in reading order within a frame
 
 
-class Parts(NamedTuple):
+class Components(NamedTuple):
     """Pixels that touch, even by a corner, are one part. No part reaches out of its frame."""
 
     runs: Runs  # owned by parts
-    frame: Numbers
-    size: Numbers
+    frame: Int32s
+    size: Int32s
     boxes: Boxes
 
-    def chosen(self, which: Bits) -> Runs:
+    def runs_where(self, which: Bits) -> Runs:
         """The runs of some parts, owned by their frames."""
         runs = self.runs[which[self.runs[:, 0]]]
         runs[:, 0] = self.frame[runs[:, 0]]
@@ -31,12 +31,12 @@ class Parts(NamedTuple):
         return np.asarray((self.boxes == frames[self.frame]).any(1))
 
 
-def parts_of(bits: Bits, frames: Boxes) -> Parts:
+def find_components(bits: Bits, frames: Boxes) -> Components:
     runs = runs_of(bits, frames)
     parents = np.empty(len(runs), np.int32)
     table = np.empty((_join(runs, parents), 6), np.int32)
     _describe(runs, parents, table)
-    return Parts(runs, table[:, 0].copy(), table[:, 1].copy(), table[:, 2:].copy())
+    return Components(runs, table[:, 0].copy(), table[:, 1].copy(), table[:, 2:].copy())
 
 
 def pixels_of(runs: Runs) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]]:
@@ -47,7 +47,7 @@ def pixels_of(runs: Runs) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[n
 
 
 def runs_of(bits: Bits, frames: Boxes) -> Runs:
-    """Owned by frames."""
+    """The runs of set pixels in each frame, owned by their frames."""
     runs = np.empty((_count_runs(bits, frames), 4), np.int32)
     _list_runs(bits, frames, runs)
     return runs
@@ -85,7 +85,7 @@ def _list_runs(bits: Bits, frames: Boxes, runs: Runs) -> None:
 
 
 @helper
-def _root(parents: Numbers, run: int) -> int:
+def _root(parents: Int32s, run: int) -> int:
     while parents[run] != run:
         parents[run] = parents[parents[run]]
         run = parents[run]
@@ -93,7 +93,7 @@ def _root(parents: Numbers, run: int) -> int:
 
 
 @kernel
-def _join(runs: Runs, parents: Numbers) -> int:
+def _join(runs: Runs, parents: Int32s) -> int:
     """Gives each run but the first of its part an earlier run of that part. Returns the number of parts."""
     count = above = 0
     for run in range(len(runs)):
@@ -112,7 +112,7 @@ def _join(runs: Runs, parents: Numbers) -> int:
 
 
 @kernel
-def _describe(runs: Runs, parents: Numbers, table: Numbers) -> None:
+def _describe(runs: Runs, parents: Int32s, table: Int32s) -> None:
     """Makes parts the runs' owners, and fills in each part's frame, size and box."""
     count = 0
     for run in range(len(runs)):

@@ -10,46 +10,35 @@ from core.base.progress import Progress
 from core.model.document import Document
 
 if TYPE_CHECKING:  # it loads numba, which the panel must not wait for
-    from core.checks.batch import Finder
+    from core.checks.frame_batch import Finder
 
 
 class FindingKind(StrEnum):
-    """In the order in which they are best fixed."""
+    """Each has its name in files, its heading and its effect on a game. In the order in which they are best fixed."""
 
-    CUT = "cut"
-    MASK_MISMATCH = "mask-mismatch"
-    OUTSIDE_MASK = "outside-mask"
-    FRINGE = "fringe"
-    KEY_INSIDE = "key-inside"
-    STRAY = "stray"
-    EMPTY = "empty"
-    DUPLICATE = "duplicate"
-    UNUSED = "unused"
-    JITTER = "jitter"
-    TIMING = "timing"
+    heading: str
+    effect: str
 
-    @property
-    def heading(self) -> str:
-        return _WORDS[self][0]
+    CUT = "cut", "Ink cut by a frame's edge", "The game shows the figure with a piece missing."
+    MASK_MISMATCH = (
+        "mask-mismatch",
+        "Mask and sprite disagree",
+        "The game drops some art, or draws a patch of background.",
+    )
+    OUTSIDE_MASK = "outside-mask", "Colour outside the mask", "A mask blit of the stored sprite leaves a ghost of it."
+    FRINGE = "fringe", "Near-key fringe", "The key misses it, so the game draws a halo."
+    KEY_INSIDE = "key-inside", "Key colour inside a figure", "The background shows through."
+    STRAY = "stray", "Stray pixels", "They flicker beside the figure, and defeat trimming."
+    EMPTY = "empty", "Empty frames", "The figure blinks out."
+    DUPLICATE = "duplicate", "Duplicate frames", "The same picture is stored twice."
+    UNUSED = "unused", "Unused frames", "No animation shows them."
+    JITTER = "jitter", "Jitter", "The whole figure jumps aside and back."
+    TIMING = "timing", "Timing between ticks", "A game changes its picture only on a tick."
 
-    @property
-    def effect(self) -> str:
-        return _WORDS[self][1]
-
-
-_WORDS = {
-    FindingKind.CUT: ("Ink cut by a frame's edge", "The game shows the figure with a piece missing."),
-    FindingKind.MASK_MISMATCH: ("Mask and sprite disagree", "The game drops some art, or draws a patch of background."),
-    FindingKind.OUTSIDE_MASK: ("Colour outside the mask", "A mask blit of the stored sprite leaves a ghost of it."),
-    FindingKind.FRINGE: ("Near-key fringe", "The key misses it, so the game draws a halo."),
-    FindingKind.KEY_INSIDE: ("Key colour inside a figure", "The background shows through."),
-    FindingKind.STRAY: ("Stray pixels", "They flicker beside the figure, and defeat trimming."),
-    FindingKind.EMPTY: ("Empty frames", "The figure blinks out."),
-    FindingKind.DUPLICATE: ("Duplicate frames", "The same picture is stored twice."),
-    FindingKind.UNUSED: ("Unused frames", "No animation shows them."),
-    FindingKind.JITTER: ("Jitter", "The whole figure jumps aside and back."),
-    FindingKind.TIMING: ("Timing between ticks", "A game changes its picture only on a tick."),
-}
+    def __new__(cls, value: str, heading: str = "", effect: str = "") -> "FindingKind":
+        kind = str.__new__(cls, value)
+        kind._value_, kind.heading, kind.effect = value, heading, effect
+        return kind
 
 
 class Fix(NamedTuple):
@@ -60,7 +49,7 @@ class Fix(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class Finding:
-    flaw: FindingKind
+    kind: FindingKind
     text: str
     minor: bool = False  # it looks deliberate, or is too slight to see
     fixes: tuple[Fix, ...] = ()  # the likeliest first
@@ -74,7 +63,7 @@ class Finding:
     ignored: bool = False  # by the artist
 
     def key(self, document: Document) -> str:
-        """Names it in `Document.ignored`. Ids would pass to other frames when the sheet is cut again."""
+        """Its name in `Document.ignored`. It holds no frame id, since ids pass to other frames in a new cut."""
         if self.frame is not None:
-            return "{} {},{},{},{}".format(self.flaw, *document.frames[self.frame].rect)
-        return f"{self.flaw} {'sheet' if self.animation is None else document.animations[self.animation].name}"
+            return "{} {},{},{},{}".format(self.kind, *document.frames[self.frame].rect)
+        return f"{self.kind} {'sheet' if self.animation is None else document.animations[self.animation].name}"

@@ -10,15 +10,17 @@ from core.base.geometry import Rect
 from core.base.parallel import in_parallel
 from core.base.progress import Progress
 from core.base.wording import count_text
-from core.checks.batch import Finder, FrameBatch, grouped, reach_of
-from core.checks.comparison import Displacement, digests
 from core.checks.components import Boxes, Runs
 from core.checks.finding import Finding, FindingKind, Fix
+from core.checks.frame_batch import Finder, FrameBatch, batch_groups, search_margins
+from core.checks.frame_comparison import Displacement, digests
 from core.checks.step_table import StepTable
 from core.imaging.pixels import Bits
 from core.model.change import change_between
 from core.model.document import Document
 from core.model.frame_index import index_of
+
+_Moves = dict[tuple[int, ...], Displacement]  # between the pictures that were compared, by their digests and places
 
 _TILE_FILL, _TILE_SHARE = 0.9, 0.2
 _MOST_MOVES = 2**18
@@ -46,25 +48,22 @@ class FrameCache:
         self.boxes: Boxes = self.index.edges.T
         self.art = np.zeros(len(self.boxes), _ART)
         self.found = {finder: np.zeros(len(self.boxes), _EXTENT) for finder in finders}
-        # Between pictures that were compared, by their digests and places.
-        self.moves: dict[tuple[int, ...], Displacement] = (
-            earlier.moves if earlier and len(earlier.moves) < _MOST_MOVES else {}
-        )
-        stale = np.flatnonzero(~self._take_over(earlier)) if earlier else np.arange(len(self.boxes))
-        _, firsts, twins = np.unique(self.boxes[stale], return_index=True, return_inverse=True, axis=0)
+        self.moves: _Moves = earlier.moves if earlier and len(earlier.moves) < _MOST_MOVES else {}
+        stale = np.flatnonzero(~self._reuse_rows(earlier)) if earlier else np.arange(len(self.boxes))
+        _, firsts, same_rect = np.unique(self.boxes[stale], return_index=True, return_inverse=True, axis=0)
         unique = stale[firsts]  # many frames may share a rectangle
-        groups = [unique[group] for group in grouped(self.boxes[unique])]
+        groups = [unique[group] for group in batch_groups(self.boxes[unique])]
         for done, _ in enumerate(in_parallel(self._measure, groups)):
             progress.report(done, len(groups))
         for table in (self.art, *self.found.values()):
-            table[stale] = table[unique[twins.ravel()]]
+            table[stale] = table[unique[same_rect.ravel()]]
 
     @property
     def ink(self) -> NDArray[np.int64]:
         return self.art["ink"]["pixels"]
 
     @cached_property
-    def playlist(self) -> StepTable:
+    def step_table(self) -> StepTable:
         return StepTable(self.document)
 
     @cached_property
@@ -80,7 +79,7 @@ class FrameCache:
 
     @property
     def is_tile_set(self) -> bool:
-        """Its rows are no animations, and its larger things are meant to be drawn in pieces."""
+        """Whether many frames are tiles. Rows are then not animations, and art is meant to cross frames' edges."""
         return bool(np.count_nonzero(self.filled) > max(2, _TILE_SHARE * len(self.boxes)))
 
     def count(self, finder: Finder) -> NDArray[np.int64]:
@@ -88,7 +87,7 @@ class FrameCache:
 
     def findings(
         self,
-        flaw: FindingKind,
+        kind: FindingKind,
         finder: Finder,
         text: str,
         fixes: tuple[Fix, ...],
@@ -99,18 +98,18 @@ class FrameCache:
         numbers = np.flatnonzero((self.count(finder) > 0) & only)
         found, minors = self.found[finder][numbers], np.broadcast_to(minor, len(self.boxes))[numbers]
         columns = numbers.tolist(), found["pixels"].tolist(), found["box"].tolist(), minors.tolist()
-        for number, pixels, (left, top, right, bottom), is_minor in zip(*columns, strict=True):
-            words, rect = text.format(count_text(pixels, "pixel")), Rect(left, top, right - left, bottom - top)
-            yield Finding(flaw, words, is_minor, fixes, self.index.frames[number].id, rect, finder)
+        for number, pixels, box, is_minor in zip(*columns, strict=True):
+            words, rect = text.format(count_text(pixels, "pixel")), Rect.from_edges(*box)
+            yield Finding(kind, words, is_minor, fixes, self.index.frames[number].id, rect, finder)
 
-    def _take_over(self, earlier: "FrameCache") -> Bits:
+    def _reuse_rows(self, earlier: "FrameCache") -> Bits:
         """Copies the rows that still hold, and returns which."""
         rows = np.arange(len(self.boxes))
         if earlier.index is not self.index:
             known = {frame.rect: number for number, frame in enumerate(earlier.index.frames)}
             rows = np.array([known.get(frame.rect, -1) for frame in self.index.frames], np.intp)
         kept = rows >= 0
-        left, top, right, bottom = self.index.edges + np.outer([-1, -1, 1, 1], reach_of(self.boxes))
+        left, top, right, bottom = self.index.edges + np.outer([-1, -1, 1, 1], search_margins(self.boxes))
         for x, y, w, h in change_between(earlier.document, self.document).regions:
             kept &= (left >= x + w) | (right <= x) | (top >= y + h) | (bottom <= y)
         if kept.any():
@@ -122,7 +121,7 @@ class FrameCache:
     def _measure(self, numbers: NDArray[np.intp]) -> None:
         batch = FrameBatch(self.document, self.boxes[numbers])
         parts, count = batch.parts, len(numbers)
-        runs = parts.chosen(np.ones(len(parts.size), bool))
+        runs = parts.runs_where(np.ones(len(parts.size), bool))
         art = np.zeros(count, _ART)
         art["ink"], art["largest"] = _extents(batch, runs), batch.largest
         art["parts"] = np.bincount(parts.frame, minlength=count)
@@ -133,7 +132,7 @@ class FrameCache:
         art["digest"], art["one_colour"] = digests(batch.words, runs, art["ink"]["box"][:, :2] - batch.area.origin)
         self.art[numbers] = art
         for finder, found in self.found.items():
-            found[numbers] = _extents(batch, batch.once(finder))
+            found[numbers] = _extents(batch, batch.cached(finder))
 
 
 def _extents(batch: FrameBatch, runs: Runs) -> NDArray[np.void]:

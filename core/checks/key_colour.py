@@ -3,14 +3,14 @@
 from core.model.document import Document
 from core.model.transparency import Key
 
-_GARISH_SPREAD = 192
+_VIVID_SPREAD = 192
 
 
-def has_garish_key(document: Document) -> bool:
-    """Like magenta, chosen because nothing is drawn in it; unlike black, white or a sky's blue."""
+def has_vivid_key(document: Document) -> bool:
+    """Whether every key colour is saturated, like magenta, and so unlikely to be used in the art."""
     key, table = document.transparency, document.sheet.palette_table
     assert isinstance(key, Key)
     colours = [[(a + b) // 2 for a, b in zip(*ends, strict=True)] for ends in key.ranges]
     if key.index is not None and table is not None:
         colours.append(table[key.index, :3].tolist())
-    return all(max(colour) - min(colour) >= _GARISH_SPREAD for colour in colours)
+    return all(max(colour) - min(colour) >= _VIVID_SPREAD for colour in colours)

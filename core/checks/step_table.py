@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from core.model.document import Document
 from core.model.frame_index import index_of
-from core.timing.step_timing import Direction
 
 
 class StepTable:
@@ -15,18 +14,18 @@ class StepTable:
 
     def __init__(self, document: Document) -> None:
         numbers, animations = index_of(document.frames).numbers, document.animations
-        self.steps = [step for animation in animations for step in animation.steps]
+        steps = [step for animation in animations for step in animation.steps]
         lengths = np.array([len(animation.steps) for animation in animations], np.intp)
-        loops = [a.repeat != 1 and a.direction in (Direction.FORWARD, Direction.REVERSE) for a in animations]
-        rows = np.arange(len(self.steps))
+        loops = [a.repeat != 1 and not a.direction.ping_pong for a in animations]
+        rows = np.arange(len(steps))
         self.animation = np.repeat(np.arange(len(animations)), lengths)
         self.length = lengths[self.animation]
         self.step = rows - (np.cumsum(lengths) - lengths)[self.animation]
-        self.frame = np.array([numbers[step.frame] for step in self.steps], np.intp)  # its number
-        self.offset = np.array([step.offset for step in self.steps], np.int64).reshape(-1, 2)
-        flips = np.array([step.flip_x + 2 * step.flip_y for step in self.steps], np.int64)
+        self.frame = np.array([numbers[step.frame] for step in steps], np.intp)  # its number
+        self.offset = np.array([step.offset for step in steps], np.int64).reshape(-1, 2)
+        flips = np.array([step.flip_x + 2 * step.flip_y for step in steps], np.int64)
         self.facing = np.where(flips[:, None] & [1, 2], -1, 1)
-        self.has_event = np.array([bool(step.event) for step in self.steps], bool)
+        self.has_event = np.array([bool(step.event) for step in steps], bool)
         wraps = np.array(loops, bool)[self.animation] & (self.length > 2)
         self.after = np.where(self.step < self.length - 1, rows + 1, np.where(wraps, rows - self.step, -1))
         self.before = np.where(self.step > 0, rows - 1, np.where(wraps, rows + self.length - 1, -1))
@@ -38,7 +37,7 @@ class StepTable:
         """A step, as the fields of a finding."""
         return {"animation": int(self.animation[row]), "steps": (int(self.step[row]),)} if row >= 0 else {}
 
-    def beside(self, values: NDArray[np.int64]) -> NDArray[np.int64]:
+    def neighbour_max(self, values: NDArray[np.int64]) -> NDArray[np.int64]:
         """For each frame, the greatest of the values of the other frames that are shown just before or after it."""
         greatest = np.zeros(len(self.first_row), np.int64)
         for rows in (self.before, self.after):

@@ -125,7 +125,7 @@ def remove_fringe(document: Document, tolerance: int = DEFAULT_TOLERANCE, scope:
             fringe = find_fringe(cut_out(single, seen), tolerance)
             if len(fringe.at[0]):
                 pixels = plane.read(seen).copy()
-                pixels[fringe.at] = pixels[fringe.cure]
+                pixels[fringe.at] = pixels[fringe.replacement]
                 document = store(document, layer, region, pixels[region.rect.within(seen).slices])
     return document
 

@@ -1,9 +1,9 @@
 """Commands that cut the whole sheet into frames. Each keeps what animations it can."""
 
-from core.analysis.slicing.colours import ink_of
 from core.analysis.slicing.cut import Cut, grid_cut, whole_cut
-from core.analysis.slicing.picture import SheetInk
 from core.analysis.slicing.recut import recut
+from core.analysis.slicing.sheet_colours import ink_of
+from core.analysis.slicing.sheet_ink import SheetInk
 from core.base.errors import UserError
 from core.imaging.pixels import Bits
 from core.model.document import Document
@@ -42,15 +42,15 @@ def cut_in_shape(document: Document, shape: GridShape, file_name: str) -> Docume
 
 def cut_by_islands(document: Document, distance: int | None = None) -> Document:
     """Ink with at most `distance` clear pixels between is one sprite. With None, fragments find their own sprites."""
+    from core.analysis.slicing.island_rows import islands_cut
+    from core.analysis.slicing.island_sprites import find_sprites
     from core.analysis.slicing.islands import islands_within
-    from core.analysis.slicing.rows import loose_cut
-    from core.analysis.slicing.sprites import found_sprites
 
     picture = SheetInk.of(document)
     if not picture.art.any():
         raise UserError("There is nothing on the sheet to find sprites in.")
-    islands = found_sprites(picture)[0] if distance is None else islands_within(picture.shapes, distance)
-    return _found(document, loose_cut(picture, islands.rects), picture)
+    islands = find_sprites(picture)[0] if distance is None else islands_within(picture.shapes, distance)
+    return _found(document, islands_cut(picture, islands.rects), picture)
 
 
 def _found(document: Document, cut: Cut, picture: SheetInk) -> Document:

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from core.analysis.slicing.recut import followed
-from core.analysis.slicing.rows import reading_rows, steady_pivots
+from core.analysis.slicing.island_rows import reading_rows, steady_pivots
+from core.analysis.slicing.recut import with_frames_replaced
 from core.base.errors import UserError
 from core.base.geometry import Halves, Point, Rect, halves_at
 from core.base.limits import check_frame_count
@@ -93,7 +93,7 @@ def renumber_frames(document: Document) -> Document:
 
 
 def _with_frames(document: Document, frames: list[Frame], heirs: dict[int, list[int]]) -> Document:
-    animations = tuple(followed(animation, heirs) for animation in document.animations)
+    animations = tuple(with_frames_replaced(animation, heirs) for animation in document.animations)
     return document.but(frames={frame.id: frame for frame in frames}, animations=animations, grid=None)
 
 

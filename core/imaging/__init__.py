@@ -1,0 +1,1 @@
+"""Operations on pixel arrays that know nothing of documents or files."""

@@ -11,7 +11,7 @@ Level = TypeVar("Level", np.uint8, np.bool_)
 
 
 def enclosed(ground: Bits) -> Bits:
-    """All but the ground that is connected to the edge."""
+    """Every pixel but the `ground` that is connected to the picture's edge."""
     from scipy import ndimage  # slow to import, and few sheets need it
 
     labels, _ = ndimage.label(np.pad(ground, 1, constant_values=True))

@@ -30,6 +30,10 @@ def word_of(colour: Rgb | Rgba) -> np.uint32:
     return np.uint32(int.from_bytes(bytes(colour), "little"))
 
 
+def colour_of(word: int) -> Rgba:
+    return word & 255, word >> 8 & 255, word >> 16 & 255, word >> 24
+
+
 def hex_colour(colour: Rgb | Rgba) -> str:
     return "#" + bytes(colour[:3]).hex()
 
@@ -43,7 +47,7 @@ def ink_bounds(ink: Bits) -> Rect:
 
 
 def distinct_colours(words: Words) -> Words:
-    """Sorted. Runs go first, which leaves little of pixel art to sort."""
+    """The distinct words, sorted. Repeats in a row are dropped first, which leaves little of pixel art to sort."""
     return _without_runs(np.sort(_without_runs(words.ravel())))
 
 

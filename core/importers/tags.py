@@ -11,7 +11,7 @@ from core.base.limits import MAX_FRAMES, MAX_SIDE
 from core.base.names import unique_names, valid_text
 from core.model.animation import Animation, Box, Frame, Step
 from core.timing.step_timing import Direction
-from core.timing.tag_playback import TagSpan, playing_of
+from core.timing.tag_playback import TagSpan, tag_animations
 
 _MOST_ITEMS = 10 * MAX_FRAMES  # of steps or boxes, which a small file can multiply without end
 _PICTURE_SUFFIX = re.compile(r"\.(png|bmp|gif|jpe?g|tga|pcx|webp|qoi|psd|tiff?|svg|ase|aseprite)$", re.IGNORECASE)
@@ -44,7 +44,7 @@ def tagged_animations(tags: Sequence[Tag], steps: Sequence[Step]) -> list[Animat
     spans = [(tag, range(len(steps))[max(tag.first, 0) : max(tag.last + 1, 0)]) for tag in tags]
     check_items(sum(len(span) for _, span in spans), "steps")
     names = [tag.name for tag, span in spans if span]
-    played = playing_of([TagSpan(span, tag.direction, tag.passes) for tag, span in spans if span])
+    played = tag_animations([TagSpan(span, tag.direction, tag.passes) for tag, span in spans if span])
     return [
         Animation(name, tuple(steps[number] for number in frames), direction, repeat)
         for name, (frames, direction, repeat) in zip(names, played, strict=True)

@@ -1,4 +1,4 @@
-"""Animations playing on the spot: the current one, that beside its pinned self, or all of them."""
+"""Draws animations playing on the spot: the current one, perhaps beside a pinned one, or all of them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ from core.playback.view_settings import ViewSettings
 
 PAGE = 24  # animations shown at once; more would be too small to judge
 _TRAIL_REACH = 32  # steps on either side of the one that shows
-_NOTHING = Animation("")
+_EMPTY = Animation("")
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Player:
 
 
 @dataclass(frozen=True)
-class Cell:
+class PlayerCell:
     """What one player shows just now."""
 
     player: Player
@@ -53,10 +53,10 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Showing:
+class AnimationDetails:
     """A picture's details, for the canvas's overlays."""
 
-    cells: tuple[Cell, ...]
+    cells: tuple[PlayerCell, ...]
     shrink: int
     view: ViewSettings
 
@@ -66,9 +66,9 @@ class AnimationScene:
         self._sprites: PoseSprites | None = None
         self._snapshot: Snapshot | None = None
         self._players: list[Player] = []
-        self._runs: list[PlayRange | None] = []
+        self._ranges: list[PlayRange | None] = []
         self._camera: Camera | None = None
-        self._framed: object = None  # what the camera was set up for
+        self._camera_inputs: object = None  # what the camera was set up for
         self._background: tuple[object, Words] | None = None
 
     def compose(self, snapshot: Snapshot, time: Fraction, buffer_of: Callable[[Size], Words]) -> Picture:
@@ -76,7 +76,7 @@ class AnimationScene:
         view = snapshot.view if isinstance(snapshot.view, ViewSettings) else ViewSettings()
         if snapshot is not self._snapshot or self._camera is None:
             self._snapshot, self._players = snapshot, _players(snapshot, view)
-            self._runs = [_run(player, snapshot, view) for player in self._players]
+            self._ranges = [_play_range(player, snapshot, view) for player in self._players]
             self._camera = self._camera_for(snapshot, view)
         camera, sprites = self._camera, self._sprites or PoseSprites(document)
         self._sprites = sprites
@@ -86,24 +86,24 @@ class AnimationScene:
         time = snapshot.transport.time_at(time, document.stage.tick_rate)
         onion = None if view.clean_play and snapshot.transport.playing else view.onion
         cells = []
-        for player, run, area, origin in zip(self._players, self._runs, camera.cells, camera.origins, strict=True):
-            index = run.step_at(time) if run else None
-            studied = index is not None and not view.all_animations
-            trail = _trail(sprites, player, index or 0, camera.shrink) if view.trail and studied else {}
-            cells.append(Cell(player, area, origin, index, trail))
+        for player, steps, area, origin in zip(self._players, self._ranges, camera.cells, camera.origins, strict=True):
+            index = steps.step_at(time) if steps else None
+            alone = index is not None and not view.all_animations
+            trail = _trail(sprites, player, index or 0, camera.shrink) if view.trail and alone else {}
+            cells.append(PlayerCell(player, area, origin, index, trail))
             if index is not None:
-                ghosts = onion.ghosts(player.animation.timing, index) if onion and studied else []
+                ghosts = onion.ghosts(player.animation.timing, index) if onion and alone else []
                 _draw(buffer, sprites, cells[-1], index, ghosts, camera.shrink)
-        return Picture(buffer, camera.zoom, camera.origins[-1], Showing(tuple(cells), camera.shrink, view))
+        return Picture(buffer, camera.zoom, camera.origins[-1], AnimationDetails(tuple(cells), camera.shrink, view))
 
     def _camera_for(self, snapshot: Snapshot, view: ViewSettings) -> Camera:
         bounds = [player.bounds for player in self._players]
         if not view.all_animations:  # side by side, they stand on one ground
             bounds = [Rect.around(bounds)] * len(bounds)
-        framed = snapshot.viewport, snapshot.zoom, [player.index for player in self._players]
-        if self._camera and framed == self._framed and (view.steady or self._camera.suits(bounds)):
+        inputs = snapshot.viewport, snapshot.zoom, [player.index for player in self._players]
+        if self._camera and inputs == self._camera_inputs and (view.steady or self._camera.still_fits(bounds)):
             return self._camera
-        self._framed = framed
+        self._camera_inputs = inputs
         return Camera.framing(bounds, snapshot.viewport, snapshot.zoom)
 
     def _background_of(self, snapshot: Snapshot, camera: Camera) -> Words:
@@ -123,17 +123,17 @@ class AnimationScene:
 def _players(snapshot: Snapshot, view: ViewSettings) -> list[Player]:
     animations, frames, current = snapshot.document.animations, snapshot.document.frames, snapshot.animation
     if current >= len(animations):
-        return [Player(_NOTHING, frames, None, Rect(0, 0, 0, 0))]
+        return [Player(_EMPTY, frames, None, Rect(0, 0, 0, 0))]
     first = current - current % PAGE
     shown = range(len(animations))[first : first + PAGE] if view.all_animations else [current]
     players = [Player(animations[index], frames, index, animations[index].bounds(frames)) for index in shown]
-    if view.pinned and not view.all_animations:
-        pinned = view.pinned
-        players.insert(0, Player(pinned.animation, pinned.frames_in(frames), None, pinned.bounds))
+    if (pinned := view.pinned) and not view.all_animations:
+        bounds = pinned.animation.bounds(pinned.frames)
+        players.insert(0, Player(pinned.animation, pinned.frames_in(frames), None, bounds))
     return players
 
 
-def _run(player: Player, snapshot: Snapshot, view: ViewSettings) -> PlayRange | None:
+def _play_range(player: Player, snapshot: Snapshot, view: ViewSettings) -> PlayRange | None:
     asked = snapshot.transport.loop if player.index in (snapshot.animation, None) else None
     return PlayRange(player.animation.timing, view.looped(asked)) if player.animation.steps else None
 
@@ -148,7 +148,7 @@ def _trail(sprites: PoseSprites, player: Player, index: int, shrink: int) -> dic
     }
 
 
-def _draw(buffer: Words, sprites: PoseSprites, cell: Cell, shown: int, ghosts: list[Ghost], shrink: int) -> None:
+def _draw(buffer: Words, sprites: PoseSprites, cell: PlayerCell, shown: int, ghosts: list[Ghost], shrink: int) -> None:
     blit = sprites.document.stage.blit
     opaque = ghosts and cell.frame and (blit.mode is BlitMode.COPY or hides_ghosts(sprites.document, cell.frame.rect))
     poses: list[tuple[int, Blit | Rgba]] = [(shown, blit), *ghosts] if opaque else [*ghosts, (shown, blit)]

@@ -21,7 +21,7 @@ class Camera:
 
     @classmethod
     def framing(cls, bounds: Sequence[Rect], viewport: Size, zoom: int = 0) -> "Camera":
-        """A `zoom` of 0 is as large as fits."""
+        """A camera that shows these animations. A `zoom` of 0 is as large as fits."""
         count = len(bounds)
         width, height = (max(_SMALLEST, *sides) for sides in zip(*(each.size for each in bounds), strict=True))
         fill = _FILL if count == 1 else 1
@@ -42,13 +42,11 @@ class Camera:
             origins.append(Point(left + (cell.w - w) // 2 - x, top + (cell.h - h) // 2 - y))
         return cls(tuple(bounds), scale, shrink, size, tuple(cells), tuple(origins))
 
-    def suits(self, bounds: Sequence[Rect]) -> bool:
-        """Whether it can stay as it is. Were it to follow every nudge, a nudge would move all the other frames."""
+    def still_fits(self, bounds: Sequence[Rect]) -> bool:
+        """Whether the bounds have changed so little that the camera can stay. Else each nudge would shift the view."""
         return len(bounds) == len(self.bounds) and all(map(_near, self.bounds, bounds))
 
 
 def _near(old: Rect, new: Rect) -> bool:
-    slack = max(4, max(old.size) // 12)
-    return (
-        max(abs(old.x - new.x), abs(old.y - new.y), abs(old.right - new.right), abs(old.bottom - new.bottom)) <= slack
-    )
+    moves = old.x - new.x, old.y - new.y, old.right - new.right, old.bottom - new.bottom
+    return max(map(abs, moves)) <= max(4, max(old.size) // 12)

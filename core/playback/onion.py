@@ -10,7 +10,7 @@ from core.compositor.cutout import Cutout, cut_out
 from core.imaging.pixels import Pixels, Rgb, Rgba
 from core.model.animation import Step
 from core.model.document import Document
-from core.timing.step_timing import Direction, Timing
+from core.timing.step_timing import Timing
 from core.tools.pivot import pivot_on_sheet
 
 BEFORE: Rgb = (255, 72, 72)
@@ -33,8 +33,8 @@ class Onion:
     def ghosts(self, timing: Timing, step: int) -> list[Ghost]:
         """Furthest first. They wrap round the ends only where the animation does."""
         count = len(timing.lengths)
-        way = -1 if timing.direction in (Direction.REVERSE, Direction.PINGPONG_REVERSE) else 1
-        wraps = timing.repeat != 1 and timing.direction in (Direction.FORWARD, Direction.REVERSE)
+        way = -1 if timing.direction.backwards else 1
+        wraps = timing.repeat != 1 and not timing.direction.ping_pong
         tints: dict[int, Rgba] = {}
         for distance in range(1, max(self.before, self.after) + 1):
             for side, most, colour in ((-way, self.before, BEFORE), (way, self.after, AFTER)):

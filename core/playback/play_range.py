@@ -1,4 +1,4 @@
-"""What the play head runs through, and where on the timeline it stands at a given time."""
+"""The steps that the play head runs through, and where on the timeline it stands at a given time."""
 
 import math
 from collections.abc import Sequence

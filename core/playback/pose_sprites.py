@@ -17,7 +17,7 @@ Spot = tuple[float, float]
 
 
 class PoseMarks(NamedTuple):
-    """Where a pose has its weight and its feet, if the actor stands at (0, 0)."""
+    """A pose's centre of mass and feet, if the actor stands at (0, 0)."""
 
     mass: Spot
     feet: Spot

@@ -3,7 +3,6 @@
 import sys
 from dataclasses import dataclass
 
-from core.base.geometry import Rect
 from core.model.animation import Animation, Frame
 from core.playback.onion import Onion
 
@@ -12,14 +11,10 @@ _EVERY_STEP = range(sys.maxsize)
 
 @dataclass(frozen=True, eq=False)
 class Pinned:
-    """An animation as it was, to play beside what it has become."""
+    """A copy of an animation from before some edits, to play beside it for comparison."""
 
     animation: Animation
     frames: dict[int, Frame]
-
-    @property
-    def bounds(self) -> Rect:
-        return self.animation.bounds(self.frames)
 
     def frames_in(self, frames: dict[int, Frame]) -> dict[int, Frame]:
         """Those of its frames that the sheet still has, where they lie now, with the pivots that they had."""

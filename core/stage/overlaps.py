@@ -11,14 +11,14 @@ from core.imaging.pixels import Bits, enlarged, ink_bounds
 from core.model.change import change_between
 from core.model.document import Document
 from core.stage.actor_animations import ActorAnimations, Pose
+from core.stage.messages import Overlaps
 from core.stage.simulation import Simulation
-from core.stage.view import Overlaps
 
 MOST_PAIRS = 128  # a picture; the front ones are tried first
 
 
-class _Shape(NamedTuple):
-    """From the frame's top-left corner as drawn. A frame with no named boxes has one round its figure."""
+class _HitShape(NamedTuple):
+    """A pose's figure and boxes, from its frame's corner. A frame with no named boxes has one round its figure."""
 
     figure: Bits
     boxes: list[Rect]
@@ -27,25 +27,27 @@ class _Shape(NamedTuple):
 class OverlapFinder:
     def __init__(self) -> None:
         self._document: Document | None = None
-        self._actor_animations: ActorAnimations | None = None
-        self._shapes: dict[int, _Shape] = {}
+        self._animations: ActorAnimations | None = None
+        self._shapes: dict[int, _HitShape] = {}
         self._reach = np.empty((4, 0), np.int32)  # of each pose's frame and boxes: left, top, right, bottom
 
-    def find(self, world: Simulation, line_up: NDArray[np.int32]) -> Overlaps:
-        self._follow(world)
-        placed = np.flatnonzero(line_up[:, 3] < len(world.stage.actors))[::-1].tolist()
+    def find(self, simulation: Simulation, draw_list: NDArray[np.int32]) -> Overlaps:
+        self._follow(simulation)
+        placed = np.flatnonzero(draw_list[:, 3] < len(simulation.stage.actors))[::-1].tolist()
         if not placed:
             return Overlaps()
-        left, top, right, bottom = self._reach.take(line_up[:, 2], 1) + line_up.T[[0, 1, 0, 1]]
+        left, top, right, bottom = self._reach.take(draw_list[:, 2], 1) + draw_list.T[[0, 1, 0, 1]]
         pairs: list[tuple[int, int]] = []
-        untried = np.ones(len(line_up), bool)
+        untried = np.ones(len(draw_list), bool)
         for one in placed:
             untried[one] = False
             near = untried & (left < right[one]) & (right > left[one]) & (top < bottom[one]) & (bottom > top[one])
             pairs += [(one, other) for other in np.flatnonzero(near)[::-1][: MOST_PAIRS - len(pairs)].tolist()]
             if len(pairs) == MOST_PAIRS:
                 break
-        shapes = {place: self._placed(world, *line_up[place, :3].tolist()) for place in set(placed).union(*pairs)}
+        shapes = {
+            place: self._placed(simulation, *draw_list[place, :3].tolist()) for place in set(placed).union(*pairs)
+        }
         outlined, boxes, pixels = set(placed), [], []
         for one, other in pairs:
             (area, shape), (other_area, other_shape) = shapes[one], shapes[other]
@@ -59,23 +61,23 @@ class OverlapFinder:
         outlines = tuple(box for place in sorted(outlined) for box in shapes[place][1].boxes)
         return Overlaps(outlines, tuple(boxes), tuple(pixels))
 
-    def _follow(self, world: Simulation) -> None:
-        before, self._document = self._document, world.document
-        if world.actor_animations is not self._actor_animations:
-            self._actor_animations, self._shapes = world.actor_animations, {}
-            areas = [Rect.around([_frame_of(pose), *_boxes_of(pose)]) for pose in world.actor_animations.poses]
+    def _follow(self, simulation: Simulation) -> None:
+        before, self._document = self._document, simulation.document
+        if simulation.animations is not self._animations:
+            self._animations, self._shapes = simulation.animations, {}
+            areas = [Rect.around([_frame_of(pose), *_boxes_of(pose)]) for pose in simulation.animations.poses]
             self._reach = np.array([(a.x, a.y, a.right, a.bottom) for a in areas], np.int32).reshape(-1, 4).T.copy()
-        elif before and before is not world.document and change_between(before, world.document).regions:
+        elif before and before is not simulation.document and change_between(before, simulation.document).regions:
             self._shapes = {}
 
-    def _placed(self, world: Simulation, x: int, y: int, index: int) -> tuple[Rect, _Shape]:
-        pose = world.actor_animations.poses[index]
+    def _placed(self, simulation: Simulation, x: int, y: int, index: int) -> tuple[Rect, _HitShape]:
+        pose = simulation.animations.poses[index]
         if index not in self._shapes:
-            figure = cut_out(world.document, pose.frame.rect).flipped(pose.step.flip_x, pose.step.flip_y).figure
+            figure = cut_out(simulation.document, pose.frame.rect).flipped(pose.step.flip_x, pose.step.flip_y).figure
             figure = enlarged(figure, pose.scale)
-            self._shapes[index] = _Shape(figure, _boxes_of(pose) or [ink_bounds(figure)])
+            self._shapes[index] = _HitShape(figure, _boxes_of(pose) or [ink_bounds(figure)])
         figure, boxes = self._shapes[index]
-        return _frame_of(pose).moved(x, y), _Shape(figure, [box.moved(x, y) for box in boxes])
+        return _frame_of(pose).moved(x, y), _HitShape(figure, [box.moved(x, y) for box in boxes])
 
 
 def _frame_of(pose: Pose) -> Rect:

@@ -12,7 +12,7 @@ from core.base.limits import check_frame_count
 from core.compositor.back_buffer import BackBuffer
 from core.imaging.pixels import Pixels
 from core.model.document import Document
-from core.stage.renderer import Renderer
+from core.stage.renderer import StageRenderer
 from core.stage.simulation import Simulation
 
 
@@ -24,12 +24,12 @@ def record_stage(document: Document, seconds: Fraction) -> Iterator[tuple[Pixels
     stage = document.stage
     ticks = math.ceil(seconds * stage.tick_rate)
     check_frame_count(ticks)
-    world = Simulation(document)
-    if not len(world.bodies):
+    simulation = Simulation(document)
+    if not len(simulation.bodies):
         raise UserError("there is nobody on the stage to record: add an actor or a crowd")
-    renderer, buffer = Renderer(world), BackBuffer()
+    renderer, buffer = StageRenderer(simulation), BackBuffer()
     for tick in range(ticks):
-        words = buffer.show(renderer.render(world, None).composition)
+        words = buffer.show(renderer.render(simulation, None).composition)
         picture = Image.frombuffer("RGBA", stage.size, words.data, "raw", "BGRa")  # type: ignore[arg-type]
         yield np.array(picture), min(1 / stage.tick_rate, seconds - tick / stage.tick_rate)
-        world.advance(1)
+        simulation.advance(1)

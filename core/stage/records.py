@@ -28,7 +28,7 @@ BODY = np.dtype(
         ("aim_x", "i4"),  # a player's goal, a follower's place beside the pointer, or a wanderer's wanted velocity
         ("aim_y", "i4"),
         ("speed", "i4"),  # its top speed
-        ("role", "i4"),
+        ("skin", "i4"),
         ("layer", "i2"),  # the rank of its depth
         ("movement", "i1"),
         ("state", "i1"),
@@ -37,9 +37,10 @@ BODY = np.dtype(
     align=True,
 )
 
-# What bodies that look alike share: the area they draw in, from the pivot, and a reel for each state and facing.
-ROLE = np.dtype([("left", "i8"), ("top", "i8"), ("right", "i8"), ("bottom", "i8"), ("reels", "i4", (GONE, 10))])
+# What bodies that look alike share: the area they draw in, from the pivot, and a cycle for each state and facing.
+SKIN = np.dtype([("left", "i8"), ("top", "i8"), ("right", "i8"), ("bottom", "i8"), ("cycles", "i4", (GONE, 10))])
 
 # One cycle of an animation: `count` poses from `first`. Their `end`s count parts of a tick, `parts` to the tick.
-REEL = np.dtype([("first", "i8"), ("count", "i8"), ("parts", "i8"), ("cycle", "i8"), ("once", "i8")])
+CYCLE = np.dtype([("first", "i8"), ("count", "i8"), ("parts", "i8"), ("length", "i8"), ("once", "i8")])
 POSE = np.dtype([("end", "i8"), ("x", "i4"), ("y", "i4")])
+DTYPES = BODY, SKIN, CYCLE, POSE

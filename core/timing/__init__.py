@@ -1,1 +1,1 @@
-"""Exact durations, and what shows when."""
+"""Exact time: durations, ticks, and which step or frame shows when."""

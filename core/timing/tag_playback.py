@@ -18,7 +18,7 @@ class TagSpan(NamedTuple):
 
     @property
     def plain(self) -> bool:
-        """Whether a tag that holds this one plays as if it did not. One with no count is an animation by itself."""
+        """Whether it has no effect on a tag that holds it: it plays once forwards, or has no repeat count."""
         return not self.passes or (self.direction is Direction.FORWARD and self.passes == 1)
 
 
@@ -30,13 +30,13 @@ class TagAnimation(NamedTuple):
     repeat: int
 
 
-def playing_of(spans: Sequence[TagSpan]) -> list[TagAnimation]:
-    """An animation for each tag. What a direction and a count of whole cycles cannot say is written out."""
-    player = _Player(spans)
-    return [player.playing(span) for span in spans]
+def tag_animations(spans: Sequence[TagSpan]) -> list[TagAnimation]:
+    """An animation for each tag. What a direction and a count of cycles cannot express is listed frame by frame."""
+    expander = _TagExpander(spans)
+    return [expander.animation(span) for span in spans]
 
 
-def any_changes_another(spans: Sequence[TagSpan]) -> bool:
+def has_active_inner_tag(spans: Sequence[TagSpan]) -> bool:
     """Whether a tag lies inside a longer one, and makes it repeat or turn."""
     widest = range(0)
     for span in sorted(spans, key=lambda span: (span.frames.start, -span.frames.stop)):
@@ -47,7 +47,7 @@ def any_changes_another(spans: Sequence[TagSpan]) -> bool:
     return False
 
 
-class _Player:
+class _TagExpander:
     def __init__(self, spans: Sequence[TagSpan]) -> None:
         self._steps = 0
         distinct = {span.frames: span for span in reversed(spans) if not span.plain}
@@ -57,14 +57,14 @@ class _Player:
         for frames in sorted({span.frames for span in spans}, key=len):  # inner ones first
             self._passes[frames] = self._pass(frames, backwards=False), self._pass(frames, backwards=True)
 
-    def playing(self, span: TagSpan) -> TagAnimation:
+    def animation(self, span: TagSpan) -> TagAnimation:
         frames, direction, passes = span
         there, back = self._passes[frames]
         self._count(len(there))
         if not direction.ping_pong or len(frames) == 1:
             return TagAnimation(back[::-1] if direction.backwards else there, direction, passes)
         if passes == 1:
-            return self.playing(TagSpan(frames, Direction.REVERSE if direction.backwards else Direction.FORWARD, 1))
+            return self.animation(TagSpan(frames, Direction.REVERSE if direction.backwards else Direction.FORWARD, 1))
         if passes % 2 == 0 and back == there[::-1]:
             return TagAnimation(there, direction, passes // 2)
         played = self._played(span, backwards=False)

@@ -1,4 +1,4 @@
-"""What a game that draws once a tick makes of an animation's durations."""
+"""For how many ticks a game that draws once a tick shows each step of an animation."""
 
 import math
 from dataclasses import dataclass
@@ -32,17 +32,17 @@ def tick_fit(timing: Timing, rate: Fraction, steps: ArrayLike | None = None) -> 
     indices = np.arange(len(timing.lengths)) if steps is None else np.asarray(steps, np.intp)
     # In these units both a tick and every step are whole.
     tick, cycle = timing.unit * rate.denominator, int(timing.cycle * timing.unit) * rate.numerator
-    kind = exact_type(max(tick, cycle, rate.numerator))
-    lengths = timing.lengths[indices].astype(kind) * rate.numerator
+    dtype = exact_type(max(tick, cycle, rate.numerator))
+    lengths = timing.lengths[indices].astype(dtype) * rate.numerator
     whole, rest = (lengths // tick).astype(np.int64), lengths % tick
     positions = np.array(timing.positions_of(indices))
-    ends = timing.ends[positions].astype(kind) * rate.numerator
+    ends = timing.ends[positions].astype(dtype) * rate.numerator
     if timing.returns_to_start:
         ends[1, positions[1] == 0] += cycle
-    # A step gets an extra tick if it waits less than `rest` for its first. Loops shift the wait by multiples of `slip`.
-    slip = tick if timing.repeat == 1 else math.gcd(cycle, tick)
-    least_wait = (lengths - ends) % slip
-    longest_wait = least_wait + (tick - slip)
+    # A step gets an extra tick if it waits less than `rest` for its first. Loops shift the wait by multiples of `gap`.
+    gap = tick if timing.repeat == 1 else math.gcd(cycle, tick)
+    least_wait = (lengths - ends) % gap
+    longest_wait = least_wait + (tick - gap)
     return TickFit(whole + (longest_wait < rest).all(0), whole + (least_wait < rest).any(0), np.asarray(rest != 0))
 
 
@@ -54,8 +54,8 @@ def snapped(duration: Fraction, rate: Fraction) -> Fraction:
 def count_misfits(timing: Timing, rate: Fraction) -> tuple[int, int]:
     """How many steps are uneven, and how many of those a game would skip."""
     tick = timing.unit * rate.denominator
-    kind = exact_type(max(tick, rate.numerator * int(timing.edges[-1]), rate.numerator))
-    lengths = timing.lengths.astype(kind, copy=False) * rate.numerator
+    dtype = exact_type(max(tick, rate.numerator * int(timing.edges[-1]), rate.numerator))
+    lengths = timing.lengths.astype(dtype, copy=False) * rate.numerator
     short = np.flatnonzero(lengths < tick)
     skipped = np.count_nonzero(tick_fit(timing, rate, short).skipped) if len(short) else 0
     return int(np.count_nonzero(lengths // tick * tick != lengths)), int(skipped)

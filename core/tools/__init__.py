@@ -1,0 +1,1 @@
+"""What the viewer's tools make of presses and drags: strokes, fills, selections, frames, pivots and boxes."""

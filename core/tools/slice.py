@@ -48,8 +48,8 @@ def dragged(frames: Sequence[Frame], grip: FrameHandle, by: Point, sheet: Rect) 
 
 def sprite_at(document: Document, point: Point, distance: int | None = None) -> Rect | None:
     """The sprite round a pixel, with its fragments, or with all ink within `distance`."""
-    from core.analysis.slicing.fragments import gathered
-    from core.analysis.slicing.islands import islands_within, loose_islands
+    from core.analysis.slicing.fragments import join_fragments
+    from core.analysis.slicing.islands import find_islands, islands_within
     from core.compositor.cutout import cut_out
 
     sheet, reach = document.sheet.rect, _FIRST_REACH
@@ -58,7 +58,7 @@ def sprite_at(document: Document, point: Point, distance: int | None = None) -> 
         ink = cut_out(document, area).ink
         if not ink.any():
             return None
-        islands = gathered(loose_islands(ink)) if distance is None else islands_within(ink, distance)
+        islands = join_fragments(find_islands(ink)) if distance is None else islands_within(ink, distance)
         holding = [found for rect in islands.rects if (found := rect.moved(*area.origin)).contains(point)]
         sprite = min(holding, key=lambda rect: rect.w * rect.h, default=None)
         if sprite is None or reach >= _FURTHEST_REACH:

@@ -8,7 +8,7 @@ from PIL import Image
 from app.cli.main import main
 from core.base.geometry import Rect
 from core.compositor.cutout import cut_out
-from tests.core.checks.plants import painted
+from tests.core.checks.planted_flaws import painted
 from tests.core.checks.sheets import walkers
 
 

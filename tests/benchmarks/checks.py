@@ -14,7 +14,7 @@ from core.base.progress import Progress
 from core.checks.report import Report
 from core.importers.opening import OpenOptions, open_document
 from tests.benchmarks.large_sheet import write_large_sheet
-from tests.core.checks.plants import PLANTS, hole, planted
+from tests.core.checks.planted_flaws import PLANTS, hole, planted
 from tests.core.checks.sheets import STYLES, report_of, ruled, serious, walkers
 
 TRIES = 4
@@ -26,16 +26,16 @@ def rates(documents):
     print(f"quiet: {len(documents) - len(noisy)} of {len(documents)} sheets", end="; ")
     print(f"{sum(map(len, noisy))} findings in {frames:,} frames")
     rng = np.random.default_rng(1)
-    for plant, (rule, flaw) in PLANTS.items():
+    for plant, (rule, kind) in PLANTS.items():
         outcomes = []
         for document in (ruled(each, rule) for each in documents if len(each.frames) > 1):
             clean = report_of(document)
-            known = {(each.flaw, each.frame) for each in clean.findings if not each.minor}
+            known = {(each.kind, each.frame) for each in clean.findings if not each.minor}
             for flawed, frame in filter(None, (planted(plant, rng, document) for _ in range(TRIES))):
-                if (flaw, frame.id) not in known:
+                if (kind, frame.id) not in known:
                     findings = Report(flawed, Progress(), clean).findings
                     found = [
-                        f for f in findings if f.flaw is flaw and (f.frame is None or frame.id in (f.frame, f.original))
+                        f for f in findings if f.kind is kind and (f.frame is None or frame.id in (f.frame, f.original))
                     ]
                     outcomes.append((any(not each.minor for each in found), bool(found)))
         plainly, strictly = np.sum(outcomes, 0) if outcomes else (0, 0)

@@ -30,8 +30,8 @@ from core.importers.opening import OpenOptions
 from core.model.blit import Blit, BlitMode
 from core.model.stage import MAX_CROWD, Crowd, Fit
 from core.stage.background import StageBackground
+from core.stage.messages import StageDetails
 from core.stage.simulation import Simulation
-from core.stage.view import StageDetails
 from tests.benchmarks.compositor import load_pygame, sdl_surface
 
 SIZE, SECONDS, HOLDS = Size(1920, 1080), 1.5, 58.5
@@ -54,16 +54,16 @@ def largest(fps_of):
 def pygame_fps(count):
     """It is given our simulation and sorting, and SDL's fastest path, and is never made to wait."""
     pygame, document = load_pygame(), scene(count)
-    screen, world = pygame.display.set_mode(SIZE, pygame.NOFRAME), Simulation(document)
+    screen, simulation = pygame.display.set_mode(SIZE, pygame.NOFRAME), Simulation(document)
     behind = sdl_surface(rgba_of(StageBackground(document.stage.background, SIZE, None).at(0)), "copy", False)
     cutouts = [
-        cut_out(document, pose.frame.rect).flipped(pose.step.flip_x, False) for pose in world.actor_animations.poses
+        cut_out(document, pose.frame.rect).flipped(pose.step.flip_x, False) for pose in simulation.animations.poses
     ]
     sprites, times = [sdl_surface(cutout.keyed, "key", True) for cutout in cutouts], [time.perf_counter()]
     while len(times) < 5 or times[-1] < times[0] + SECONDS / 2:
         pygame.event.pump()
-        world.advance(1)
-        xs, ys, poses, _ = world.line_up().T.tolist()
+        simulation.advance(1)
+        xs, ys, poses, _ = simulation.draw_list().T.tolist()
         screen.blit(behind, (0, 0))
         screen.fblits(zip(map(sprites.__getitem__, poses), zip(xs, ys, strict=True), strict=True))
         pygame.display.flip()

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from app.cli.main import main
 from core.base.geometry import Rect
 from core.compositor.cutout import cut_out
-from tests.core.checks.plants import painted
+from tests.core.checks.planted_flaws import painted
 from tests.core.checks.sheets import walkers
 from tests.journeys.artist import PATIENCE_MS, pixels_of
 from widgets.common.theme import theme

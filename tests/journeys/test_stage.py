@@ -16,7 +16,7 @@ from core.compositor.buffers import rgba_of
 from core.importers.loom.writing import ProjectEncoder
 from core.model.blit import BlitMode
 from core.model.stage import ActorState, Fit, Movement
-from core.stage.view import StageDetails
+from core.stage.messages import StageDetails
 from tests.core.stage.blocks import SKY, block_at, blocks
 from tests.journeys.artist import PATIENCE_MS, SHIFT, pixels_of
 from widgets.stage.performance_overlay import PerformanceOverlay

@@ -16,7 +16,7 @@ from tests.training.recipe import training_examples
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser("python -m tests.training", description=__doc__)
-    parser.add_argument("--cache", type=Path, default=CACHE, help="for the art and its clues (default: %(default)s)")
+    parser.add_argument("--cache", type=Path, default=CACHE, help="for the art and its features (default: %(default)s)")
     parser.add_argument("-o", "--output", type=Path, default=FILE, help="default: %(default)s")
     options = parser.parse_args()
     try:

@@ -1,4 +1,4 @@
-"""Runs the detector on sheets whose cut is known, and caches each sheet's guesses with their clues."""
+"""Runs the detector on sheets whose cut is known, and caches each sheet's guesses with their features."""
 
 import hashlib
 from functools import cache
@@ -13,7 +13,7 @@ import core
 from core.analysis.slicing import weights
 from core.analysis.slicing.cut import grid_cut
 from core.analysis.slicing.detect import guesses
-from core.analysis.slicing.picture import SheetInk
+from core.analysis.slicing.sheet_ink import SheetInk
 from core.model.grid import Grid
 from tests.core.analysis.slicing import layouts
 
@@ -21,8 +21,8 @@ _MOST_PIXELS = 3_000_000
 
 
 class Example(NamedTuple):
-    names: np.ndarray  # of the clues that this sheet's guesses have
-    table: np.ndarray  # as `weights.tabulated` gives it for those names
+    names: np.ndarray  # of the features that this sheet's guesses have
+    table: np.ndarray  # as `weights.feature_table` gives it for those names
     right: np.ndarray  # for each guess
 
     def table_for(self, names):
@@ -48,9 +48,11 @@ def example_of(case):
         else not case.aligned
         for layout, _ in found
     ]
-    evidence = [guess.evidence for guess in found]
-    names = sorted({name for parts in evidence for clues in parts for name in clues})
-    return Example(np.array(names), weights.tabulated(evidence, names) if found else np.empty(0), np.array(right, bool))
+    features = [guess.features for guess in found]
+    names = sorted({name for parts in features for part in parts for name in part})
+    return Example(
+        np.array(names), weights.feature_table(features, names) if found else np.empty(0), np.array(right, bool)
+    )
 
 
 def examples_of(cases, fitted, folder):

@@ -27,7 +27,7 @@ class Lesson:
 
 
 def fit_linear(examples):
-    """A weight for every clue that the examples have, and no corrections."""
+    """A weight for every feature that the examples have, and no corrections."""
     names = sorted({str(name) for example in examples for name in example.names})
     weights = _weights(Lesson([(each.table_for(names)[:, : len(names)], each.right) for each in examples]))
     return Fitted(dict(zip(names, _rounded(weights), strict=True)))

@@ -11,7 +11,7 @@ from tests.training.games import FITTED_ON
 SEED = 1  # and the next few: measure with a distant one
 
 # The detector shortlists its guesses by the weights, so fitting needs some to begin with: only which way a few
-# plain clues point.
+# plain features point.
 START = Fitted({"exact": 1, "clean": 1, "alike": 1, "same detail": 1, "severed": -1, "hollow": -1, "off peak": -1})
 _WARM_UPS = (150, 500)  # sheets in each
 _GENERATED = 5000

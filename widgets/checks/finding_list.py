@@ -16,7 +16,7 @@ _MOST_ROWS = 200  # of one kind; the rest move up as these are dealt with
 
 
 class Row(NamedTuple):
-    flaw: FindingKind
+    kind: FindingKind
     finding: Finding | None  # None on a heading
 
 
@@ -42,14 +42,14 @@ class FindingList(QTreeWidget):
         """The same finding stays chosen, or else the one that took its place. Returns whether it is another."""
         items, current = self._finding_items(), self.currentItem()
         key, place = (self._keys.get(current), items.index(current)) if current and current in items else (None, 0)
-        folded = {row.flaw for item, row in self._rows.items() if row.finding is None and not item.isExpanded()}
+        folded = {row.kind for item, row in self._rows.items() if row.finding is None and not item.isExpanded()}
         scrolled = self.verticalScrollBar().value()
         with QSignalBlocker(self):
             self._rows, self._keys = {}, {}
             self.clear()
             if listing:
-                for flaw in listing.groups:
-                    self._add_group(listing, flaw).setExpanded(flaw not in folded)
+                for kind in listing.groups:
+                    self._add_group(listing, kind).setExpanded(kind not in folded)
             self._dim_the_minor()
             same = next((item for item, each in self._keys.items() if each == key), None)
             if items := self._finding_items():
@@ -89,20 +89,20 @@ class FindingList(QTreeWidget):
     def _finding_items(self) -> list[QTreeWidgetItem]:
         return [item for item, row in self._rows.items() if row.finding]
 
-    def _add_group(self, listing: ListedReport, flaw: FindingKind) -> QTreeWidgetItem:
-        findings, report = listing.groups[flaw], listing.report
-        heading = QTreeWidgetItem([f"{flaw.heading} ({len(findings):,})"])
+    def _add_group(self, listing: ListedReport, kind: FindingKind) -> QTreeWidgetItem:
+        findings, report = listing.groups[kind], listing.report
+        heading = QTreeWidgetItem([f"{kind.heading} ({len(findings):,})"])
         font = heading.font(0)
         font.setBold(True)
         heading.setFont(0, font)
-        heading.setToolTip(0, flaw.effect)
-        self._rows[heading], self._keys[heading] = Row(flaw, None), flaw
+        heading.setToolTip(0, kind.effect)
+        self._rows[heading], self._keys[heading] = Row(kind, None), kind
         for finding in findings[:_MOST_ROWS]:
             subject, state = report.subject(finding), " (ignored)" if finding.ignored else " (minor)" * finding.minor
             text = f"{capitalised(subject)}{state}: {finding.text}"
             item = QTreeWidgetItem(heading, [text])
             item.setToolTip(0, plain_tip(text))
-            self._rows[item], self._keys[item] = Row(flaw, finding), (finding.key(report.document), finding.fixes)
+            self._rows[item], self._keys[item] = Row(kind, finding), (finding.key(report.document), finding.fixes)
         if len(findings) > _MOST_ROWS:
             QTreeWidgetItem(heading, [f"and {len(findings) - _MOST_ROWS:,} more"]).setFlags(Qt.ItemFlag.NoItemFlags)
         self.addTopLevelItem(heading)

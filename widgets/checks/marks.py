@@ -103,7 +103,7 @@ class FindingMarks:
 
 
 def _is_under_the_mask(finding: Finding) -> bool:
-    return finding.flaw in (FindingKind.MASK_MISMATCH, FindingKind.OUTSIDE_MASK)
+    return finding.kind in (FindingKind.MASK_MISMATCH, FindingKind.OUTSIDE_MASK)
 
 
 def _draw_boxes(painter: QPainter, areas: list[QRectF], colour: str, width: int) -> None:

@@ -125,7 +125,7 @@ class ChecksPanel(QWidget):
     def _show_choice(self) -> None:
         chosen, offers = self._list.row, self._offers()
         about = f"{capitalised(chosen.finding.text)}. " if chosen and chosen.finding else ""
-        self._effect.setText(about + chosen.flaw.effect if chosen else _ALL_CLEAR)
+        self._effect.setText(about + chosen.kind.effect if chosen else _ALL_CLEAR)
         for name, button in self._buttons.items():
             button.setVisible(name in offers)
             if name in offers:
@@ -146,7 +146,7 @@ class ChecksPanel(QWidget):
         return self._fixes(listing, chosen) | self._pardons(listing, chosen) if listing and chosen else {}
 
     def _fixes(self, listing: ListedReport, chosen: Row) -> dict[str, _Offer]:
-        offers, group = {}, listing.groups[chosen.flaw]
+        offers, group = {}, listing.groups[chosen.kind]
         if finding := chosen.finding:
             for name, fix in zip(("fix", "other_fix"), finding.fixes, strict=False):
                 offers[name] = _Offer(fix.label, fix.tip, partial(self._fix, listing, [finding], fix))
@@ -154,7 +154,7 @@ class ChecksPanel(QWidget):
         minor = (finding or group[0]).minor
         kin = [each for each in group if each.fixes and not each.ignored and each.minor == minor]
         if kin and kin != [finding]:
-            tip = f"Fix {'the minor ones' if minor else 'all'} under “{chosen.flaw.heading}”, as one undo step"
+            tip = f"Fix {'the minor ones' if minor else 'all'} under “{chosen.kind.heading}”, as one undo step"
             offers["fix_all"] = _Offer(f"Fix All {len(kin):,}", tip, partial(self._fix, listing, kin, None))
             for number, fix in enumerate((finding or kin[0]).fixes[1:]):
                 offers[f"fix_all_{number}"] = _Offer(
@@ -163,7 +163,7 @@ class ChecksPanel(QWidget):
         return offers
 
     def _pardons(self, listing: ListedReport, chosen: Row) -> dict[str, _Offer]:
-        document, kind, name = listing.report.document, str(chosen.flaw), chosen.flaw.heading.lower()
+        document, kind, name = listing.report.document, str(chosen.kind), chosen.kind.heading.lower()
         if kind in document.ignored:
             return {"ignore": _Offer("Restore All", f"Report {name} again", partial(self._ignore, kind, False))}
         all_of_them = _Offer("Ignore All", f"Never report {name} in this project", partial(self._ignore, kind, True))
@@ -193,7 +193,7 @@ class ChecksPanel(QWidget):
             self._go()
         self._editor.interrupted.emit()
         self._editor.apply_with_progress(
-            f"Fix {findings[0].flaw.heading.lower()}",
+            f"Fix {findings[0].kind.heading.lower()}",
             lambda document, progress: listing.report.fixed(document, findings, fix, progress),
             self.watch.check,
         )

@@ -115,7 +115,7 @@ def _listed(document: Document, earlier: "Report | None", everything: bool, prog
     shown = report.findings if everything else serious
     groups: dict[FindingKind, list[Finding]] = {}
     for finding in shown:
-        groups.setdefault(finding.flaw, []).append(finding)
+        groups.setdefault(finding.kind, []).append(finding)
     boxes = np.array([each.rect for each in shown if each.rect and each.frame is not None], np.int64).reshape(-1, 4)
     ignored = sum(finding.ignored for finding in report.findings)
     return ListedReport(report, groups, boxes, len(serious), len(report.findings) - len(serious) - ignored, ignored)

@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from core.base.geometry import Point
 from core.commands.pivots import set_pivots
 from core.model.animation import Frame, Step
-from core.playback.animation_scene import Showing
+from core.playback.animation_scene import AnimationDetails
 from core.playback.scene import Picture
 from widgets.frames.frame_edits import FrameEdits
 from widgets.preview.canvas import PreviewCanvas
@@ -28,7 +28,7 @@ class PreviewInput(QObject):
             return True
         if not isinstance(event, QMouseEvent) or (picture := self._canvas.picture) is None:
             return False
-        if not isinstance(showing := picture.details, Showing):
+        if not isinstance(showing := picture.details, AnimationDetails):
             return False
         at = self._in_buffer(picture, event.position())
         if event.type() == QEvent.Type.MouseMove:
@@ -46,7 +46,7 @@ class PreviewInput(QObject):
     def _in_buffer(self, picture: Picture, at: QPointF) -> QPointF:
         return self._canvas.transform(picture).inverted()[0].map(at)
 
-    def _pick(self, showing: Showing, at: QPointF, and_leave: bool) -> None:
+    def _pick(self, showing: AnimationDetails, at: QPointF, and_leave: bool) -> None:
         for cell in showing.cells:
             if cell.player.index is not None and cell.area.contains(Point(int(at.x()), int(at.y()))):
                 self._editor.select(animation=cell.player.index)

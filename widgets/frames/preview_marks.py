@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QTransform
 
-from core.playback.animation_scene import Cell, Showing
+from core.playback.animation_scene import AnimationDetails, PlayerCell
 from core.playback.scene import Picture
 from widgets.common.theme import theme
 from widgets.frames.marks import SHADE, box_colour, paint_box, paint_pivot, paint_tag
@@ -20,7 +20,7 @@ class PreviewMarks:
         self._editor, self._viewer = editor, viewer
 
     def paint(self, painter: QPainter, picture: Picture, transform: QTransform) -> None:
-        if not isinstance(showing := picture.details, Showing):
+        if not isinstance(showing := picture.details, AnimationDetails):
             return
         view, tool = showing.view, self._viewer.tool.id
         whole = QRectF(0, 0, painter.device().width(), painter.device().height())
@@ -45,7 +45,7 @@ class PreviewMarks:
             if view.all_animations or view.pinned:
                 self._paint_name(painter, cell, area, view.all_animations)
 
-    def _paint_name(self, painter: QPainter, cell: Cell, area: QRectF, among_all: bool) -> None:
+    def _paint_name(self, painter: QPainter, cell: PlayerCell, area: QRectF, among_all: bool) -> None:
         animation = cell.player.animation
         current = among_all and cell.player.index == self._editor.selection.animation
         painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -60,7 +60,7 @@ class PreviewMarks:
             paint_tag(painter, area.topLeft() + QPointF(2, 2), text, _WHITE, area.width() - 4)
 
 
-def _paint_trails(painter: QPainter, cell: Cell, to_widget: QTransform, area: QRectF) -> None:
+def _paint_trails(painter: QPainter, cell: PlayerCell, to_widget: QTransform, area: QRectF) -> None:
     legend = {}
     for part, colour in _TRAILS.items():
         spots = {step: QPointF(*getattr(marks, part)) for step, marks in cell.trail.items()}

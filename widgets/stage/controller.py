@@ -11,7 +11,7 @@ from core.commands.stage import add_player
 from core.model.change import Change, ChangeKind
 from core.model.document import Document
 from core.model.stage import Actor, Stage
-from core.stage.view import Controls, StageDetails, StageView
+from core.stage.messages import Controls, StageDetails, StageView
 from widgets.preview.panel import PreviewPanel
 from widgets.session.editor import Editor
 from widgets.session.playback import Playback

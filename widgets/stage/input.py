@@ -9,7 +9,7 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
 from core.base.geometry import Point, Rect, Size
 from core.commands.stage import put_clip, set_actor
 from core.model.stage import on_stage
-from core.stage.view import Standing
+from core.stage.messages import PlacedActor
 from widgets.common.arrows import nudge_of, way_of
 from widgets.stage.controller import StageController
 
@@ -44,8 +44,8 @@ class StageInput(QObject):
         if isinstance(event, QKeyEvent):
             return self._key(event)
         if isinstance(event, QContextMenuEvent):
-            if standing := self._actor_at(self._pixel_at(QPointF(event.pos()))):
-                self._controller.select(standing.index)
+            if placed := self._actor_at(self._pixel_at(QPointF(event.pos()))):
+                self._controller.select(placed.index)
             self.menu_wanted.emit(event.globalPos())
         elif kind == Type.MouseMove:
             self._move(event.position())
@@ -105,8 +105,8 @@ class StageInput(QObject):
             self._drag = self._clip_drag(len(controller.stage.clips), lambda to: Rect.spanning(at, to))
         elif controller.drawing_clips:
             self._drag = self._grab_clip(at)
-        elif standing := self._actor_at(at):
-            index, (x, y) = standing.index, standing.feet
+        elif placed := self._actor_at(at):
+            index, (x, y) = placed.index, placed.feet
             controller.select(index)
             controller.control(held=index)
             self._drag = lambda to: self._place(index, Point(x + to.x - at.x, y + to.y - at.y))
@@ -181,6 +181,6 @@ class StageInput(QObject):
         width, height = self._controller.stage.size
         return Point(min(max(at.x, -width), 2 * width), min(max(at.y, -height), 2 * height))
 
-    def _actor_at(self, at: Point) -> Standing | None:
+    def _actor_at(self, at: Point) -> PlacedActor | None:
         actors = details.actors if (details := self._controller.details) else ()
         return next((each for each in reversed(actors) if each.ink.grown(1).contains(at)), None)

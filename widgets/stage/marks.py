@@ -8,7 +8,7 @@ from core.base.geometry import Rect
 from core.compositor.bank import TILE
 from core.imaging.pixels import Bits
 from core.playback.scene import Picture
-from core.stage.view import Overlaps, StageDetails
+from core.stage.messages import Overlaps, StageDetails
 from widgets.common.pictures import view_of
 from widgets.common.theme import theme
 from widgets.preview.blit_bar import MODES

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
 from core.playback.scene import Picture
-from core.stage.view import StageDetails
+from core.stage.messages import StageDetails
 from widgets.common.controls import one_shot
 from widgets.preview.loop import KEPT_TIMES
 from widgets.stage.controller import StageController

@@ -1,0 +1,1 @@
+"""Finds the pivots that keep a figure steady from frame to frame."""

@@ -1,6 +1,6 @@
-"""Finds the pivots that keep a figure steady from frame to frame."""
+"""Aligns frames by their feet, their centre of mass or their best overlap."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from enum import Enum
 from statistics import median_low
 
@@ -29,42 +29,36 @@ def aligned_pivots(
     document: Document, ids: Iterable[int], method: Alignment, progress: Progress | None = None
 ) -> dict[int, Point]:
     """A pivot for each of these frames that has ink. The figure stays where most frames have it, so few pivots move."""
-    inked = _inked(document, list(dict.fromkeys(ids)), progress)
+    frames = (document.frames[id] for id in (progress or Progress()).through(list(dict.fromkeys(ids))))
+    inked = ((frame, cutout) for frame in frames if (cutout := cut_out(document, frame.rect)).ink.any())
     if method is Alignment.FEET:
-        return _on_their_feet(inked)
-    follower = _Follower()
+        return _foot_pivots(inked)
+    tracker = _OverlapTracker()
     anchors = {  # the same spot on the figure, in each frame
-        frame.id: follower.follow(frame, cutout) if method is Alignment.OVERLAP else centre_of_mass(body_of(cutout))
+        frame.id: tracker.track(frame, cutout) if method is Alignment.OVERLAP else centre_of_mass(body_of(cutout))
         for frame, cutout in inked
     }
     if not anchors:
         return {}
     pivots = [document.frames[id].pivot for id in anchors]
     dx, dy = (median_low(gaps) for gaps in (np.array(pivots) - np.array(list(anchors.values()))).T.tolist())
-    return {id: Point(_nearest(x + dx), _nearest(y + dy)) for id, (x, y) in anchors.items()}
+    return {id: Point(_rounded(x + dx), _rounded(y + dy)) for id, (x, y) in anchors.items()}
 
 
-def _inked(document: Document, ids: Sequence[int], progress: Progress | None) -> Iterator[tuple[Frame, Cutout]]:
-    for id in (progress or Progress()).through(ids):
-        cutout = cut_out(document, document.frames[id].rect)
-        if cutout.ink.any():
-            yield document.frames[id], cutout
-
-
-def _on_their_feet(inked: Iterable[tuple[Frame, Cutout]]) -> dict[int, Point]:
-    frames, parts = [], []
+def _foot_pivots(inked: Iterable[tuple[Frame, Cutout]]) -> dict[int, Point]:
+    frames, positions = [], []
     for frame, cutout in inked:
         body = body_of(cutout)
         frames.append(frame)
-        parts.append(np.subtract([feet_of(body), _head_of(body)], frame.pivot))
+        positions.append(np.subtract([feet_of(body), _head_of(body)], frame.pivot))
     if not frames:
         return {}
-    xs, ys = misplacements(*np.moveaxis(np.array(parts), 2, 0))
+    xs, ys = misplacements(*np.moveaxis(np.array(positions), 2, 0))
     return {f.id: Point(f.pivot.x + int(x), f.pivot.y + int(y)) for f, x, y in zip(frames, xs, ys, strict=True)}
 
 
 def body_of(cutout: Cutout) -> Bits:
-    """A faint shadow or glow is not the body, unless there is nothing else."""
+    """The figure's solid pixels, without a faint shadow or glow; all its ink if none is solid."""
     ink = cutout.ink
     figure = cutout.figure & ink
     return figure if figure.any() else ink
@@ -72,36 +66,36 @@ def body_of(cutout: Cutout) -> Bits:
 
 def centre_of_mass(ink: Bits) -> tuple[float, float]:
     """From the top-left corner. There must be some ink."""
-    return _middle(ink.sum(0)), _middle(ink.sum(1))
+    return _centroid(ink.sum(0)), _centroid(ink.sum(1))
 
 
 def feet_of(ink: Bits) -> tuple[float, float]:
-    """The ground under the figure's lower half: its lowest rows alone would hop from foot to foot."""
+    """The point on the ground under the middle of the figure's lower half. Its lowest rows alone would jump about."""
     bounds = ink_bounds(ink)
-    return _middle(ink[bounds.bottom - max(1, bounds.h // 2) : bounds.bottom].sum(0)), bounds.bottom
+    return _centroid(ink[bounds.bottom - max(1, bounds.h // 2) : bounds.bottom].sum(0)), bounds.bottom
 
 
 def _head_of(ink: Bits) -> tuple[float, float]:
     bounds = ink_bounds(ink)
-    return _middle(ink[bounds.y : bounds.y + max(1, bounds.h // 3)].sum(0)), bounds.y
+    return _centroid(ink[bounds.y : bounds.y + max(1, bounds.h // 3)].sum(0)), bounds.y
 
 
-def _middle(weights: NDArray[np.int64]) -> float:
+def _centroid(weights: NDArray[np.int64]) -> float:
     return float(weights @ np.arange(len(weights)) / weights.sum()) + 0.5
 
 
-def _nearest(value: float) -> int:
+def _rounded(value: float) -> int:
     return int(np.floor(value + 0.5 + 1e-6))  # halves go one way, whatever the rounding error
 
 
-class _Follower:
+class _OverlapTracker:
     """Tracks one spot through the frames, by laying each on the one before where their pixels differ least."""
 
     def __init__(self) -> None:
         self._picture: NDArray[np.float64] | None = None
         self._spot = self._pivot = np.zeros(2, int)  # (y, x) in that picture
 
-    def follow(self, frame: Frame, cutout: Cutout) -> tuple[float, float]:
+    def track(self, frame: Frame, cutout: Cutout) -> tuple[float, float]:
         bounds = ink_bounds(cutout.ink)
         if bounds.w * bounds.h > _MAX_OVERLAP_PIXELS:
             raise UserError(f"A figure of {bounds.w}x{bounds.h} is too large to align by overlap; use feet or mass")

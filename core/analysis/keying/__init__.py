@@ -1,0 +1,1 @@
+"""Finds a sheet's key colour, and the pixels that the key gets wrong."""

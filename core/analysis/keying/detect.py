@@ -4,22 +4,22 @@ from typing import TypeAlias
 
 import numpy as np
 
-from core.analysis.slicing.colours import Colours
-from core.analysis.slicing.islands import loose_islands
+from core.analysis.slicing.islands import find_islands
+from core.analysis.slicing.sheet_colours import SheetColours
 from core.base.geometry import Rect
-from core.imaging.pixels import Bits, Rgb, Words, as_rgba
+from core.imaging.pixels import Bits, Rgb, Words, as_rgba, colour_of
 from core.model.document import Document
 from core.model.sheet import Sheet
 from core.model.transparency import ColourRange, Key
 
 Shares: TypeAlias = dict[int, float]  # of each colour, as a word
 
-_LOOKED_AT = 512  # pixels a side, from the top-left corner, where a part of the sheet must do
-_SAMPLED = 256
+_CORNER_SIZE = 512  # pixels a side, from the top-left corner, where a part of the sheet must do
+_SAMPLES_A_SIDE = 256
 _LEAST_SHARE = 0.12
 _MAGENTA = (255, 0, 255)
 _STRAIGHT = 6  # pixels along an edge that make it the side of a box
-_PLAIN_STEP = 10  # between two colours, of 255
+_VISIBLE_STEP = 10  # between two colours, of 255
 _NOISE = 40  # how far JPEG strays from a flat colour beside a sprite
 
 
@@ -28,132 +28,128 @@ def guess_key(sheet: Sheet, lossy: bool = False) -> Key | None:
 
     A `lossy` file has no exact colours, so its key is a range.
     """
-    words = Colours.of(Document(sheet))
-    if not words.opaque:
+    pixels = SheetColours.of(Document(sheet))
+    if not pixels.opaque:
         return None
     if lossy:
-        return _noisy_key(words)
-    shares = _shares(_thinned(words))
-    if len(shares) == 1 and words.stored.min() == words.stored.max():
+        return _range_key(pixels)
+    shares = _shares(_sampled(pixels))
+    if len(shares) == 1 and pixels.stored.min() == pixels.stored.max():
         return None
-    border = _shares(np.concatenate(words.border))
+    border = _shares(np.concatenate(pixels.border))
     outer = next(iter(border))
-    if border[outer] > 0.6 and (boxes := _box_colours(words[:_LOOKED_AT, :_LOOKED_AT], outer)):
-        return Key.of(*map(_rgb, sorted([outer, *boxes], key=lambda colour: -shares.get(colour, 0))))
-    if (colour := _background(words, border, shares)) is None:
+    if border[outer] > 0.6 and (boxes := _box_colours(pixels[:_CORNER_SIZE, :_CORNER_SIZE], outer)):
+        return Key.of(*(colour_of(word)[:3] for word in sorted([outer, *boxes], key=lambda word: -shares.get(word, 0))))
+    if (colour := _background(pixels, border, shares)) is None:
         return None
-    index = _own_index(sheet, _rgb(colour))
-    return Key.of(_rgb(colour)) if index is None else Key(index=index)
+    index = _background_index(sheet, rgb := colour_of(colour)[:3])
+    return Key.of(rgb) if index is None else Key(index=index)
 
 
-def _background(words: Colours, border: Shares, shares: Shares) -> int | None:
-    """It lies round the art on every side, unlike a sky, and is more than a line; or its colour gives it away."""
-    corners = words[[0, 0, -1, -1], [0, -1, 0, -1]]
+def _background(pixels: SheetColours, border: Shares, shares: Shares) -> int | None:
+    """The colour that surrounds the art and covers enough of the sheet, or a usual key colour such as magenta."""
+    corners = pixels[[0, 0, -1, -1], [0, -1, 0, -1]]
     evidence: Shares = {}
     for colour in {*list(border)[:4], *list(shares)[:8]}:
-        round_it, share = border.get(colour, 0), shares.get(colour, 0)
-        reached = sum(bool(np.mean(side == colour) > 0.04) for side in words.border)
+        border_share, share = border.get(colour, 0), shares.get(colour, 0)
+        reached = sum(bool(np.mean(side == colour) > 0.04) for side in pixels.border)
         cornered = np.count_nonzero(corners == colour) >= 3
         enough = {4: 0.25 if cornered else 0.5, 3: 0.4 if cornered else 0.7}.get(reached, 1)
-        if _made_to_be_keyed(colour) and share > 0.04 and (round_it > 0.1 or _rgb(colour) == _MAGENTA):
-            evidence[colour] = 0.3 + round_it * share**0.5
-        elif round_it > enough and share > _LEAST_SHARE and not _fades(words, colour):
-            evidence[colour] = round_it * share**0.5
+        if _is_usual_key(colour) and share > 0.04 and (border_share > 0.1 or colour_of(colour)[:3] == _MAGENTA):
+            evidence[colour] = 0.3 + border_share * share**0.5
+        elif border_share > enough and share > _LEAST_SHARE and not _fades(pixels, colour):
+            evidence[colour] = border_share * share**0.5
     return max(evidence, key=evidence.__getitem__, default=None)
 
 
-def _fades(words: Colours, colour: int) -> bool:
+def _fades(pixels: SheetColours, colour: int) -> bool:
     """Whether the colour shades off into the rest, as a painted sky does. A background stops at the art."""
-    rows = words[:: len(words.stored) // 64 | 1]
+    rows = pixels[:: len(pixels.stored) // 64 | 1]
     ys, xs = np.nonzero((rows[:, :-1] == colour) & (rows[:, 1:] != colour))
     beyond = rows[ys[:, None], np.minimum(xs[:, None] + np.arange(1, 6), rows.shape[1] - 1)]
-    steps = np.abs(as_rgba(beyond)[..., :3].astype(int) - _rgb(colour)).max((1, 2), initial=0)
-    return bool(len(steps) and np.median(steps) < _PLAIN_STEP)
+    steps = np.abs(as_rgba(beyond)[..., :3].astype(int) - colour_of(colour)[:3]).max((1, 2), initial=0)
+    return bool(len(steps) and np.median(steps) < _VISIBLE_STEP)
 
 
-def _made_to_be_keyed(colour: int) -> bool:
-    """Magenta, and the green and cyan that artists choose because nothing is drawn in them."""
-    red, green, blue = (0 if channel < 8 else 1 if channel > 247 else None for channel in _rgb(colour))
+def _is_usual_key(colour: int) -> bool:
+    """Whether it is magenta, green or cyan, which artists choose because nothing is drawn in them."""
+    red, green, blue = (0 if channel < 8 else 1 if channel > 247 else None for channel in colour_of(colour)[:3])
     return (red, green, blue) in ((1, 0, 1), (0, 1, 0), (0, 1, 1))
 
 
-def _box_colours(words: Words, outer: int) -> list[int]:
+def _box_colours(pixels: Words, outer: int) -> list[int]:
     """The colours of the boxes that a ripped sheet's sprites sit in, or of the cells between drawn lines.
 
-    Keying away a crate is far worse than leaving a box, so the boxes must be straight, plain to their very edge, and
-    hold something that looks like a sprite: ragged, and of several colours.
+    Keying away a crate is far worse than leaving a box, so the boxes must be straight, plain to their very edge (an
+    outline is not), and hold something that looks like a sprite: ragged, and of several colours.
     """
-    inside = words != outer
-    rims, straightness = _straight_rims(words, inside)
+    inside = pixels != outer
+    edge_pixels, straightness = _straight_edges(pixels, inside)
     if straightness < 0.35 or (straightness < 0.75 and not _mostly_rectangles(inside)):  # boxes may touch
         return []
-    lining = _shares(rims)
-    colours = [colour for colour in list(lining)[:2] if lining[colour] > 0.15]
-    boxes = np.isin(words, colours)
-    held = inside & ~boxes
-    plain = sum(map(lining.__getitem__, colours)) > 0.8 and _flat(boxes).sum() > 0.06 * inside.sum()  # not an outline
-    ruled = inside.mean() > 1 - _LEAST_SHARE and not _made_to_be_keyed(outer)
-    sprites = held.sum() > 0.08 * inside.sum() and len(_shares(words[held])) >= 3
-    return colours if plain and held.any() and (ruled or sprites) and _straight_rims(words, held)[1] < 0.4 else []
+    edge_shares = _shares(edge_pixels)
+    colours = [colour for colour in list(edge_shares)[:2] if edge_shares[colour] > 0.15]
+    boxes = np.isin(pixels, colours)
+    art = inside & ~boxes
+    plain = sum(map(edge_shares.__getitem__, colours)) > 0.8 and _interior(boxes).sum() > 0.06 * inside.sum()
+    ruled = inside.mean() > 1 - _LEAST_SHARE and not _is_usual_key(outer)
+    sprites = art.sum() > 0.08 * inside.sum() and len(_shares(pixels[art])) >= 3
+    return colours if plain and art.any() and (ruled or sprites) and _straight_edges(pixels, art)[1] < 0.4 else []
 
 
 def _mostly_rectangles(inside: Bits) -> bool:
-    islands = loose_islands(inside)
+    islands = find_islands(inside)
     full = islands.areas == (islands.edges[:, 2:] - islands.edges[:, :2]).prod(1)
     return bool(2 * islands.areas[full].sum() > islands.areas.sum())
 
 
-def _straight_rims(words: Words, inside: Bits) -> tuple[Words, float]:
+def _straight_edges(pixels: Words, inside: Bits) -> tuple[Words, float]:
     """The pixels along the straight edges of an area, and what share of all its edges those are."""
     edges, straight = 0, []
-    for turned, bits in ((words, inside), (words.T, inside.T)):
-        for pixels, edge in ((turned[1:], bits[1:] & ~bits[:-1]), (turned[:-1], bits[:-1] & ~bits[1:])):
+    for lines, bits in ((pixels, inside), (pixels.T, inside.T)):
+        for side, edge in ((lines[1:], bits[1:] & ~bits[:-1]), (lines[:-1], bits[:-1] & ~bits[1:])):
             edges += int(np.count_nonzero(edge))
             for _ in range(_STRAIGHT - 1):
                 edge = edge[:, 1:] & edge[:, :-1]
-            straight.append(pixels[:, : edge.shape[1]][edge])
-    rims = np.concatenate(straight)
-    return rims, len(rims) / max(1, edges)
+            straight.append(side[:, : edge.shape[1]][edge])
+    edge_pixels = np.concatenate(straight)
+    return edge_pixels, len(edge_pixels) / max(1, edges)
 
 
-def _own_index(sheet: Sheet, colour: Rgb) -> int | None:
+def _background_index(sheet: Sheet, colour: Rgb) -> int | None:
     """The background's palette entry, if the art has the same colour under another."""
-    twins = [index for index, entry in enumerate(sheet.palette or ()) if entry[:3] == colour]
-    if len(twins) < 2 or len(sheet.layers) > 1:
+    entries = [index for index, entry in enumerate(sheet.palette or ()) if entry[:3] == colour]
+    if len(entries) < 2 or len(sheet.layers) > 1:
         return None
     plane = sheet.layers[0].plane
-    border = np.bincount(np.concatenate(Colours(plane.read()).border), minlength=256)[twins]
-    used = np.isin(twins, plane.read(Rect(0, 0, _LOOKED_AT, _LOOKED_AT).intersection(plane.rect)))
-    return twins[border.argmax()] if used.sum() > 1 and border.max() > 0.9 * border.sum() else None
+    border = np.bincount(np.concatenate(SheetColours(plane.read()).border), minlength=256)[entries]
+    used = np.isin(entries, plane.read(Rect(0, 0, _CORNER_SIZE, _CORNER_SIZE).intersection(plane.rect)))
+    return entries[border.argmax()] if used.sum() > 1 and border.max() > 0.9 * border.sum() else None
 
 
-def _noisy_key(words: Colours) -> Key | None:
-    border = as_rgba(np.concatenate(words.border))[:, :3].astype(int)
+def _range_key(pixels: SheetColours) -> Key | None:
+    border = as_rgba(np.concatenate(pixels.border))[:, :3].astype(int)
     middle = np.median(border, 0).astype(int)
     if np.mean(np.abs(border - middle).max(1) <= _NOISE // 4) < 0.75:
         return None
     low, high = (tuple((middle + by).clip(0, 255).tolist()) for by in (-_NOISE, _NOISE))
     colours = ColourRange(low, high)
-    return Key((colours,)) if _LEAST_SHARE < colours.matches(as_rgba(_thinned(words))).mean() < 0.995 else None
+    return Key((colours,)) if _LEAST_SHARE < colours.matches(as_rgba(_sampled(pixels))).mean() < 0.995 else None
 
 
-def _thinned(words: Colours) -> Words:
-    """Odd strides, which do not fall in step with the usual grids."""
-    height, width = words.stored.shape
-    return words[:: height // _SAMPLED | 1, :: width // _SAMPLED | 1]
+def _sampled(pixels: SheetColours) -> Words:
+    """An even sample of the sheet. The strides are odd, so that they do not fall in step with the usual grids."""
+    height, width = pixels.stored.shape
+    return pixels[:: height // _SAMPLES_A_SIDE | 1, :: width // _SAMPLES_A_SIDE | 1]
 
 
-def _shares(words: Words) -> Shares:
-    """Of the commonest colours, the commonest first."""
-    colours, counts = np.unique(words, return_counts=True)
-    return {int(colours[at]): counts[at] / words.size for at in np.argsort(-counts)[:32]}
+def _shares(pixels: Words) -> Shares:
+    """The share that each of the commonest colours has, the commonest first."""
+    colours, counts = np.unique(pixels, return_counts=True)
+    return {int(colours[at]): counts[at] / pixels.size for at in np.argsort(-counts)[:32]}
 
 
-def _flat(bits: Bits) -> Bits:
+def _interior(bits: Bits) -> Bits:
     """Pixels whose four neighbours are set too."""
     bits = np.pad(bits, 1)
     return bits[1:-1, 1:-1] & bits[:-2, 1:-1] & bits[2:, 1:-1] & bits[1:-1, :-2] & bits[1:-1, 2:]
-
-
-def _rgb(word: int) -> Rgb:
-    return word & 255, word >> 8 & 255, word >> 16 & 255

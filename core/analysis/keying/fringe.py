@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from core.compositor.cutout import Cutout
 
+Positions = tuple[NDArray[np.intp], NDArray[np.intp]]  # rows, columns
+
 DEFAULT_TOLERANCE = 24
 REACH = 2  # how far away an edge pixel's true colour is looked for
 _LEAST_SHARE = 0.12  # less of the key than this is shading, not fringe
@@ -16,10 +18,8 @@ _NEIGHBOURS = sorted(product(range(-REACH, REACH + 1), repeat=2), key=lambda ste
 
 
 class Fringe(NamedTuple):
-    """Positions are (rows, columns)."""
-
-    at: tuple[NDArray[np.intp], NDArray[np.intp]]
-    cure: tuple[NDArray[np.intp], NDArray[np.intp]]  # the pixel that each should become: art, or the key beside it
+    at: Positions
+    replacement: Positions  # the pixel that each should become: art, or the key beside it
 
 
 def find_fringe(cutout: Cutout, tolerance: int = DEFAULT_TOLERANCE) -> Fringe:
@@ -33,7 +33,7 @@ def find_fringe(cutout: Cutout, tolerance: int = DEFAULT_TOLERANCE) -> Fringe:
     each = np.arange(len(edge))
     ground = around[each, cleared.ravel()[around[:, :4]].argmax(1)]
 
-    def position(flat: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    def position(flat: NDArray[np.intp]) -> Positions:
         return flat // width - REACH, flat % width - REACH
 
     colours = np.pad(cutout.stored, ((REACH, REACH), (REACH, REACH), (0, 0))).reshape(-1, 4)[:, :3]
@@ -46,6 +46,6 @@ def find_fringe(cutout: Cutout, tolerance: int = DEFAULT_TOLERANCE) -> Fringe:
     mixed &= (1 - art_share) ** 2 * art_squared >= _LEAST_SHIFT**2
     purest = np.where(mixed, art_share, 2).argmin(1)
     near_key = own_squared <= (2 * tolerance) ** 2
-    cure = np.where(near_key | (art_share[each, purest] < 0.5), ground, around[each, purest])
+    replacement = np.where(near_key | (art_share[each, purest] < 0.5), ground, around[each, purest])
     found = near_key | mixed.any(1)
-    return Fringe(position(edge[found]), position(cure[found]))
+    return Fringe(position(edge[found]), position(replacement[found]))

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from core.analysis.slicing.cut import Cut
-from core.analysis.slicing.islands import loose_islands
-from core.analysis.slicing.picture import SheetInk
+from core.analysis.slicing.islands import find_islands
+from core.analysis.slicing.sheet_ink import SheetInk
 from core.base.geometry import Rect
 from core.imaging.pixels import COLOUR_BITS, as_rgba, distinct_colours
 
@@ -29,10 +29,10 @@ class Letter(NamedTuple):
 
 
 def with_captions(cut: Cut, picture: SheetInk) -> Cut:
-    """Wrongly leaving a frame out is worse than playing a caption, so every test here leans that way."""
-    if picture.ink.size > _MOST_PIXELS or len(islands := loose_islands(picture.art).rects) > _MOST_ISLANDS:
+    """The cut with its captions marked. In doubt a frame is not one: dropping art is worse than playing a caption."""
+    if picture.ink.size > _MOST_PIXELS or len(islands := find_islands(picture.art).rects) > _MOST_ISLANDS:
         return cut
-    plain = _plainer_than_the_art({rect: _colours(picture, rect) for rect in islands})
+    plain = _few_coloured({rect: _colours(picture, rect) for rect in islands})
     rects, lettering = cut.rects, np.zeros_like(picture.ink)
     for letters in _words(_letters(picture, plain)):
         word = Rect.around(letters)
@@ -45,8 +45,8 @@ def with_captions(cut: Cut, picture: SheetInk) -> Cut:
     return replace(cut, captions=captions) if 2 * len(captions) < len(rects) else cut  # or the lettering is the art
 
 
-def _plainer_than_the_art(islands: dict[Rect, list[int]]) -> dict[Rect, list[int]]:
-    """In art of as few colours as lettering has, letters cannot be told from icons."""
+def _few_coloured(islands: dict[Rect, list[int]]) -> dict[Rect, list[int]]:
+    """The islands with as few colours as lettering has. Empty if much of the art is like that too."""
     for most in range(_MOST_COLOURS, 0, -1):
         plain = {rect: colours for rect, colours in islands.items() if len(colours) <= most}
         if 3 * sum(rect.w * rect.h for rect in plain) <= sum(rect.w * rect.h for rect in islands):
@@ -55,13 +55,13 @@ def _plainer_than_the_art(islands: dict[Rect, list[int]]) -> dict[Rect, list[int
 
 
 def _colours(picture: SheetInk, rect: Rect) -> list[int]:
-    """Soft edges may differ: only what is nearly as opaque as its most opaque pixel counts."""
+    """An island's colours, leaving out its soft edges."""
     words = picture.words[rect.slices][picture.art[rect.slices]]
     return list(distinct_colours(words[words >> 24 >= 0.9 * (words.max() >> 24)] & COLOUR_BITS).tolist())
 
 
 def _letters(picture: SheetInk, plain: dict[Rect, list[int]]) -> Iterator[Letter]:
-    """An outline or a shadow runs letters together, but their own colour still stands apart."""
+    """The shapes of one colour in these islands. Splitting by colour separates letters that an outline joins."""
     for rect, colours in plain.items():
         art = picture.art[rect.slices]
         if len(colours) == 1:
@@ -69,12 +69,12 @@ def _letters(picture: SheetInk, plain: dict[Rect, list[int]]) -> Iterator[Letter
         elif np.ptp(as_rgba(np.array(colours, np.uint32)), 0).max() >= _CONTRAST:
             for colour in colours:
                 paint = art & (picture.words[rect.slices] & COLOUR_BITS == colour)
-                for part in loose_islands(paint).rects:
+                for part in find_islands(paint).rects:
                     yield Letter(part.moved(*rect.origin), colour, paint[part.slices].tobytes())
 
 
 def _letter_count(shapes: list[Rect]) -> int:
-    """Letters that touch make one wide shape."""
+    """About how many letters these shapes hold: those that touch make one wide shape."""
     return sum(max(1, round(shape.w / shape.h)) for shape in shapes)
 
 

@@ -37,7 +37,7 @@ def grid_cut(ink: Bits, grid: Grid) -> Cut:
     """The cells that hold ink, or all of a blank sheet's. Those at the edge keep their full size and hang over it."""
     size = Size(ink.shape[1], ink.shape[0])
     (w, h), lefts, tops = grid.cell, grid.lefts(size), grid.tops(size)
-    filled = filled_cells(ink, grid)
+    filled = _any_in_bands(np.ascontiguousarray(_any_in_bands(ink, tops, h).T), lefts, w).T
     if not filled.any() and not ink.any():
         filled = ~filled
     check_frame_count(int(np.count_nonzero(filled)))
@@ -49,13 +49,6 @@ def grid_cut(ink: Bits, grid: Grid) -> Cut:
     if np.count_nonzero(filled.any(0)) == 1:
         rows = [[piece for row in rows for piece in row]]
     return Cut([row for row in rows if row], grid)
-
-
-def filled_cells(ink: Bits, grid: Grid) -> Bits:
-    """For each row and column of the grid, whether its cell holds ink."""
-    size = Size(ink.shape[1], ink.shape[0])
-    bands = _any_in_bands(ink, grid.tops(size), grid.cell.h)
-    return _any_in_bands(np.ascontiguousarray(bands.T), grid.lefts(size), grid.cell.w).T
 
 
 def _any_in_bands(bits: Bits, starts: range, length: int) -> Bits:

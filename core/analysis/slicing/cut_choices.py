@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from core.analysis.slicing.detect import Suggestion, suggestions
-from core.analysis.slicing.picture import SheetInk
+from core.analysis.slicing.sheet_ink import SheetInk
 from core.base.geometry import Rect
 from core.compositor.cutout import cut_out
 from core.imaging.pixels import Pixels
@@ -27,12 +27,12 @@ class CutChoices:
 
 
 def cut_choices(document: Document, file_name: str, count: int) -> CutChoices:
-    """Islands get a place however unlikely, since they are what is left when every grid is wrong."""
+    """The `count` likeliest cuts. One is always by islands, if there are any, in case every grid is wrong."""
     found = suggestions(SheetInk.of(document), file_name)
     best = list(islice(found, count))
     if all(each.grid for each in best) and (islands := next((s for s in found if s.grid is None), None)):
         best[-1] = islands
-    area = _telling_area(best, document.sheet.rect)
+    area = _preview_area(best, document.sheet.rect)
     pixels = cut_out(document, area, -(-max(area.size) // _MOST_PIXELS_ACROSS)).keyed
     outlines = [
         list(islice(filter(area.overlaps, each.rects), _MOST_OUTLINES)) if len(each.rects) > 1 else [area]
@@ -41,8 +41,8 @@ def cut_choices(document: Document, file_name: str, count: int) -> CutChoices:
     return CutChoices(best, area, pixels, outlines)
 
 
-def _telling_area(best: list[Suggestion], sheet: Rect) -> Rect:
-    """A few frames' worth, from the first."""
+def _preview_area(best: list[Suggestion], sheet: Rect) -> Rect:
+    """A part of the sheet that starts at the first frame and is a few frames wide."""
     cuts = [each.rects for each in best if len(each.rects) > 1]
     if not cuts:
         return sheet

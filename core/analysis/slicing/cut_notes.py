@@ -1,8 +1,8 @@
-"""What the artist should know about a cut."""
+"""Notes for the artist on frames that overhang the sheet and on art that lies in no frame."""
 
 import numpy as np
 
-from core.analysis.slicing.picture import SheetInk
+from core.analysis.slicing.sheet_ink import SheetInk
 from core.model.document import Document
 from core.model.frame_index import index_of
 
@@ -20,7 +20,7 @@ def padding_note(document: Document) -> str:
 
 def stray_note(document: Document) -> str:
     """Empty unless some art lies in no frame. An extruded rim is not art."""
-    stray = SheetInk.of(document).art  # ours alone, so it may be rubbed out
+    stray = SheetInk.of(document).art  # a new array, so it may be changed
     rim = min(2, min(document.grid.spacing) // 2) if document.grid else 0
     edges = (index_of(document.frames).edges.T + np.array([-rim, -rim, rim, rim])).clip(0)
     for left, top, right, bottom in edges.tolist():

@@ -3,15 +3,15 @@
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
+from core.analysis.slicing import weights
+from core.analysis.slicing.axis_profile import profiles_of
 from core.analysis.slicing.cut import Cut, grid_cut, whole_cut
-from core.analysis.slicing.grids import possible_grids
+from core.analysis.slicing.file_name_hints import hints_in
+from core.analysis.slicing.grid_candidates import possible_grids
 from core.analysis.slicing.gutters import without_extrusion
-from core.analysis.slicing.hints import hints_in
-from core.analysis.slicing.picture import SheetInk
-from core.analysis.slicing.profile import profiles_of
-from core.analysis.slicing.rows import loose_cut
-from core.analysis.slicing.sprites import found_sprites
-from core.analysis.slicing.weights import Evidence, beyond_doubt, likelihoods
+from core.analysis.slicing.island_rows import islands_cut
+from core.analysis.slicing.island_sprites import find_sprites
+from core.analysis.slicing.sheet_ink import SheetInk
 from core.base.errors import UserError
 from core.base.geometry import Point, Rect, Size
 from core.model.grid import Grid, GridShape
@@ -19,7 +19,7 @@ from core.model.grid import Grid, GridShape
 
 class Guess(NamedTuple):
     layout: Grid | list[Rect]
-    evidence: Evidence
+    features: weights.GuessFeatures
 
 
 class Suggestion(NamedTuple):
@@ -30,7 +30,7 @@ class Suggestion(NamedTuple):
 
 def best_cut(picture: SheetInk, file_name: str) -> Cut:
     best = next(suggestions(picture, file_name))
-    return best.cut or loose_cut(picture, best.rects)
+    return best.cut or islands_cut(picture, best.rects)
 
 
 def best_grid(picture: SheetInk, shape: GridShape, file_name: str) -> Grid:
@@ -75,18 +75,18 @@ def suggestions(picture: SheetInk, file_name: str) -> Iterator[Suggestion]:
 
 
 def guesses(picture: SheetInk, file_name: str) -> Iterator[Guess]:
-    """The likeliest first."""
+    """Every grid considered, and the islands, with their features; the likeliest first."""
     if not picture.shapes.any():
         return
     across, down = profiles_of(picture)
     batches = possible_grids(across, down, hints_in(file_name, picture.size))
     found = [Guess(*grid) for grid in next(batches)]
-    scores = likelihoods([guess.evidence for guess in found])
-    if decided := max(scores) > beyond_doubt():
+    scores = weights.guess_scores([guess.features for guess in found])
+    if decided := max(scores) > weights.fitted().beyond_doubt:
         yield found.pop(int(scores.argmax()))
-    sprites, clues = found_sprites(picture)
+    sprites, features = find_sprites(picture)
     if len(sprites.areas) > 1:
-        found.append(Guess(sprites.rects, ({}, {}, clues | across.context)))
+        found.append(Guess(sprites.rects, ({}, {}, features | across.context)))
     if not decided:
         found = _ranked(found)
         yield found.pop(0)
@@ -94,5 +94,5 @@ def guesses(picture: SheetInk, file_name: str) -> Iterator[Guess]:
 
 
 def _ranked(found: list[Guess]) -> list[Guess]:
-    scores = likelihoods([guess.evidence for guess in found])
+    scores = weights.guess_scores([guess.features for guess in found])
     return [found[place] for place in (-scores).argsort(kind="stable").tolist()]

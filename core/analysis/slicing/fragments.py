@@ -5,25 +5,25 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from core.analysis.slicing.axis_profile import Ints
 from core.analysis.slicing.islands import Islands
-from core.analysis.slicing.profile import Ints
 from core.imaging.pixels import Bits
 
 FRAGMENT = 0.2  # of a usual sprite's ink: less may be a part of one
 _SPECK = 0.03  # and less than this nearly always is, unless it is large enough to be a drawing
-_DRAWING = 40  # pixels
+_SMALLEST_DRAWING = 40  # pixels
 _CHUNK = 256
 _MOST_PAIRS = 200_000
 
 
-def gathered(islands: Islands) -> Islands:
+def join_fragments(islands: Islands) -> Islands:
     """With each fragment joined to its sprite, nearest first, but never so as to take in another sprite."""
     usual = islands.usual_area
     reach = max(2, int(0.5 * usual**0.5))
     bodies = islands.areas >= FRAGMENT * usual
     pairs = _near_pairs(islands.edges, reach)
     usual_gap = _usual_gap(pairs, bodies, reach)
-    speck = min(_SPECK * usual, max(_DRAWING, 0.1 * _SPECK * usual))
+    speck = min(_SPECK * usual, max(_SMALLEST_DRAWING, 0.1 * _SPECK * usual))
     edges, areas = islands.edges.tolist(), islands.areas.tolist()
     owner = list(range(len(areas)))
     neighbours: defaultdict[int, set[int]] = defaultdict(set)
@@ -70,7 +70,7 @@ def _near_pairs(edges: Ints, reach: int) -> list[list[int]]:
     pairs = np.empty((0, 3), int)
     for found in _chunks_of_pairs(edges, reach):
         pairs = np.concatenate([pairs, found])
-        if len(pairs) > 2 * _MOST_PAIRS:  # in spray, everything is near everything
+        if len(pairs) > 2 * _MOST_PAIRS:  # in scattered noise, everything is near everything
             pairs = pairs[np.argpartition(pairs[:, 0], _MOST_PAIRS)[:_MOST_PAIRS]]
     return list(pairs[np.lexsort(pairs.T[::-1])].tolist())
 

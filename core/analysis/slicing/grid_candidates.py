@@ -1,167 +1,60 @@
-"""Evenly spaced cuts along one side of a sheet, and the clues for and against each set of them."""
+"""The grids that a picture might be laid out on."""
 
-import math
-from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator
+from functools import cache
+from itertools import product
 
-import numpy as np
+from core.analysis.slicing.axis_cuts import AxisCuts, cuts_along, likely_pitches
+from core.analysis.slicing.axis_profile import AxisProfile, Floats
+from core.analysis.slicing.cell_features import bands_of, content_features, shape_features
+from core.analysis.slicing.file_name_hints import CellHint
+from core.analysis.slicing.gutters import AxisLayout, axis_layouts, grid_of
+from core.analysis.slicing.weights import GuessFeatures
+from core.model.grid import Grid
 
-from core.analysis.slicing.profile import Floats, Ints, Profile
-from core.analysis.slicing.weights import Clues, score
-from core.imaging.pixels import Bits
+_EXACT, _OTHERS = 3, 4  # how many sets of cuts an axis keeps: those that divide it, and the best of the rest
+_SCORE_MARGIN = 10  # cuts that score this much under their axis's best are never the first guess
 
-SMALLEST_PITCH = 4
-_PEAKS = 4
-_FEW = 4
-_MANY = 4.5
-_WIDEST_SPACING = 8
-
-
-@dataclass(frozen=True, eq=False)
-class AxisCuts:
-    pitch: int
-    phase: int  # where the first cell's share begins: a little before the sheet, if gutters lie only between cells
-    clues: Clues
-
-    @cached_property
-    def score(self) -> float:
-        return score(self.clues)
-
-    @property
-    def single(self) -> bool:
-        """It leaves all the ink in one piece."""
-        return "cuts" not in self.clues
+Candidates = list[tuple[Grid, GuessFeatures]]
 
 
-def likely_pitches(profile: Profile) -> set[int]:
-    """Those that divide the side, those at which the picture repeats, and those between its gutters or lines."""
-    length = profile.length
-    pitches = {length // count for count in range(2, length // SMALLEST_PITCH + 1) if length % count == 0}
-    for likeness in (profile.shape_likeness, profile.detail_likeness, profile.mass_likeness):
-        lags = np.arange(SMALLEST_PITCH, length * 3 // 4)
-        peaks = lags[(likeness[lags] > likeness[lags - 1]) & (likeness[lags] >= likeness[lags + 1])]
-        # A multiple of the pitch repeats nearly as well as the pitch, so the near ones are favoured.
-        best = peaks[np.argsort(-likeness[peaks] * (1 - peaks / length))[:_PEAKS]].tolist()
-        pitches.update(best, (lag + nudge for lag in best[:2] for nudge in (-1, 1)))
-    for bands in (profile.mass > 0, profile.lines, profile.jolt > 0.6 * profile.jolt.max()):
-        edges = np.flatnonzero(np.diff(bands, prepend=False, append=False)).reshape(-1, 2)
-        if len(edges) > 1:
-            steps = np.median(np.diff([*edges.T, edges.mean(1)]), 1).round().astype(int).tolist()
-            pitches.update(steps)
-            if len(edges) <= _FEW:  # too few to measure the pitch exactly
-                pitches.update(range(steps[2] - 3, steps[2] + 4))
-    return pitches
+def possible_grids(across: AxisProfile, down: AxisProfile, hints: list[CellHint]) -> Iterator[Candidates]:
+    """Pairs the best cuts of each axis into grids. Yields two lists: the likely grids, then all the rest."""
+    widths, heights = {hint.cell.w for hint in hints}, {hint.cell.h for hint in hints}
+    columns = cuts_along(across, likely_pitches(across) | widths | {down.length})
+    rows = cuts_along(down, likely_pitches(down) | heights | {across.length})
+    # Cells are often square, so a side that says little borrows the other's pitch.
+    widths, heights = widths | {_best(rows).pitch, down.length}, heights | {_best(columns).pitch, across.length}
+    columns, rows = _shortlist(across, columns, widths), _shortlist(down, rows, heights)
+
+    @cache
+    def parts(cuts: AxisCuts, profile: AxisProfile, other: AxisProfile) -> tuple[list[AxisLayout], Floats]:
+        return axis_layouts(profile, cuts), bands_of(other, profile, cuts)
+
+    def found(x: AxisCuts, y: AxisCuts) -> tuple[Grid, GuessFeatures]:
+        (x_layouts, x_bands), (y_layouts, y_bands) = parts(x, across, down), parts(y, down, across)
+        grid = grid_of(x_layouts, y_layouts)
+        whole = shape_features(grid, x, y, across.picture.size, hints) | across.context
+        return grid, (x.features | content_features(y_bands, x), y.features | content_features(x_bands, y), whole)
+
+    contenders = list(product(_near_best(columns, hints), _near_best(rows, hints)))
+    yield [found(*pair) for pair in contenders]
+    yield [found(*pair) for pair in product(columns, rows) if pair not in contenders]
 
 
-def cuts_along(profile: Profile, pitches: Iterable[int]) -> list[AxisCuts]:
-    """The first leaves the side whole."""
-    combs = [AxisCuts(profile.length, 0, {})]
-    for pitch in sorted(pitches):
-        if SMALLEST_PITCH <= pitch < profile.length:
-            combs += [AxisCuts(pitch, phase, _clues(profile, pitch, phase)) for phase in _phases(profile, pitch)]
-    return combs
+def _best(candidates: list[AxisCuts]) -> AxisCuts:
+    return max((cuts for cuts in candidates if not cuts.single), key=lambda cuts: cuts.score, default=candidates[0])
 
 
-def folded(values: Floats | Ints | Bits, pitch: int, phase: int = 0) -> Floats:
-    """The sum of the values at each place within the pitch."""
-    return np.bincount((np.arange(len(values)) - phase) % pitch, values, pitch).astype(float, copy=False)
+def _near_best(candidates: list[AxisCuts], hints: list[CellHint]) -> list[AxisCuts]:
+    least = max(cuts.score for cuts in candidates) - _SCORE_MARGIN
+    return [cuts for cuts in candidates if hints or cuts.score >= least]
 
 
-def roundness(side: int) -> float:
-    """Artists choose 16, 32 and 48 far more often than 17 or 31."""
-    return 1 if side % 8 == 0 else 0.5 if side % 4 == 0 or side % 5 == 0 else 0.25 if side % 2 == 0 else 0
-
-
-def _phases(profile: Profile, pitch: int) -> list[int]:
-    """From the corner, centred on the sheet, and in the middle of the emptiest stretch."""
-    spare = profile.length % pitch
-    mass = folded(profile.mass, pitch)
-    busy = np.flatnonzero(mass > mass.min())
-    phases = [0, spare // 2, (spare - pitch) // 2]
-    if len(busy):
-        gaps = np.diff(busy, append=busy[0] + pitch)
-        phases.append(int(busy[gaps.argmax()] + (gaps.max() + 1) // 2))
-    if profile.lines.any():
-        phases = [0, int(folded(profile.lines, pitch).argmax())]
-    elif mass.min() > 0 and spare:
-        phases.append(int(folded(profile.jolt, pitch).argmax()))
-    # Cells begin at the last cut before the ink, unless it is far outside the sheet.
-    phases = [phase % pitch for phase in phases]
-    return sorted({p - pitch if p > profile.start and pitch - p <= pitch / 3 else p for p in phases})
-
-
-def _clues(profile: Profile, pitch: int, phase: int) -> Clues:
-    cuts = np.arange(phase % pitch, profile.length, pitch)
-    cuts = cuts[(cuts > profile.start) & (cuts < profile.stop)]
-    clues = _fit(profile, pitch, phase)
-    if not len(cuts):
-        return clues | {"idle": 1}
-    many = min(_MANY, math.log2(1 + len(cuts)))
-    graded = {"cuts": 1} | _damage(profile, cuts, pitch) | _repetition(profile, pitch)
-    # A cut through ink needs a reason: a seam, or a picture that repeats.
-    reason = max(graded["same detail"], 2 * graded["alike"], graded["seam"])
-    graded["blind"] = graded["severed"] * max(0, 1 - 2 * reason)
-    graded["clean and alike"] = graded["clean"] * max(0, graded["same mass"])
-    # The more cuts agree, the less likely it is chance.
-    often = {f"{name} often": value * many for name, value in graded.items()}
-    return {name: float(value) for name, value in (clues | graded | often | _shares(profile, cuts)).items()}
-
-
-def _fit(profile: Profile, pitch: int, phase: int) -> Clues:
-    """How the cells sit on the sheet."""
-    length = profile.length
-    overhang = phase + math.ceil((profile.stop - phase) / pitch) * pitch - length
-    exact = phase == 0 and length % pitch == 0
-    centred = not exact and (length - 2 * phase) % pitch <= 1 and abs(phase) <= max(_WIDEST_SPACING, pitch / 4)
-    return {
-        "exact": exact,
-        "centred": centred,
-        "from corner": phase == 0 and not exact,
-        "overhang": not centred and (overhang > 0 or phase < 0),
-        "ink left out": phase > profile.start,
-        "round": roundness(pitch),
-        "splits pixels": pitch % profile.zoom != 0,
-        "tiny": max(0, math.log2(12 * min(profile.zoom, 4) / pitch)),
-    }
-
-
-def _damage(profile: Profile, cuts: Ints, pitch: int) -> Clues:
-    """What the cuts pass through."""
-    flow, zoom = profile.flow, min(profile.zoom, pitch // 2)
-    peaks = np.maximum.reduceat(flow[: profile.stop], np.append(profile.start, cuts + 1).clip(max=profile.stop - 1))
-    severed = np.minimum(1, flow[cuts] / (np.minimum(peaks[:-1], peaks[1:]) + 1e-3))
-    chance = profile.flows.searchsorted(flow[cuts], "right") / len(profile.flows)
-    rank = profile.jolts.searchsorted(profile.jolt[cuts]) / (profile.length + 2)
-    edge = profile.edge
-    beside = np.maximum(edge[np.maximum(cuts - zoom, 0)], edge[np.minimum(cuts + zoom, profile.length)])
-    contrast = (edge[cuts] - beside) / (edge[cuts] + beside + 2)
-    return {
-        "severed": np.sqrt(severed).mean(),
-        "clean": not profile.contact[cuts].any(),
-        "valley": -np.log(chance).mean(),
-        "ruled": (profile.lines[cuts] | profile.lines[cuts - 1]).mean(),
-        "touching": (profile.contact[cuts] / (profile.contact.max() + 1e-3)).mean(),
-        "sharpest": (-np.log(1 - rank) * (profile.contact[cuts] > 0)).mean() / 3,
-        "seam": (contrast * (profile.contact[cuts] > 0)).mean(),
-    }
-
-
-def _repetition(profile: Profile, pitch: int) -> Clues:
-    shape, detail = profile.shape_likeness, profile.detail_likeness
-    both = profile.likeness
-    parts = [both[round(pitch / n)] - both[round(pitch / n / 2)] for n in (2, 3, 5) if pitch >= n * SMALLEST_PITCH]
-    reach = max(profile.zoom, 1 + pitch // 16) if profile.zoom < pitch else 1
-    return {
-        "alike": shape[pitch] - shape[pitch // 2 : pitch].mean(),
-        "same detail": math.sqrt(max(0, detail[pitch])),
-        "same mass": profile.mass_likeness[pitch],
-        "off peak": math.sqrt(both[pitch - reach : pitch + reach + 1].max() - both[pitch]),
-        "half a cell": max(0, both[2 * pitch] - max(0, both[pitch])),
-        "several cells": max([0, *parts]),
-    }
-
-
-def _shares(profile: Profile, cuts: Ints) -> Clues:
-    masses = np.add.reduceat(profile.mass, np.append(0, cuts))
-    return {"hollow": (masses == 0).mean(), "slivers": ((masses > 0) & (masses < 0.2 * masses.mean())).mean()}
+def _shortlist(profile: AxisProfile, candidates: list[AxisCuts], wanted: set[int]) -> list[AxisCuts]:
+    ranked = sorted((cuts for cuts in candidates if not cuts.single), key=lambda cuts: -cuts.score)
+    kept = [candidates[0], *[cuts for cuts in ranked if cuts.features["exact"]][:_EXACT]]
+    kept += [cuts for cuts in ranked if cuts not in kept][:_OTHERS]
+    for pitch in sorted(wanted - {cuts.pitch for cuts in kept}):
+        kept += sorted(cuts_along(profile, [pitch])[1:], key=lambda cuts: -cuts.score)[:1]
+    return kept

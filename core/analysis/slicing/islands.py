@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.analysis.slicing.profile import Ints
+from core.analysis.slicing.axis_profile import Ints
 from core.base.errors import UserError
 from core.base.geometry import Rect
 from core.imaging.pixels import Bits
 
 _MOST_RUNS = 6_000_000
-_MOST_ISLANDS = 30_000  # more than this is spray, which is gathered before it is looked at
+_MOST_ISLANDS = 30_000  # more than this are noise, and near ones are joined first
 _BAND_PIXELS = 2**20
 
 
@@ -21,20 +21,20 @@ class Islands:
 
     @property
     def rects(self) -> list[Rect]:
-        return [Rect(left, top, right - left, bottom - top) for left, top, right, bottom in self.edges.tolist()]
+        return [Rect.from_edges(*edges) for edges in self.edges.tolist()]
 
     @property
     def usual_area(self) -> float:
-        """Half the islands' girth belongs to those of this area or more: neither specks nor one giant sway it."""
+        """A weighted median of the islands' areas, which neither specks nor one huge island sway."""
         areas = np.sort(self.areas)
-        girth = np.cumsum(areas**0.75)
-        return float(areas[np.searchsorted(girth, girth[-1] / 2)])
+        weight = np.cumsum(areas**0.75)
+        return float(areas[np.searchsorted(weight, weight[-1] / 2)])
 
 
 def islands_within(ink: Bits, distance: int = 0) -> Islands:
     """Ink with at most `distance` clear pixels between counts as one island."""
     stride = ink.shape[1] + distance + 1
-    starts, stops = _runs(_smeared(ink, distance) if distance else ink)
+    starts, stops = _runs(_dilated(ink, distance) if distance else ink)
     roots = _roots(starts, stops, stride)
     firsts = np.flatnonzero(roots == np.arange(len(roots), dtype=roots.dtype))
     numbers = np.empty_like(roots)
@@ -50,8 +50,8 @@ def islands_within(ink: Bits, distance: int = 0) -> Islands:
     return Islands(edges, np.bincount(numbers, lengths).astype(int))
 
 
-def loose_islands(ink: Bits) -> Islands:
-    """The finest islands that are few enough to look at."""
+def find_islands(ink: Bits) -> Islands:
+    """The islands, with near ones joined only if there would otherwise be too many."""
     distance = 0
     while True:
         try:
@@ -62,14 +62,14 @@ def loose_islands(ink: Bits) -> Islands:
         distance = 2 * distance + 1
 
 
-def _smeared(ink: Bits, distance: int) -> Bits:
+def _dilated(ink: Bits, distance: int) -> Bits:
     """Each pixel as a square that reaches `distance` further right and down."""
-    smeared, done = np.pad(ink, (0, distance)), 0
+    dilated, done = np.pad(ink, (0, distance)), 0
     while step := min(done + 1, distance - done):
-        smeared[step:] |= smeared[:-step]
-        smeared[:, step:] |= smeared[:, :-step]
+        dilated[step:] |= dilated[:-step]
+        dilated[:, step:] |= dilated[:, :-step]
         done += step
-    return smeared
+    return dilated
 
 
 def _runs(ink: Bits) -> tuple[Ints, Ints]:

@@ -17,40 +17,40 @@ _ROW_NAME = re.compile(r"row \d+")
 
 
 def recut(document: Document, cut: Cut, ink: Bits) -> Document:
-    """Animations that were only rows give way to the new rows. The others follow their art into the new frames."""
+    """The document with the cut's frames. Unedited rows are replaced; other animations follow their art."""
     old, pieces = document.frames, [piece for row in cut.rows for piece in row]
     rows = _untouched_rows(document)
-    worked_on = [animation for animation in document.animations if animation.name not in rows]
-    pivot_of = _Pivots(document, cut)
-    shown = {step.frame for animation in worked_on for step in animation.steps}
-    precious = [
+    edited_animations = [animation for animation in document.animations if animation.name not in rows]
+    pivot_of = _KeptPivots(document, cut)
+    shown = {step.frame for animation in edited_animations for step in animation.steps}
+    edited = [
         f for f in old.values() if f.id in shown or f.name not in ("", CAPTION) or f.boxes or pivot_of.follows_art
     ]
-    heirs = dict(zip((frame.id for frame in precious), _heirs(precious, pieces, ink), strict=True))
+    successors = dict(zip((frame.id for frame in edited), _successors(edited, pieces, ink), strict=True))
 
-    parents: dict[int, Frame] = {}
-    for frame in precious:
-        if len(heirs[frame.id]) == 1 and heirs[frame.id][0] not in parents:
-            parents[heirs[frame.id][0]] = frame
-    fresh_ids = count(document.next_frame_id if precious else 0)
+    origins: dict[int, Frame] = {}
+    for frame in edited:
+        if len(successors[frame.id]) == 1 and successors[frame.id][0] not in origins:
+            origins[successors[frame.id][0]] = frame
+    fresh_ids = count(document.next_frame_id if edited else 0)
     frames = [
-        parent.reframed(piece.rect).but(pivot=pivot_of(piece, parent))
-        if (parent := parents.get(number))
+        origin.reframed(piece.rect).but(pivot=pivot_of(piece, origin))
+        if (origin := origins.get(number))
         else Frame(next(fresh_ids), piece.rect, pivot_of(piece, None), CAPTION if piece.rect in cut.captions else "")
         for number, piece in enumerate(pieces)
     ]
-    ids = {id: [frames[number].id for number in numbers] for id, numbers in heirs.items()}
+    ids = {id: [frames[number].id for number in numbers] for id, numbers in successors.items()}
     # A blank frame that an animation shows is a pause, which no cut would find again.
-    pauses = [f for f in precious if f.id in shown and not ids[f.id] and not _ink_in(ink, f.rect)]
+    pauses = [f for f in edited if f.id in shown and not ids[f.id] and not _ink_in(ink, f.rect)]
     ids |= {frame.id: [frame.id] for frame in pauses}
 
-    kept = [new for each in worked_on if (new := followed(each, ids)).steps or not each.steps]
+    kept = [new for each in edited_animations if (new := with_frames_replaced(each, ids)).steps or not each.steps]
     durations = set(rows.values())
-    new_rows = _rows(cut, frames, kept, durations.pop() if len(durations) == 1 else DEFAULT_DURATION)
+    new_rows = _row_animations(cut, frames, kept, durations.pop() if len(durations) == 1 else DEFAULT_DURATION)
     return document.but(frames={f.id: f for f in frames + pauses}, animations=(*kept, *new_rows), grid=cut.grid)
 
 
-def followed(animation: Animation, ids: dict[int, list[int]]) -> Animation:
+def with_frames_replaced(animation: Animation, ids: dict[int, list[int]]) -> Animation:
     """With the frames in `ids` replaced: by several if split, by none if gone. Parts shown in turn become one step."""
     if all(step.frame not in ids or ids[step.frame] == [step.frame] for step in animation.steps):
         return animation
@@ -67,8 +67,8 @@ def followed(animation: Animation, ids: dict[int, list[int]]) -> Animation:
     return animation.but(steps=tuple(steps))
 
 
-class _Pivots:
-    """Pivots that the artist set are kept: as a share of the cell if all were alike, else at their place in the art."""
+class _KeptPivots:
+    """Keeps the artist's pivots: as a share of the cell if all were alike, else at their place in the art."""
 
     def __init__(self, document: Document, cut: Cut) -> None:
         kinds = {(frame.rect.size, frame.pivot) for frame in document.frames.values()}
@@ -76,9 +76,9 @@ class _Pivots:
         self._common = next(iter(kinds)) if len(kinds) == 1 and cut.grid and not guessed else None
         self.follows_art = not guessed and not self._common
 
-    def __call__(self, piece: CutFrame, parent: Frame | None) -> Point:
-        if parent and (self.follows_art or parent.rect == piece.rect):
-            return parent.reframed(piece.rect).pivot
+    def __call__(self, piece: CutFrame, origin: Frame | None) -> Point:
+        if origin and (self.follows_art or origin.rect == piece.rect):
+            return origin.reframed(piece.rect).pivot
         if self._common:
             (w, h), (x, y) = self._common
             return Point(round(x * piece.rect.w / w), round(y * piece.rect.h / h))
@@ -104,7 +104,7 @@ def _untouched_rows(document: Document) -> dict[str, Fraction]:
     return {name: duration for name, duration in rows.items() if len(speeds) == 1 or duration == DEFAULT_DURATION}
 
 
-def _heirs(frames: list[Frame], pieces: list[CutFrame], ink: Bits) -> Iterator[list[int]]:
+def _successors(frames: list[Frame], pieces: list[CutFrame], ink: Bits) -> Iterator[list[int]]:
     """For each frame, the pieces that hold most of its ink, or that have most of theirs from it."""
     same = {piece.rect: number for number, piece in enumerate(pieces)} if frames else {}
     x, y, w, h = np.array(list(same), int).reshape(-1, 4).T
@@ -128,8 +128,8 @@ def _ink_in(ink: Bits, rect: Rect) -> int:
     return int(np.count_nonzero(ink[max(0, rect.y) : max(0, rect.bottom), max(0, rect.x) : max(0, rect.right)]))
 
 
-def _rows(cut: Cut, frames: list[Frame], kept: list[Animation], duration: Fraction) -> Iterator[Animation]:
-    """An animation for each row that the kept ones leave alone."""
+def _row_animations(cut: Cut, frames: list[Frame], kept: list[Animation], duration: Fraction) -> Iterator[Animation]:
+    """An animation for each row of which no kept animation shows a frame."""
     shown, taken = {step.frame for animation in kept for step in animation.steps}, {a.name for a in kept}
     row_numbers = [number for number, row in enumerate(cut.rows, 1) for _ in row]
     spare = (name for number in count(len(cut.rows) + 1) if (name := f"row {number}") not in taken)

@@ -12,7 +12,7 @@ from core.importers.tags import stem_and_number
 from core.model.animation import DEFAULT_DURATION, Animation, Step
 from core.model.document import Document
 from core.model.export_job import ExportJob, ExportLayout, Naming
-from core.timing.tag_playback import TagSpan, any_changes_another
+from core.timing.tag_playback import TagSpan, has_active_inner_tag
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\x85\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
@@ -133,6 +133,6 @@ def _in_frame_order(document: Document, job: ExportJob) -> FrameList | None:
             if numbers[step.frame] != number or shown.setdefault(step.frame, step) != step:
                 return None
         tags.append(ListedAnimation(animation, range(start, start + len(animation.steps))))
-    if any_changes_another([TagSpan(span, each.direction, each.repeat) for each, span in tags]):
+    if has_active_inner_tag([TagSpan(span, each.direction, each.repeat) for each, span in tags]):
         return None
     return FrameList([shown.get(id) or Step(id, DEFAULT_DURATION) for id in document.frames], tags)

@@ -79,11 +79,11 @@ def report_of(document):
 
 def serious(document):
     """The kind and the frame id of each finding that is shown by default."""
-    return [(each.flaw, each.frame) for each in report_of(document).findings if not (each.minor or each.ignored)]
+    return [(each.kind, each.frame) for each in report_of(document).findings if not (each.minor or each.ignored)]
 
 
-def fixed(document, flaw, label=None):
+def fixed(document, kind, label=None):
     report = report_of(document)
-    findings = [finding for finding in report.findings if finding.flaw is flaw and not finding.minor]
+    findings = [finding for finding in report.findings if finding.kind is kind and not finding.minor]
     fix = label and next(fix for fix in findings[0].fixes if fix.label == label)
     return report.fixed(document, findings, fix, Progress())

@@ -11,7 +11,7 @@ from core.commands.steps import delete_steps, retime_steps, set_steps
 from core.commands.values import put_frames, set_stage
 from core.compositor.cutout import cut_out
 from core.model.animation import Box
-from tests.core.checks.plants import painted
+from tests.core.checks.planted_flaws import painted
 from tests.core.checks.sheets import document_of, fixed, report_of, serious, walkers
 from tests.core.figures import shown
 
@@ -88,7 +88,7 @@ def test_a_stall_is_merged_or_dropped():
 
 def test_a_step_with_an_event_is_never_dropped():
     held = set_steps(copied(walkers(rows=1), 2, 3), 0, [3], event="thud")
-    (finding,) = (each for each in report_of(held).findings if each.flaw is FindingKind.DUPLICATE)
+    (finding,) = (each for each in report_of(held).findings if each.kind is FindingKind.DUPLICATE)
     assert [fix.label for fix in finding.fixes] == ["Merge"]
     assert fixed(held, FindingKind.DUPLICATE).animations[0].steps[3].event == "thud"
 
@@ -108,12 +108,12 @@ def test_another_pivot_or_box_makes_another_frame():
         nudge_pivots(twins, [3], 0, 1),
         put_frames(twins, [twins.frames[3].but(boxes=(Box("hit", Rect(0, 0, 4, 4)),))]),
     ):
-        assert FindingKind.DUPLICATE not in [finding.flaw for finding in report_of(other).findings]
+        assert FindingKind.DUPLICATE not in [finding.kind for finding in report_of(other).findings]
 
 
 def test_a_passing_pose_is_minor():
     walk = copied(walkers(poses=4), 0, 2)
-    assert [(each.frame, each.minor) for each in report_of(walk).findings if each.flaw is FindingKind.DUPLICATE] == [
+    assert [(each.frame, each.minor) for each in report_of(walk).findings if each.kind is FindingKind.DUPLICATE] == [
         (2, True)
     ]
 
@@ -148,6 +148,6 @@ def test_timing_that_looks_even_is_quiet(fps):
 @pytest.mark.parametrize(("fps", "words", "ticks"), [(24, "uneven", 3), (45, "uneven", 1), (100, "skipped", 1)])
 def test_timing_is_snapped_to_ticks(fps, words, ticks):
     (finding,) = [each for each in report_of(at_rate(fps)).findings if not each.minor]
-    assert (finding.flaw, finding.animation, words in finding.text) == (FindingKind.TIMING, 0, True)
+    assert (finding.kind, finding.animation, words in finding.text) == (FindingKind.TIMING, 0, True)
     assert {step.duration * 60 for step in fixed(at_rate(fps), FindingKind.TIMING).animations[0].steps} == {ticks}
     assert serious(set_stage(at_rate(fps), tick_rate=Fraction(fps))) == []

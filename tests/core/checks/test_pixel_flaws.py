@@ -13,7 +13,7 @@ from core.model.blit import Blit, Convention
 from core.model.plane import Plane
 from core.model.sheet import Layer, Sheet
 from core.model.transparency import Key, Mask
-from tests.core.checks.plants import painted, smoothed
+from tests.core.checks.planted_flaws import painted, smoothed
 from tests.core.checks.sheets import MAGENTA, STYLES, document_of, fixed, report_of, serious, walkers
 
 KEY, RED, BLACK = (*MAGENTA, 255), (220, 40, 40, 255), (0, 0, 0, 255)
@@ -43,22 +43,22 @@ def layered(document):
 
 @pytest.mark.parametrize("form", [lambda document: document, indexed, layered])
 @pytest.mark.parametrize(
-    ("flaw", "rect", "colour"),
+    ("kind", "rect", "colour"),
     [
         (FindingKind.KEY_INSIDE, BELLY, KEY),
         (FindingKind.STRAY, CORNER, RED),
         (FindingKind.FRINGE, Rect(32 + 15, 3, 3, 1), (250, 6, 252, 255)),
     ],
 )
-def test_a_fix_gives_back_the_clean_sheet(form, flaw, rect, colour):
+def test_a_fix_gives_back_the_clean_sheet(form, kind, rect, colour):
     clean = walkers()
     flawed = form(dab(clean, rect, colour))
     report = report_of(flawed)
     (finding,) = [each for each in report.findings if not each.minor]
-    assert (finding.flaw, finding.frame, finding.rect) == (flaw, 1, rect)
+    assert (finding.kind, finding.frame, finding.rect) == (kind, 1, rect)
     pixels = report.pixels_of(finding, Progress())
     assert pixels.rect == rect and pixels.bits.all()
-    assert (stored(fixed(flawed, flaw)) == stored(clean)).all()
+    assert (stored(fixed(flawed, kind)) == stored(clean)).all()
 
 
 def test_black_eyes_on_a_black_key_keep_their_colour():
@@ -75,7 +75,7 @@ def test_drawn_gaps_are_not_holes():
     assert serious(document_of(ring, 32, "key")) == []
     outlined = dab(dab(walkers(), BELLY.grown(1), (24, 20, 36, 255)), BELLY, KEY)
     assert serious(outlined) == []
-    assert (FindingKind.KEY_INSIDE, 1) in [(each.flaw, each.frame) for each in report_of(outlined).findings]
+    assert (FindingKind.KEY_INSIDE, 1) in [(each.kind, each.frame) for each in report_of(outlined).findings]
 
 
 @pytest.mark.parametrize("style", STYLES)
@@ -151,7 +151,7 @@ def test_tiles_and_extruded_edges_are_not_cut():
 def test_a_shifted_mask_is_put_back():
     clean = walkers(rule="mask")
     flawed = clean.but(transparency=Mask(Plane(np.roll(clean.transparency.plane.read(), 1, 1))))
-    assert {flaw for flaw, _ in serious(flawed)} == {FindingKind.MASK_MISMATCH}
+    assert {kind for kind, _ in serious(flawed)} == {FindingKind.MASK_MISMATCH}
     assert fixed(flawed, FindingKind.MASK_MISMATCH).transparency == clean.transparency
 
 

@@ -10,14 +10,14 @@ from core.commands.values import delete_frames, put_frames
 from core.model.animation import DEFAULT_DURATION, Animation, Frame, Step
 from core.model.document import Document
 from core.model.sheet import Sheet
-from tests.core.checks.plants import PLANTS, jolt, painted, planted
+from tests.core.checks.planted_flaws import PLANTS, jolt, painted, planted
 from tests.core.checks.sheets import STYLES, document_of, report_of, ruled, serious, walkers
 
 RULES = ("alpha", "key", "mask")
 
 
 def facts(report):
-    return [(each.flaw, each.frame, each.text, each.rect, each.minor, each.steps) for each in report.findings]
+    return [(each.kind, each.frame, each.text, each.rect, each.minor, each.steps) for each in report.findings]
 
 
 @pytest.mark.parametrize("rule", RULES)
@@ -37,13 +37,13 @@ def test_the_sample_is_quiet():
 @pytest.mark.parametrize("plant", [plant for plant in PLANTS if plant is not jolt], ids=lambda plant: plant.__name__)
 @pytest.mark.parametrize("style", STYLES)
 def test_a_planted_flaw_is_found_and_its_fix_cures_it(plant, style):
-    rule, flaw = PLANTS[plant]
+    rule, kind = PLANTS[plant]
     for seed in range(3):
         flawed, frame = planted(plant, np.random.default_rng(seed), walkers(seed, style, rule))
         report = report_of(flawed)
-        found = [each for each in report.findings if each.flaw is flaw and not each.minor]
+        found = [each for each in report.findings if each.kind is kind and not each.minor]
         assert {each.frame for each in found} & {frame.id, None}
-        assert flaw not in dict(serious(report.fixed(flawed, found, None, Progress())))
+        assert kind not in dict(serious(report.fixed(flawed, found, None, Progress())))
 
 
 @pytest.mark.parametrize("rule", RULES)
@@ -67,7 +67,7 @@ def test_following_edits_gives_what_a_fresh_check_does(rule):
             document = (planted(rng.choice(plants), rng, document) or [document])[0]
         report = Report(document, Progress(), report)
         assert facts(report) == facts(report_of(document))
-    assert len({finding.flaw for finding in report.findings}) > 3
+    assert len({finding.kind for finding in report.findings}) > 3
 
 
 def test_frames_are_judged_alike_wherever_they_lie_on_a_wide_sheet():

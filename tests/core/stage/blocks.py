@@ -11,7 +11,7 @@ from core.model.animation import Animation, Frame, Step
 from core.model.document import Document
 from core.model.sheet import Sheet
 from core.model.stage import Background, Stage
-from core.stage.renderer import Renderer
+from core.stage.renderer import StageRenderer
 
 SIDE, STEPS = 8, 3
 SKY = (0, 0, 200)
@@ -32,8 +32,8 @@ def blocks(*names, duration=Fraction(1, 10), **stage):
     return Document(Sheet.of(pixels), frames=frames, animations=tuple(animations), stage=Stage(**stage))
 
 
-def picture_of(world):
-    return rgba_of(BackBuffer().show(Renderer(world).render(world, None).composition))[..., :3]
+def picture_of(simulation):
+    return rgba_of(BackBuffer().show(StageRenderer(simulation).render(simulation, None).composition))[..., :3]
 
 
 def block_at(picture, document, feet):
@@ -43,5 +43,5 @@ def block_at(picture, document, feet):
     return document.animations[red - 100].name, step, not picture[y - SIDE, x - SIDE // 2].any()
 
 
-def shown(world, index=0):
-    return block_at(picture_of(world), world.document, world.position_of(index))
+def shown(simulation, index=0):
+    return block_at(picture_of(simulation), simulation.document, simulation.position_of(index))

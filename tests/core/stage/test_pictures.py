@@ -15,11 +15,11 @@ from core.model.sheet import Sheet
 from core.model.stage import Actor, Background, Crowd, Fit, Movement
 from core.playback.scene import Snapshot
 from core.playback.transport import Transport
+from core.stage.messages import Controls, StageView
 from core.stage.overlaps import OverlapFinder
 from core.stage.recording import record_stage
 from core.stage.scene import StageScene
 from core.stage.simulation import Simulation
-from core.stage.view import Controls, StageView
 from tests.core.stage.blocks import SKY, block_at, blocks, picture_of
 
 IMAGE = np.random.default_rng(0).integers(0, 256, (7, 11, 4), np.uint8) | np.uint8([0, 0, 0, 255])
@@ -66,27 +66,27 @@ def test_a_background_image_is_fixed_tiled_or_scrolling():
     assert (picture_of(Simulation(document)) == fixed).all()
     y, x = np.mgrid[:17, :31]
     assert (picture_of(Simulation(set_background(document, fit=Fit.TILED))) == IMAGE[y % 7, x % 11, :3]).all()
-    world = Simulation(set_background(document, fit=Fit.SCROLLING))
+    simulation = Simulation(set_background(document, fit=Fit.SCROLLING))
     for laps in range(1, 20):
-        world.advance(10)
-        assert (picture_of(world) == IMAGE[(y - 2 * laps) % 7, (x + 5 * laps) % 11, :3]).all()
+        simulation.advance(10)
+        assert (picture_of(simulation) == IMAGE[(y - 2 * laps) % 7, (x + 5 * laps) % 11, :3]).all()
 
 
 @pytest.mark.parametrize("movement", [Movement.STAY, Movement.WRAP])
 def test_ground_marks_pass_the_feet_at_the_actors_speed(movement):
-    world = Simulation(
+    simulation = Simulation(
         blocks("a", actors=(Actor("a", movement, at=Point(40, 30), velocity=Point(30, 0), ground_marks=True),))
     )
     for distance in range(0, 20):
-        marks = np.flatnonzero((picture_of(world)[30] == 255).all(1)) - world.position_of(0).x
+        marks = np.flatnonzero((picture_of(simulation)[30] == 255).all(1)) - simulation.position_of(0).x
         assert len(marks) >= 4
         assert ((marks + distance) % 12 == 0).all()
-        world.advance(2)
+        simulation.advance(2)
 
 
 def overlaps_of(document):
-    world = Simulation(document)
-    return OverlapFinder().find(world, world.line_up())
+    simulation = Simulation(document)
+    return OverlapFinder().find(simulation, simulation.draw_list())
 
 
 def test_boxes_can_overlap_while_masks_do_not():
@@ -125,7 +125,7 @@ def test_a_running_stage_that_redraws_only_what_changed_equals_a_full_redraw(see
         lambda: set_background(document, image=Plane(IMAGE), fit=list(Fit)[rng.integers(3)]),
         *[lambda: document] * 30,
     ]
-    scene, world, buffers, partial = (
+    scene, simulation, buffers, partial = (
         StageScene(Controls()),
         Simulation(document),
         [np.empty((150, 200), "u4") for _ in "abc"],
@@ -135,9 +135,9 @@ def test_a_running_stage_that_redraws_only_what_changed_equals_a_full_redraw(see
         document = edits[rng.integers(len(edits))]()
         snapshot = Snapshot(document, 0, Transport(), Size(650, 470), (SKY, SKY), view=StageView(dirty_regions=True))
         picture = scene.compose(snapshot, Fraction(tick, 60), lambda _: buffers[rng.integers(3)])
-        world.follow(document)
-        world.advance(int(tick > 0))
-        assert (rgba_of(picture.buffer)[..., :3] == picture_of(world)).all()
+        simulation.follow(document)
+        simulation.advance(int(tick > 0))
+        assert (rgba_of(picture.buffer)[..., :3] == picture_of(simulation)).all()
         assert picture.zoom == 3
         partial += picture.details.redrawn.mean() < 0.6
     assert partial > 10
@@ -158,12 +158,12 @@ def test_the_play_head_pauses_and_steps_the_stage_but_never_rewinds_it():
 
 def test_a_recording_is_the_simulation_tick_by_tick():
     document = blocks("a", crowd=Crowd(count=20), tick_rate=Fraction(20))
-    world, recorded = Simulation(document), list(record_stage(document, Fraction(51, 50)))
+    simulation, recorded = Simulation(document), list(record_stage(document, Fraction(51, 50)))
     assert [duration for _, duration in recorded] == [Fraction(1, 20)] * 20 + [Fraction(1, 50)]
     for pixels, _ in recorded:
-        assert (pixels[..., :3] == picture_of(world)).all()
+        assert (pixels[..., :3] == picture_of(simulation)).all()
         assert (pixels[..., 3] == 255).all()
-        world.advance(1)
+        simulation.advance(1)
 
 
 def test_a_recording_with_no_background_is_clear_and_an_empty_one_is_refused():

@@ -7,8 +7,8 @@ import pytest
 from core.analysis.slicing.cut_choices import cut_choices
 from core.analysis.slicing.cut_notes import stray_note
 from core.analysis.slicing.detect import suggestions
-from core.analysis.slicing.hints import hints_in
-from core.analysis.slicing.picture import SheetInk
+from core.analysis.slicing.file_name_hints import hints_in
+from core.analysis.slicing.sheet_ink import SheetInk
 from core.base.geometry import Point, Size
 from core.commands.slicing import cut_automatically
 from core.model.grid import Grid

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from core.analysis.slicing.islands import islands_within, loose_islands
-from core.analysis.slicing.rows import reading_rows
+from core.analysis.slicing.island_rows import reading_rows
+from core.analysis.slicing.islands import find_islands, islands_within
 from core.base.errors import UserError
 from core.base.geometry import Rect
 from core.commands.slicing import cut_by_islands
@@ -29,7 +29,7 @@ def test_islands_are_those_of_a_plain_labelling(seed):
 def test_spray_is_gathered_until_it_is_few():
     ink = np.zeros((600, 600), bool)
     ink[::2, ::2] = True
-    assert loose_islands(ink).rects == [Rect(0, 0, 599, 599)]
+    assert find_islands(ink).rects == [Rect(0, 0, 599, 599)]
 
 
 def test_the_merge_distance_counts_clear_pixels():

@@ -5,21 +5,21 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from core.base.progress import Progress
-from core.checks.batch import FrameBatch, grouped
 from core.checks.components import Runs
 from core.checks.finding import Finding, Fix
+from core.checks.frame_batch import FrameBatch, batch_groups
 from core.commands.pixels import check_paintable, cut_layer, erase
 from core.imaging.region import Region
 from core.model.document import Document
 from core.model.frame_index import index_of
 
-Repair = Callable[[Document, FrameBatch, Runs], Document]
+PixelFix = Callable[[Document, FrameBatch, Runs], Document]
 
 
-def pixel_fix(label: str, tip: str, repair: Repair) -> Fix:
+def pixel_fix(label: str, tip: str, fix: PixelFix) -> Fix:
     def apply(document: Document, findings: Sequence[Finding], progress: Progress) -> Document:
         for batch, runs in pixels_found(document, findings, progress):
-            document = repair(document, batch, runs)
+            document = fix(document, batch, runs)
         return document
 
     return Fix(label, tip, apply)
@@ -28,15 +28,15 @@ def pixel_fix(label: str, tip: str, repair: Repair) -> Fix:
 def pixels_found(
     document: Document, findings: Sequence[Finding], progress: Progress
 ) -> Iterator[tuple[FrameBatch, Runs]]:
-    """Looks again, so that a finding need not keep its pixels."""
+    """The pixels of these findings, batch by batch. They are found again, since a finding does not keep them."""
     index = index_of(document.frames)
     for finder in dict.fromkeys(finding.finder for finding in findings if finding.finder):
         numbers = [index.numbers[each.frame] for each in findings if each.finder is finder and each.frame is not None]
         boxes = index.edges.T[np.array(numbers, np.intp)]
-        groups = grouped(boxes)
+        groups = batch_groups(boxes)
         for group in progress.through(groups):
             batch = FrameBatch(document, boxes[group])
-            if len(runs := batch.once(finder)):
+            if len(runs := batch.cached(finder)):
                 yield batch, runs
 
 

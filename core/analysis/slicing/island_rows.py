@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from core.analysis.slicing.axis_profile import premultiplied
 from core.analysis.slicing.cut import Cut, CutFrame
-from core.analysis.slicing.picture import SheetInk
-from core.analysis.slicing.profile import premultiplied
+from core.analysis.slicing.sheet_ink import SheetInk
 from core.base.geometry import Point, Rect
 from core.base.limits import check_frame_count
 from core.imaging.pixels import Words
@@ -14,7 +14,7 @@ from core.imaging.pixels import Words
 _COMPARED_ROWS = 24
 
 
-def loose_cut(picture: SheetInk, rects: list[Rect]) -> Cut:
+def islands_cut(picture: SheetInk, rects: list[Rect]) -> Cut:
     def art(rect: Rect) -> Words:
         return picture.words[rect.slices] * picture.ink[rect.slices]
 
@@ -39,18 +39,18 @@ def reading_rows(rects: list[Rect]) -> list[list[Rect]]:
 
 
 def steady_pivots(art: Callable[[Rect], Words], rects: list[Rect]) -> list[Point]:
-    """Each sprite stands where it best covers those before it, so an outstretched arm does not shift the body."""
-    grounds = _grounds(rects)
+    """Pivots that lay each sprite where it best covers those before it, so an outstretched arm does not shift it."""
+    baselines = _baselines(rects)
     if len(rects) == 1:
-        return [Point(rects[0].w // 2, grounds[0])]
+        return [Point(rects[0].w // 2, baselines[0])]
     reach = max(rect.w for rect in rects) // 2  # the first sprite's middle may lie beside a narrower one
     width = 4 * reach + 4
-    heights = np.unique(np.linspace(1, max(grounds), _COMPARED_ROWS).astype(int))
+    heights = np.unique(np.linspace(1, max(baselines), _COMPARED_ROWS).astype(int))
     turns = np.exp(2j * np.pi * np.fft.rfftfreq(width))
     xs: list[int] = []
     seen = np.zeros((4, len(heights), len(turns)), complex)  # the spectrum of the sprites so far, on their pivots
-    for rect, ground in zip(rects, grounds, strict=True):
-        ys = ground - heights
+    for rect, baseline in zip(rects, baselines, strict=True):
+        ys = baseline - heights
         strips = art(rect)[ys.clip(0, rect.h - 1)] * ((ys >= 0) & (ys < rect.h))[:, None]
         spectrum = np.fft.rfft(premultiplied(strips), width)
         places = np.arange(-reach, rect.w + reach + 1)
@@ -58,16 +58,12 @@ def steady_pivots(art: Callable[[Rect], Words], rects: list[Rect]) -> list[Point
         # Where nothing tells, as for the first sprite, the middle wins.
         xs.append(int(places[(match - 1e-3 * np.abs(places - rect.w // 2)).argmax()]))
         seen = 0.7 * seen + spectrum * turns ** xs[-1]
-    lean = sorted(x - rect.w // 2 for x, rect in zip(xs, rects, strict=True))[len(xs) // 2]
-    return [Point(x - lean, ground) for x, ground in zip(xs, grounds, strict=True)]
+    bias = sorted(x - rect.w // 2 for x, rect in zip(xs, rects, strict=True))[len(xs) // 2]
+    return [Point(x - bias, baseline) for x, baseline in zip(xs, baselines, strict=True)]
 
 
-def _grounds(rects: list[Rect]) -> list[int]:
-    """How far below each sprite's top the ground is.
-
-    A row drawn on one line keeps its jumps and its centred bursts. One that a packer hung from its tops, or that
-    is no row at all, stands on its feet.
-    """
+def _baselines(rects: list[Rect]) -> list[int]:
+    """How far below each sprite's top the ground is: the line that the row is drawn on, if any, else its own bottom."""
     tops, bottoms = np.array([(rect.y, rect.bottom) for rect in rects]).T
     scatter = [np.abs(edge - np.median(edge)).mean() for edge in (tops, bottoms, (tops + bottoms) / 2)]
     on_feet = np.mean(bottoms == np.median(bottoms)) > 0.5 and scatter[1] <= scatter[0]

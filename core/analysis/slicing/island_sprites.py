@@ -1,27 +1,27 @@
-"""A sheet's sprites, taking it to have no grid, and the clues for and against that."""
+"""A sheet's sprites if it has no grid, and the features by which that guess is scored."""
 
 import numpy as np
 
-from core.analysis.slicing.fragments import FRAGMENT, gathered
-from core.analysis.slicing.islands import Islands, loose_islands
-from core.analysis.slicing.picture import SheetInk
-from core.analysis.slicing.profile import Ints
-from core.analysis.slicing.seams import parted
-from core.analysis.slicing.weights import Clues
+from core.analysis.slicing.axis_profile import Ints
+from core.analysis.slicing.fragments import FRAGMENT, join_fragments
+from core.analysis.slicing.islands import Islands, find_islands
+from core.analysis.slicing.sheet_ink import SheetInk
+from core.analysis.slicing.touching_sprites import split_touching
+from core.analysis.slicing.weights import Features
 
 _COMPARED = 200
 _WIDEST_PADDING = 4
 
 
-def found_sprites(picture: SheetInk) -> tuple[Islands, Clues]:
-    islands = loose_islands(picture.shapes)
-    pieces = parted(picture, islands)
-    sprites = pieces or gathered(islands)
-    gathering = 1 - len(sprites.areas) / len(islands.areas)
-    return sprites, _clues(sprites) | {"parted": pieces is not None, "gathered": max(0, gathering)}
+def find_sprites(picture: SheetInk) -> tuple[Islands, Features]:
+    islands = find_islands(picture.shapes)
+    pieces = split_touching(picture, islands)
+    sprites = pieces or join_fragments(islands)
+    joined_share = 1 - len(sprites.areas) / len(islands.areas)
+    return sprites, _features(sprites) | {"parted": pieces is not None, "gathered": max(0, joined_share)}
 
 
-def _clues(islands: Islands) -> Clues:
+def _features(islands: Islands) -> Features:
     edges, areas = islands.edges, islands.areas
     bodies = areas >= FRAGMENT * islands.usual_area
     sizes = edges[:, 2:] - edges[:, :2]
@@ -45,7 +45,7 @@ def _clues(islands: Islands) -> Clues:
 
 
 def _packing(edges: Ints) -> float:
-    """A packer leaves one small gap after every sprite, whatever its size. This is the share that have such a gap."""
+    """The share of sprites that have the same small gap after them, as a packer leaves."""
     left, top, right, bottom = edges[:_COMPARED].T
     level = (top[:, None] < bottom) & (bottom[:, None] > top)
     stacked = (left[:, None] < right) & (right[:, None] > left)

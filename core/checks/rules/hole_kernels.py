@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.base.jit import helper, kernel
-from core.checks.batch import FrameBatch
-from core.checks.components import Boxes, Numbers, Parts, Runs
+from core.checks.components import Boxes, Components, Int32s, Runs
+from core.checks.frame_batch import FrameBatch
 from core.imaging.pixels import Bits, Words
 
 Floats = NDArray[np.float64]
@@ -15,7 +15,7 @@ _SHADES = 4096
 _SIDES = ((-1, 0), (1, 0), (0, -1), (0, 1))
 
 
-def walls_round(gaps: Parts, filled: Bits, frames: Boxes) -> Numbers:
+def wall_thickness(gaps: Components, filled: Bits, frames: Boxes) -> Int32s:
     """How many whole rings of the figure lie round each gap's box, inside its frame."""
     walls = np.zeros(len(gaps.size), np.int32)
     _walls(filled, frames, gaps.frame, gaps.boxes, walls)
@@ -33,7 +33,7 @@ def rim_shares(batch: FrameBatch, filled: Bits, runs: Runs) -> Floats:
 
 
 @kernel
-def _walls(filled: Bits, frames: Boxes, owners: Numbers, boxes: Boxes, walls: Numbers) -> None:
+def _walls(filled: Bits, frames: Boxes, owners: Int32s, boxes: Boxes, walls: Int32s) -> None:
     for gap in range(len(boxes)):
         box, frame = boxes[gap], frames[owners[gap]]
         room = min(box[0] - frame[0], box[1] - frame[1], frame[2] - box[2], frame[3] - box[3], _THICK_WALL)
@@ -60,7 +60,7 @@ def _rim_shares(
     ink: Bits,
     filled: Bits,
     frames: Boxes,
-    owners: Numbers,
+    owners: Int32s,
     runs: Runs,
     anywhere: Floats,
     on_rim: Floats,

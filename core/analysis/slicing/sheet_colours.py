@@ -18,20 +18,20 @@ _FAINTEST = 1 << 24
 
 
 @dataclass(frozen=True)
-class Colours:
+class SheetColours:
     """Indexed like an array of words. Palette entries are looked up only for the part that is asked for."""
 
     stored: NDArray[Any]
     palette: Words | None = None
 
     @classmethod
-    def of(cls, document: Document) -> "Colours":
+    def of(cls, document: Document) -> "SheetColours":
         sheet = document.sheet
         if _is_plain(sheet) and sheet.palette_table is not None:
             return cls(sheet.layers[0].plane.read(), as_words(sheet.palette_table))
         if _is_plain(sheet):
             return cls(as_words(sheet.layers[0].plane.read()))
-        words, document = np.empty(sheet.size[::-1], np.uint32), _keyed_throughout(document)
+        words, document = np.empty(sheet.size[::-1], np.uint32), _without_outside_only(document)
         for band in bands(sheet.rect, _BAND_PIXELS):
             words[band.slices] = as_words(cut_out(document, band).stored)
         return cls(words)
@@ -52,13 +52,13 @@ class Colours:
         clear = self.palette < 255 * _FAINTEST
         return not (clear.any() and any(clear[row].any() for row in self.stored))
 
-    def turned(self) -> "Colours":
-        return Colours(self.stored.T, self.palette)
+    def transposed(self) -> "SheetColours":
+        return SheetColours(self.stored.T, self.palette)
 
 
 def ink_of(document: Document) -> Bits:
     """The pixels that show."""
-    sheet, document = document.sheet, _keyed_throughout(document)
+    sheet, document = document.sheet, _without_outside_only(document)
     rule, table = document.transparency, sheet.palette_table
     if _is_plain(sheet) and table is not None and not isinstance(rule, Mask):
         unseen = table[:, 3] == 0
@@ -77,7 +77,7 @@ def _is_plain(sheet: Sheet) -> bool:
     return len(sheet.layers) == 1 and sheet.layers[0].visible and sheet.layers[0].opacity == 255
 
 
-def _keyed_throughout(document: Document) -> Document:
-    """What an outside-only key spares depends on the frames, so it must have no say in them."""
+def _without_outside_only(document: Document) -> Document:
+    """With its key clearing everywhere: an outside-only key depends on the frames, which are not yet known."""
     rule = document.transparency
     return document.but(transparency=rule.but(outside_only=False)) if isinstance(rule, Key) else document

@@ -1,4 +1,4 @@
-"""What can be measured along one side of a picture. Written for columns; a turned picture gives its rows."""
+"""Measurements along one axis of a sheet. Written for columns; a transposed sheet gives its rows."""
 
 import math
 from functools import cached_property
@@ -7,8 +7,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from core.analysis.slicing.picture import SheetInk
-from core.analysis.slicing.weights import Clues
+from core.analysis.slicing.sheet_ink import SheetInk
+from core.analysis.slicing.weights import Features
 from core.imaging.pixels import Words, as_rgba
 
 Floats: TypeAlias = NDArray[np.floating]
@@ -16,13 +16,13 @@ Ints: TypeAlias = NDArray[np.integer]
 
 _SAMPLED_PIXELS = 2**16
 _FEWEST_SAMPLED_ROWS = 32
-_PLAIN_STEP = 0.25  # a change of colour this large, of the full range, is as much an edge as any
+_FULL_EDGE = 0.25  # a change of colour this large, of the full range, is as much an edge as any
 
 
-class Profile:
+class AxisProfile:
     """Arrays named for a boundary are indexed by the column to its right."""
 
-    def __init__(self, picture: SheetInk, mass: Ints, inked_rows: Ints) -> None:
+    def __init__(self, picture: SheetInk, mass: Ints, row_mass: Ints) -> None:
         self.picture = picture
         self.length = len(mass)
         self.mass = mass  # ink in each column
@@ -30,39 +30,40 @@ class Profile:
         inked = np.flatnonzero(mass)
         self.start, self.stop = int(inked[0]), int(inked[-1]) + 1
 
-        colours = _sample(picture, inked_rows)
+        colours = _sample(picture, np.flatnonzero(row_mass))
         alpha = colours[3]
         change = np.abs(np.diff(colours)).max(0)
-        step = np.minimum(change / _PLAIN_STEP, 1)
+        step = np.minimum(change / _FULL_EDGE, 1)
         shared = np.minimum(alpha[:, 1:], alpha[:, :-1])
         self.edge = np.pad(step.sum(0), 1)  # at each boundary, how much the picture changes
         self.contact = np.pad(shared.sum(0), 1)  # how much ink meets ink
-        self.flow = np.pad((shared * (1 - 0.8 * step)).sum(0), 1)  # and carries on in the same colour
-        self.jolt = np.pad((shared * change).sum(0), 1) / (self.contact + 1)  # or how sharply it does not
-        self.flows, self.jolts = np.sort(self.flow[self.start + 1 : self.stop]), np.sort(self.jolt)
+        self.continuity = np.pad((shared * (1 - 0.8 * step)).sum(0), 1)  # and carries on in the same colour
+        self.contrast = np.pad((shared * change).sum(0), 1) / (self.contact + 1)  # or how sharply it does not
+        self.sorted_continuity = np.sort(self.continuity[self.start + 1 : self.stop])
+        self.sorted_contrast = np.sort(self.contrast)
         self.zoom = _zoom(self.edge)
 
         # Unequal weights, so that hues of one brightness differ too.
         tone = np.tensordot(np.array([0.5, 0.9, 0.2, 0.5], np.float32), colours[..., self.start : self.stop], 1)
-        self.shape_likeness = _likeness(tone - tone.mean(1, keepdims=True), self.length)
-        self.detail_likeness = _likeness(np.diff(tone, prepend=tone[:, :1]), self.length)
-        self.likeness = self.shape_likeness + self.detail_likeness
+        self.shape_correlation = _autocorrelation(tone - tone.mean(1, keepdims=True), self.length)
+        self.detail_correlation = _autocorrelation(np.diff(tone, prepend=tone[:, :1]), self.length)
+        self.correlation = self.shape_correlation + self.detail_correlation
         outline = np.sqrt(mass[None, self.start : self.stop])
-        self.mass_likeness = _likeness(outline - outline.mean(), self.length)
+        self.mass_correlation = _autocorrelation(outline - outline.mean(), self.length)
 
     @cached_property
-    def context(self) -> Clues:
-        """What kind of picture this is. The same for every guess, so it counts only together with other clues."""
+    def context(self) -> Features:
+        """Features of the picture itself. The same for every guess, so they count only together with others."""
         width, height = self.picture.size
         solid = self.mass.sum() / (width * height)
         return {"solid": solid, "opaque": float(solid > 0.97), "large sheet": min(2, math.log2(width * height) / 10)}
 
 
-def profiles_of(picture: SheetInk) -> tuple[Profile, Profile]:
+def profiles_of(picture: SheetInk) -> tuple[AxisProfile, AxisProfile]:
     """Along x and along y. The picture must have shapes."""
     bits = picture.shapes.view(np.uint8)
     columns, rows = bits.sum(0, np.uint16).astype(int), bits.sum(1, np.uint16).astype(int)
-    return Profile(picture, columns, np.flatnonzero(rows)), Profile(picture.turned(), rows, np.flatnonzero(columns))
+    return AxisProfile(picture, columns, rows), AxisProfile(picture.transposed(), rows, columns)
 
 
 def _sample(picture: SheetInk, rows: Ints) -> Floats:
@@ -86,7 +87,7 @@ def _zoom(edge: Floats) -> int:
     return int(np.gcd.reduce(np.diff(changes))) if len(changes) > 6 else 1
 
 
-def _likeness(rows: Floats, length: int) -> Floats:
+def _autocorrelation(rows: Floats, length: int) -> Floats:
     """For each shift up to twice `length`, the correlation of the rows with themselves."""
     width = rows.shape[1]
     padded = 1 << (2 * width - 1).bit_length()
@@ -95,5 +96,5 @@ def _likeness(rows: Floats, length: int) -> Floats:
     energy = (rows**2).sum(0, np.float64)
     left, right = energy.cumsum()[::-1], energy[::-1].cumsum()[::-1]
     # The floor keeps a chance match of the two far ends from counting as much as a match of the whole.
-    likeness = products / (np.maximum(np.sqrt(left * right), 0.3 * energy.sum()) + 1e-6)
-    return np.pad(likeness, (0, 2 * length + 2 - width))
+    correlation = products / (np.maximum(np.sqrt(left * right), 0.3 * energy.sum()) + 1e-6)
+    return np.pad(correlation, (0, 2 * length + 2 - width))

@@ -1,4 +1,4 @@
-"""A sheet as the detector sees it."""
+"""What the slicer reads from a sheet: its colours, its ink, and any drawn grid lines or boxes."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.analysis.slicing.colours import Colours, ink_of
+from core.analysis.slicing.sheet_colours import SheetColours, ink_of
 from core.base.geometry import Size
 from core.imaging.pixels import Bits, as_rgba
 from core.model.document import Document
@@ -20,14 +20,14 @@ _LINE_PROBES = 32
 
 @dataclass(frozen=True)
 class SheetInk:
-    words: Colours
+    words: SheetColours
     ink: Bits  # what shows
     shapes: Bits  # what gives the layout away: the ink without grid lines, or the boxes of a ripped sheet
     lines: tuple[Bits, Bits]  # which columns, and which rows, are drawn grid lines
 
     @classmethod
     def of(cls, document: Document) -> "SheetInk":
-        words, ink = Colours.of(document), ink_of(document)
+        words, ink = SheetColours.of(document), ink_of(document)
         columns, rows = _lines(words, ink)
         shapes = _boxes(document, words)
         if shapes is None:
@@ -43,16 +43,16 @@ class SheetInk:
 
     @cached_property
     def art(self) -> Bits:
-        """What makes a cell worth a frame: a grid line or an empty box does not."""
+        """The ink without grid lines and empty boxes. A cell becomes a frame only if it has some."""
         return self.ink if self.shapes is self.ink else self.ink & self.shapes
 
-    def turned(self) -> "SheetInk":
+    def transposed(self) -> "SheetInk":
         """With x and y swapped, so that what is written for columns serves for rows."""
-        return SheetInk(self.words.turned(), self.ink.T, self.shapes.T, self.lines[::-1])
+        return SheetInk(self.words.transposed(), self.ink.T, self.shapes.T, self.lines[::-1])
 
 
-def _boxes(document: Document, words: Colours) -> Bits | None:
-    """With several key colours, the one round the edge lies between the sprites' boxes."""
+def _boxes(document: Document, words: SheetColours) -> Bits | None:
+    """On a sheet with several key colours, the boxes that the sprites sit in: all but the colour round the edge."""
     key = document.transparency
     if not isinstance(key, Key) or len(key.ranges) < 2:
         return None
@@ -61,25 +61,25 @@ def _boxes(document: Document, words: Colours) -> Bits | None:
     return ink_of(document.but(transparency=Key((outer,))))
 
 
-def _lines(words: Colours, ink: Bits) -> tuple[Bits, Bits]:
-    """Grid lines are thin and run right across the sheet, all in one colour."""
-    columns, rows = _plain_columns(words.stored, ink), _plain_columns(words.stored.T, ink.T)
+def _lines(words: SheetColours, ink: Bits) -> tuple[Bits, Bits]:
+    """The columns and the rows that are grid lines: thin, right across the sheet, and all in one colour."""
+    columns, rows = _one_colour_columns(words.stored, ink), _one_colour_columns(words.stored.T, ink.T)
     colours, counts = np.unique(np.concatenate([words[0, columns], words[rows, 0]]), return_counts=True)
     if not len(colours):
         return columns, rows
     colour = colours[counts.argmax()]
-    return _thin(columns & (words[0] == colour)), _thin(rows & (words[:, 0] == colour))
+    return _thin_lines(columns & (words[0] == colour)), _thin_lines(rows & (words[:, 0] == colour))
 
 
-def _plain_columns(pixels: NDArray[Any], ink: Bits) -> Bits:
+def _one_colour_columns(pixels: NDArray[Any], ink: Bits) -> Bits:
     probes = pixels[:: max(1, len(pixels) // _LINE_PROBES) | 1]
     plain: Bits = ink[0] & (probes == pixels[0]).all(0) & (len(pixels) >= _SHORTEST_LINE)
-    if _thin(plain).any():
+    if _thin_lines(plain).any():
         plain &= pixels.min(0) == pixels.max(0)
     return plain
 
 
-def _thin(lines: Bits) -> Bits:
-    """The lines, or none if any is a band."""
+def _thin_lines(lines: Bits) -> Bits:
+    """The lines, or none if any is too thick."""
     edges = np.flatnonzero(np.diff(lines, prepend=False, append=False))
     return lines & bool(np.all(edges[1::2] - edges[::2] <= _THICKEST_LINE))

@@ -1,4 +1,4 @@
-"""A figure that goes on past its frame's edge and soon ends. A tile's neighbour, or a sprite that touches, goes on."""
+"""Finds figures that a frame's edge cuts. Ink that goes on far past the edge is taken to be a neighbour's."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,9 +7,9 @@ import numpy as np
 from core.base.errors import UserError
 from core.base.geometry import Rect
 from core.base.progress import Progress
-from core.checks.batch import NO_RUNS, Finder, FrameBatch
-from core.checks.components import Boxes, Runs, parts_of, pixels_of
+from core.checks.components import Boxes, Runs, find_components, pixels_of
 from core.checks.finding import Finding, FindingKind, Fix
+from core.checks.frame_batch import NO_RUNS, Finder, FrameBatch
 from core.checks.frame_cache import FrameCache
 from core.commands.slicing_by_hand import reshape_frames
 from core.compositor.cutout import SOLID_ALPHA, cut_out
@@ -18,10 +18,10 @@ from core.model.document import Document
 from core.model.frame_index import index_of
 
 _EXTRUSION = 2  # pixels by which packers repeat a frame's edge
-_NECK = 0.6  # of the overhang's side, were it square: a narrower seam is two things that touch
+_NARROWEST_JOIN = 0.6  # of the overhang's side, were it square: a narrower seam is two things that touch
 _RARE = 0.25
-_SHORTEST_SLICE = 3
-_LOSS = 0.95  # poses differ by less than this
+_SHORTEST_FLAT_END = 3
+_LEAST_INK_KEPT = 0.95  # poses differ by less than this
 
 
 def _crossing(batch: FrameBatch) -> Bits:
@@ -52,7 +52,7 @@ def overhangs(batch: FrameBatch) -> Runs:
         return NO_RUNS
     frames = batch.frames[numbers]
     views = (frames + np.outer(batch.reach[numbers], [-1, -1, 1, 1])).astype(np.int32, order="C")
-    parts = parts_of(batch.ink, views)
+    parts = find_components(batch.ink, views)
     runs = parts.runs[~parts.on_edge(views)[parts.runs[:, 0]]]
     runs = _outside(runs, frames[parts.frame[runs[:, 0]]])
     run, ys, xs = pixels_of(runs)
@@ -62,7 +62,7 @@ def overhangs(batch: FrameBatch) -> Runs:
     joins = (abs(ys - near_y) + abs(xs - near_x) == 1) & batch.ink[near_y, near_x]
     solid = batch.words[ys, xs] >> 24 >= SOLID_ALPHA
     lost, seam, shows = (np.bincount(each, minlength=len(parts.size)) for each in (part, part[joins], part[solid]))
-    wide_seam = seam >= _NECK * np.sqrt(lost)
+    wide_seam = seam >= _NARROWEST_JOIN * np.sqrt(lost)
     cut = (seam > 0) & (shows > 0) & (2 * lost <= parts.size) & ((4 * lost <= parts.size) | wide_seam)
     runs = runs[cut[runs[:, 0]]]
     runs[:, 0] = numbers[parts.frame[runs[:, 0]]]
@@ -71,7 +71,7 @@ def overhangs(batch: FrameBatch) -> Runs:
 
 def unextruded(batch: FrameBatch) -> Runs:
     """The overhangs that are more than the edge repeated."""
-    runs = batch.once(overhangs)
+    runs = batch.cached(overhangs)
     run, ys, xs = pixels_of(runs)
     left, top, right, bottom = batch.frames[runs[run, 0]].T
     near_y, near_x = ys.clip(top, bottom - 1), xs.clip(left, right - 1)
@@ -79,7 +79,7 @@ def unextruded(batch: FrameBatch) -> Runs:
     return runs.take(np.unique(run[far | (batch.words[ys, xs] != batch.words[near_y, near_x])]), 0)
 
 
-def slices(batch: FrameBatch) -> Runs:
+def flat_ends(batch: FrameBatch) -> Runs:
     """Where a figure ends flat against one edge, left, top or right, with no outline, no taper and nothing beyond."""
     frame, y, left, right = batch.edge_runs.T
     box, count = batch.frames[frame], len(batch.frames)
@@ -95,43 +95,40 @@ def slices(batch: FrameBatch) -> Runs:
         plain = (batch.words[ys, xs] == batch.words[ys + 2 * dy, xs + 2 * dx]) & ~batch.ink[ys - dy, xs - dx]
         length, plain_length = np.bincount(owner, minlength=count), np.bincount(owner[plain], minlength=count)
         touched += length > 0
-        sides.append(runs[((length >= _SHORTEST_SLICE) & (2 * plain_length >= length))[runs[:, 0]]])
+        sides.append(runs[((length >= _SHORTEST_FLAT_END) & (2 * plain_length >= length))[runs[:, 0]]])
     runs = np.concatenate(sides)
     runs = runs[touched[runs[:, 0]] == 1]
     return np.asarray(runs[np.argsort(runs[:, 0], kind="stable")])
 
 
-FINDERS: tuple[Finder, ...] = (overhangs, unextruded, slices)
+FINDERS: tuple[Finder, ...] = (overhangs, unextruded, flat_ends)
 
 
-def check(survey: FrameCache) -> Iterator[Finding]:
-    art, overhung = survey.art, survey.count(overhangs) > 0
-    caption = art["one_colour"] & (2 * np.count_nonzero(art["one_colour"]) < np.count_nonzero(survey.ink))
-    meant = caption | survey.is_tile_set
-    extruded = overhung & (survey.count(unextruded) == 0)
+def check(cache: FrameCache) -> Iterator[Finding]:
+    art, overhung = cache.art, cache.count(overhangs) > 0
+    caption = art["one_colour"] & (2 * np.count_nonzero(art["one_colour"]) < np.count_nonzero(cache.ink))
+    deliberate = caption | cache.is_tile_set
+    extruded = overhung & (cache.count(unextruded) == 0)
     for number in np.flatnonzero(extruded).tolist():  # into a gutter, not into another frame
-        survey.progress.report(0, 0)
-        left, top, right, bottom = survey.found[overhangs]["box"][number].tolist()
-        own = survey.index.frames[number].rect
-        extruded[number] = all(
-            f.rect == own for f in survey.index.touching(Rect(left, top, right - left, bottom - top))
-        )
-    yield from survey.findings(FindingKind.CUT, overhangs, "{} past the edge", (FIT,), meant, ~extruded)
-    if (sliced := survey.count(slices) > 0).any():
-        minor = meant | ~_lost_a_piece(survey) | (np.count_nonzero(sliced) > max(1, _RARE * len(sliced)))
-        yield from survey.findings(FindingKind.CUT, slices, "the figure ends flat for {}", (), minor, ~overhung)
+        cache.progress.report(0, 0)
+        overhang = Rect.from_edges(*cache.found[overhangs]["box"][number].tolist())
+        extruded[number] = {frame.rect for frame in cache.index.touching(overhang)} <= {cache.index.frames[number].rect}
+    yield from cache.findings(FindingKind.CUT, overhangs, "{} past the edge", (FIT,), deliberate, ~extruded)
+    if (ends_flat := cache.count(flat_ends) > 0).any():
+        minor = deliberate | ~_has_less_ink(cache) | (np.count_nonzero(ends_flat) > max(1, _RARE * len(ends_flat)))
+        yield from cache.findings(FindingKind.CUT, flat_ends, "the figure ends flat for {}", (), minor, ~overhung)
 
 
-def _lost_a_piece(survey: FrameCache) -> Bits:
+def _has_less_ink(cache: FrameCache) -> Bits:
     """Frames with a little less ink than those before and after, which keep clear of their edges."""
-    play, ink = survey.playlist, survey.ink
-    touches = (survey.art["ink"]["box"] == survey.boxes)[:, :3].any(1)
-    fuller, less_full = play.beside(ink), ink.max() - play.beside(ink.max() - ink)
-    smaller = (ink < _LOSS * less_full) & (2 * ink > fuller) & (fuller > 0)
-    return np.asarray(smaller & (play.beside(touches.astype(int)) == 0))
+    table, ink = cache.step_table, cache.ink
+    touches = (cache.art["ink"]["box"] == cache.boxes)[:, :3].any(1)
+    fuller, less_full = table.neighbour_max(ink), ink.max() - table.neighbour_max(ink.max() - ink)
+    smaller = (ink < _LEAST_INK_KEPT * less_full) & (2 * ink > fuller) & (fuller > 0)
+    return np.asarray(smaller & (table.neighbour_max(touches.astype(int)) == 0))
 
 
-def _fitted(document: Document, findings: Sequence[Finding], progress: Progress) -> Document:
+def _fit(document: Document, findings: Sequence[Finding], progress: Progress) -> Document:
     """Each frame grows over its overhang, and a frame that held the overhang gives way if it loses nothing else."""
     index = index_of(document.frames)
     rects: dict[int, Rect] = {}
@@ -140,13 +137,10 @@ def _fitted(document: Document, findings: Sequence[Finding], progress: Progress)
         own = document.frames[finding.frame].rect
         moves = {finding.frame: Rect.around([rects.get(finding.frame, own), finding.rect])}
         for other in index.touching(finding.rect):
-            if other.id != finding.frame:
-                same = other.rect == own
-                moves[other.id] = (
-                    moves[finding.frame]
-                    if same
-                    else _yielded(document, rects.get(other.id, other.rect), own, finding.rect)
-                )
+            if other.rect == own:
+                moves[other.id] = moves[finding.frame]
+            else:
+                moves[other.id] = _shrunk(document, rects.get(other.id, other.rect), own, finding.rect)
         if not any(rect.empty for rect in moves.values()):
             rects |= moves
     if not rects:
@@ -154,7 +148,7 @@ def _fitted(document: Document, findings: Sequence[Finding], progress: Progress)
     return reshape_frames(document, (document.frames[id].reframed(rect) for id, rect in rects.items()))
 
 
-def _yielded(document: Document, rect: Rect, owner: Rect, overhang: Rect) -> Rect:
+def _shrunk(document: Document, rect: Rect, owner: Rect, overhang: Rect) -> Rect:
     """`rect` less the side that the overhang lies on; empty if it has ink of its own there."""
     taken = Rect.around([owner, overhang])
     ink = cut_out(document, rect).ink
@@ -162,15 +156,14 @@ def _yielded(document: Document, rect: Rect, owner: Rect, overhang: Rect) -> Rec
         ink[part.within(rect).slices] = False
     art = ink_bounds(ink).moved(*rect.origin)
     left, top, right, bottom = rect.x, rect.y, rect.right, rect.bottom
-    choices = (
-        [max(left, taken.right), top, right, bottom],
-        [left, max(top, taken.bottom), right, bottom],
-        [left, top, min(right, taken.x), bottom],
-        [left, top, right, min(bottom, taken.y)],
+    kept = (
+        Rect.from_edges(max(left, taken.right), top, right, bottom),
+        Rect.from_edges(left, max(top, taken.bottom), right, bottom),
+        Rect.from_edges(left, top, min(right, taken.x), bottom),
+        Rect.from_edges(left, top, right, min(bottom, taken.y)),
     )
-    kept = [Rect(x, y, far_x - x, far_y - y) for x, y, far_x, far_y in choices]
     holding = [each for each in kept if not each.empty and (art.empty or each.intersection(art) == art)]
     return max(holding, key=lambda each: each.w * each.h, default=Rect(0, 0, 0, 0))
 
 
-FIT = Fix("Fit Frame", "Grow the frame to hold the whole figure. No pixel moves, and neither does the pivot", _fitted)
+FIT = Fix("Fit Frame", "Grow the frame to hold the whole figure. No pixel moves, and neither does the pivot", _fit)

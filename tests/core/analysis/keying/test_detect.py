@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from core.analysis.keying.detect import guess_key
-from core.analysis.slicing.colours import Colours, ink_of
+from core.analysis.slicing.sheet_colours import SheetColours, ink_of
 from core.base.geometry import Rect, Size
 from core.commands.slicing import cut_automatically, cut_by_grid
 from core.compositor.cutout import cut_out
@@ -110,4 +110,4 @@ def test_the_detector_sees_what_is_drawn(indexed, layers, key):
     stack = tuple(Layer("", Sheet.of(each if indexed else palette[each]).layers[0].plane) for each in planes)
     document = Document(Sheet(stack, tuple(map(tuple, palette.tolist())) if indexed else None), key)
     assert np.array_equal(ink_of(document), cut_out(document).ink)
-    assert Colours.of(document)[:].tobytes() == cut_out(document).stored.tobytes()
+    assert SheetColours.of(document)[:].tobytes() == cut_out(document).stored.tobytes()

@@ -3,8 +3,8 @@ import pytest
 from scipy import ndimage
 
 from core.base.geometry import Point
-from core.checks.comparison import best_move
-from core.checks.components import parts_of, pixels_of
+from core.checks.components import find_components, pixels_of
+from core.checks.frame_comparison import best_move
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -12,7 +12,7 @@ def test_parts_are_what_scipy_labels_in_each_frame(seed):
     rng = np.random.default_rng(seed)
     bits = rng.random((30, 40)) < rng.uniform(0.1, 0.8)
     frames = np.sort(rng.integers(0, [41, 31], (6, 2, 2)), 1).reshape(-1, 4).astype(np.int32)
-    parts = parts_of(bits, frames)
+    parts = find_components(bits, frames)
     run, ys, xs = pixels_of(parts.runs)
     expected, found = [], []
     for number, (left, top, right, bottom) in enumerate(frames):

@@ -28,7 +28,7 @@ class Controls:
 
 
 @dataclass(frozen=True)
-class Standing:
+class PlacedActor:
     """Where one of the stage's own actors is."""
 
     index: int
@@ -45,10 +45,10 @@ class Overlaps:
 
 @dataclass(frozen=True, eq=False)
 class StageDetails:
-    """Of one picture."""
+    """What one picture of the stage shows, for the overlays."""
 
     stage: Stage
-    actors: tuple[Standing, ...]  # the furthest back first
+    actors: tuple[PlacedActor, ...]  # the furthest back first
     count: int  # with the crowd
     tick: int
     players: tuple[ActorState | None, ...]  # None for one that has died

@@ -10,17 +10,17 @@ _DARK, _LIGHT = 32, 224
 _MOST_FRAMES, _LARGEST_FRAME = 64, 2**22
 
 
-def clears_the_art(document: Document) -> bool:
-    """Artists draw in black and white. Any other key colour inside a figure is a gap, as under an arm."""
+def key_clears_art(document: Document) -> bool:
+    """Whether a black or white key clears pixels inside a figure. Other key colours there are taken to be gaps."""
     key, frames = document.transparency, list(document.frames.values())
     if not isinstance(key, Key) or key.outside_only:
         return False
-    sparing = document.but(transparency=key.but(outside_only=True))
+    outside_only_key = document.but(transparency=key.but(outside_only=True))
     for frame in frames[:: len(frames) // _MOST_FRAMES + 1]:
         if frame.rect.w * frame.rect.h <= _LARGEST_FRAME:
             cutout = cut_out(document, frame.rect)
             colours = cutout.stored[..., :3]
             suspect = cutout.cleared & ((colours.max(2) < _DARK) | (colours.min(2) > _LIGHT))
-            if suspect.any() and np.any(suspect & cut_out(sparing, frame.rect).ink):
+            if suspect.any() and np.any(suspect & cut_out(outside_only_key, frame.rect).ink):
                 return True
     return False

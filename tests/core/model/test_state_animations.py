@@ -43,26 +43,26 @@ def test_states_are_guessed_from_names(names, idle, walk, attack, die):
 
 
 def test_a_missing_direction_borrows_the_nearest_or_its_mirror_image():
-    casting = StateAnimations(blocks("walk_left", "walk_up", "walk_down_right"))
-    turns = casting.turns_in(ActorState.WALK)
-    assert casting.facing(turns, Point(-1, 0), -1) == ("walk_left", False)
-    assert casting.facing(turns, Point(1, 0), 1) == ("walk_left", True)
-    assert casting.facing(turns, Point(0, -1), -1) == ("walk_up", False)
-    assert casting.facing(turns, Point(-1, 1), -1) == ("walk_down_right", True)
-    assert casting.facing(turns, Point(1, -1), 1) == ("walk_left", True)
+    by_state = StateAnimations(blocks("walk_left", "walk_up", "walk_down_right"))
+    turns = by_state.turns_in(ActorState.WALK)
+    assert by_state.facing(turns, Point(-1, 0), -1) == ("walk_left", False)
+    assert by_state.facing(turns, Point(1, 0), 1) == ("walk_left", True)
+    assert by_state.facing(turns, Point(0, -1), -1) == ("walk_up", False)
+    assert by_state.facing(turns, Point(-1, 1), -1) == ("walk_down_right", True)
+    assert by_state.facing(turns, Point(1, -1), 1) == ("walk_left", True)
 
 
 def test_the_artists_choice_wins_and_brings_its_own_directions():
     document = set_state(blocks("walk left", "run left", "run up", "row 4", "idle"), ActorState.WALK, "run left")
     document = set_state(set_state(document, ActorState.WALK_DOWN, "row 4"), ActorState.IDLE, "")
-    casting = StateAnimations(document)
-    assert casting.turns_in(ActorState.WALK) == {(-1, 0): "run left", (0, -1): "run up", (0, 1): "row 4"}
-    assert casting.states[ActorState.IDLE] == ""
+    by_state = StateAnimations(document)
+    assert by_state.turns_in(ActorState.WALK) == {(-1, 0): "run left", (0, -1): "run up", (0, 1): "row 4"}
+    assert by_state.states[ActorState.IDLE] == ""
     assert StateAnimations(set_state(document, ActorState.IDLE, None)).states[ActorState.IDLE] == "idle"
 
 
 def test_an_animation_chosen_for_a_direction_is_shown_as_it_is():
-    casting = StateAnimations(set_state(blocks("row 1", "row 2"), ActorState.WALK_LEFT, "row 2"))
-    turns = casting.turns_in(ActorState.WALK)
-    assert casting.facing(turns, Point(-1, 0), -1) == ("row 2", False)
-    assert casting.facing(turns, Point(1, 0), 1) == ("row 2", True)
+    by_state = StateAnimations(set_state(blocks("row 1", "row 2"), ActorState.WALK_LEFT, "row 2"))
+    turns = by_state.turns_in(ActorState.WALK)
+    assert by_state.facing(turns, Point(-1, 0), -1) == ("row 2", False)
+    assert by_state.facing(turns, Point(1, 0), 1) == ("row 2", True)

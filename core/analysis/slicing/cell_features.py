@@ -1,13 +1,13 @@
-"""Clues from the cells of a whole grid, which neither of its sides shows alone."""
+"""Features of a grid that need both of its axes: what its cells hold, and their shape."""
 
 import math
 
 import numpy as np
 
-from core.analysis.slicing.grid_candidates import AxisCuts, roundness
-from core.analysis.slicing.hints import Hint
-from core.analysis.slicing.profile import Floats, Profile
-from core.analysis.slicing.weights import Clues
+from core.analysis.slicing.axis_cuts import AxisCuts, roundness
+from core.analysis.slicing.axis_profile import AxisProfile, Floats
+from core.analysis.slicing.file_name_hints import CellHint
+from core.analysis.slicing.weights import Features
 from core.base.geometry import Size
 from core.model.grid import Grid
 
@@ -15,21 +15,21 @@ _FEWEST_BANDS, _MOST_BANDS = 3, 12
 _SAMPLED_PIXELS = 2**21
 
 
-def bands_of(profile: Profile, other: Profile, comb: AxisCuts) -> Floats:
-    """The ink in each column, for some of the rows that `comb` cuts from the other side."""
-    first = comb.phase + (other.start - comb.phase) // comb.pitch * comb.pitch
-    tops = [top for top in range(first, other.stop, comb.pitch) if other.mass[max(top, 0) : top + comb.pitch].any()]
+def bands_of(profile: AxisProfile, other: AxisProfile, cuts: AxisCuts) -> Floats:
+    """The ink in each column, for some of the rows that `cuts` cuts from the other side."""
+    first = cuts.phase + (other.start - cuts.phase) // cuts.pitch * cuts.pitch
+    tops = [top for top in range(first, other.stop, cuts.pitch) if other.mass[max(top, 0) : top + cuts.pitch].any()]
     if len(tops) == 1:
         return profile.mass[None].astype(np.float32)
     bits = profile.picture.shapes.view(np.uint8)
-    wanted = min(max(_FEWEST_BANDS, _SAMPLED_PIXELS // (comb.pitch * profile.length)), _MOST_BANDS)
+    wanted = min(max(_FEWEST_BANDS, _SAMPLED_PIXELS // (cuts.pitch * profile.length)), _MOST_BANDS)
     tops = tops[:: math.ceil(len(tops) / wanted)]
-    return np.array([bits[max(top, 0) : top + comb.pitch].sum(0, np.uint16) for top in tops], np.float32)
+    return np.array([bits[max(top, 0) : top + cuts.pitch].sum(0, np.uint16) for top in tops], np.float32)
 
 
-def content_clues(bands: Floats, comb: AxisCuts) -> Clues:
+def content_features(bands: Floats, cuts: AxisCuts) -> Features:
     """Whether each cell holds one sprite, in about the same place."""
-    pitch, lead = comb.pitch, -comb.phase % comb.pitch
+    pitch, lead = cuts.pitch, -cuts.phase % cuts.pitch
     padded = np.zeros((len(bands), math.ceil((lead + bands.shape[1]) / pitch) * pitch), np.float32)
     padded[:, lead : lead + bands.shape[1]] = bands
     cells = padded.reshape(len(bands), -1, pitch)
@@ -64,7 +64,7 @@ def content_clues(bands: Floats, comb: AxisCuts) -> Clues:
     }
 
 
-def shape_clues(grid: Grid, across: AxisCuts, down: AxisCuts, sheet: Size, hints: list[Hint]) -> Clues:
+def shape_features(grid: Grid, across: AxisCuts, down: AxisCuts, sheet: Size, hints: list[CellHint]) -> Features:
     w, h = grid.cell
     whole = across.single and down.single
     (left, top), (gap_x, gap_y) = grid.offset, grid.spacing

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from core.base.geometry import Point
 from core.base.jit import helper, kernel
-from core.checks.components import Numbers, Runs
+from core.checks.components import Int32s, Runs
 from core.imaging.pixels import COLOUR_BITS, Bits, Words
 
 Sums = NDArray[np.uint64]
@@ -32,7 +32,7 @@ def digests(words: Words, runs: Runs, corners: NDArray[np.int64]) -> tuple[Sums,
 
 
 @kernel
-def _digest(words: Words, runs: Runs, corners: Numbers, sums: Sums, ones: Sums, zeros: Sums) -> None:
+def _digest(words: Words, runs: Runs, corners: Int32s, sums: Sums, ones: Sums, zeros: Sums) -> None:
     """`ones` and `zeros` gather the bits that are set in some pixel, and clear in some pixel."""
     for run in range(len(runs)):
         frame, y, left = runs[run, 0], runs[run, 1], runs[run, 2]
@@ -75,7 +75,7 @@ def _alike(a: int, b: int) -> bool:
 
 @kernel
 def _best_move(
-    before: Words, after: Words, left: int, top: int, guess_x: int, guess_y: int, edges: Numbers
+    before: Words, after: Words, left: int, top: int, guess_x: int, guess_y: int, edges: Int32s
 ) -> tuple[int, int, float, float]:
     # An edge is a pixel and its unlike neighbour above or to the left. A flat area would match at any move.
     count, met, stride = 0, 0, 1

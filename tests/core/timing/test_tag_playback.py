@@ -5,7 +5,7 @@ import pytest
 
 from core.base.errors import UserError
 from core.timing.step_timing import Direction, Timing
-from core.timing.tag_playback import TagSpan, any_changes_another, playing_of
+from core.timing.tag_playback import TagSpan, has_active_inner_tag, tag_animations
 
 FORWARD, REVERSE, PINGPONG, PINGPONG_REVERSE = Direction
 
@@ -16,7 +16,7 @@ def span(first, last, direction=FORWARD, passes=0):
 
 def seen(*spans):
     """The frames that the first tag shows, a second each, until it ends or has looped once."""
-    frames, direction, repeat = playing_of(spans)[0]
+    frames, direction, repeat = tag_animations(spans)[0]
     timing = Timing.of([F(1)] * len(frames), direction, repeat)
     return "".join(str(frames[timing.step_at(F(second))]) for second in range(int(timing.total)))
 
@@ -53,7 +53,7 @@ def test_tags_play_as_in_aseprite(spans, frames):
 
 
 def test_a_tag_keeps_its_direction_and_count_where_they_can_say_it():
-    assert playing_of([span(1, 3, PINGPONG, 4)]) == [([1, 2, 3], PINGPONG, 2)]
+    assert tag_animations([span(1, 3, PINGPONG, 4)]) == [([1, 2, 3], PINGPONG, 2)]
 
 
 def test_tags_that_change_no_other_play_as_they_would_alone():
@@ -62,10 +62,10 @@ def test_tags_that_change_no_other_play_as_they_would_alone():
         ends = [sorted(rng.choices(range(6), k=2)) for _ in range(3)]
         spans = [span(*pair, rng.choice(list(Direction)), rng.randrange(3)) for pair in ends]
         inside = any(set(a.frames) < set(b.frames) and not a.plain for a in spans for b in spans)
-        assert any_changes_another(spans) == inside
-        assert inside or playing_of(spans) == [playing_of([each])[0] for each in spans]
+        assert has_active_inner_tag(spans) == inside
+        assert inside or tag_animations(spans) == [tag_animations([each])[0] for each in spans]
 
 
 def test_repeats_within_repeats_are_refused_past_the_limit():
     with pytest.raises(UserError, match="1,000,000 steps"):
-        playing_of([span(n, 20 - n, FORWARD, 65_535) for n in range(10)])
+        tag_animations([span(n, 20 - n, FORWARD, 65_535) for n in range(10)])
