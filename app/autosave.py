@@ -14,7 +14,7 @@ from app.recovery import Origin, RecoveryFolder, origin_of, remove_copies, write
 from core.base.errors import UserError, file_errors
 from core.base.progress import Progress
 from core.importers.imported import Imported
-from core.importers.registry import BY_NAME
+from core.importers.registry import DEFAULTS, Family
 from core.model.document import Document
 from widgets.common.controls import one_shot
 from widgets.common.questions import ask
@@ -136,7 +136,7 @@ class Autosave(QObject):
 
     def _recover(self, copies: list[Path]) -> None:
         for copy in copies:
-            read = partial(BY_NAME["loom"].read, copy)
+            read = partial(DEFAULTS[Family.PROJECT].read, copy)
             self._editor.tasks.run("Recovering", read, partial(self._adopt, copy), lane="opening")
 
     def _adopt(self, copy: Path, imported: Imported) -> None:

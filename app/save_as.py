@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QWidget
 from app.project_watch import project_stamp
 from core.base.file_lookup import folded
 from core.base.files import stamp_of
-from core.importers.registry import BY_NAME, READABLE, WRITABLE, format_for
+from core.importers.registry import DEFAULTS, READABLE, WRITABLE, Family, format_for
 from widgets.common.file_dialogs import ask_to_save
 from widgets.common.questions import ask
 from widgets.session.tab import Tab
 
-_PROJECT = BY_NAME["loom"]
+_PROJECT = DEFAULTS[Family.PROJECT]
 SUFFIX = _PROJECT.suffixes[0]
 _RENAME = {"Choose Another Name": False}
 

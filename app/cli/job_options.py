@@ -10,7 +10,7 @@ from typing import Any
 from app.cli.options import colour
 from core.base.errors import UserError
 from core.exporters.job.file_names import check_output_name
-from core.exporters.job.options import depths_of, used_options
+from core.exporters.job.options import format_of, used_options
 from core.exporters.job.settings import SETTINGS, Control, JobSetting
 from core.model.export_job import RANGES, ExportJob
 
@@ -41,8 +41,8 @@ def job_from(arguments: Namespace, format: str) -> ExportJob:
     except UserError as error:
         raise ArgumentTypeError(str(error)) from error
     used = used_options(job)
-    if "depth" in used and job.depth not in (None, *depths_of(job)):
-        raise ArgumentTypeError(f"for {format}, --depth should be one of {', '.join(depths_of(job))}")
+    if "depth" in used and job.depth not in (None, *format_of(job).depths):
+        raise ArgumentTypeError(f"for {format}, --depth should be one of {', '.join(format_of(job).depths)}")
     if idle := [setting.flag for setting in given if setting.field not in used]:
         print(f"spriteloom: this export makes no use of {', '.join(idle)}", file=sys.stderr)
     return job

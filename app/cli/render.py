@@ -18,6 +18,7 @@ from core.compositor.draw import draw_sprite
 from core.exporters.job.file_names import check_placeholders
 from core.imaging.pixels import Pixels
 from core.importers.images import read_rgba
+from core.importers.registry import DEFAULTS, Family
 from core.model.blit import BlitMode
 from core.model.plane import Plane
 
@@ -34,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    if arguments.output.suffix.lower() != ".png":
+    if arguments.output.suffix.lower() not in DEFAULTS[Family.SHEET].suffixes:
         raise ArgumentTypeError(f"{arguments.output}: render writes a PNG file, so the name should end in .png")
     check_placeholders(arguments.output, ())
     if arguments.raw and arguments.mode not in (None, BlitMode.MASK):

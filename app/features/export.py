@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from app.window import Window
-from core.importers.registry import WRITABLE, format_for
+from core.importers.registry import DEFAULTS, WRITABLE, Family, format_for
 from core.model.export_job import ExportJob
 from core.model.transparency import Mask
 from widgets.session.actions import Menu
@@ -30,16 +30,17 @@ def install(window: Window) -> None:
         window.closing.connect(made.before_closing)
         return made
 
-    def show_dialog(format: str, any_saved: bool = False, stage_seconds: float = 0) -> None:
+    def show_dialog(family: Family, any_saved: bool = False, stage_seconds: float = 0) -> None:
         from core.exporters.job.suggestions import suggested_job
 
-        new = ExportJob(Path(), format, stage_seconds=stage_seconds, convention=editor.document.stage.blit.convention)
+        convention = editor.document.stage.blit.convention
+        new = ExportJob(Path(), DEFAULTS[family].name, stage_seconds=stage_seconds, convention=convention)
         exporter().show_dialog(suggested_job(editor.document, editor.animation, new, any_saved))
 
     def export() -> None:
         document = editor.document
-        format = "mask" if isinstance(document.transparency, Mask) else "gif" if document.animations else "png"
-        show_dialog(format, any_saved=True)
+        family = Family.ANIMATION if document.animations else Family.SHEET
+        show_dialog(Family.MASK if isinstance(document.transparency, Mask) else family, any_saved=True)
 
     def export_to(path: Path) -> None:
         from core.exporters.job.suggestions import with_suggested_animations
@@ -69,7 +70,7 @@ def install(window: Window) -> None:
     add(
         "file.export_animation",
         "Export Animation…",
-        lambda: show_dialog("gif"),
+        lambda: show_dialog(Family.ANIMATION),
         group=41,
         tip="Write the current animation as a GIF, APNG or WebP",
         enabled=lambda: editor.animation,
@@ -78,14 +79,14 @@ def install(window: Window) -> None:
     add(
         "file.export_mask",
         "Export Mask…",
-        lambda: show_dialog("mask"),
+        lambda: show_dialog(Family.MASK),
         group=41,
         tip="Write the sheet's mask, and the sprite that goes with it",
     )
     add(
         "file.export_stage",
         "Record the Stage…",
-        lambda: show_dialog("gif", stage_seconds=_STAGE_SECONDS),
+        lambda: show_dialog(Family.ANIMATION, stage_seconds=_STAGE_SECONDS),
         menu=Menu.STAGE,
         group=42,
         icon="record-circle-outline",

@@ -6,6 +6,7 @@ from app.window import Window
 from core.base.progress import Progress
 from core.commands.values import set_document
 from core.importers.imported import Imported
+from core.importers.registry import is_lossy
 from core.model.transparency import Key
 from widgets.common.file_dialogs import ask_to_open, image_filters
 from widgets.keying.eyedropper import KeyEyedropper
@@ -23,7 +24,8 @@ def install(window: Window) -> None:
     def automatic() -> None:
         from core.commands.keying import key_automatically
 
-        editor.apply_slowly("Automatic key", partial(key_automatically, file_name=editor.tab.name))
+        lossy = is_lossy(editor.document.source)
+        editor.apply_slowly("Automatic key", partial(key_automatically, file_name=editor.tab.name, lossy=lossy))
 
     def corner() -> None:
         from core.commands.keying import rekey

@@ -35,8 +35,8 @@ def widened(colour: Rgb, tolerance: int) -> ColourRange:
     return ColourRange(tuple(low), tuple(high))
 
 
-def key_automatically(document: Document, file_name: str) -> Document:
-    key = guess_key(document.sheet, bool(document.source and document.source.lossy))
+def key_automatically(document: Document, file_name: str, lossy: bool = False) -> Document:
+    key = guess_key(document.sheet, lossy)
     if key is None:
         raise UserError("This sheet has no evident background colour. Pick one with the eyedropper.")
     return rekey(document, key, file_name)

@@ -1,39 +1,50 @@
 """Tells the artist what a format cannot hold of this document. Nothing is said of what the document does not use."""
 
-from collections.abc import Collection
+from collections.abc import Iterator
 
 from core.codecs.bmp.colour import is_calibrated
 from core.codecs.colour_spaces import is_plain_srgb, rgb_profile
-from core.exporters.frames.frame_list import FrameList
+from core.exporters.frames.frame_list import FrameList, unrolls_directions
+from core.exporters.pages.layout import Atlas
 from core.imaging.colour_space import ColourSpace
+from core.importers.registry import Family, Format, Holds
 from core.model.document import Document
 from core.timing.step_timing import Direction
 
 
-def lost_parts(document: Document, frame_list: FrameList, format: str, lacking: Collection[str]) -> list[str]:
-    """`lacking` is any of directions, repeat counts, boxes and events."""
-    animations = [tag.animation for tag in frame_list.tags]
-    used = {
-        "directions": any(animation.direction is not Direction.FORWARD for animation in animations),
-        "repeat counts": any(animation.repeat for animation in animations),
-        "boxes": any(document.frames[step.frame].boxes for step in frame_list.entries),
-        "events": any(step.event for step in frame_list.entries),
-    }
-    lost = " or ".join(", ".join(part for part in lacking if used[part]).rsplit(", ", 1))
-    return [f"{format} cannot hold {lost}; a JSON atlas can."] if lost else []
+def lost_in_layout(format: Format, wanted: FrameList, atlas: Atlas) -> Iterator[str]:
+    if atlas.frame_list.entries != wanted.entries:
+        yield "The sheet as it is has no flipped frames, so flips were left out. Any other layout keeps them."
+    if format.family is Family.ATLAS and Holds.PAGES not in format.holds:
+        for animation, span in wanted.tags:
+            if atlas.regions[span[0]].page != atlas.regions[span[-1]].page:
+                yield f"'{animation.name}' does not fit on one page, so each page's file has a part of it."
+                break
 
 
-def lost_timing(frame_list: FrameList, format: str, uneven: str) -> list[str]:
-    """`uneven` ends the note where no one frame rate would do."""
-    durations = {frame_list.entries[entry].duration for _, span in frame_list.tags if len(span) > 1 for entry in span}
-    if len(durations) == 1:
-        return [f"{format} has no timing: play it at {float(1 / durations.pop()):.4g} frames a second."]
-    return [f"{format} has no timing, and these frames last unequally: {uneven}."] if durations else []
+def lost_playback(format: Format, document: Document, frame_list: FrameList) -> Iterator[str]:
+    """Timing, directions, repeat counts, boxes and events."""
+    subject, (steps, tags) = format.subject or format.label, frame_list
+    durations = {steps[entry].duration for _, span in tags if len(span) > 1 for entry in span}
+    if Holds.TIMING not in format.holds and len(durations) == 1:
+        yield f"{subject} has no timing: play it at {float(1 / durations.pop()):.4g} frames a second."
+    elif Holds.TIMING not in format.holds and durations:
+        yield f"{subject} has no timing, and these frames last unequally: {format.timing_advice}."
+    directed = not unrolls_directions(format) and any(each.direction is not Direction.FORWARD for each, _ in tags)
+    parts = (
+        (Holds.DIRECTIONS, "directions", directed),
+        (Holds.REPEATS, "repeat counts", any(each.repeat for each, _ in tags)),
+        (Holds.BOXES, "boxes", any(document.frames[step.frame].boxes for step in steps)),
+        (Holds.EVENTS, "events", any(step.event for step in steps)),
+    )
+    if lost := ", ".join(name for part, name, used in parts if used and part not in format.holds):
+        yield f"{subject} cannot hold {' or '.join(lost.rsplit(', ', 1))}; a JSON atlas can."
 
 
-def lost_colour_space(space: ColourSpace, format: str) -> list[str]:
-    """PNG holds any; GIF, WebP and BMP hold an ICC profile, and BMP a gamma too. Stating none means sRGB."""
-    if format == "PNG" or is_plain_srgb(space) or rgb_profile(space.icc) or (format == "BMP" and is_calibrated(space)):
-        return []
-    what = "colour space (cICP)" if space.cicp else "gamma and primaries"
-    return [f"{format} cannot state this picture's {what}, so its colours may look different; PNG and APNG can."]
+def lost_colour_space(format: Format | None, space: ColourSpace) -> Iterator[str]:
+    """Every image type holds an ICC profile, and stating no colour space means sRGB."""
+    if not format or not format.image_type or Holds.COLOUR_SPACE in format.holds:
+        return
+    if not (is_plain_srgb(space) or rgb_profile(space.icc) or (Holds.GAMMA in format.holds and is_calibrated(space))):
+        what = f"this picture's {'colour space (cICP)' if space.cicp else 'gamma and primaries'}"
+        yield f"{format.image_type} cannot state {what}, so its colours may look different; PNG and APNG can."

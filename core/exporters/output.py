@@ -19,4 +19,8 @@ class FileSet(NamedTuple):
 class Output:
     files: dict[Path, bytes]  # not yet on disk
     notes: tuple[str, ...] = ()  # what the format could not hold, for the artist
-    sets: tuple[FileSet, ...] = ()  # a format's writer leaves these to `produce`
+    sets: tuple[FileSet, ...] = ()  # a format's writer leaves these to `export_files`
+
+    @classmethod
+    def of_text(cls, texts: dict[Path, str], *notes: str) -> "Output":
+        return cls({path: text.encode(errors="surrogateescape") for path, text in texts.items()}, notes)

@@ -10,10 +10,12 @@ from PIL import Image, ImageSequence, UnidentifiedImageError
 from core.base.geometry import Size
 from core.base.progress import Progress
 from core.compositor.cutout import cut_out
+from core.exporters.job.options import format_of
 from core.exporters.job.selection import with_chosen_layers
 from core.exporters.writers.mask import MaskPair
 from core.imaging.pixels import Pixels, as_rgba
 from core.importers.images.pillow import open_any_size
+from core.importers.registry import Family, Holds
 from core.model.blit import Convention
 from core.model.document import Document
 from core.model.export_job import Arrangement, ExportJob
@@ -38,15 +40,15 @@ class FilePreview(NamedTuple):
 
 
 def preview_file(document: Document, job: ExportJob, number: int, content: bytes, progress: Progress) -> FilePreview:
-    """Of the job's file that has this number and content."""
-    if job.format == "loom":
+    """What to show for the job's file that has this number and content. A layered file is shown flattened."""
+    if Holds.LAYERS in format_of(job).holds:
         picture = cut_out(document, step=_step(document.sheet.size)).keyed
         return FilePreview([PreviewPane("", [picture], [])], document.sheet.size)
     try:
         image = open_any_size(BytesIO(content), _FORMATS)
     except UnidentifiedImageError:
         return FilePreview([], text=content[:_TEXT_BYTES].decode(errors="ignore") + "…" * (len(content) > _TEXT_BYTES))
-    panes = _mask_panes(document, job, number) if job.format == "mask" else [_pane(image, progress)]
+    panes = _mask_panes(document, job, number) if format_of(job).family is Family.MASK else [_pane(image, progress)]
     return FilePreview(panes, Size(*image.size))
 
 

@@ -12,7 +12,7 @@ from core.base.geometry import Rect
 from core.base.progress import Progress
 from core.importers.imported import Imported
 from core.importers.reading import family_of, read_files
-from core.importers.registry import Family
+from core.importers.registry import Family, is_lossy
 from core.model.blit import Convention
 from core.model.document import Document
 from core.model.grid import Grid
@@ -103,7 +103,7 @@ def _keyed(document: Document, choice: KeyChoice | tuple[KeyChoice, ...], laid_o
         return document.but(transparency=corner_key(sheet))
     from core.analysis.keying.detect import guess_key
 
-    return document.but(transparency=guess_key(sheet, bool(document.source and document.source.lossy)) or OwnAlpha())
+    return document.but(transparency=guess_key(sheet, is_lossy(document.source)) or OwnAlpha())
 
 
 def _joined(keys: Sequence[Key], sheet: Sheet) -> Key:

@@ -12,7 +12,7 @@ from core.codecs.unsupported import explaining_unsupported
 from core.commands.source_tracking import layer_record
 from core.importers.digests import sheet_digest, source_file
 from core.importers.imported import Imported
-from core.importers.registry import BY_NAME, READABLE, Family, format_for
+from core.importers.registry import DEFAULTS, READABLE, Family, format_for
 from core.model.source import Source
 
 
@@ -33,7 +33,7 @@ def read_files(paths: Sequence[Path], progress: Progress) -> Imported:
 
             imported = sequence.read(paths, progress)
         else:
-            imported = (format_for(paths[0], READABLE) or BY_NAME["png"]).read(paths[0], progress)
+            imported = (format_for(paths[0], READABLE) or DEFAULTS[Family.SHEET]).read(paths[0], progress)
     if family is Family.PROJECT:
         return imported
     document = imported.document

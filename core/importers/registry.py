@@ -1,107 +1,157 @@
-"""Every file format, once. Dialogs, drag and drop and the command line all draw on this table."""
+"""Every file format, as one row. Opening, exporting, their warnings, the dialogs and the command line all read it."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from enum import Enum
+from collections.abc import Iterable
+from enum import Enum, Flag, auto
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
+
+from core.model.export_job import Depth
 
 if TYPE_CHECKING:
     from core.base.progress import Progress
-    from core.exporters.output import Output
     from core.importers.imported import Imported
-    from core.model.document import Document
-    from core.model.export_job import ExportJob
+    from core.model.source import Source
 
 
 class Family(Enum):
-    PROJECT = "Project"
-    ANIMATION = "Animation"
-    SHEET = "Sheet"
-    ATLAS = "Atlas"
-    FRAMES = "Frames"
-    MASK = "Mask"
-    CODE = "Code"
+    """What kind of file it is, in the order of the export dialog's list."""
+
+    ANIMATION = auto()
+    SHEET = auto()
+    ATLAS = auto()
+    MASK = auto()
+    FRAMES = auto()
+    CODE = auto()
+    PROJECT = auto()
 
 
-@dataclass(frozen=True)
-class Format:
-    """`reader` names a function in this package and `writer` one in core.exporters.writers; each loads on first use."""
+class Holds(Flag):
+    """What a written file can hold, so that the programs that usually read it act on it."""
+
+    SOFT_ALPHA = auto()
+    GAMMA = auto()
+    COLOUR_SPACE = auto()  # any that PNG can state; without this, only an ICC profile
+    ANIMATIONS = auto()  # several, by name
+    TIMING = auto()
+    DIRECTIONS = auto()
+    REPEATS = auto()
+    PIVOTS = auto()
+    BOXES = auto()
+    EVENTS = auto()
+    PAGES = auto()  # several under one descriptor; without this, each page gets its own
+    LAYERS = auto()
+
+
+class TimeBase(NamedTuple):
+    """How a format counts time: in ticks, of which a picture lasts from `shortest` to `longest`."""
+
+    ticks_a_second: int
+    shortest: int
+    longest: int
+
+
+class Format(NamedTuple):
+    """Its reader and its writer are named, not imported, so that each loads on first use."""
 
     name: str
     label: str
     family: Family
     suffixes: tuple[str, ...]
-    reader: str | None = None
-    writer: str | None = None
+    reader: str | None = None  # a function in this package
+    writer: str | None = None  # a module in core.exporters.writers
+    holds: Holds = Holds(0)
+    options: tuple[str, ...] = ()  # the fields of ExportJob that it uses
+    depths: tuple[Depth, ...] = (Depth.RGBA, Depth.RGB, Depth.INDEXED)  # the most faithful first
+    time_base: TimeBase | None = None
+    image_type: str = ""  # what encodes its pixels, as a warning names it
+    subject: str = ""  # how a warning names it, if not by its label
+    timing_advice: str = ""  # what to do about frames that last unequally, if it holds no timing
     other_suffixes: tuple[str, ...] = ()  # that it may be written under, though they stand for another format
+    parser: str = ""  # the function in core.importers.atlas that reads its descriptor
     mark: str = ""  # a regular expression that is found only in a descriptor that Spriteloom wrote
+    one_stored_size: bool = False  # its engines move a sprite whenever the stored size of its frame changes
+    lossy: bool = False
 
     def read(self, path: Path, progress: "Progress") -> "Imported":
-        return cast("Callable[..., Imported]", resolve_name(f"{__package__}.{self.reader}"))(path, progress)
-
-    def write(self, document: "Document", job: "ExportJob", progress: "Progress") -> "Output":
-        return cast("Callable[..., Output]", resolve_name(f"core.exporters.writers.{self.writer}"))(
-            document, job, progress
-        )
+        return cast("Imported", resolve_name(f"{__package__}.{self.reader}")(path, progress))
 
 
-_JSON_MARK = r'"app"\s*:\s*"Spriteloom"'
+_PICTURE_OPTIONS = ("layers", "scale")
+_FRAME_OPTIONS = (*_PICTURE_OPTIONS, "animations", "trim")
+_ANIMATION_OPTIONS = (*_FRAME_OPTIONS, "stage_seconds", "mode", "background")
+_LAYOUT_OPTIONS = ("layout", "padding", "extrude", "power_of_two", "max_size")
+_SHEET_OPTIONS = (*_FRAME_OPTIONS, *_LAYOUT_OPTIONS, "depth", "key_colour", "with_mask")
+_ATLAS_OPTIONS = (*_SHEET_OPTIONS, "merge", "align")
+MASK_OPTIONS = ("convention", "threshold", "grow")
 
-# Where formats share a suffix, the first is the default.
+_AS_PNG = Holds.SOFT_ALPHA | Holds.COLOUR_SPACE
+_AS_ATLAS = _AS_PNG | Holds.ANIMATIONS
+_PLAYBACK = Holds.TIMING | Holds.REPEATS
+
+# fmt: off
+_PNG = Format("png", "PNG sheet", Family.SHEET, (".png",), "images:read", "sheet", _AS_PNG, _SHEET_OPTIONS,
+    image_type="PNG", subject="A plain sheet", timing_advice="a JSON atlas can hold that")
+_JSON = Format("json-hash", "JSON atlas (hash)", Family.ATLAS, (".json",), "atlas:read", "json_atlas",
+    _AS_ATLAS | _PLAYBACK | Holds.DIRECTIONS | Holds.PIVOTS | Holds.BOXES | Holds.EVENTS, (*_ATLAS_OPTIONS, "names"),
+    parser="json_atlas:parse", mark=r'"app"\s*:\s*"Spriteloom"')
+
+# The first of a suffix, and the first of a family that has a writer, is the default for it.
 FORMATS = (
-    Format("loom", "Spriteloom project", Family.PROJECT, (".loom",), "loom:read", "project:write"),
-    Format("gif", "GIF", Family.ANIMATION, (".gif",), "images:read", "gif:write"),
-    Format("apng", "Animated PNG", Family.ANIMATION, (".apng",), "images:read", "apng:write", (".png",)),
-    Format("webp", "WebP", Family.ANIMATION, (".webp",), "images:read", "webp:write"),
+    Format("loom", "Spriteloom project", Family.PROJECT, (".loom",), "loom:read", "project", ~Holds(0)),
+    Format("gif", "GIF", Family.ANIMATION, (".gif",), "images:read", "gif", _PLAYBACK, _ANIMATION_OPTIONS,
+        time_base=TimeBase(100, 2, 65_535), image_type="GIF"),
+    Format("apng", "Animated PNG", Family.ANIMATION, (".apng",), "images:read", "apng", _AS_PNG | _PLAYBACK,
+        _ANIMATION_OPTIONS, image_type="APNG", other_suffixes=(".png",),
+        time_base=TimeBase(6000, 66, 65_535)),  # whole ticks for milliseconds, and for 12, 24 and 60 a second
+    Format("webp", "WebP", Family.ANIMATION, (".webp",), "images:read", "webp", Holds.SOFT_ALPHA | _PLAYBACK,
+        _ANIMATION_OPTIONS, time_base=TimeBase(1000, 11, 2**24 - 1), image_type="WebP"),
     Format("aseprite", "Aseprite", Family.ANIMATION, (".aseprite", ".ase"), "aseprite:read"),
-    Format("png", "PNG sheet", Family.SHEET, (".png",), "images:read", "sheet:write"),
-    Format("bmp", "BMP sheet", Family.SHEET, (".bmp", ".dib"), "images:read", "sheet:write"),
+    _PNG,
+    _PNG._replace(name="bmp", label="BMP sheet", suffixes=(".bmp", ".dib"), holds=Holds.GAMMA,
+        depths=(Depth.RGB, Depth.INDEXED), image_type="BMP"),
     Format("tga", "TGA", Family.SHEET, (".tga",), "images:read"),
     Format("pcx", "PCX", Family.SHEET, (".pcx",), "images:read"),
-    Format("jpeg", "JPEG", Family.SHEET, (".jpg", ".jpeg"), "images:read"),
+    Format("jpeg", "JPEG", Family.SHEET, (".jpg", ".jpeg"), "images:read", lossy=True),
     Format("qoi", "QOI", Family.SHEET, (".qoi",), "images:read"),
     Format("tiff", "TIFF", Family.SHEET, (".tif", ".tiff"), "images:read"),
     Format("psd", "Photoshop (flattened)", Family.SHEET, (".psd", ".psb"), "images:read"),
     Format("pnm", "Netpbm", Family.SHEET, (".pbm", ".pgm", ".ppm", ".pnm"), "images:read"),
-    Format(
-        "json-hash", "JSON atlas (hash)", Family.ATLAS, (".json",), "atlas:read", "json_atlas:write", mark=_JSON_MARK
-    ),
-    Format("json-array", "JSON atlas (array)", Family.ATLAS, (".json",), None, "json_atlas:write", mark=_JSON_MARK),
-    Format(
-        "sparrow",
-        "Sparrow XML atlas",
-        Family.ATLAS,
-        (".xml",),
-        "atlas:read",
-        "sparrow:write",
-        mark=r'<SubTexture [^>]* duration="',
-    ),
-    Format(
-        "libgdx",
-        "libGDX atlas",
-        Family.ATLAS,
-        (".atlas",),
-        "atlas:read",
-        "libgdx:write",
-        mark=r"\n  pivot: .*\n  duration: ",
-    ),
-    Format("godot", "Godot 4 SpriteFrames", Family.ATLAS, (".tres",), None, "godot:write", mark=r'id="AtlasTexture_0"'),
-    Format("frames", "Numbered PNG frames", Family.FRAMES, (), None, "frames:write"),
-    Format("mask", "Mask", Family.MASK, (".png", ".bmp", ".pbm"), None, "mask:write"),
-    Format("c-header", "C header", Family.CODE, (".h",), None, "c_header:write"),
+    _JSON,
+    _JSON._replace(name="json-array", label="JSON atlas (array)", reader=None),
+    Format("sparrow", "Sparrow XML atlas", Family.ATLAS, (".xml",), "atlas:read", "sparrow", _AS_ATLAS,
+        (*_ATLAS_OPTIONS, "names"), parser="sparrow:parse", mark=r'<SubTexture [^>]* duration="', one_stored_size=True,
+        subject="Sparrow XML", timing_advice="your game must apply each one's extra 'duration', in ms"),
+    Format("libgdx", "libGDX atlas", Family.ATLAS, (".atlas",), "atlas:read", "libgdx", _AS_ATLAS | Holds.PAGES,
+        (*_ATLAS_OPTIONS, "names"), parser="libgdx:parse", mark=r"\n  pivot: .*\n  duration: ",
+        subject="A libGDX atlas", timing_advice='your game must apply each region\'s findValue("duration"), in ms'),
+    Format("godot", "Godot 4 SpriteFrames", Family.ATLAS, (".tres",), None, "godot",
+        _AS_ATLAS | _PLAYBACK | Holds.PAGES, _ATLAS_OPTIONS, mark=r'id="AtlasTexture_0"', subject="SpriteFrames"),
+    Format("frames", "Numbered PNG frames", Family.FRAMES, (), None, "frames", _AS_PNG, _FRAME_OPTIONS),
+    Format("mask", "Mask", Family.MASK, (".png", ".bmp", ".pbm"), None, "mask",
+        options=(*_PICTURE_OPTIONS, *MASK_OPTIONS, "soft", "arrangement", "sprite")),
+    Format("c-header", "C header", Family.CODE, (".h",), None, "c_header",
+        Holds.ANIMATIONS | _PLAYBACK | Holds.PIVOTS | Holds.BOXES | Holds.EVENTS,
+        (*_FRAME_OPTIONS, *MASK_OPTIONS, "depth"), (Depth.RGBA, Depth.RGB565, Depth.INDEXED)),
 )
+# fmt: on
 READABLE = tuple(format for format in FORMATS if format.reader)
 WRITABLE = tuple(format for format in FORMATS if format.writer)
 PICTURE_SUFFIXES = tuple(  # sheets first, as the likelier page of an atlas
     suffix
     for format in sorted(READABLE, key=lambda format: format.family is not Family.SHEET)
-    if format.reader == "images:read"
+    if format.reader == _PNG.reader
     for suffix in format.suffixes
 )
 BY_NAME = {format.name: format for format in FORMATS}
+_LOSSY = tuple(format for format in FORMATS if format.lossy)
+DEFAULTS = {format.family: format for format in reversed(WRITABLE)}
 
 
 def format_for(path: Path, among: Iterable[Format]) -> Format | None:
     return next((format for format in among if path.suffix.lower() in format.suffixes), None)
+
+
+def is_lossy(source: "Source | None") -> bool:
+    """Whether compression has blurred the flat colours in any of its files."""
+    return source is not None and any(format_for(file.path, _LOSSY) for file in source.files)

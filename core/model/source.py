@@ -41,8 +41,3 @@ class Source(Model, frozen=True):
     @property
     def paths(self) -> tuple[Path, ...]:
         return self.path, *self.others
-
-    @property
-    def lossy(self) -> bool:
-        """Whether its flat colours have been blurred by compression."""
-        return any(file.path.suffix.lower() in (".jpg", ".jpeg") for file in self.files)

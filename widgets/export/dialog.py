@@ -21,17 +21,18 @@ from PySide6.QtWidgets import (
 from core.base.errors import UserError
 from core.commands.jobs import remove_job
 from core.exporters.job.file_names import ANIMATION, source_paths
-from core.exporters.job.options import depths_of, format_of, used_options, without_unused_options
+from core.exporters.job.options import format_of, used_options, without_unused_options
 from core.exporters.job.suggestions import (
     for_each_animation,
     is_one_clip,
+    runnable_jobs,
     suggested_name,
     suggested_output,
     suggested_sprite,
     with_suffix_of,
     with_suggested_animations,
 )
-from core.importers.registry import BY_NAME, WRITABLE, Family, format_for
+from core.importers.registry import DEFAULTS, WRITABLE, Family, format_for
 from core.model.export_job import ExportJob
 from widgets.common.controls import Segments, icon_button, label, named, row
 from widgets.common.file_dialogs import ask_for_folder, ask_to_save
@@ -40,9 +41,9 @@ from widgets.export.form import JobForm
 from widgets.export.preview import OutputPreview
 from widgets.session.editor import Editor
 
-_FAMILY_ORDER = [Family.ANIMATION, Family.SHEET, Family.ATLAS, Family.MASK, Family.FRAMES, Family.CODE, Family.PROJECT]
 _FORM_WIDTH = 340
-_MASK_SUFFIXES = BY_NAME["mask"].suffixes
+_MASK_SUFFIXES = DEFAULTS[Family.MASK].suffixes
+_NEW_FORMATS = [DEFAULTS[family].name for family in (Family.ANIMATION, Family.ATLAS, Family.SHEET)]
 
 
 class ExportDialog(QDialog):
@@ -55,7 +56,7 @@ class ExportDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._editor = editor
         self._folder = folder or (editor.tab.path.absolute().parent if editor.tab.path else LAST_FOLDER.get())
-        self._job = start if start.output.name else self._with_suggested_name(start, with_sprite=start.format == "mask")
+        self._job = start if start.output.name else self._with_suggested_name(start)
         self._form, self.preview = JobForm(), OutputPreview(editor)
         self._build_choosers()
         self._build_destination()
@@ -89,7 +90,7 @@ class ExportDialog(QDialog):
         self._saved_row = row(self._saved, self._forget)
         self._formats = named(QComboBox(), "Format", "The kind of file to write")
         self._formats.setMaxVisibleItems(2 * len(WRITABLE))
-        in_order = sorted(WRITABLE, key=lambda format: _FAMILY_ORDER.index(format.family))
+        in_order = sorted(WRITABLE, key=lambda format: format.family.value)
         for _, family in groupby(in_order, lambda format: format.family):
             if self._formats.count():
                 self._formats.insertSeparator(self._formats.count())
@@ -146,10 +147,10 @@ class ExportDialog(QDialog):
         self.resize(1080, min(660, self.screen().availableSize().height() - 60))
 
     def _refresh(self) -> None:
-        document, job, saved = self._editor.document, self.job, self._saved_jobs()
+        document, job, saved = self._editor.document, self.job, runnable_jobs(self._editor.document)
         self._form.show_job(self._job, document)
         self._formats.setCurrentIndex(self._formats.findData(job.format))
-        self._form.rows.setRowVisible(self._kinds, job.format == "mask")
+        self._form.rows.setRowVisible(self._kinds, format_of(job).family is Family.MASK)
         if job.output.suffix.lower() in _MASK_SUFFIXES:
             self._kinds.show_value(job.output.suffix.lower())
         self._saved.clear()
@@ -182,17 +183,13 @@ class ExportDialog(QDialog):
         job = self._with_fitting_animations(self._job.but(output=for_each_animation(self.job.output, wanted)))
         self._set(animations=job.animations, output=self._output_for(job))
 
-    def _saved_jobs(self) -> list[ExportJob]:
-        """But for any in a format of some later version."""
-        return [job for job in self._editor.document.jobs if job.format in {format.name for format in WRITABLE}]
-
     def _choose_saved(self, index: int) -> None:
-        saved = self._saved_jobs()
+        saved = runnable_jobs(self._editor.document)
         if index < len(saved):
             self._job = saved[index]
         else:
             used = {job.format for job in saved}
-            format = next((name for name in ("gif", "json-hash", "png") if name not in used), "gif")
+            format = next((name for name in _NEW_FORMATS if name not in used), _NEW_FORMATS[0])
             new = with_suggested_animations(ExportJob(Path(), format), self._editor.document, self._editor.animation)
             self._job = self._with_suggested_name(new, unlike=[job.output for job in saved])
         self._refresh()
@@ -203,9 +200,11 @@ class ExportDialog(QDialog):
 
     def _choose_format(self, format: str) -> None:
         job = self._with_fitting_animations(self._job.but(format=format))
-        job = job if job.depth in depths_of(job) else job.but(depth=None)
+        job = job if job.depth in format_of(job).depths else job.but(depth=None)
         output = self._output_for(job)
-        self._job = job.but(output=output, sprite=suggested_sprite(output) if format == "mask" else "")
+        self._job = job.but(
+            output=output, sprite=suggested_sprite(output) if "sprite" in format_of(job).options else ""
+        )
         self._refresh()
 
     def _with_fitting_animations(self, job: ExportJob) -> ExportJob:
@@ -223,13 +222,11 @@ class ExportDialog(QDialog):
         each = ANIMATION in job.output.name and "animations" in used_options(job)
         return for_each_animation(output, True) if each else output
 
-    def _with_suggested_name(
-        self, job: ExportJob, with_sprite: bool = False, unlike: list[Path] | None = None
-    ) -> ExportJob:
+    def _with_suggested_name(self, job: ExportJob, unlike: list[Path] | None = None) -> ExportJob:
         tab = self._editor.tab
         taken = [*tab.inputs, *source_paths(tab.document), *(unlike or [])]
         output = suggested_output(job, self._folder, suggested_name(job, tab.document, tab.name), taken)
-        return job.but(output=output, sprite=suggested_sprite(output) if with_sprite else "")
+        return job.but(output=output, sprite=suggested_sprite(output) if "sprite" in format_of(job).options else "")
 
     def _typed(self, text: str) -> None:
         """As on the command line, a suffix chooses its format."""

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from core.exporters.job.options import depths_of, depths_to_try, layout_of, merges_duplicates, used_options
+from core.exporters.job.options import depths_to_try, format_of, layout_of, merges_duplicates, used_options
 from core.exporters.job.settings import SETTINGS, Control
 from core.exporters.job.suggestions import suggested_sprite
 from core.model.document import Document
@@ -43,7 +43,7 @@ class JobForm(QWidget):
                 field.suggestion = suggested_sprite(job.output)
             elif isinstance(field, ChoiceField) and name in outcomes:
                 if name == "depth":
-                    field.offer(depths_of(job))
+                    field.offer(format_of(job).depths)
                 field.explain_unset(outcomes[name])
             field.show_value(merges_duplicates(job) if name == "merge" else getattr(job, name))
             self.rows.setRowVisible(field, name in shown)

@@ -10,7 +10,7 @@ import numpy as np
 from core.base.errors import UserError
 from core.base.file_lookup import Spellings, folded
 from core.compositor.cutout import SOLID_ALPHA
-from core.exporters.job.file_names import mask_path, page_path
+from core.exporters.job.file_names import first_page_path, mask_path, page_path
 from core.exporters.job.options import format_of
 from core.importers.images import read_rgba
 from core.model.export_job import ExportJob
@@ -26,9 +26,11 @@ def earlier_export_files(job: ExportJob, spellings: Spellings) -> list[Path]:
         if number and not _names(next(iter(texts.values())), path):
             break
         texts[path] = text
+    if not texts:
+        return []
     pictures = []
     for number in count():
-        path = spellings.existing(page_path(job.output.with_suffix(".png"), number))
+        path = spellings.existing(page_path(first_page_path(job), number))
         if path is None or not any(_names(text, path) for text in texts.values()):
             break
         pictures.append(path)

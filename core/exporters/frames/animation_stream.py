@@ -1,4 +1,4 @@
-"""An animation, or a recording of the stage, as a stream of whole pictures on a format's own clock."""
+"""An animation, or a recording of the stage, as a stream of whole pictures in its format's time base."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,8 +15,10 @@ from core.base.parallel import in_parallel
 from core.base.progress import Progress
 from core.compositor.blit_modes import GHOST_GROUND, prepare, with_ghosts_on
 from core.compositor.cutout import cut_out, source_over
+from core.exporters.job.options import format_of
 from core.exporters.job.selection import animations_to_play, as_cycles, played_steps
 from core.imaging.pixels import Pixels, Words, as_rgba, as_words, enlarged, ink_bounds, word_of
+from core.importers.registry import Format, TimeBase
 from core.model.animation import Animation, Step
 from core.model.blit import Blit
 from core.model.document import Document
@@ -28,15 +30,6 @@ _HELD_BACK = 4  # enough shots to pay back what the last one overruns
 _RAW_NOTE = "The preview is set to Raw, so any ghosting is exported too: on grey, where there is no background."
 
 
-class Clock(NamedTuple):
-    """How a format counts time: in ticks, of which a picture lasts from `shortest` to `longest`."""
-
-    format: str
-    ticks_a_second: int
-    shortest: int
-    longest: int
-
-
 class TimedPicture(NamedTuple):
     picture: Words  # unscaled, and zero wherever it is clear
     ticks: int
@@ -44,19 +37,25 @@ class TimedPicture(NamedTuple):
 
 @dataclass
 class AnimationStream:
+    format: Format
     size: Size  # unscaled
     plays: int  # 0 is for ever
     pictures: Iterator[tuple[Words, Fraction]]
     notes: list[str]  # complete once the pictures have been read
 
-    def shots(self, clock: Clock) -> Iterator[TimedPicture]:
-        """Each ends on the tick nearest to its true end, so rounding never adds up."""
-        for picture, ticks in self._rounded(clock):
-            parts = -(-ticks // clock.longest)
+    @property
+    def time_base(self) -> TimeBase:
+        assert self.format.time_base
+        return self.format.time_base
+
+    def shots(self) -> Iterator[TimedPicture]:
+        """The pictures, timed in ticks. Each ends on the tick nearest to its true end, so rounding never adds up."""
+        for picture, ticks in self._rounded(self.time_base):
+            parts = -(-ticks // self.time_base.longest)
             check_frame_count(parts)
             yield from (TimedPicture(picture, (ticks + part) // parts) for part in range(parts))
 
-    def _rounded(self, clock: Clock) -> Iterator[TimedPicture]:
+    def _rounded(self, clock: TimeBase) -> Iterator[TimedPicture]:
         held: list[TimedPicture] = []
         time, given, dropped, total = Fraction(0), 0, 0, 0
         for picture, duration, is_last in _without_repeats(self.pictures):
@@ -80,10 +79,9 @@ class AnimationStream:
             overrun -= ticks
         yield from held
         if dropped:
-            self.notes.append(
-                f"Browsers slow down {clock.format} frames shorter than {clock.shortest * 1000 // clock.ticks_a_second}"
-                f" ms, so {dropped} of {total} were dropped to keep time."
-            )
+            least = clock.shortest * 1000 // clock.ticks_a_second
+            cause = f"Browsers slow down {self.format.image_type} frames shorter than {least} ms"
+            self.notes.append(f"{cause}, so {dropped} of {total} were dropped to keep time.")
 
 
 def stream_animation(
@@ -98,7 +96,7 @@ def stream_animation(
 
 
 def changed_area(before: Words | None, after: Words) -> Rect:
-    """Never empty, as every frame of a file has at least a pixel."""
+    """The rectangle round the pixels that differ. Never empty, as every frame of a file has at least a pixel."""
     if before is None:
         return Rect(0, 0, after.shape[1], after.shape[0])
     area = ink_bounds(before != after)
@@ -120,7 +118,7 @@ def _stage_clip(document: Document, job: ExportJob, progress: Progress) -> Anima
             time += duration
             yield _finished(pixels, job), duration
 
-    return AnimationStream(stage.size, 0, pictures(), [_RAW_NOTE] if stage.blit.is_raw_mask else [])
+    return AnimationStream(format_of(job), stage.size, 0, pictures(), [_RAW_NOTE] if stage.blit.is_raw_mask else [])
 
 
 def _animation_clip(document: Document, job: ExportJob, progress: Progress) -> AnimationStream:
@@ -153,9 +151,8 @@ def _animation_clip(document: Document, job: ExportJob, progress: Progress) -> A
             yield picture(step), step.duration
 
     plays = animations[0].repeat if len(animations) == 1 else 0
-    return AnimationStream(
-        canvas.size, plays if plays <= _MOST_PLAYS else 0, pictures(), [_RAW_NOTE] if blit.is_raw_mask else []
-    )
+    notes = [_RAW_NOTE] if blit.is_raw_mask else []
+    return AnimationStream(format_of(job), canvas.size, plays if plays <= _MOST_PLAYS else 0, pictures(), notes)
 
 
 def _steps(animations: Sequence[Animation]) -> list[Step]:

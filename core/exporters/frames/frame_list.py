@@ -6,8 +6,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from core.base.names import unique_names
-from core.exporters.job.options import layout_of
+from core.exporters.job.options import format_of, layout_of
 from core.exporters.job.selection import as_cycles, check_has_frames, chosen_animations, played_steps
+from core.importers.registry import Family, Format, Holds
 from core.importers.tags import stem_and_number
 from core.model.animation import DEFAULT_DURATION, Animation, Step
 from core.model.document import Document
@@ -19,12 +20,15 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\x85\u2028\u2029\ud800-\udfff\ufffe\uff
 
 class ListedAnimation(NamedTuple):
     animation: Animation
-    span: range  # of the listing's entries
+    span: range  # of the list's entries
 
 
 class FrameList(NamedTuple):
     entries: list[Step]  # a frame, with the flips and the offset that are to be built into it
     tags: list[ListedAnimation]
+
+    def unflipped(self) -> "FrameList":
+        return FrameList([step.but(flip_x=False, flip_y=False) for step in self.entries], self.tags)
 
     def milliseconds(self) -> list[int]:
         """Rounding is carried through each animation, so that its length holds."""
@@ -48,16 +52,24 @@ def carried_milliseconds(durations: Iterable[Fraction]) -> list[int]:
     return lengths
 
 
-def frames_as_stored(document: Document, job: ExportJob) -> FrameList:
-    """For formats that have directions. Frames keep the document's numbers if every animation is a run of them."""
-    whole = not job.animations and layout_of(job) not in (ExportLayout.ROWS, ExportLayout.COLUMNS)
-    if whole and (frame_list := _in_frame_order(document, job)):
-        return frame_list
-    return _step_by_step(document, job, played=False)
+def list_frames(document: Document, job: ExportJob) -> FrameList:
+    """For a sheet or an atlas. Frames keep the document's numbers if the format and the animations allow it."""
+    format, layout = format_of(job), layout_of(job)
+    if unrolls_directions(format):
+        return frames_as_played(document, job)
+    if format.family is Family.SHEET and layout is ExportLayout.SHEET:
+        return FrameList([], [])
+    whole = not job.animations and layout not in (ExportLayout.ROWS, ExportLayout.COLUMNS)
+    return (_in_frame_order(document, job) if whole else None) or _step_by_step(document, job, played=False)
+
+
+def unrolls_directions(format: Format) -> bool:
+    """Whether it is an atlas that must list a reversed or ping-pong animation in the order in which it is seen."""
+    return format.family is Family.ATLAS and Holds.DIRECTIONS not in format.holds
 
 
 def frames_as_played(document: Document, job: ExportJob) -> FrameList:
-    """For formats that have none: each animation is listed in the order in which it is seen."""
+    """Each animation's frames, in the order in which they are seen."""
     return _step_by_step(document, job, played=True)
 
 
@@ -72,7 +84,7 @@ def entry_names(document: Document, frame_list: FrameList, naming: Naming | None
 def wanted_names(
     document: Document, frame_list: FrameList, naming: Naming | None, clean: Callable[[str], str] = printable
 ) -> list[str]:
-    """They may repeat. With no `naming`, frames keep their own names wherever these spell out their animation."""
+    """A name for each entry, perhaps repeated. With no `naming`, frames keep names that spell out their animation."""
     if naming is Naming.NUMBER:
         return [str(number) for number in range(len(frame_list.entries))]
     own = [clean(document.frames[step.frame].name) for step in frame_list.entries]
@@ -92,7 +104,7 @@ def wanted_names(
 
 
 def moving_entries(document: Document, frame_list: FrameList) -> set[int]:
-    """Those of the animations, but for a lone frame whose animation is named after it: that is a sprite by itself."""
+    """The entries that are animated. A lone frame whose animation is named after it is a still sprite."""
     return {
         entry
         for animation, span in frame_list.tags

@@ -1,4 +1,4 @@
-"""The words in braces that an output's name may hold."""
+"""The names of an export's files: placeholders, suffixes, numbered pages, and clashes with its inputs."""
 
 import os
 import re
@@ -8,7 +8,7 @@ from pathlib import Path
 from core.base.errors import UserError
 from core.base.file_lookup import folded
 from core.base.names import file_name, unique_names
-from core.exporters.job.options import format_of, used_options
+from core.exporters.job.options import format_of, page_format, used_options
 from core.exporters.job.selection import chosen_animations
 from core.importers.registry import FORMATS, format_for
 from core.model.document import Document
@@ -54,7 +54,7 @@ def check_output_name(job: ExportJob) -> None:
 def expand_placeholders(document: Document, job: ExportJob, name: str) -> list[ExportJob]:
     """Jobs with no placeholders: one, or with {animation} one for each."""
     check_output_name(job)
-    if not job.output.name and job.format != "frames":
+    if not job.output.name and format_of(job).suffixes:
         raise UserError(f"'{job.output}' is a folder, and this export needs a file's name")
     if ANIMATION not in str(job.output):
         return [_filled(job, name, "")]
@@ -99,9 +99,18 @@ def _filled(job: ExportJob, name: str, animation: str) -> ExportJob:
     return job.but(output=Path(output), sprite=sprite)
 
 
+def first_page_path(job: ExportJob) -> Path:
+    """A sheet is its own first page; an atlas's lies beside its descriptor."""
+    return job.output if page_format(job) is format_of(job) else job.output.with_suffix(page_format(job).suffixes[0])
+
+
 def page_path(first: Path, page: int) -> Path:
     """hero.png, hero-2.png, ..."""
     return first.with_name(f"{first.stem}-{page + 1}{first.suffix}") if page else first
+
+
+def page_paths(job: ExportJob, count: int) -> list[Path]:
+    return [page_path(first_page_path(job), page) for page in range(count)]
 
 
 def mask_path(page: Path) -> Path:

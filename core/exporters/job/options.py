@@ -1,24 +1,9 @@
-"""Which of a job's fields each format heeds, and what it makes of those that are left to it."""
+"""Which of a job's options its format uses, and the defaults for those that the job leaves unset."""
 
 from core.base.errors import UserError
-from core.importers.registry import WRITABLE, Family, Format
+from core.importers.registry import DEFAULTS, MASK_OPTIONS, WRITABLE, Family, Format, Holds
 from core.model.document import Document
 from core.model.export_job import Arrangement, Depth, ExportJob, ExportLayout
-
-_ALWAYS = {"output", "format", "on_save"}
-_PICTURE = {"layers", "scale"}
-_PAGES = {"animations", "layout", "trim", "padding", "extrude", "power_of_two", "max_size"}
-_IMAGES = {"depth", "key_colour", "with_mask"}
-_MASK = {"convention", "threshold", "grow"}
-_FIELDS: dict[Family, set[str]] = {
-    Family.PROJECT: set(),
-    Family.ANIMATION: _PICTURE | {"animations", "trim", "stage_seconds", "mode", "background"},
-    Family.FRAMES: _PICTURE | {"animations", "trim"},
-    Family.SHEET: _PICTURE | _PAGES | _IMAGES,
-    Family.ATLAS: _PICTURE | _PAGES | _IMAGES | {"merge", "names", "align"},
-    Family.MASK: _PICTURE | _MASK | {"soft", "arrangement", "sprite"},
-    Family.CODE: _PICTURE | _MASK | {"animations", "trim", "depth"},
-}
 
 
 def format_of(job: ExportJob) -> Format:
@@ -30,43 +15,34 @@ def format_of(job: ExportJob) -> Format:
 
 def used_options(job: ExportJob) -> set[str]:
     """The fields that make a difference to this job, as its other fields stand."""
-    family = format_of(job).family
-    fields = _FIELDS[family] | _ALWAYS
-    if job.stage_seconds and family is Family.ANIMATION:
+    format = format_of(job)
+    fields = {"output", "format", "on_save", *format.options}
+    if job.stage_seconds and "stage_seconds" in fields:
         fields -= {"animations", "trim", "mode"}
     if job.layout is ExportLayout.SHEET and "layout" in fields:
         fields -= {"padding", "extrude", "max_size", "merge"}
-        fields -= {"animations", "trim"} if family is Family.SHEET else set()
+        fields -= {"animations", "trim"} if format.family is Family.SHEET else set()
     if job.with_mask and "with_mask" in fields:
-        fields |= _MASK | {"soft"}
+        fields |= {*MASK_OPTIONS, "soft"}
     if job.soft and "soft" in fields:
         fields.remove("threshold")
-    if prepares_sprite(job) or (job.format != "bmp" and job.depth in (None, Depth.RGBA)):
+    if prepares_sprite(job) or (Holds.SOFT_ALPHA in format.holds and job.depth in (None, Depth.RGBA)):
         fields.discard("key_colour")
     if job.arrangement is Arrangement.SIDE_BY_SIDE:
         fields.discard("sprite")
-    if job.format.startswith("json"):
-        fields.remove("align")
-    if job.format == "godot":
-        fields.remove("names")
+    if Holds.PIVOTS in format.holds:
+        fields.discard("align")
     return fields
 
 
 def without_unused_options(job: ExportJob) -> ExportJob:
-    """With the fields that make no difference to it back at their defaults."""
+    """The job, with the fields that make no difference to it back at their defaults."""
     return ExportJob(**{field: getattr(job, field) for field in used_options(job)})
 
 
-def depths_of(job: ExportJob) -> tuple[Depth, ...]:
-    """Those that the format has, the most faithful first."""
-    if format_of(job).family is Family.CODE:
-        return Depth.RGBA, Depth.RGB565, Depth.INDEXED
-    return (Depth.RGB, Depth.INDEXED) if job.format == "bmp" else (Depth.RGBA, Depth.RGB, Depth.INDEXED)
-
-
 def depths_to_try(document: Document, job: ExportJob) -> tuple[Depth, ...]:
-    """Left to itself, indexed art stays indexed if it can; but engines expect an atlas in RGBA."""
-    depths = depths_of(job)
+    """The job's depth. By default indexed art stays indexed if it can; but engines expect an atlas in RGBA."""
+    depths = format_of(job).depths
     if job.depth is None:
         stays_indexed = document.sheet.palette is not None and format_of(job).family is not Family.ATLAS
         return (Depth.INDEXED, depths[0]) if stays_indexed else depths[:1]
@@ -91,6 +67,11 @@ def layout_of(job: ExportJob) -> ExportLayout:
         if job.animations or job.trim or job.padding or job.extrude or job.max_size
         else ExportLayout.SHEET
     )
+
+
+def page_format(job: ExportJob) -> Format:
+    """The format of the pictures of a sheet or an atlas."""
+    return format_of(job) if format_of(job).family is Family.SHEET else DEFAULTS[Family.SHEET]
 
 
 def merges_duplicates(job: ExportJob) -> bool:

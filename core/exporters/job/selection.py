@@ -34,9 +34,11 @@ def chosen_animations(document: Document, job: ExportJob) -> list[Animation]:
 def animations_to_play(document: Document, job: ExportJob) -> list[Animation]:
     """The chosen animations, or if the document has none its frames in order."""
     check_has_frames(document)
-    return chosen_animations(document, job) or [
-        Animation("default", tuple(Step(id, DEFAULT_DURATION) for id in document.frames))
-    ]
+    return chosen_animations(document, job) or [Animation("default", tuple(frames_as_steps(document)))]
+
+
+def frames_as_steps(document: Document) -> list[Step]:
+    return [Step(id, DEFAULT_DURATION) for id in document.frames]
 
 
 def played_steps(animation: Animation) -> list[Step]:

@@ -4,8 +4,8 @@ from collections.abc import Collection
 from pathlib import Path
 
 from core.exporters.job.file_names import ANIMATION, animation_labels, file_key, without_braces
-from core.exporters.job.options import format_of
-from core.importers.registry import WRITABLE, Family, format_for
+from core.exporters.job.options import format_of, page_format
+from core.importers.registry import DEFAULTS, WRITABLE, Family, Holds, format_for
 from core.model.animation import Animation
 from core.model.document import Document
 from core.model.export_job import ExportJob
@@ -16,7 +16,7 @@ _ENDINGS_BESIDE_AN_INPUT = {Family.SHEET: "-sheet", Family.ATLAS: "-atlas"}
 
 def suggested_job(document: Document, current: Animation | None, new: ExportJob, any_saved: bool) -> ExportJob:
     """The latest saved job like `new`, or of any kind; else `new`. A clip of another animation lends its settings."""
-    known = [job for job in reversed(document.jobs) if job.format in (format.name for format in WRITABLE)]
+    known = runnable_jobs(document)[::-1]
     latest = next((job for job in known if any_saved or _kind(job) == _kind(new)), None)
     if latest and not (is_one_clip(latest) and len(latest.animations) == 1):
         return latest
@@ -25,9 +25,16 @@ def suggested_job(document: Document, current: Animation | None, new: ExportJob,
     return next((job for job in known if (_kind(job), job.format, job.animations) == same), fresh)
 
 
+def runnable_jobs(document: Document) -> list[ExportJob]:
+    """Its saved jobs, but for any in a format of some later version."""
+    return [job for job in document.jobs if any(job.format == format.name for format in WRITABLE)]
+
+
 def is_one_clip(job: ExportJob) -> bool:
-    """Its animations would run together in one moving picture."""
-    return format_of(job).family is Family.ANIMATION and not job.stage_seconds and ANIMATION not in str(job.output)
+    """Whether its animations would run together in one moving picture."""
+    format = format_of(job)
+    joins = format.family is Family.ANIMATION and Holds.ANIMATIONS not in format.holds
+    return joins and not job.stage_seconds and ANIMATION not in str(job.output)
 
 
 def with_suggested_animations(job: ExportJob, document: Document, current: Animation | None) -> ExportJob:
@@ -44,12 +51,13 @@ def suggested_name(job: ExportJob, document: Document, name: str) -> str:
 
 
 def suggested_output(job: ExportJob, folder: Path, name: str, inputs: Collection[Path]) -> Path:
-    """One that replaces no input, nor does its atlas's image."""
+    """A path at which neither the output nor its atlas's image replaces an input."""
     format = format_of(job)
     stem = without_braces(name) + _ENDINGS.get(format.family, "") + ("-stage" if job.stage_seconds else "")
-    suffixes = [*format.suffixes[:1], *([".png"] if format.family is Family.ATLAS else [])] or [""]
-    if format.family is Family.MASK and any(path.suffix.lower() == ".bmp" for path in inputs):
-        suffixes = [".bmp"]  # whatever reads the sheet must read its mask
+    suffixes = [*format.suffixes[:1], *(page_format(job).suffixes if format.family is Family.ATLAS else [])] or [""]
+    if format.family is Family.MASK:  # whatever reads the sheet must read its mask
+        sheets = {path.suffix.lower() for path in inputs if format_for(path, WRITABLE) is not format}
+        suffixes = [suffix for suffix in format.suffixes[1:] if suffix in sheets] or suffixes
     taken = {file_key(path) for path in inputs if path.stem.casefold() == stem.casefold()}
     if any(file_key(folder / (stem + suffix)) in taken for suffix in suffixes):
         stem += _ENDINGS_BESIDE_AN_INPUT.get(format.family, "-export")
@@ -58,7 +66,8 @@ def suggested_output(job: ExportJob, folder: Path, name: str, inputs: Collection
 
 def suggested_sprite(mask: Path) -> str:
     stem = mask.stem.removesuffix("-mask").removesuffix("_mask")
-    return f"{stem}-sprite{'.png' if mask.suffix.lower() == '.pbm' else mask.suffix}"
+    one_bit = format_for(mask, WRITABLE) is DEFAULTS[Family.MASK]
+    return f"{stem}-sprite{DEFAULTS[Family.SHEET].suffixes[0] if one_bit else mask.suffix}"
 
 
 def with_suffix_of(job: ExportJob) -> Path:

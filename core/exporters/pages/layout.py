@@ -1,7 +1,6 @@
-"""A listing laid out on pages: their pixels, and where each entry is."""
+"""Frames laid out on pages: the pages' pixels, and where each frame is."""
 
 from collections.abc import Callable, Collection, Sequence
-from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple
 
@@ -10,25 +9,17 @@ import numpy as np
 from core.base.errors import UserError
 from core.base.geometry import ORIGIN, Point, Rect, Size
 from core.base.limits import check_size
-from core.base.progress import Progress, SubProgress
+from core.base.progress import Progress
+from core.exporters.frames.alignment import entries_to_align, on_one_canvas, stored_at_one_size
 from core.exporters.frames.bitmap import Bitmap, cut_bitmap
 from core.exporters.frames.frame_bitmaps import FrameBitmap, common_canvas, cut_frame_bitmaps, fingerprint, scaled
-from core.exporters.frames.frame_list import FrameList
-from core.exporters.job.options import depths_to_try, layout_of, merges_duplicates
+from core.exporters.frames.frame_list import FrameList, moving_entries
+from core.exporters.job.options import depths_to_try, format_of, layout_of, merges_duplicates
 from core.exporters.pages.packer import round_up
 from core.exporters.pages.page_plan import Slot, plan_pages
+from core.importers.registry import Family, Holds
 from core.model.document import Document
 from core.model.export_job import Depth, ExportJob, ExportLayout
-
-Adjustment = Callable[[list[FrameBitmap]], list[FrameBitmap]]
-
-
-class DescriptorKind(Enum):
-    """What tells a game where the frames are."""
-
-    NONE = auto()
-    ONE_FOR_ALL_PAGES = auto()
-    ONE_A_PAGE = auto()
 
 
 class PlacedFrame(NamedTuple):
@@ -41,8 +32,7 @@ class PlacedFrame(NamedTuple):
 class Atlas(NamedTuple):
     pages: list[Bitmap]
     regions: list[PlacedFrame]  # one for each entry
-    frame_list: FrameList  # as it was written
-    notes: tuple[str, ...] = ()
+    frame_list: FrameList  # as it is on the pages
 
     def entries_by_page(self) -> list[list[int]]:
         pages: list[list[int]] = [[] for _ in self.pages]
@@ -56,22 +46,27 @@ class Atlas(NamedTuple):
         return [region._replace(whole=canvas) if n in entries else region for n, region in enumerate(self.regions)]
 
 
-def lay_out(
-    document: Document,
-    job: ExportJob,
-    frame_list: FrameList,
-    descriptor: DescriptorKind,
-    progress: Progress,
-    adjust: Adjustment = list,
-) -> Atlas:
-    """`adjust` may change the pieces before they are packed, so it has no effect on the sheet as it is."""
-    indices = Depth.INDEXED in depths_to_try(document, job)
-    cut = partial(cut_bitmap, document, job=job, indices=indices, cover=job.with_mask)
+def prepare_frames(document: Document, job: ExportJob, frame_list: FrameList, progress: Progress) -> list[FrameBitmap]:
+    """The bitmap of each entry, as it is to be stored on a page."""
+    cut, one_size = _cutter(document, job), format_of(job).one_stored_size and job.align
     if layout_of(job) is ExportLayout.SHEET:
-        return _in_place(document, job, frame_list, cut, progress)
-    sprites = adjust(cut_frame_bitmaps(document, frame_list.entries, job, cut, SubProgress(progress, 0, 2)))
+        check_size(*scaled(document.sheet.rect, job.scale).size)
+        job = job.but(trim=False) if one_size else job  # it would save nothing, and vary the stored size
+        return cut_frame_bitmaps(document, frame_list.unflipped().entries, job, cut, progress)
+    sprites = cut_frame_bitmaps(document, frame_list.entries, job, cut, progress)
+    if one_size:
+        sprites = on_one_canvas(sprites, entries_to_align(document, job, frame_list))
+        return stored_at_one_size(sprites, moving_entries(document, frame_list))
+    return sprites
+
+
+def lay_out(
+    document: Document, job: ExportJob, frame_list: FrameList, sprites: Sequence[FrameBitmap], progress: Progress
+) -> Atlas:
+    if layout_of(job) is ExportLayout.SHEET:
+        return _in_place(document, job, frame_list.unflipped(), sprites)
     cell = None if layout_of(job) is ExportLayout.PACKED else common_canvas(sprites)
-    if cell and descriptor is DescriptorKind.NONE:  # the whole cell is the frame, so that is what is extruded
+    if cell and format_of(job).family is Family.SHEET:  # the whole cell is the frame, so that is what is extruded
         check_size(cell.w, cell.h)
         sprites = [FrameBitmap(sprite.on_canvas(cell), cell, cell, False) for sprite in sprites]
     insets = [sprite.drawn.within(cell).origin if cell and not sprite.blank else ORIGIN for sprite in sprites]
@@ -81,9 +76,9 @@ def lay_out(
         for sprite, content, row in zip(sprites, _contents(sprites, insets, job), _rows(frame_list), strict=True)
     ]
     atlas = Atlas([], [], frame_list)
-    breaks = None if descriptor is DescriptorKind.ONE_FOR_ALL_PAGES else _breaks(frame_list)
+    breaks = None if Holds.PAGES in format_of(job).holds else _breaks(frame_list)
     homes: dict[int, tuple[int, Rect]] = {}
-    for number, plan in enumerate(plan_pages(slots, job, breaks, SubProgress(progress, 1, 2))):
+    for number, plan in enumerate(plan_pages(slots, job, breaks, progress)):
         atlas.pages.append(_blank_like(sprites[0].bitmap, plan.size))
         for entry in plan.entries:
             sprite, content = sprites[entry], slots[entry].content
@@ -95,30 +90,30 @@ def lay_out(
     return atlas
 
 
-def _in_place(
-    document: Document, job: ExportJob, frame_list: FrameList, cut: Callable[[Rect], Bitmap], progress: Progress
-) -> Atlas:
+def _cutter(document: Document, job: ExportJob) -> Callable[[Rect], Bitmap]:
+    indices = Depth.INDEXED in depths_to_try(document, job)
+    return partial(cut_bitmap, document, job=job, indices=indices, cover=job.with_mask)
+
+
+def _in_place(document: Document, job: ExportJob, frame_list: FrameList, sprites: Sequence[FrameBitmap]) -> Atlas:
     """The sheet as it is, which has no flipped copies of its frames and nothing past its edges."""
-    sheet = cut(document.sheet.rect)
-    upright = [step.but(flip_x=False, flip_y=False) for step in frame_list.entries]
     regions = []
-    for step, sprite in zip(upright, cut_frame_bitmaps(document, upright, job, cut, progress), strict=True):
+    for step, sprite in zip(frame_list.entries, sprites, strict=True):
         corner = scaled(document.frames[step.frame].rect, job.scale)
         dx, dy = corner.x - sprite.whole.x, corner.y - sprite.whole.y
         rect = sprite.drawn.moved(dx, dy).intersection(scaled(document.sheet.rect, job.scale))
         if rect.empty:
             raise UserError("a frame lies off the sheet, so the sheet as it is cannot hold it; choose another layout")
         regions.append(PlacedFrame(0, rect, rect.moved(-dx, -dy), sprite.whole))
-    page = sheet.scaled(job.scale)
+    page = _cutter(document, job)(document.sheet.rect).scaled(job.scale)
     if job.power_of_two:
         bitmap, page = page, _blank_like(page, Size(*map(round_up, page.size)))
         _stamp(page, bitmap, Rect(0, 0, *bitmap.size), 0)
-    lost = "The sheet as it is has no flipped frames, so flips were left out. Any other layout keeps them."
-    return Atlas([page], regions, FrameList(upright, frame_list.tags), () if upright == frame_list.entries else (lost,))
+    return Atlas([page], regions, frame_list)
 
 
 def _contents(sprites: Sequence[FrameBitmap], insets: Sequence[Point], job: ExportJob) -> Sequence[int]:
-    """A number for each piece; the same for those that are to share a place."""
+    """A number for each sprite; the same for those that are to share a place."""
     if not merges_duplicates(job):
         return range(len(sprites))
     prints = {

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
@@ -14,11 +13,11 @@ from core.compositor.cutout import SOLID_ALPHA
 from core.exporters.colours.indexed import PALETTE_SIZE, Indexed, TooManyColours, colours_among, indexed
 from core.exporters.colours.key_colour import key_colour, own_clear_index, own_key_colours
 from core.exporters.frames.bitmap import Bitmap, mask_image
-from core.exporters.job.file_names import mask_path, page_path
-from core.exporters.job.options import depths_to_try, prepares_sprite
-from core.exporters.losses import lost_colour_space
+from core.exporters.job.file_names import mask_path, page_paths
+from core.exporters.job.options import depths_to_try, page_format, prepares_sprite
 from core.exporters.output import Output
 from core.imaging.pixels import COLOUR_BITS, Bits, Rgb, as_rgba, as_words, hex_colour, word_of
+from core.importers.registry import Holds
 from core.model.document import Document
 from core.model.export_job import Depth, ExportJob
 from core.model.transparency import Key
@@ -26,27 +25,22 @@ from core.model.transparency import Key
 Encoder = Callable[[], bytes]
 
 
-def page_images(document: Document, job: ExportJob, pages: Sequence[Bitmap], first: Path, progress: Progress) -> Output:
-    writer = _PageWriter(document, job, pages)
-    paths = [page_path(first, number) for number in range(len(pages))]
+def page_images(document: Document, job: ExportJob, pages: Sequence[Bitmap], progress: Progress) -> Output:
+    writer, paths = _PageWriter(document, job, pages), page_paths(job, len(pages))
     encoders = dict(zip(paths, writer.encoders(), strict=True))
     for path, page in zip(paths, pages, strict=True):
         if page.cover is not None:
-            mask = partial(image_file, writer.format, mask_image(page.cover, job))
-            encoders[mask_path(path)] = mask
-    files: dict[Path, bytes] = {}
-    for path, content in zip(encoders, in_parallel(lambda encode: encode(), encoders.values()), strict=True):
-        files[path] = content
-        progress.report(len(files), len(encoders))
-    return Output(files, (*writer.notes, *lost_colour_space(document.colour_space, writer.format)))
+            encoders[mask_path(path)] = partial(image_file, page_format(job).image_type, mask_image(page.cover, job))
+    contents = in_parallel(lambda encode: encode(), encoders.values())
+    return Output(dict(zip(progress.through(encoders), contents, strict=True)), tuple(writer.notes))
 
 
 class _PageWriter:
     def __init__(self, document: Document, job: ExportJob, pages: Sequence[Bitmap]) -> None:
         self._document, self._job, self._pages = document, job, pages
         self._ground = ground_of(job.convention) if prepares_sprite(job) else None
-        self.format = "BMP" if job.format == "bmp" else "PNG"
-        self._file = partial(image_file, self.format, space=document.colour_space)
+        self._has_alpha = Holds.SOFT_ALPHA in page_format(job).holds
+        self._file = partial(image_file, page_format(job).image_type, space=document.colour_space)
         self.notes: list[str] = []
 
     def encoders(self) -> list[Encoder]:
@@ -79,7 +73,7 @@ class _PageWriter:
         ]
 
     def _indexed(self) -> list[Encoder]:
-        drawn = self._drawn(soft=self.format == "PNG")
+        drawn = self._drawn(soft=self._has_alpha)
         result = indexed(self._document, self._pages, drawn)
         pictures = result.pictures
         if not result.own or not all(shown.all() for shown in drawn):
@@ -94,7 +88,7 @@ class _PageWriter:
         index = own if own is not None else self._spare_entry(result)
         colour = palette[index][:3]
         # A game that goes by colour, not by index, would lose the art that looks like this entry.
-        clashes = self.format == "BMP" and any(palette[other][:3] == colour for other in result.used)
+        clashes = not self._has_alpha and any(palette[other][:3] == colour for other in result.used)
         keyed_by_index = isinstance(rule, Key) and rule.index == index
         if self._ground is not None:
             colour = self._ground

@@ -8,20 +8,18 @@ from core.base.progress import Progress
 from core.codecs.png.chunks import SIGNATURE, chunk
 from core.codecs.png.colour import colour_chunks
 from core.codecs.png.writing import png_of
-from core.exporters.frames.animation_stream import Clock, encoded_patches, stream_animation
+from core.exporters.frames.animation_stream import encoded_patches, stream_animation
 from core.exporters.output import Output
 from core.model.document import Document
 from core.model.export_job import ExportJob
-
-_CLOCK = Clock("APNG", 6000, 66, 65_535)  # whole ticks for milliseconds, and for 12, 24 and 60 a second
 
 
 def write(document: Document, job: ExportJob, progress: Progress) -> Output:
     clip = stream_animation(document, job, progress)
     chunks: list[bytes] = []
     frames = 0
-    for area, png, ticks in encoded_patches(clip.shots(_CLOCK), job.scale, png_of):
-        delay = Fraction(ticks, _CLOCK.ticks_a_second).as_integer_ratio()
+    for area, png, ticks in encoded_patches(clip.shots(), job.scale, png_of):
+        delay = Fraction(ticks, clip.time_base.ticks_a_second).as_integer_ratio()
         number = max(0, len(chunks) - 1)  # every chunk is numbered but the first frame's pixels
         # The two zeros: nothing is disposed of, and the patch replaces what it covers, alpha too.
         chunks.append(chunk(b"fcTL", struct.pack(">5I2H2B", number, *area.size, *area.origin, *delay, 0, 0)))

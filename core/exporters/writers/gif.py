@@ -13,8 +13,7 @@ from core.base.parallel import in_parallel
 from core.base.progress import Progress, SubProgress
 from core.codecs.colour_spaces import rgb_profile
 from core.exporters.colours.animation_palette import ClipPalette, clip_palette, with_distinct_entries
-from core.exporters.frames.animation_stream import Clock, TimedPicture, changed_area, stream_animation
-from core.exporters.losses import lost_colour_space
+from core.exporters.frames.animation_stream import TimedPicture, changed_area, stream_animation
 from core.exporters.output import Output
 from core.imaging.pixels import (
     ALPHA_BITS,
@@ -31,7 +30,6 @@ from core.importers.images.gif import ICC_BLOCK
 from core.model.document import Document
 from core.model.export_job import ExportJob
 
-_CLOCK = Clock("GIF", 100, 2, 65_535)
 _KEEP, _CLEAR = 1, 2  # what becomes of a frame's area before the next is drawn
 _MOST_COLOURS = 255  # entry 0 is clear
 _BLOCK_BYTES = 255
@@ -47,13 +45,13 @@ class _Frame(NamedTuple):
 
 
 def write(document: Document, job: ExportJob, progress: Progress) -> Output:
-    own, notes = None, lost_colour_space(document.colour_space, "GIF")
+    own, notes = None, []
     if document.sheet.palette and not job.stage_seconds:
         document, own = _own_palette(document, job, SubProgress(progress, 0, 2))
         progress = SubProgress(progress, 1, 2)
         notes += [] if own else ["These colours do not fit in the sheet's palette, so the GIF has one of its own."]
     clip, encoder = stream_animation(document, job, progress), _Encoder(own)
-    frames = encoder.frames(clip.shots(_CLOCK))
+    frames = encoder.frames(clip.shots())
     packed = list(in_parallel(lambda frame: _compressed(frame, job.scale, encoder.clear), frames))
     bits, table = _colour_table(encoder.palette)
     size = struct.pack(

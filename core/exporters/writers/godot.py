@@ -7,37 +7,32 @@ from statistics import multimode
 from core.base.geometry import Rect
 from core.base.limits import check_frame_count
 from core.base.names import unused_name
-from core.base.progress import Progress
-from core.exporters.atlas import atlas_of
-from core.exporters.frames.frame_list import FrameList, animation_names, frames_as_played
-from core.exporters.losses import lost_parts
+from core.exporters.frames.frame_list import FrameList, animation_names
+from core.exporters.job.file_names import page_paths
 from core.exporters.output import Output
-from core.exporters.pages.layout import DescriptorKind, PlacedFrame
+from core.exporters.pages.layout import Atlas, PlacedFrame
 from core.model.document import Document
 from core.model.export_job import ExportJob
 
 _Texture = tuple[int, Rect, Rect]  # page, region and margin
 
 
-def write(document: Document, job: ExportJob, progress: Progress) -> Output:
-    atlas, images = atlas_of(document, job, frames_as_played(document, job), DescriptorKind.ONE_FOR_ALL_PAGES, progress)
-    frame_list = atlas.frame_list
+def describe(document: Document, job: ExportJob, atlas: Atlas) -> Output:
+    frame_list, images = atlas.frame_list, page_paths(job, len(atlas.pages))
     played = range(frame_list.tags[-1].span.stop if frame_list.tags else len(frame_list.entries))
     regions = atlas.aligned(played if job.align else ())
     ids: dict[_Texture, int] = {}
     textures = [ids.setdefault(_texture(region), len(ids)) for region in regions]
-    blocks = [f'[gd_resource type="SpriteFrames" load_steps={len(images.names) + len(ids) + 1} format=3]']
+    blocks = [f'[gd_resource type="SpriteFrames" load_steps={len(images) + len(ids) + 1} format=3]']
     # Godot resolves a relative path from the resource's folder, so the pair can go anywhere in a project.
     blocks += [
-        f'[ext_resource type="Texture2D" path={_quoted(name)} id="{n + 1}"]' for n, name in enumerate(images.names)
+        f'[ext_resource type="Texture2D" path={_quoted(path.name)} id="{n + 1}"]' for n, path in enumerate(images)
     ]
     blocks += [_sub_resource(id, *texture) for texture, id in ids.items()]
     blocks.append(f"[resource]\nanimations = [{', '.join(_animations(frame_list, textures))}]\n")
-    notes = lost_parts(document, frame_list, "SpriteFrames", ("boxes", "events"))
-    if job.align:
-        x, y = regions[0].whole.origin
-        notes.append(f"SpriteFrames has no pivots: to stand on them, turn Centered off and set Offset to ({x}, {y}).")
-    return images.described({job.output: "\n\n".join(blocks)}, notes)
+    x, y = regions[0].whole.origin
+    note = f"SpriteFrames has no pivots: to stand on them, turn Centered off and set Offset to ({x}, {y})."
+    return Output.of_text({job.output: "\n\n".join(blocks)}, *([note] if job.align else []))
 
 
 def _texture(region: PlacedFrame) -> _Texture:

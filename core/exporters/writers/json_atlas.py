@@ -6,13 +6,11 @@ from typing import Any
 import msgspec
 
 from core.base.geometry import Point, Rect
-from core.base.progress import Progress
-from core.exporters.atlas import atlas_of
 from core.exporters.frames.frame_bitmaps import scaled
-from core.exporters.frames.frame_list import animation_names, entry_names, frames_as_stored, printable
-from core.exporters.job.file_names import page_path
+from core.exporters.frames.frame_list import animation_names, entry_names, printable
+from core.exporters.job.file_names import first_page_path, page_path
 from core.exporters.output import Output
-from core.exporters.pages.layout import Atlas, DescriptorKind
+from core.exporters.pages.layout import Atlas
 from core.model.document import Document
 from core.model.export_job import ExportJob, Naming
 
@@ -21,8 +19,7 @@ Json = dict[str, Any]
 _HIDDEN = {"bounds": Rect(0, 0, 0, 0)._asdict()}  # as Aseprite writes a slice that a frame does not have
 
 
-def write(document: Document, job: ExportJob, progress: Progress) -> Output:
-    atlas, images = atlas_of(document, job, frames_as_stored(document, job), DescriptorKind.ONE_A_PAGE, progress)
+def describe(document: Document, job: ExportJob, atlas: Atlas) -> Output:
     frame_list, pages = atlas.frame_list, atlas.entries_by_page()
     unnamed = not any(document.frames[step.frame].name for step in frame_list.entries)
     # Phaser's Aseprite loader finds a tag's frames only if they are named by their numbers.
@@ -38,7 +35,7 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
         meta = {
             "app": "Spriteloom",
             "version": "1",
-            "image": printable(images.names[number]),
+            "image": printable(page_path(first_page_path(job), number).name),
             "format": "RGBA8888",
             "size": atlas.pages[number].size._asdict(),
             "scale": "1",  # engines would shrink an enlarged atlas back by this
@@ -55,7 +52,7 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
             listed = {name: frame | {"index": index} for index, (name, frame) in enumerate(frames.items())}
         content = msgspec.json.encode({"frames": listed, "meta": meta})
         descriptors[paths[number]] = msgspec.json.format(content, indent=1).decode() + "\n"
-    return images.described(descriptors, ())
+    return Output.of_text(descriptors)
 
 
 def _frame(atlas: Atlas, entry: int, milliseconds: int) -> Json:

@@ -2,45 +2,35 @@
 
 from core.base.errors import UserError
 from core.base.names import unique_names
-from core.base.progress import Progress
-from core.exporters.atlas import atlas_of
 from core.exporters.frames.alignment import entries_to_align
 from core.exporters.frames.frame_list import (
     FrameList,
     animation_names,
-    frames_as_played,
     moving_entries,
     printable,
     wanted_names,
 )
-from core.exporters.losses import lost_parts, lost_timing
+from core.exporters.job.file_names import page_paths
 from core.exporters.output import Output
-from core.exporters.pages.layout import DescriptorKind, PlacedFrame
+from core.exporters.pages.layout import Atlas, PlacedFrame
 from core.importers.tags import animations_by_name
 from core.model.animation import DEFAULT_DURATION, Step
 from core.model.document import Document
 from core.model.export_job import ExportJob, Naming
 
-_NAME = "A libGDX atlas"
+_PAGE_FIELDS = "format: RGBA8888\nfilter: Nearest, Nearest\nrepeat: none\n"
 
 
-def write(document: Document, job: ExportJob, progress: Progress) -> Output:
+def describe(document: Document, job: ExportJob, atlas: Atlas) -> Output:
     if _clean(job.output.name) != job.output.name:
         raise UserError("libGDX cannot load an image whose name has a colon or a line break, or starts with a space")
-    atlas, images = atlas_of(document, job, frames_as_played(document, job), DescriptorKind.ONE_FOR_ALL_PAGES, progress)
     frame_list, regions = atlas.frame_list, atlas.aligned(entries_to_align(document, job, atlas.frame_list))
     headings, milliseconds = _headings(document, job, frame_list), frame_list.milliseconds()
-    blocks = []
-    for name, page, entries in zip(images.names, atlas.pages, atlas.entries_by_page(), strict=True):
-        block = (
-            f"{name}\nsize: {page.size.w}, {page.size.h}\nformat: RGBA8888\nfilter: Nearest, Nearest\nrepeat: none\n"
-        )
-        blocks.append(
-            block + "".join(headings[entry] + _fields(regions[entry], milliseconds[entry]) for entry in entries)
-        )
-    notes = lost_timing(frame_list, _NAME, 'your game must apply each region\'s findValue("duration"), in ms')
-    notes += lost_parts(document, frame_list, _NAME, ("repeat counts", "boxes", "events"))
-    return images.described({job.output: "\n".join(blocks)}, notes)
+    images, blocks = page_paths(job, len(atlas.pages)), []
+    for path, page, entries in zip(images, atlas.pages, atlas.entries_by_page(), strict=True):
+        header = f"{path.name}\nsize: {page.size.w}, {page.size.h}\n{_PAGE_FIELDS}"
+        blocks.append(header + "".join(headings[n] + _fields(regions[n], milliseconds[n]) for n in entries))
+    return Output.of_text({job.output: "\n".join(blocks)})
 
 
 def _headings(document: Document, job: ExportJob, frame_list: FrameList) -> list[str]:

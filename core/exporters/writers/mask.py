@@ -20,6 +20,7 @@ from core.exporters.job.selection import check_has_frames
 from core.exporters.losses import lost_colour_space
 from core.exporters.output import Output
 from core.imaging.pixels import Bits, Pixels, enlarged
+from core.importers.registry import WRITABLE, format_for
 from core.model.document import Document
 from core.model.export_job import Arrangement, ExportJob
 from core.model.transparency import Key
@@ -93,7 +94,7 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
         files |= made
         solid &= all_figure
     notes = ["Nothing is clear, so the mask is all figure; choose a key colour."] if solid else []
-    notes += [note for path, space in spaces.items() for note in lost_colour_space(space, formats[path])]
+    notes += [note for path, space in spaces.items() for note in lost_colour_space(format_for(path, WRITABLE), space)]
     return Output(files, tuple(notes))
 
 

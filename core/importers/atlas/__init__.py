@@ -16,6 +16,7 @@ from core.importers.atlas.pages import find_page
 from core.importers.imported import Imported, PageRegion
 from core.importers.layout import check_area
 from core.importers.regions import gathered, lies_upright, on_one_page
+from core.importers.registry import READABLE
 from core.importers.tags import (
     animations_by_name,
     check_items,
@@ -28,7 +29,7 @@ from core.importers.tags import (
 from core.model.animation import Animation, Frame, Step
 from core.model.sheet import Sheet
 
-PARSERS = {".json": "json_atlas:parse", ".xml": "sparrow:parse", ".atlas": "libgdx:parse"}
+PARSERS = {suffix: format.parser for format in READABLE if format.parser for suffix in format.suffixes}
 _MOST_PAGES = 10_000
 
 

@@ -12,6 +12,7 @@ from core.codecs.unsupported import UNKNOWN, explaining_unsupported
 from core.compositor.cutout import cut_out
 from core.imaging.pixels import Pixels
 from core.importers.imported import Imported, PageRegion
+from core.importers.registry import DEFAULTS, Family
 
 # The module for each way in which a file can start. A DIB starts with the length of its header.
 _READERS = {
@@ -52,7 +53,7 @@ def kind_of(start: bytes) -> str | None:
 def _why_not_a_picture(path: Path, start: bytes) -> str:
     if re.match(_ASEPRITE, start, re.DOTALL):
         return "this is an Aseprite file, not a picture; open it with the suffix .aseprite, or export a PNG"
-    if path.suffix.lower() == ".loom":
+    if path.suffix.lower() in DEFAULTS[Family.PROJECT].suffixes:
         return "this is a Spriteloom project, not a picture; export a PNG from it"
     return UNKNOWN
 

@@ -13,7 +13,7 @@ from core.base.files import write_files
 from core.base.geometry import Point, Size
 from core.base.progress import Progress
 from core.commands.slicing import cut_by_grid
-from core.importers.registry import BY_NAME
+from core.exporters.pipeline import export_job
 from core.model.document import Document
 from core.model.export_job import ExportJob
 from core.model.grid import Grid
@@ -31,7 +31,7 @@ def edited(document, version):
 
 def outputs(document, folder):
     for name, format in OUTPUTS.items():
-        yield BY_NAME[format].write(document, ExportJob(format=format, output=folder / name), Progress()).files
+        yield export_job(document, ExportJob(format=format, output=folder / name), Progress()).files
 
 
 def main(folder, kills):
