@@ -1,14 +1,13 @@
 """`spriteloom [FILE ...]`: the editor."""
 
-import builtins
 import gc
 import os
 import sys
 from argparse import ArgumentParser, Namespace
-from importlib import import_module
 from pathlib import Path
 
 from app.cli.options import add_open_options, open_options
+from app.qt_loading import load_qt
 from core.base.errors import UserError
 
 
@@ -23,16 +22,9 @@ def run(arguments: Namespace) -> int:
         raise UserError("there is no display to open the editor on; spriteloom --help lists what works without one")
     gc.disable()  # importing makes little garbage, and looking for it is a tenth of the time to start
     try:
-        _load_qt()
+        load_qt()
     except ImportError as error:
         raise UserError(f"Qt cannot start, because a system library is missing: {error}") from error
     from app.startup import run_editor
 
     return run_editor(arguments.files, options)
-
-
-def _load_qt() -> None:
-    """PySide hooks every later import and reads each module's source, for a feature that we do not use."""
-    plain_import = builtins.__import__
-    import_module("PySide6.QtWidgets")
-    builtins.__import__ = plain_import

@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -72,7 +73,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     command = import_module(f"{__package__}.{name}")
     command.add_arguments(parser)
     try:
-        code = int(command.run(parser.parse_intermixed_args(words)))
+        code = int(command.run(parser.parse_intermixed_args(_with_negatives_as_values(words))))
         sys.stdout.flush()
         return code
     except argparse.ArgumentTypeError as error:
@@ -85,3 +86,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
+
+
+def _with_negatives_as_values(words: Sequence[str]) -> list[str]:
+    """Before Python 3.14, argparse takes a word such as -5,-3 for an option, unless it is written --at=-5,-3."""
+    spelt: list[str] = []
+    for word in words:
+        if not re.match(r"-\d", word):
+            spelt.append(word)
+        elif spelt and re.fullmatch(r"--?[a-z][-a-z]*", spelt[-1]):
+            spelt[-1] += f"={word}"
+        else:
+            spelt.append(f"./{word}")  # a file's name
+    return spelt

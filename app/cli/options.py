@@ -20,8 +20,6 @@ _SLOWEST_FPS, _FASTEST_FPS = Fraction(1, 1000), 1000
 
 
 def add_open_options(parser: ArgumentParser) -> None:
-    # Before Python 3.14, argparse takes a value such as -5,-3 for an option.
-    parser._negative_number_matcher = re.compile(r"-\d")
     group = parser.add_argument_group("opening", "What is not given comes from the file, or is detected.")
     cut = group.add_mutually_exclusive_group()
     cut.add_argument("--grid", type=_size, metavar="WxH", help="cut into cells of this size")

@@ -12,8 +12,6 @@ from platformdirs import user_cache_path
 os.environ.setdefault("NUMBA_CACHE_DIR", str(user_cache_path("spriteloom", appauthor=False) / "kernels"))
 
 import numba
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -22,29 +20,16 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Thread(target=import_module, args=["numpy.ma"]).start()
 
 
-class _Cache(FunctionCache):  # type: ignore[misc]
-    """numba's cache, but a damaged or full one only costs a compilation."""
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        # numba's own first loads the whole compiler and scipy, which takes most of a warm start and is not needed.
-        rtsys.initialize(context)
-        try:
-            return self._load_overload(signature, context)
-        except Exception:
-            with suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, signature: Any, result: Any) -> None:
-        with suppress(Exception):
-            super().save_overload(signature, result)
-
-
 def kernel(function: Function) -> Function:
     """A serial function that releases the GIL. Keep its helpers in its own file: the cache watches only that."""
     dispatcher = numba.njit(function, nogil=True, no_cfunc_wrapper=True)
     with suppress(RuntimeError):  # no cache folder can be written
-        dispatcher._cache = _Cache(function)
+        try:
+            from core.base.kernel_cache import KernelCache
+
+            dispatcher._cache = KernelCache(function)
+        except (ImportError, AttributeError, TypeError):  # numba's private names have changed
+            dispatcher.enable_caching()
     return cast(Function, dispatcher)
 
 

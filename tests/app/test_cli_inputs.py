@@ -117,3 +117,11 @@ def test_a_file_loads_only_what_it_needs(tmp_path):
         "core.importers.aseprite",
         "pyexpat",
     } & set(loaded)
+
+
+def test_values_and_file_names_may_start_with_a_minus_and_a_digit(run, keyed, monkeypatch):
+    path, pixels = keyed
+    monkeypatch.chdir(path.parent)
+    path.rename("-1.bmp")
+    assert run("render", "-1.bmp", "--whole", "--at", "-1,-2", "-o", "-2.png")[0] == 0
+    assert rgba_in(path.with_name("-2.png")).shape[:2] == (pixels.shape[0] - 2, pixels.shape[1] - 1)

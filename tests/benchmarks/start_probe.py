@@ -44,7 +44,7 @@ def editor(milestone, arguments):
 
     def import_and_hook(name):
         edit = import_module(name)
-        load_qt = edit._load_qt
+        load_qt = edit.load_qt
 
         def load_and_hook():
             load_qt()
@@ -53,7 +53,7 @@ def editor(milestone, arguments):
             show = Window.show
             Window.show = lambda window: (watch(window, milestone), show(window))
 
-        edit._load_qt = load_and_hook
+        edit.load_qt = load_and_hook
         return edit
 
     import_module, main.import_module = main.import_module, import_and_hook

@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 KERNEL = """
 import sys
 import numpy as np
@@ -21,8 +23,8 @@ print(total(np.arange(5)), "compiled" if total.stats.cache_misses else "loaded",
 """
 
 
-def start(folder, cache):
-    (folder / "summing.py").exists() or (folder / "summing.py").write_text(KERNEL)
+def start(folder, cache, preamble=""):
+    (folder / "summing.py").exists() or (folder / "summing.py").write_text(preamble + KERNEL)
     homes = dict.fromkeys(("NUMBA_CACHE_DIR", "XDG_CACHE_HOME", "HOME"), str(cache))
     environment = os.environ | homes | {"PYTHONPATH": str(Path(__file__).parents[3])}
     return subprocess.check_output([sys.executable, folder / "summing.py"], env=environment, text=True).split()
@@ -41,3 +43,16 @@ def test_kernels_run_with_nowhere_to_cache_them(tmp_path):
     for name in ("__pycache__", "file"):  # files in the way stop even the superuser
         (tmp_path / name).touch()
     assert start(tmp_path, tmp_path / "file" / "cache")[:2] == ["10", "compiled"]
+
+
+@pytest.mark.parametrize(
+    "rename",
+    [
+        "del caching.FunctionCache",
+        "caching.Cache.load_overload = caching.Cache._load_overload; del caching.Cache._load_overload",
+    ],
+)
+def test_kernels_run_and_are_cached_when_a_private_name_of_numba_is_gone(tmp_path, rename):
+    preamble = f"from numba.core import caching, registry; registry.cpu_target.target_context.refresh(); {rename}"
+    for way in ("compiled", "loaded"):
+        assert start(tmp_path, tmp_path / "cache", preamble)[:2] == ["10", way]
