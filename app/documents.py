@@ -18,7 +18,8 @@ from core.base.progress import Progress
 from core.base.wording import capitalised
 from core.importers.grouping import group_paths, masks_among, name_of
 from core.importers.imported import Imported
-from core.importers.opening import OpenOptions, PixelChoice, open_document
+from core.importers.opening import OpenOptions, PixelChoice
+from core.sources.opening import open_up_to_date
 from widgets.common.questions import ask
 from widgets.session.editor import Editor
 from widgets.session.tab import Tab
@@ -136,7 +137,7 @@ class Documents(QObject):
         options = replace(options, pixels=options.pixels or PixelChoice.PROJECT)  # the live link makes it an undo step
 
         def work(progress: Progress) -> tuple[Stamp | None, Imported]:
-            return project_stamp(project) if project else None, open_document(paths, options, progress)
+            return project_stamp(project) if project else None, open_up_to_date(paths, options, progress)
 
         def done(result: tuple[Stamp | None, Imported]) -> None:
             self.after_dialogs(lambda: show(result))

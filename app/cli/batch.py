@@ -19,9 +19,10 @@ from core.exporters.job.file_names import NAME, file_key, source_paths
 from core.exporters.output import Output
 from core.exporters.pipeline import export_files
 from core.importers.grouping import group_paths
-from core.importers.opening import OpenOptions, open_document
+from core.importers.opening import OpenOptions
 from core.model.document import Document
 from core.model.export_job import ExportJob
+from core.sources.opening import open_up_to_date
 
 _REDRAW_SECONDS = 0.25
 _MOST_PROCESSES = 61  # Windows allows no more
@@ -77,7 +78,7 @@ def _make(
     path, inputs = group[0], [*group, *filter(None, [options.mask])]
     try:
         with file_errors(path):
-            imported = open_document(group, options, Progress())
+            imported = open_up_to_date(group, options, Progress())
             document = imported.document
             inputs += [*imported.inputs, *source_paths(document)]
             if job:

@@ -11,10 +11,12 @@ from core.base.limits import MAX_SIDE
 from core.base.progress import Progress
 from core.imaging.pixels import Rgb
 from core.importers.imported import Imported
-from core.importers.opening import KeyChoice, OpenOptions, PixelChoice, open_document
+from core.importers.keying import KeyChoice
+from core.importers.opening import OpenOptions, PixelChoice
 from core.model.blit import Convention
 from core.model.grid import Grid
 from core.model.transparency import ColourRange, Key
+from core.sources.opening import open_up_to_date
 
 _SLOWEST_FPS, _FASTEST_FPS = Fraction(1, 1000), 1000
 
@@ -62,7 +64,7 @@ def open_options(arguments: Namespace) -> OpenOptions:
 
 def open_for_command(path: Path, arguments: Namespace) -> Imported:
     """Open a file with no window. Notes go to stderr."""
-    imported = open_document([path], open_options(arguments), Progress())
+    imported = open_up_to_date([path], open_options(arguments), Progress())
     for note in imported.notes:
         print(f"spriteloom: {path}: {note}", file=sys.stderr)
     return imported

@@ -29,7 +29,7 @@ def install(window: Window) -> None:
 
     def corner() -> None:
         from core.commands.keying import rekey
-        from core.importers.opening import corner_key
+        from core.importers.keying import corner_key
 
         key = corner_key(editor.document.sheet)
         editor.apply_slowly("Key from the corner", partial(rekey, key=key, file_name=editor.tab.name))

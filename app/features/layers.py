@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QWidget
 from app.window import Panel, Window
 from core.base.progress import Progress
 from core.commands import layers
-from core.importers.opening import OpenOptions, open_document
+from core.importers.opening import OpenOptions
 from core.model.document import Document
+from core.sources.opening import open_up_to_date
 from widgets.common.file_dialogs import ask_to_open, readable_filters
 from widgets.layers.edits import restack_layer, toggle_layer
 from widgets.session.actions import Menu
@@ -89,7 +90,7 @@ def _add_sheet(window: Window) -> None:
 
     def work(document: Document, progress: Progress) -> Document:
         for path in paths:
-            other = open_document([path], OpenOptions(), progress).document
+            other = open_up_to_date([path], OpenOptions(), progress).document
             document = layers.add_sheet_as_layer(document, other, path.stem)
         return document
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -85,9 +86,9 @@ def _from_clipboard(window: Window) -> None:
 
 
 def _decoded(png: bytes, progress: Progress) -> Document:
-    from core.importers.images.png_reading import decode
+    from core.importers.images import import_picture
 
-    return decode(png, "Clipboard", progress).document
+    return import_picture(BytesIO(png), "Clipboard", progress).document
 
 
 def _add_frames(window: Window) -> None:

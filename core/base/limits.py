@@ -14,6 +14,11 @@ def check_size(width: int, height: int) -> None:
         raise UserError(f"{width}x{height} is past the limit of {MAX_SIDE:,} pixels a side and 268 million in all")
 
 
+def check_area(pixels: int) -> None:
+    if pixels > MAX_PIXELS:
+        raise UserError(f"the frames hold {pixels:,} pixels or more, which is past the limit of 268 million")
+
+
 def check_frame_count(count: int) -> None:
     if count > MAX_FRAMES:
         raise UserError(f"{count:,} frames are past the limit of {MAX_FRAMES:,}")

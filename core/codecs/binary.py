@@ -56,7 +56,3 @@ class Cursor:
 
     def byte(self) -> int:
         return self.take(1)[0]
-
-
-def riff_chunk(kind: bytes, content: bytes) -> bytes:
-    return struct.pack("<4sI", kind, len(content)) + content + bytes(len(content) % 2)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from core.base.errors import UserError
 from core.base.geometry import bands
+from core.imaging.palettes import nearest
 from core.imaging.pixels import Bits, Pixels, Rgba, as_rgba, as_words
 from core.model.blit import Convention
 from core.model.document import Document
@@ -15,7 +16,6 @@ from core.model.sheet import Sheet
 from core.model.transparency import Key, Mask
 
 MAX_ENTRIES = 256
-_MATCHES_AT_ONCE = 2**14
 
 
 class Ink(NamedTuple):
@@ -106,16 +106,6 @@ def stored_colours(document: Document, colours: Pixels) -> tuple[Document, Pixel
     if len(wanted) and not len(candidates):
         raise UserError("the palette has no colour that shows, and no room for these; convert the sheet to RGBA")
     return document, candidates[nearest(wanted, table[candidates])][places].reshape(colours.shape[:-1])
-
-
-def nearest(colours: Pixels, choices: Pixels) -> NDArray[np.intp]:
-    """For each RGBA colour, the first of the closest `choices`."""
-    targets = choices.astype(np.float32)  # exact: every sum stays under 2**24
-    found = np.zeros(len(colours), np.intp)
-    for start in range(0, len(colours), _MATCHES_AT_ONCE):
-        part = slice(start, start + _MATCHES_AT_ONCE)
-        found[part] = ((targets**2).sum(1) - 2 * colours[part].astype(np.float32) @ targets.T).argmin(1)
-    return found
 
 
 def off_key(colours: Pixels, key: Key) -> Pixels:

@@ -7,11 +7,12 @@ import numpy as np
 from core.base.errors import UserError
 from core.base.geometry import Rect
 from core.commands.cleanup import key_to_alpha
-from core.commands.inks import CLEAR, MAX_ENTRIES, entry_counts, erased_pixel, keyed_entries, nearest, rgba_of
+from core.commands.inks import CLEAR, MAX_ENTRIES, entry_counts, erased_pixel, keyed_entries, rgba_of
 from core.commands.mask import remove_mask
 from core.commands.palette import colours_in_use, in_shade_order
 from core.commands.pixels import map_plane, plane_of, with_only_layer
 from core.compositor.cutout import cut_out
+from core.imaging.palettes import nearest
 from core.imaging.pixels import Pixels, Rgba, Words, as_rgba, as_words
 from core.model.document import Document
 from core.model.plane import Plane

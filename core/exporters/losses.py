@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from core.codecs.bmp.colour import is_calibrated
+from core.codecs.bmp.metadata import is_calibrated
 from core.codecs.colour_spaces import is_plain_srgb, rgb_profile
 from core.exporters.frames.frame_list import FrameList, unrolls_directions
 from core.exporters.pages.layout import Atlas

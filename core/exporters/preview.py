@@ -9,12 +9,12 @@ from PIL import Image, ImageSequence, UnidentifiedImageError
 
 from core.base.geometry import Size
 from core.base.progress import Progress
+from core.codecs.pillow import open_any_size
 from core.compositor.cutout import cut_out
 from core.exporters.job.options import format_of
 from core.exporters.job.selection import with_chosen_layers
 from core.exporters.writers.mask import MaskPair
 from core.imaging.pixels import Pixels, as_rgba
-from core.importers.images.pillow import open_any_size
 from core.importers.registry import Family, Holds
 from core.model.blit import Convention
 from core.model.document import Document

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from core.base.geometry import Rect
+from core.base.geometry import Rect, bands
 
 Pixels: TypeAlias = NDArray[np.uint8]  # (h, w, 4) straight RGBA, or (h, w) indices or mask values
 Bits: TypeAlias = NDArray[np.bool_]  # (h, w)
@@ -36,6 +36,14 @@ def colour_of(word: int) -> Rgba:
 
 def hex_colour(colour: Rgb | Rgba) -> str:
     return "#" + bytes(colour[:3]).hex()
+
+
+def unpremultiply(pixels: Pixels) -> None:
+    """Turns premultiplied RGBA into straight RGBA, in place."""
+    for band in bands(Rect(0, 0, pixels.shape[1], pixels.shape[0])):
+        part = pixels[band.slices]
+        alpha = part[..., 3:].astype(np.uint16)
+        part[..., :3] = np.minimum((part[..., :3] * np.uint16(255) + alpha // 2) // np.maximum(alpha, 1), 255)
 
 
 def ink_bounds(ink: Bits) -> Rect:

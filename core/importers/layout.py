@@ -2,16 +2,13 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
 
 import numpy as np
 
-from core.base.errors import UserError
 from core.base.geometry import Rect, Size
-from core.base.limits import MAX_PIXELS, MAX_SIDE, check_frame_count, check_size
-from core.base.names import valid_text
-from core.imaging.pixels import Pixels, Rgba
-from core.model.animation import Animation, Frame, Step
+from core.base.limits import MAX_PIXELS, MAX_SIDE, check_area, check_frame_count, check_size
+from core.imaging.pixels import Pixels
+from core.model.animation import Animation, Frame
 from core.model.document import Document
 from core.model.grid import Grid
 from core.model.sheet import Sheet
@@ -53,25 +50,6 @@ class SheetLayout:
         else:
             placed = [Frame.standing(id, rect) for id, rect in enumerate(self.rects)]
         return Document(sheet, frames={f.id: f for f in placed}, animations=tuple(animations), grid=self.grid)
-
-
-def check_area(pixels: int) -> None:
-    if pixels > MAX_PIXELS:
-        raise UserError(f"the frames hold {pixels:,} pixels or more, which is past the limit of 268 million")
-
-
-def played_in_order(name: str, durations: Iterable[Fraction], repeat: int = 0) -> Animation:
-    return Animation(valid_text(name), tuple(Step(*step) for step in enumerate(durations)), repeat=repeat)
-
-
-def with_clear_entry(palette: tuple[Rgba, ...] | None) -> tuple[tuple[Rgba, ...], int] | tuple[None, None]:
-    """The palette and the index of a clear entry, added if need be. Without room for one, RGBA it must be."""
-    if palette is None:
-        return None, None
-    index = next((index for index, colour in enumerate(palette) if colour[3] == 0), len(palette))
-    if index < len(palette):
-        return palette, index
-    return ((*palette, (0, 0, 0, 0)), index) if index < 256 else (None, None)
 
 
 def _rows(count: int, animations: Iterable[Animation]) -> list[list[int]]:

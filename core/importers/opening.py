@@ -1,25 +1,20 @@
-"""From files to a document that is keyed, cut and ready to play."""
+"""Opening: a codec decodes each file, an importer makes a document of it, and that is keyed and cut into frames."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
 from pathlib import Path
-from typing import Literal, TypeAlias
 
-from core.base.errors import UserError, file_errors
-from core.base.geometry import Rect
+from core.base.errors import file_errors
 from core.base.progress import Progress
 from core.importers.imported import Imported
+from core.importers.keying import KeyChoice, with_key
 from core.importers.reading import family_of, read_files
-from core.importers.registry import Family, is_lossy
+from core.importers.registry import Family
 from core.model.blit import Convention
 from core.model.document import Document
 from core.model.grid import Grid
-from core.model.sheet import Sheet
-from core.model.transparency import Key, OwnAlpha
-
-KeyChoice: TypeAlias = Key | Literal["auto", "none", "corner"]
 
 
 class PixelChoice(StrEnum):
@@ -44,17 +39,16 @@ class OpenOptions:
 
 
 def open_document(paths: Sequence[Path], options: OpenOptions, progress: Progress) -> Imported:
-    """`paths` are one of the groups of `group_paths`."""
-    imported = read_files(paths, progress)
-    with file_errors(paths[0]):
-        family = family_of(paths)
-        if family is Family.PROJECT and imported.document.source:
-            from core.sources.reload import brought_up_to_date
+    """`paths` are one of the groups of `group_paths`. To follow a project's source too, use core.sources.opening."""
+    return apply_options(read_files(paths, progress), paths, options, progress)
 
-            imported = brought_up_to_date(imported, options.pixels or PixelChoice.NEWEST, progress)
-        inputs = (*imported.inputs, *filter(None, [options.mask]))
-        progress.report(0, 0)
-        document, notes = key_and_cut(imported.document, paths[0].name, options, family), imported.notes
+
+def apply_options(imported: Imported, paths: Sequence[Path], options: OpenOptions, progress: Progress) -> Imported:
+    """Keys and cuts what `paths` held. The mask joins its inputs, and any remark on the cut its notes."""
+    progress.report(0, 0)
+    with file_errors(paths[0]):
+        document = key_and_cut(imported.document, paths[0].name, options, family_of(paths))
+    notes, inputs = imported.notes, (*imported.inputs, *filter(None, [options.mask]))
     if document.frames is not imported.document.frames:
         from core.analysis.slicing.cut_notes import padding_note
 
@@ -63,61 +57,17 @@ def open_document(paths: Sequence[Path], options: OpenOptions, progress: Progres
 
 
 def key_and_cut(document: Document, name: str, options: OpenOptions, family: Family = Family.SHEET) -> Document:
-    """Keyed and cut. `name` may hint at the grid."""
+    """Applies the mask or key, the cut and the frame rate, in that order. `name` may hint at the grid."""
     plain = family is not Family.PROJECT and not document.frames
     if options.mask:
         from core.importers.mask_files import with_mask_file
 
         document = with_mask_file(document, options.mask, options.mask_convention)
     elif options.key or plain or family is Family.FRAMES:  # the other formats say for themselves what is clear
-        document = _keyed(document, options.key or "auto", laid_out=family in (Family.FRAMES, Family.ANIMATION))
+        document = with_key(document, options.key or "auto", laid_out=family in (Family.FRAMES, Family.ANIMATION))
     if options.grid or plain:
         document = _cut(document, name, options)
     return _at_rate(document, options.fps) if options.fps else document
-
-
-def corner_key(sheet: Sheet) -> Key:
-    """The bottom-left pixel, which is the first that a BMP file stores."""
-    layer = next((layer for layer in sheet.layers if layer.visible), sheet.layers[0])
-    pixel = layer.plane.read(Rect(0, sheet.size.h - 1, 1, 1))[0, 0]
-    return Key(index=int(pixel)) if sheet.palette else Key.of((int(pixel[0]), int(pixel[1]), int(pixel[2])))
-
-
-def _keyed(document: Document, choice: KeyChoice | tuple[KeyChoice, ...], laid_out: bool) -> Document:
-    sheet = document.sheet
-    if isinstance(choice, tuple):
-        rules = [_keyed(document, each, laid_out).transparency for each in choice]
-        keys = [rule for rule in rules if isinstance(rule, Key)]
-        return document.but(transparency=_joined(keys, sheet) if keys else OwnAlpha())
-    if isinstance(choice, Key):
-        if choice.index is not None and choice.index >= len(sheet.palette or ()):
-            has = f"only {len(sheet.palette)} entries in its palette" if sheet.palette else "no palette"
-            raise UserError(f"palette index {choice.index} cannot be the key, because this picture has {has}")
-        return document.but(transparency=choice)
-    if choice == "none":
-        return document.but(transparency=OwnAlpha())
-    if laid_out and document.frames and len(sheet.layers) == 1:
-        first = next(iter(document.frames.values()))  # on a sheet that we laid out, the corners may be padding
-        sheet = Sheet.of(sheet.layers[0].plane.read(first.rect).copy(), sheet.palette)
-    if choice == "corner":
-        return document.but(transparency=corner_key(sheet))
-    from core.analysis.keying.detect import guess_key
-
-    return document.but(transparency=guess_key(sheet, is_lossy(document.source)) or OwnAlpha())
-
-
-def _joined(keys: Sequence[Key], sheet: Sheet) -> Key:
-    """One key that clears what any of them does. It has room for one palette index, so others go by their colours."""
-    indices = sorted({key.index for key in keys if key.index is not None})
-    colours = [entry[:3] for entry in sheet.palette or ()]
-    shared = [n for n in indices if any(c == colours[n] and m not in indices for m, c in enumerate(colours))]
-    if len(shared) > 1:
-        entries = f"palette entries {shared[0]} and {shared[1]}"
-        raise UserError(f"{entries} cannot both be keys, because other entries have their colours; key the colours")
-    index = next(iter(shared or indices), None)
-    by_colour = Key.of(*(colours[other] for other in indices if other != index))
-    ranges = dict.fromkeys(each for key in (*keys, by_colour) for each in key.ranges)
-    return Key(tuple(ranges), index, all(key.outside_only for key in keys))
 
 
 def _cut(document: Document, name: str, options: OpenOptions) -> Document:

@@ -7,9 +7,10 @@ import numpy as np
 
 from core.base.geometry import ORIGIN, Point, Rect, Size
 from core.base.progress import Progress
+from core.imaging.palettes import with_clear_entry
 from core.imaging.pixels import Rgba
 from core.importers.imported import PageRegion
-from core.importers.layout import SheetLayout, with_clear_entry
+from core.importers.layout import SheetLayout
 from core.importers.stored_pixels import own_pixels, unpremultiplied
 from core.model.animation import Animation, Frame, Step
 from core.model.document import Document

@@ -7,14 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from core.base.errors import UserError
-from core.base.limits import check_frame_count
+from core.base.limits import check_area, check_frame_count
 from core.base.names import valid_text
 from core.base.progress import Progress
 from core.codecs.colour_spaces import shared_colour_space
 from core.imaging.colour_space import ColourSpace
 from core.importers import images
 from core.importers.imported import Imported, PageRegion
-from core.importers.layout import check_area
 from core.importers.regions import gathered
 from core.importers.registry import PICTURE_SUFFIXES
 from core.importers.tags import animations_by_name, uniquely_named

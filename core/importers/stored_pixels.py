@@ -3,13 +3,12 @@
 import numpy as np
 
 from core.base.geometry import Rect
-from core.imaging.pixels import Bits, Pixels
+from core.imaging.pixels import Bits, Pixels, unpremultiply
 from core.importers.imported import PageRegion
 
 
 def unpremultiplied(stored: Pixels) -> Pixels:
-    alpha, colours = stored[..., 3:].astype(np.uint16), stored.copy()
-    colours[..., :3] = np.minimum((stored[..., :3] * np.uint16(255) + alpha // 2) // np.maximum(alpha, 1), 255)
+    unpremultiply(colours := stored.copy())
     return colours
 
 

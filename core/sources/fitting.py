@@ -1,7 +1,7 @@
 """Fits a picture into a file's own format, depth and palette, and tells what does not fit."""
 
-import tempfile
 from collections.abc import Iterator, Sequence
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -10,11 +10,12 @@ from core.base.errors import UserError
 from core.base.geometry import Rect, Size, bands
 from core.base.progress import Progress
 from core.base.wording import count_text
-from core.commands.inks import erased_pixel, nearest, rgba_of
+from core.codecs.records import Picture
+from core.codecs.rewriting import Encoding, animation_encoding, lost_metadata, still_encoding
+from core.commands.inks import erased_pixel, rgba_of
+from core.imaging.palettes import nearest
 from core.imaging.pixels import COLOUR_BITS, Pixels, Rgba, as_rgba, as_words
-from core.importers import images
-from core.importers.images.like import Encoding, encoding_of
-from core.importers.images.rewrite import metadata
+from core.importers.images import import_picture
 from core.model.document import Document
 from core.model.sheet import Sheet
 from core.model.transparency import Key
@@ -30,10 +31,11 @@ def fitted(
 ) -> tuple[bytes, list[str]]:
     """The new content for the file, which now holds `old`; and what it loses, found by reading that content back.
 
-    Both sheets have one layer. `origins` are as for `encoding_of`; `moved` says that pixels have left their old places.
+    Both sheets have one layer. `origins` gives, for each step, the old frame whose stored delay it keeps; by default
+    each keeps its own. `moved` says that pixels have left their old places.
     """
     data, new, rule = path.read_bytes(), wanted.sheet, wanted.transparency
-    encoding = encoding_of(data, old, wanted, origins)
+    encoding = _encoding(data, old, wanted, origins)
     if not encoding.has_alpha and isinstance(rule, Key):
         new = _holes_keyed(new, rule)
     stored = new.layers[0].plane.read()
@@ -46,16 +48,25 @@ def fitted(
     losses = [f"{path.name} {encoding.caveat}."] if encoding.caveat else []
     if encoding.deep and moved:
         losses.append(f"{path.name} has 16 bits a channel, and pixels that were moved or scaled keep only 8.")
-    got, name = _read_back(content, progress), f"{path.name} ({encoding.name})"
+    got, name = import_picture(BytesIO(content), "", progress).document, f"{path.name} ({encoding.name})"
     if (got.sheet.size, len(got.frames)) != (new.size, len(wanted.frames)):
         raise UserError("Spriteloom cannot write this sheet in the way that the file is stored; export it instead")
     if (was := _picture_size(old)) != (now := _picture_size(got)):
         losses.append("{} changes size, from {}x{} to {}x{}.".format(path.name, *was, *now))
     losses += _losses(new, got.sheet, [frame.rect for frame in got.frames.values()] or bands(new.rect), name)
     losses += _timing_losses(wanted, got, name)
-    if dropped := metadata.lost(encoding.format, data, content):
+    if dropped := lost_metadata(data, content):
         losses.append(f"{path.name} loses its {', '.join(dropped)}.")
     return content, losses
+
+
+def _encoding(data: bytes, old: Document, new: Document, origins: Sequence[int | None]) -> Encoding:
+    picture = Picture(old.sheet.layers[0].plane.read(), old.sheet.palette)
+    if not old.frames:
+        return still_encoding(data, picture)
+    rects, animation = [frame.rect for frame in new.frames.values()], new.animations[0]
+    frames = zip(rects, (step.duration for step in animation.steps), origins or range(len(rects)), strict=True)
+    return animation_encoding(data, picture, list(frames), animation.repeat)
 
 
 def _picture_size(document: Document) -> Size:
@@ -99,13 +110,6 @@ def _in_palette(rgba: Pixels, old: Sheet, encoding: Encoding) -> tuple[Pixels, t
         before = old.layers[0].plane.read(both)
         np.copyto(indices[both.slices], before, where=as_words(old.colours_of(before)) == as_words(rgba)[both.slices])
     return indices, tuple(palette)
-
-
-def _read_back(content: bytes, progress: Progress) -> Document:
-    with tempfile.TemporaryDirectory() as folder:
-        trial = Path(folder, "trial")
-        trial.write_bytes(content)
-        return images.read(trial, progress).document
 
 
 def _losses(wanted: Sheet, got: Sheet, areas: list[Rect], name: str) -> list[str]:

@@ -100,7 +100,7 @@ class KeySection(QWidget):
 
     def _likely_colour(self) -> Rgb:
         """The present key's colour, else the corner's."""
-        from core.importers.opening import corner_key
+        from core.importers.keying import corner_key
 
         sheet = self._editor.document.sheet
         key = self._key if self._key.ranges or self._key.index is not None else corner_key(sheet)

@@ -13,6 +13,7 @@ from core.base.geometry import Rect, Size
 from core.base.limits import MAX_SIDE, check_frame_count, check_size
 from core.base.parallel import in_parallel
 from core.base.progress import Progress
+from core.codecs.records import EncodedFrame
 from core.compositor.blit_modes import GHOST_GROUND, prepare, with_ghosts_on
 from core.compositor.cutout import cut_out, source_over
 from core.exporters.job.options import format_of
@@ -184,20 +185,24 @@ def _without_repeats(pictures: Iterable[tuple[Words, Fraction]]) -> Iterator[tup
         yield shown, length, True
 
 
-def encoded_patches(
-    shots: Iterable[TimedPicture], scale: int, encode: Callable[[Pixels], bytes], grid: int = 1
-) -> Iterator[tuple[Rect, bytes, int]]:
-    """Each patch's scaled area, bytes and ticks. Its corner lies on a multiple of `grid`."""
+def encoded_frames(
+    clip: AnimationStream, scale: int, encode: Callable[[Pixels], bytes], grid: int = 1
+) -> list[EncodedFrame]:
+    """The area that changes in each picture, scaled and encoded. Its corner lies on a multiple of `grid`."""
 
     def areas() -> Iterator[tuple[Rect, TimedPicture]]:
         before = None
-        for shot in shots:
+        for shot in clip.shots():
             x, y, w, h = changed_area(before, shot.picture)
             yield Rect(x - x % grid, y - y % grid, w + x % grid, h + y % grid), shot
             before = shot.picture
 
-    def finish(patch: tuple[Rect, TimedPicture]) -> tuple[Rect, bytes, int]:
+    def finish(patch: tuple[Rect, TimedPicture]) -> EncodedFrame:
         area, (picture, ticks) = patch
-        return Rect(*(value * scale for value in area)), encode(enlarged(as_rgba(picture[area.slices]), scale)), ticks
+        still, delay = (
+            encode(enlarged(as_rgba(picture[area.slices]), scale)),
+            Fraction(ticks, clip.time_base.ticks_a_second),
+        )
+        return EncodedFrame(Rect(*(value * scale for value in area)), still, delay)
 
-    return in_parallel(finish, areas())
+    return list(in_parallel(finish, areas()))

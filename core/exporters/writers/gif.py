@@ -1,6 +1,5 @@
-"""GIF. Pillow only compresses the pixels: its own writer rounds delays down, guesses palettes and leaves trails."""
+"""Animated GIF: chooses its palettes, and the area that each frame must redraw."""
 
-import struct
 from collections.abc import Iterator
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -8,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from core.base.geometry import Rect
+from core.base.geometry import Rect, Size
 from core.base.parallel import in_parallel
 from core.base.progress import Progress, SubProgress
 from core.codecs.colour_spaces import rgb_profile
+from core.codecs.gif import blocks
 from core.exporters.colours.animation_palette import ClipPalette, clip_palette, with_distinct_entries
 from core.exporters.frames.animation_stream import TimedPicture, changed_area, stream_animation
 from core.exporters.output import Output
@@ -26,17 +26,14 @@ from core.imaging.pixels import (
     ink_bounds,
     word_of,
 )
-from core.importers.images.gif import ICC_BLOCK
 from core.model.document import Document
 from core.model.export_job import ExportJob
 
-_KEEP, _CLEAR = 1, 2  # what becomes of a frame's area before the next is drawn
 _MOST_COLOURS = 255  # entry 0 is clear
-_BLOCK_BYTES = 255
 _SOLID = np.uint32(0x80000000)
 
 
-class _Frame(NamedTuple):
+class _IndexedFrame(NamedTuple):
     area: Rect
     indices: Pixels
     palette: Words | None  # its own, if the file's is full
@@ -50,18 +47,13 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
         document, own = _own_palette(document, job, SubProgress(progress, 0, 2))
         progress = SubProgress(progress, 1, 2)
         notes += [] if own else ["These colours do not fit in the sheet's palette, so the GIF has one of its own."]
-    clip, encoder = stream_animation(document, job, progress), _Encoder(own)
-    frames = encoder.frames(clip.shots())
-    packed = list(in_parallel(lambda frame: _compressed(frame, job.scale, encoder.clear), frames))
-    bits, table = _colour_table(encoder.palette)
-    size = struct.pack(
-        "<HHBBB", clip.size.w * job.scale, clip.size.h * job.scale, 0xF0 | bits - 1, encoder.clear or 0, 0
-    )
-    # The count is of plays after the first, and zero is for ever, so a single play has no count.
-    loop = b"" if clip.plays == 1 else b"!\xff\x0bNETSCAPE2.0\x03\x01" + struct.pack("<HB", max(0, clip.plays - 1), 0)
-    profile = _profile_block(rgb_profile(document.colour_space.icc))
-    content = b"".join([b"GIF89a", size, table, loop, profile, *packed, b";"])
-    return Output({job.output: content}, (*clip.notes, *encoder.notes, *notes))
+    clip, indexer = stream_animation(document, job, progress), _FrameIndexer(own)
+    frames = indexer.frames(clip.shots())
+    packed = list(in_parallel(lambda frame: _compressed(frame, job.scale, indexer.clear), frames))
+    size, table = Size(clip.size.w * job.scale, clip.size.h * job.scale), _colour_table(indexer.palette)
+    profile = blocks.profile_block(rgb_profile(document.colour_space.icc))
+    content = blocks.encode(blocks.GifFile(size, table, packed, clip.plays, [profile], background=indexer.clear or 0))
+    return Output({job.output: content}, (*clip.notes, *indexer.notes, *notes))
 
 
 def _own_palette(document: Document, job: ExportJob, progress: Progress) -> tuple[Document, ClipPalette | None]:
@@ -79,7 +71,7 @@ def _own_palette(document: Document, job: ExportJob, progress: Progress) -> tupl
     return document, palette_of(document)
 
 
-class _Encoder:
+class _FrameIndexer:
     """Turns pictures into the patches that change one into the next. Given no palette, it gathers one as it goes."""
 
     def __init__(self, given: ClipPalette | None) -> None:
@@ -92,7 +84,7 @@ class _Encoder:
         if given:
             self._shared[list(given.entries)] = list(given.entries.values())
 
-    def frames(self, shots: Iterator[TimedPicture]) -> Iterator[_Frame]:
+    def frames(self, shots: Iterator[TimedPicture]) -> Iterator[_IndexedFrame]:
         first = self._one_bit(next(shots))
         screen: Words | None = None
         for (picture, ticks), (following, _) in pairwise(chain([first], map(self._one_bit, shots), [first])):
@@ -103,7 +95,9 @@ class _Encoder:
             patch = picture[area.slices]
             if screen is not None and self.clear is not None:
                 patch = patch * (patch != screen[area.slices])
-            yield _Frame(area, *self._indexed(patch), _KEEP if vanishing.empty else _CLEAR, ticks)
+            yield _IndexedFrame(
+                area, *self._indexed(patch), blocks.KEEP if vanishing.empty else blocks.THEN_CLEAR, ticks
+            )
             screen = picture
             if not vanishing.empty:
                 screen = picture.copy()
@@ -141,25 +135,11 @@ def _solid_or_clear(picture: Words) -> Words:
     return (picture | ALPHA_BITS) * (picture >= _SOLID)
 
 
-def _profile_block(icc: bytes) -> bytes:
-    parts = [ICC_BLOCK, *(icc[start : start + _BLOCK_BYTES] for start in range(0, len(icc), _BLOCK_BYTES)), b""]
-    return b"!\xff" + b"".join(bytes([len(part)]) + part for part in parts) if icc else b""
+def _compressed(frame: _IndexedFrame, scale: int, clear: int | None) -> blocks.GifFrame:
+    packed = blocks.pack(enlarged(frame.indices, scale), code_size=max(2, int(frame.indices.max()).bit_length()))
+    area, table = Rect(*(value * scale for value in frame.area)), _colour_table(frame.palette)
+    return blocks.GifFrame(area, packed, table, clear, frame.disposal, frame.ticks)
 
 
-def _compressed(frame: _Frame, scale: int, clear: int | None) -> bytes:
-    control = struct.pack(
-        "<3sBHBB", b"!\xf9\x04", frame.disposal << 2 | (clear is not None), frame.ticks, clear or 0, 0
-    )
-    flags, table = 0, b""
-    if frame.palette is not None:
-        bits, table = _colour_table(frame.palette)
-        flags = 0x80 | bits - 1
-    descriptor = struct.pack("<cHHHHB", b",", *(value * scale for value in frame.area), flags)
-    code_size = max(2, int(frame.indices.max()).bit_length())
-    pixels = Image.fromarray(enlarged(frame.indices, scale)).tobytes("gif", "L", code_size)
-    return b"".join([control, descriptor, table, bytes([code_size]), pixels, b"\0"])
-
-
-def _colour_table(palette: Words) -> tuple[int, bytes]:
-    bits = max(2, (len(palette) - 1).bit_length())
-    return bits, as_rgba(palette)[:, :3].tobytes().ljust(3 << bits, b"\0")
+def _colour_table(palette: Words | None) -> bytes:
+    return b"" if palette is None else as_rgba(palette)[:, :3].tobytes()

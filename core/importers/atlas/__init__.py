@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 
 from core.base.errors import FileError, UserError, file_errors
 from core.base.geometry import Point, Rect, Size
-from core.base.limits import MAX_SIDE, check_frame_count
+from core.base.limits import MAX_SIDE, check_area, check_frame_count
 from core.base.progress import Progress
 from core.codecs.colour_spaces import shared_colour_space
 from core.imaging.colour_space import ColourSpace
@@ -14,7 +14,6 @@ from core.importers import images
 from core.importers.atlas.descriptor import Descriptor, Entry
 from core.importers.atlas.pages import find_page
 from core.importers.imported import Imported, PageRegion
-from core.importers.layout import check_area
 from core.importers.regions import gathered, lies_upright, on_one_page
 from core.importers.registry import READABLE
 from core.importers.tags import (

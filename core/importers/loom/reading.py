@@ -17,7 +17,7 @@ from core.base.errors import UserError, file_errors
 from core.base.file_lookup import folder_of
 from core.base.limits import check_size
 from core.base.progress import Progress
-from core.importers.images.pillow import decode
+from core.codecs.pillow import decode_pixels
 from core.importers.imported import Imported
 from core.importers.loom.schema import FORMAT_VERSION, MANIFEST, Header, Manifest
 from core.importers.loom.validation import validate_document
@@ -105,4 +105,4 @@ def _decode_plane(png: bytes) -> Plane:
             raise ValueError(f"a plane is {image.mode}")
         if image.mode == "L":
             return Plane(np.asarray(image))
-    return decode(io.BytesIO(png)).layers[0].plane
+    return Plane(decode_pixels(io.BytesIO(png)).pixels)

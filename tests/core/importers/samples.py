@@ -9,11 +9,12 @@ from PIL import Image
 
 from core.base.progress import Progress
 from core.compositor.cutout import cut_out
-from core.importers.opening import OpenOptions, open_document
+from core.importers.opening import OpenOptions
+from core.sources.opening import open_up_to_date
 
 
 def opened(*paths, **options):
-    return open_document(paths, OpenOptions(**options), Progress())
+    return open_up_to_date(paths, OpenOptions(**options), Progress())
 
 
 def shown(rgba):

@@ -13,7 +13,8 @@ from core.base.errors import FileError
 from core.base.progress import Progress
 from core.importers.loom.validation import validate_document
 from core.importers.reading import read_files
-from tests.core.importers import psd_samples, samples
+from tests.core.codecs import psd_samples
+from tests.core.importers import samples
 from tests.core.importers.samples import ase_cel, ase_layer, noise, saved
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 150))

@@ -41,7 +41,7 @@ def deep_png(levels):
     kind, rows = {1: 0, 2: 4, 3: 2, 4: 6}[levels.shape[2]], b"".join(b"\0" + row.tobytes() for row in levels)
     return (
         png.SIGNATURE
-        + png.Header(5, 3, 16, kind, 0).chunk()
+        + png.PngHeader(5, 3, 16, kind, 0).chunk()
         + png.chunk(b"IDAT", zlib.compress(rows))
         + png.chunk(b"IEND")
     )

@@ -1,0 +1,58 @@
+"""Gives a newly opened document the key that was asked for, or a guessed one."""
+
+from collections.abc import Sequence
+from typing import Literal, TypeAlias
+
+from core.base.errors import UserError
+from core.base.geometry import Rect
+from core.importers.registry import is_lossy
+from core.model.document import Document
+from core.model.sheet import Sheet
+from core.model.transparency import Key, OwnAlpha
+
+KeyChoice: TypeAlias = Key | Literal["auto", "none", "corner"]
+
+
+def corner_key(sheet: Sheet) -> Key:
+    """The bottom-left pixel, which is the first that a BMP file stores."""
+    layer = next((layer for layer in sheet.layers if layer.visible), sheet.layers[0])
+    pixel = layer.plane.read(Rect(0, sheet.size.h - 1, 1, 1))[0, 0]
+    return Key(index=int(pixel)) if sheet.palette else Key.of((int(pixel[0]), int(pixel[1]), int(pixel[2])))
+
+
+def with_key(document: Document, choice: KeyChoice | tuple[KeyChoice, ...], laid_out: bool) -> Document:
+    """`laid_out` says that Spriteloom arranged the sheet, so that only its first frame is looked at."""
+    sheet = document.sheet
+    if isinstance(choice, tuple):
+        rules = [with_key(document, each, laid_out).transparency for each in choice]
+        keys = [rule for rule in rules if isinstance(rule, Key)]
+        return document.but(transparency=_joined(keys, sheet) if keys else OwnAlpha())
+    if isinstance(choice, Key):
+        if choice.index is not None and choice.index >= len(sheet.palette or ()):
+            has = f"only {len(sheet.palette)} entries in its palette" if sheet.palette else "no palette"
+            raise UserError(f"palette index {choice.index} cannot be the key, because this picture has {has}")
+        return document.but(transparency=choice)
+    if choice == "none":
+        return document.but(transparency=OwnAlpha())
+    if laid_out and document.frames and len(sheet.layers) == 1:
+        first = next(iter(document.frames.values()))  # on a sheet that we laid out, the corners may be padding
+        sheet = Sheet.of(sheet.layers[0].plane.read(first.rect).copy(), sheet.palette)
+    if choice == "corner":
+        return document.but(transparency=corner_key(sheet))
+    from core.analysis.keying.detect import guess_key
+
+    return document.but(transparency=guess_key(sheet, is_lossy(document.source)) or OwnAlpha())
+
+
+def _joined(keys: Sequence[Key], sheet: Sheet) -> Key:
+    """One key that clears what any of them does. It has room for one palette index, so others go by their colours."""
+    indices = sorted({key.index for key in keys if key.index is not None})
+    colours = [entry[:3] for entry in sheet.palette or ()]
+    shared = [n for n in indices if any(c == colours[n] and m not in indices for m, c in enumerate(colours))]
+    if len(shared) > 1:
+        entries = f"palette entries {shared[0]} and {shared[1]}"
+        raise UserError(f"{entries} cannot both be keys, because other entries have their colours; key the colours")
+    index = next(iter(shared or indices), None)
+    by_colour = Key.of(*(colours[other] for other in indices if other != index))
+    ranges = dict.fromkeys(each for key in (*keys, by_colour) for each in key.ranges)
+    return Key(tuple(ranges), index, all(key.outside_only for key in keys))
