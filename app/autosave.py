@@ -40,8 +40,7 @@ class Autosave(QObject):
         self._copies: dict[Tab, _Copy] = {}
         self._writing: list[Task] = []
         self._failing = False
-        self._timer = one_shot(self)
-        self._timer.timeout.connect(self._save_unless_busy)
+        self._timer = one_shot(self, self._save_unless_busy)
         editor.changed.connect(self._schedule)
         editor.tabs_changed.connect(self._drop_needless_copies)
         editor.tabs_changed.connect(self._schedule)

@@ -13,6 +13,7 @@ from core.base.progress import Progress
 from core.model.change import Change, ChangeKind
 from core.model.document import Document
 from core.model.source import Source
+from widgets.common.application import running_application
 from widgets.common.controls import one_shot
 from widgets.session.editor import Editor
 from widgets.session.tab import Tab
@@ -47,9 +48,7 @@ class LiveLinks(QObject):
         self._watcher.directoryChanged.connect(self._stirred)
         editor.tabs_changed.connect(self._follow_tabs)
         editor.changed.connect(self._follow_change)
-        application = QGuiApplication.instance()
-        assert isinstance(application, QGuiApplication)
-        application.applicationStateChanged.connect(self._look_at_all)  # network drives send no word of a change
+        running_application().applicationStateChanged.connect(self._look_at_all)  # network drives send no event
         self._follow_tabs()
 
     def reload(self, tab: Tab) -> None:
@@ -173,8 +172,7 @@ class _Link(QObject):
         self._latest: object = None
         self._latest_since = 0.0
         self._reading = Newest()
-        self._timer = one_shot(self)
-        self._timer.timeout.connect(self._look)
+        self._timer = one_shot(self, self._look)
         self._timer.start(0)
 
     def look_soon(self) -> None:

@@ -44,8 +44,7 @@ class ProjectWatch(QObject):
         super().__init__(editor)
         self._editor = editor
         self._watcher = QFileSystemWatcher(self)
-        self._timer = one_shot(self)
-        self._timer.timeout.connect(self._check)
+        self._timer = one_shot(self, self._check)
         self._watcher.fileChanged.connect(self._check_soon)
         running_application().applicationStateChanged.connect(self._check_soon)  # a moved folder sends no event
         editor.tabs_changed.connect(self._watch)

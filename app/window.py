@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from app.autosave import Autosave
 from app.documents import Documents, dropped_paths
 from widgets.common import settings
-from widgets.common.controls import ICON_SIZE, action_button
+from widgets.common.controls import ICON_SIZE, action_button, lay_out
 from widgets.common.sections import Sections
 from widgets.painting.paint_context import PaintContext
 from widgets.preview.panel import PreviewPanel
@@ -39,19 +39,7 @@ from widgets.viewer.status_bar import StatusBar
 from widgets.viewer.toolbox import OptionsStrip, Toolbox
 from widgets.viewer.viewer import SheetViewer
 
-_MENU_BAR = {
-    Menu.FILE: "&File",
-    Menu.EDIT: "&Edit",
-    Menu.VIEW: "&View",
-    Menu.SHEET: "&Sheet",
-    Menu.FRAME: "F&rame",
-    Menu.ANIMATION: "&Animation",
-    Menu.LAYER: "&Layer",
-    Menu.PALETTE: "&Palette",
-    Menu.STAGE: "Sta&ge",
-    Menu.TOOLS: "&Tools",
-    Menu.HELP: "&Help",
-}
+_MENU_TITLES = {Menu.FRAME: "F&rame", Menu.STAGE: "Sta&ge"}  # the others open with Alt and their first letter
 _TOOLBAR = (("file.open", "file.save", "edit.undo", "edit.redo"), ("sheet.slice", "file.export"))
 _SIZE = QSize(1500, 900)
 _SIDE_WIDTH, _TIMELINE_HEIGHT, _TOOLBAR_PADDING = 372, 200, 29
@@ -92,7 +80,7 @@ class Window(QMainWindow):
         self.preview = PreviewPanel(self.editor, self.playback)
         self.sheet_panel = Sections()
         self.notices = Notices(self.editor, self.viewer)
-        self.menus = {name: self.menuBar().addMenu(title) for name, title in _MENU_BAR.items()}
+        self.menus = {m: self.menuBar().addMenu(_MENU_TITLES.get(m, f"&{m}")) for m in Menu if "/" not in m}
         self.panels = {name: PanelDock(name, self) for name in Panel}
         self.preview_dock = Dock("Preview", self.preview, self)
         self.timeline_dock = Dock("Timeline", QWidget(), self)  # the timeline feature sets its widget
@@ -205,9 +193,7 @@ class Window(QMainWindow):
 
     def _build_centre(self) -> QWidget:
         centre = QWidget()
-        grid = QGridLayout(centre)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(0)
+        grid = lay_out(QGridLayout(centre), spacing=0)
         grid.addWidget(self.toolbox, 0, 0, 2, 1)
         grid.addWidget(OptionsStrip(self.viewer), 0, 1)
         grid.addWidget(self.viewer, 1, 1)

@@ -21,24 +21,15 @@ _ROUTED = {
 def install(window: Window) -> None:
     editor, actions = window.editor, window.ui_actions
     add = partial(actions.add, menu=Menu.EDIT)
-    add(
-        "edit.undo",
-        "Undo",
-        editor.undo,
-        group=0,
-        keys="Ctrl+Z",
-        icon="undo",
-        enabled=lambda: editor.tab.history.undo_label or editor.pending(editor.tab),
-    )
-    add(
-        "edit.redo",
-        "Redo",
-        editor.redo,
-        group=1,
-        keys=("Ctrl+Y", "Ctrl+Shift+Z"),
-        icon="redo",
-        enabled=lambda: editor.tab.history.redo_label,
-    )
+
+    def can_undo() -> object:
+        return editor.tab.history.undo_label or editor.pending(editor.tab)
+
+    def can_redo() -> object:
+        return editor.tab.history.redo_label
+
+    add("edit.undo", "Undo", editor.undo, group=0, keys="Ctrl+Z", icon="undo", enabled=can_undo)
+    add("edit.redo", "Redo", editor.redo, group=1, keys=("Ctrl+Y", "Ctrl+Shift+Z"), icon="redo", enabled=can_redo)
     router = EditRouter(actions, window.paint_context, window.timeline_dock)
     for name, (text, keys, icon, group) in _ROUTED.items():
         run, contexts = partial(router.run, f"edit.{name}"), ("steps",) if icon else ()

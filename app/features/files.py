@@ -48,16 +48,9 @@ def install(window: Window) -> None:
     add("file.save_as", "Save As…", lambda: documents.save_as(editor.tab), group=21, keys="Ctrl+Shift+S")
     add("file.close", "Close", lambda: documents.close(editor.tab), group=90, keys="Ctrl+W")
     add("file.quit", "Quit", window.close, group=91, keys="Ctrl+Q")
-    for id, text, by, keys in (("next", "Next", 1, "Ctrl+Tab"), ("previous", "Previous", -1, "Ctrl+Shift+Tab")):
-        add(
-            f"view.{id}_document",
-            f"{text} Document",
-            partial(switch, by),
-            menu=Menu.VIEW,
-            group=80,
-            keys=keys,
-            enabled=lambda: len(editor.tabs) > 1,
-        )
+    add = partial(add, menu=Menu.VIEW, group=80, enabled=lambda: len(editor.tabs) > 1)
+    add("view.next_document", "Next Document", partial(switch, 1), keys="Ctrl+Tab")
+    add("view.previous_document", "Previous Document", partial(switch, -1), keys="Ctrl+Shift+Tab")
     documents.opened.connect(lambda tab, _: _remember(tab))
     documents.export_wanted.connect(offer_to_write_back)
     editor.saved.connect(_remember)

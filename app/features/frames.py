@@ -1,5 +1,6 @@
 """The Frame panel, the pivot and box tools, and what they draw over the sheet and the preview."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -60,39 +61,19 @@ def _add_aligning(window: Window, edits: FrameEdits) -> None:
 
 def _add_boxes(window: Window, edits: FrameEdits) -> None:
     actions = window.ui_actions
-    for id, text, short, run, picture, tip in (
-        ("add", "Add Box", "Add Box", edits.add_box, "plus", "A new box round each selected frame's ink"),
-        ("fit", "Fit Box to Ink", "Fit to ink", edits.fit_box, "fit-to-page-outline", "Round all of each frame's ink"),
-        (
-            "shrink",
-            "Shrink Box to Ink",
-            "Shrink to ink",
-            partial(edits.fit_box, True),
-            "arrow-collapse-all",
-            "Close in on the ink that is inside the box",
-        ),
-        (
-            "copy",
-            "Copy Box across Frames",
-            "Copy across",
-            edits.copy_box,
-            "content-copy",
-            "To the other selected frames, or from a single frame to its whole animation",
-        ),
-        ("delete", "Delete Box", "Delete box", edits.delete_box, "delete-outline", "From the selected frames"),
-    ):
+    add = partial(actions.add, menu=Menu.FRAME, group=70, contexts=("boxes",))
+
+    def add_edit(id: str, text: str, short: str, run: Callable[[], object], icon: str, tip: str) -> None:
         enabled = (lambda: edits.ids) if id in ("add", "fit") else (lambda: edits.boxed)
-        action = actions.add(
-            f"frame.{id}_box",
-            text,
-            run,
-            menu=Menu.FRAME,
-            group=70,
-            icon=picture,
-            tip=tip,
-            enabled=enabled,
-            contexts=("boxes",),
-        )
-        action.setIconText(short)
+        add(f"frame.{id}_box", text, run, icon=icon, tip=tip, enabled=enabled).setIconText(short)
+
+    add_edit("add", "Add Box", "Add Box", edits.add_box, "plus", "A new box round each selected frame's ink")
+    tip = "Round all of each frame's ink"
+    add_edit("fit", "Fit Box to Ink", "Fit to ink", edits.fit_box, "fit-to-page-outline", tip)
+    tip = "Close in on the ink that is inside the box"
+    add_edit("shrink", "Shrink Box to Ink", "Shrink to ink", partial(edits.fit_box, True), "arrow-collapse-all", tip)
+    tip = "To the other selected frames, or from a single frame to its whole animation"
+    add_edit("copy", "Copy Box across Frames", "Copy across", edits.copy_box, "content-copy", tip)
+    add_edit("delete", "Delete Box", "Delete box", edits.delete_box, "delete-outline", "From the selected frames")
     edits.target_changed.connect(actions.refresh)
     actions.route("edit.delete", window.viewer, lambda: edits.delete_box() if window.viewer.tool.id == "box" else False)

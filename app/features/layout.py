@@ -79,8 +79,7 @@ def _insert(window: Window, copy: bool, before: bool = False) -> None:
     if editor.animation is None or editor.animation.steps:
         window.paint_context.visit(like)
     animation, step = editor.selection.animation, window.paint_context.step
-    end = len(editor.animation.steps) if editor.animation else 0
-    at = end if step is None else step + (not before)
+    at = len(editor.steps) if step is None else step + (not before)
 
     def insert(document: Document) -> Document:
         return insert_frame(document, like.id, animation, at, copy, before)

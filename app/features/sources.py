@@ -157,10 +157,7 @@ def _look_beside(window: Window, tab: Tab, imported: Imported) -> None:
             text = f"These {len(found.sheets):,} pictures were opened as frames, but they look like sheets."
             tell(text, "Open Separately", partial(open_instead, *([path] for path in found.sheets)))
         if found.mask:
-            tell(
-                f"{found.mask.name} lies beside this picture.",
-                "Use as Mask",
-                partial(use_mask_file, window.editor, found.mask),
-            )
+            text = f"{found.mask.name} lies beside this picture."
+            tell(text, "Use as Mask", partial(use_mask_file, window.editor, found.mask))
 
     window.editor.tasks.run("", work, offer)

@@ -144,14 +144,8 @@ def _add_clips(window: Window, controller: StageController) -> None:
 def _add_display(window: Window, controller: StageController) -> None:
     add = partial(window.ui_actions.add, menu=Menu.STAGE, contexts=("stage",))
     for name, (text, tip) in _SWITCHES.items():
-        add(
-            f"stage.{name}",
-            text,
-            partial(controller.switch, name),
-            group=30,
-            tip=tip,
-            checked=partial(controller.is_on, name),
-        )
+        toggle, on = partial(controller.switch, name), partial(controller.is_on, name)
+        add(f"stage.{name}", text, toggle, group=30, tip=tip, checked=on)
     add(
         "stage.opengl",
         "Present with OpenGL",

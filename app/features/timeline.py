@@ -1,6 +1,7 @@
 """The timeline dock and the Animation menu: playing, retiming, and the list of animations."""
 
 from functools import partial
+from typing import Any
 
 from app.window import Window
 from core.base.geometry import Point
@@ -38,10 +39,8 @@ _ZOOM_STEP = 1.5
 def install(window: Window) -> None:
     actions = window.ui_actions
     steps, animations = StepEdits(window.editor, window.playback), AnimationEdits(window.editor)
-    track, listing = (
-        Track(steps, StepThumbnails(window.thumbnails)),
-        AnimationList(animations, StepThumbnails(window.thumbnails)),
-    )
+    track = Track(steps, StepThumbnails(window.thumbnails))
+    listing = AnimationList(animations, StepThumbnails(window.thumbnails))
     onion = OnionSettings(window.playback)
     _add_playing(window, track)
     _add_views(window, onion)
@@ -143,6 +142,12 @@ def _add_views(window: Window, onion: OnionSettings) -> None:
     editor, playback = window.editor, window.playback
     add = partial(window.ui_actions.add, menu=Menu.VIEW, group=30)
 
+    def add_switch(name: str, text: str, **options: Any) -> None:
+        def on() -> object:
+            return getattr(playback.view, name)
+
+        add(f"view.{name}", text, lambda: playback.set_view(**{name: not on()}), checked=on, **options)
+
     def compare() -> None:
         animation = None if playback.view.pinned else editor.animation
         playback.set_view(pinned=animation and Pinned(animation, editor.document.frames), all_animations=False)
@@ -163,23 +168,9 @@ def _add_views(window: Window, onion: OnionSettings) -> None:
         tip="Show the steps before in red and those after in blue, in the preview and on the sheet",
         checked=lambda: playback.view.onion,
     )
-    add(
-        "view.boxes",
-        "Boxes and Pivot in Preview",
-        lambda: playback.set_view(boxes=not playback.view.boxes),
-        keys="F4",
-        icon="vector-rectangle",
-        checked=lambda: playback.view.boxes,
-    )
-    add(
-        "view.trail",
-        "Motion Trail",
-        lambda: playback.set_view(trail=not playback.view.trail),
-        keys="Shift+F4",
-        icon="vector-polyline",
-        tip="Trace the figure's centre of mass and its feet from step to step, to see jitter",
-        checked=lambda: playback.view.trail,
-    )
+    add_switch("boxes", "Boxes and Pivot in Preview", keys="F4", icon="vector-rectangle")
+    tip = "Trace the figure's centre of mass and its feet from step to step, to see jitter"
+    add_switch("trail", "Motion Trail", keys="Shift+F4", icon="vector-polyline", tip=tip)
     add(
         "view.compare",
         "Compare Timing",
@@ -296,14 +287,9 @@ def _add_animation_edits(window: Window, animations: AnimationEdits, listing: An
 def _add_track_views(window: Window, track: Track) -> None:
     add = partial(window.ui_actions.add, menu=Menu.TIMELINE, group=5, enabled=lambda: track.timing)
     tip = "Or turn the wheel over the ruler"
-    add("timeline.zoom_in", "Zoom Timeline In", partial(track.zoom, _ZOOM_STEP), icon="magnify-plus-outline", tip=tip)
-    add(
-        "timeline.zoom_out",
-        "Zoom Timeline Out",
-        partial(track.zoom, 1 / _ZOOM_STEP),
-        icon="magnify-minus-outline",
-        tip=tip,
-    )
+    for way, factor, sign in (("in", _ZOOM_STEP, "plus"), ("out", 1 / _ZOOM_STEP, "minus")):
+        zoom = partial(track.zoom, factor)
+        add(f"timeline.zoom_{way}", f"Zoom Timeline {way.title()}", zoom, icon=f"magnify-{sign}-outline", tip=tip)
     add("timeline.fit", "Fit Timeline", track.fit, icon="arrow-expand-horizontal")
 
 

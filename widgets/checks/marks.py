@@ -8,11 +8,11 @@ from core.base.geometry import Rect
 from core.checks.finding import Finding, FindingKind
 from core.imaging.region import Region
 from widgets.checks.report_updater import LANE, ListedReport
+from widgets.common.drawing import outline_pen
 from widgets.common.theme import THEMES, theme
 from widgets.session.editor import Editor
 from widgets.session.playback import Playback
 from widgets.session.tasks import Newest
-from widgets.viewer.frame_marks import outline_pen
 from widgets.viewer.sheet_tiles import View
 from widgets.viewer.viewer import SheetViewer
 from widgets.viewer.viewport import Viewport

@@ -15,7 +15,7 @@ from core.model.document import Document
 from widgets.checks.finding_list import FindingList, Row
 from widgets.checks.marks import FindingMarks
 from widgets.checks.report_updater import ListedReport, ReportUpdater
-from widgets.common.controls import label, named, row
+from widgets.common.controls import label, lay_out, named, row
 from widgets.session.editor import Editor
 from widgets.session.playback import Playback
 from widgets.viewer.viewer import SheetViewer
@@ -52,14 +52,10 @@ class ChecksPanel(QWidget):
         self._again = named(QPushButton("Check Again"), "Check again")
         fix, other, fix_all, ignore = self._buttons.values()
         fix.setDefault(True)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(8, 4, 8, 6)
-        layout.setSpacing(5)
-        layout.addWidget(row(self._summary, self._again, None, self._everything))
-        layout.addWidget(self._list, 1)
-        layout.addWidget(self._effect)
-        layout.addWidget(row(fix, other, fix_all, None, ignore))
-        layout.addStretch()
+        top, buttons = row(self._summary, self._again, None, self._everything), row(fix, other, fix_all, None, ignore)
+        parts = top, self._list, self._effect, buttons, None
+        lay_out(QVBoxLayout(self), *parts, margins=(8, 4, 8, 6), spacing=5, grow=self._list)
+
         for name, button in self._buttons.items():
             button.clicked.connect(partial(self._accept, name))
         self._again.clicked.connect(self.watch.check)

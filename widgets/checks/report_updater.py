@@ -40,8 +40,7 @@ class ReportUpdater(QObject):
         self._editor = editor
         self._active = self._everything = False
         self._checking = Newest()
-        self._timer = one_shot(self, _QUIET_MS)
-        self._timer.timeout.connect(self.check)
+        self._timer = one_shot(self, self.check, _QUIET_MS)
         editor.changed.connect(self._follow_change)
         editor.switched.connect(self._follow_tab)
         editor.tasks.changed.connect(self._follow_tasks)

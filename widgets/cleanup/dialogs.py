@@ -21,18 +21,13 @@ from widgets.palette.ink_button import InkButton
 
 class _Cleanup(PreviewDialog):
     def add_number(self, name: str, low: int, value: int, high: int, tip: str, suffix: str = "") -> NumberBox:
-        box = NumberBox(name, low, high, suffix, tip)
-        box.setValue(value)
-        self.add_field(name, box)
-        return box
+        return self.add_field(name, NumberBox(name, low, high, suffix, tip, value))
 
     def add_threshold(self) -> NumberBox:
         return self.add_number("Alpha threshold", 1, SOLID_ALPHA, 255, "Pixels with less alpha than this become clear")
 
     def add_ink(self, name: str, secondary: bool = False) -> InkButton:
-        button = InkButton(name, self.paint_context.colours[secondary], lambda: self.document)
-        self.add_field(name, button)
-        return button
+        return self.add_field(name, InkButton(name, self.paint_context.colours[secondary], lambda: self.document))
 
 
 class KeyToAlpha(_Cleanup):
@@ -110,10 +105,8 @@ class Outline(_Cleanup):
         super().__init__(parent, paint_context, "Outline", "Draws round everything that shows, on the current layer.")
         self._ink = self.add_ink("Colour")
         self._width = self.add_number("Width", 1, 1, 8, "How thick the outline is", " px")
-        self._square = Segments(
-            "Corners", {False: ("Round", "Only beside the art"), True: ("Square", "Diagonally from it too")}
-        )
-        self.add_field("Corners", self._square)
+        corners = {False: ("Round", "Only beside the art"), True: ("Square", "Diagonally from it too")}
+        self._square = self.add_field("Corners", Segments("Corners", corners))
 
     def command(self) -> Scoped:
         layer, ink = self.paint_context.editor.selection.layer, self._ink.ink

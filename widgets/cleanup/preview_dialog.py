@@ -70,10 +70,6 @@ class PreviewDialog(FormDialog):
     def look(self, cutout: Cutout) -> Pixels:
         return cutout.keyed
 
-    def add_field(self, title: str, field: QWidget) -> None:
-        self.fields.addRow(title, field)
-        next(getattr(field, name) for name in ("valueChanged", "chosen") if hasattr(field, name)).connect(self.refresh)
-
     def refresh(self) -> None:
         frames = self._frames.frames
         frame = frames[self._number.value()] if frames else None

@@ -7,11 +7,14 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import QObject, QSignalBlocker, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
+    QBoxLayout,
     QButtonGroup,
     QColorDialog,
     QFormLayout,
     QHBoxLayout,
     QLabel,
+    QLayout,
+    QScrollArea,
     QSizePolicy,
     QSpinBox,
     QToolButton,
@@ -23,6 +26,7 @@ from widgets.common.theme import icon, theme
 
 Value = TypeVar("Value")
 Widget = TypeVar("Widget", bound=QWidget)
+Layout = TypeVar("Layout", bound=QLayout)
 
 ICON_SIZE = QSize(18, 18)
 
@@ -47,26 +51,57 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     return widget
 
 
+def lay_out(
+    layout: Layout,
+    *widgets: QWidget | None,
+    margins: tuple[int, int, int, int] = (0, 0, 0, 0),
+    spacing: int = -1,
+    grow: QWidget | None = None,
+) -> Layout:
+    """Sets up a layout and returns it. In a box, None is a stretch and `grow` takes the spare room."""
+    layout.setContentsMargins(*margins)
+    layout.setSpacing(spacing)  # -1 is the style's own
+    for widget in widgets:
+        assert isinstance(layout, QBoxLayout)
+        layout.addStretch() if widget is None else layout.addWidget(widget, int(widget is grow))
+    return layout
+
+
 def row(*widgets: QWidget | None, spacing: int = 4) -> QWidget:
     """Widgets side by side; None is a stretch."""
-    holder = QWidget()
-    layout = QHBoxLayout(holder)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(spacing)
-    for widget in widgets:
-        if widget is None:
-            layout.addStretch()
-        else:
-            layout.addWidget(widget)
+    lay_out(QHBoxLayout(holder := QWidget()), *widgets, spacing=spacing)
     return holder
 
 
 def form(parent: QWidget) -> QFormLayout:
-    layout = QFormLayout(parent)
-    layout.setContentsMargins(0, 0, 0, 0)
+    layout = lay_out(QFormLayout(parent))
     layout.setVerticalSpacing(5)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     return layout
+
+
+def scroll_area() -> QScrollArea:
+    """One that resizes its content and takes no focus."""
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return area
+
+
+def share_row(widget: Widget) -> Widget:
+    """Lets a field take an equal part of its row, however wide its largest value is."""
+    widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    widget.setMinimumWidth(48)
+    return widget
+
+
+def segment_button(text: str, name: str, tip: str = "") -> QToolButton:
+    button = named(QToolButton(), name, tip)
+    button.setText(text)
+    button.setCheckable(True)
+    button.setProperty("segment", True)
+    button.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+    return button
 
 
 def action_button(action: QAction, with_text: bool = False) -> QToolButton:
@@ -91,11 +126,12 @@ def icon_button(icon_name: str, name: str, clicked: Callable[[], object] | None 
 class NumberBox(QSpinBox):
     """`valueChanged` means that the artist changed it, as long as the program uses `show_value`."""
 
-    def __init__(self, name: str, low: int, high: int, suffix: str = "", tip: str = "") -> None:
+    def __init__(self, name: str, low: int, high: int, suffix: str = "", tip: str = "", value: int = 0) -> None:
         super().__init__()
         named(self, name, tip)
         self.setRange(low, high)
         self.setSuffix(suffix)
+        self.setValue(value)
 
     def show_value(self, value: int) -> None:
         if value != self.value():
@@ -112,16 +148,10 @@ class Segments(QWidget, Generic[Value]):
         super().__init__()
         self.setAccessibleName(name)
         self.buttons: dict[Value, QToolButton] = {}
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(1)
+        layout = lay_out(QHBoxLayout(self), spacing=1)
         group = QButtonGroup(self)
         for value, (text, tip) in choices.items():
-            button = self.buttons[value] = named(QToolButton(), f"{name}: {text}", tip)
-            button.setText(text)
-            button.setCheckable(True)
-            button.setProperty("segment", True)
-            button.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+            button = self.buttons[value] = segment_button(text, f"{name}: {text}", tip)
             group.addButton(button)
             layout.addWidget(button)
         group.buttonClicked.connect(lambda _: self.chosen.emit(self.value))
@@ -169,8 +199,10 @@ def ask_colour(parent: QWidget, title: str, initial: Rgb) -> Rgb | None:
     return (colour.red(), colour.green(), colour.blue()) if colour.isValid() else None
 
 
-def one_shot(parent: QObject, milliseconds: int = 0) -> QTimer:
+def one_shot(parent: QObject, timeout: Callable[[], object], milliseconds: int = 0) -> QTimer:
+    """A timer, not yet started, that calls `timeout` once."""
     timer = QTimer(parent)
     timer.setSingleShot(True)
     timer.setInterval(milliseconds)
+    timer.timeout.connect(timeout)
     return timer

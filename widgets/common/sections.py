@@ -4,17 +4,14 @@ from bisect import bisect
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from widgets.common.controls import label
+from widgets.common.controls import label, lay_out
 
 
 class Sections(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._orders: list[int] = []
-        self._column = QVBoxLayout(self)
-        self._column.setContentsMargins(10, 6, 10, 8)
-        self._column.setSpacing(10)
-        self._column.addStretch()
+        self._column = lay_out(QVBoxLayout(self), None, margins=(10, 6, 10, 8), spacing=10)
 
     def add_section(self, title: str, content: QWidget, order: int = 50) -> None:
         section = QVBoxLayout()

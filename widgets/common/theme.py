@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QIcon, QPalette
 import resources
 from core.imaging.pixels import Rgb
 from widgets.common.application import running_application
+from widgets.common.drawing import faded
 from widgets.common.icon_font import GlyphIcon
 
 
@@ -111,9 +112,7 @@ def _palette(colours: Theme) -> QPalette:
     ):
         for each in roles:
             palette.setColor(each, QColor(colour))
-    disabled = QColor(colours.faint)
-    disabled.setAlpha(130)
     for each in (role.Text, role.WindowText, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, each, disabled)
+        palette.setColor(QPalette.ColorGroup.Disabled, each, faded(colours.faint, 130))
     palette.setColor(QPalette.ColorGroup.Disabled, role.Light, QColor(0, 0, 0, 0))  # no etched shadow
     return palette

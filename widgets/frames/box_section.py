@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
-from widgets.common.controls import action_button, icon_button, label, named, row
+from widgets.common.controls import action_button, icon_button, label, lay_out, named, row
 from widgets.frames.frame_edits import FrameEdits
 from widgets.frames.marks import box_colour
 from widgets.frames.rect_fields import RectFields
@@ -32,12 +32,8 @@ class BoxSection(QWidget):
         first, then = ("frame.add_box", "tool.box"), ("frame.fit_box", "frame.shrink_box", "frame.copy_box")
         buttons = [action_button(actions[id]) for id in first + then]
         last = [action_button(actions[id]) for id in ("frame.delete_box", "view.boxes")]
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(4)
-        for widget in (row(*buttons, self._rename, last[0], None, last[1], spacing=2), self._list, self._rect):
-            layout.addWidget(widget)
-        layout.addWidget(self._advice)
+        tools = row(*buttons, self._rename, last[0], None, last[1], spacing=2)
+        lay_out(QVBoxLayout(self), tools, self._list, self._rect, self._advice, spacing=4)
         self._list.currentItemChanged.connect(lambda item: edits.choose_box(item.data(_NAME)) if item else None)
         self._list.doubleClicked.connect(self._begin_renaming)
         self._list.customContextMenuRequested.connect(

@@ -14,7 +14,7 @@ from core.base.progress import Progress
 from core.commands import boxes, pivots
 from core.commands.values import put_frames
 from core.model.animation import Frame
-from core.model.change import Change, ChangeKind
+from core.model.change import ChangeKind
 from core.model.document import Document
 from widgets.session.editor import Editor
 from widgets.session.playback import Playback
@@ -36,7 +36,7 @@ class FrameEdits(QObject):
         self._paused_on: Frame | None = None
         self._boxed: tuple[tuple[object, ...], Frame | None] = (None,), None
         self.target_changed.connect(self.changed)
-        editor.changed.connect(self._follow_change)
+        editor.watch(ChangeKind.FRAMES | ChangeKind.ANIMATIONS, self.changed.emit)
         editor.selection_changed.connect(self.changed)
         playback.moved.connect(self._follow_head)
 
@@ -166,10 +166,6 @@ class FrameEdits(QObject):
     def _cost(self, ids: Sequence[int]) -> int:
         frames = self.editor.document.frames
         return sum(frames[id].rect.w * frames[id].rect.h + _FRAME_COST for id in ids)
-
-    def _follow_change(self, change: Change) -> None:
-        if change.kinds & (ChangeKind.FRAMES | ChangeKind.ANIMATIONS):
-            self.changed.emit()
 
     def _follow_head(self) -> None:
         frame = None if self.playback.playing or self.editor.selection.frames else self.playback.frame

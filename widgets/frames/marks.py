@@ -5,7 +5,7 @@ import zlib
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from widgets.viewer.frame_marks import outline_pen
+from widgets.common.drawing import draw_tag, faded, outline_pen, set_text_size
 
 SHADE = QColor(16, 18, 22, 200)  # behind a mark, so that it shows on any art
 _USUAL_COLOURS = {"hit": "#ff5252", "hurt": "#58e06a", "body": "#4aa8ff"}
@@ -31,9 +31,8 @@ def paint_pivot(painter: QPainter, at: QPointF, strong: bool = True) -> None:
 
 
 def paint_box(painter: QPainter, area: QRectF, name: str, named: bool = False, handles: bool = False) -> None:
-    colour, fill = box_colour(name), box_colour(name)
-    fill.setAlpha(32)
-    painter.setBrush(fill)
+    colour = box_colour(name)
+    painter.setBrush(faded(colour, 32))
     painter.setPen(outline_pen(QColor(16, 18, 22, 120), 3))
     painter.drawRect(area)
     painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -52,12 +51,8 @@ def paint_box(painter: QPainter, area: QRectF, name: str, named: bool = False, h
 
 def paint_tag(painter: QPainter, corner: QPointF, text: str, colour: QColor, widest: float = 120) -> QRectF:
     """Small text on a dark ground."""
-    font = painter.font()
-    font.setPixelSize(11)
-    painter.setFont(font)
+    set_text_size(painter, 11)
     text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(widest) - 6)
     tag = QRectF(corner.x(), corner.y(), painter.fontMetrics().horizontalAdvance(text) + 6, 14)
-    painter.fillRect(tag, SHADE)
-    painter.setPen(colour)
-    painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)
+    draw_tag(painter, tag, text, colour, SHADE)
     return tag

@@ -5,7 +5,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from core.base.geometry import Rect
-from widgets.common.controls import label, row
+from widgets.common.controls import label, lay_out, row
 from widgets.common.sections import Sections
 from widgets.frames.box_section import BoxSection
 from widgets.frames.frame_edits import FrameEdits
@@ -30,14 +30,9 @@ class FramePanel(QWidget):
         sections = Sections()
         sections.add_section("Pivot", self._pivot)
         sections.add_section("Boxes", self._boxes)
-        top = QVBoxLayout()
-        top.setContentsMargins(10, 2, 10, 0)
-        top.setSpacing(4)
-        for widget in (row(self._title, self._name, spacing=10), self._rect, self._advice):
-            top.addWidget(widget)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
+        parts = row(self._title, self._name, spacing=10), self._rect, self._advice
+        top = lay_out(QVBoxLayout(), *parts, margins=(10, 2, 10, 0), spacing=4)
+        layout = lay_out(QVBoxLayout(self), spacing=0)
         layout.addLayout(top)
         layout.addWidget(sections, 1)
         self._rect.edited.connect(self._set_rect)

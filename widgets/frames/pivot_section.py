@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QPushButton, QWidget
 
 from core.analysis.alignment.pivots import Alignment
 from core.model.animation import MAX_REACH
-from widgets.common.controls import action_button, icon_button, label, named, row
+from widgets.common.controls import action_button, icon_button, label, lay_out, named, row
 from widgets.frames.frame_edits import FrameEdits
 from widgets.frames.rect_fields import letter_of, number_field
 from widgets.session.actions import Actions
@@ -35,9 +35,7 @@ class PivotSection(QWidget):
         }
         self._of_ink = named(QCheckBox("Presets go by the ink"), "Presets go by the ink", "Not by the frame's edges")
         self._presets = QWidget()
-        spots = QGridLayout(self._presets)
-        spots.setContentsMargins(0, 0, 0, 0)
-        spots.setSpacing(1)
+        spots = lay_out(QGridLayout(self._presets), spacing=1)
         for place, (spot, picture) in enumerate(_SPOTS):
             line, column = divmod(place, 3)
             button = icon_button(picture, f"Pivot at {spot}", partial(self._preset, column, line))
@@ -53,8 +51,7 @@ class PivotSection(QWidget):
         self._aligns = row(*aligns, action_button(actions["view.trail"]))
         self._scope = label(role="hint")
         numbers = row(*(part for axis, box in self._axes.items() for part in (letter_of(axis.upper()), box)))
-        grid = QGridLayout(self)
-        grid.setContentsMargins(0, 0, 0, 0)
+        grid = lay_out(QGridLayout(self))
         grid.setVerticalSpacing(4)
         grid.addWidget(self._presets, 0, 0, 2, 1)
         grid.addWidget(row(numbers, action_button(actions["tool.pivot"])), 0, 1)

@@ -5,10 +5,10 @@ from PySide6.QtGui import QColor, QPainter, QTransform
 
 from core.playback.animation_scene import AnimationDetails, PlayerCell
 from core.playback.scene import Picture
+from widgets.common.drawing import outline_pen
 from widgets.common.theme import theme
 from widgets.frames.marks import SHADE, box_colour, paint_box, paint_pivot, paint_tag
 from widgets.session.editor import Editor
-from widgets.viewer.frame_marks import outline_pen
 from widgets.viewer.viewer import SheetViewer
 
 _TRAILS = {"mass": QColor("#ffe14d"), "feet": QColor("#5ff0e4")}

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from core.base.geometry import Rect
 from core.base.limits import MAX_SIDE
-from widgets.common.controls import NumberBox, label
+from widgets.common.controls import NumberBox, label, lay_out, share_row
 
 _PARTS = (("X", "left", -MAX_SIDE), ("Y", "top", -MAX_SIDE), ("W", "width", 1), ("H", "height", 1))
 
@@ -14,9 +14,7 @@ def number_field(name: str, low: int, high: int, tip: str = "") -> NumberBox:
     """It takes a typed number when that is finished: on the way to 128, 1 and 12 are not wanted."""
     box = NumberBox(name, low, high, tip=tip)
     box.setKeyboardTracking(False)
-    box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-    box.setMinimumWidth(48)
-    return box
+    return share_row(box)
 
 
 def letter_of(letter: str) -> QWidget:
@@ -31,9 +29,7 @@ class RectFields(QWidget):
 
     def __init__(self, of: str) -> None:
         super().__init__()
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(4)
+        layout = lay_out(QHBoxLayout(self), spacing=4)
         self.boxes: list[NumberBox] = []
         for letter, part, least in _PARTS:
             box = number_field(f"{of} {part}", least, MAX_SIDE)

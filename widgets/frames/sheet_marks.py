@@ -54,10 +54,5 @@ class SheetMarks:
         for box in frame.boxes:
             area = viewport.rect(box.rect.moved(*frame.rect.origin))
             handles = chosen and self._tool == "box" and box.name == self._edits.box_name
-            paint_box(
-                painter,
-                area,
-                box.name,
-                chosen and named and viewport.rect(frame.rect).height() >= _SMALLEST_NAMED,
-                handles,
-            )
+            with_name = chosen and named and viewport.rect(frame.rect).height() >= _SMALLEST_NAMED
+            paint_box(painter, area, box.name, with_name, handles)

@@ -27,8 +27,7 @@ class SheetOnion(QObject):
         self._editor, self._playback, self._viewer = editor, playback, viewer
         self._shown: Onion | None = None
         self._places: tuple[tuple[Step, ...], dict[int, int]] = (), {}
-        self._catch_up = one_shot(self)
-        self._catch_up.timeout.connect(viewer.update)
+        self._catch_up = one_shot(self, viewer.update)
         viewer.underlays.append(partial(self._paint, False))
         viewer.overlays.insert(0, partial(self._paint, True))
         editor.changed.connect(self._follow_change)

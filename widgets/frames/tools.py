@@ -1,6 +1,6 @@
 """The pivot tool and the box tool."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
@@ -14,13 +14,13 @@ from core.tools.pivot import PivotDrag, pivot_near
 from core.tools.pointer import Pointer
 from widgets.common.arrows import nudge_of
 from widgets.common.controls import action_button, label, named, row
+from widgets.common.drawing import handle_cursor
 from widgets.frames.frame_edits import USUAL_BOXES, FrameEdits
 from widgets.session.actions import Actions
 from widgets.viewer.select_tool import show_in_preview
 from widgets.viewer.tool import ViewerTool
 from widgets.viewer.viewer import SheetViewer
 
-Cursor = Qt.CursorShape
 _MOST_SEARCHED = 64  # selected frames, for a handle that lies far outside its frame
 
 
@@ -65,10 +65,7 @@ class _FrameTool(ViewerTool):
 class PivotTool(_FrameTool):
     id, name, icon, keys, order = "pivot", "Pivot", "crosshairs", "P", 2
     hint = "Drag a pivot, or click in the selected frames; arrows nudge. Or drag the figure in the preview."
-
-    def __init__(self, edits: FrameEdits, viewer: SheetViewer, actions: Actions) -> None:
-        super().__init__(edits, viewer, actions)
-        self._drag: PivotDrag | None = None
+    _drag: PivotDrag | None = None
 
     def options(self) -> QWidget:
         ids = ("frame.align_feet", "frame.align_mass", "frame.align_overlap")
@@ -76,7 +73,7 @@ class PivotTool(_FrameTool):
 
     def hover(self, pointer: Pointer | None) -> None:
         grabs = pointer and pivot_near(self._candidates(pointer), pointer)
-        self._viewer.setCursor(Cursor.SizeAllCursor if grabs else self.cursor)
+        self._viewer.setCursor(Qt.CursorShape.SizeAllCursor if grabs else self.cursor)
 
     def press(self, pointer: Pointer) -> None:
         frame = pivot_near(self._candidates(pointer), pointer) or self._editor.frame_index.at(pointer.pixel)
@@ -106,11 +103,8 @@ class PivotTool(_FrameTool):
 class BoxTool(_FrameTool):
     id, name, icon, keys, order = "box", "Boxes", "vector-square-edit", "H", 3
     hint = "Drag to draw, move or resize the named box on the selected frames. Click another box to switch to it."
-
-    def __init__(self, edits: FrameEdits, viewer: SheetViewer, actions: Actions) -> None:
-        super().__init__(edits, viewer, actions)
-        self._drag: BoxDrag | None = None
-        self._names: QComboBox | None = None
+    _drag: BoxDrag | None = None
+    _names: QComboBox | None = None
 
     def options(self) -> QWidget:
         names = self._names = named(QComboBox(), "Box to draw", "Choose a name, or type a new one")
@@ -129,13 +123,8 @@ class BoxTool(_FrameTool):
 
     def hover(self, pointer: Pointer | None) -> None:
         frame = pointer and self._gripped(pointer)
-        x, y = (pointer and frame and grip_at(frame, self._edits.box_name, pointer)) or (None, None)
-        if x is None or y is None:
-            self._viewer.setCursor(self.cursor)
-        elif x and y:
-            self._viewer.setCursor(Cursor.SizeFDiagCursor if x == y else Cursor.SizeBDiagCursor)
-        else:
-            self._viewer.setCursor(Cursor.SizeHorCursor if x else Cursor.SizeVerCursor if y else Cursor.SizeAllCursor)
+        grip = pointer and frame and grip_at(frame, self._edits.box_name, pointer)
+        self._viewer.setCursor(handle_cursor(*grip) if grip else self.cursor)
 
     def press(self, pointer: Pointer) -> None:
         if frame := self._gripped(pointer) or self._editor.frame_index.at(pointer.pixel):
@@ -164,11 +153,10 @@ class BoxTool(_FrameTool):
     def _list_names(self) -> None:
         if names := self._names:
             used = {box.name for frame in self._editor.document.frames.values() for box in frame.boxes}
-            names.blockSignals(True)
-            names.clear()
-            names.addItems([*USUAL_BOXES, *sorted(used - set(USUAL_BOXES))])
-            names.setCurrentText(self._edits.box_name)
-            names.blockSignals(False)
+            with QSignalBlocker(names):
+                names.clear()
+                names.addItems([*USUAL_BOXES, *sorted(used - set(USUAL_BOXES))])
+                names.setCurrentText(self._edits.box_name)
 
     def _take_name(self, text: str) -> None:
         if name := tidied(text):

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QPushButton, QV
 
 from core.commands.values import set_document
 from core.imaging.pixels import Rgb, hex_colour
-from core.model.change import Change, ChangeKind
+from core.model.change import ChangeKind
 from core.model.transparency import ColourRange, Key, Mask, OwnAlpha, Transparency
-from widgets.common.controls import ColourButton, NumberBox, action_button, icon_button, label, named, row
+from widgets.common.controls import ColourButton, NumberBox, action_button, icon_button, label, lay_out, named, row
 from widgets.session.actions import Actions
 from widgets.session.editor import Editor
 
@@ -30,9 +30,7 @@ class KeySection(QWidget):
         self._editor = editor
         self._rule = named(QComboBox(), "Clear by", "What makes a pixel clear. It never alters the pixels.")
         self._swatches = QWidget()
-        self._swatch_row = QHBoxLayout(self._swatches)
-        self._swatch_row.setContentsMargins(0, 0, 0, 0)
-        self._swatch_row.setSpacing(0)
+        self._swatch_row = lay_out(QHBoxLayout(self._swatches), spacing=0)
         self._low, self._high = ColourButton("Lowest key colour"), ColourButton("Highest key colour")
         self._range = row(self._low, label("to"), self._high)
         self._index = NumberBox("Key index", 0, 255, tip="The palette entry that is clear")
@@ -48,9 +46,7 @@ class KeySection(QWidget):
             guesses.append(button := named(QPushButton(text), text, actions[id].statusTip()))
             button.clicked.connect(actions[id].trigger)
 
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(4)
+        column = lay_out(QVBoxLayout(self), spacing=4)
         column.addWidget(row(self._rule, self._swatches, self._range, self._index, *buttons, None))
         column.addWidget(row(*guesses, None, self._outside))
 
@@ -59,8 +55,8 @@ class KeySection(QWidget):
         self._high.chosen.connect(self._set_range)
         self._index.valueChanged.connect(lambda index: self._set(self._key.but(index=index), gesture="key index"))
         self._outside.clicked.connect(lambda on: self._set(self._key.but(outside_only=on)))
-        editor.changed.connect(self._follow)
-        self._follow(Change(ChangeKind.TRANSPARENCY))
+        editor.watch(ChangeKind.TRANSPARENCY | ChangeKind.PALETTE, self._show)
+        self._show()
 
     @property
     def _key(self) -> Key:
@@ -79,7 +75,7 @@ class KeySection(QWidget):
         pairs = list(zip(self._low.colour, self._high.colour, strict=True))
         (r0, r1), (g0, g1), (b0, b1) = map(sorted, pairs)
         self._set(self._key.but(ranges=(ColourRange((r0, g0, b0), (r1, g1, b1)), *self._key.ranges[1:])))
-        self._follow(Change(ChangeKind.TRANSPARENCY))
+        self._show()
 
     def _choose_rule(self, rule: Rule) -> None:
         from core.commands.keying import widened
@@ -110,9 +106,7 @@ class KeySection(QWidget):
         red, green, blue = (_middle(low, high) for low, high in zip(*key.ranges[0], strict=True))
         return red, green, blue
 
-    def _follow(self, change: Change) -> None:
-        if not change.kinds & (ChangeKind.TRANSPARENCY | ChangeKind.PALETTE):
-            return
+    def _show(self) -> None:
         document, key = self._editor.document, self._key
         rule = _rule_of(document.transparency)
         self._rule.clear()

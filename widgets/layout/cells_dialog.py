@@ -30,28 +30,22 @@ class CellsDialog(FormDialog):
         super().__init__(parent, *(("Lay out again", "Lay Out") if reorder else ("Resize cells", "Resize")))
         self._editor, self._document = editor, editor.document
         grid = self._document.grid
-        self._order = Segments("Order", _ORDERS)
+        self._order = self.add_field("Order", Segments("Order", _ORDERS))
         self._order.show_value("animation" if reorder else "keep")
-        self._columns = NumberBox("Columns", 1, MAX_FRAMES)
-        self._columns.setValue(min(8, len(self._document.frames)))
+        columns = min(8, len(self._document.frames))
+        self._columns = self.add_field("Columns", NumberBox("Columns", 1, MAX_FRAMES, value=columns))
         self._anchor = AnchorField((1, 2) if grid else None)
         self._fitting = layout_cells.smallest_cell(self._document, self._anchor.value)
-        self._cell = SizeFields("Cell", self._fitting)
-        self._spacing = NumberBox("Spacing", 0, 256, " px", "The gap between cells")
-        self._spacing.setValue(max(grid.spacing) if grid else 0)
+        self._cell = self.add_field("Cell size", SizeFields("Cell", self._fitting))
+        self.fields.addRow("Anchor", self._anchor)
+        gap = max(grid.spacing) if grid else 0
+        self._spacing = self.add_field("Spacing", NumberBox("Spacing", 0, 256, " px", "The gap between cells", gap))
         self._loose = named(QCheckBox("Keep art that is in no frame"), "Keep loose art", "It goes under the new grid")
         self._loose.setChecked(True)
-        self.fields.addRow("Order", self._order)
-        self.fields.addRow("Columns", self._columns)
-        self.fields.addRow("Cell size", self._cell)
-        self.fields.addRow("Anchor", self._anchor)
-        self.fields.addRow("Spacing", self._spacing)
         self.fields.addRow("", self._loose)
         for field in (self._order, self._columns):
             self.fields.setRowVisible(field, reorder)
         self._anchor.changed.connect(self._refit)
-        for signal in (self._order.chosen, self._columns.valueChanged, self._cell.changed, self._spacing.valueChanged):
-            signal.connect(self.refresh)
         self.accepted.connect(self._lay_out)
         self._cell.take_focus()
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QButtonGroup, QGridLayout, QHBoxLayout, QToolButto
 from core.base.geometry import Size
 from core.base.limits import MAX_SIDE
 from core.commands.layout_cells import Anchor
-from widgets.common.controls import NumberBox, label, named
+from widgets.common.controls import NumberBox, label, lay_out, segment_button
 
 _ANCHORS = (
     ("top left", "top", "top right"),
@@ -26,10 +26,8 @@ class SizeFields(QWidget):
         self._width = NumberBox(f"{name} width", 1, MAX_SIDE, " px")
         self._height = NumberBox(f"{name} height", 1, MAX_SIDE, " px")
         self.show_value(size)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        for widget, stretch in ((self._width, 1), (label("×"), 0), (self._height, 1)):
-            layout.addWidget(widget, stretch)
+        layout = lay_out(QHBoxLayout(self), self._width, label("×"), grow=self._width)
+        layout.addWidget(self._height, 1)
         self._width.valueChanged.connect(self.changed)
         self._height.valueChanged.connect(self.changed)
 
@@ -72,9 +70,6 @@ class AnchorField(QWidget):
         return next(anchor for anchor, button in self._buttons.items() if button.isChecked())
 
     def _add(self, anchor: Anchor, text: str, name: str) -> QToolButton:
-        button = self._buttons[anchor] = named(QToolButton(), name)
-        button.setText(text)
-        button.setCheckable(True)
-        button.setProperty("segment", True)
+        button = self._buttons[anchor] = segment_button(text, name)
         self._group.addButton(button)
         return button

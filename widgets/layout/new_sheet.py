@@ -15,20 +15,12 @@ from widgets.session.form_dialog import FormDialog
 class NewSheetDialog(FormDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "New sheet", "Create")
-        self._cell = SizeFields("Cell", Size(32, 32))
-        self._columns = NumberBox("Columns", 1, MAX_FRAMES, tip="Frames in each animation; more can be added later")
-        self._rows = NumberBox("Rows", 1, MAX_FRAMES, tip="Each row is an animation")
-        self._columns.setValue(4)
-        self._indexed = Segments(
-            "Colours",
-            {False: ("RGBA", "Any colour, with alpha"), True: ("Indexed", "Up to 256 colours, from one palette")},
-        )
-        self.fields.addRow("Cell size", self._cell)
-        self.fields.addRow("Columns", self._columns)
-        self.fields.addRow("Rows", self._rows)
-        self.fields.addRow("Colours", self._indexed)
-        for signal in (self._cell.changed, self._columns.valueChanged, self._rows.valueChanged):
-            signal.connect(self.refresh)
+        tip = "Frames in each animation; more can be added later"
+        modes = {False: ("RGBA", "Any colour, with alpha"), True: ("Indexed", "Up to 256 colours, from one palette")}
+        self._cell = self.add_field("Cell size", SizeFields("Cell", Size(32, 32)))
+        self._columns = self.add_field("Columns", NumberBox("Columns", 1, MAX_FRAMES, tip=tip, value=4))
+        self._rows = self.add_field("Rows", NumberBox("Rows", 1, MAX_FRAMES, tip="Each row is an animation"))
+        self._indexed = self.add_field("Colours", Segments("Colours", modes))
         self._cell.take_focus()
 
     def outcome(self) -> str:

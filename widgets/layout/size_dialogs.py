@@ -9,20 +9,15 @@ from widgets.common.controls import NumberBox, Segments
 from widgets.session.editor import Editor
 from widgets.session.form_dialog import FormDialog
 
+_DIRECTIONS = {True: ("Enlarge", "Each pixel becomes a block"), False: ("Reduce", "Each block becomes its first pixel")}
+
 
 class ScaleDialog(FormDialog):
     def __init__(self, parent: QWidget, editor: Editor) -> None:
         super().__init__(parent, "Scale sheet", "Scale", "Frames, pivots, boxes and offsets scale with the pixels.")
         self._editor = editor
-        self._up = Segments(
-            "Direction",
-            {True: ("Enlarge", "Each pixel becomes a block"), False: ("Reduce", "Each block becomes its first pixel")},
-        )
-        self._factor = NumberBox("Factor", 2, 32, "×")
-        self.fields.addRow("Direction", self._up)
-        self.fields.addRow("Factor", self._factor)
-        self._up.chosen.connect(self.refresh)
-        self._factor.valueChanged.connect(self.refresh)
+        self._up = self.add_field("Direction", Segments("Direction", _DIRECTIONS))
+        self._factor = self.add_field("Factor", NumberBox("Factor", 2, 32, "×"))
         self.accepted.connect(self._scale)
 
     def outcome(self) -> str:
@@ -44,10 +39,8 @@ class MarginsDialog(FormDialog):
     def __init__(self, parent: QWidget, editor: Editor) -> None:
         super().__init__(parent, "Extend sheet", "Extend", "Adds blank room round the sheet. Frames stay on their art.")
         self._editor = editor
-        self._sides = [NumberBox(side, 0, MAX_SIDE, " px") for side in ("Left", "Top", "Right", "Bottom")]
-        for side in self._sides:
-            self.fields.addRow(side.accessibleName(), side)
-            side.valueChanged.connect(self.refresh)
+        sides = "Left", "Top", "Right", "Bottom"
+        self._sides = [self.add_field(side, NumberBox(side, 0, MAX_SIDE, " px")) for side in sides]
         self.accepted.connect(self._extend)
 
     def outcome(self) -> str:

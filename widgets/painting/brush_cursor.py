@@ -11,8 +11,8 @@ from core.imaging.pixels import Rgba, as_rgba, word_of
 from core.imaging.region import Region
 from core.tools import raster
 from core.tools.strokes import Brush
+from widgets.common.drawing import draw_tag, outline_pen
 from widgets.common.pictures import image_of
-from widgets.viewer.frame_marks import outline_pen
 from widgets.viewer.viewer import SheetViewer
 from widgets.viewer.viewport import Viewport
 
@@ -90,10 +90,6 @@ def draw_size(painter: QPainter, viewport: Viewport, rect: Rect) -> None:
     """A tag with the width and height, by the corner of a rectangle that is being dragged out."""
     text = f"{rect.w} × {rect.h}"
     metrics, corner = painter.fontMetrics(), viewport.rect(rect).bottomRight()
-    tag = QRectF(0, 0, metrics.horizontalAdvance(text) + 8, metrics.height() + 2)
-    tag.moveTopLeft(corner)
-    tag.translate(6, 6)
+    tag = QRectF(corner.x() + 6, corner.y() + 6, metrics.horizontalAdvance(text) + 8, metrics.height() + 2)
     painter.setClipping(False)
-    painter.fillRect(tag, QColor(20, 22, 28, 200))
-    painter.setPen(QColor("white"))
-    painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)
+    draw_tag(painter, tag, text, QColor("white"), QColor(20, 22, 28, 200))

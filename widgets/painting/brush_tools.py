@@ -65,8 +65,7 @@ class MarkTool(PixelTool):
         self.set_brush(size=min(max(self.brush.size + by, 1), MAX_BRUSH))
 
     def controls(self) -> list[QWidget]:
-        self._size_box = NumberBox("Brush size", 1, MAX_BRUSH, " px", "Brush size ([ and ])")
-        self._size_box.show_value(self.brush.size)
+        self._size_box = NumberBox("Brush size", 1, MAX_BRUSH, " px", "Brush size ([ and ])", self.brush.size)
         self._size_box.valueChanged.connect(lambda size: self.set_brush(size=size))
         tip = "Off, the brush is round"
         square = switch("square-outline", "Square brush", tip, False, lambda on: self.set_brush(round=not on))

@@ -43,8 +43,7 @@ class FocusMode(QObject):
 
     def _room_for(self, frame: Frame) -> Rect:
         """Enough for every frame of the animation, so that stepping never needs another zoom."""
-        frames, animation = self._editor.document.frames, self._editor.animation
-        others = [frames[step.frame] for step in animation.steps] if animation else []
+        others = [self._editor.document.frames[step.frame] for step in self._editor.steps]
         return Rect.around(other.rect.moved(*shift_between(other, frame)) for other in (frame, *others))
 
     def _show(self, frame: Frame) -> None:

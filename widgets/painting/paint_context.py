@@ -87,8 +87,7 @@ class PaintContext(QObject):
     @property
     def step(self) -> int | None:
         """The step of the current animation that shows the current frame, if one does."""
-        frame, animation = self.frame, self.editor.animation
-        shown = [step.frame for step in animation.steps] if animation else []
+        frame, shown = self.frame, [step.frame for step in self.editor.steps]
         if frame is None or frame.id not in shown:
             return None
         likely = (*reversed(self.editor.selection.steps), self.playback.step, shown.index(frame.id))
@@ -101,7 +100,7 @@ class PaintContext(QObject):
         frames, chosen, animation = editor.document.frames, editor.selection.frames, editor.animation
         source = chosen if len(chosen) > 1 else animation
         if self._linked[0] is not source or self._linked[1] is not frames:
-            playing = [step.frame for step in animation.steps] if animation else []
+            playing = [step.frame for step in editor.steps]
             # Those in the preview come first, since only the first few show a stroke while it is being drawn.
             ids = sorted(chosen, key=set(playing).__contains__, reverse=True) if len(chosen) > 1 else playing
             self._linked = source, frames, {id: frames[id] for id in ids}

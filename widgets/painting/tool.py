@@ -30,12 +30,8 @@ class PixelTool(ViewerTool):
     switches: tuple[str, ...] = ("paint.mirror_x", "paint.mirror_y", "paint.in_frame")  # actions on its strip
 
     def __init__(self, paint_context: PaintContext, actions: Actions) -> None:
-        self._paint_context, self._editor, self._viewer, self._actions = (
-            paint_context,
-            paint_context.editor,
-            paint_context.viewer,
-            actions,
-        )
+        self._paint_context, self._actions = paint_context, actions
+        self._editor, self._viewer = paint_context.editor, paint_context.viewer
         self.cursor = open_cross()
 
     def controls(self) -> list[QWidget]:

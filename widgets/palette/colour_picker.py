@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QSlider, QWid
 from core.codecs.palettes import hex_text, parse_hex
 from core.imaging.pixels import Rgba
 from widgets.common.arrows import way_of
-from widgets.common.controls import named, row
+from widgets.common.controls import lay_out, named, row
+from widgets.common.drawing import outline_pen
 from widgets.common.pictures import checker_brush
 from widgets.common.theme import theme
-from widgets.viewer.frame_marks import outline_pen
 
 _KEY_STEP = 0.02
 
@@ -101,8 +101,7 @@ class ColourPicker(QWidget):
         self._square, self._hue, self._alpha = _Square(), _Ramp("Hue", 359), _Ramp("Alpha", 255)
         self._code = named(QLineEdit(), "Hex colour", "#rrggbb, or #rrggbbaa with alpha")
         self._code.setMinimumWidth(self.fontMetrics().horizontalAdvance("#00000000") + 14)
-        grid = QGridLayout(self)
-        grid.setContentsMargins(0, 0, 0, 0)
+        grid = lay_out(QGridLayout(self))
         grid.setVerticalSpacing(4)
         grid.addWidget(self._square, 0, 0, 3, 1)
         for number, widget in enumerate((self._hue, self._alpha, row(self._code, *beside_code))):

@@ -14,25 +14,22 @@ class ColourWell(QWidget):
         super().__init__()
         self._paint_context = paint_context
         self.setFixedSize(61, 50)
-        second, first = (
-            InkButton(
-                name, ink, lambda: paint_context.editor.document, f"{name}: the {button} button paints with it", self
-            )
-            for name, ink, button in (
-                ("Second colour", paint_context.inks[1], "right"),
-                ("First colour", paint_context.inks[0], "left"),
-            )
-        )
+        second = self._button("Second colour", "right", secondary=True)
+        first = self._button("First colour", "left", secondary=False)
         self._buttons = first, second
         first.move(4, 2)
         second.move(23, 20)
-        first.chosen.connect(paint_context.set_ink)
-        second.chosen.connect(lambda ink: paint_context.set_ink(ink, secondary=True))
         swapper = action_button(swap)
         swapper.setParent(self)
         swapper.setIconSize(QSize(14, 14))
         swapper.setGeometry(39, 0, 20, 19)
         paint_context.inks_changed.connect(self._show)
+
+    def _button(self, name: str, side: str, secondary: bool) -> InkButton:
+        context, tip = self._paint_context, f"{name}: the {side} button paints with it"
+        button = InkButton(name, context.inks[secondary], lambda: context.editor.document, tip, self)
+        button.chosen.connect(lambda ink: context.set_ink(ink, secondary))
+        return button
 
     def _show(self) -> None:
         for button, ink in zip(self._buttons, self._paint_context.inks, strict=True):

@@ -10,23 +10,18 @@ from widgets.common.controls import NumberBox, Segments
 from widgets.session.editor import Editor
 from widgets.session.form_dialog import FormDialog
 
+_SOURCES = {True: ("The art", "The colours in use"), False: ("The swatches", "Each pixel takes the nearest swatch")}
+
 
 class IndexedDialog(FormDialog):
     def __init__(self, parent: QWidget, editor: Editor) -> None:
         super().__init__(parent, "Convert to indexed", "Convert")
         self._editor, self._swatches = editor, editor.document.swatches
         self._count: int | None = None
-        self._own = Segments(
-            "Palette from",
-            {True: ("The art", "The colours in use"), False: ("The swatches", "Each pixel takes the nearest swatch")},
-        )
+        self._own = self.add_field("Palette from", Segments("Palette from", _SOURCES))
         self._own.buttons[False].setEnabled(bool(self._swatches))
-        self._most = NumberBox("Most entries", 2, MAX_ENTRIES, tip="One of them is for clear pixels")
-        self._most.setValue(MAX_ENTRIES)
-        self.fields.addRow("Palette from", self._own)
-        self.fields.addRow("Most entries", self._most)
-        self._own.chosen.connect(self.refresh)
-        self._most.valueChanged.connect(self.refresh)
+        tip = "One of them is for clear pixels"
+        self._most = self.add_field("Most entries", NumberBox("Most entries", 2, MAX_ENTRIES, "", tip, MAX_ENTRIES))
         self.accepted.connect(self._convert)
         if task := editor.work_out("", lambda document, _: colours_in_use(document), self._note_count):
             self.finished.connect(lambda _: task.cancel())

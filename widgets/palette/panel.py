@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from core.base.errors import UserError
 from core.base.progress import Progress
@@ -15,7 +15,7 @@ from core.commands.scope import Scope
 from core.imaging.pixels import Rgba
 from core.model.change import Change, ChangeKind
 from core.model.document import Document
-from widgets.common.controls import action_button, icon_button, label, one_shot, row
+from widgets.common.controls import action_button, icon_button, label, lay_out, one_shot, row, scroll_area
 from widgets.painting.paint_context import PaintContext
 from widgets.palette.colour_picker import ColourPicker
 from widgets.palette.recolouring import Recolouring
@@ -34,7 +34,7 @@ class PalettePanel(QWidget):
         self._paint_context, self._editor, self._actions = paint_context, paint_context.editor, actions
         self._recolouring = Recolouring(self._editor)
         self._counting = Newest()
-        self._timer = one_shot(self)
+        self._timer = one_shot(self, self._count)
         self._live = icon_button("palette-swatch-outline", "Recolour")
         self._live.setText("Recolour")
         self._live.setToolTip("Changing the colour changes it everywhere on the sheet, until you make another edit")
@@ -47,12 +47,11 @@ class PalettePanel(QWidget):
         self._no_swatches = label("Add the first colour with +, or load a palette file.", "hint", wrap=True)
         more = icon_button("dots-horizontal", "More palette commands", lambda: self._menu(more.mapToGlobal(QPoint())))
         buttons = [action_button(actions[f"palette.{id}"]) for id in ("add", "remove", "sort", "load", "save")]
-        grids = QScrollArea()  # so that the picker stays in sight, however many colours there are
-        grids.setWidgetResizable(True)
-        grids.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        grids = scroll_area()  # so that the picker stays in sight, however many colours there are
         grids.setWidget(holder := QWidget(grids))
-        _stack(holder, 0, self._held, self._no_swatches, self._used_title, self._used).addStretch(1)
-        _stack(self, 8, self._picker, row(self._title, None, *buttons, more, spacing=0)).addWidget(grids, 1)
+        lay_out(QVBoxLayout(holder), self._held, self._no_swatches, self._used_title, self._used, None, spacing=4)
+        heading = row(self._title, None, *buttons, more, spacing=0)
+        lay_out(QVBoxLayout(self), self._picker, heading, grids, margins=(8, 8, 8, 8), spacing=4, grow=grids)
 
         for grid in (self._held, self._used):
             grid.chosen.connect(lambda place, secondary, grid=grid: self._choose(grid, place, secondary))
@@ -61,7 +60,6 @@ class PalettePanel(QWidget):
         self._held.moved.connect(self._move)
         self._picker.picked.connect(self._pick)
         self._picker.entered.connect(paint_context.viewer.setFocus)
-        self._timer.timeout.connect(self._count)
         paint_context.inks_changed.connect(self._show_inks)
         self._editor.changed.connect(self._follow_change)
         self._editor.switched.connect(self._start_afresh)
@@ -140,15 +138,6 @@ class PalettePanel(QWidget):
         self._used_title.setText(f"In use: {count:,}{some}" if count else "In use: none yet")
         self._used.show_colours(colours)
         self._mark_inks()
-
-
-def _stack(parent: QWidget, margin: int, *widgets: QWidget) -> QVBoxLayout:
-    layout = QVBoxLayout(parent)
-    layout.setContentsMargins(margin, margin, margin, margin)
-    layout.setSpacing(4)
-    for widget in widgets:
-        layout.addWidget(widget)
-    return layout
 
 
 def _in_use(document: Document, progress: Progress) -> tuple[int, list[Rgba]]:

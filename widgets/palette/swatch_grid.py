@@ -10,9 +10,9 @@ from core.codecs.palettes import hex_text
 from core.imaging.pixels import Rgba
 from widgets.common.arrows import way_of
 from widgets.common.controls import named
+from widgets.common.drawing import outline_pen
 from widgets.common.pictures import fill_swatch
 from widgets.common.theme import theme
-from widgets.viewer.frame_marks import outline_pen
 
 _PITCH = 21
 

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QWidget
 
 from core.commands.values import set_stage
 from core.model.blit import BlitMode, Convention
-from core.model.change import Change, ChangeKind
-from widgets.common.controls import Segments, named
+from core.model.change import ChangeKind
+from widgets.common.controls import Segments, lay_out, named
 from widgets.session.editor import Editor
 
 MODES = {
@@ -34,23 +34,17 @@ class BlitBar(QWidget):
         )
         self._convention.addItems(list(Convention))
         self._raw = named(QCheckBox("Raw"), "Raw", "Use the stored pixels unprepared, to see a game's ghosting")
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(4)
-        layout.addWidget(self._modes, 1)
-        layout.addWidget(self._convention)
-        layout.addWidget(self._raw)
+        lay_out(QHBoxLayout(self), self._modes, self._convention, self._raw, spacing=4, grow=self._modes)
         self._modes.chosen.connect(lambda mode: set_blit(editor, mode=BlitMode(mode)))
         self._convention.activated.connect(lambda index: set_blit(editor, convention=list(Convention)[index]))
         self._raw.clicked.connect(lambda raw: set_blit(editor, raw=raw))
-        editor.changed.connect(self._follow)
-        self._follow(Change(ChangeKind.STAGE))
+        editor.watch(ChangeKind.STAGE, self._show)
+        self._show()
 
-    def _follow(self, change: Change) -> None:
-        if ChangeKind.STAGE in change.kinds:
-            blit = self._editor.document.stage.blit
-            self._modes.show_value(blit.mode)
-            self._convention.setCurrentIndex(list(Convention).index(blit.convention))
-            self._raw.setChecked(blit.raw)
-            for control in (self._convention, self._raw):
-                control.setEnabled(blit.mode is BlitMode.MASK)
+    def _show(self) -> None:
+        blit = self._editor.document.stage.blit
+        self._modes.show_value(blit.mode)
+        self._convention.setCurrentIndex(list(Convention).index(blit.convention))
+        self._raw.setChecked(blit.raw)
+        for control in (self._convention, self._raw):
+            control.setEnabled(blit.mode is BlitMode.MASK)

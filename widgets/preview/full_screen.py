@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QBoxLayout, QVBoxLayout, QWidget
 
-from widgets.common.controls import label
+from widgets.common.controls import label, lay_out
 from widgets.preview.panel import PreviewPanel
 
 _HINT_MS = 4000
@@ -25,9 +25,7 @@ class FullScreen(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.addActions(actions)
         self.setGeometry(preview.screen().geometry())
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        self._move_canvas(layout, 0)
+        self._move_canvas(lay_out(QVBoxLayout(self)), 0)
         self._hint_at_the_way_out()
         self.showFullScreen()
         self.activateWindow()

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from core.playback.animation_scene import AnimationScene
 from core.playback.scene import Scene, Snapshot
-from widgets.common.controls import NumberBox, label, row
+from widgets.common.controls import NumberBox, label, lay_out, row
 from widgets.common.theme import theme
 from widgets.preview.background_button import BackgroundButton
 from widgets.preview.blit_bar import BlitBar
@@ -40,9 +40,7 @@ class PreviewPanel(QWidget):
         self._counted = (0.0, 0, 0)
         self._fps_timer = QTimer(self)
 
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(6, 0, 6, 4)
-        layout.setSpacing(4)
+        layout = lay_out(QVBoxLayout(self), margins=(6, 0, 6, 4), spacing=4)
         top = QHBoxLayout()
         top.addLayout(self.heading)
         top.addWidget(row(None, self.fps, self._zoom, BackgroundButton(editor)), 1)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from core.base.errors import UserError
 from core.base.progress import Progress
-from core.model.animation import Animation
+from core.model.animation import Animation, Step
 from core.model.change import ChangeKind, change_between, full_change
 from core.model.document import Document
 from core.model.frame_index import FrameIndex, index_of
@@ -63,6 +63,15 @@ class Editor(QObject):
     @property
     def frame_index(self) -> FrameIndex:
         return index_of(self.document.frames)
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        """The current animation's; none if there is no animation."""
+        return self.animation.steps if self.animation else ()
+
+    def watch(self, kinds: ChangeKind, slot: Callable[[], object]) -> None:
+        """Call `slot` after each change of any of these kinds."""
+        self.changed.connect(lambda change: slot() if change.kinds & kinds else None)
 
     def select(self, **parts: Any) -> None:
         """Set fields of the selection. Choosing another animation lets go of the steps."""

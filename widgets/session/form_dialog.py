@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
 
 from core.base.errors import UserError
 from core.base.wording import capitalised
-from widgets.common.controls import form, label
+from widgets.common.controls import Widget, form, label
 from widgets.session.tasks import Newest, Result, Tasks
 
 
 class FormDialog(QDialog):
-    """Fill `fields`, connect them to `refresh`, and override `outcome`."""
+    """Call `add_field` for each field, and override `outcome`."""
 
     def __init__(self, parent: QWidget, title: str, verb: str, about: str = "") -> None:
         super().__init__(parent)
@@ -39,6 +39,13 @@ class FormDialog(QDialog):
         self.setMinimumWidth(380)
         self._finding = Newest()
         self.finished.connect(lambda: self._finding.cancel())
+
+    def add_field(self, title: str, field: Widget) -> Widget:
+        """Adds a row, and refreshes the outcome whenever its field changes. Returns the field."""
+        self.fields.addRow(title, field)
+        signal = next(getattr(field, name) for name in ("valueChanged", "chosen", "changed") if hasattr(field, name))
+        signal.connect(self.refresh)
+        return field
 
     def outcome(self) -> str:
         """What confirming would do. A Refusal says why it cannot be done."""

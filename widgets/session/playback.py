@@ -91,7 +91,7 @@ class Playback(QObject):
         self.changed.emit()
 
     def set_loop(self, steps: range | None) -> None:
-        self.transport, self._looped = replace(self.transport, loop=steps), self._steps
+        self.transport, self._looped = replace(self.transport, loop=steps), self._editor.steps
         self._keep_place()
         self.changed.emit()
 
@@ -110,10 +110,6 @@ class Playback(QObject):
     def _which(self) -> tuple[int, int]:
         """Tells one animation from another. After a deletion the same index is another's, so the count is part."""
         return self._editor.selection.animation, len(self._editor.document.animations)
-
-    @property
-    def _steps(self) -> tuple[Step, ...]:
-        return animation.steps if (animation := self._editor.animation) else ()
 
     def _jump(self, clock: Fraction, time: Fraction, playing: bool) -> None:
         seeks = self.transport.seeks + 1
@@ -142,7 +138,7 @@ class Playback(QObject):
             self._follow_animation()
             before = self.transport
             if before.loop:
-                old, self._looped = self._looped, self._steps
+                old, self._looped = self._looped, self._editor.steps
                 self.transport = replace(before, loop=loop_after_edit(before.loop, old, self._looped))
             self._keep_place()
             if self.transport != before:

@@ -36,8 +36,7 @@ class TypedField(QLineEdit):
         self.error = ""
         self._shown = ""
         self._bubble: QLabel | None = None
-        self._linger = one_shot(self)
-        self._linger.timeout.connect(self._forget_refusal)
+        self._linger = one_shot(self, self._forget_refusal)
         self.textEdited.connect(self._forget_refusal)
 
     def show_text(self, text: str) -> None:

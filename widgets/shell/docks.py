@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QApplication, QDockWidget, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QDockWidget, QVBoxLayout, QWidget
 
+from widgets.common.controls import lay_out, scroll_area
 from widgets.common.theme import theme
 
 _GRIP_HEIGHT = 7
@@ -46,12 +47,8 @@ class PanelDock(Dock):
         holder = QWidget()
         super().__init__(name, holder, window)
         self.build: Callable[[], QWidget] | None = None
-        self._scroller = QScrollArea()
-        self._scroller.setWidgetResizable(True)
-        self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        layout = QVBoxLayout(holder)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self._scroller)
+        self._scroller = scroll_area()
+        lay_out(QVBoxLayout(holder), self._scroller)
         self._scroller.hide()
         self.visibilityChanged.connect(self.follow_visibility)
 

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QListView, QVBoxLayout, QWidget
 
 from core.base.wording import count_text
-from widgets.common.controls import label, named
+from widgets.common.controls import label, lay_out, named
 from widgets.common.theme import theme
 from widgets.session.editor import Editor
 
@@ -42,10 +42,7 @@ class HistoryPanel(QWidget):
         self._list.setModel(self._states)
         self._memory = label(role="hint")
         self._shown: object = None
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(8, 4, 8, 6)
-        layout.addWidget(self._list)
-        layout.addWidget(self._memory)
+        lay_out(QVBoxLayout(self), self._list, self._memory, margins=(8, 4, 8, 6))
         self._list.selectionModel().currentRowChanged.connect(self._go)
         editor.changed.connect(self._follow)
         editor.tabs_changed.connect(self._follow)

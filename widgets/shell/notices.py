@@ -8,7 +8,7 @@ from time import monotonic
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFrame, QHBoxLayout, QLabel, QPushButton, QWidget
 
-from widgets.common.controls import icon_button, label, one_shot
+from widgets.common.controls import icon_button, label, lay_out, one_shot
 from widgets.session.editor import Editor, Notice
 
 _MOST_PASSING = 3  # of those with no buttons
@@ -65,8 +65,7 @@ class Notices(QObject):
         card.setProperty("problem", notice.problem)
         card.setCursor(Qt.CursorShape.ArrowCursor)
         card.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)  # or a click on it would paint
-        layout = QHBoxLayout(card)
-        layout.setContentsMargins(10, 5, 4, 5)
+        layout = lay_out(QHBoxLayout(card), margins=(10, 5, 4, 5))
         text = _shortened(notice.text)
         layout.addWidget(label(text), 1)
         for caption, answer in notice.buttons.items():
@@ -75,9 +74,8 @@ class Notices(QObject):
             layout.addWidget(button)
         layout.addWidget(icon_button("close", "Dismiss", partial(self._dismiss, card)))
         if not notice.buttons:
-            timer = one_shot(card)
-            timer.setInterval((4000 + 50 * min(len(text), _MOST_READ)) * (3 if notice.problem else 1))
-            timer.timeout.connect(partial(self._dismiss, card))
+            milliseconds = (4000 + 50 * min(len(text), _MOST_READ)) * (3 if notice.problem else 1)
+            one_shot(card, partial(self._dismiss, card), milliseconds)
         return card
 
     def _answer(self, card: QFrame, answer: Callable[[], object], _checked: bool = False) -> None:

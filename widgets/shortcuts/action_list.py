@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
-from widgets.common.controls import label, named
+from widgets.common.controls import label, lay_out, named
 from widgets.common.theme import theme
 from widgets.session.actions import ActionEntry, Actions
 
@@ -50,10 +50,7 @@ class ActionList(QWidget):
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self._nothing = label("No command matches. Try fewer words.", "hint")
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        for widget in (self.search, self._nothing, self.rows):
-            layout.addWidget(widget)
+        lay_out(QVBoxLayout(self), self.search, self._nothing, self.rows)
         self.search.installEventFilter(self)
         self.search.textChanged.connect(lambda: self.refill())
         self.refill()

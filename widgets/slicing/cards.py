@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 from core.base.geometry import Rect
 from core.base.wording import count_text
 from core.model.document import Document
-from widgets.common.controls import named
+from widgets.common.controls import lay_out, named
+from widgets.common.drawing import outline_pen, set_text_size
 from widgets.common.pictures import checker_brush, image_of
 from widgets.common.theme import theme
-from widgets.viewer.frame_marks import outline_pen
 
 if TYPE_CHECKING:
     from core.analysis.slicing.cut_choices import CutChoices
@@ -60,9 +60,7 @@ class Card(QToolButton):
                 QColor(colours.selected if chosen else colours.hover if self.underMouse() else colours.field)
             )
             painter.drawRoundedRect(self.rect().adjusted(0, 0, -1, -1), 3, 3)
-            font = painter.font()
-            font.setPixelSize(11)
-            painter.setFont(font)
+            set_text_size(painter, 11)
             painter.setPen(QColor(colours.text))
             caption = QRectF(0, _HEIGHT - _CAPTION - 1, self.width(), _CAPTION)
             painter.drawText(caption, Qt.AlignmentFlag.AlignCenter, self.text())
@@ -89,9 +87,7 @@ class Cards(QWidget):
         super().__init__()
         self.setFixedHeight(_HEIGHT)
         self._cards: list[Card] = []
-        self._row = QHBoxLayout(self)
-        self._row.setContentsMargins(0, 0, 0, 0)
-        self._row.setSpacing(4)
+        self._row = lay_out(QHBoxLayout(self), spacing=4)
 
     def show_offer(self, offer: "CutChoices") -> None:
         image = image_of(offer.pixels)

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from core.base.geometry import Point, Size
 from core.base.limits import MAX_SIDE
 from core.model.grid import Grid
-from widgets.common.controls import NumberBox, label, one_shot
+from widgets.common.controls import NumberBox, label, lay_out, one_shot, share_row
 
 _TYPING_PAUSE_MS = 120  # so that 128 is not first cut as 1 and as 12
 _PAIRS = (
@@ -27,21 +27,16 @@ class GridForm(QWidget):
         self._grid, self._sheet = Grid(Size(1, 1)), Size(1, 1)
         self._boxes: list[NumberBox] = []
         self._typed_in: NumberBox | None = None
-        self._pause = one_shot(self, _TYPING_PAUSE_MS)
-        self._pause.timeout.connect(lambda: self.edited.emit(self._grid))
-        layout = QGridLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(3)
+        self._pause = one_shot(self, lambda: self.edited.emit(self._grid), _TYPING_PAUSE_MS)
+        layout = lay_out(QGridLayout(self), spacing=3)
         for place, (title, lowest, names, tip) in enumerate(_PAIRS):
             line, column = place // 2, place % 2 * 4
             layout.addWidget(label(title), line, column)
             for side, name in enumerate(names, 1):
                 self._boxes.append(box := NumberBox(name, lowest, MAX_SIDE, tip=f"{name}\n{tip}"))
-                box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-                box.setMinimumWidth(48)
                 box.valueChanged.connect(self._on_change(box))
                 box.editingFinished.connect(self._finish)
-                layout.addWidget(box, line, column + side)
+                layout.addWidget(share_row(box), line, column + side)
                 layout.setColumnStretch(column + side, 1)
         layout.setColumnMinimumWidth(3, 4)
 

@@ -11,13 +11,13 @@ from core.base.wording import count_text
 from core.model.change import Change, ChangeKind
 from core.model.document import Document
 from core.model.grid import Grid, GridShape
-from widgets.common.controls import NumberBox, Segments, label, named, one_shot, row
+from widgets.common.controls import NumberBox, Segments, label, lay_out, named, one_shot, row
+from widgets.common.drawing import outline_pen
 from widgets.session.editor import Editor
 from widgets.session.tasks import Newest
 from widgets.slicing.cards import CARD_COUNT, CUT_COLOUR, Cards
 from widgets.slicing.cutter import Cutter
 from widgets.slicing.grid_form import GridForm
-from widgets.viewer.frame_marks import outline_pen
 from widgets.viewer.viewer import SheetViewer
 from widgets.viewer.viewport import Viewport
 
@@ -46,7 +46,7 @@ class CutSection(QWidget):
         self._offer_stale = True
         self._looking = Newest()
         self._pointed: Suggestion | None = None
-        self._quiet = one_shot(self, _QUIET_MS)
+        self._quiet = one_shot(self, self._look, _QUIET_MS)
         self._cards = Cards()
         self._find = named(QPushButton("Show the likeliest cuts"), "Show the likeliest cuts", "Look at this sheet")
         self._ways = Segments("Cut as", _WAYS)
@@ -60,13 +60,9 @@ class CutSection(QWidget):
         self._merging = row(label("Merge within"), self._slider, self._distance, spacing=8)
         self._summary, self._warning = label(role="hint", wrap=True), label(role="warning", wrap=True)
 
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(5)
-        for part in (self._cards, self._find, self._ways, self._form, self._merging, self._summary, self._warning):
-            column.addWidget(part)
+        parts = self._cards, self._find, self._ways, self._form, self._merging, self._summary, self._warning
+        lay_out(QVBoxLayout(self), *parts, spacing=5)
 
-        self._quiet.timeout.connect(self._look)
         self._find.clicked.connect(self.look_now)
         self._cards.chosen.connect(self._take)
         self._cards.pointed.connect(self._point_at)

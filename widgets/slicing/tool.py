@@ -13,17 +13,15 @@ from core.tools.pointer import Pointer
 from core.tools.slice import FrameHandle, dragged, grip_at, sprite_at
 from widgets.common.arrows import way_of
 from widgets.common.controls import Segments, action_button, named, row
+from widgets.common.drawing import handle_cursor, outline_pen
 from widgets.common.theme import theme
 from widgets.session.actions import Actions
 from widgets.session.editor import Editor
 from widgets.session.tab import Tab
 from widgets.slicing.cutter import Cutter
-from widgets.viewer.frame_marks import outline_pen
 from widgets.viewer.tool import ViewerTool
 from widgets.viewer.viewer import SheetViewer
 from widgets.viewer.viewport import Viewport
-
-Cursor = Qt.CursorShape
 
 _MOST_WITH_HANDLES = 64
 _HANDLE = 6
@@ -72,7 +70,8 @@ class SliceTool(ViewerTool):
         if knife != self._knife:
             self._knife = knife
             self._viewer.update()
-        self.cursor = _cursor_for(self._grip_at(pointer) if pointer else None)
+        grip = self._grip_at(pointer) if pointer else None
+        self.cursor = handle_cursor(grip.x, grip.y) if grip else Qt.CursorShape.CrossCursor
         self._viewer.setCursor(self.cursor)
 
     def press(self, pointer: Pointer) -> None:
@@ -204,11 +203,3 @@ class SliceTool(ViewerTool):
             lambda: editor.select(frames=(next(reversed(editor.document.frames)),)),
             pixels=rect.w * rect.h,
         )
-
-
-def _cursor_for(grip: FrameHandle | None) -> Qt.CursorShape:
-    if grip is None:
-        return Cursor.CrossCursor
-    if grip.x and grip.y:
-        return Cursor.SizeFDiagCursor if grip.x == grip.y else Cursor.SizeBDiagCursor
-    return Cursor.SizeHorCursor if grip.x else Cursor.SizeVerCursor if grip.y else Cursor.SizeAllCursor

@@ -24,7 +24,7 @@ from core.model.stage import (
     Movement,
 )
 from core.model.state_animations import StateAnimations
-from widgets.common.controls import action_button, label, named
+from widgets.common.controls import action_button, label, named, segment_button
 from widgets.preview.blit_bar import MODES
 from widgets.session.actions import Actions
 from widgets.stage.controller import StageController
@@ -179,11 +179,7 @@ class CrowdPage(_PerformerPage):
         self.add_looks()
 
     def _size_button(self, number: int, text: str, count: Read, set_count: Write) -> QToolButton:
-        button = named(QToolButton(), f"Crowd of {text}" if number else "No crowd")
-        button.setText(text)
-        button.setCheckable(True)
-        button.setProperty("segment", True)
-        button.setSizePolicy(button.sizePolicy().Policy.Preferred, button.sizePolicy().Policy.Fixed)
+        button = segment_button(text, f"Crowd of {text}" if number else "No crowd")
         button.clicked.connect(lambda: set_count(number))
         button.clicked.connect(lambda: button.setChecked(True))
         self.keep(lambda: button.setChecked(count() == number))

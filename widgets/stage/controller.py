@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from core.base.geometry import Size
 from core.commands.stage import add_player
-from core.model.change import Change, ChangeKind
+from core.model.change import ChangeKind
 from core.model.document import Document
 from core.model.stage import Actor, Stage
 from core.stage.messages import Controls, StageDetails, StageView
@@ -34,7 +34,7 @@ class StageController(QObject):
         self._selected = self._clip = 0
         self._scene: StageScene | None = None
         self._loading = False
-        editor.changed.connect(self._follow)
+        editor.watch(ChangeKind.STAGE | ChangeKind.ANIMATIONS, self.changed.emit)
         self.canvas.fell_back.connect(self._tell_of_fallback)
         self.changed.connect(self._make_room)
         editor.switched.connect(self._start_afresh)
@@ -155,10 +155,6 @@ class StageController(QObject):
     def _tell_of_fallback(self, reason: str) -> None:
         self.editor.tell(f"{reason}, so the preview is presented from system memory (raster).")
         self.changed.emit()
-
-    def _follow(self, change: Change) -> None:
-        if change.kinds & (ChangeKind.STAGE | ChangeKind.ANIMATIONS):
-            self.changed.emit()
 
     def _start_afresh(self) -> None:
         """A sheet that has just been opened must be seen playing, not an empty stage."""

@@ -9,6 +9,7 @@ from core.compositor.bank import TILE
 from core.imaging.pixels import Bits
 from core.playback.scene import Picture
 from core.stage.messages import Overlaps, StageDetails
+from widgets.common.drawing import draw_tag
 from widgets.common.pictures import view_of
 from widgets.common.theme import theme
 from widgets.preview.blit_bar import MODES
@@ -123,6 +124,4 @@ def _plate(painter: QPainter, text: str, middle: int, top: int) -> None:
     metrics = painter.fontMetrics()
     width = metrics.horizontalAdvance(text) + 10
     area = QRect(middle - width // 2, top, width, metrics.height() + 2)
-    painter.fillRect(area, PLATE)
-    painter.setPen(PLATE_TEXT)
-    painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
+    draw_tag(painter, area, text, PLATE_TEXT, PLATE)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QSizePolicy, QWidget
 
 from core.model.document import Document
-from widgets.common.controls import NumberBox, form, label, named, row
+from widgets.common.controls import NumberBox, form, label, named, row, share_row
 from widgets.stage.controller import StageController
 
 Read = Callable[[], Any]
@@ -44,10 +44,9 @@ class StagePage(QWidget):
     def number(
         self, name: str, span: tuple[int, int], read: Read, write: Write, suffix: str = "", tip: str = ""
     ) -> NumberBox:
-        box = NumberBox(name, *span, suffix, tip)
+        box = share_row(NumberBox(name, *span, suffix, tip))
         box.setKeyboardTracking(False)
         box.setAccelerated(True)
-        _stretch(box)
         box.valueChanged.connect(write)
         self.keep(lambda: box.show_value(read()))
         return box
@@ -69,9 +68,8 @@ class StagePage(QWidget):
         self, name: str, options: Callable[[], Mapping[Any, str]], read: Read, write: Write, tip: str = ""
     ) -> QComboBox:
         """`options` gives the text of each value."""
-        box, values = named(QComboBox(), name, tip), list[Any]()
+        box, values = share_row(named(QComboBox(), name, tip)), list[Any]()
         box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        _stretch(box)
         listed: Mapping[Any, str] = {}
 
         def update() -> None:
@@ -111,9 +109,3 @@ def _caption(text: str) -> QWidget:
     caption = label(text)
     caption.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
     return caption
-
-
-def _stretch(widget: QWidget) -> None:
-    """Share the row equally, however wide the largest value is."""
-    widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-    widget.setMinimumWidth(48)

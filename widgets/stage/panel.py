@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from widgets.common.controls import Segments, action_button, row
+from widgets.common.controls import Segments, action_button, lay_out, row
 from widgets.session.actions import Actions
 from widgets.stage.actor_pages import ActorsPage, CrowdPage, StatesPage
 from widgets.stage.controller import StageController
@@ -30,12 +30,8 @@ class StagePanel(QWidget):
         tabs.chosen.connect(self._turn_to)
         main = [action_button(actions[f"stage.{id}"], with_text=True) for id in ("add_actor", "play_test")]
         more = [action_button(actions[id]) for id in _MORE]
-        layout = self._column = QVBoxLayout(self)
-        layout.setContentsMargins(10, 4, 10, 6)
-        layout.setSpacing(5)
-        layout.addWidget(row(*main, None, *more, spacing=1))
-        layout.addWidget(tabs)
-        layout.addStretch()
+        buttons = row(*main, None, *more, spacing=1)
+        self._column = lay_out(QVBoxLayout(self), buttons, tabs, None, margins=(10, 4, 10, 6), spacing=5)
         self._turn_to(tabs.value)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -26,8 +26,7 @@ class PerformanceOverlay(QObject):
         self._controller, self._loop = controller, controller.preview.loop
         self._image = QImage()
         self._restarts, self._dropped_before = -1, 0
-        self._timer = one_shot(self)  # no pictures, no work
-        self._timer.timeout.connect(self._redraw)
+        self._timer = one_shot(self, self._redraw)  # no pictures, no work
         controller.preview.presented.connect(self._schedule)
         controller.canvas.overlays.append(self._paint)
 

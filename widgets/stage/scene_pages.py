@@ -1,5 +1,6 @@
 """The Stage panel's pages for the stage itself: its size, background and clip rectangles, and how it is shown."""
 
+from functools import partial
 from typing import Any
 
 from core.base.geometry import Rect, Size
@@ -89,10 +90,6 @@ class DisplayPage(StagePage):
         presentation.chosen.connect(controller.use_opengl)
         self.keep(lambda: presentation.show_value(controller.canvas.gl is not None))
         self.add("Present by", presentation)
-        for name, text in {
-            "overlaps": "Light up overlaps",
-            "metered": "Performance overlay",
-            "dirty_regions": "Dirty regions",
-            "uncapped": "Uncapped",
-        }.items():
-            self.add("", self.switch(text, actions[f"stage.{name}"], lambda name=name: controller.is_on(name)))  # type: ignore[misc]
+        for name in ("overlaps", "metered", "dirty_regions", "uncapped"):
+            action = actions[f"stage.{name}"]
+            self.add("", self.switch(action.text().capitalize(), action, partial(controller.is_on, name)))

@@ -5,9 +5,9 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QVBoxLayout, QWidget
 
 from core.model.animation import MAX_REPEAT
-from core.model.change import Change, ChangeKind
+from core.model.change import ChangeKind
 from core.timing.step_timing import Direction
-from widgets.common.controls import NumberBox, action_button, label, named, row
+from widgets.common.controls import NumberBox, action_button, label, lay_out, named, row
 from widgets.session.actions import Actions
 from widgets.timeline.animation_edits import AnimationEdits
 from widgets.timeline.animation_list import AnimationList
@@ -37,16 +37,13 @@ class AnimationColumn(QWidget):
         self._repeat.setSpecialValueText("Loop")
         self._repeat.setFixedWidth(62)
         buttons = [action_button(actions[f"animation.{id}"]) for id in ("new", "duplicate", "mirror", "delete")]
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(6, 0, 2, 2)
-        layout.setSpacing(2)
-        layout.addWidget(row(self._heading, self._search, *buttons, spacing=0))
-        layout.addWidget(animations, 1)
-        layout.addWidget(row(self._direction, self._repeat))
+        top, bottom = row(self._heading, self._search, *buttons, spacing=0), row(self._direction, self._repeat)
+        lay_out(QVBoxLayout(self), top, animations, bottom, margins=(6, 0, 2, 2), spacing=2, grow=animations)
+
         self._search.textChanged.connect(animations.show_only)
         self._direction.activated.connect(lambda index: edits.set("Direction", direction=list(_DIRECTIONS)[index]))
         self._repeat.valueChanged.connect(lambda count: edits.set("Repeat", repeat=count))
-        self._editor.changed.connect(self._follow_change)
+        self._editor.watch(ChangeKind.ANIMATIONS, self._show)
         self._editor.selection_changed.connect(self._show)
         animations.search_in_the_way.connect(self._search.clear)
         self._editor.switched.connect(self._search.clear)
@@ -59,10 +56,6 @@ class AnimationColumn(QWidget):
             self._list.setCurrentIndex(self._list.model().index(0, 0))
             return True
         return False
-
-    def _follow_change(self, change: Change) -> None:
-        if ChangeKind.ANIMATIONS in change.kinds:
-            self._show()
 
     def _show(self) -> None:
         animation = self._editor.animation

@@ -25,7 +25,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from core.model.animation import Animation, Frame
-from core.model.change import Change, ChangeKind
+from core.model.change import ChangeKind
 from widgets.common.frame_drag import dragged_frames
 from widgets.common.theme import theme
 from widgets.session.typed_field import InlineField
@@ -61,12 +61,12 @@ class AnimationList(QListView):
         self.setMinimumHeight(2 * _ROW)
         self.setAcceptDrops(True)
         self.doubleClicked.connect(self.rename)
-        self._editor.changed.connect(self._follow_change)
+        self._editor.watch(ChangeKind.ANIMATIONS | ChangeKind.FRAMES, self._show)
         self._editor.selection_changed.connect(self._show_current)
         for signal in (self._editor.interrupted, self._editor.selection_changed):
             signal.connect(self._field.abandon)
         poses.changed.connect(self.viewport().update)
-        self._follow_change(Change(ChangeKind.ANIMATIONS))
+        self._show()
 
     @property
     def frames(self) -> dict[int, Frame]:
@@ -145,13 +145,12 @@ class AnimationList(QListView):
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.viewport().rect().adjusted(8, 0, -8, 0), flags, text)
 
-    def _follow_change(self, change: Change) -> None:
-        if change.kinds & (ChangeKind.ANIMATIONS | ChangeKind.FRAMES):
-            names = [animation.name for animation in self._editor.document.animations]
-            if names != self._all_names:
-                self._all_names = names
-                self._fill()
-            self.viewport().update()
+    def _show(self) -> None:
+        names = [animation.name for animation in self._editor.document.animations]
+        if names != self._all_names:
+            self._all_names = names
+            self._fill()
+        self.viewport().update()
 
     def _fill(self) -> None:
         self._rows = [index for index, name in enumerate(self._all_names) if self._wanted in name.casefold()]

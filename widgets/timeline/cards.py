@@ -9,10 +9,10 @@ from PySide6.QtGui import QColor, QPainter, QPixmap
 from core.base.geometry import ORIGIN, Rect
 from core.model.animation import Step
 from core.timing.durations import Unit, real_length_text
+from widgets.common.drawing import faded, outline_pen
 from widgets.common.theme import Theme, icon, theme
 from widgets.timeline.step_edits import StepEdits
 from widgets.timeline.step_thumbnails import StepThumbnails
-from widgets.viewer.frame_marks import outline_pen
 
 CAPTION = 16
 NARROWEST_PICTURED = 12
@@ -84,12 +84,6 @@ def write(painter: QPainter, area: QRect, colour: str, *texts: str, room: int | 
     if text := next((text for text in texts if metrics.horizontalAdvance(text) + margins[text] <= room), None):
         painter.setPen(QColor(colour))
         painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
-
-
-def faded(colour: str, alpha: int) -> QColor:
-    faded = QColor(colour)
-    faded.setAlpha(alpha)
-    return faded
 
 
 def _paint_badges(painter: QPainter, picture: QRect, step: Step) -> None:

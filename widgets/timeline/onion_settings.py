@@ -23,8 +23,7 @@ class OnionSettings:
         layout = form(self._panel)
         layout.setContentsMargins(10, 8, 10, 8)
         for field, setting in settings.ONION.items():
-            box = self._boxes[field] = NumberBox(*_FIELDS[field])
-            box.show_value(max(box.minimum(), min(setting.get(), box.maximum())))
+            box = self._boxes[field] = NumberBox(*_FIELDS[field], value=min(max(setting.get(), 0), 100))
             box.valueChanged.connect(self._change)
             layout.addRow(box.accessibleName(), box)
         self._boxes["opacity"].setSingleStep(5)

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QDockWidget, QSplitter, QVBoxLayout, QWidget
 
+from widgets.common.controls import lay_out
 from widgets.session.actions import Actions
 from widgets.timeline.animation_column import AnimationColumn
 from widgets.timeline.step_bar import StepBar
@@ -27,13 +28,8 @@ class TimelinePanel(QSplitter):
         keeps_room = track.scroll_bar.sizePolicy()
         keeps_room.setRetainSizeWhenHidden(True)
         track.scroll_bar.setSizePolicy(keeps_room)
-        layout = QVBoxLayout(self.steps_side)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(TransportBar(self.steps_side, track.edits, actions, onion_settings))
-        layout.addWidget(track, 1)
-        layout.addWidget(track.scroll_bar)
-        layout.addWidget(self.step_bar)
+        transport = TransportBar(self.steps_side, track.edits, actions, onion_settings)
+        lay_out(QVBoxLayout(self.steps_side), transport, track, track.scroll_bar, self.step_bar, spacing=0, grow=track)
         self.setChildrenCollapsible(False)
         self.setStretchFactor(1, 1)
         self.setSizes([_LIST_WIDTH, 4 * _LIST_WIDTH])

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 from core.base.wording import count_text
 from core.commands.steps import Ease
 from core.model.animation import MAX_REACH
-from core.model.change import Change, ChangeKind
-from widgets.common.controls import NumberBox, action_button, label, row
+from core.model.change import ChangeKind
+from widgets.common.controls import NumberBox, action_button, label, lay_out, row
 from widgets.session.actions import Actions
 from widgets.session.typed_field import TypedField
 from widgets.timeline.bar import Bar
@@ -36,19 +36,9 @@ class StepBar(Bar):
         }
         eases = [actions[f"steps.ease_{ease.name.lower()}"] for ease in Ease]
         self._ease = menu_button("Ease", "Share out the steps' time anew, keeping its total", eases)
-        layout = self.row
-        layout.setContentsMargins(8, 2, 4, 2)
-        layout.setSpacing(4)
         self._scope.setFixedSize(self.fontMetrics().size(0, "All 88 steps") + QSize(10, 0))
-        for widget in (
-            self._scope,
-            label("Each", "hint"),
-            self.duration,
-            label("Total", "hint"),
-            self.total,
-            self._ease,
-        ):
-            layout.addWidget(widget)
+        lengths = label("Each", "hint"), self.duration, label("Total", "hint"), self.total
+        layout = lay_out(self.row, self._scope, *lengths, self._ease, margins=(8, 2, 4, 2), spacing=4)
         layout.addSpacing(6)
         layout.addWidget(row(label("Offset", "hint"), *self._offsets.values()))
         flips = row(*(action_button(actions[id]) for id in ("steps.flip_x", "steps.flip_y")), spacing=0)
@@ -65,14 +55,10 @@ class StepBar(Bar):
         for axis, box in self._offsets.items():
             box.setFixedWidth(48)
             box.valueChanged.connect(partial(edits.set_offset, axis))
-        edits.editor.changed.connect(self._follow_change)
+        edits.editor.watch(ChangeKind.ANIMATIONS | ChangeKind.STAGE, self._show)
         edits.editor.selection_changed.connect(self._show)
         edits.unit_changed.connect(self._show)
         self._show()
-
-    def _follow_change(self, change: Change) -> None:
-        if change.kinds & (ChangeKind.ANIMATIONS | ChangeKind.STAGE):
-            self._show()
 
     def _show(self) -> None:
         edits, animation = self._edits, self._edits.editor.animation

@@ -38,7 +38,7 @@ class StepEdits(QObject):
 
     @property
     def steps(self) -> tuple[Step, ...]:
-        return animation.steps if (animation := self.editor.animation) else ()
+        return self.editor.steps
 
     @property
     def selected(self) -> tuple[int, ...]:

@@ -40,8 +40,7 @@ class StepThumbnails(QObject):
 
     def __init__(self, thumbnails: Thumbnails) -> None:
         super().__init__(thumbnails)
-        self._catch_up = one_shot(self)
-        self._catch_up.timeout.connect(self.changed)
+        self._catch_up = one_shot(self, self.changed.emit)
         thumbnails.changed.connect(self._follow_thumbnails)
         self._thumbnails = thumbnails
         self._inks: dict[int, _Ink] = {}  # by their thumbnails' cache keys

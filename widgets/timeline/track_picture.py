@@ -11,12 +11,12 @@ from PySide6.QtGui import QColor, QPainter
 from core.base.geometry import ORIGIN
 from core.model.animation import Animation
 from core.timing.ticks import tick_fit
+from widgets.common.drawing import faded, set_text_size
 from widgets.common.theme import theme
 from widgets.timeline import ruler
 from widgets.timeline.cards import (
     NARROWEST_PICTURED,
     TICK_MARK,
-    faded,
     paint_card,
     paint_pinned_length,
     paint_real_length,
@@ -66,9 +66,7 @@ class TrackPicture:
             flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
             painter.drawText(QRect(QPoint(), size), flags, self._advice(animation))
             return
-        font = painter.font()
-        font.setPixelSize(11)
-        painter.setFont(font)
+        set_text_size(painter, 11)
         spans = self._spans(animation)
         events = {left: event for index, (left, *_) in spans.items() if (event := animation.steps[index].event)}
         named = [_flag(painter, left, event) for left, event in events.items()]

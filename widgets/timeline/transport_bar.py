@@ -9,7 +9,7 @@ from core.commands.values import set_stage
 from core.model.change import Change, ChangeKind
 from core.timing.durations import Unit, parse_rate, rate_text
 from core.timing.ticks import PC_TIMER, USUAL_RATES, count_misfits
-from widgets.common.controls import ICON_SIZE, Segments, action_button, label, named
+from widgets.common.controls import ICON_SIZE, Segments, action_button, label, lay_out, named
 from widgets.common.theme import icon
 from widgets.session.actions import Actions
 from widgets.session.typed_field import InlineField
@@ -40,12 +40,8 @@ class TransportBar(Bar):
         self._snap.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._misfits: object = None
 
-        layout = self.row
-        layout.setContentsMargins(4, 0, 4, 2)
-        layout.setSpacing(2)
-        for id in ("play.previous", "play.toggle", "play.next", "play.loop"):
-            layout.addWidget(action_button(actions[id]))
-        layout.addWidget(self._speed)
+        transport = (action_button(actions[f"play.{id}"]) for id in ("previous", "toggle", "next", "loop"))
+        layout = lay_out(self.row, *transport, self._speed, margins=(4, 0, 4, 2), spacing=2)
         layout.addSpacing(8)
         layout.addWidget(action_button(actions["view.onion"]))
         layout.addWidget(onion_settings)

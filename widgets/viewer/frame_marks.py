@@ -3,11 +3,12 @@
 from collections.abc import Collection
 
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter
 
 from core.base.geometry import Rect
 from core.model.animation import Frame
 from core.model.frame_index import FrameIndex
+from widgets.common.drawing import draw_tag, outline_pen, set_text_size
 from widgets.common.theme import theme
 from widgets.viewer.viewport import Viewport
 
@@ -15,13 +16,6 @@ _GRID_FROM_SCALE = 8
 _SMALLEST_NUMBERED = 30  # on screen
 _SMALLEST_OUTLINED = 8  # outlines would hide the art of smaller frames
 _MOST_OUTLINES = 2500  # more than this on screen is only a haze
-
-
-def outline_pen(colour: str | QColor, width: int = 1) -> QPen:
-    pen = QPen(QColor(colour), width)
-    pen.setCosmetic(True)
-    pen.setJoinStyle(Qt.PenJoinStyle.MiterJoin)
-    return pen
 
 
 def paint_pixel_grid(painter: QPainter, viewport: Viewport, visible: Rect) -> None:
@@ -60,9 +54,7 @@ def is_crowded(index: FrameIndex, visible: Rect) -> bool:
 def _paint_numbers(
     painter: QPainter, viewport: Viewport, frames: list[Frame], index: FrameIndex, selected: Collection[int]
 ) -> None:
-    font = painter.font()
-    font.setPixelSize(10)
-    painter.setFont(font)
+    set_text_size(painter, 10)
     digit = painter.fontMetrics().horizontalAdvance("0")
     for frame in frames:
         if min(frame.rect.size) * viewport.scale < _SMALLEST_NUMBERED:
@@ -70,6 +62,5 @@ def _paint_numbers(
         text, chosen = str(index.numbers[frame.id]), frame.id in selected
         corner = viewport.point(*frame.rect.origin)
         tag = QRectF(corner.x() + 1, corner.y() + 1, digit * len(text) + 5, 12)
-        painter.fillRect(tag, QColor(theme().accent) if chosen else QColor(20, 22, 28, 130))
-        painter.setPen(QColor(theme().on_accent if chosen else "#e8eaee"))
-        painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)
+        colour, ground = (theme().on_accent, theme().accent) if chosen else ("#e8eaee", QColor(20, 22, 28, 130))
+        draw_tag(painter, tag, text, colour, ground)

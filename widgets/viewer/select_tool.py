@@ -1,15 +1,15 @@
 """The tool that selects frames."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 
 from core.base.geometry import Point, Rect
 from core.tools.pointer import Pointer
+from widgets.common.drawing import faded, outline_pen
 from widgets.common.frame_drag import start_frame_drag
 from widgets.common.theme import theme
 from widgets.session.editor import Editor
 from widgets.session.playback import Playback
-from widgets.viewer.frame_marks import outline_pen
 from widgets.viewer.tool import ViewerTool
 from widgets.viewer.viewer import SheetViewer
 from widgets.viewer.viewport import Viewport
@@ -74,10 +74,8 @@ class SelectTool(ViewerTool):
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         if self._band:
-            fill = QColor(theme().accent)
-            fill.setAlpha(40)
             painter.setPen(outline_pen(theme().accent))
-            painter.setBrush(fill)
+            painter.setBrush(faded(theme().accent, 40))
             painter.drawRect(viewport.rect(self._band))
 
     def _add(self, ids: list[int]) -> None:

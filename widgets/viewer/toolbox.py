@@ -3,9 +3,9 @@
 from itertools import groupby
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QScrollArea, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
-from widgets.common.controls import Segments, action_button, label
+from widgets.common.controls import Segments, action_button, label, lay_out, scroll_area
 from widgets.session.actions import Actions, Menu
 from widgets.viewer.sheet_tiles import View
 from widgets.viewer.tool import ViewerTool
@@ -20,10 +20,7 @@ class Toolbox(QWidget):
         super().__init__()
         self._viewer, self._actions = viewer, actions
         self.tools: dict[str, ViewerTool] = {}
-        self._column = QVBoxLayout(self)
-        self._column.setContentsMargins(3, 3, 3, 3)
-        self._column.setSpacing(3)
-        self._column.addStretch()
+        self._column = lay_out(QVBoxLayout(self), None, margins=(3, 3, 3, 3), spacing=3)
         self.setFixedWidth(_WIDTH)
         viewer.tool_changed.connect(actions.refresh)
 
@@ -49,9 +46,7 @@ class Toolbox(QWidget):
         """Once every tool has been added."""
         tools = sorted(self.tools.values(), key=lambda tool: tool.order)
         for position, (_, group) in enumerate(groupby(tools, lambda tool: tool.order // 10)):
-            grid = QGridLayout()
-            grid.setSpacing(1)
-            grid.setContentsMargins(0, 0, 0, 6)
+            grid = lay_out(QGridLayout(), margins=(0, 0, 0, 6), spacing=1)
             for place, tool in enumerate(group):
                 button = action_button(self._actions[f"tool.{tool.id}"])
                 button.setIconSize(QSize(20, 20))
@@ -80,19 +75,12 @@ class OptionsStrip(QWidget):
             },
         )
         self._views.chosen.connect(lambda view: viewer.set_view(View(view)))
-        scroller = QScrollArea()  # so that wide options never force the window wider than the screen
+        scroller = scroll_area()  # so that wide options never force the window wider than the screen
         scroller.setWidget(self._stack)
-        scroller.setWidgetResizable(True)
         scroller.setFrameShape(QFrame.Shape.NoFrame)
-        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(8, 2, 6, 2)
-        layout.setSpacing(10)
-        layout.addWidget(self._name)
-        layout.addWidget(scroller, 1)
-        layout.addWidget(self._views)
+        lay_out(QHBoxLayout(self), self._name, scroller, self._views, margins=(8, 2, 6, 2), spacing=10, grow=scroller)
         self.setFixedHeight(self.fontMetrics().height() + 17)
         viewer.tool_changed.connect(self._show_tool)
         viewer.view_changed.connect(self._show_view)

@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QWidget
 
 from core.base.geometry import Rect
 from core.model.change import Change, ChangeKind
+from widgets.common.drawing import outline_pen
 from widgets.common.pictures import checker_brush
 from widgets.common.theme import theme
 from widgets.session.editor import Editor
 from widgets.session.playback import Playback
-from widgets.viewer.frame_marks import is_crowded, outline_pen, paint_frames, paint_pixel_grid
+from widgets.viewer.frame_marks import is_crowded, paint_frames, paint_pixel_grid
 from widgets.viewer.sheet_tiles import SheetTiles, View
 from widgets.viewer.tool import ViewerTool
 from widgets.viewer.viewport import Viewport
