@@ -1,13 +1,12 @@
 """Asks where to save a project, until the answer is a file that may be written."""
 
-import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
 from app.project_watch import project_stamp
-from core.base.file_lookup import folded
+from core.base.file_lookup import file_key
 from core.base.files import stamp_of
 from core.importers.registry import DEFAULTS, READABLE, WRITABLE, Family, format_for
 from widgets.common.file_dialogs import ask_to_save
@@ -69,4 +68,4 @@ def _sources_of(tab: Tab) -> Iterator[Path]:
 
 def _one_name(first: Path, second: Path) -> bool:
     """Also if they would be one file on a disk that ignores letter case and how accents are composed."""
-    return same_file(first, second) or folded(os.path.realpath(first)) == folded(os.path.realpath(second))
+    return same_file(first, second) or file_key(first) == file_key(second)

@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from core.base.errors import FileError, UserError, file_errors
-from core.base.file_lookup import Spellings, folded
+from core.base.file_lookup import Spellings, file_key, folded
 from core.base.parallel import in_parallel
 from core.base.progress import Progress
 from core.exporters.disk.write_plan import describe_conflicts, plan_writing
-from core.exporters.job.file_names import NAME, file_key, source_paths
+from core.exporters.job.file_names import NAME, source_paths
 from core.exporters.output import Output
 from core.exporters.pipeline import export_files
 from core.importers.grouping import group_paths

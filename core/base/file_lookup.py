@@ -24,6 +24,11 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
+def file_key(path: Path) -> str:
+    """Equal for two paths that are one file on some system: many ignore letter case and how accents are spelt."""
+    return folded(os.path.realpath(path))
+
+
 class Spellings:
     """Finds what is on disk under a path in any letter case or Unicode form. Each folder is listed only once."""
 

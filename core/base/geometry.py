@@ -75,6 +75,9 @@ class Rect(NamedTuple):
     def grown(self, by: int) -> "Rect":
         return Rect(self.x - by, self.y - by, self.w + 2 * by, self.h + 2 * by)
 
+    def scaled(self, by: int) -> "Rect":
+        return Rect(self.x * by, self.y * by, self.w * by, self.h * by)
+
     def within(self, outer: "Rect") -> "Rect":
         """This rectangle, measured from the corner of `outer`."""
         return self.moved(-outer.x, -outer.y)

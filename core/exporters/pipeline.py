@@ -9,9 +9,10 @@ from importlib import import_module
 from pathlib import Path
 
 from core.base.errors import UserError
+from core.base.file_lookup import file_key
 from core.base.progress import Progress, SubProgress
 from core.exporters.frames.frame_list import list_frames
-from core.exporters.job.file_names import check_not_inputs, expand_placeholders, file_key, first_page_path, source_paths
+from core.exporters.job.file_names import check_not_inputs, expand_placeholders, first_page_path, source_paths
 from core.exporters.job.options import format_of, without_unused_options
 from core.exporters.job.selection import with_chosen_layers
 from core.exporters.losses import lost_colour_space, lost_in_layout, lost_playback
@@ -45,11 +46,8 @@ def export_job(document: Document, job: ExportJob, progress: Progress) -> Output
 
 def export_files(document: Document, jobs: Iterable[ExportJob], name: str, progress: Progress) -> Output:
     """The files of all the jobs, in memory. `name` stands for {name} in their paths."""
-    singles = [
-        (job.output, single)
-        for job in jobs
-        for single in expand_placeholders(document, without_unused_options(job), name)
-    ]
+    jobs = map(without_unused_options, jobs)
+    singles = [(job.output, single) for job in jobs for single in expand_placeholders(document, job, name)]
     files: dict[Path, bytes] = {}
     taken: set[str] = set()
     notes: list[str] = []

@@ -1,4 +1,4 @@
-"""Runs exports off the UI thread, and asks before one replaces a stranger's file or leaves its project's folder."""
+"""Runs exports off the UI thread, and asks before one replaces another's file or leaves its project's folder."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -98,11 +98,10 @@ class Exporter:
             task.must_finish = not task.progress.cancelled
 
     def _export(self, tab: Tab, job: ExportJob, keep: bool) -> None:
-        """It goes into the project once it has worked."""
+        """With `keep`, the job goes into the project once it has worked."""
         saved = any(_names_files(each) == _names_files(job) for each in tab.document.jobs)
-        self._start(
-            _Export(tab, tab.document, [job], saved, True, then=partial(self._keep, tab, job) if keep else None)
-        )
+        then = partial(self._keep, tab, job) if keep else None
+        self._start(_Export(tab, tab.document, [job], saved, from_dialog=True, then=then))
 
     def _start(self, run: _Export) -> None:
         tab, exports = run.tab, run.tab.state(_TabExports)
@@ -110,7 +109,7 @@ class Exporter:
         inputs = [*tab.inputs, *filter(None, [project]), *source_paths(run.document)]
 
         def work(progress: Progress) -> _Questions:
-            """If there are no doubts, the files have been written."""
+            """If there are no questions, the files have been written."""
             output = run.output = run.output or export_files(
                 run.document, run.jobs, tab.name, SubProgress(progress, 0, 2)
             )

@@ -1,4 +1,4 @@
-"""The settings that a job's format heeds, as a form."""
+"""The settings that a job's format uses, as a form."""
 
 from functools import partial
 

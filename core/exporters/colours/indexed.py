@@ -48,7 +48,7 @@ def indexed(document: Document, bitmaps: Sequence[Bitmap], drawn: Sequence[Bits]
 
 
 def _indices_hold(document: Document, bitmap: Bitmap, drawn: Bits) -> bool:
-    """They do not where layers blend."""
+    """Whether its indices give its colours, which they do not where layers blend."""
     assert bitmap.indices is not None
     return not ((as_words(document.sheet.colours_of(bitmap.indices)) != as_words(bitmap.colours)) & drawn).any()
 

@@ -16,7 +16,7 @@ _SAMPLED_SIDE = 512
 
 
 def key_colour(document: Document, job: ExportJob, used: Words) -> Rgb:
-    """Never one of `used`, which have no alpha. The job's if it names one, else if it can be the document's."""
+    """A colour that is not among `used`, which have no alpha: the job's, else the document's, else a usual one."""
     if job.key_colour:
         if word_of(job.key_colour) in used:
             raise UserError(f"the art uses {hex_colour(job.key_colour)}, so it cannot be the key; choose another")
@@ -43,7 +43,7 @@ def own_key_colours(document: Document) -> list[Rgb]:
 
 
 def own_clear_index(document: Document, palette: Sequence[Rgba], used: Container[int]) -> int | None:
-    """Of the entries that the document treats as clear and the art leaves alone, the one that the sheet has most of."""
+    """The sheet's commonest palette index that is clear and is not among `used`."""
     sheet, rule = document.sheet, document.transparency
     clear = np.array([colour[3] == 0 for colour in palette])
     if isinstance(rule, Key):

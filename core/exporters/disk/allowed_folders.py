@@ -10,12 +10,12 @@ from core.base.files import write_files
 
 
 def folders_of(files: Iterable[Path]) -> set[Path]:
-    """With links followed, as writing follows them."""
+    """The folders that these files are really in: writing follows links."""
     return {Path(os.path.realpath(file)).parent for file in files}
 
 
 class AllowedFolders:
-    """They are kept in a folder of the user's own: in the project, anyone could have put them there."""
+    """The folders that the user has allowed, by project. Kept outside the project, where anyone could add to them."""
 
     def __init__(self, folder: Path) -> None:
         self._store = folder / "export-consents.json"
@@ -39,6 +39,6 @@ class AllowedFolders:
 
 
 def _is_own(project: Path, folder: Path) -> bool:
-    """A hidden folder, such as .git, is no part of the project's."""
+    """Whether it is inside the project's folder. A hidden folder, such as .git, is not."""
     home = Path(os.path.realpath(folder_of(project)))
     return folder.is_relative_to(home) and not any(part.startswith(".") for part in folder.relative_to(home).parts)

@@ -50,7 +50,7 @@ class WritePlan:
     notes: list[str] = field(default_factory=list)
 
     def write(self, progress: Progress) -> None:
-        """Conflicting files are replaced too, so settle those first."""
+        """Stores the files. Conflicting ones are replaced too, so settle those first."""
         files = progress.through((self.records | self.files).items())
         write_files(files, self.inputs, self.removed)
 
@@ -62,7 +62,7 @@ def plan_writing(
     named: ExportJob | None = None,
     spellings: Spellings | None = None,
 ) -> WritePlan:
-    """`named` is the job as the user typed it in this call. A saved job, or a name that we suggested, names nothing."""
+    """Checks what would be replaced. `named` is a job that the user typed, whose output may be replaced unasked."""
     plan, spellings = WritePlan(output.files, inputs), spellings or Spellings()
     check_not_inputs(output.files, inputs)
     for file_set in output.sets:
@@ -138,7 +138,7 @@ class _SetPlanner:
             plan.notes.append(f"{describe_conflicts(edited)}: no longer needed, but not removed.")
 
     def _previous_files(self) -> Iterator[Path]:
-        """Those whose names the export chose. A sprite that the user named is theirs to remove."""
+        """The last export's pages, masks and frames. A sprite that the user named is theirs to remove."""
         output = self._set.job.output
         stem = "" if self._folder == output else re.escape(folded(valid_text(output.stem)))
         chosen = re.compile(rf"{stem}([-_]?\d+|(-\d+)?-mask)\.\w+")

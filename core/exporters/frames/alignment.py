@@ -3,8 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from core.base.geometry import Rect, Size
-from core.exporters.frames.bitmap import Bitmap
-from core.exporters.frames.frame_bitmaps import FrameBitmap
+from core.exporters.frames.bitmap import Bitmap, FrameBitmap
 from core.exporters.frames.frame_list import FrameList, moving_entries
 from core.exporters.job.options import format_of
 from core.model.animation import Step
@@ -13,7 +12,7 @@ from core.model.export_job import ExportJob
 
 
 def entries_to_align(document: Document, job: ExportJob, frame_list: FrameList) -> set[int]:
-    """Those that get one canvas about their pivots."""
+    """The entries that are to be widened to one canvas, so that their pivots coincide."""
     return (
         moving_entries(document, frame_list) if job.align and not _placed_as_read(document, job, frame_list) else set()
     )
@@ -47,7 +46,7 @@ def stored_at_one_size(sprites: Sequence[FrameBitmap], entries: Iterable[int]) -
 
 
 def _placed_as_read(document: Document, job: ExportJob, frame_list: FrameList) -> bool:
-    """Whether it came from this format and no frame has moved since. A game may rely on where they were."""
+    """Whether the document came from this format and no frame has moved since. A game may rely on that."""
     source = document.source
     if source is None or source.path.suffix.lower() not in format_of(job).suffixes:
         return False

@@ -203,6 +203,6 @@ def encoded_frames(
             encode(enlarged(as_rgba(picture[area.slices]), scale)),
             Fraction(ticks, clip.time_base.ticks_a_second),
         )
-        return EncodedFrame(Rect(*(value * scale for value in area)), still, delay)
+        return EncodedFrame(area.scaled(scale), still, delay)
 
     return list(in_parallel(finish, areas()))

@@ -1,15 +1,19 @@
-"""Pixels on their way out: a part of the sheet, with the palette indices and the mask that go with it."""
+"""Pixels cut from the sheet for export, with their palette indices and mask: flipped, trimmed and scaled."""
 
-from collections.abc import Callable
+import hashlib
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from core.base.geometry import Rect, Size
 from core.base.limits import check_size
+from core.base.progress import Progress
 from core.compositor.cutout import SOLID_ALPHA, Cutout, cut_out
 from core.imaging.morphology import grown
-from core.imaging.pixels import Bits, Pixels, as_rgba, as_words, enlarged
+from core.imaging.pixels import Bits, Pixels, as_rgba, as_words, enlarged, ink_bounds
+from core.model.animation import Step
 from core.model.blit import Convention
 from core.model.document import Document
 from core.model.export_job import ExportJob
@@ -17,7 +21,7 @@ from core.model.export_job import ExportJob
 
 @dataclass(frozen=True)
 class Bitmap:
-    """Planes of one size, which are cropped, flipped, scaled and laid out together."""
+    """Colours, indices and mask: arrays of one size, which are cropped, flipped, scaled and laid out together."""
 
     colours: Pixels  # straight RGBA
     indices: Pixels | None = None
@@ -51,7 +55,7 @@ class Bitmap:
 
 
 def cut_bitmap(document: Document, rect: Rect, job: ExportJob, *, indices: bool = False, cover: bool = False) -> Bitmap:
-    """What the rule clears is made black, or a filtering engine would fringe the figure with the key colour."""
+    """A part of the sheet. Keyed pixels turn black, or a filtering engine would fringe the figure with them."""
     check_size(rect.w * job.scale, rect.h * job.scale)
     cutout = cut_out(document, rect)
     return Bitmap(
@@ -96,7 +100,69 @@ def grown_cover(cover: Pixels, document: Document, rect: Rect, job: ExportJob) -
 
 
 def mask_image(cover: Pixels, job: ExportJob) -> Pixels | Bits:
-    """As its file holds it: 1-bit, or grey if it is soft."""
+    """The mask as its file holds it: 1-bit, or grey if it is soft."""
     if job.convention is Convention.AND_OR:
         return ~cover if job.soft else np.equal(cover, 0)
     return cover if job.soft else np.not_equal(cover, 0)
+
+
+class FrameBitmap(NamedTuple):
+    """A frame's bitmap and its place. The rectangles are in output pixels, measured from the pivot."""
+
+    bitmap: Bitmap  # one object for all entries that show the same frame the same way up
+    drawn: Rect  # where the bitmap goes
+    whole: Rect  # where the untrimmed frame goes
+    blank: bool  # trimming left nothing, and the bitmap is one clear pixel
+
+    def on_canvas(self, canvas: Rect) -> Bitmap:
+        if self.drawn == canvas:
+            return self.bitmap
+        check_size(*canvas.size)
+
+        def placed(plane: Pixels) -> Pixels:
+            out = np.zeros((canvas.h, canvas.w, *plane.shape[2:]), np.uint8)
+            if not self.blank:
+                out[self.drawn.within(canvas).slices] = plane
+            return out
+
+        return self.bitmap.mapped(placed)
+
+
+def cut_frame_bitmaps(
+    document: Document, entries: Sequence[Step], job: ExportJob, cut: Callable[[Rect], Bitmap], progress: Progress
+) -> list[FrameBitmap]:
+    made: dict[tuple[Rect, bool, bool], tuple[Bitmap, Rect, bool]] = {}
+    sprites = []
+    for step in progress.through(entries):
+        frame = document.frames[step.frame]
+        key = frame.rect, step.flip_x, step.flip_y
+        if key not in made:
+            bitmap, kept, blank = cut(frame.rect), Rect(0, 0, *frame.rect.size), False
+            if job.trim:
+                kept = ink_bounds(bitmap.ink)
+                kept, blank = (Rect(0, 0, 1, 1), True) if kept.empty else (kept, False)
+                bitmap = bitmap.cropped(kept)
+            made[key] = bitmap.flipped(step.flip_x, step.flip_y).scaled(job.scale), kept, blank
+        bitmap, kept, blank = made[key]
+        drawn, whole = step.place(frame, kept), step.place(frame)
+        sprites.append(FrameBitmap(bitmap, drawn.scaled(job.scale), whole.scaled(job.scale), blank))
+    return sprites
+
+
+def common_canvas(sprites: Sequence[FrameBitmap]) -> Rect:
+    """The smallest cell in which they all stand on one pivot."""
+    canvas = Rect.around(sprite.drawn for sprite in sprites if not sprite.blank)
+    return sprites[0].drawn if canvas.empty else canvas
+
+
+def fingerprint(bitmap: Bitmap) -> bytes:
+    """A digest that is equal for pictures that look the same, whatever lies under their clear pixels."""
+    words = as_words(bitmap.colours)
+    shown = words >= 1 << 24
+    digest = hashlib.sha256(str(bitmap.size).encode())
+    digest.update((words * shown).tobytes())
+    if bitmap.indices is not None:
+        digest.update((bitmap.indices * shown).tobytes())
+    if bitmap.cover is not None:
+        digest.update(bitmap.cover.tobytes())
+    return digest.digest()

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from core.base.errors import UserError
-from core.base.file_lookup import folded
+from core.base.file_lookup import file_key, folded
 from core.base.names import file_name, unique_names
 from core.exporters.job.options import format_of, page_format, used_options
 from core.exporters.job.selection import chosen_animations
@@ -68,7 +68,7 @@ def expand_placeholders(document: Document, job: ExportJob, name: str) -> list[E
 
 
 def animation_labels(document: Document) -> dict[str, str]:
-    """What stands for each in a file's name. Numbered among all, so it is the same whichever others are exported."""
+    """Each animation's name, made fit for a file's name and unique among all, whichever are exported."""
     labels = unique_names((file_name(animation.name) for animation in document.animations), "_", ignore_case=True)
     return {animation.name: label for animation, label in zip(document.animations, labels, strict=True)}
 
@@ -87,11 +87,6 @@ def check_not_inputs(paths: Iterable[Path], inputs: Iterable[Path], subject: str
         for same in filter(Path.exists, by_name.get(folded(path.name), ())):
             if file_key(same) == file_key(path):
                 raise UserError(f"{subject} would replace {same.name}, which is an input; choose another name")
-
-
-def file_key(path: Path) -> str:
-    """Equal for two paths that are one file on some system: many ignore letter case and how accents are spelt."""
-    return folded(os.path.realpath(path))
 
 
 def _filled(job: ExportJob, name: str, animation: str) -> ExportJob:

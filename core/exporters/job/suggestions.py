@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from core.exporters.job.file_names import ANIMATION, animation_labels, file_key, without_braces
+from core.base.file_lookup import file_key
+from core.exporters.job.file_names import ANIMATION, animation_labels, without_braces
 from core.exporters.job.options import format_of, page_format
 from core.importers.registry import DEFAULTS, WRITABLE, Family, Holds, format_for
 from core.model.animation import Animation
@@ -80,7 +81,7 @@ def with_suffix_of(job: ExportJob) -> Path:
 
 
 def for_each_animation(output: Path, wanted: bool) -> Path:
-    """With or without the placeholder that gives each animation a file."""
+    """The path with or without the placeholder that gives each animation a file."""
     if not wanted:
         return Path(str(output).replace(f"-{ANIMATION}", "").replace(ANIMATION, "animations"))
     if ANIMATION in str(output):

@@ -11,8 +11,14 @@ from core.base.geometry import ORIGIN, Point, Rect, Size
 from core.base.limits import check_size
 from core.base.progress import Progress
 from core.exporters.frames.alignment import entries_to_align, on_one_canvas, stored_at_one_size
-from core.exporters.frames.bitmap import Bitmap, cut_bitmap
-from core.exporters.frames.frame_bitmaps import FrameBitmap, common_canvas, cut_frame_bitmaps, fingerprint, scaled
+from core.exporters.frames.bitmap import (
+    Bitmap,
+    FrameBitmap,
+    common_canvas,
+    cut_bitmap,
+    cut_frame_bitmaps,
+    fingerprint,
+)
 from core.exporters.frames.frame_list import FrameList, moving_entries
 from core.exporters.job.options import depths_to_try, format_of, layout_of, merges_duplicates
 from core.exporters.pages.packer import round_up
@@ -25,7 +31,7 @@ from core.model.export_job import Depth, ExportJob, ExportLayout
 class PlacedFrame(NamedTuple):
     page: int
     rect: Rect  # on the page
-    drawn: Rect  # where that goes, with the actor standing at (0, 0)
+    drawn: Rect  # where that goes, measured from the pivot
     whole: Rect  # and where the untrimmed frame goes
 
 
@@ -50,7 +56,7 @@ def prepare_frames(document: Document, job: ExportJob, frame_list: FrameList, pr
     """The bitmap of each entry, as it is to be stored on a page."""
     cut, one_size = _cutter(document, job), format_of(job).one_stored_size and job.align
     if layout_of(job) is ExportLayout.SHEET:
-        check_size(*scaled(document.sheet.rect, job.scale).size)
+        check_size(*document.sheet.rect.scaled(job.scale).size)
         job = job.but(trim=False) if one_size else job  # it would save nothing, and vary the stored size
         return cut_frame_bitmaps(document, frame_list.unflipped().entries, job, cut, progress)
     sprites = cut_frame_bitmaps(document, frame_list.entries, job, cut, progress)
@@ -70,23 +76,23 @@ def lay_out(
         check_size(cell.w, cell.h)
         sprites = [FrameBitmap(sprite.on_canvas(cell), cell, cell, False) for sprite in sprites]
     insets = [sprite.drawn.within(cell).origin if cell and not sprite.blank else ORIGIN for sprite in sprites]
-    rim = job.extrude
+    extrude = job.extrude
     slots = [
-        Slot(content, (cell or sprite.drawn).grown(rim).size, row)
+        Slot(content, (cell or sprite.drawn).grown(extrude).size, row)
         for sprite, content, row in zip(sprites, _contents(sprites, insets, job), _rows(frame_list), strict=True)
     ]
     atlas = Atlas([], [], frame_list)
     breaks = None if Holds.PAGES in format_of(job).holds else _breaks(frame_list)
-    homes: dict[int, tuple[int, Rect]] = {}
+    placed: dict[int, tuple[int, Rect]] = {}
     for number, plan in enumerate(plan_pages(slots, job, breaks, progress)):
         atlas.pages.append(_blank_like(sprites[0].bitmap, plan.size))
         for entry in plan.entries:
             sprite, content = sprites[entry], slots[entry].content
             if place := plan.places.pop(content, None):
-                rect = Rect(*place, *sprite.bitmap.size).moved(*insets[entry]).moved(rim, rim)
-                _stamp(atlas.pages[-1], sprite.bitmap, rect, rim)
-                homes[content] = number, rect
-            atlas.regions.append(PlacedFrame(*homes[content], sprite.drawn, sprite.whole))
+                rect = Rect(*place, *sprite.bitmap.size).moved(*insets[entry]).moved(extrude, extrude)
+                _paste(atlas.pages[-1], sprite.bitmap, rect, extrude)
+                placed[content] = number, rect
+            atlas.regions.append(PlacedFrame(*placed[content], sprite.drawn, sprite.whole))
     return atlas
 
 
@@ -99,16 +105,16 @@ def _in_place(document: Document, job: ExportJob, frame_list: FrameList, sprites
     """The sheet as it is, which has no flipped copies of its frames and nothing past its edges."""
     regions = []
     for step, sprite in zip(frame_list.entries, sprites, strict=True):
-        corner = scaled(document.frames[step.frame].rect, job.scale)
+        corner = document.frames[step.frame].rect.scaled(job.scale)
         dx, dy = corner.x - sprite.whole.x, corner.y - sprite.whole.y
-        rect = sprite.drawn.moved(dx, dy).intersection(scaled(document.sheet.rect, job.scale))
+        rect = sprite.drawn.moved(dx, dy).intersection(document.sheet.rect.scaled(job.scale))
         if rect.empty:
             raise UserError("a frame lies off the sheet, so the sheet as it is cannot hold it; choose another layout")
         regions.append(PlacedFrame(0, rect, rect.moved(-dx, -dy), sprite.whole))
     page = _cutter(document, job)(document.sheet.rect).scaled(job.scale)
     if job.power_of_two:
         bitmap, page = page, _blank_like(page, Size(*map(round_up, page.size)))
-        _stamp(page, bitmap, Rect(0, 0, *bitmap.size), 0)
+        _paste(page, bitmap, Rect(0, 0, *bitmap.size), 0)
     return Atlas([page], regions, frame_list)
 
 
@@ -116,13 +122,10 @@ def _contents(sprites: Sequence[FrameBitmap], insets: Sequence[Point], job: Expo
     """A number for each sprite; the same for those that are to share a place."""
     if not merges_duplicates(job):
         return range(len(sprites))
-    prints = {
-        key: fingerprint(bitmap) for key, bitmap in {id(sprite.bitmap): sprite.bitmap for sprite in sprites}.items()
-    }
+    bitmaps = {id(sprite.bitmap): sprite.bitmap for sprite in sprites}
+    digests = {key: fingerprint(bitmap) for key, bitmap in bitmaps.items()}
     firsts: dict[tuple[bytes, Point], int] = {}
-    return [
-        firsts.setdefault((prints[id(sprite.bitmap)], insets[number]), number) for number, sprite in enumerate(sprites)
-    ]
+    return [firsts.setdefault((digests[id(sprite.bitmap)], insets[n]), n) for n, sprite in enumerate(sprites)]
 
 
 def _rows(frame_list: FrameList) -> list[int]:
@@ -146,10 +149,10 @@ def _blank_like(bitmap: Bitmap, size: Size) -> Bitmap:
     return bitmap.mapped(lambda plane: np.zeros((size.h, size.w, *plane.shape[2:]), np.uint8))
 
 
-def _stamp(page: Bitmap, bitmap: Bitmap, rect: Rect, rim: int) -> None:
+def _paste(page: Bitmap, bitmap: Bitmap, rect: Rect, extrude: int) -> None:
     for target, plane in zip(page.planes, bitmap.planes, strict=True):
         target[rect.slices] = plane
-        if rim:
-            area = target[rect.grown(rim).slices]
-            area[:rim], area[-rim:] = area[rim], area[-rim - 1]
-            area[:, :rim], area[:, -rim:] = area[:, rim, None], area[:, -rim - 1, None]
+        if extrude:
+            area = target[rect.grown(extrude).slices]
+            area[:extrude], area[-extrude:] = area[extrude], area[-extrude - 1]
+            area[:, :extrude], area[:, -extrude:] = area[:, extrude, None], area[:, -extrude - 1, None]

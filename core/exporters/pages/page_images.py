@@ -82,7 +82,7 @@ class _PageWriter:
         return [partial(self._file, each, result.palette) for each in pictures]
 
     def _clear_entry(self, result: Indexed, drawn: Sequence[Bits]) -> int:
-        """Finds or makes one, and sets its colour in the palette."""
+        """Finds or adds the palette entry for clear pixels, and sets its colour."""
         palette, rule = result.palette, self._document.transparency
         own = own_clear_index(self._document, palette, result.used) if result.own else None
         index = own if own is not None else self._spare_entry(result)

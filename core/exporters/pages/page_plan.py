@@ -32,7 +32,7 @@ class PagePlan(NamedTuple):
 def plan_pages(
     slots: Sequence[Slot], job: ExportJob, breaks: Sequence[int] | None, progress: Progress
 ) -> Iterator[PagePlan]:
-    """With `breaks`, each page stands alone and if it can ends at one. Without, it may use earlier pages' places."""
+    """Splits slots over pages. With `breaks`, a page ends at one if it can, and shares no frame with another."""
     planner = _PagePlanner(slots, job)
     if whole := planner.arranged(range(len(slots))):
         yield whole

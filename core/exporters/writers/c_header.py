@@ -18,8 +18,7 @@ from core.base.names import unique_names
 from core.base.progress import Progress, SubProgress
 from core.compositor.blit_modes import mask_is_white
 from core.exporters.colours.indexed import TooManyColours, indexed
-from core.exporters.frames.bitmap import Bitmap, cut_bitmap
-from core.exporters.frames.frame_bitmaps import cut_frame_bitmaps, fingerprint, scaled
+from core.exporters.frames.bitmap import Bitmap, cut_bitmap, cut_frame_bitmaps, fingerprint
 from core.exporters.frames.frame_list import FrameList, animation_names, frames_as_played, printable
 from core.exporters.job.options import depths_to_try
 from core.exporters.output import Output
@@ -75,8 +74,8 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
     shown = [Step(id, DEFAULT_DURATION, flip_x=flip_x, flip_y=flip_y) for id, flip_x, flip_y in poses]
     cut = partial(cut_bitmap, document, job=job, indices=True, cover=True)
     sprites = cut_frame_bitmaps(document, shown, job, cut, SubProgress(progress, 0, 3))
-    prints = [fingerprint(sprite.bitmap) for sprite in sprites]
-    bitmaps = dict(zip(prints, (sprite.bitmap for sprite in sprites), strict=True))
+    digests = [fingerprint(sprite.bitmap) for sprite in sprites]
+    bitmaps = dict(zip(digests, (sprite.bitmap for sprite in sprites), strict=True))
     figures = [bitmap.cover > 0 for bitmap in bitmaps.values() if bitmap.cover is not None]
     pixels = _prepared_pixels(document, job, list(bitmaps.values()), figures)
     masks = [np.packbits(mask_is_white(figure, job.convention), axis=1) for figure in figures]
@@ -85,10 +84,10 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
     name = _identifier(job.output.stem).lower()
     name = name if name[:1].isalpha() else f"sprite_{name}".rstrip("_")
     frames = [
-        (*starts[each], *sprite.drawn.size, *sprite.drawn.origin) for each, sprite in zip(prints, sprites, strict=True)
+        (*starts[each], *sprite.drawn.size, *sprite.drawn.origin) for each, sprite in zip(digests, sprites, strict=True)
     ]
     boxes = [
-        (_string(box.name), number, *scaled(step.place(frame, box.rect), job.scale))
+        (_string(box.name), number, *step.place(frame, box.rect).scaled(job.scale))
         for number, step in enumerate(shown)
         for frame in [document.frames[step.frame]]
         for box in frame.boxes
@@ -154,30 +153,16 @@ def _notes(depth: Depth, bitmaps: Iterable[Bitmap]) -> Iterable[str]:
 
 
 def _opening(name: str, guard: str, depth: Depth, convention: Convention) -> str:
-    and_or = convention is Convention.AND_OR
-    pixel_type, pixel_means = _PIXEL_KINDS[depth]
+    and_or, (pixel_type, pixel_means) = int(convention is Convention.AND_OR), _PIXEL_KINDS[depth]
     blit = "(dst & m) | pixel" if and_or else "(dst | m) & pixel"
-    return _OPENING.substitute(
-        name=name,
-        guard=guard,
-        NAME=name.upper(),
-        pixel_type=pixel_type,
-        pixel_means=pixel_means,
-        blit=blit,
-        and_or=int(and_or),
-    )
+    words = {"name": name, "NAME": name.upper(), "pixel_type": pixel_type, "pixel_means": pixel_means}
+    return _OPENING.substitute(words, guard=guard, blit=blit, and_or=and_or)
 
 
 def _timing_tables(name: str, frame_list: FrameList, numbers: dict[_Pose, int], scale: int) -> list[str]:
     played = frame_list.tags[-1].span.stop if frame_list.tags else 0
     steps = [
-        (
-            numbers[_pose(step)],
-            ms,
-            step.offset.x * scale,
-            step.offset.y * scale,
-            _string(step.event) if step.event else 0,
-        )
+        (numbers[_pose(step)], ms, *(d * scale for d in step.offset), _string(step.event) if step.event else 0)
         for step, ms in zip(frame_list.entries[:played], frame_list.milliseconds(), strict=False)
     ]
     animations = [(_string(each.name), span.start, len(span), each.repeat) for each, span in frame_list.tags]

@@ -5,8 +5,7 @@ from functools import partial
 from core.base.parallel import in_parallel
 from core.base.progress import Progress, SubProgress
 from core.codecs.png.writing import png_of
-from core.exporters.frames.bitmap import cut_bitmap
-from core.exporters.frames.frame_bitmaps import common_canvas, cut_frame_bitmaps
+from core.exporters.frames.bitmap import common_canvas, cut_bitmap, cut_frame_bitmaps
 from core.exporters.frames.frame_list import frames_as_played
 from core.exporters.job.selection import check_has_frames, frames_as_steps
 from core.exporters.output import Output

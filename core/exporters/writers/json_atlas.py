@@ -6,7 +6,6 @@ from typing import Any
 import msgspec
 
 from core.base.geometry import Point, Rect
-from core.exporters.frames.frame_bitmaps import scaled
 from core.exporters.frames.frame_list import animation_names, entry_names, printable
 from core.exporters.job.file_names import first_page_path, page_path
 from core.exporters.output import Output
@@ -89,9 +88,7 @@ def _slices(document: Document, job: ExportJob, atlas: Atlas, entries: list[int]
         pivot = {"bounds": whole.within(whole)._asdict(), "pivot": Point(-whole.x, -whole.y)._asdict()}
         now: dict[str | None, Json] = {None: pivot}
         for box in frame.boxes:
-            now[printable(box.name)] = {
-                "bounds": scaled(step.place(frame, box.rect), job.scale).within(whole)._asdict()
-            }
+            now[printable(box.name)] = {"bounds": step.place(frame, box.rect).scaled(job.scale).within(whole)._asdict()}
         for name, key in (dict.fromkeys(before, _HIDDEN) | now).items():
             if key != before.get(name):
                 keys.setdefault(name, []).append({"frame": position} | key)

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from core.base.errors import UserError
+from core.base.file_lookup import file_key
 from core.base.geometry import Rect, bands
 from core.base.limits import check_size
 from core.base.parallel import in_parallel
@@ -15,7 +16,6 @@ from core.codecs.images import image_file, image_format
 from core.compositor.blit_modes import sprite_on_ground
 from core.compositor.cutout import cut_out
 from core.exporters.frames.bitmap import grown_cover, mask_image, plain_cover
-from core.exporters.job.file_names import file_key
 from core.exporters.job.selection import check_has_frames
 from core.exporters.losses import lost_colour_space
 from core.exporters.output import Output

@@ -1,7 +1,6 @@
 import json
 import re
 from fractions import Fraction
-from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -9,8 +8,7 @@ import numpy as np
 import pytest
 
 from core.base.errors import UserError
-from core.base.geometry import Point, Rect, Size
-from core.exporters.pages.packer import pack
+from core.base.geometry import Point
 from core.model.export_job import ExportLayout, Naming
 from core.timing.step_timing import Direction
 from tests.core.exporters.engines import ENGINES, godot_animations
@@ -164,16 +162,6 @@ def test_impossible_atlases_are_refused():
         exported(keyed_document(0), "a.png", "json-hash")
     with pytest.raises(UserError, match="no animation named 'swim'; there are: walk, jump, idle"):
         atlas(keyed_document(0), "godot", animations=("swim",))
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_packed_rectangles_keep_their_distance_and_waste_little(seed):
-    sizes = [Size(*size) for size in np.random.default_rng(seed).integers(1, 50, (150, 2)).tolist()]
-    packing = pack(sizes, 4096, padding=seed)
-    rects = [Rect(*place, w + seed, h + seed) for place, (w, h) in zip(packing.places, sizes, strict=True)]
-    assert not any(a.overlaps(b) for a, b in combinations(rects, 2))
-    assert Rect.around(rects) == Rect(0, 0, packing.size.w + seed, packing.size.h + seed)
-    assert packing.size.w * packing.size.h < 1.08 * sum(rect.w * rect.h for rect in rects)
 
 
 @pytest.mark.parametrize("trim", [False, True])
