@@ -16,7 +16,7 @@ from core.base.errors import file_errors
 from core.base.files import Stamp, write_files
 from core.base.progress import Progress
 from core.base.wording import capitalised
-from core.importers.grouping import group_paths, masks_among, name_of
+from core.importers.file_groups import group_paths, masks_among, name_of
 from core.importers.imported import Imported
 from core.importers.opening import OpenOptions, PixelChoice
 from core.sources.opening import open_up_to_date

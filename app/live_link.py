@@ -53,7 +53,7 @@ class LiveLinks(QObject):
 
     def reload(self, tab: Tab) -> None:
         """Take the source's pixels, whatever was painted here."""
-        from core.sources.in_place import CannotPlace
+        from core.sources.pixel_placement import CannotPlace
         from core.sources.reload import reloaded
 
         def combine(document: Document, theirs: Document) -> Document | CannotPlace:
@@ -71,10 +71,10 @@ class LiveLinks(QObject):
         self._with_source(tab, combine, done)
 
     def keep(self, tab: Tab) -> None:
-        from core.sources.reload import kept_against
+        from core.sources.reload import with_source_seen
 
         self._with_source(
-            tab, lambda _, theirs: theirs, lambda theirs: self.amend(tab, partial(kept_against, theirs=theirs))
+            tab, lambda _, theirs: theirs, lambda theirs: self.amend(tab, partial(with_source_seen, theirs=theirs))
         )
 
     def take_in(self, tab: Tab, after: Document, new_cells: bool = False) -> None:
@@ -239,7 +239,7 @@ class _Link(QObject):
         self._editor.tell(text, {"Load Theirs": partial(links.reload, tab), "Keep Mine": partial(links.keep, tab)}, tab)
 
     def _report(self, problem: UserError) -> None:
-        from core.sources.in_place import CannotPlace
+        from core.sources.pixel_placement import CannotPlace
         from core.sources.reload import SourceMissing
 
         if isinstance(problem, SourceMissing):

@@ -18,7 +18,7 @@ from core.exporters.disk.write_plan import describe_conflicts, plan_writing
 from core.exporters.job.file_names import NAME, source_paths
 from core.exporters.output import Output
 from core.exporters.pipeline import export_files
-from core.importers.grouping import group_paths
+from core.importers.file_groups import group_paths
 from core.importers.opening import OpenOptions
 from core.model.document import Document
 from core.model.export_job import ExportJob

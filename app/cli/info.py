@@ -32,9 +32,9 @@ def run(arguments: Namespace) -> int:
 
 
 def _point_to_descriptor(picture: Path) -> None:
-    from core.importers.atlas.beside import descriptor_beside
+    from core.importers.atlas import find_descriptor
 
-    if descriptor := descriptor_beside(picture):
+    if descriptor := find_descriptor(picture):
         print(f"spriteloom: {picture}: This cut is a guess; open {descriptor.name} for the exact one.", file=sys.stderr)
 
 

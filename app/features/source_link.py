@@ -122,7 +122,7 @@ def _write_back(window: Window, links: LiveLinks) -> None:
         ):
             tab.state(_WriteBackConsent).given = True
             done = partial(written, name, plan)
-            editor.tasks.run(f"Writing {name}", plan.carry_out, done, lane="live link", must_finish=True)
+            editor.tasks.run(f"Writing {name}", plan.write, done, lane="live link", must_finish=True)
 
     def written(name: str, plan: "WriteBack", theirs: Document) -> None:
         links.amend(tab, partial(plan.recorded, theirs=theirs))

@@ -26,7 +26,7 @@ from widgets.session.editor import ALWAYS_SLOW
 from widgets.session.tab import Tab
 
 if TYPE_CHECKING:
-    from core.importers.related_files import Neighbours
+    from core.importers.related_files import RelatedFiles
 
 
 def install(window: Window) -> None:
@@ -92,7 +92,7 @@ def _decoded(png: bytes, progress: Progress) -> Document:
 
 
 def _add_frames(window: Window) -> None:
-    from core.importers.adding import with_files_added
+    from core.importers.add_frames import with_files_added
 
     editor = window.editor
     if not (paths := ask_to_open(window, "Add frames", readable_filters(), several=True)):
@@ -129,10 +129,10 @@ def _look_beside(window: Window, tab: Tab, imported: Imported) -> None:
     if tab.project or document.source is None:
         return
 
-    def work(_: Progress) -> "Neighbours":
-        from core.importers.related_files import neighbours_of
+    def work(_: Progress) -> "RelatedFiles":
+        from core.importers.related_files import find_related_files
 
-        return neighbours_of(document)
+        return find_related_files(document)
 
     def open_instead(*groups: Sequence[Path], options: OpenOptions | None = None) -> None:
         tab.disposable = True  # it stays if it has been changed
@@ -143,7 +143,7 @@ def _look_beside(window: Window, tab: Tab, imported: Imported) -> None:
         rule = tab.document.transparency
         open_instead([descriptor], options=OpenOptions(key=rule if isinstance(rule, Key) else None))
 
-    def offer(found: "Neighbours") -> None:
+    def offer(found: "RelatedFiles") -> None:
         def tell(text: str, caption: str, accept: Callable[[], object]) -> None:
             window.editor.tell(text, {caption: accept}, tab)
 

@@ -37,6 +37,8 @@ def unpacked_rows(packed: Pixels, bits: int) -> Pixels:
 
 
 class Cursor:
+    """A position in some bytes, which moves on as they are read."""
+
     def __init__(self, data: bytes | memoryview, position: int = 0) -> None:
         self._data, self.position = memoryview(data), position
 

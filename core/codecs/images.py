@@ -11,7 +11,7 @@ from core.base.progress import Progress
 from core.codecs import pillow
 from core.codecs.bmp.metadata import with_colour_space
 from core.codecs.png.writing import png_of
-from core.codecs.records import AnimatedPicture, Picture
+from core.codecs.records import AnimatedPicture, StillPicture
 from core.codecs.unsupported import UNKNOWN
 from core.imaging.colour_space import ColourSpace
 from core.imaging.pixels import (
@@ -49,12 +49,12 @@ def format_of(data: bytes) -> str:
     raise UserError(UNKNOWN)
 
 
-def decode(file: IO[bytes], progress: Progress) -> Picture | AnimatedPicture:
+def decode(file: IO[bytes], progress: Progress) -> StillPicture | AnimatedPicture:
     """`file` is unbuffered, or in memory. It may be left closed."""
     file.seek(0)
     _, module = _FORMATS[format_of(file.read(_START_BYTES))]
     file.seek(0)
-    picture: Picture | AnimatedPicture = import_module(f"core.codecs.{module}").decode(file, progress)
+    picture: StillPicture | AnimatedPicture = import_module(f"core.codecs.{module}").decode(file, progress)
     return picture
 
 

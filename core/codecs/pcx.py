@@ -8,7 +8,7 @@ from core.base.errors import UserError
 from core.base.limits import check_size
 from core.base.progress import Progress
 from core.codecs.binary import CUT_SHORT, Cursor, unpacked_rows
-from core.codecs.records import Picture
+from core.codecs.records import StillPicture
 from core.imaging.palettes import opaque_palette
 from core.imaging.pixels import Pixels
 
@@ -22,7 +22,7 @@ _RUN = 0xC0
 _BLOCK_BYTES = 2**17
 
 
-def decode(file: IO[bytes], progress: Progress) -> Picture:
+def decode(file: IO[bytes], progress: Progress) -> StillPicture:
     data = file.read()
     cursor = Cursor(data)
     version, has_runs, bits, left, top, right, bottom, table, planes, stride = cursor.fields("xBBB4H4x48sxBH60x")
@@ -39,7 +39,7 @@ def decode(file: IO[bytes], progress: Progress) -> Picture:
         pixels = np.full((height, width, 4), 255, np.uint8)
         for plane in range(planes):
             pixels[..., plane] = rows[:, plane]
-        return Picture(pixels)
+        return StillPicture(pixels)
     indices = np.bitwise_or.reduce(rows << np.arange(planes, dtype=np.uint8)[:, None], axis=1)
     if bits == 8:
         table = _last_palette(bytes(cursor.take(cursor.left)))
@@ -47,7 +47,7 @@ def decode(file: IO[bytes], progress: Progress) -> Picture:
         table = b"\0\0\0\xff\xff\xff"
     elif version in _NO_PALETTE:
         table = _EGA
-    return Picture.indexed(indices, opaque_palette(table)[: 1 << bits * planes])
+    return StillPicture.indexed(indices, opaque_palette(table)[: 1 << bits * planes])
 
 
 def _last_palette(rest: bytes) -> bytes:

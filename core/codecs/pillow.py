@@ -18,10 +18,9 @@ from core.base.progress import Progress
 from core.codecs import pillow_internals
 from core.codecs.binary import CUT_SHORT
 from core.codecs.bit_depth import Samples, bits_of, depth_notes, rgba_converter
-from core.codecs.colour_spaces import rgb_profile
 from core.codecs.orientation import upright
-from core.codecs.records import Picture
-from core.imaging.colour_space import ColourSpace
+from core.codecs.records import StillPicture
+from core.imaging.colour_space import ColourSpace, rgb_profile
 from core.imaging.palettes import Palette
 from core.imaging.pixels import Bits, Pixels, Rgba
 
@@ -47,17 +46,17 @@ class ReportingFile(io.BufferedReader):
         return super().read(size)
 
 
-def decode(file: IO[bytes], progress: Progress) -> Picture:
+def decode(file: IO[bytes], progress: Progress) -> StillPicture:
     with ReportingFile(file, progress) as reporting, opened(reporting) as image:
         space, several = colour_space_of(image), image.format == "TIFF" and getattr(image, "is_animated", False)
         notes = (*depth_notes(bits_of(image)), *["Only the first of its pages was opened."] * several)
         pixels, palette, *_ = _load(image, reporting)
-        return Picture(
+        return StillPicture(
             upright(pixels, image.info.get("exif", b"")), palette, space, notes
         )  # Pillow turns a TIFF itself
 
 
-def decode_pixels(file: IO[bytes]) -> Picture:
+def decode_pixels(file: IO[bytes]) -> StillPicture:
     """Only the pixels and the palette, as they are stored."""
     with opened(file) as image:
         return _load(image, file)
@@ -119,7 +118,7 @@ def read_samples(file: IO[bytes]) -> Samples | None:
     return np.asarray(high.astype(np.uint16) << 8 | low, np.uint16)
 
 
-def _load(image: ImageFile.ImageFile, file: IO[bytes]) -> Picture:
+def _load(image: ImageFile.ImageFile, file: IO[bytes]) -> StillPicture:
     keyed = image.mode == "RGB" and "transparency" in image.info
     deep_key = image.info.pop("transparency") if keyed and bits_of(image) > 8 else None  # Pillow would compare 8 bits
     pixels = np.zeros((image.height, image.width, *(() if image.mode == "P" else (4,))), np.uint8)
@@ -127,7 +126,7 @@ def _load(image: ImageFile.ImageFile, file: IO[bytes]) -> Picture:
         _copy(image, pixels)
     if deep_key and (samples := read_samples(file)) is not None:
         pixels[np.equal(samples, deep_key).all(2), 3] = 0
-    return Picture.indexed(pixels, _palette(image)) if image.mode == "P" else Picture(pixels)
+    return StillPicture.indexed(pixels, _palette(image)) if image.mode == "P" else StillPicture(pixels)
 
 
 def _palette(image: Image.Image) -> Palette:

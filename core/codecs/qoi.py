@@ -10,7 +10,7 @@ from core.base.jit import kernel
 from core.base.limits import check_size
 from core.base.progress import Progress
 from core.codecs.binary import CUT_SHORT, Cursor
-from core.codecs.records import Picture
+from core.codecs.records import StillPicture
 from core.imaging.colour_space import ColourSpace
 from core.imaging.pixels import Pixels
 
@@ -22,7 +22,7 @@ _RGB, _RGBA = 0xFE, 0xFF
 _INDEX, _DIFFERENCE, _LUMA = range(3)  # the fourth is a run
 
 
-def decode(file: IO[bytes], progress: Progress) -> Picture:
+def decode(file: IO[bytes], progress: Progress) -> StillPicture:
     data = file.read()
     width, height, channels, linear = Cursor(data).fields("4xIIBB", ">")
     check_size(width, height)
@@ -32,7 +32,11 @@ def decode(file: IO[bytes], progress: Progress) -> Picture:
         raise UserError(CUT_SHORT)
     if channels == 3:
         pixels[..., 3] = 255
-    return Picture(pixels, notes=(_LINEAR_NOTE,)) if linear else Picture(pixels, colour_space=ColourSpace(srgb=0))
+    return (
+        StillPicture(pixels, notes=(_LINEAR_NOTE,))
+        if linear
+        else StillPicture(pixels, colour_space=ColourSpace(srgb=0))
+    )
 
 
 @kernel

@@ -14,14 +14,14 @@ Metadata: TypeAlias = list[
 ]  # all but a file's pixels: the artist's name for each thing, and its value
 
 
-class Picture(NamedTuple):
+class StillPicture(NamedTuple):
     pixels: Pixels  # indices if there is a palette, else RGBA
     palette: Palette | None = None
     colour_space: ColourSpace = ColourSpace()
     notes: tuple[str, ...] = ()  # what could not be kept, for the artist
 
     @classmethod
-    def indexed(cls, indices: Pixels, palette: Palette) -> "Picture":
+    def indexed(cls, indices: Pixels, palette: Palette) -> "StillPicture":
         return cls(indices, covering(palette, indices))
 
     def rgba(self) -> Pixels:

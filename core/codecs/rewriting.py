@@ -25,7 +25,7 @@ from core.codecs.png import chunks as png
 from core.codecs.png import metadata as png_metadata
 from core.codecs.png.reading import read_samples
 from core.codecs.png.writing import encode_like
-from core.codecs.records import EncodedFrame, Picture
+from core.codecs.records import EncodedFrame, StillPicture
 from core.imaging.palettes import Palette
 from core.imaging.pixels import (
     Pixels,
@@ -50,15 +50,15 @@ class Encoding:
     deep: bool = False  # pixels that are unchanged and in their old places keep more than the sheet's 8 bits
 
 
-def still_encoding(data: bytes, old: Picture) -> Encoding:
+def still_encoding(data: bytes, old: StillPicture) -> Encoding:
     """For replacing the still picture file `data`, which decodes as `old`."""
     exif = _exif(data)  # the file keeps its orientation tag, so upright pixels are turned back
-    still = _without_metadata(data, Picture(as_stored(old.pixels, exif), old.palette), exif, keep_depth=True)
+    still = _without_metadata(data, StillPicture(as_stored(old.pixels, exif), old.palette), exif, keep_depth=True)
     return replace(still, encode=lambda new, palette: _copy_metadata(data, still.encode(as_stored(new, exif), palette)))
 
 
 def animation_encoding(
-    data: bytes, old: Picture, frames: Sequence[tuple[Rect, Fraction, int | None]], repeat: int
+    data: bytes, old: StillPicture, frames: Sequence[tuple[Rect, Fraction, int | None]], repeat: int
 ) -> Encoding:
     """For replacing the animation file `data`, whose frames are laid out in `old`. Each frame is written whole.
 
@@ -106,7 +106,7 @@ def _exif(data: bytes) -> bytes:
     return b""
 
 
-def _without_metadata(data: bytes, old: Picture, exif: bytes, keep_depth: bool) -> Encoding:
+def _without_metadata(data: bytes, old: StillPicture, exif: bytes, keep_depth: bool) -> Encoding:
     match format_of(data):
         case "BMP":
             return _bmp(data)
@@ -132,7 +132,7 @@ def _without_metadata(data: bytes, old: Picture, exif: bytes, keep_depth: bool) 
         return _pillow_format(image, data, bool(old.palette))
 
 
-def _deep_tiff(old_levels: Samples, options: dict[str, Any], old: Picture) -> Encoding:
+def _deep_tiff(old_levels: Samples, options: dict[str, Any], old: StillPicture) -> Encoding:
     def encode(rgba: Pixels, _: object) -> bytes:
         levels = keep_untouched(samples_of(rgba, old_levels.shape[2]), rgba, old_levels, old.rgba())
         return tiff.encode_deep(levels, options)
@@ -148,7 +148,7 @@ def _bmp(data: bytes) -> Encoding:
     return Encoding(f"{header.bits}-bit BMP", entries, has_alpha, partial(bmp.encode, like=header))
 
 
-def _png(data: bytes, old: Picture, keep_depth: bool) -> Encoding:
+def _png(data: bytes, old: StillPicture, keep_depth: bool) -> Encoding:
     header = png.PngHeader.of(data)
     kinds = {png.GREY: "grey", png.RGB: "RGB", png.INDEXED: "indexed", png.GREY_ALPHA: "grey", png.RGBA: "RGBA"}
     has_alpha = header.kind not in (png.GREY, png.RGB) or any(kind == b"tRNS" for kind, _ in png.chunks(data))

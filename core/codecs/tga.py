@@ -10,7 +10,7 @@ from core.base.limits import check_size
 from core.base.progress import Progress
 from core.codecs.binary import CUT_SHORT, Cursor
 from core.codecs.pillow_internals import expand_tga_runs
-from core.codecs.records import Metadata, Picture
+from core.codecs.records import Metadata, StillPicture
 from core.imaging.pixels import ALPHA_BITS, Pixels, as_rgba, as_words, unpremultiply
 
 _LAYOUT, _HEADER_BYTES, _POSITION = "BBBHHB4xHHBB", 18, slice(8, 12)
@@ -52,7 +52,7 @@ def could_start(start: bytes) -> bool:
     return header.bits in _DEPTHS.get(header.kind, ()) and header.width * header.height > 0
 
 
-def decode(file: IO[bytes], progress: Progress) -> Picture:
+def decode(file: IO[bytes], progress: Progress) -> StillPicture:
     data = file.read()
     cursor = Cursor(data)
     header = _TgaHeader(*cursor.fields(_LAYOUT))
@@ -63,7 +63,7 @@ def decode(file: IO[bytes], progress: Progress) -> Picture:
     table = np.frombuffer(cursor.take(header.has_map * header.entries * entry_bytes), np.uint8)
     stored = _stored_pixels(cursor, header, progress)
     if header.kind != _MAPPED:
-        return Picture(_colours(stored, header.bits, header, _alpha_type(data)))
+        return StillPicture(_colours(stored, header.bits, header, _alpha_type(data)))
     if not header.entries:
         raise UserError(f"{CUT_SHORT} (its colour map is empty)")
     colours = np.full(2**17, ALPHA_BITS, np.uint32)
@@ -72,8 +72,8 @@ def decode(file: IO[bytes], progress: Progress) -> Picture:
     colours[header.first_entry : end] = as_words(entries)[0]
     indices = np.array(stored.view("<u2" if header.bits == 16 else np.uint8)[..., 0])
     if header.bits == 16:
-        return Picture(as_rgba(colours[indices]))
-    return Picture.indexed(indices, tuple(map(tuple, as_rgba(colours[: min(end, 256)]).tolist())))
+        return StillPicture(as_rgba(colours[indices]))
+    return StillPicture.indexed(indices, tuple(map(tuple, as_rgba(colours[: min(end, 256)]).tolist())))
 
 
 def metadata(data: bytes) -> Metadata:

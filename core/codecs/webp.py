@@ -14,9 +14,8 @@ from core.base.limits import check_frame_count
 from core.base.progress import Progress
 from core.codecs import pillow
 from core.codecs.binary import Cursor
-from core.codecs.colour_spaces import rgb_profile
-from core.codecs.records import AnimatedPicture, EncodedFrame, Metadata, Picture
-from core.imaging.colour_space import ColourSpace
+from core.codecs.records import AnimatedPicture, EncodedFrame, Metadata, StillPicture
+from core.imaging.colour_space import ColourSpace, rgb_profile
 from core.imaging.pixels import (
     Pixels,
 )
@@ -31,7 +30,7 @@ _LONGEST_DELAY = 2**24 - 1
 _Chunk = tuple[bytes, bytes]  # its kind and its content
 
 
-def decode(file: IO[bytes], progress: Progress) -> Picture | AnimatedPicture:
+def decode(file: IO[bytes], progress: Progress) -> StillPicture | AnimatedPicture:
     data = file.read()
 
     def frames() -> Iterator[tuple[Pixels, Fraction]]:

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from core.codecs.bmp.metadata import is_calibrated
-from core.codecs.colour_spaces import is_plain_srgb, rgb_profile
 from core.exporters.frames.frame_list import FrameList, unrolls_directions
 from core.exporters.pages.layout import Atlas
-from core.imaging.colour_space import ColourSpace
+from core.imaging.colour_space import ColourSpace, is_plain_srgb, rgb_profile
 from core.importers.registry import Family, Format, Holds
 from core.model.document import Document
 from core.timing.step_timing import Direction

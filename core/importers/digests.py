@@ -14,7 +14,7 @@ _CHUNK_BYTES = 2**20
 
 
 def source_file(path: Path, read_at: float | None = None) -> SourceFile:
-    """If it was written after `read_at`, what was read then is no longer known."""
+    """The path with a digest of its content, which is empty if it is unreadable or was written after `read_at`."""
     try:
         if not path.is_file():
             return SourceFile(path, "")
@@ -29,7 +29,7 @@ def source_file(path: Path, read_at: float | None = None) -> SourceFile:
 
 
 def sheet_digest(sheet: Sheet) -> str:
-    """Of all that decides how the sheet looks."""
+    """A checksum of all that decides how the sheet looks."""
     settings = tuple(sheet.size), sheet.palette, [(layer.visible, layer.opacity) for layer in sheet.layers]
     checksum = zlib.crc32(repr(settings).encode())
     for layer in sheet.layers:

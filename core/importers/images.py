@@ -1,4 +1,4 @@
-"""Picture files as documents: a still is a sheet, and an animation's frames are laid out on one."""
+"""StillPicture files as documents: a still is a sheet, and an animation's frames are laid out on one."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -10,14 +10,14 @@ from core.base.names import valid_text
 from core.base.progress import Progress
 from core.codecs.binary import check_readable
 from core.codecs.images import decode
-from core.codecs.records import AnimatedPicture, Picture
+from core.codecs.records import AnimatedPicture, StillPicture
 from core.codecs.unsupported import explaining_unsupported
 from core.compositor.cutout import cut_out
 from core.imaging.palettes import covering
 from core.imaging.pixels import Pixels
 from core.importers.imported import Imported, PageRegion
-from core.importers.layout import SheetLayout
 from core.importers.registry import DEFAULTS, Family
+from core.importers.sheet_layout import SheetLayout
 from core.model.animation import MAX_REPEAT, Animation, Step
 from core.model.document import Document
 from core.model.sheet import Sheet
@@ -40,7 +40,7 @@ def read(path: Path, progress: Progress) -> Imported:
 def import_picture(file: IO[bytes], name: str, progress: Progress) -> Imported:
     """`name` is for its animation, if it has one."""
     picture = decode(file, progress)
-    if isinstance(picture, Picture):
+    if isinstance(picture, StillPicture):
         document = Document(Sheet.of(picture.pixels, picture.palette))
     else:
         document = _laid_out(picture, name)

@@ -12,7 +12,7 @@ from core.base.progress import Progress
 from core.compositor.cutout import SOLID_ALPHA, cut_out
 from core.imaging.pixels import COLOUR_BITS, Bits, Pixels, Words, as_words
 from core.importers import images
-from core.importers.grouping import mask_names
+from core.importers.file_groups import mask_names
 from core.model.blit import BlitMode, Convention
 from core.model.document import Document
 from core.model.plane import Plane
@@ -58,7 +58,7 @@ def _is_black_and_white(pixels: Pixels) -> bool:
 
 
 def _recognised(sprite: Pixels, white: Bits, white_border: float) -> Convention:
-    """Which side of the mask is the ground: that where the sprite is clear, or plain, and which runs round the edge."""
+    """Guesses which of the mask's colours is background: it runs round the edge, over clear or plain pixels."""
     clear, colours = sprite[..., 3] == 0, as_words(sprite) & COLOUR_BITS
     under_white, under_black = colours[white], colours[~white]
     lead = _share(clear[white]) - _share(clear[~white])  # of and-or, whose ground is white

@@ -1,4 +1,4 @@
-"""Reads files just as they are, and notes where the document came from."""
+"""Runs the right importer for some files, and records them as the document's source. Nothing is keyed or cut."""
 
 import os
 import time
@@ -29,9 +29,9 @@ def read_files(paths: Sequence[Path], progress: Progress) -> Imported:
     with file_errors(paths[0]), explaining_unsupported(paths[0]):
         family = family_of(paths)
         if family is Family.FRAMES:
-            from core.importers import sequence
+            from core.importers import image_sequence
 
-            imported = sequence.read(paths, progress)
+            imported = image_sequence.read(paths, progress)
         else:
             imported = (format_for(paths[0], READABLE) or DEFAULTS[Family.SHEET]).read(paths[0], progress)
     if family is Family.PROJECT:

@@ -1,4 +1,4 @@
-"""Other ways to open what has just been opened, judged by the files round it."""
+"""Finds the files that go with a newly opened picture: its atlas descriptor, its mask, or its numbered series."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from core.base.errors import UserError
 from core.commands.slicing import cut_automatically
-from core.importers.atlas.beside import descriptor_beside
-from core.importers.grouping import group_paths
+from core.importers.atlas import find_descriptor
+from core.importers.file_groups import group_paths
+from core.importers.image_sequence import pictures_in
 from core.importers.mask_files import mask_beside
-from core.importers.sequence import pictures_in
 from core.model.document import Document
 from core.model.sheet import Sheet
 from core.model.transparency import Mask
@@ -18,26 +18,26 @@ _FRAMES_OF_A_SHEET = 4  # fewer may be the loose parts of one figure
 _MOST_TABS = 30
 
 
-class Neighbours(NamedTuple):
+class RelatedFiles(NamedTuple):
     descriptor: Path | None = None  # an atlas that cuts this picture
     mask: Path | None = None
     series: tuple[Path, ...] = ()  # the numbered frames of which this picture is one
     sheets: tuple[Path, ...] = ()  # the pictures that were taken for frames, if each looks like a sheet
 
 
-def neighbours_of(document: Document) -> Neighbours:
+def find_related_files(document: Document) -> RelatedFiles:
     source = document.source
     assert source
-    with suppress(OSError, UserError):  # no offer is no harm
+    with suppress(OSError, UserError):  # these are only suggestions
         if source.others or source.path.is_dir():
             files = tuple(file.path for file in source.files)
-            return Neighbours(sheets=files if len(files) <= _MOST_TABS and _starts_with_a_sheet(document) else ())
+            return RelatedFiles(sheets=files if len(files) <= _MOST_TABS and _starts_with_a_sheet(document) else ())
         if not source.frames:
-            descriptor = descriptor_beside(source.path)
+            descriptor = find_descriptor(source.path)
             mask = None if isinstance(document.transparency, Mask) else mask_beside(source.path)
             lone = descriptor is None and len(document.frames) < _FRAMES_OF_A_SHEET
-            return Neighbours(descriptor, mask, _series_of(source.path) if lone else ())
-    return Neighbours()
+            return RelatedFiles(descriptor, mask, _series_of(source.path) if lone else ())
+    return RelatedFiles()
 
 
 def _series_of(picture: Path) -> tuple[Path, ...]:

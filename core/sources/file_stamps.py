@@ -1,4 +1,4 @@
-"""A cheap look at a source, to tell when it is worth reading."""
+"""The sizes and dates of a source's files, and the paths to watch, which tell when it is worth reading again."""
 
 import os
 from contextlib import suppress

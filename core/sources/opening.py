@@ -15,8 +15,8 @@ def open_up_to_date(paths: Sequence[Path], options: OpenOptions, progress: Progr
     """`options.pixels` says whose pixels a project gets if its source has changed."""
     imported = read_files(paths, progress)
     if family_of(paths) is Family.PROJECT and imported.document.source:
-        from core.sources.reload import brought_up_to_date  # slow to import, and only projects need it
+        from core.sources.reload import update_from_source  # slow to import, and only projects need it
 
         with file_errors(paths[0]):
-            imported = brought_up_to_date(imported, options.pixels or PixelChoice.NEWEST, progress)
+            imported = update_from_source(imported, options.pixels or PixelChoice.NEWEST, progress)
     return apply_options(imported, paths, options, progress)

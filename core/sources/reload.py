@@ -22,8 +22,8 @@ from core.model.plane import Plane
 from core.model.sheet import Sheet
 from core.model.source import Source
 from core.model.transparency import Key, Mask, Transparency
-from core.sources.in_place import CannotPlace, our_layers, rects_of, with_pixels_placed, with_room
-from core.sources.merge import merged_cut, with_our_ids
+from core.sources.frame_merge import merge_frames, with_our_ids
+from core.sources.pixel_placement import CannotPlace, grow_for_source, linked_layer_names, rects_of, with_pixels_placed
 from core.sources.source_changes import reload_note
 
 
@@ -32,7 +32,7 @@ class SourceMissing(FileError):
 
 
 @dataclass(frozen=True)
-class Update:
+class SourceUpdate:
     theirs: Document  # as the source now reads
     conflict: bool  # the document's pixels were edited too, and would be replaced
 
@@ -41,14 +41,14 @@ def files_now(source: Source) -> list[Path]:
     """The files that reading the source would touch, as far as can be told without reading it."""
     with file_errors(source.path):
         if source.path.is_dir():
-            from core.importers.sequence import pictures_in
+            from core.importers.image_sequence import pictures_in
 
             return pictures_in(source.path)
     return [file.path for file in source.files] or list(source.paths)
 
 
 def has_changed(source: Source) -> bool:
-    """Whether any byte differs. Raises SourceMissing if the only news is that files have gone."""
+    """Whether any byte differs. Raises SourceMissing if the only change is that files have gone."""
     files = [source_file(path) for path in files_now(source)]
     missing = [file.path for file in files if not file.digest] if files else [source.path]
     known = set(source.files)
@@ -63,7 +63,7 @@ def read_source(source: Source, progress: Progress) -> Document:
     return read_files(source.paths, progress).document
 
 
-def find_update(document: Document, progress: Progress) -> Update | None:
+def find_update(document: Document, progress: Progress) -> SourceUpdate | None:
     """None if the source would give nothing new. Refuses if it cannot be read, as when it is half written."""
     base = document.source
     if base is None or not has_changed(base):
@@ -77,12 +77,12 @@ def find_update(document: Document, progress: Progress) -> Update | None:
         if same_cut and after.colour_space == document.colour_space:
             return None
         if after.sheet is document.sheet:
-            return Update(theirs, False)
-    return Update(theirs, sheet_digest(document.sheet) not in (base.pixels, base.reloaded, now.pixels))
+            return SourceUpdate(theirs, False)
+    return SourceUpdate(theirs, sheet_digest(document.sheet) not in (base.pixels, base.reloaded, now.pixels))
 
 
 def reloaded(document: Document, theirs: Document, anyway: bool = False) -> Document:
-    """With the source's pixels, if they are new or wanted `anyway`. What it did not bring stays, or CannotPlace."""
+    """Takes in the source's pixels, if new or wanted `anyway`. Raises CannotPlace if work added here would be lost."""
     base = document.source
     assert base and theirs.source
     document = document.but(colour_space=theirs.colour_space)
@@ -95,7 +95,7 @@ def reloaded(document: Document, theirs: Document, anyway: bool = False) -> Docu
     recut = rects_of(now) != rects_of(base)
     if not (anyway or now.pixels != base.pixels or (recut and (misplaced or base.parts is not None))):
         record = base.but(files=now.files, frames=now.frames, animations=now.animations)
-        return merged_cut(document, now).but(source=record, grid=theirs.grid if recut else document.grid)
+        return merge_frames(document, now).but(source=record, grid=theirs.grid if recut else document.grid)
     if misplaced:
         raise CannotPlace(misplaced)
     if base.scales and not now.frames and now.size != base.size:
@@ -116,18 +116,18 @@ def _holds_more_than(document: Document, theirs: Document, now: Source) -> bool:
     assert base
     moved = any(frame.rect != now.frames.get(id, frame).rect for id, frame in base.frames.items())
     follows_frames = isinstance(document.transparency, Mask) or bool(document.frames.keys() - base.frames.keys())
-    added_layers = len(document.sheet.layers) > len(our_layers(document, theirs.sheet))
+    added_layers = len(document.sheet.layers) > len(linked_layer_names(document, theirs.sheet))
     return base.parts is not None or added_layers or (moved and follows_frames)
 
 
 def _replaced(document: Document, theirs: Document, now: Source) -> Document:
     assert document.source
     old, new = document.sheet, theirs.sheet
-    sheet = _sharing(new, old, our_layers(document, new))
+    sheet = _sharing_tiles(new, old, linked_layer_names(document, new))
     names = layer_record(new, sheet)
-    return merged_cut(document, now).but(
+    return merge_frames(document, now).but(
         sheet=sheet,
-        transparency=_carried_rule(document.transparency, old, new),
+        transparency=_transparency_for(document.transparency, old, new),
         grid=theirs.grid if now.frames and now.frames != document.source.frames else document.grid,
         source=now.but(layers=names),
     )
@@ -136,18 +136,18 @@ def _replaced(document: Document, theirs: Document, now: Source) -> Document:
 def _reloaded_in_place(document: Document, theirs: Document, now: Source) -> Document:
     base = document.source
     assert base
-    document, parts, new_rects = with_room(document, now)
+    document, parts, new_rects = grow_for_source(document, now)
     document, names = with_pixels_placed(document, theirs.sheet, parts)
     rects = rects_of(base) | new_rects  # the source's moves are in `parts`, so no frame moves here
-    after = merged_cut(document, now.but(frames={id: f.but(rect=rects[id]) for id, f in now.frames.items()}))
+    after = merge_frames(document, now.but(frames={id: f.but(rect=rects[id]) for id, f in now.frames.items()}))
     grid = after.grid
     on_grid = grid is not None and all(grid.cell_at(rect.origin) == rect for rect in new_rects.values())
     unmoved = parts == (SourcePart(after.sheet.rect, ORIGIN),) and now.size == after.sheet.size
     return after.but(grid=grid if on_grid else None, source=now.but(layers=names, parts=None if unmoved else parts))
 
 
-def kept_against(document: Document, theirs: Document) -> Document:
-    """The same document, which has now seen this version of its source and is not asked about it again."""
+def with_source_seen(document: Document, theirs: Document) -> Document:
+    """The document with its own pixels, marked so that this version of its source no longer counts as a change."""
     ours, now = document.source, theirs.source
     if ours is None or now is None or ours.paths != now.paths:
         return document
@@ -162,8 +162,8 @@ def relinked(document: Document, paths: Sequence[Path], progress: Progress) -> D
     return document.but(source=document.source.but(path=now.path, others=now.others, files=unknown))
 
 
-def brought_up_to_date(project: Imported, choice: PixelChoice, progress: Progress) -> Imported:
-    """For the command line, which cannot ask: it never goes on with stale pixels unless told to."""
+def update_from_source(project: Imported, choice: PixelChoice, progress: Progress) -> Imported:
+    """Reloads a newly read project's source without asking. It keeps stale pixels only if `choice` says so."""
     document, source = project.document, project.document.source
     assert source
     project = replace(project, inputs=(*project.inputs, *(file.path for file in source.files)))
@@ -171,7 +171,7 @@ def brought_up_to_date(project: Imported, choice: PixelChoice, progress: Progres
         return project
     try:
         if choice is PixelChoice.SOURCE:
-            update: Update | None = Update(read_source(source, progress), False)
+            update: SourceUpdate | None = SourceUpdate(read_source(source, progress), False)
         else:
             update = find_update(document, progress)
         if update is None:
@@ -192,7 +192,7 @@ def brought_up_to_date(project: Imported, choice: PixelChoice, progress: Progres
     return replace(project, document=after, notes=(note,), inputs=inputs)
 
 
-def _sharing(new: Sheet, old: Sheet, names: dict[str, str]) -> Sheet:
+def _sharing_tiles(new: Sheet, old: Sheet, names: dict[str, str]) -> Sheet:
     """`new`, stored as changes to `old` where it can be, so that undo keeps and views redraw only what differs."""
     olds = {layer.name: layer for layer in old.layers}
     layers, theirs = [], {layer.name for layer in new.layers}
@@ -206,7 +206,7 @@ def _sharing(new: Sheet, old: Sheet, names: dict[str, str]) -> Sheet:
     return new.but(layers=tuple(layers))
 
 
-def _carried_rule(rule: Transparency, old: Sheet, new: Sheet) -> Transparency:
+def _transparency_for(rule: Transparency, old: Sheet, new: Sheet) -> Transparency:
     if isinstance(rule, Mask) and new.size != old.size:
         mask = np.full((new.size.h, new.size.w), 255, np.uint8)  # new art shows until it is masked
         both = old.rect.intersection(new.rect)

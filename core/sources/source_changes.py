@@ -1,4 +1,4 @@
-"""What to tell the artist of a reload."""
+"""Describes what a reload changed, for the notice that follows it."""
 
 from itertools import product
 
@@ -11,14 +11,14 @@ from core.model.frame_index import index_of
 
 
 def changed_name(before: Document, after: Document) -> str:
-    """Of the one file that changed, or else of the whole source."""
+    """The name of the one file that changed, or else of the whole source."""
     assert before.source and after.source
     changed = set(after.source.files) - set(before.source.files)
     return (changed.pop() if len(changed) == 1 else after.source).path.name
 
 
 def reload_note(before: Document, after: Document) -> str:
-    """What should be checked, besides the pixels. It goes on from another sentence."""
+    """A sentence on what changed besides the pixels, with a leading space; or nothing."""
     added, removed = len(after.frames.keys() - before.frames.keys()), len(before.frames.keys() - after.frames.keys())
     if added or removed:
         counts = (f"{count_text(n, 'frame')} {what}" for n, what in ((added, "added"), (removed, "removed")) if n)

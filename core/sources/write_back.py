@@ -16,16 +16,16 @@ from core.compositor.cutout import cut_out
 from core.importers import images
 from core.importers.digests import source_file
 from core.importers.imported import Imported, PageRegion
+from core.importers.page_regions import paste_region, polygon_mask
 from core.importers.reading import read_files
-from core.importers.stored_pixels import own_pixels, paste
 from core.model.document import Document
 from core.model.sheet import Sheet
 from core.model.source import Source
 from core.model.transparency import Mask
-from core.sources.animation_file import AnimationFile, animation_file
-from core.sources.fitting import fitted
-from core.sources.in_place import rects_of
-from core.sources.reload import kept_against
+from core.sources.animation_write_back import AnimationFile, animation_file
+from core.sources.pixel_placement import rects_of
+from core.sources.reencoding import reencode
+from core.sources.reload import with_source_seen
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,8 @@ class WriteBack:
     whole_sheet: bool = False  # the file becomes the sheet, as it lies
     animation: AnimationFile | None = None
 
-    def carry_out(self, progress: Progress) -> Document:
-        """Gives the source as it then reads."""
+    def write(self, progress: Progress) -> Document:
+        """Replaces the files, and returns the source as it then reads."""
         for file in self.source.files:
             if file.path in self.files and file.digest and source_file(file.path) != file:
                 raise UserError(f"{file.path.name} has just been saved by another program, so nothing was written")
@@ -47,7 +47,7 @@ class WriteBack:
 
     def recorded(self, state: Document, theirs: Document) -> Document:
         """Any undo state of the document, with a true record of its source, which now reads as `theirs`."""
-        state, written, now = kept_against(state, theirs), self.document.source, theirs.source
+        state, written, now = with_source_seen(state, theirs), self.document.source, theirs.source
         assert written and now
         if (ours := state.source) is None or ours.paths != now.paths or not (self.whole_sheet or self.animation):
             return state
@@ -66,7 +66,7 @@ def _layout(source: Source) -> object:
 
 
 def plan_write_back(document: Document, progress: Progress) -> WriteBack:
-    """Nothing is written yet."""
+    """Works out the files' new contents and what they would lose. Nothing is written yet."""
     base = document.source
     if base is None:
         raise UserError("this sheet was not opened from a file; export it instead")
@@ -96,7 +96,7 @@ def plan_write_back(document: Document, progress: Progress) -> WriteBack:
             if _differs(was, new):
                 origins, new = animation.origins if animation else (), new.but(transparency=document.transparency)
                 with file_errors(path):
-                    files[path], losses = fitted(path, was, new, progress, origins, moved=whole_sheet and shifted)
+                    files[path], losses = reencode(path, was, new, progress, origins, moved=whole_sheet and shifted)
                 warnings += losses
     return WriteBack(now, files, tuple(warnings), document, whole_sheet, animation)
 
@@ -126,7 +126,7 @@ def _left_out(document: Document) -> Iterator[str]:
 
 
 def _flattened(document: Document) -> Sheet:
-    """As stored, key colour and all. Indices stay indices unless layers mix colours."""
+    """The visible layers as one, with the key's colour still in it. Indices stay indices unless layers mix colours."""
     sheet, table = document.sheet, document.sheet.palette_table
     layers = [layer for layer in sheet.layers if layer.visible]
     solid = bool(layers) and all(layer.opacity == 255 for layer in layers)
@@ -154,7 +154,7 @@ def _pasted_pages(
         for region, rect in by_page.get(number, ()):
             piece = flat.layers[0].plane.read(region.in_frame.moved(rect.x, rect.y))
             piece = np.rot90(piece if by_index else flat.colours_of(piece), -region.turns)
-            paste(piece, region, before, pixels)
+            paste_region(piece, region, before, pixels)
         if not np.array_equal(pixels, before):
             palette = (
                 flat.palette[: max(len(old.palette or ()), int(pixels.max()) + 1)]
@@ -184,7 +184,7 @@ def _places(document: Document, theirs: Imported, warnings: list[str]) -> dict[i
             places.setdefault(region.page, []).append((region, frame.rect))
         if region.in_frame.size != region.size or region.triangles:
             ink = cut_out(document, frame.rect).ink
-            own = np.rot90(own_pixels(region), region.turns)
+            own = np.rot90(polygon_mask(region), region.turns)
             cropped += int(np.count_nonzero(ink) - np.count_nonzero(ink[region.in_frame.slices] & own))
     if homeless:
         warnings.append(f"Frames that were added or resized here have no place in it, and are left out ({homeless:,}).")

@@ -2,9 +2,8 @@
 
 import struct
 
-from core.codecs.colour_spaces import SRGB_CHROMATICITIES, SRGB_GAMMA, is_near, is_plain_srgb, rgb_profile
 from core.codecs.records import Metadata
-from core.imaging.colour_space import ColourSpace
+from core.imaging.colour_space import SRGB_CHROMATICITIES, SRGB_GAMMA, ColourSpace, is_near, is_plain_srgb, rgb_profile
 
 _FILE_HEADER, _INFO, _V4, _V5 = 14, 40, 108, 124
 _RESOLUTION, _COLOUR_SPACE = slice(24, 32), slice(56, 112)

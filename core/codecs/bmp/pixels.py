@@ -14,7 +14,7 @@ from core.base.progress import Progress
 from core.codecs import pillow
 from core.codecs.binary import CUT_SHORT, Cursor, packed_rows, unpacked_rows
 from core.codecs.bmp.metadata import colour_space_of, file_header
-from core.codecs.records import Picture
+from core.codecs.records import StillPicture
 from core.codecs.unsupported import UNKNOWN
 from core.imaging.palettes import Palette
 from core.imaging.pixels import ALPHA_BITS, Pixels, as_words
@@ -38,19 +38,19 @@ class BmpHeader:
     bare: bool  # a DIB, which has no file header
 
 
-def decode(file: IO[bytes], progress: Progress) -> Picture:
+def decode(file: IO[bytes], progress: Progress) -> StillPicture:
     data = file.read()
     return _decode_pixels(data, progress)._replace(colour_space=colour_space_of(data))
 
 
-def _decode_pixels(data: bytes, progress: Progress) -> Picture:
+def _decode_pixels(data: bytes, progress: Progress) -> StillPicture:
     header = parse_header(data)
     if header.compression in (_JPEG, _PNG):
         return pillow.decode_pixels(io.BytesIO(data[header.start :]))
     (width, height), cursor = header.size, Cursor(data, header.start)
     stride = _stride(width, header.bits)
     if header.compression in (_RLE8, _RLE4):
-        return Picture.indexed(_expand_runs(cursor, header, progress), header.palette)
+        return StillPicture.indexed(_expand_runs(cursor, header, progress), header.palette)
     length = (width * header.bits + 7) // 8  # some writers leave out the last row's padding
     rows = np.ndarray((height, length), np.uint8, cursor.take(stride * (height - 1) + length), strides=(stride, 1))
     if common := header.bits == 24 and header.compression == _PLAIN:
@@ -70,7 +70,7 @@ def _decode_pixels(data: bytes, progress: Progress) -> Picture:
             _split_channels(band, header, out)
     if header.bits == 32 and header.compression == _PLAIN and not pixels[..., 3].any():
         pixels[..., 3] = 255  # the fourth byte is padding, unless the writer put something there
-    return Picture.indexed(pixels, header.palette) if header.bits <= 8 else Picture(pixels)
+    return StillPicture.indexed(pixels, header.palette) if header.bits <= 8 else StillPicture(pixels)
 
 
 def parse_header(data: bytes) -> BmpHeader:

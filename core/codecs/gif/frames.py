@@ -11,10 +11,9 @@ from PIL import Image
 from core.base.geometry import Rect
 from core.base.limits import check_area
 from core.base.progress import Progress, SubProgress
-from core.codecs.colour_spaces import rgb_profile
 from core.codecs.gif.blocks import THEN_CLEAR, THEN_RESTORE, GifFile, GifFrame, encode, pack, parse
-from core.codecs.records import AnimatedPicture, EncodedFrame, Picture
-from core.imaging.colour_space import ColourSpace
+from core.codecs.records import AnimatedPicture, EncodedFrame, StillPicture
+from core.imaging.colour_space import ColourSpace, rgb_profile
 from core.imaging.palettes import Palette, covering, nearest, opaque_palette
 from core.imaging.pixels import (
     ALPHA_BITS,
@@ -27,7 +26,7 @@ from core.imaging.pixels import (
 _LONGEST_DELAY = 2**16 - 1
 
 
-def decode(file: IO[bytes], progress: Progress) -> Picture | AnimatedPicture:
+def decode(file: IO[bytes], progress: Progress) -> StillPicture | AnimatedPicture:
     gif = parse(file.read())
     screen, patches, space = Rect(0, 0, *gif.size), gif.frames, ColourSpace(rgb_profile(gif.profile))
     check_area(max(screen.w * screen.h * len(patches), sum(patch.rect.w * patch.rect.h for patch in patches)))
@@ -37,7 +36,7 @@ def decode(file: IO[bytes], progress: Progress) -> Picture | AnimatedPicture:
     if len(patches) > 1:
         return AnimatedPicture(gif.size, len(patches), frames, gif.repeat, palette, clear, space)
     pixels, _ = next(frames)
-    return Picture(pixels, palette and covering(palette, pixels), space)
+    return StillPicture(pixels, palette and covering(palette, pixels), space)
 
 
 def delays(data: bytes) -> list[Fraction]:

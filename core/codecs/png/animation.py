@@ -26,7 +26,7 @@ from core.codecs.png.chunks import (
     png_file,
 )
 from core.codecs.png.metadata import colour_chunks
-from core.codecs.records import AnimatedPicture, EncodedFrame, Picture
+from core.codecs.records import AnimatedPicture, EncodedFrame, StillPicture
 from core.imaging.colour_space import ColourSpace
 from core.imaging.palettes import Palette, with_clear_entry
 from core.imaging.pixels import (
@@ -51,7 +51,7 @@ def decode(data: bytes, progress: Progress) -> AnimatedPicture:
     screen = Rect(0, 0, header.width, header.height)
     check_area(screen.w * screen.h * len(patches))
 
-    def unpacked(patch: _ApngFrame) -> Picture:
+    def unpacked(patch: _ApngFrame) -> StillPicture:
         still = bare_file(header._replace(width=patch.rect.w, height=patch.rect.h), colours, patch.packed)
         return pillow.decode_pixels(io.BytesIO(still))
 

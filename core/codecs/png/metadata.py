@@ -4,7 +4,6 @@ import struct
 import zlib
 from collections.abc import Iterator, Mapping
 
-from core.codecs.colour_spaces import rgb_profile
 from core.codecs.png.chunks import (
     INDEXED,
     PIXEL_CHUNKS,
@@ -16,7 +15,7 @@ from core.codecs.png.chunks import (
     png_file,
 )
 from core.codecs.records import Metadata
-from core.imaging.colour_space import ColourSpace
+from core.imaging.colour_space import ColourSpace, rgb_profile
 
 _LARGEST_PROFILE = 2**24
 # Still true of edited pixels, though not marked safe to copy. The format forbids copying other such chunks.

@@ -20,7 +20,7 @@ from core.codecs.png.chunks import (
     image_data,
 )
 from core.codecs.png.metadata import colour_space_of
-from core.codecs.records import AnimatedPicture, Picture
+from core.codecs.records import AnimatedPicture, StillPicture
 from core.imaging.pixels import (
     unpremultiply,
 )
@@ -29,7 +29,7 @@ _HEADER_BYTES = 64
 _MOST_BYTES_A_PIXEL = 9  # with a filter byte on the narrowest of rows
 
 
-def decode(file: IO[bytes], progress: Progress) -> Picture | AnimatedPicture:
+def decode(file: IO[bytes], progress: Progress) -> StillPicture | AnimatedPicture:
     header = PngHeader.of(file.read(_HEADER_BYTES))
     check_size(header.width, header.height)
     file.seek(0)
@@ -44,7 +44,7 @@ def decode(file: IO[bytes], progress: Progress) -> Picture | AnimatedPicture:
     pixels, palette, *_ = pillow.decode_pixels(pillow.ReportingFile(io.BytesIO(still), progress))
     if from_xcode and not palette:  # it stores premultiplied BGRA
         unpremultiply(pixels := pixels.take((2, 1, 0, 3), axis=2))
-    return Picture(upright(pixels, before.get(b"eXIf", b"")), palette, space, notes)
+    return StillPicture(upright(pixels, before.get(b"eXIf", b"")), palette, space, notes)
 
 
 def read_samples(data: bytes) -> Samples:

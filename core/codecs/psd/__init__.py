@@ -18,7 +18,7 @@ from core.base.progress import Cancelled, Progress
 from core.codecs.binary import CUT_SHORT, Cursor
 from core.codecs.psd.colours import RgbConversion, levels_of
 from core.codecs.psd.flattened import composed_bands, is_blank, stored_bands, stored_planes
-from core.codecs.records import Picture
+from core.codecs.records import StillPicture
 from core.imaging.pixels import Pixels
 
 logging.getLogger("psd_tools").addHandler(logging.NullHandler())  # or its remarks would go to stderr
@@ -30,7 +30,7 @@ _COMPOSED_NOTE = (
 )
 
 
-def decode(file: Any, progress: Progress) -> Picture:
+def decode(file: Any, progress: Progress) -> StillPicture:
     height, width = Cursor(file.read(_HEADER_BYTES)).fields("14xII4x", ">")
     check_size(width, height)
     file.seek(0)
@@ -39,7 +39,7 @@ def decode(file: Any, progress: Progress) -> Picture:
         return _flattened(PSDImage.open(buffered), progress)
 
 
-def _flattened(psd: PSDImage, progress: Progress) -> Picture:
+def _flattened(psd: PSDImage, progress: Progress) -> StillPicture:
     if psd.color_mode is ColorMode.INDEXED:
         return _indexed(psd)._replace(colour_space=RgbConversion(psd).colour_space)
     conversion, pixels = RgbConversion(psd), np.empty((psd.height, psd.width, 4), np.uint8)
@@ -55,16 +55,16 @@ def _flattened(psd: PSDImage, progress: Progress) -> Picture:
         for channel in range(3):
             pixels[rows, :, channel] = rgb[channel % len(rgb)]
         pixels[rows, :, 3] = 255 if cover is None else cover
-    return Picture(pixels, None, conversion.colour_space, tuple(notes))
+    return StillPicture(pixels, None, conversion.colour_space, tuple(notes))
 
 
-def _indexed(psd: PSDImage) -> Picture:
+def _indexed(psd: PSDImage) -> StillPicture:
     indices: Pixels = stored_planes(psd)[0].astype(np.uint8)
     table = np.frombuffer(psd.low_level.color_mode_data.value, np.uint8).reshape(3, 256).T.tolist()
     count = psd.image_resources.get_data(Resource.INDEXED_COLOR_TABLE_COUNT) or len(table)
     clear = psd.image_resources.get_data(Resource.TRANSPARENCY_INDEX)
     used = table[: max(count, int(indices.max()) + 1)]
-    return Picture(indices, tuple((r, g, b, 0 if index == clear else 255) for index, (r, g, b) in enumerate(used)))
+    return StillPicture(indices, tuple((r, g, b, 0 if index == clear else 255) for index, (r, g, b) in enumerate(used)))
 
 
 @contextmanager

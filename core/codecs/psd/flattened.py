@@ -23,7 +23,7 @@ _ROUNDING = 3 / 255
 _STRAY_SHARE = 0.05
 
 
-class Band(NamedTuple):
+class ChannelRows(NamedTuple):
     rows: slice
     colour: Channels  # a plane for each channel of the file's colour mode
     alpha: Channels | None
@@ -53,15 +53,16 @@ def is_blank(planes: Channels) -> bool:
     return bool(colours.min() == colours.max() and colours.item(0) in (0, full_level(colours)))
 
 
-def stored_bands(psd: PSDImage, planes: Channels) -> Iterator[Band]:
+def stored_bands(psd: PSDImage, planes: Channels) -> Iterator[ChannelRows]:
     colours, alphas, white = planes[: colour_channels(psd)], _transparency(psd, planes), white_of(psd)
     bands = [
-        Band(rows, colours[:, rows], None if alphas is None else alphas[rows]) for rows in _rows(psd, _BAND_PIXELS)
+        ChannelRows(rows, colours[:, rows], None if alphas is None else alphas[rows])
+        for rows in _rows(psd, _BAND_PIXELS)
     ]
     return (_unmatted(band, white) for band in bands) if _is_matted(bands, white) else iter(bands)
 
 
-def composed_bands(psd: PSDImage) -> Iterator[Band]:
+def composed_bands(psd: PSDImage) -> Iterator[ChannelRows]:
     from psd_tools.composite import composite
 
     sizes = [layer.size for layer in psd.descendants() if layer.is_visible() and layer.has_pixels()]
@@ -71,7 +72,7 @@ def composed_bands(psd: PSDImage) -> Iterator[Band]:
         raise UserError("its layers hold far more than the limit of 268 million pixels")
     for rows in _rows(psd, _COMPOSED_BAND_PIXELS):
         colour, _, alpha = composite(psd, viewport=(0, rows.start, psd.width, rows.stop))
-        yield Band(rows, np.moveaxis(colour, 2, 0), alpha[..., 0])
+        yield ChannelRows(rows, np.moveaxis(colour, 2, 0), alpha[..., 0])
 
 
 def _transparency(psd: PSDImage, planes: Channels) -> Channels | None:
@@ -82,7 +83,7 @@ def _transparency(psd: PSDImage, planes: Channels) -> Channels | None:
     return np.asarray(planes[max(first, get_transparency_index(psd))])
 
 
-def _is_matted(bands: list[Band], white: Shares) -> bool:
+def _is_matted(bands: list[ChannelRows], white: Shares) -> bool:
     """Photoshop mixes soft pixels with white. Some programs do not, which shows in colours too dark for their alpha."""
     soft = too_dark = 0
     for band in bands:
@@ -92,7 +93,7 @@ def _is_matted(bands: list[Band], white: Shares) -> bool:
     return soft > 0 and too_dark <= soft * _STRAY_SHARE
 
 
-def _unmatted(band: Band, white: Shares) -> Band:
+def _unmatted(band: ChannelRows, white: Shares) -> ChannelRows:
     places, colour, alpha = _soft_pixels(band)
     pure = (colour - white * (1 - alpha)) / alpha
     planes = band.colour.copy()
@@ -101,7 +102,7 @@ def _unmatted(band: Band, white: Shares) -> Band:
     return band._replace(colour=planes)
 
 
-def _soft_pixels(band: Band) -> tuple[NDArray[np.intp], Shares, Shares]:
+def _soft_pixels(band: ChannelRows) -> tuple[NDArray[np.intp], Shares, Shares]:
     """The flat indices of those that are neither clear nor solid, their colours, and their alphas."""
     alpha = np.empty(0, np.uint8) if band.alpha is None else band.alpha.ravel()
     places = np.flatnonzero((alpha > 0) & (alpha < full_level(alpha)))

@@ -10,11 +10,11 @@ from PIL import Image
 from core.base.geometry import Rect, Size
 from core.base.parallel import in_parallel
 from core.base.progress import Progress, SubProgress
-from core.codecs.colour_spaces import rgb_profile
 from core.codecs.gif import blocks
 from core.exporters.colours.animation_palette import ClipPalette, clip_palette, with_distinct_entries
 from core.exporters.frames.animation_stream import TimedPicture, changed_area, stream_animation
 from core.exporters.output import Output
+from core.imaging.colour_space import rgb_profile
 from core.imaging.pixels import (
     ALPHA_BITS,
     COLOUR_BITS,

@@ -10,7 +10,7 @@ from core.importers.aseprite.layers import sheet_of
 from core.importers.aseprite.parse import Cel, parse
 from core.importers.aseprite.pixel_ratio import frame_size, ratio_notes, stretched_slices
 from core.importers.imported import Imported
-from core.importers.layout import SheetLayout
+from core.importers.sheet_layout import SheetLayout
 from core.importers.tags import steps_left_out, tagged_animations, uniquely_named, with_slices
 from core.model.animation import DEFAULT_DURATION, Animation, Frame, Step
 

@@ -13,7 +13,7 @@ from core.importers.aseprite.blending import NORMAL, blend_onto, combined_opacit
 from core.importers.aseprite.cels import Cels
 from core.importers.aseprite.order import DrawOrder
 from core.importers.aseprite.parse import Sprite
-from core.importers.layout import SheetLayout
+from core.importers.sheet_layout import SheetLayout
 from core.model.document import Document
 from core.model.plane import Plane
 from core.model.sheet import Layer, Sheet

@@ -1,20 +1,21 @@
 """Atlases: a text descriptor, and the pictures that it cuts into frames."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from pkgutil import resolve_name
 
 from core.base.errors import FileError, UserError, file_errors
+from core.base.file_lookup import files_named
 from core.base.geometry import Point, Rect, Size
 from core.base.limits import MAX_SIDE, check_area, check_frame_count
 from core.base.progress import Progress
-from core.codecs.colour_spaces import shared_colour_space
-from core.imaging.colour_space import ColourSpace
+from core.imaging.colour_space import ColourSpace, shared_colour_space
 from core.importers import images
-from core.importers.atlas.descriptor import Descriptor, Entry
+from core.importers.atlas.descriptor import AtlasEntry, Descriptor
 from core.importers.atlas.pages import find_page
 from core.importers.imported import Imported, PageRegion
-from core.importers.regions import gathered, lies_upright, on_one_page
+from core.importers.page_regions import document_on_page, gather_frames, page_is_the_sheet
 from core.importers.registry import READABLE
 from core.importers.tags import (
     animations_by_name,
@@ -36,14 +37,14 @@ def read(path: Path, progress: Progress) -> Imported:
     with file_errors(path):
         descriptor = describe(path)
         paths, pages, space, notes = _read_pages(path, descriptor, progress)
-        regions, frames = zip(*_framed(descriptor.entries), strict=True)
+        regions, frames = zip(*_regions_and_frames(descriptor.entries), strict=True)
         notes += _overhang_notes(descriptor, paths, pages)
         animations = _animations(descriptor, path.stem)
         sliced = with_slices(frames, descriptor.slices)
-        if upright := lies_upright(regions):
-            document = on_one_page(pages[0], sliced, animations)
+        if upright := page_is_the_sheet(regions):
+            document = document_on_page(pages[0], sliced, animations)
         else:
-            document = gathered(pages, regions, sliced, animations, progress)
+            document = gather_frames(pages, regions, sliced, animations, progress)
     notes += descriptor.notes
     document = document.but(colour_space=space)
     return Imported(document, tuple(notes), (path, *descriptor.others, *paths), paths, () if upright else regions)
@@ -58,6 +59,18 @@ def describe(path: Path) -> Descriptor:
     if len(descriptor.pages) > _MOST_PAGES:
         raise UserError(f"{len(descriptor.pages):,} pages are past the limit of {_MOST_PAGES:,}")
     return descriptor
+
+
+def find_descriptor(picture: Path) -> Path | None:
+    """An atlas descriptor in the same folder that uses this picture and has its name, less any page number."""
+    stems = dict.fromkeys((picture.stem, picture.name, picture.stem.rstrip("0123456789").rstrip("-_ ")))
+    with suppress(OSError):
+        for path in files_named(picture.parent, (stem + suffix for stem in stems for suffix in PARSERS)):
+            with suppress(UserError, OSError):
+                pages = enumerate(describe(path).pages)
+                if any(find_page(page, only=number == 0).samefile(picture) for number, page in pages):
+                    return path
+    return None
 
 
 def _read_pages(
@@ -84,7 +97,7 @@ def _read_pages(
     return tuple(paths), pages, space, notes + mixed
 
 
-def _framed(entries: Sequence[Entry]) -> Iterator[tuple[PageRegion, Frame]]:
+def _regions_and_frames(entries: Sequence[AtlasEntry]) -> Iterator[tuple[PageRegion, Frame]]:
     """Some tools write pixels that reach past the frame, and engines draw those, so the frame grows to hold them.
 
     The frames of one name and size grow alike, so that they still line up by their corners.

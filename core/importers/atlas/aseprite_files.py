@@ -3,33 +3,35 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from core.importers.atlas.aseprite_names import Run, can_follow, words_of
+from core.importers.atlas.aseprite_names import FrameRun, can_follow, words_of
 from core.importers.tags import Tag, check_items
 
 # The cost of each way in which a tag can sit badly in a file. Tags usually cover their file from end to end.
 _GAP, _OVERLAP, _PAST_THE_END, _NOT_NAMED, _OUT_OF_ORDER = 1, 2, 4, 8, 50
 
 
-class File(NamedTuple):
+class AsepriteFile(NamedTuple):
     title: str
-    runs: list[Run]
+    runs: list[FrameRun]
 
 
-def files_of(runs: Sequence[Run]) -> list[File]:
+def files_of(runs: Sequence[FrameRun]) -> list[AsepriteFile]:
     """Files from different folders can have one title: the second starts where a run's name comes again."""
-    files: list[File] = []
-    latest: dict[str, tuple[File, dict[tuple[str, str], int]]] = {}
+    files: list[AsepriteFile] = []
+    latest: dict[str, tuple[AsepriteFile, dict[tuple[str, str], int]]] = {}
     for run in runs:
         file, highest = latest.get(run.title, (None, {}))
         if file is None or highest.get((run.layer, run.tag), -1) >= run.numbers[0]:
-            file, highest = latest[run.title] = File(run.title, []), {}
+            file, highest = latest[run.title] = AsepriteFile(run.title, []), {}
             files.append(file)
         file.runs.append(run)
         highest[run.layer, run.tag] = run.numbers[-1]
     return files
 
 
-def tags_by_file(files: list[File], tags: Sequence[Tag], shuffled: bool) -> list[tuple[File, list[Tag]]]:
+def tags_by_file(
+    files: list[AsepriteFile], tags: Sequence[Tag], shuffled: bool
+) -> list[tuple[AsepriteFile, list[Tag]]]:
     """The files in the order in which they were exported, each with its tags."""
     if len(files) == 1 or not tags:
         return [(file, list(tags)) for file in files]
@@ -39,13 +41,13 @@ def tags_by_file(files: list[File], tags: Sequence[Tag], shuffled: bool) -> list
     check_items(len(files) * len(tags), "pairs of a tag and a source file")
     orders = [files, *(_in_order_of_tags(files, _groups(tags, nested)) for nested in (False, True) if shuffled)]
     (_, owners), files = min(((_cheapest(order, tags), order) for order in orders), key=lambda each: each[0][0])
-    shares: list[tuple[File, list[Tag]]] = [(file, []) for file in files]
+    shares: list[tuple[AsepriteFile, list[Tag]]] = [(file, []) for file in files]
     for tag, owner in zip(tags, owners, strict=True):
         shares[owner][1].append(tag)
     return shares
 
 
-def owners_of(names: Sequence[str], files: Sequence[File]) -> list[int | None]:
+def owners_of(names: Sequence[str], files: Sequence[AsepriteFile]) -> list[int | None]:
     """The file of each slice or layer, where it can be told: a name that comes again starts the next file's."""
     if len(files) == 1:
         return [0] * len(names)
@@ -65,12 +67,12 @@ def owners_of(names: Sequence[str], files: Sequence[File]) -> list[int | None]:
     return [next((n for n, title in enumerate(titles) if title and title <= w), None) for w in map(words_of, names)]
 
 
-def _last_frame(file: File) -> int | None:
+def _last_frame(file: AsepriteFile) -> int | None:
     """None if its frames are counted within their tags."""
     return None if any(run.tag for run in file.runs) else max(run.numbers[-1] for run in file.runs)
 
 
-def _cheapest(files: Sequence[File], tags: Sequence[Tag]) -> tuple[float, list[int]]:
+def _cheapest(files: Sequence[AsepriteFile], tags: Sequence[Tag]) -> tuple[float, list[int]]:
     """The lowest cost of dealing the tags out in order, and the file that each then has."""
     lasts, titles = list(map(_last_frame, files)), [words_of(file.title) for file in files]
     exported = [{run.tag for run in file.runs} for file in files]
@@ -118,8 +120,8 @@ def _groups(tags: Sequence[Tag], nested: bool) -> list[list[Tag]]:
     return groups
 
 
-def _in_order_of_tags(files: Sequence[File], groups: Sequence[Sequence[Tag]]) -> list[File]:
-    """Sorting the names lost the files' order. Each group of tags takes the file that it names, or else fills."""
+def _in_order_of_tags(files: Sequence[AsepriteFile], groups: Sequence[Sequence[Tag]]) -> list[AsepriteFile]:
+    """Recovers the order of sorted files. A group of tags takes the file that it names, or whose length it has."""
     left = {n: (words_of(f.title), {run.tag for run in f.runs}, _last_frame(f)) for n, f in enumerate(files)}
     order = []
     for group in groups[: len(files)]:

@@ -6,40 +6,42 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from core.base.geometry import Rect
-from core.importers.atlas.aseprite_files import File, files_of, owners_of, tags_by_file
+from core.importers.atlas.aseprite_files import AsepriteFile, files_of, owners_of, tags_by_file
 from core.importers.atlas.aseprite_names import (
-    Run,
+    FrameRun,
     in_default_format,
     of_one_file,
     runs_of,
     source_frames,
     tags_by_name,
 )
-from core.importers.atlas.descriptor import Descriptor, Timeline
+from core.importers.atlas.descriptor import Descriptor, SourceTimeline
 from core.importers.tags import Slice, SliceKey, Tag, check_items
 
 
-class Layer(NamedTuple):
+class LayerEvents(NamedTuple):
     name: str
     events: dict[int, str]  # by frame
 
 
-class Marks(NamedTuple):
+class AsepriteMeta(NamedTuple):
     tags: list[Tag]
     slices: list[Slice]
-    layers: list[Layer]
+    layers: list[LayerEvents]
 
 
-def add_by_position(descriptor: Descriptor, marks: Marks, start: int) -> None:
+def add_by_position(descriptor: Descriptor, meta: AsepriteMeta, start: int) -> None:
     """For a list that is one whole timeline. It is the descriptor's entries from `start` on."""
     entries = list(range(start, len(descriptor.entries)))
-    _add_files(descriptor, marks, [(File("", [Run("", "", "", entries, list(range(len(entries))))]), marks.tags)])
+    _add_files(
+        descriptor, meta, [(AsepriteFile("", [FrameRun("", "", "", entries, list(range(len(entries))))]), meta.tags)]
+    )
 
 
-def add_by_name(descriptor: Descriptor, marks: Marks, start: int, shuffled: bool, renumbered: bool) -> None:
+def add_by_name(descriptor: Descriptor, meta: AsepriteMeta, start: int, shuffled: bool, renumbered: bool) -> None:
     """`shuffled`: a tool may have sorted the list. `renumbered`: tags may already allow for frames left out."""
-    names, tags = [entry.name for entry in descriptor.entries[start:]], marks.tags
-    runs = runs_of(names, tags, {layer.name for layer in marks.layers}, shuffled)
+    names, tags = [entry.name for entry in descriptor.entries[start:]], meta.tags
+    runs = runs_of(names, tags, {layer.name for layer in meta.layers}, shuffled)
     if renumbered and not any(run.tag or run.layer for run in runs):
         longest = max(len(run.entries) for run in runs)
         if tags and all(tag.last < longest for tag in tags):
@@ -48,22 +50,24 @@ def add_by_name(descriptor: Descriptor, marks: Marks, start: int, shuffled: bool
     if _one_for_each_tag(runs, tags):
         files = files_of([file.runs[0]._replace(tag=tag.name) for file, tag in zip(files, tags, strict=True)])
     elif _count_the_list(tags, names, runs, files):
-        return add_by_position(descriptor, marks, start)
+        return add_by_position(descriptor, meta, start)
     elif len(files) == 1 and not any(run.tag for run in runs):
         files = [_from_its_first_frame(files[0], tags, descriptor.notes)]
     shares = tags_by_file(files, tags, shuffled)
     if tags and any(not held and len(file.runs[0].entries) > 1 for file, held in shares):
         descriptor.notes.append("Only some of its files have tags, and the JSON does not say which: check the tags.")
-    return _add_files(descriptor, marks, shares)
+    return _add_files(descriptor, meta, shares)
 
 
-def _one_for_each_tag(runs: Sequence[Run], tags: Sequence[Tag]) -> bool:
+def _one_for_each_tag(runs: Sequence[FrameRun], tags: Sequence[Tag]) -> bool:
     """Whether these are split tags whose names hold only a number."""
     alike = len({run[:3] for run in runs}) == 1 and not any(run.numbers[0] or run.tag for run in runs)
     return alike and len(runs) > 1 and [len(run.entries) for run in runs] == [t.last - t.first + 1 for t in tags]
 
 
-def _count_the_list(tags: Sequence[Tag], names: Sequence[str], runs: Sequence[Run], files: Sequence[File]) -> bool:
+def _count_the_list(
+    tags: Sequence[Tag], names: Sequence[str], runs: Sequence[FrameRun], files: Sequence[AsepriteFile]
+) -> bool:
     """Whether the tags can only mean places in the list, as they do where the names say nothing or a script made it."""
     if not tags:
         return not in_default_format(names)
@@ -80,7 +84,7 @@ def _count_the_list(tags: Sequence[Tag], names: Sequence[str], runs: Sequence[Ru
     )
 
 
-def _from_its_first_frame(file: File, tags: Sequence[Tag], notes: list[str]) -> File:
+def _from_its_first_frame(file: AsepriteFile, tags: Sequence[Tag], notes: list[str]) -> AsepriteFile:
     """One tag or a range of frames is numbered from 0, and nothing says where it began."""
     count, wanted = max(run.numbers[-1] for run in file.runs) + 1, max((tag.last + 1 for tag in tags), default=0)
     if wanted <= count:
@@ -91,15 +95,19 @@ def _from_its_first_frame(file: File, tags: Sequence[Tag], notes: list[str]) -> 
         f"Its tags count {wanted:,} frames, but only {count:,} were exported and the JSON does not say which. "
         f"They were taken as {taken}; export all frames, or with Split Tags, to be sure."
     )
-    return File(file.title, [run._replace(tag=fitting[0].name) for run in file.runs]) if len(fitting) == 1 else file
+    return (
+        AsepriteFile(file.title, [run._replace(tag=fitting[0].name) for run in file.runs])
+        if len(fitting) == 1
+        else file
+    )
 
 
-def _add_files(descriptor: Descriptor, marks: Marks, shares: Sequence[tuple[File, list[Tag]]]) -> None:
+def _add_files(descriptor: Descriptor, meta: AsepriteMeta, shares: Sequence[tuple[AsepriteFile, list[Tag]]]) -> None:
     files = [file for file, _ in shares]
     clashes = Counter(name for _, tags in shares for name in {tag.name for tag in tags})
     placed = [list(_numbered_as_in_the_source(file.runs, tags)) for file, tags in shares]
     for (file, tags), runs in zip(shares, placed, strict=True):
-        layers: dict[str, list[Run]] = {}
+        layers: dict[str, list[FrameRun]] = {}
         for run in runs:
             layers.setdefault(run.layer, []).append(run)
         check_items(len(layers) * len(tags), "animations")
@@ -109,8 +117,8 @@ def _add_files(descriptor: Descriptor, marks: Marks, shares: Sequence[tuple[File
                 name = f"{file.title}/{tag.name}" if clashes[tag.name] > 1 and file.title else tag.name
                 timeline.tags[index] = tag._replace(name=f"{name} ({layer})" if len(layers) > 1 else name)
             descriptor.timelines.append(timeline)
-    slices = list(zip(marks.slices, owners_of([each.name for each in marks.slices], files), strict=True))
-    cels = list(zip(marks.layers, owners_of([each.name for each in marks.layers], files), strict=True))
+    slices = list(zip(meta.slices, owners_of([each.name for each in meta.slices], files), strict=True))
+    cels = list(zip(meta.layers, owners_of([each.name for each in meta.layers], files), strict=True))
     check_items(sum(len(placed[n]) * (len(each.keys) + 1) for each, n in slices if n is not None), "slice keys")
     check_items(sum(len(placed[n]) * len(each.events) for each, n in cels if n is not None), "events")
     descriptor.slices += [_slice(each, run) for each, n in slices if n is not None for run in placed[n]]
@@ -123,7 +131,7 @@ def _add_files(descriptor: Descriptor, marks: Marks, shares: Sequence[tuple[File
         descriptor.notes.append("Some slices or events were left out: the JSON does not say which file they are from.")
 
 
-def _numbered_as_in_the_source(runs: Sequence[Run], tags: Sequence[Tag]) -> Iterator[Run]:
+def _numbered_as_in_the_source(runs: Sequence[FrameRun], tags: Sequence[Tag]) -> Iterator[FrameRun]:
     by_name, already = tags_by_name(tags), _within_their_tags(runs, tags)
     for run in runs:
         if not run.tag or already:
@@ -132,7 +140,7 @@ def _numbered_as_in_the_source(runs: Sequence[Run], tags: Sequence[Tag]) -> Iter
             yield run._replace(numbers=frames)
 
 
-def _within_their_tags(runs: Sequence[Run], tags: Sequence[Tag]) -> bool:
+def _within_their_tags(runs: Sequence[FrameRun], tags: Sequence[Tag]) -> bool:
     by_name = tags_by_name(tags)
     return all(
         any(tag.first <= run.numbers[0] and run.numbers[-1] <= tag.last for tag in by_name.get(run.tag, ()))
@@ -141,7 +149,7 @@ def _within_their_tags(runs: Sequence[Run], tags: Sequence[Tag]) -> bool:
     )
 
 
-def _timeline(runs: Sequence[Run], tags: Sequence[Tag]) -> Timeline:
+def _timeline(runs: Sequence[FrameRun], tags: Sequence[Tag]) -> SourceTimeline:
     """With split tags, a frame is exported once for each tag that has it, and each tag plays its own."""
     entry_of: dict[int, int] = {}
     own: dict[str, dict[int, int]] = {}
@@ -149,7 +157,7 @@ def _timeline(runs: Sequence[Run], tags: Sequence[Tag]) -> Timeline:
         for entry, frame in zip(run.entries, run.numbers, strict=True):
             own.setdefault(run.tag, {})[entry_of.setdefault(frame, entry)] = entry
     frames = sorted(entry_of)
-    timeline = Timeline([entry_of[frame] for frame in frames], [], [])
+    timeline = SourceTimeline([entry_of[frame] for frame in frames], [], [])
     for tag in tags:
         first, stop = bisect_left(frames, tag.first), bisect_right(frames, tag.last)
         if first < stop and ("" in own or tag.name in own or stop - first > tag.last - tag.first):
@@ -158,7 +166,7 @@ def _timeline(runs: Sequence[Run], tags: Sequence[Tag]) -> Timeline:
     return timeline
 
 
-def _slice(source: Slice, run: Run) -> Slice:
+def _slice(source: Slice, run: FrameRun) -> Slice:
     """Its keys by entry, for this run alone."""
     keys = {bisect_left(run.numbers, key.frame): key for key in sorted(source.keys, key=lambda key: key.frame)}
     keys.pop(len(run.entries), None)

@@ -12,7 +12,7 @@ _NUMBER_FIRST = re.compile(r"^(\d+)(.*)", re.DOTALL)
 _SEPARATORS = " _-./\\:#()"
 
 
-class Run(NamedTuple):
+class FrameRun(NamedTuple):
     """Entries that follow each other, have one name and count upwards."""
 
     title: str  # of the source file; for a custom name format, whatever else the name holds
@@ -43,7 +43,7 @@ def may_be_shuffled(names: Sequence[str]) -> bool:
     return backwards or len(set(labels)) < len(labels)
 
 
-def runs_of(names: Sequence[str], tags: Sequence[Tag], layers: Collection[str], shuffled: bool) -> list[Run]:
+def runs_of(names: Sequence[str], tags: Sequence[Tag], layers: Collection[str], shuffled: bool) -> list[FrameRun]:
     """If they may be `shuffled`, the entries of one name are put in the order of their numbers."""
     default, lone = in_default_format(names), {tag.name for tag in tags if tag.first == tag.last}
     if all(map(_NUMBER_FIRST.match, names)) and not any(without_suffix(name)[-1].isdigit() for name in names):
@@ -53,11 +53,11 @@ def runs_of(names: Sequence[str], tags: Sequence[Tag], layers: Collection[str], 
     if shuffled:
         firsts = {label: place for place, label in enumerate(dict.fromkeys(label for label, _ in parts))}
         order.sort(key=lambda entry: (firsts[parts[entry][0]], parts[entry][1] or 0))
-    runs: list[Run] = []
+    runs: list[FrameRun] = []
     for entry in order:
         label, number = parts[entry]
         if not runs or runs[-1].title != label or (number is not None and number <= runs[-1].numbers[-1]):
-            runs.append(Run(label, "", "", [], []))
+            runs.append(FrameRun(label, "", "", [], []))
         runs[-1].numbers.append(len(runs[-1].entries) if number is None else number)
         runs[-1].entries.append(entry)
     runs = _with_layers(_with_tags(runs, tags), layers, default, tags)
@@ -65,7 +65,7 @@ def runs_of(names: Sequence[str], tags: Sequence[Tag], layers: Collection[str], 
     return [run._replace(title=run.title.strip(_SEPARATORS), numbers=[n - base for n in run.numbers]) for run in runs]
 
 
-def source_frames(run: Run, tag: Tag) -> list[int] | None:
+def source_frames(run: FrameRun, tag: Tag) -> list[int] | None:
     """The run's frames in the source file, if it can be that tag's. Names count from the tag's start, or from 0."""
     if run.numbers[-1] <= tag.last - tag.first:
         return [tag.first + number for number in run.numbers]
@@ -101,11 +101,11 @@ def _label_and_number(name: str, lone_tags: Collection[str]) -> tuple[str, int |
     return label.removesuffix(" "), int(bare[len(label) :][-9:])
 
 
-def _with_tags(runs: list[Run], tags: Sequence[Tag]) -> list[Run]:
+def _with_tags(runs: list[FrameRun], tags: Sequence[Tag]) -> list[FrameRun]:
     by_name = tags_by_name(tags)
     by_words = {words_of(name): name for name in by_name}  # for --tagname-format "{title}_{tag}"
 
-    def marked(run: Run) -> Run:
+    def marked(run: FrameRun) -> FrameRun:
         title, mark, name = run.title.rpartition(" #")
         found = name if name in by_name else by_words.get(words_of(f"{title.partition(' (')[0]} {name}"))
         return run._replace(title=title, tag=found) if mark and found else run
@@ -125,10 +125,10 @@ def _with_tags(runs: list[Run], tags: Sequence[Tag]) -> list[Run]:
     return runs
 
 
-def _with_layers(runs: list[Run], layers: Collection[str], default: bool, tags: Sequence[Tag]) -> list[Run]:
+def _with_layers(runs: list[FrameRun], layers: Collection[str], default: bool, tags: Sequence[Tag]) -> list[FrameRun]:
     pattern = _any_of(layers if of_one_file(tags) and len(runs) > 1 else ())
 
-    def split(run: Run) -> Run:
+    def split(run: FrameRun) -> FrameRun:
         match = _LAYER.fullmatch(run.title[:1000]) if default else None
         if match and (not layers or match[2] in layers):
             return run._replace(title=match[1], layer=match[2])
@@ -138,7 +138,7 @@ def _with_layers(runs: list[Run], layers: Collection[str], default: bool, tags: 
     return list(map(split, runs))
 
 
-def _first_number(runs: Sequence[Run], tags: Sequence[Tag], default: bool) -> int:
+def _first_number(runs: Sequence[FrameRun], tags: Sequence[Tag], default: bool) -> int:
     """What stands for frame 0. A format can count from 1, but a missing 0 can also be an empty frame left out."""
     lowest, highest = min(run.numbers[0] for run in runs), max(run.numbers[-1] for run in runs)
     last = max((tag.last for tag in tags), default=highest)

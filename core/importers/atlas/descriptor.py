@@ -20,13 +20,13 @@ _LONGEST_MS = 10**9
 _FINEST = 10**4  # of a denominator, so that 16.6666667 ms is 1/60 s
 
 
-class Page(NamedTuple):
+class AtlasPage(NamedTuple):
     descriptor: Path
     name: str  # as written, which may be a path on another machine; empty if it names none
     size: Size | None = None
 
 
-class Entry(NamedTuple):
+class AtlasEntry(NamedTuple):
     name: str
     region: PageRegion
     pivot: Point | None = None
@@ -35,7 +35,7 @@ class Entry(NamedTuple):
     flip_y: bool = False
 
 
-class Timeline(NamedTuple):
+class SourceTimeline(NamedTuple):
     """The frames of one source file, or of one of its layers, in order."""
 
     entries: list[int]
@@ -45,9 +45,9 @@ class Timeline(NamedTuple):
 
 @dataclass
 class Descriptor:
-    pages: list[Page] = field(default_factory=list)
-    entries: list[Entry] = field(default_factory=list)
-    timelines: list[Timeline] = field(default_factory=list)
+    pages: list[AtlasPage] = field(default_factory=list)
+    entries: list[AtlasEntry] = field(default_factory=list)
+    timelines: list[SourceTimeline] = field(default_factory=list)
     runs: dict[str, list[int]] = field(default_factory=dict)  # animations that list their entries one by one
     slices: list[Slice] = field(default_factory=list)
     events: dict[int, str] = field(default_factory=dict)  # by entry
@@ -56,7 +56,7 @@ class Descriptor:
 
 
 def content_of(path: Path, *openers: bytes) -> bytes:
-    """Each of the `openers` starts a part that costs far more to parse than its one byte."""
+    """The file's bytes. It is refused if too large, or if it has too many `openers`, which start costly elements."""
     check_readable(path)
     if path.stat().st_size > _MOST_BYTES:
         raise UserError(f"it is larger than the limit of {_MOST_BYTES >> 20} MB for an atlas's descriptor")
@@ -68,7 +68,7 @@ def content_of(path: Path, *openers: bytes) -> bytes:
 
 @lru_cache(256)
 def duration_of(milliseconds: float | None) -> Fraction:
-    """The usual one, where none is given."""
+    """In seconds. The default duration, if none or a senseless one is given."""
     if milliseconds is None or not 0 < milliseconds <= _LONGEST_MS:
         return DEFAULT_DURATION
     exact = Fraction(milliseconds) / 1000

@@ -13,10 +13,10 @@ from core.base.errors import UserError, file_errors
 from core.base.geometry import ORIGIN, Point, Rect, Size
 from core.base.limits import check_frame_count
 from core.base.names import valid_text
-from core.importers.atlas.aseprite_meta import Layer, Marks, add_by_name, add_by_position
+from core.importers.atlas.aseprite_meta import AsepriteMeta, LayerEvents, add_by_name, add_by_position
 from core.importers.atlas.aseprite_names import may_be_shuffled, of_aseprite_files
-from core.importers.atlas.descriptor import Descriptor, Entry, Page, Timeline, content_of, duration_of
-from core.importers.atlas.other_kinds import json_kind
+from core.importers.atlas.descriptor import AtlasEntry, AtlasPage, Descriptor, SourceTimeline, content_of, duration_of
+from core.importers.atlas.unsupported import unsupported_json
 from core.importers.imported import PageRegion, Triangle
 from core.importers.tags import Slice, SliceKey, Tag, check_items, event_of
 from core.model.animation import MAX_REPEAT
@@ -31,7 +31,7 @@ _RENUMBERING_VERSIONS = re.compile(r"1\.2\.(1[4-9]|2\d|3[0-3])\b|1\.3-beta(\d|1[
 _PREMULTIPLIED = "premultipliedAlpha", "premultiplyAlpha", "pma"
 
 
-class _Point(Struct):
+class _JsonPoint(Struct):
     x: Number
     y: Number
 
@@ -39,12 +39,12 @@ class _Point(Struct):
         return Point(round(self.x * w), round(self.y * h))
 
 
-class _Kept(_Point):
+class _JsonTrim(_JsonPoint):
     w: Number | None = None
     h: Number | None = None
 
 
-class _Size(Struct):
+class _JsonSize(Struct):
     w: Number
     h: Number
 
@@ -53,7 +53,7 @@ class _Size(Struct):
         return Size(round(self.w), round(self.h))
 
 
-class _Rect(_Size):
+class _JsonRect(_JsonSize):
     x: Number
     y: Number
 
@@ -62,24 +62,24 @@ class _Rect(_Size):
         return Rect(round(self.x), round(self.y), *self.size)
 
 
-class _Frame(Struct, rename="camel"):
-    frame: _Rect  # its size is the upright one, even if it lies rotated
+class _JsonFrame(Struct, rename="camel"):
+    frame: _JsonRect  # its size is the upright one, even if it lies rotated
     filename: Name = ""
     name: Any = None  # as some packers call it
     rotated: bool | None = None
     trimmed: bool | None = None
-    sprite_source_size: _Kept | None = None
-    source_size: _Size | None = None
+    sprite_source_size: _JsonTrim | None = None
+    source_size: _JsonSize | None = None
     duration: Annotated[float, Meta(ge=0, le=1e9)] | None = None
-    pivot: _Point | None = None  # these two are fractions of the whole frame
-    anchor: _Point | None = None
+    pivot: _JsonPoint | None = None  # these two are fractions of the whole frame
+    anchor: _JsonPoint | None = None
     vertices_uv: list[tuple[Number, Number]] | None = field(name="verticesUV", default=None)  # on the page
     triangles: list[tuple[int, int, int]] | None = None
     event: Any = None  # these two are Spriteloom's own
     index: Any = None
 
 
-class _Tag(Struct):
+class _JsonTag(Struct):
     first: int = field(name="from")
     to: int
     name: Name = ""
@@ -87,54 +87,54 @@ class _Tag(Struct):
     repeat: Annotated[int, Meta(ge=0, le=2 * MAX_REPEAT)] = 0
 
 
-class _SliceKey(Struct):
-    bounds: _Rect
+class _JsonSliceKey(Struct):
+    bounds: _JsonRect
     frame: int = 0
-    pivot: _Point | None = None
+    pivot: _JsonPoint | None = None
 
 
-class _Slice(Struct):
-    keys: list[_SliceKey] = []
+class _JsonSlice(Struct):
+    keys: list[_JsonSliceKey] = []
     name: Name = ""
 
 
-class _Cel(Struct):
+class _JsonCel(Struct):
     frame: int = 0
     data: str = ""
 
 
-class _Layer(Struct):
+class _JsonLayer(Struct):
     name: Name | None = None
-    cels: list[_Cel] = []
+    cels: list[_JsonCel] = []
 
 
-class _Meta(Struct):
+class _JsonMeta(Struct):
     app: Any = None
     version: Any = None
     image: str | None = None
-    size: _Size | None = None
-    tags: list[_Tag] | None = field(name="frameTags", default=None)
-    slices: list[_Slice] | None = None
-    layers: list[_Layer] | None = None
+    size: _JsonSize | None = None
+    tags: list[_JsonTag] | None = field(name="frameTags", default=None)
+    slices: list[_JsonSlice] | None = None
+    layers: list[_JsonLayer] | None = None
     related_multi_packs: list[str] | None = None
 
 
-class _Texture(Struct):
-    frames: list[_Frame]
+class _JsonTexture(Struct):
+    frames: list[_JsonFrame]
     image: str | None = None
-    size: _Size | None = None
+    size: _JsonSize | None = None
 
 
-class _File(Struct):
-    frames: list[_Frame] = []
-    meta: _Meta = field(default_factory=_Meta)
-    textures: list[_Texture] = []  # Phaser's pages
+class _JsonFile(Struct):
+    frames: list[_JsonFrame] = []
+    meta: _JsonMeta = field(default_factory=_JsonMeta)
+    textures: list[_JsonTexture] = []  # Phaser's pages
     animations: Any = None  # PixiJS lists frames by name; other tools put other things here
     hashed: bool = False
     premultiplied: bool = False
 
 
-class _Object(dict[str, Any]):
+class _OrderedPairs(dict[str, Any]):
     """Keeps a repeated key. Aseprite writes those when its name format has no number, and its tags count them all."""
 
     def __init__(self, pairs: list[tuple[str, Any]]) -> None:
@@ -155,12 +155,12 @@ def parse(path: Path) -> Descriptor:
             descriptor.others.append(other)
     for source, file in files.items():
         start = len(descriptor.entries)
-        for texture in file.textures or [_Texture(file.frames, file.meta.image, file.meta.size)]:
+        for texture in file.textures or [_JsonTexture(file.frames, file.meta.image, file.meta.size)]:
             events = enumerate((frame.event for frame in texture.frames), len(descriptor.entries))
             descriptor.events |= {id: _text(event) for id, event in events if isinstance(event, str)}
             descriptor.entries += [_entry(frame, len(descriptor.pages), file) for frame in texture.frames]
             descriptor.pages.append(
-                Page(source, _text(texture.image or ""), texture.size.size if texture.size else None)
+                AtlasPage(source, _text(texture.image or ""), texture.size.size if texture.size else None)
             )
             check_frame_count(len(descriptor.entries))
         if len(descriptor.entries) > start:
@@ -169,13 +169,13 @@ def parse(path: Path) -> Descriptor:
     return descriptor
 
 
-def _decode(path: Path) -> _File:
+def _decode(path: Path) -> _JsonFile:
     try:
         # Aseprite leaves line breaks and tabs in user data as they are.
-        tree = json.loads(content_of(path, b"{", b"["), object_pairs_hook=_Object, strict=False)
+        tree = json.loads(content_of(path, b"{", b"["), object_pairs_hook=_OrderedPairs, strict=False)
     except (ValueError, RecursionError) as error:
         raise UserError(f"this is not valid JSON ({error})") from error
-    if isinstance(tree, dict) and (kind := json_kind(tree.keys())) and not _lists_frames(tree):
+    if isinstance(tree, dict) and (kind := unsupported_json(tree.keys())) and not _lists_frames(tree):
         raise UserError(f"this is {kind}")
     if not isinstance(tree, dict) or not tree.keys() & {"frames", "textures"}:
         raise UserError('this is not a sprite atlas: it has no "frames"')
@@ -184,12 +184,12 @@ def _decode(path: Path) -> _File:
     tree["premultiplied"] = any(meta.get(flag) in (True, "true") for flag in _PREMULTIPLIED)
     textures = tree["textures"] if isinstance(tree.get("textures"), list) else []
     for owner in (tree, *textures):
-        if isinstance(owner, dict) and isinstance(frames := owner.get("frames"), _Object):
+        if isinstance(owner, dict) and isinstance(frames := owner.get("frames"), _OrderedPairs):
             owner["frames"] = [
                 each | {"filename": name} if isinstance(each, dict) else each for name, each in frames.pairs
             ]
     try:
-        file = msgspec.convert(tree, _File, strict=False)  # Aseprite writes some numbers as strings
+        file = msgspec.convert(tree, _JsonFile, strict=False)  # Aseprite writes some numbers as strings
     except (msgspec.ValidationError, UnicodeError) as error:
         raise UserError(f"this is not an atlas as TexturePacker or Aseprite writes one ({error})") from error
     if file.hashed and file.meta.app == _OURS:
@@ -203,7 +203,7 @@ def _lists_frames(tree: dict[str, Any]) -> bool:
     return any(isinstance(each, dict) and "frame" in each for each in listed)
 
 
-def _restore_order(frames: list[_Frame]) -> None:
+def _restore_order(frames: list[_JsonFrame]) -> None:
     """Our tags go by position, and a formatter may have sorted the hash's keys. Version 1.0 wrote no index."""
     if all(isinstance(frame.index, int) for frame in frames):
         frames.sort(key=lambda frame: frame.index)
@@ -211,12 +211,12 @@ def _restore_order(frames: list[_Frame]) -> None:
         frames.sort(key=lambda frame: int(frame.filename))
 
 
-def _by_aseprite(meta: _Meta) -> bool:
-    """Or by a program that does not say. LibreSprite is a fork of it."""
+def _by_aseprite(meta: _JsonMeta) -> bool:
+    """Whether Aseprite or its fork LibreSprite wrote it, or a program that does not say."""
     return not meta.app or (isinstance(meta.app, str) and bool(re.search("(?i)aseprite|libresprite", meta.app)))
 
 
-def _entry(frame: _Frame, page: int, file: _File) -> Entry:
+def _entry(frame: _JsonFrame, page: int, file: _JsonFile) -> AtlasEntry:
     rect, kept = frame.frame.rect, frame.sprite_source_size
     if kept and kept.w and kept.h and _by_aseprite(file.meta):
         padding = (rect.w - round(kept.w)) // 2  # Aseprite's inner padding is in `frame`, but not in the sprite
@@ -231,10 +231,10 @@ def _entry(frame: _Frame, page: int, file: _File) -> Entry:
     lying, turns = (Rect(x, y, h, w), 1) if frame.rotated else (rect, 0)
     region = PageRegion(page, lying, size, at, turns, file.premultiplied, _triangles(frame))
     name, pivot = _text(frame.filename if frame.filename != "" else frame.name or ""), frame.anchor or frame.pivot
-    return Entry(name, region, pivot.scaled(*size) if pivot else None, duration_of(frame.duration))
+    return AtlasEntry(name, region, pivot.scaled(*size) if pivot else None, duration_of(frame.duration))
 
 
-def _triangles(frame: _Frame) -> tuple[Triangle, ...]:
+def _triangles(frame: _JsonFrame) -> tuple[Triangle, ...]:
     if not (frame.vertices_uv and frame.triangles):
         return ()
     if not all(0 <= corner < len(frame.vertices_uv) for corners in frame.triangles for corner in corners):
@@ -242,25 +242,27 @@ def _triangles(frame: _Frame) -> tuple[Triangle, ...]:
     return tuple(tuple(frame.vertices_uv[corner] for corner in corners) for corners in frame.triangles)
 
 
-def _add_meta(descriptor: Descriptor, file: _File, start: int) -> None:
+def _add_meta(descriptor: Descriptor, file: _JsonFile, start: int) -> None:
     meta = file.meta
     tags = list(map(_tag, meta.tags or ()))
     slices = [Slice(_text(each.name), list(map(_slice_key, each.keys))) for each in meta.slices or ()]
     layers = [
-        Layer(_text(layer.name or ""), {cel.frame: event for cel in layer.cels if (event := event_of(_text(cel.data)))})
+        LayerEvents(
+            _text(layer.name or ""), {cel.frame: event for cel in layer.cels if (event := event_of(_text(cel.data)))}
+        )
         for layer in meta.layers or ()
     ]
     if meta.app == _OURS:
-        add_by_position(descriptor, Marks([], slices, layers), start)
+        add_by_position(descriptor, AsepriteMeta([], slices, layers), start)
         _add_own_tags(descriptor, tags, start)
     elif _by_aseprite(meta) and (tags or slices or layers):
         names = [entry.name for entry in descriptor.entries[start:]]
         shuffled = file.hashed and may_be_shuffled(names)
         renumbered = isinstance(meta.version, str) and bool(_RENUMBERING_VERSIONS.match(meta.version))
         renumbered |= not (meta.app or of_aseprite_files(names))  # other tools count the list
-        add_by_name(descriptor, Marks(tags, slices, layers), start, shuffled, renumbered)
+        add_by_name(descriptor, AsepriteMeta(tags, slices, layers), start, shuffled, renumbered)
     else:
-        add_by_position(descriptor, Marks(tags, slices, layers), start)
+        add_by_position(descriptor, AsepriteMeta(tags, slices, layers), start)
 
 
 def _add_own_tags(descriptor: Descriptor, tags: list[Tag], start: int) -> None:
@@ -272,12 +274,12 @@ def _add_own_tags(descriptor: Descriptor, tags: list[Tag], start: int) -> None:
         if span:
             timeline = running.get(tag.name) if tag.first == 0 else None
             if timeline is None:
-                descriptor.timelines.append(timeline := Timeline([], [tag], [{}]))
+                descriptor.timelines.append(timeline := SourceTimeline([], [tag], [{}]))
             timeline.entries.extend(span)
             timeline.tags[0] = tag._replace(first=0, last=len(timeline.entries) - 1)
 
 
-def _tag(tag: _Tag) -> Tag:
+def _tag(tag: _JsonTag) -> Tag:
     name, direction = _text(tag.name), tag.direction.strip().lower().replace("-", "").replace(" ", "_") or "forward"
     if direction not in tuple(Direction):
         raise UserError(
@@ -286,7 +288,7 @@ def _tag(tag: _Tag) -> Tag:
     return Tag(name, tag.first, tag.to, Direction(direction), tag.repeat)
 
 
-def _slice_key(key: _SliceKey) -> SliceKey:
+def _slice_key(key: _JsonSliceKey) -> SliceKey:
     return SliceKey(key.frame, key.bounds.rect, key.pivot.scaled() if key.pivot else None)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from core.base.errors import UserError
 from core.base.geometry import Point, Rect, Size
 from core.base.limits import check_frame_count
-from core.importers.atlas.descriptor import Descriptor, Entry, Page, content_of, duration_of, whole_number
+from core.importers.atlas.descriptor import AtlasEntry, AtlasPage, Descriptor, content_of, duration_of, whole_number
 from core.importers.imported import PageRegion
 from core.importers.tags import without_suffix
 
@@ -18,7 +18,7 @@ _TURNS = {"false": 0, "0": 0, "true": -1, "90": -1, "180": 2, "270": 1}  # it pa
 
 
 @dataclass
-class _Record:
+class _Section:
     """A name on a line of its own, and the `field: values` lines under it."""
 
     name: str
@@ -58,7 +58,7 @@ def parse(path: Path) -> Descriptor:
             descriptor.entries.append(_entry(record, index, len(descriptor.pages) - 1, premultiplied))
         elif not has_place and (after_blank or record.fields.keys() & {"filter", "format", "repeat"}):
             size = record.numbers("size", 2)
-            descriptor.pages.append(Page(path, record.name, Size(*size) if size else None))
+            descriptor.pages.append(AtlasPage(path, record.name, Size(*size) if size else None))
             premultiplied = record.text("pma", "false") == "true"
         else:
             lacks = "comes before any page" if has_place else "has no bounds or xy"
@@ -70,7 +70,7 @@ def parse(path: Path) -> Descriptor:
     return descriptor
 
 
-def _records(text: str) -> Iterator[tuple[_Record, bool]]:
+def _records(text: str) -> Iterator[tuple[_Section, bool]]:
     """Each with whether a blank line, or the file's start, came before it. Fields above the first are a header."""
     record, starts_block, blank = None, True, True
     lines = re.split(r"\r\n?|\n", text)
@@ -83,7 +83,7 @@ def _records(text: str) -> Iterator[tuple[_Record, bool]]:
         elif name and not colon:
             if record:
                 yield record, starts_block
-            record, starts_block = _Record(name, number), blank
+            record, starts_block = _Section(name, number), blank
         blank = not (name or colon) or record is None
     if record:
         yield record, starts_block
@@ -94,7 +94,7 @@ def _is_name(line: str, following: str) -> bool:
     return without_suffix(line) != line.strip() or (not line[0].isspace() and following.startswith("  rotate:"))
 
 
-def _entry(record: _Record, index: int, page: int, premultiplied: bool) -> Entry:
+def _entry(record: _Section, index: int, page: int, premultiplied: bool) -> AtlasEntry:
     bounds = record.numbers("bounds", 4) or record.numbers("xy", 2) + record.numbers("size", 2)
     if len(bounds) < 4:
         raise UserError(f'line {record.line}: "{record.name[:80]}" has no size')
@@ -109,4 +109,4 @@ def _entry(record: _Record, index: int, page: int, premultiplied: bool) -> Entry
     name = f"{record.name}_{index}" if index >= 0 else record.name
     region = PageRegion(page, rect, size, Point(left, size.h - h - bottom), turns, premultiplied)
     pivot, (milliseconds,) = record.numbers("pivot", 2), record.numbers("duration", 1) or [0]  # Spriteloom's own
-    return Entry(name, region, Point(pivot[0], size.h - pivot[1]) if pivot else None, duration_of(milliseconds))
+    return AtlasEntry(name, region, Point(pivot[0], size.h - pivot[1]) if pivot else None, duration_of(milliseconds))

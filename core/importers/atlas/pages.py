@@ -5,12 +5,12 @@ from pathlib import Path, PureWindowsPath
 
 from core.base.errors import UserError
 from core.base.file_lookup import files_named
-from core.importers.atlas.descriptor import Page
+from core.importers.atlas.descriptor import AtlasPage
 from core.importers.registry import PICTURE_SUFFIXES
 
 
-def find_page(page: Page, only: bool) -> Path:
-    """The picture as named; else of that name beside the descriptor; else, if it is the `only` one, the namesake."""
+def find_page(page: AtlasPage, only: bool) -> Path:
+    """The picture as named; else one of that name beside the descriptor; else, if `only`, of the descriptor's name."""
     folder, written = page.descriptor.parent, PureWindowsPath(page.name.strip())  # which takes either kind of slash
     if not written.anchor:
         places = [folder / written.as_posix(), folder / written.name]

@@ -10,8 +10,8 @@ from core.base.errors import UserError
 from core.base.geometry import ORIGIN, Point, Rect, Size
 from core.base.limits import check_frame_count
 from core.base.names import valid_text
-from core.importers.atlas.descriptor import Descriptor, Entry, Page, content_of, duration_of, whole_number
-from core.importers.atlas.other_kinds import xml_kind
+from core.importers.atlas.descriptor import AtlasEntry, AtlasPage, Descriptor, content_of, duration_of, whole_number
+from core.importers.atlas.unsupported import unsupported_xml
 from core.importers.imported import PageRegion
 from core.importers.tags import stem_and_number
 
@@ -29,7 +29,7 @@ def parse(path: Path) -> Descriptor:
         nonlocal root, premultiplied
         root, fields = root or tag, {name.lower(): value for name, value in attributes.items()}
         if tag.lower() == "textureatlas":
-            descriptor.pages.append(Page(path, fields.get("imagepath", "")))
+            descriptor.pages.append(AtlasPage(path, fields.get("imagepath", "")))
             premultiplied = _is_set(fields, "premultipliedAlpha") or _is_set(fields, "pma")
         elif tag.lower() in ("subtexture", "sprite") and descriptor.pages:
             fields = {_SPELLINGS[name]: fields[name] for name in _SPELLINGS.keys() & fields} | fields
@@ -50,7 +50,7 @@ def parse(path: Path) -> Descriptor:
     except expat.ExpatError as error:
         raise UserError(f"this is not well-formed XML ({error})") from error
     if not descriptor.entries:
-        kind = xml_kind(root) or "not a Sparrow atlas: it has no <TextureAtlas> with a <SubTexture> in it"
+        kind = unsupported_xml(root) or "not a Sparrow atlas: it has no <TextureAtlas> with a <SubTexture> in it"
         raise UserError(f"this is {kind}")
     _share_pivots(descriptor.entries)
     return descriptor
@@ -72,7 +72,7 @@ def _is_set(fields: dict[str, str], name: str) -> bool:
     return fields.get(name.lower(), "").strip().lower() in ("true", "1", "y", "yes")
 
 
-def _entry(fields: dict[str, str], page: int, premultiplied: bool, line: int) -> Entry:
+def _entry(fields: dict[str, str], page: int, premultiplied: bool, line: int) -> AtlasEntry:
     def number(name: str, default: int | None = None) -> int:
         text = fields.get(name.lower(), "").strip()
         if not text and default is None:
@@ -94,10 +94,10 @@ def _entry(fields: dict[str, str], page: int, premultiplied: bool, line: int) ->
         pivot = Point(fraction("pX", size.w), fraction("pY", size.h))
     region = PageRegion(page, rect, size, at, int(turned), premultiplied)
     flips = _is_set(fields, "flipX"), _is_set(fields, "flipY")
-    return Entry(fields.get("name", ""), region, pivot, duration_of(number("duration", 0)), *flips)
+    return AtlasEntry(fields.get("name", ""), region, pivot, duration_of(number("duration", 0)), *flips)
 
 
-def _share_pivots(entries: list[Entry]) -> None:
+def _share_pivots(entries: list[AtlasEntry]) -> None:
     """Adobe Animate gives a pivot to only the first frame of each animation."""
     pivots: dict[str, Point] = {}
     for index, entry in enumerate(entries):

@@ -7,9 +7,9 @@ import pytest
 from core.base.errors import FileError
 from core.base.geometry import Size
 from core.base.progress import Progress
-from core.importers.adding import with_files_added
-from core.importers.grouping import group_paths, name_of
-from core.importers.related_files import neighbours_of
+from core.importers.add_frames import with_files_added
+from core.importers.file_groups import group_paths, name_of
+from core.importers.related_files import find_related_files
 from core.model.blit import BlitMode, Convention
 from core.model.grid import Grid
 from core.model.transparency import Key
@@ -133,11 +133,11 @@ def test_added_frames_keep_their_colours_on_an_indexed_sheet(tmp_path, entries, 
 def test_what_lies_beside_a_picture(tmp_path):
     path, _ = packed_atlas(tmp_path, "sparrow")
     path = path.rename(tmp_path / "page.xml")
-    assert neighbours_of(opened(tmp_path / "page.png").document).descriptor == path
+    assert find_related_files(opened(tmp_path / "page.png").document).descriptor == path
     series = tuple(saved(figure(n), tmp_path / f"hop{n}.png") for n in range(3))
     mask = saved(figure(1)[..., 3] == 0, tmp_path / "HOP1_mask.bmp")
-    assert neighbours_of(opened(series[1]).document) == (None, mask, series, ())
-    assert not any(neighbours_of(opened(*series).document))
+    assert find_related_files(opened(series[1]).document) == (None, mask, series, ())
+    assert not any(find_related_files(opened(*series).document))
     sheets = tuple(saved(np.hstack([figure(n) for n in range(5)]), tmp_path / f"npc{n}.png") for n in range(2))
-    assert neighbours_of(opened(*sheets).document).sheets == sheets
-    assert not any(neighbours_of(opened(sheets[0]).document))
+    assert find_related_files(opened(*sheets).document).sheets == sheets
+    assert not any(find_related_files(opened(sheets[0]).document))

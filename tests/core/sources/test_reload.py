@@ -16,7 +16,7 @@ from core.model.animation import Box
 from core.model.change import change_between
 from core.model.grid import Grid
 from core.model.transparency import Key
-from core.sources.reload import SourceMissing, find_update, kept_against, relinked, reloaded
+from core.sources.reload import SourceMissing, find_update, relinked, reloaded, with_source_seen
 from tests.core.importers import samples
 from tests.core.importers.samples import assert_frames, frames_of, noise, opened, runs_of, saved
 from tests.core.sources.test_write_back import painted
@@ -80,7 +80,7 @@ def test_edits_on_both_sides_are_a_conflict_until_one_is_kept(strip, edit):
     saved(noise(2, 256, 64), path)
     update = update_of(edit(document))
     assert update.conflict
-    kept = kept_against(edit(document), update.theirs)
+    kept = with_source_seen(edit(document), update.theirs)
     assert update_of(kept) is None
     saved(noise(3, 256, 64), path)
     assert update_of(kept).conflict

@@ -18,7 +18,7 @@ from core.importers.loom.writing import ProjectEncoder
 from core.importers.opening import PixelChoice
 from core.model.grid import Grid
 from core.model.transparency import Key
-from core.sources.in_place import CannotPlace
+from core.sources.pixel_placement import CannotPlace
 from core.sources.reload import find_update, read_source, reloaded
 from tests.core.commands.test_every_command import attempt
 from tests.core.importers import samples

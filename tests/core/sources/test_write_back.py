@@ -11,7 +11,7 @@ from core.commands.layers import add_layer
 from core.commands.palette_modes import to_rgba
 from core.commands.pixels import with_plane
 from core.model.transparency import Key
-from core.sources.reload import find_update, kept_against
+from core.sources.reload import find_update, with_source_seen
 from core.sources.write_back import plan_write_back
 from tests.core.importers import samples
 from tests.core.importers.samples import assert_frames, noise, opened, rgba_in, saved
@@ -27,7 +27,7 @@ def painted(document, at, value, layer=0):
 
 def write_back(document):
     plan = plan_write_back(document, Progress())
-    plan.carry_out(Progress())
+    plan.write(Progress())
     return plan.warnings
 
 
@@ -101,13 +101,13 @@ def test_planning_writes_nothing_and_tells_all(tmp_path):
     assert path.read_bytes() == before
     meanwhile = saved(noise(3, 8, 8)[..., :3], path).read_bytes()
     with pytest.raises(UserError, match="just been saved"):
-        plan.carry_out(Progress())
+        plan.write(Progress())
     assert path.read_bytes() == meanwhile
 
 
 def test_our_own_write_is_no_change_to_reload(tmp_path):
     document = painted(plain(saved(noise(1, 4, 4), tmp_path / "a.png")), (0, 0), (1, 2, 3, 4))
-    document = kept_against(document, plan_write_back(document, Progress()).carry_out(Progress()))
+    document = with_source_seen(document, plan_write_back(document, Progress()).write(Progress()))
     assert find_update(document, Progress()) is None
     assert not plan_write_back(document, Progress()).files
 

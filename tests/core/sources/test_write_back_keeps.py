@@ -14,7 +14,7 @@ from core.codecs.png import chunks as png
 from core.commands.layout import resize_sheet, scale_up
 from core.commands.layout_frames import insert_frame
 from core.commands.values import set_animation
-from core.sources.in_place import CannotPlace
+from core.sources.pixel_placement import CannotPlace
 from core.sources.write_back import plan_write_back
 from core.timing.step_timing import Direction
 from tests.core.importers.samples import assert_frames, noise, opened, rgba_in, saved
@@ -49,7 +49,7 @@ def deep_png(levels):
 
 def written_and_recorded(document):
     plan = plan_write_back(document, Progress())
-    theirs = plan.carry_out(Progress())
+    theirs = plan.write(Progress())
     return plan.warnings, lambda state: plan.recorded(state, theirs)
 
 

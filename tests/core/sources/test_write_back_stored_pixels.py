@@ -15,7 +15,7 @@ def written_back(path, paint):
     pixels = document.sheet.layers[0].plane.read().copy()
     paint(pixels)
     plan = plan_write_back(document.but(sheet=Sheet.of(pixels)), Progress())
-    plan.carry_out(Progress())
+    plan.write(Progress())
     return plan.warnings
 
 

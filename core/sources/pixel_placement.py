@@ -23,10 +23,10 @@ from core.model.transparency import Key, Mask
 
 
 class CannotPlace(UserError):
-    """There is no right place for the source's pixels. The message says why, and goes on from another sentence."""
+    """There is no right place for the source's pixels. The message is a clause to follow "because"."""
 
 
-def our_layers(document: Document, theirs: Sheet) -> dict[str, str]:
+def linked_layer_names(document: Document, theirs: Sheet) -> dict[str, str]:
     """For each layer that the source had, the name of the document's layer that holds it, if one does."""
     assert document.source
     ours, known = [layer.name for layer in document.sheet.layers], document.source.layers
@@ -39,7 +39,7 @@ def our_layers(document: Document, theirs: Sheet) -> dict[str, str]:
     return {name: own for name, own in known.items() if own in ours}
 
 
-def with_room(document: Document, now: Source) -> tuple[Document, tuple[SourcePart, ...], dict[int, Rect]]:
+def grow_for_source(document: Document, now: Source) -> tuple[Document, tuple[SourcePart, ...], dict[int, Rect]]:
     """The document, grown for what is new in the source; where the source's pixels go; and its new frames' places."""
     base = document.source
     assert base and now.size
@@ -68,20 +68,20 @@ def with_pixels_placed(
     assert document.source
     if any(len({layer.name for layer in sheet.layers}) < len(sheet.layers) for sheet in (theirs, document.sheet)):
         raise CannotPlace("layers share a name, so they cannot be told apart; rename them there and here")
-    was_brought = np.zeros(document.sheet.size[::-1], bool)
+    source_area = np.zeros(document.sheet.size[::-1], bool)
     for part in (*parts_of(document), *parts):
-        was_brought[part.rect.intersection(document.sheet.rect).slices] = True
-    document, names = _with_their_layers(document, theirs, was_brought)
+        source_area[part.rect.intersection(document.sheet.rect).slices] = True
+    document, names = _with_their_layers(document, theirs, source_area)
     document, stored = _converter(document, theirs)
     for layer in theirs.layers:
-        number = _number(document, names[layer.name])
-        document, pixels = _cleared(document, number, was_brought)
+        number = _layer_number(document, names[layer.name])
+        document, pixels = _cleared(document, number, source_area)
         for part in parts:
             inside = part.clipped(document.sheet.rect).inverted().clipped(theirs.rect).inverted()
             if not inside.rect.empty:
                 pixels[inside.rect.slices] = stored(layer.plane.read(inside.source_rect))
         document = with_plane(document, number, plane_of(document, number).written(ORIGIN, pixels))
-        if not _has_ink_outside(document, number, was_brought):  # hiding it would hide added frames too
+        if not _has_ink_outside(document, number, source_area):  # hiding it would hide added frames too
             document = set_layer(document, number, visible=layer.visible, opacity=layer.opacity)
     return document, names
 
@@ -132,27 +132,27 @@ def _new_margins(document: Document, base: Source, now: Source) -> tuple[SourceP
     return margins
 
 
-def _with_their_layers(document: Document, theirs: Sheet, was_brought: Bits) -> tuple[Document, dict[str, str]]:
+def _with_their_layers(document: Document, theirs: Sheet, source_area: Bits) -> tuple[Document, dict[str, str]]:
     """With a layer for each of the source's. One that it has dropped stays only for what was added to it here."""
     assert document.source
-    held, names, at = our_layers(document, theirs), {}, 0
+    held, names, at = linked_layer_names(document, theirs), {}, 0
     was = list(document.source.layers or held)
     for layer in theirs.layers:
         if layer.name in held:
-            at = _number(document, held.pop(layer.name))
+            at = _layer_number(document, held.pop(layer.name))
         else:
             document = add_layer(document, at, layer.name)
         names[layer.name], at = document.sheet.layers[at].name, at + 1
     layers = list(document.sheet.layers)
     if [name for name in was if name in names] != [name for name in names if name in was]:  # reordered there
-        numbers = [_number(document, name) for name in names.values()]
+        numbers = [_layer_number(document, name) for name in names.values()]
         for place, number in zip(sorted(numbers), numbers, strict=True):
             layers[place] = document.sheet.layers[number]
         document = document.but(sheet=document.sheet.but(layers=tuple(layers)))
     for name in held.values():
-        number, layers = _number(document, name), list(document.sheet.layers)
-        if _has_ink_outside(document, number, was_brought):
-            document, pixels = _cleared(document, number, was_brought)
+        number, layers = _layer_number(document, name), list(document.sheet.layers)
+        if _has_ink_outside(document, number, source_area):
+            document, pixels = _cleared(document, number, source_area)
             document = with_plane(document, number, plane_of(document, number).written(ORIGIN, pixels))
         else:
             document = document.but(sheet=document.sheet.but(layers=(*layers[:number], *layers[number + 1 :])))
@@ -195,10 +195,10 @@ def _cleared(document: Document, layer: int, where: Bits) -> tuple[Document, Pix
     return document, pixels
 
 
-def _has_ink_outside(document: Document, layer: int, brought: Bits) -> bool:
-    outside = (band for band in bands(document.sheet.rect) if not brought[band.slices].all())
-    return any((cut_layer(document, layer, band).ink & ~brought[band.slices]).any() for band in outside)
+def _has_ink_outside(document: Document, layer: int, source_area: Bits) -> bool:
+    outside = (band for band in bands(document.sheet.rect) if not source_area[band.slices].all())
+    return any((cut_layer(document, layer, band).ink & ~source_area[band.slices]).any() for band in outside)
 
 
-def _number(document: Document, name: str) -> int:
+def _layer_number(document: Document, name: str) -> int:
     return [layer.name for layer in document.sheet.layers].index(name)

@@ -18,7 +18,7 @@ _MOST_WASTE = 3  # times the frames' own area that a row for each animation may 
 
 
 class SheetLayout:
-    """Each animation starts a row, unless that would leave most of the sheet empty."""
+    """Where each frame goes. Each animation starts a row, unless that would leave most of the sheet empty."""
 
     def __init__(self, sizes: Sequence[Size], animations: Iterable[Animation] = ()) -> None:
         """Steps name frames by their position in `sizes`."""

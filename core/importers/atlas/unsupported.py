@@ -38,9 +38,9 @@ _XML = {  # by the root element
 }
 
 
-def json_kind(keys: Collection[str]) -> str | None:
+def unsupported_json(keys: Collection[str]) -> str | None:
     return next((kind for needed, kind in _JSON if needed.issubset(keys)), None)
 
 
-def xml_kind(root: str) -> str | None:
+def unsupported_xml(root: str) -> str | None:
     return _XML.get(root.lower())

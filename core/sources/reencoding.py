@@ -1,4 +1,4 @@
-"""Fits a picture into a file's own format, depth and palette, and tells what does not fit."""
+"""Encodes a sheet in an existing file's format, depth and palette, and lists what that loses."""
 
 from collections.abc import Iterator, Sequence
 from io import BytesIO
@@ -10,7 +10,7 @@ from core.base.errors import UserError
 from core.base.geometry import Rect, Size, bands
 from core.base.progress import Progress
 from core.base.wording import count_text
-from core.codecs.records import Picture
+from core.codecs.records import StillPicture
 from core.codecs.rewriting import Encoding, animation_encoding, lost_metadata, still_encoding
 from core.commands.inks import erased_pixel, rgba_of
 from core.imaging.palettes import nearest
@@ -21,7 +21,7 @@ from core.model.sheet import Sheet
 from core.model.transparency import Key
 
 
-def fitted(
+def reencode(
     path: Path,
     old: Document,
     wanted: Document,
@@ -37,7 +37,7 @@ def fitted(
     data, new, rule = path.read_bytes(), wanted.sheet, wanted.transparency
     encoding = _encoding(data, old, wanted, origins)
     if not encoding.has_alpha and isinstance(rule, Key):
-        new = _holes_keyed(new, rule)
+        new = _with_key_for_clear(new, rule)
     stored = new.layers[0].plane.read()
     if not encoding.entries:
         content = encoding.encode(new.colours_of(stored), None)
@@ -61,7 +61,7 @@ def fitted(
 
 
 def _encoding(data: bytes, old: Document, new: Document, origins: Sequence[int | None]) -> Encoding:
-    picture = Picture(old.sheet.layers[0].plane.read(), old.sheet.palette)
+    picture = StillPicture(old.sheet.layers[0].plane.read(), old.sheet.palette)
     if not old.frames:
         return still_encoding(data, picture)
     rects, animation = [frame.rect for frame in new.frames.values()], new.animations[0]
@@ -83,8 +83,8 @@ def _timing_losses(wanted: Document, got: Document, name: str) -> Iterator[str]:
             yield f"{name} cannot hold the repeat count."
 
 
-def _holes_keyed(sheet: Sheet, key: Key) -> Sheet:
-    """Where a format has no alpha, the key's colour is how it says clear."""
+def _with_key_for_clear(sheet: Sheet, key: Key) -> Sheet:
+    """The sheet with its clear pixels in the key's colour, for a format that has no alpha."""
     stored = sheet.layers[0].plane.read()
     holes = sheet.colours_of(stored)[..., 3] == 0
     if not holes.any():

@@ -10,11 +10,10 @@ from core.base.errors import UserError
 from core.base.limits import check_area, check_frame_count
 from core.base.names import valid_text
 from core.base.progress import Progress
-from core.codecs.colour_spaces import shared_colour_space
-from core.imaging.colour_space import ColourSpace
+from core.imaging.colour_space import ColourSpace, shared_colour_space
 from core.importers import images
 from core.importers.imported import Imported, PageRegion
-from core.importers.regions import gathered
+from core.importers.page_regions import gather_frames
 from core.importers.registry import PICTURE_SUFFIXES
 from core.importers.tags import animations_by_name, uniquely_named
 from core.model.animation import DEFAULT_DURATION, Animation, Frame, Step
@@ -73,7 +72,7 @@ def read(paths: Sequence[Path], progress: Progress) -> Imported:
     named = animations_by_name(stills, [frame.name for frame in frames], title)
     if len(named) == len(stills) > 1:  # no names run in a series
         named = [Animation(title, tuple(stills))]
-    document = gathered(pages, regions, frames, uniquely_named(named + animations), progress)
+    document = gather_frames(pages, regions, frames, uniquely_named(named + animations), progress)
     space, mixed = shared_colour_space(spaces)
     return Imported(document.but(colour_space=space), (*notes, *mixed), tuple(files), tuple(files), tuple(regions))
 

@@ -35,7 +35,7 @@ def renumbered(source: Source, ids: dict[int, int]) -> Source:
     )
 
 
-def merged_cut(document: Document, now: Source) -> Document:
+def merge_frames(document: Document, now: Source) -> Document:
     """With the frames and animations of `now` merged in. The sheet, the grid and the source's record are left alone."""
     base = document.source
     assert base

@@ -8,13 +8,13 @@ from itertools import count
 from core.base.errors import UserError
 from core.base.wording import count_text
 from core.exporters.job.selection import as_cycles, played_steps
-from core.importers.layout import SheetLayout
+from core.importers.sheet_layout import SheetLayout
 from core.model.animation import Animation, Step
 from core.model.document import Document
 from core.model.placement import SourcePart
 from core.model.sheet import Sheet
 from core.model.source import Source
-from core.sources.merge import renumbered
+from core.sources.frame_merge import renumbered
 
 
 @dataclass(frozen=True)

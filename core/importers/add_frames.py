@@ -1,4 +1,4 @@
-"""More frames for an open sheet, from files."""
+"""Adds the frames of other files to an open document."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from core.base.errors import file_errors
 from core.base.progress import Progress
 from core.commands.append import append_frames
-from core.importers.grouping import group_paths
+from core.importers.file_groups import group_paths
 from core.importers.opening import OpenOptions, key_and_cut
 from core.importers.reading import family_of, read_files
 from core.model.document import Document

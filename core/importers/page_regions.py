@@ -1,4 +1,4 @@
-"""Gathers frames from the pictures that hold them onto one upright sheet."""
+"""Copies frames from the pictures that hold them to one upright sheet, and back."""
 
 import math
 from collections.abc import Sequence
@@ -8,34 +8,33 @@ import numpy as np
 from core.base.geometry import ORIGIN, Point, Rect, Size
 from core.base.progress import Progress
 from core.imaging.palettes import with_clear_entry
-from core.imaging.pixels import Rgba
+from core.imaging.pixels import Bits, Pixels, Rgba, unpremultiply
 from core.importers.imported import PageRegion
-from core.importers.layout import SheetLayout
-from core.importers.stored_pixels import own_pixels, unpremultiplied
+from core.importers.sheet_layout import SheetLayout
 from core.model.animation import Animation, Frame, Step
 from core.model.document import Document
 from core.model.grid import Grid
 from core.model.sheet import Sheet
 
 
-def lies_upright(regions: Sequence[PageRegion]) -> bool:
-    """Whether one page can be the sheet, just as it is."""
+def page_is_the_sheet(regions: Sequence[PageRegion]) -> bool:
+    """Whether one page can be the sheet: no frame is on another page, rotated, trimmed or premultiplied."""
     return all(not (region.page or region.turns or region.premultiplied) and _is_whole(region) for region in regions)
 
 
-def on_one_page(page: Sheet, frames: Sequence[Frame], animations: Sequence[Animation]) -> Document:
+def document_on_page(page: Sheet, frames: Sequence[Frame], animations: Sequence[Animation]) -> Document:
     grid = _grid_of([frame.rect for frame in frames])
     return Document(page, frames={frame.id: frame for frame in frames}, animations=tuple(animations), grid=grid)
 
 
-def gathered(
+def gather_frames(
     pages: Sequence[Sheet],
     regions: Sequence[PageRegion],
     frames: Sequence[Frame],
     animations: Sequence[Animation],
     progress: Progress,
 ) -> Document:
-    """Frames are numbered as their regions are. Those that shared their pixels still do."""
+    """Copies each frame's region to a new sheet. Frames that share a region share their place there."""
     places = {region: place for place, region in enumerate(dict.fromkeys(regions))}
     runs = [Animation("", tuple(Step(places[regions[s.frame]], s.duration) for s in a.steps)) for a in animations]
     layout = SheetLayout([region.size for region in places], runs)
@@ -48,13 +47,54 @@ def gathered(
             piece = page.layers[0].plane.read(region.rect)
             piece = piece if palette else page.colours_of(piece)
             if region.premultiplied:
-                piece = unpremultiplied(piece)
+                piece = _unpremultiplied(piece)
             if region.triangles:
                 piece = piece.copy()
-                piece[~own_pixels(region)] = ground or 0
+                piece[~polygon_mask(region)] = ground or 0
             pixels[region.in_frame.moved(rect.x, rect.y).slices] = np.rot90(piece, region.turns)
     placed = {f.id: f.but(rect=layout.rects[places[region]]) for f, region in zip(frames, regions, strict=True)}
     return Document(Sheet.of(pixels, palette), frames=placed, animations=tuple(animations), grid=layout.grid)
+
+
+def _unpremultiplied(stored: Pixels) -> Pixels:
+    unpremultiply(colours := stored.copy())
+    return colours
+
+
+def _premultiplied(colours: Pixels) -> Pixels:
+    stored = colours.copy()
+    stored[..., :3] = (colours[..., :3] * colours[..., 3:].astype(np.uint16) + 127) // 255
+    return stored
+
+
+def paste_region(piece: Pixels, region: PageRegion, before: Pixels, page: Pixels) -> None:
+    """Stores the region's pixels, turned as they lie, on the page.
+
+    Only pixels that differ from `before` are stored, so that an unedited frame on the same region undoes no edit.
+    """
+    inside = region.rect.intersection(Rect(0, 0, page.shape[1], page.shape[0]))
+    part = inside.within(region.rect).slices
+    piece, old = piece[part], before[inside.slices]
+    differs = piece != (_unpremultiplied(old) if region.premultiplied else old)
+    changed = (differs.any(2) if page.ndim == 3 else differs) & polygon_mask(region)[part]
+    page[inside.slices][changed] = (_premultiplied(piece) if region.premultiplied else piece)[changed]
+
+
+def polygon_mask(region: PageRegion) -> Bits:
+    """Over the region's rectangle, as it lies on the page: the pixels whose middles are in its polygon."""
+    own = np.full((region.rect.h, region.rect.w), not region.triangles)
+    for corners in region.triangles:
+        xs, ys = zip(*corners, strict=True)
+        left, top = int(np.floor(min(xs))), int(np.floor(min(ys)))
+        box = Rect(left, top, int(np.ceil(max(xs))) - left, int(np.ceil(max(ys))) - top).intersection(region.rect)
+        turn = np.sign((xs[1] - xs[0]) * (ys[2] - ys[0]) - (ys[1] - ys[0]) * (xs[2] - xs[0]))
+        if turn and not box.empty:
+            x, y = np.arange(box.x, box.right) + 0.5, np.arange(box.y, box.bottom)[:, None] + 0.5
+            inside = np.ones((box.h, box.w), bool)
+            for (ax, ay), (bx, by) in zip(corners, (*corners[1:], corners[0]), strict=True):
+                inside &= turn * (bx - ax) * (y - ay) >= turn * (by - ay) * (x - ax)
+            own[box.within(region.rect).slices] |= inside
+    return own
 
 
 def _is_whole(region: PageRegion) -> bool:

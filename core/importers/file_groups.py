@@ -48,7 +48,7 @@ def masks_among(groups: Sequence[Sequence[Path]]) -> dict[Path, Path]:
 
 
 def name_of(paths: Sequence[Path]) -> str:
-    """For the document that these files make."""
+    """The name of the document that these files make."""
     if len(paths) > 1:
         return stem_and_number(paths[0].stem)[0] or paths[0].absolute().parent.name
     return paths[0].stem
