@@ -49,7 +49,7 @@ class _Export:
     from_dialog: bool = False
     on_save: bool = False
     then: Callable[[], object] | None = None
-    allowed: frozenset[Path] = frozenset()  # the folders and files that the artist has agreed to for this run
+    allowed: frozenset[Path] = frozenset()  # the folders and files that the artist has agreed to for this export
     output: Output | None = None
     folders: set[Path] = field(default_factory=set)
 
@@ -103,18 +103,18 @@ class Exporter:
         then = partial(self._keep, tab, job) if keep else None
         self._start(_Export(tab, tab.document, [job], saved, from_dialog=True, then=then))
 
-    def _start(self, run: _Export) -> None:
-        tab, exports = run.tab, run.tab.state(_TabExports)
-        project, maker, allowed = tab.project, tab.path or exports.untitled, exports.folders | run.allowed
-        inputs = [*tab.inputs, *filter(None, [project]), *source_paths(run.document)]
+    def _start(self, export: _Export) -> None:
+        tab, exports = export.tab, export.tab.state(_TabExports)
+        project, maker, allowed = tab.project, tab.path or exports.untitled, exports.folders | export.allowed
+        inputs = [*tab.inputs, *filter(None, [project]), *source_paths(export.document)]
 
         def work(progress: Progress) -> _Questions:
             """If there are no questions, the files have been written."""
-            output = run.output = run.output or export_files(
-                run.document, run.jobs, tab.name, SubProgress(progress, 0, 2)
+            output = export.output = export.output or export_files(
+                export.document, export.jobs, tab.name, SubProgress(progress, 0, 2)
             )
-            run.folders = folders_of(output.files)
-            outside = run.folders - allowed if run.saved else set()
+            export.folders = folders_of(output.files)
+            outside = export.folders - allowed if export.saved else set()
             plan = plan_writing(output, maker, inputs)
             questions = _Questions(
                 sorted(self._allowed_folders.not_allowed(project, outside) if project else outside),
@@ -122,40 +122,40 @@ class Exporter:
             )
             if not any(questions):
                 plan.write(SubProgress(progress, 1, 2))
-                run.output = replace(output, notes=(*output.notes, *plan.notes))
+                export.output = replace(output, notes=(*output.notes, *plan.notes))
                 if project:
-                    self._allowed_folders.allow(project, run.folders)
+                    self._allowed_folders.allow(project, export.folders)
                 else:
                     exports.early_records.update(dict.fromkeys(plan.records, maker))
             return questions
 
         def done(questions: _Questions) -> None:
             if not any(questions):
-                self._finish(run)
-            elif run.from_dialog and not questions.folders:
-                self._ask_to_replace(run, questions.conflicts)
+                self._finish(export)
+            elif export.from_dialog and not questions.folders:
+                self._ask_to_replace(export, questions.conflicts)
             else:
-                self._offer_to_go_on(run, questions)
+                self._offer_to_go_on(export, questions)
 
-        label = f"Exporting {list_text([job.output.name for job in run.jobs])}"
+        label = f"Exporting {list_text([job.output.name for job in export.jobs])}"
         self._under_way.add(self._editor.tasks.run(label, work, done, lane=_LANE))
 
-    def _ask_to_replace(self, run: _Export, conflicts: Sequence[Conflict]) -> None:
+    def _ask_to_replace(self, export: _Export, conflicts: Sequence[Conflict]) -> None:
         paths = [conflict.path for conflict in conflicts]
         question = f"Replace {list_text([path.name for path in paths])}?"
         detail = f"{describe_conflicts(conflicts)}.\nIn {paths[0].parent}"
         replacing = ask(self._window, question, detail, {"Choose Another Name": False, "Replace": True})
         if replacing:
-            self._start(replace(run, allowed=run.allowed.union(paths)))
-        elif replacing is not None and run.tab in self._editor.tabs:
-            self._editor.switch_to(run.tab)
-            self.show_dialog(run.jobs[0])
+            self._start(replace(export, allowed=export.allowed.union(paths)))
+        elif replacing is not None and export.tab in self._editor.tabs:
+            self._editor.switch_to(export.tab)
+            self.show_dialog(export.jobs[0])
 
-    def _offer_to_go_on(self, run: _Export, questions: _Questions) -> None:
+    def _offer_to_go_on(self, export: _Export, questions: _Questions) -> None:
         """In a notice, which may be answered much later: the export is then of the document as it has become."""
-        allowed = run.allowed.union(questions.folders, (conflict.path for conflict in questions.conflicts))
-        later = replace(run, allowed=allowed, output=None)
-        lines = [f"An export of {run.tab.name} has written nothing."]
+        allowed = export.allowed.union(questions.folders, (conflict.path for conflict in questions.conflicts))
+        later = replace(export, allowed=allowed, output=None)
+        lines = [f"An export of {export.tab.name} has written nothing."]
         if questions.folders:
             lines.append(
                 f"It would write outside the project's folder, in {list_text(list(map(str, questions.folders)))}."
@@ -164,19 +164,19 @@ class Exporter:
             lines.append(f"{describe_conflicts(questions.conflicts)}, and would be replaced.")
         button = "Replace and Export" if questions.conflicts else "Allow and Export"
         buttons = {button: lambda: self._start(replace(later, document=later.tab.document))}
-        self._editor.tell("\n".join(lines), buttons, run.tab)
+        self._editor.tell("\n".join(lines), buttons, export.tab)
 
-    def _finish(self, run: _Export) -> None:
-        exports, output = run.tab.state(_TabExports), run.output
+    def _finish(self, export: _Export) -> None:
+        exports, output = export.tab.state(_TabExports), export.output
         assert output
-        exports.folders |= run.folders
-        if (folder := run.jobs[-1].output.parent) in run.folders:
+        exports.folders |= export.folders
+        if (folder := export.jobs[-1].output.parent) in export.folders:
             exports.last_folder = folder
-        if run.then and run.tab in self._editor.tabs:
-            run.then()
-        names = [job.output.name for job in run.jobs] if len(output.files) > 3 else [p.name for p in output.files]
+        if export.then and export.tab in self._editor.tabs:
+            export.then()
+        names = [job.output.name for job in export.jobs] if len(output.files) > 3 else [p.name for p in output.files]
         summary = f"Exported {list_text(names)} ({size_text(output.files)})."
-        self._editor.tell("\n".join([summary, *(() if run.on_save else output.notes)]))
+        self._editor.tell("\n".join([summary, *(() if export.on_save else output.notes)]))
 
     def _keep(self, tab: Tab, job: ExportJob) -> None:
         if job in tab.document.jobs:

@@ -16,7 +16,7 @@ from core.model.transparency import Key
 _SCATTER = 0x9E3779  # odd, so its multiples run through every colour
 
 
-class ClipPalette(NamedTuple):
+class AnimationPalette(NamedTuple):
     colours: Words  # in order, without alpha
     entries: dict[int, int]  # for each colour in the pictures
     clear: int | None
@@ -38,7 +38,7 @@ def with_distinct_entries(document: Document, background: Rgb | None) -> Documen
     return document.but(sheet=document.sheet.but(palette=distinct))
 
 
-def clip_palette(document: Document, drawn_from: Document, pictures: Iterable[Words]) -> ClipPalette | None:
+def animation_palette(document: Document, drawn_from: Document, pictures: Iterable[Words]) -> AnimationPalette | None:
     """`pictures` are of `drawn_from`, and solid or zero. None if their colours do not fit beside the sheet's."""
     palette, shown = document.sheet.palette or (), drawn_from.sheet.palette or ()
     seen = colours_among(distinct_colours(picture) for picture in pictures)
@@ -62,7 +62,7 @@ def clip_palette(document: Document, drawn_from: Document, pictures: Iterable[Wo
     colours = np.zeros(max(len(palette) - 1, clear or 0, *entries.values()) + 1, np.uint32)
     colours[: len(palette)] = [word_of(colour[:3]) for colour in palette]
     colours[spare[: len(added)]] = added
-    return ClipPalette(colours, entries, clear, set(added))
+    return AnimationPalette(colours, entries, clear, set(added))
 
 
 def _keyed_entries(document: Document, palette: Iterable[Rgba]) -> set[int]:

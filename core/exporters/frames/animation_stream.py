@@ -27,7 +27,7 @@ from core.model.export_job import ExportJob
 
 _MOST_PLAYS = 65_535
 _CACHED_PIXELS = 2**24
-_HELD_BACK = 4  # enough shots to pay back what the last one overruns
+_HELD_BACK = 4  # enough pictures to pay back what the last one overruns
 _RAW_NOTE = "The preview is set to Raw, so any ghosting is exported too: on grey, where there is no background."
 
 
@@ -49,7 +49,7 @@ class AnimationStream:
         assert self.format.time_base
         return self.format.time_base
 
-    def shots(self) -> Iterator[TimedPicture]:
+    def timed_pictures(self) -> Iterator[TimedPicture]:
         """The pictures, timed in ticks. Each ends on the tick nearest to its true end, so rounding never adds up."""
         for picture, ticks in self._rounded(self.time_base):
             parts = -(-ticks // self.time_base.longest)
@@ -192,13 +192,13 @@ def encoded_frames(
 
     def areas() -> Iterator[tuple[Rect, TimedPicture]]:
         before = None
-        for shot in clip.shots():
-            x, y, w, h = changed_area(before, shot.picture)
-            yield Rect(x - x % grid, y - y % grid, w + x % grid, h + y % grid), shot
-            before = shot.picture
+        for timed in clip.timed_pictures():
+            x, y, w, h = changed_area(before, timed.picture)
+            yield Rect(x - x % grid, y - y % grid, w + x % grid, h + y % grid), timed
+            before = timed.picture
 
-    def finish(patch: tuple[Rect, TimedPicture]) -> EncodedFrame:
-        area, (picture, ticks) = patch
+    def finish(change: tuple[Rect, TimedPicture]) -> EncodedFrame:
+        area, (picture, ticks) = change
         still, delay = (
             encode(enlarged(as_rgba(picture[area.slices]), scale)),
             Fraction(ticks, clip.time_base.ticks_a_second),

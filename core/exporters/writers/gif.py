@@ -11,7 +11,7 @@ from core.base.geometry import Rect, Size
 from core.base.parallel import in_parallel
 from core.base.progress import Progress, SubProgress
 from core.codecs.gif import blocks
-from core.exporters.colours.animation_palette import ClipPalette, clip_palette, with_distinct_entries
+from core.exporters.colours.animation_palette import AnimationPalette, animation_palette, with_distinct_entries
 from core.exporters.frames.animation_stream import TimedPicture, changed_area, stream_animation
 from core.exporters.output import Output
 from core.imaging.colour_space import rgb_profile
@@ -48,7 +48,7 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
         progress = SubProgress(progress, 1, 2)
         notes += [] if own else ["These colours do not fit in the sheet's palette, so the GIF has one of its own."]
     clip, indexer = stream_animation(document, job, progress), _FrameIndexer(own)
-    frames = indexer.frames(clip.shots())
+    frames = indexer.frames(clip.timed_pictures())
     packed = list(in_parallel(lambda frame: _compressed(frame, job.scale, indexer.clear), frames))
     size, table = Size(clip.size.w * job.scale, clip.size.h * job.scale), _colour_table(indexer.palette)
     profile = blocks.profile_block(rgb_profile(document.colour_space.icc))
@@ -56,12 +56,12 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
     return Output({job.output: content}, (*clip.notes, *indexer.notes, *notes))
 
 
-def _own_palette(document: Document, job: ExportJob, progress: Progress) -> tuple[Document, ClipPalette | None]:
+def _own_palette(document: Document, job: ExportJob, progress: Progress) -> tuple[Document, AnimationPalette | None]:
     """The document to draw from, and the sheet's palette for its pictures if they fit in it."""
 
-    def palette_of(drawn_from: Document) -> ClipPalette | None:
+    def palette_of(drawn_from: Document) -> AnimationPalette | None:
         pictures = (_solid_or_clear(picture) for picture, _ in stream_animation(drawn_from, job, progress).pictures)
-        return clip_palette(document, drawn_from, pictures)
+        return animation_palette(document, drawn_from, pictures)
 
     distinct = with_distinct_entries(document, job.background)
     if distinct.sheet.palette != document.sheet.palette:
@@ -72,9 +72,9 @@ def _own_palette(document: Document, job: ExportJob, progress: Progress) -> tupl
 
 
 class _FrameIndexer:
-    """Turns pictures into the patches that change one into the next. Given no palette, it gathers one as it goes."""
+    """Turns pictures into indexed rectangles of what changes. Given no palette, it gathers one as it goes."""
 
-    def __init__(self, given: ClipPalette | None) -> None:
+    def __init__(self, given: AnimationPalette | None) -> None:
         self.palette: Words = given.colours if given else np.zeros(1, np.uint32)
         self.clear = given.clear if given else 0
         self.notes: dict[str, None] = {}
@@ -84,33 +84,33 @@ class _FrameIndexer:
         if given:
             self._shared[list(given.entries)] = list(given.entries.values())
 
-    def frames(self, shots: Iterator[TimedPicture]) -> Iterator[_IndexedFrame]:
-        first = self._one_bit(next(shots))
+    def frames(self, pictures: Iterator[TimedPicture]) -> Iterator[_IndexedFrame]:
+        first = self._one_bit(next(pictures))
         screen: Words | None = None
-        for (picture, ticks), (following, _) in pairwise(chain([first], map(self._one_bit, shots), [first])):
+        for (picture, ticks), (following, _) in pairwise(chain([first], map(self._one_bit, pictures), [first])):
             area = changed_area(screen, picture)
             # A frame can only add pixels, so the one before it must clear any that are to go.
             vanishing = ink_bounds((following == 0) & (picture != 0))
             area = Rect.around([area, vanishing])
-            patch = picture[area.slices]
+            change = picture[area.slices]
             if screen is not None and self.clear is not None:
-                patch = patch * (patch != screen[area.slices])
+                change = change * (change != screen[area.slices])
             yield _IndexedFrame(
-                area, *self._indexed(patch), blocks.KEEP if vanishing.empty else blocks.THEN_CLEAR, ticks
+                area, *self._indexed(change), blocks.KEEP if vanishing.empty else blocks.THEN_CLEAR, ticks
             )
             screen = picture
             if not vanishing.empty:
                 screen = picture.copy()
                 screen[area.slices] = 0
 
-    def _one_bit(self, shot: TimedPicture) -> TimedPicture:
-        picture = _solid_or_clear(shot.picture)
-        if not np.array_equal(picture, shot.picture):
+    def _one_bit(self, timed: TimedPicture) -> TimedPicture:
+        picture = _solid_or_clear(timed.picture)
+        if not np.array_equal(picture, timed.picture):
             self.notes["GIF has no partial transparency: soft pixels became solid or clear. APNG keeps them."] = None
-        return TimedPicture(picture, shot.ticks)
+        return TimedPicture(picture, timed.ticks)
 
-    def _indexed(self, patch: Words) -> tuple[Pixels, Words | None]:
-        drawn, colours = patch != 0, patch & COLOUR_BITS
+    def _indexed(self, change: Words) -> tuple[Pixels, Words | None]:
+        drawn, colours = change != 0, change & COLOUR_BITS
         if self._given:
             return np.where(drawn, self._shared.take(colours), np.uint8(self.clear or 0)), None
         indices = self._shared.take(colours) * drawn
