@@ -21,3 +21,8 @@ sender.sent.emit(str(builtins.__import__ is before))
 
 def test_qt_works_without_its_import_hook():
     assert subprocess.check_output([sys.executable, "-c", SCRIPT], cwd=Path(__file__).parents[2], text=True) == "True\n"
+
+
+def test_the_window_does_not_wait_for_heavy_libraries():
+    script = "import sys, app.startup; print(*{'PIL', 'numba', 'scipy'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=Path(__file__).parents[2]).split() == []

@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from core.commands.stage import set_background
-from core.importers.images import read_rgba
 from core.model.plane import Plane
 from widgets.common.controls import ICON_SIZE, ask_colour, named
 from widgets.common.file_dialogs import ask_to_open, image_filters
@@ -36,6 +35,8 @@ class BackgroundButton(QToolButton):
             self._set(colour=colour, image=None)
 
     def _choose_image(self) -> None:
+        from core.importers.images import read_rgba  # the window need not wait for Pillow to load
+
         if paths := ask_to_open(self, "Background image", image_filters()):
             self._editor.tasks.run(
                 f"Opening {paths[0].name}", lambda _: Plane(read_rgba(paths[0])), lambda image: self._set(image=image)
