@@ -2,10 +2,9 @@
 
 from functools import cached_property
 
-import numpy as np
-
 from core.base.geometry import Rect, Size
 from core.base.value import Model
+from core.imaging.palettes import palette_table
 from core.imaging.pixels import Pixels, Rgba, as_rgba, as_words
 from core.model.plane import Plane
 
@@ -37,9 +36,7 @@ class Sheet(Model, frozen=True, dict=True):
     @cached_property
     def palette_table(self) -> Pixels | None:
         """The palette as 256 rows of RGBA; opaque black past its end."""
-        if self.palette is None:
-            return None
-        return np.array([*self.palette, *[(0, 0, 0, 255)] * (256 - len(self.palette))], np.uint8)
+        return None if self.palette is None else palette_table(self.palette)
 
     def colours_of(self, stored: Pixels) -> Pixels:
         """Stored pixels as RGBA."""

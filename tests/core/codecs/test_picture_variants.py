@@ -194,3 +194,29 @@ def test_a_deep_ppm_says_so(file):
     path = file(b"P6 1 1 1023\n" + struct.pack(">3H", 0, 514, 1023))
     assert read_rgba(path).tolist() == [[[0, 128, 255, 255]]]
     assert "10 bits" in opened(path).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "pixels"),
+    [
+        (
+            samples.bmp(1, 1, 16, struct.pack("<HH", 0x8F10, 0), 6, struct.pack("<4I", 0xF00, 0xF0, 0xF, 0xF000)),
+            [[255, 17, 0, 136]],
+        ),
+        (
+            samples.bmp(1, 1, 32, struct.pack("<I", 1023 << 10), 3, struct.pack("<3I", 1023 << 20, 1023 << 10, 1023)),
+            [[0, 255, 0, 255]],
+        ),
+        (
+            samples.bmp(2, 1, 2, bytes([0b01000000, 0, 0, 0]), 0, bytes([1, 2, 3, 0, 4, 5, 6, 0]), 2),
+            [[6, 5, 4, 255], [3, 2, 1, 255]],
+        ),
+        (
+            samples.bmp(2, 1, 8, bytes([1, 0, 0, 0]), 0, bytes([0, 0, 0, 0, 255, 255, 255, 0]), 2),
+            [[255] * 4, [0, 0, 0, 255]],
+        ),
+    ],
+    ids=["4444", "10 bits a channel", "2 bits a pixel", "8 bits of black and white"],
+)
+def test_uncommon_bmp_layouts(file, content, pixels):
+    assert read_rgba(file(content))[0].tolist() == pixels

@@ -71,6 +71,16 @@ def png_rows(rows):
     return zlib.compress(b"".join(b"\0" + row.tobytes() for row in rows))
 
 
+def png_pixel_bytes(content):
+    """The filtered rows. zlib refuses them if their checksum is wrong."""
+    packed, at = b"", 8
+    while at < len(content):
+        length, kind = struct.unpack_from(">I4s", content, at)
+        packed += content[at + 8 : at + 8 + length] * (kind == b"IDAT")
+        at += length + 12
+    return zlib.decompress(packed)
+
+
 def apng(size, patches, palette=None, plays=0, poster=False):
     """A patch is (pixels, x, y, delay as (count, per second), disposal, blend)."""
     body, order = png_chunk(b"acTL", struct.pack(">II", len(patches), plays)), 0
