@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from app.documents import Documents
-from app.recovery import Origin, RecoveryFolder, origin_of, remove_copies, write_copy
+from app.recovery import RecoveryFolder, RecoveryOrigin, origin_of, remove_copies, write_copy
 from core.base.errors import UserError, file_errors
 from core.base.progress import Progress
 from core.importers.imported import Imported
@@ -60,13 +60,13 @@ class Autosave(QObject):
             self._offer(copies)
 
     def discard_all(self) -> None:
-        """The artist has saved or given up every open document."""
+        """Deletes every recovery copy, once the artist has saved or discarded every open document."""
         self._timer.stop()
         for tab in list(self._copies):
             self._drop(tab)
 
     def shut_down(self) -> None:
-        """After the tasks have ended."""
+        """Unlocks the recovery folders. Call it after the tasks have ended."""
         self._timer.stop()
         for folder in filter(None, [self._own, *self._found]):
             folder.release()
@@ -91,7 +91,7 @@ class Autosave(QObject):
             return
         copy.document, encoder = document, self._documents.encoder_of(tab)
         project = os.fsencode(tab.project) if tab.project else None
-        origin = Origin(os.fsencode(tab.name), project, tuple(map(os.fsencode, tab.inputs)), tab.stamp)
+        origin = RecoveryOrigin(os.fsencode(tab.name), project, tuple(map(os.fsencode, tab.inputs)), tab.stamp)
 
         def work(progress: Progress) -> None:
             with file_errors(copy.path):
@@ -100,15 +100,15 @@ class Autosave(QObject):
         def done(_: object) -> None:
             self._failing = False
 
-        def refused(error: UserError) -> None:
+        def failed(error: UserError) -> None:
             copy.document = None
             self._warn(error)
 
-        self._writing.append(self._editor.tasks.run("", work, done, refused=refused, lane="saving", must_finish=True))
+        self._writing.append(self._editor.tasks.run("", work, done, failed=failed, queue="saving", must_finish=True))
 
     def _warn(self, error: UserError) -> None:
         if not self._failing:
-            self._editor.refuse_everywhere(UserError(f"No recovery copy can be kept, so save often. {error}"))
+            self._editor.show_global_error(UserError(f"No recovery copy can be kept, so save often. {error}"))
         self._failing = True
 
     def _drop_needless_copies(self) -> None:
@@ -117,7 +117,7 @@ class Autosave(QObject):
 
     def _drop(self, tab: Tab) -> None:
         path = self._copies.pop(tab).path
-        self._editor.tasks.run("", lambda _: remove_copies(path), lambda _: None, lane="saving", must_finish=True)
+        self._editor.tasks.run("", lambda _: remove_copies(path), lambda _: None, queue="saving", must_finish=True)
 
     def _offer(self, copies: list[Path]) -> None:
         names = ", ".join(os.fsdecode(origin_of(copy).name) for copy in copies)
@@ -128,7 +128,7 @@ class Autosave(QObject):
             answers = {"Recover It": partial(self._recover, copies), "Delete": partial(remove_copies, *copies)}
             (ask(self._window, question, "It cannot be brought back.", answers) or partial(self._offer, copies))()
 
-        self._editor.tell_everywhere(
+        self._editor.notify_globally(
             f"Spriteloom stopped with unsaved work on {names} ({when}).",
             {"Recover": partial(self._recover, copies), "Discard…": discard},
         )
@@ -136,7 +136,7 @@ class Autosave(QObject):
     def _recover(self, copies: list[Path]) -> None:
         for copy in copies:
             read = partial(DEFAULTS[Family.PROJECT].read, copy)
-            self._editor.tasks.run("Recovering", read, partial(self._adopt, copy), lane="opening")
+            self._editor.tasks.run("Recovering", read, partial(self._adopt, copy), queue="opening")
 
     def _adopt(self, copy: Path, imported: Imported) -> None:
         origin = origin_of(copy)

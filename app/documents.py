@@ -46,7 +46,7 @@ class Documents(QObject):
         ProjectWatch(editor)
 
     def open(self, paths: Sequence[Path], options: OpenOptions | None = None) -> None:
-        """Each in a tab of its own, except that numbered images make one document, as do a sprite and its mask."""
+        """Opens each file in its own tab. Numbered images make one document, as do a sprite and its mask."""
         groups = group_paths([path.absolute() for path in paths])
         masks = {} if options and (options.mask or options.key) else masks_among(groups)
         for group in groups:
@@ -62,16 +62,16 @@ class Documents(QObject):
 
     def add(self, tab: Tab) -> None:
         """Show a new document, in place of the sample if that is untouched."""
-        spare = [each for each in self._editor.tabs if each.disposable]
+        disposable = [each for each in self._editor.tabs if each.disposable]
         self._editor.add_tab(tab)  # first, since it completes what is being typed or drawn
-        for each in spare:
+        for each in disposable:
             each.disposable = False
             worked_on = each.modified or each.project or each.history.redo_label or self._editor.pending(each)
             if not worked_on and not loss_on_disk(each):
                 self._editor.remove_tab(each)
 
     def after_dialogs(self, then: Callable[[], object]) -> None:
-        """For background work that adds a tab. A dialog is about the current tab, which must stay so."""
+        """Calls `then` once no modal dialog is open, so that a new tab cannot take the place of the dialog's."""
         if QApplication.activeModalWidget():
             QTimer.singleShot(_RETRY_MS, self, lambda: self.after_dialogs(then))
         else:
@@ -98,23 +98,23 @@ class Documents(QObject):
                 self.export_wanted.emit(path)
 
     def close(self, tab: Tab) -> None:
-        if self._settle(tab):
+        if self._confirm_close(tab):
             if len(self._editor.tabs) == 1:
                 self._editor.add_tab(blank_tab())
             self._editor.remove_tab(tab)
 
-    def settle_all(self) -> bool:
+    def confirm_close_all(self) -> bool:
         """Ask about every unsaved document. False if the artist wants to stay."""
-        return all(self._settle(tab) for tab in list(self._editor.tabs))
+        return all(self._confirm_close(tab) for tab in list(self._editor.tabs))
 
     def encoder_of(self, tab: Tab) -> "ProjectEncoder":
-        """Use it only on the "saving" lane."""
+        """The tab's project encoder. Use it only on the "saving" queue."""
         from core.importers.loom import ProjectEncoder
 
         return tab.state(ProjectEncoder)
 
     def _tab_showing(self, path: Path) -> Tab | None:
-        """Not one whose project has since been replaced: the artist is asking for what is on disk now."""
+        """The tab in which this file is open, unless its project has since been replaced on disk."""
         named = (tab for tab in self._editor.tabs if tab.path and (tab.path == path or same_file(tab.path, path)))
         return next((tab for tab in named if tab.project is None or project_stamp(path) in (tab.stamp, None)), None)
 
@@ -129,7 +129,7 @@ class Documents(QObject):
             if not is_mask:
                 self._open_group([mask], options)
 
-        self._editor.tasks.run(f"Opening {sprite.name}", work, done, lane="opening")
+        self._editor.tasks.run(f"Opening {sprite.name}", work, done, queue="opening")
 
     def _open_group(self, paths: Sequence[Path], options: OpenOptions) -> None:
         path = paths[0]
@@ -148,10 +148,10 @@ class Documents(QObject):
             tab.stamp = stamp
             self.add(tab)
             if imported.notes:
-                self._editor.tell("\n".join(map(capitalised, imported.notes)), tab=tab)
+                self._editor.notify("\n".join(map(capitalised, imported.notes)), tab=tab)
             self.opened.emit(tab, imported)
 
-        self._editor.tasks.run(f"Opening {path.name}", work, done, lane="opening")
+        self._editor.tasks.run(f"Opening {path.name}", work, done, queue="opening")
 
     def _write(self, tab: Tab, path: Path) -> None:
         self._editor.finish_pending(tab)
@@ -168,13 +168,13 @@ class Documents(QObject):
             self._editor.tabs_changed.emit()
             self._editor.saved.emit(tab)
 
-        self._saving.append(self._editor.tasks.run(f"Saving {path.name}", work, done, lane="saving", must_finish=True))
+        self._saving.append(self._editor.tasks.run(f"Saving {path.name}", work, done, queue="saving", must_finish=True))
 
     def _finish_saving(self) -> None:
         while self._saving:
             self._editor.tasks.wait_for(self._saving.pop())
 
-    def _settle(self, tab: Tab) -> bool:
+    def _confirm_close(self, tab: Tab) -> bool:
         self._editor.finish_pending(tab)
         self._finish_saving()
         loss = loss_on_disk(tab)

@@ -9,7 +9,7 @@ from widgets.session.actions import Actions
 
 
 class EditRouter:
-    """They go to the area that last had the focus, except that outlined pixels come before the timeline.
+    """Sends each to the area that last had the focus, except that selected pixels come before the timeline.
 
     A click in the timeline is also how a painter goes to another frame, and the outline goes along.
     """
@@ -47,6 +47,6 @@ class EditRouter:
 
 
 def _in_a_list_outside(area: QWidget) -> bool:
-    """The artist is then looking at a row of that list, such as a finding, and not at what the area has selected."""
+    """Whether the focus is in a list outside the area, such as the findings, where Delete must do nothing."""
     focused = QApplication.focusWidget()
     return isinstance(focused, QAbstractItemView) and not area.isAncestorOf(focused)

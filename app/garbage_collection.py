@@ -19,7 +19,7 @@ def take_over_collecting(application: QApplication) -> None:
 
 
 def collect_what_is_due() -> None:
-    """What was slow to look through is set aside: a history of 16,000 frames would stall the window at every look."""
+    """Collects the generations that are due, and freezes the survivors if that was slow, as with a long history."""
     due = [
         age for age, (count, limit) in enumerate(zip(gc.get_count(), gc.get_threshold(), strict=True)) if count > limit
     ]
@@ -31,7 +31,7 @@ def collect_what_is_due() -> None:
 
 
 def collect_all_if_away(state: Qt.ApplicationState) -> None:
-    """What was set aside is looked through while the artist is in another program."""
+    """Collects the frozen objects too, while the artist is in another program."""
     if state != Qt.ApplicationState.ApplicationActive:
         gc.unfreeze()
         gc.collect()

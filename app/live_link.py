@@ -17,7 +17,7 @@ from widgets.common.application import running_application
 from widgets.common.controls import one_shot
 from widgets.session.editor import Editor
 from widgets.session.tab import Tab
-from widgets.session.tasks import Newest
+from widgets.session.tasks import LatestTask
 
 if TYPE_CHECKING:
     from core.sources.file_stamps import SourceStamps
@@ -28,7 +28,7 @@ QUIET_MS = 100  # a file is read once it has stayed the same for this long
 PATIENCE_MS = 2000  # and for this long before we believe that it is broken, gone, or has lost frames
 
 
-class _Finding(NamedTuple):
+class _CheckResult(NamedTuple):
     after: Document | None = None  # None if there is nothing to take in
     conflict: bool = False
     new_cells: bool = False
@@ -44,11 +44,11 @@ class LiveLinks(QObject):
         self.editor = editor
         self._links: dict[Tab, _Link] = {}
         self._watcher = QFileSystemWatcher(self)
-        self._watcher.fileChanged.connect(self._stirred)
-        self._watcher.directoryChanged.connect(self._stirred)
+        self._watcher.fileChanged.connect(self._path_changed)
+        self._watcher.directoryChanged.connect(self._path_changed)
         editor.tabs_changed.connect(self._follow_tabs)
         editor.changed.connect(self._follow_change)
-        running_application().applicationStateChanged.connect(self._look_at_all)  # network drives send no event
+        running_application().applicationStateChanged.connect(self._check_all)  # network drives send no event
         self._follow_tabs()
 
     def reload(self, tab: Tab) -> None:
@@ -66,7 +66,7 @@ class LiveLinks(QObject):
             if isinstance(after, CannotPlace):
                 self.misplaced.emit(tab, str(after))
             else:
-                self.take_in(tab, after)
+                self.apply_reload(tab, after)
 
         self._with_source(tab, combine, done)
 
@@ -77,7 +77,7 @@ class LiveLinks(QObject):
             tab, lambda _, theirs: theirs, lambda theirs: self.amend(tab, partial(with_source_seen, theirs=theirs))
         )
 
-    def take_in(self, tab: Tab, after: Document, new_cells: bool = False) -> None:
+    def apply_reload(self, tab: Tab, after: Document, new_cells: bool = False) -> None:
         from core.sources.source_changes import changed_name, reload_note
 
         before = tab.document
@@ -87,21 +87,21 @@ class LiveLinks(QObject):
         assert after.source
         tab.inputs = tuple(dict.fromkeys((*tab.inputs, *(file.path for file in after.source.files))))
         self.editor.tabs_changed.emit()
-        self.editor.tell(f"Reloaded {name}.{reload_note(before, after)}", tab=tab)
+        self.editor.notify(f"Reloaded {name}.{reload_note(before, after)}", tab=tab)
         if new_cells:
-            self.editor.tell("There is new art in cells that are not frames.", {"Cut Again": self._cut_again}, tab)
+            self.editor.notify("There is new art in cells that are not frames.", {"Cut Again": self._cut_again}, tab)
 
-    def amend(self, tab: Tab, informed: Callable[[Document], Document]) -> None:
-        """Give every undo state the source that `informed` gives it. It is no undo step: undo cannot change a file."""
+    def amend(self, tab: Tab, update: Callable[[Document], Document]) -> None:
+        """Replaces the source record in every undo state. It is no undo step, because undo cannot change a file."""
         sources: dict[int, Source | None] = {}  # states that shared one still do: "modified" goes by identity
 
         def correct(document: Document) -> Document:
-            return document.but(source=sources.setdefault(id(document.source), informed(document).source))
+            return document.but(source=sources.setdefault(id(document.source), update(document).source))
 
         self.editor.amend(tab, correct)
 
     def rewatch(self) -> bool:
-        """True if something is watched that was not: it may have changed in between."""
+        """Updates the watched paths. True if one was added, since it may have changed while unwatched."""
         wanted = set().union(*(link.watched for link in self._links.values()))
         watched = {*self._watcher.files(), *self._watcher.directories()}
         if watched - wanted:
@@ -133,7 +133,7 @@ class LiveLinks(QObject):
                 f"Reading {source.path.name}",
                 lambda progress: combine(before, read_source(source, progress)),
                 lambda after: done(after) if tab.document is before else self._with_source(tab, combine, done),
-                lane="live link",
+                queue="live link",
             )
 
     def _follow_change(self, change: Change) -> None:
@@ -150,19 +150,19 @@ class LiveLinks(QObject):
             if source is not None and tab not in self._links:
                 self._links[tab] = _Link(self, tab, source)
 
-    def _stirred(self, path: str) -> None:
+    def _path_changed(self, path: str) -> None:
         for link in self._links.values():
             if path in link.watched:
-                link.look_soon()
+                link.check_soon()
 
-    def _look_at_all(self, state: Qt.ApplicationState) -> None:
+    def _check_all(self, state: Qt.ApplicationState) -> None:
         if state == Qt.ApplicationState.ApplicationActive:
             for link in self._links.values():
-                link.look_soon()
+                link.check_soon()
 
 
 class _Link(QObject):
-    """One tab's source. Even a look at a file can stall, so all of that is done by tasks."""
+    """Watches one tab's source. All file access is in tasks, since even reading a date can stall."""
 
     def __init__(self, links: LiveLinks, tab: Tab, source: Source) -> None:
         super().__init__(links)
@@ -171,12 +171,12 @@ class _Link(QObject):
         self._handled: object = None  # the stamps of the version that has been dealt with
         self._latest: object = None
         self._latest_since = 0.0
-        self._reading = Newest()
-        self._timer = one_shot(self, self._look)
+        self._reading = LatestTask()
+        self._timer = one_shot(self, self._check)
         self._timer.start(0)
 
-    def look_soon(self) -> None:
-        """A busy folder must not put the look off for ever."""
+    def check_soon(self) -> None:
+        """Schedules a check, without postponing one that is due: a busy folder would do so for ever."""
         if not 0 <= self._timer.remainingTime() <= QUIET_MS:
             self._timer.start(QUIET_MS)
 
@@ -186,36 +186,36 @@ class _Link(QObject):
         self.deleteLater()
 
     def _run(self, label: str, work: Callable[[Progress], Any], done: Callable[[Any], object]) -> None:
-        self._reading.take(self._editor.tasks.run(label, work, done, lane="live link"))
+        self._reading.replace(self._editor.tasks.run(label, work, done, queue="live link"))
 
-    def _look(self) -> None:
+    def _check(self) -> None:
         if self._reading.task in self._editor.tasks.running:
-            self.look_soon()
+            self.check_soon()
         elif source := self._tab.document.source:
-            self._run("", lambda _: _glance(source), self._glanced)
+            self._run("", lambda _: _read_stamps(source), self._stamps_read)
 
-    def _glanced(self, glance: "SourceStamps") -> None:
-        self.watched = glance.watched
+    def _stamps_read(self, current: "SourceStamps") -> None:
+        self.watched = current.watched
         if self._links.rewatch():
-            self.look_soon()
-        if glance.stamps != self._latest:
-            self._latest, self._latest_since = glance.stamps, time.monotonic()
+            self.check_soon()
+        if current.stamps != self._latest:
+            self._latest, self._latest_since = current.stamps, time.monotonic()
             self._timer.start(QUIET_MS)
-        elif glance.stamps != self._handled:
+        elif current.stamps != self._handled:
             before = self._tab.document
             label = "" if self._handled is None else f"Reloading {self.paths[0].name}"
-            self._run(label, partial(_find, before, glance), partial(self._found, before))
+            self._run(label, partial(_find_update, before, current), partial(self._handle_result, before))
 
-    def _found(self, before: Document, finding: _Finding | None) -> None:
+    def _handle_result(self, before: Document, result: _CheckResult | None) -> None:
         # A drag in progress works from the document as it was, and would put the old pixels back.
         dragging = QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton
-        if finding is None or (finding.after and (dragging or self._tab.document is not before)):
-            self.look_soon()
+        if result is None or (result.after and (dragging or self._tab.document is not before)):
+            self.check_soon()
             return
-        after, conflict, new_cells, problem = finding
-        doubtful = problem or (after and before.frames.keys() - after.frames.keys())
+        after, conflict, new_cells, problem = result
+        suspect = problem or (after and before.frames.keys() - after.frames.keys())
         wait = PATIENCE_MS - round(1000 * (time.monotonic() - self._latest_since))
-        if doubtful and wait > 0:
+        if suspect and wait > 0:
             if not self._timer.isActive():
                 self._timer.start(wait)
             return
@@ -225,7 +225,7 @@ class _Link(QObject):
         elif after and conflict:
             self._ask(before, after)
         elif after:
-            self._links.take_in(self._tab, after, new_cells)
+            self._links.apply_reload(self._tab, after, new_cells)
 
     def _ask(self, before: Document, after: Document) -> None:
         from core.sources.source_changes import changed_name
@@ -236,7 +236,8 @@ class _Link(QObject):
             after.source.parts is not None or len(after.source.layers or ()) < len(after.sheet.layers)
         ):
             text += " Frames and layers that you added stay either way."
-        self._editor.tell(text, {"Load Theirs": partial(links.reload, tab), "Keep Mine": partial(links.keep, tab)}, tab)
+        buttons = {"Load Theirs": partial(links.reload, tab), "Keep Mine": partial(links.keep, tab)}
+        self._editor.notify(text, buttons, tab)
 
     def _report(self, problem: UserError) -> None:
         from core.sources.pixel_placement import CannotPlace
@@ -247,26 +248,26 @@ class _Link(QObject):
         elif isinstance(problem, CannotPlace):
             self._links.misplaced.emit(self._tab, str(problem))
         else:
-            self._editor.tell(f"The source was not reloaded, so the sheet is as it was. {problem}", tab=self._tab)
+            self._editor.notify(f"The source was not reloaded, so the sheet is as it was. {problem}", tab=self._tab)
 
 
-def _glance(source: Source) -> "SourceStamps":
+def _read_stamps(source: Source) -> "SourceStamps":
     from core.sources.file_stamps import stamp_source
 
     return stamp_source(source)
 
 
-def _find(document: Document, glance: "SourceStamps", progress: Progress) -> _Finding | None:
+def _find_update(document: Document, current: "SourceStamps", progress: Progress) -> _CheckResult | None:
     """None if the source changed again while it was being read."""
     from core.sources.reload import find_update, reloaded
     from core.sources.source_changes import has_new_cells
 
     assert document.source
     try:
-        finding = _Finding()
+        result = _CheckResult()
         if update := find_update(document, progress):
             after = reloaded(document, update.theirs)
-            finding = _Finding(after, update.conflict, has_new_cells(document, after))
+            result = _CheckResult(after, update.conflict, has_new_cells(document, after))
     except UserError as error:
-        finding = _Finding(problem=error)
-    return finding if _glance(document.source).stamps == glance.stamps else None
+        result = _CheckResult(problem=error)
+    return result if _read_stamps(document.source).stamps == current.stamps else None

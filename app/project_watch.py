@@ -15,7 +15,7 @@ _DELAY_MS = 300  # some programs delete a file and then put it back
 
 
 def project_stamp(path: Path) -> Stamp | None:
-    """Follows the zip's checksums, not its date, which version control and syncing change. None if there is no file."""
+    """Identifies a project's content by its zip checksums, since syncing changes dates. None if there is no file."""
     import zipfile
 
     try:
@@ -50,7 +50,7 @@ class ProjectWatch(QObject):
         editor.tabs_changed.connect(self._watch)
 
     def _watch(self) -> None:
-        """Again after every change, since replacing a file drops its watch."""
+        """Watches the open projects. Call it after every change, since replacing a file drops its watch."""
         wanted, watched = {str(tab.project) for tab in self._editor.tabs if tab.project}, set(self._watcher.files())
         for path in watched - wanted:
             self._watcher.removePath(path)
@@ -61,7 +61,7 @@ class ProjectWatch(QObject):
         self._timer.start(_DELAY_MS)
 
     def _check(self) -> None:
-        if any(task.lane == "saving" for task in self._editor.tasks.running):  # the change may be our own
+        if any(task.queue == "saving" for task in self._editor.tasks.running):  # the change may be our own
             self._check_soon()
             return
         self._watch()
@@ -69,4 +69,4 @@ class ProjectWatch(QObject):
             if tab.project and tab.note_project_lost(bool(loss := loss_on_disk(tab))):
                 self._editor.tabs_changed.emit()
                 if loss:
-                    self._editor.tell(f"{loss} This tab may hold the only copy: save it to keep it.", tab=tab)
+                    self._editor.notify(f"{loss} This tab may hold the only copy: save it to keep it.", tab=tab)

@@ -14,7 +14,7 @@ from core.base.errors import file_errors
 from core.base.files import Stamp, write_files
 
 
-class Origin(msgspec.Struct):
+class RecoveryOrigin(msgspec.Struct):
     """Where a recovery copy's document belongs. Names are bytes, because a file's name need not be Unicode."""
 
     name: bytes = b"Recovered"
@@ -31,17 +31,17 @@ class RecoveryFolder:
 
     @classmethod
     def create(cls) -> "RecoveryFolder":
-        with file_errors(_home()):
-            _home().mkdir(parents=True, exist_ok=True)
-            folder = cls(Path(tempfile.mkdtemp(dir=_home())))
+        with file_errors(_recovery_root()):
+            _recovery_root().mkdir(parents=True, exist_ok=True)
+            folder = cls(Path(tempfile.mkdtemp(dir=_recovery_root())))
         folder._lock.tryLock(0)
         return folder
 
     @classmethod
     def abandoned(cls) -> Iterator["RecoveryFolder"]:
-        """Each is now locked, so that no other editor offers the same work."""
+        """The folders that crashes left. Each is now locked, so that no other editor offers the same work."""
         with suppress(OSError):
-            for path in sorted(_home().iterdir()):
+            for path in sorted(_recovery_root().iterdir()):
                 folder = cls(path)
                 # An empty one may belong to an editor that is about to lock it.
                 if path.is_dir() and any(path.iterdir()) and folder._lock.tryLock(0):
@@ -52,21 +52,21 @@ class RecoveryFolder:
         return sorted(self.path.glob("*.loom"), key=lambda copy: copy.stat().st_mtime_ns)
 
     def release(self) -> None:
-        """Its copies, if it has any, stay for the next start."""
+        """Unlocks the folder, and deletes it unless it holds copies."""
         self._lock.unlock()
         if not self.copies():
             shutil.rmtree(self.path, ignore_errors=True)
 
 
-def write_copy(copy: Path, content: bytes, origin: Origin) -> None:
+def write_copy(copy: Path, content: bytes, origin: RecoveryOrigin) -> None:
     write_files([(copy.with_suffix(".origin"), msgspec.msgpack.encode(origin)), (copy, content)])
 
 
-def origin_of(copy: Path) -> Origin:
+def origin_of(copy: Path) -> RecoveryOrigin:
     try:
-        return msgspec.msgpack.decode(copy.with_suffix(".origin").read_bytes(), type=Origin)
+        return msgspec.msgpack.decode(copy.with_suffix(".origin").read_bytes(), type=RecoveryOrigin)
     except (OSError, msgspec.MsgspecError):  # the work matters more than its name
-        return Origin()
+        return RecoveryOrigin()
 
 
 def remove_copies(*copies: Path) -> None:
@@ -75,5 +75,5 @@ def remove_copies(*copies: Path) -> None:
             path.unlink()
 
 
-def _home() -> Path:
+def _recovery_root() -> Path:
     return state_folder() / "recovery"

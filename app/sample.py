@@ -15,7 +15,7 @@ from core.model.plane import Plane
 from core.model.sheet import Sheet
 from core.model.stage import Actor, Background, Crowd, Movement, Stage
 from core.model.transparency import Key
-from widgets.common.pictures import pixels_of
+from widgets.common.images import from_qimage
 from widgets.session.tab import Tab
 
 _FOLDER = resources.FOLDER / "samples"
@@ -60,7 +60,7 @@ def sample_document() -> Document:
             frames[id] = Frame(id, rect, _PIVOT, boxes=_boxes(name, column))
             steps.append(Step(id, Fraction(length, 60), event=_EVENTS.get((name, column), "")))
         animations.append(Animation(name, tuple(steps)))
-    meadow = Background(image=Plane(pixels_of(QImage(str(_FOLDER / "meadow.png")))))
+    meadow = Background(image=Plane(from_qimage(QImage(str(_FOLDER / "meadow.png")))))
     stage = Stage(background=meadow, actors=_ACTORS, crowd=Crowd("walk", top_speed=_PACE))
     return Document(_sheet(), Key.of((255, 0, 255)), frames, tuple(animations), Grid(_CELL), stage)
 

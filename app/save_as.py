@@ -38,7 +38,7 @@ def ask_where_to_save(window: QWidget, tab: Tab, tabs: Iterable[Tab]) -> Path | 
 
 
 def same_file(first: Path, second: Path) -> bool:
-    """By whatever links and spelling they are reached. False if either is missing."""
+    """Whether two paths lead to one file. False if either is missing."""
     try:
         return first.samefile(second)
     except OSError:
@@ -48,10 +48,10 @@ def same_file(first: Path, second: Path) -> bool:
 def _ask_if_taken(window: QWidget, path: Path, tab: Tab, tabs: Iterable[Tab]) -> bool | None:
     """True if the path may be written, False to choose another, and None if the artist cancels."""
     for other in tabs:
-        if other is not tab and other.project and _one_name(path, other.project):
+        if other is not tab and other.project and _same_name(path, other.project):
             detail = "To replace it, close that tab first."
             return ask(window, f"{other.project.name} is open in another tab.", detail, _RENAME)
-        if source := next((source for source in _sources_of(other) if _one_name(path, source)), None):
+        if source := next((source for source in _sources_of(other) if _same_name(path, source)), None):
             detail = f"It is {source.name}, which {other.name} was made from."
             return ask(window, f"{path.name} cannot be replaced by a project.", detail, _RENAME)
     own = tab.project and same_file(path, tab.project) and project_stamp(path) == tab.stamp
@@ -66,6 +66,6 @@ def _sources_of(tab: Tab) -> Iterator[Path]:
         yield from (file.path for file in source.files)
 
 
-def _one_name(first: Path, second: Path) -> bool:
-    """Also if they would be one file on a disk that ignores letter case and how accents are composed."""
+def _same_name(first: Path, second: Path) -> bool:
+    """Whether the paths are one file, or would be on a disk that ignores case and Unicode normalisation."""
     return same_file(first, second) or file_key(first) == file_key(second)

@@ -52,12 +52,12 @@ def run_editor(paths: Sequence[Path], options: OpenOptions) -> int:
     tune_interpreter(application)
     prepare_application(application)
     window = open_window(paths, options)
-    from app.crashes import CrashHandler  # the window need not wait for logging to load
+    from app.crash_handler import CrashHandler  # the window need not wait for logging to load
 
     gc.freeze()
     CrashHandler(window).install()
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
-    application.commitDataRequest.connect(lambda session: window.documents.settle_all() or session.cancel())
+    application.commitDataRequest.connect(lambda session: window.documents.confirm_close_all() or session.cancel())
     try:
         return application.exec()
     finally:

@@ -1,4 +1,4 @@
-"""The main window: the places where features put their parts."""
+"""The main window: its menus, docks and viewer, which the features fill."""
 
 from collections.abc import Callable
 from enum import StrEnum
@@ -32,7 +32,7 @@ from widgets.shell.docks import Dock, PanelDock
 from widgets.shell.document_tabs import DocumentTabs
 from widgets.shell.notices import Notices
 from widgets.shell.tab_order import TabOrder
-from widgets.shell.typing_guard import TypingGuard
+from widgets.shell.text_field_keys import TextFieldKeys
 from widgets.viewer.input import ViewerInput
 from widgets.viewer.select_tool import SelectTool
 from widgets.viewer.status_bar import StatusBar
@@ -61,7 +61,7 @@ class Panel(StrEnum):
 
 
 class Window(QMainWindow):
-    """It can be shown before `populate`: every place has its final size from the start, so nothing moves."""
+    """It can be shown before `populate`: every area has its final size from the start, so nothing moves."""
 
     started = Signal()  # the populated window is on screen
     closing = Signal()  # for good: stop timers and threads
@@ -89,7 +89,7 @@ class Window(QMainWindow):
         self._closed = False
 
         ViewerInput(self.viewer, self.editor)
-        TypingGuard(self.editor, self.viewer)
+        TextFieldKeys(self.editor, self.viewer)
         self.toolbox.add_tool(select := SelectTool(self.editor, self.viewer, self.playback))
         self.add_panel(Panel.SHEET, lambda: self.sheet_panel)
         self.setCentralWidget(self._build_centre())
@@ -106,13 +106,13 @@ class Window(QMainWindow):
         install_features(self)
         TabOrder(self)
         for panel in self.panels.values():
-            panel.build_if_seen()
+            panel.build_if_visible()
         self.toolbox.lay_out()
         self._fill_menus()
         self._fill_toolbar()
         self.ui_actions.refresh()
         _place_before_painting()
-        self.after_painting(self._begin_work)  # sooner, the threads would slow the painting
+        self.after_painting(self._start_threads)  # sooner, the threads would slow the painting
 
     def after_painting(self, then: Callable[[], object]) -> None:
         self._after_painting.append(then)
@@ -135,7 +135,7 @@ class Window(QMainWindow):
         for dock in (self.preview_dock, self.timeline_dock, *panels):
             if dock.isFloating():
                 dock.setFloating(False)
-            self.addDockWidget(self._home_of(dock), dock)
+            self.addDockWidget(self._default_area(dock), dock)
             dock.show()
         for panel in panels[1:]:
             self.tabifyDockWidget(panels[0], panel)
@@ -164,7 +164,7 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._closed:
             return
-        if not self.documents.settle_all():
+        if not self.documents.confirm_close_all():
             event.ignore()
             return
         settings.WINDOW_GEOMETRY.set(self.saveGeometry())
@@ -181,14 +181,14 @@ class Window(QMainWindow):
         self.documents.open(dropped_paths(event.mimeData()))
         event.acceptProposedAction()
 
-    def _begin_work(self) -> None:
+    def _start_threads(self) -> None:
         if not self._closed:
             self.started.emit()
             self.preview.start()
             self.thumbnails.start()
             self.autosave.offer_abandoned_work()
 
-    def _home_of(self, dock: QDockWidget) -> Area:
+    def _default_area(self, dock: QDockWidget) -> Area:
         return Area.BottomDockWidgetArea if dock is self.timeline_dock else Area.RightDockWidgetArea
 
     def _build_centre(self) -> QWidget:

@@ -1,4 +1,4 @@
-"""Each module here has `install(window)`, which adds its actions, tools and panels."""
+"""A module for each feature. Its `install(window)` adds the feature's actions, tools and panels."""
 
 from importlib import import_module
 from pkgutil import iter_modules

@@ -13,24 +13,24 @@ def _ask(window: Window, dialog: str) -> None:
     getattr(dialogs, dialog)(window, window.paint_context).present()
 
 
-def _ruled_by(window: Window, *rules: type) -> bool:
+def _transparency_is(window: Window, *rules: type) -> bool:
     return isinstance(window.editor.document.transparency, rules)
 
 
 def install(window: Window) -> None:
-    ask, ruled_by = partial(partial, _ask, window), partial(partial, _ruled_by, window)
+    ask, when_transparency = partial(partial, _ask, window), partial(partial, _transparency_is, window)
 
     def bleed() -> None:
         if window.editor.document.sheet.palette is None:
             _ask(window, "BleedEdges")
         else:
-            cure = {"Convert to RGBA": window.ui_actions["palette.to_rgba"].trigger}
-            window.editor.tell("An indexed sheet cannot hold colour under its clear pixels.", cure, window.editor.tab)
+            buttons = {"Convert to RGBA": window.ui_actions["palette.to_rgba"].trigger}
+            window.editor.notify("An indexed sheet cannot hold colour under its clear pixels.", buttons)
 
     add = partial(window.ui_actions.add, menu=Menu.CLEAN_UP, group=41)
-    add("cleanup.key_to_alpha", "Key to Alpha…", ask("KeyToAlpha"), enabled=ruled_by(Key, Mask))
+    add("cleanup.key_to_alpha", "Key to Alpha…", ask("KeyToAlpha"), enabled=when_transparency(Key, Mask))
     add("cleanup.alpha_to_key", "Alpha to Key…", ask("AlphaToKey"))
-    add("cleanup.fringe", "Remove Fringe…", ask("RemoveFringe"), enabled=ruled_by(Key))
+    add("cleanup.fringe", "Remove Fringe…", ask("RemoveFringe"), enabled=when_transparency(Key))
     add("cleanup.bleed", "Bleed Edge Colour…", bleed)
     add("cleanup.outline", "Add Outline…", ask("Outline"), keys="Shift+O")
     replace = ask("ReplaceColour")

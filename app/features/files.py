@@ -26,18 +26,18 @@ def install(window: Window) -> None:
     def switch(by: int) -> None:
         editor.switch_to(editor.tabs[(editor.tabs.index(editor.tab) + by) % len(editor.tabs)])
 
-    def offer_a_start() -> None:
-        """On the blank sheet that is left when the last document closes."""
+    def offer_ways_to_start() -> None:
+        """Offers Open, New and the sample on the blank sheet that is left when the last document closes."""
         if editor.tab.disposable and not editor.document.frames:
             starts = (window.ui_actions[f"file.{id}"] for id in ("open", "new", "sample"))
-            editor.tell("Drop a sprite sheet here to begin.", {a.text(): a.trigger for a in starts}, editor.tab)
+            editor.notify("Drop a sprite sheet here to begin.", {a.text(): a.trigger for a in starts}, editor.tab)
 
     def offer_to_write_back(path: Path) -> None:
         """Save As was given the source's own name, which no export may replace."""
         write_back, source = window.ui_actions["file.write_back"], editor.document.source
         if source and write_back.isEnabled() and any(same_file(path, file.path) for file in source.files):
             text = f"An export never replaces {path.name}, but you can put your changes into it."
-            editor.tell(text, {write_back.text(): write_back.trigger})
+            editor.notify(text, {write_back.text(): write_back.trigger})
 
     add("file.open", "Open…", open_chosen, group=1, keys="Ctrl+O", icon="folder-open-outline")
     recent = QMenu(window)
@@ -54,7 +54,7 @@ def install(window: Window) -> None:
     documents.opened.connect(lambda tab, _: _remember(tab))
     documents.export_wanted.connect(offer_to_write_back)
     editor.saved.connect(_remember)
-    editor.switched.connect(offer_a_start)
+    editor.switched.connect(offer_ways_to_start)
 
 
 def _remember(tab: Tab) -> None:

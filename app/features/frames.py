@@ -9,9 +9,9 @@ from app.window import Panel, Window
 from core.analysis.alignment.pivots import Alignment
 from widgets.frames.frame_edits import FrameEdits
 from widgets.frames.preview_input import PreviewInput
-from widgets.frames.preview_marks import PreviewMarks
-from widgets.frames.sheet_marks import SheetMarks
-from widgets.frames.sheet_onion import SheetOnion
+from widgets.frames.preview_overlay import PreviewOverlay
+from widgets.frames.sheet_onion_skin import SheetOnionSkin
+from widgets.frames.sheet_overlay import SheetOverlay
 from widgets.frames.tools import BoxTool, PivotTool
 from widgets.session.actions import Menu
 
@@ -25,10 +25,10 @@ _ALIGNMENTS = {
 def install(window: Window) -> None:
     editor, viewer, actions = window.editor, window.viewer, window.ui_actions
     edits = FrameEdits(editor, window.playback)
-    marks = SheetMarks(edits, viewer)
-    SheetOnion(editor, window.playback, viewer)
+    marks = SheetOverlay(edits, viewer)
+    SheetOnionSkin(editor, window.playback, viewer)
     PreviewInput(edits, window.preview.canvas, viewer)
-    window.preview.canvas.overlays.append(PreviewMarks(editor, viewer).paint)
+    window.preview.canvas.overlays.append(PreviewOverlay(editor, viewer).paint)
     viewer.tool_changed.connect(window.preview.canvas.update)
     for tool in (PivotTool, BoxTool):
         window.toolbox.add_tool(tool(edits, viewer, actions))

@@ -33,7 +33,7 @@ def install(window: Window) -> None:
     def add_to_desktop() -> None:
         from app.desktop_entry import install_desktop_entry
 
-        window.editor.tell(f"Spriteloom is now in the applications menu ({install_desktop_entry()}).")
+        window.editor.notify(f"Spriteloom is now in the applications menu ({install_desktop_entry()}).")
 
     def about() -> None:
         from importlib.metadata import version

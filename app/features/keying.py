@@ -62,6 +62,6 @@ def _offer_outside_only(editor: Editor, tab: Tab, imported: Imported) -> None:
     def offer(needed: bool) -> None:
         if needed:
             text = "The background's colour is also used inside the figures, and is cleared there too."
-            editor.tell(text, {"Clear Outside Only": accept}, tab)
+            editor.notify(text, {"Clear Outside Only": accept}, tab)
 
     editor.tasks.run("", work, offer)

@@ -40,12 +40,12 @@ def install(window: Window) -> None:
     window.ui_actions.route("edit.duplicate", window.viewer, partial(insert, True), last=True)
 
     def ask_for_cells(reorder: bool) -> None:
-        from widgets.layout.cells_dialog import CellsDialog
+        from widgets.sheet_layout.cells_dialog import CellsDialog
 
         CellsDialog(window, editor, reorder).present()
 
     def ask_for_size(scale: bool) -> None:
-        from widgets.layout.size_dialogs import MarginsDialog, ScaleDialog
+        from widgets.sheet_layout.size_dialogs import MarginsDialog, ScaleDialog
 
         (ScaleDialog if scale else MarginsDialog)(window, editor).present()
 
@@ -58,7 +58,7 @@ def install(window: Window) -> None:
 
 
 def _new_sheet(window: Window) -> None:
-    from widgets.layout.new_sheet import NewSheetDialog
+    from widgets.sheet_layout.new_sheet import NewSheetDialog
 
     def create() -> None:
         taken = {tab.name for tab in window.editor.tabs if not tab.disposable}
@@ -84,35 +84,35 @@ def _insert(window: Window, copy: bool, before: bool = False) -> None:
     def insert(document: Document) -> Document:
         return insert_frame(document, like.id, animation, at, copy, before)
 
-    editor.apply_slowly("New frame", insert, _arrival(window, animation, at))
+    editor.apply_slowly("New frame", insert, _step_selector(window, animation, at))
 
 
 def _new_row(window: Window) -> None:
     editor, like = window.editor, window.paint_context.frame
     if like is not None:
-        arrive = _arrival(window, len(editor.document.animations), 0)
-        editor.apply_slowly("New animation row", lambda document: start_animation(document, like.id), arrive)
+        go_to_step = _step_selector(window, len(editor.document.animations), 0)
+        editor.apply_slowly("New animation row", lambda document: start_animation(document, like.id), go_to_step)
 
 
 def _make_unique(window: Window) -> None:
     animation, step = window.editor.selection.animation, window.paint_context.step
     if step is None:
         raise UserError("Select the step in the timeline that should have a frame of its own")
-    arrive = _arrival(window, animation, step)
-    window.editor.apply_slowly("Make frame unique", lambda document: make_unique(document, animation, step), arrive)
+    go_to_step = _step_selector(window, animation, step)
+    window.editor.apply_slowly("Make frame unique", lambda document: make_unique(document, animation, step), go_to_step)
 
 
-def _arrival(window: Window, animation: int, step: int) -> Callable[[], None]:
-    """What goes to a step once it has been made. The selection is noted now, since the frames may move under it."""
-    carry_selection = window.paint_context.selection_carrier()
+def _step_selector(window: Window, animation: int, step: int) -> Callable[[], None]:
+    """A callback that goes to a step once it exists. The pixel selection is read now, since frames may move."""
+    move_selection = window.paint_context.selection_mover()
 
-    def arrive() -> None:
+    def go_to_step() -> None:
         document = window.editor.document
         frame = document.frames[document.animations[animation].steps[step].frame]
         window.editor.select(animation=animation, steps=(step,), frames=(frame.id,))
-        carry_selection(frame)
+        move_selection(frame)
         if not window.playback.playing:
             window.playback.show_step(step)
         window.viewer.reveal(frame.rect)
 
-    return arrive
+    return go_to_step

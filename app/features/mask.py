@@ -7,10 +7,10 @@ from core.commands import mask
 from core.commands.scope import Scope
 from core.model.change import Change, ChangeKind
 from core.model.transparency import Mask
-from widgets.cleanup.applying import Scoped, apply_scoped
-from widgets.painting.tool import PixelTool
+from widgets.cleanup.scoped_command import Scoped, apply_scoped
+from widgets.painting.pixel_tool import PixelTool
 from widgets.session.actions import Menu
-from widgets.viewer.sheet_tiles import View
+from widgets.viewer.sheet_tiles import ViewMode
 
 _RESHAPES: dict[str, tuple[str, str, str, Scoped]] = {
     "invert": ("Invert Mask", "invert-colors", "The figure and the ground change places", mask.invert_mask),
@@ -33,22 +33,22 @@ def install(window: Window) -> None:
 
     def toggle_painting() -> None:
         if paint_context.on_mask and masked():
-            viewer.set_view(View.KEYED)
+            viewer.set_view(ViewMode.KEYED)
         elif masked():
             start_painting()
         else:
             editor.apply_slowly("Make mask", mask.make_mask, partial(start_painting, made=True))
 
     def start_painting(made: bool = False) -> None:
-        viewer.set_view(View.TINTED)
+        viewer.set_view(ViewMode.TINTED)
         if not isinstance(viewer.tool, PixelTool):
             viewer.use_tool(window.toolbox.tools["pencil"])
         how = "Red is clear: the left button adds to the figure, and the right takes away."
-        editor.tell(f"{'A new mask now says what is clear. ' if made else ''}{how}")
+        editor.notify(f"{'A new mask now says what is clear. ' if made else ''}{how}")
 
     def follow_change(change: Change) -> None:
-        if ChangeKind.TRANSPARENCY in change.kinds and viewer.view is View.TINTED and not masked():
-            viewer.set_view(View.KEYED)
+        if ChangeKind.TRANSPARENCY in change.kinds and viewer.view is ViewMode.TINTED and not masked():
+            viewer.set_view(ViewMode.KEYED)
 
     def reshape(label: str, command: Scoped) -> None:
         apply_scoped(paint_context, label.capitalize(), command, Scope(selection=paint_context.pixels.region))

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from functools import partial
 
 from app.window import Window
-from widgets.painting.brush_tools import Ellipse, Eraser, Line, MarkTool, Pencil, Rectangle
+from widgets.painting.brush_tools import BrushTool, Ellipse, Eraser, Line, Pencil, Rectangle
 from widgets.painting.colour_tools import Fill, Picker
-from widgets.painting.focus import FocusMode
+from widgets.painting.focus_mode import FocusMode
 from widgets.painting.guides import paint_guides
+from widgets.painting.pixel_tool import PixelTool
 from widgets.painting.selection_edits import SelectionEdits
 from widgets.painting.selection_outline import SelectionOutline
 from widgets.painting.selection_tools import Lasso, Marquee, Move, Wand
-from widgets.painting.tool import PixelTool
 from widgets.palette.colour_well import ColourWell
 from widgets.session.actions import Menu
 
@@ -35,20 +35,21 @@ _SWITCHES = {
 
 def install(window: Window) -> None:
     paint_context, actions = window.paint_context, window.ui_actions
-    hand, ants, picker = SelectionEdits(paint_context), SelectionOutline(paint_context), Picker(paint_context, actions)
+    edits, outline = SelectionEdits(paint_context), SelectionOutline(paint_context)
+    picker = Picker(paint_context, actions)
     window.toolbox.add_tool(picker)
     for brush in (Pencil, Eraser, Fill, Line, Rectangle, Ellipse):
         window.toolbox.add_tool(tool := brush(paint_context, actions))
         tool.with_alt = picker
     for selector in (Marquee, Lasso, Wand, Move):
-        window.toolbox.add_tool(selector(paint_context, actions, hand, ants))
+        window.toolbox.add_tool(selector(paint_context, actions, edits, outline))
     window.viewer.overlays.append(partial(paint_guides, paint_context))
-    window.closing.connect(lambda: ants.surround(None))
+    window.closing.connect(lambda: outline.surround(None))
     paint_context.region_changed.connect(actions.refresh)
     _add_switches(window)
     _add_focus(window)
-    _add_pixel_edits(window, hand)
-    _route_clipboard(window, hand)
+    _add_pixel_edits(window, edits)
+    _route_clipboard(window, edits)
     window.toolbox.add_below(ColourWell(paint_context, actions["paint.swap"]))
 
 
@@ -61,7 +62,7 @@ def _add_switches(window: Window) -> None:
         add(f"paint.{name}", text, toggle, group=80, keys=keys, icon=icon, tip=tip, checked=on)
 
     def resize_brush(by: int) -> None:
-        if isinstance(viewer.tool, MarkTool):
+        if isinstance(viewer.tool, BrushTool):
             viewer.tool.resize_brush(by)
 
     for name, parts in _SWITCHES.items():
@@ -70,22 +71,22 @@ def _add_switches(window: Window) -> None:
     add("paint.swap", "Swap Colours", paint_context.swap_inks, group=90, keys="X", icon="swap-horizontal")
     for id, text, by, keys in (("smaller", "Smaller Brush", -1, "["), ("larger", "Larger Brush", 1, "]")):
         resize = partial(resize_brush, by)
-        add(f"paint.{id}", text, resize, group=91, keys=keys, enabled=lambda: isinstance(viewer.tool, MarkTool))
+        add(f"paint.{id}", text, resize, group=91, keys=keys, enabled=lambda: isinstance(viewer.tool, BrushTool))
 
 
 def _add_focus(window: Window) -> None:
     actions, focus = window.ui_actions, FocusMode(window.paint_context)
-    borrowed = False
+    turned_on_here = False
 
     def show_onion(focused: bool) -> None:
-        """It comes on with focus mode, and is left as it was found."""
-        nonlocal borrowed
+        """Turns the onion skin on with focus mode, and off afterwards unless it was on before."""
+        nonlocal turned_on_here
         onion = actions["view.onion"]
-        if onion.isChecked() != focused and (focused or borrowed):
+        if onion.isChecked() != focused and (focused or turned_on_here):
             onion.trigger()
-            borrowed = focused
+            turned_on_here = focused
         else:
-            borrowed = False
+            turned_on_here = False
 
     focus.toggled.connect(show_onion)
     focus.toggled.connect(lambda on: window.playback.set_view(clean_play=on))
@@ -103,22 +104,21 @@ def _add_focus(window: Window) -> None:
     ).setIconText("Focus")
 
 
-def _add_pixel_edits(window: Window, hand: SelectionEdits) -> None:
+def _add_pixel_edits(window: Window, edits: SelectionEdits) -> None:
     add = partial(window.ui_actions.add, menu=Menu.EDIT, contexts=("sheet",))
     selected = partial(add, enabled=lambda: window.paint_context.pixels.region)
-    selected("pixels.invert", "Invert Selection", hand.invert_selection, group=22, keys="Ctrl+Shift+I", contexts=())
+    selected("pixels.invert", "Invert Selection", edits.invert_selection, group=22, keys="Ctrl+Shift+I", contexts=())
     tip = "Paint the selected pixels with the first colour"
-    selected("pixels.fill", "Fill Selection", hand.fill, group=30, keys="F", tip=tip, contexts=())
+    selected("pixels.fill", "Fill Selection", edits.fill, group=30, keys="F", tip=tip, contexts=())
     turn = partial(add, group=31, tip="The selected pixels, or else the current frame's art")
-    turn("pixels.flip_x", "Flip Pixels Horizontally", partial(hand.flip, True), keys="Shift+H", icon="flip-horizontal")
-    turn("pixels.flip_y", "Flip Pixels Vertically", partial(hand.flip, False), keys="Shift+V", icon="flip-vertical")
-    turn("pixels.rotate_right", "Rotate Pixels Right", partial(hand.rotate, True), keys="Ctrl+R", icon="rotate-right")
-    turn(
-        "pixels.rotate_left", "Rotate Pixels Left", partial(hand.rotate, False), keys="Ctrl+Shift+R", icon="rotate-left"
-    )
+    turn("pixels.flip_x", "Flip Pixels Horizontally", partial(edits.flip, True), keys="Shift+H", icon="flip-horizontal")
+    turn("pixels.flip_y", "Flip Pixels Vertically", partial(edits.flip, False), keys="Shift+V", icon="flip-vertical")
+    for way, clockwise, keys in (("right", True, "Ctrl+R"), ("left", False, "Ctrl+Shift+R")):
+        rotate = partial(edits.rotate, clockwise)
+        turn(f"pixels.rotate_{way}", f"Rotate Pixels {way.title()}", rotate, keys=keys, icon=f"rotate-{way}")
 
 
-def _route_clipboard(window: Window, hand: SelectionEdits) -> None:
+def _route_clipboard(window: Window, edits: SelectionEdits) -> None:
     paint_context, viewer = window.paint_context, window.viewer
 
     def painting() -> bool:
@@ -136,14 +136,14 @@ def _route_clipboard(window: Window, hand: SelectionEdits) -> None:
         window.ui_actions.route(f"edit.{name}", viewer, handle)
 
     def paste() -> None:
-        hand.paste()
+        edits.paste()
         if not isinstance(viewer.tool, Move):  # so that it can be dragged into place
             viewer.use_tool(window.toolbox.tools["marquee"])
 
-    route("cut", hand.cut, painting, selected)
-    route("delete", hand.delete, painting, lambda: selected() and viewer.tool.id != "box")
-    route("duplicate", hand.duplicate, selected)
+    route("cut", edits.cut, painting, selected)
+    route("delete", edits.delete, painting, lambda: selected() and viewer.tool.id != "box")
+    route("duplicate", edits.duplicate, selected)
     route("deselect", lambda: paint_context.select_region(None), selected)
-    route("select_all", hand.select_all, painting, selected)
-    window.ui_actions.route("edit.copy", viewer, hand.copy, last=True)
+    route("select_all", edits.select_all, painting, selected)
+    window.ui_actions.route("edit.copy", viewer, edits.copy, last=True)
     window.ui_actions.route("edit.paste", viewer, paste, last=True)

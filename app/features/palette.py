@@ -25,8 +25,8 @@ def install(window: Window) -> None:
             paint_context.set_colour(Ink(colour, len(palette.palette_or_swatches(editor.document)) - 1))
 
     def remove_colour() -> None:
-        if (doomed := place()) is not None:
-            editor.apply_slowly("Remove colour", lambda document: palette.remove_colour(document, doomed))
+        if (removed := place()) is not None:
+            editor.apply_slowly("Remove colour", lambda document: palette.remove_colour(document, removed))
 
     def build_panel() -> QWidget:
         from widgets.palette.panel import PalettePanel
@@ -49,7 +49,7 @@ def install(window: Window) -> None:
 
         IndexedDialog(window, editor).present()
 
-    def widen() -> None:
+    def convert_to_rgba() -> None:
         from core.commands.palette_modes import to_rgba
 
         editor.apply_slowly("Convert to RGBA", to_rgba)
@@ -69,7 +69,7 @@ def install(window: Window) -> None:
     tidy = partial(editor.apply_slowly, "Remove unused colours", palette.remove_unused_entries)
     add("palette.remove_unused", "Remove Unused Colours", tidy, group=3, enabled=indexed)
     add("palette.to_indexed", "Convert to Indexed…", to_indexed, group=20, enabled=lambda: not indexed())
-    add("palette.to_rgba", "Convert to RGBA", widen, group=21, enabled=indexed)
+    add("palette.to_rgba", "Convert to RGBA", convert_to_rgba, group=21, enabled=indexed)
     formats = "GPL, JASC PAL or a hex list"
     add("palette.load", "Load Palette…", load, group=30, icon="folder-open-outline", tip=formats)
     add("palette.save", "Save Palette…", save, group=31, icon="content-save-outline", tip=formats)

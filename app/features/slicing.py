@@ -25,7 +25,7 @@ def install(window: Window) -> None:
         window.show_panel(Panel.SHEET)
         viewer.use_tool(tool)
         viewer.setFocus()
-        section.look_now()
+        section.analyse()
 
     add = partial(actions.add, menu=Menu.SHEET, group=0)
     tip = "Show the likeliest cuts, and take up the Slice tool"

@@ -19,7 +19,7 @@ from widgets.session.tab import Tab
 if TYPE_CHECKING:
     from core.sources.write_back import WriteBack
 
-_MOST_WARNINGS = 8
+_MAX_WARNINGS = 8
 
 
 class _WriteBackConsent:
@@ -64,23 +64,23 @@ def _tell_missing(window: Window, tab: Tab, path: Path) -> None:
         tab.note_in_no_file()
         window.editor.tabs_changed.emit()
     text = f"The source {path.name} is missing from {path.parent}. The sheet keeps its pixels."
-    window.editor.tell(text, {"Locate…": partial(_locate, window, tab)}, tab)
+    window.editor.notify(text, {"Locate…": partial(_locate, window, tab)}, tab)
 
 
 def _tell_misplaced(window: Window, links: LiveLinks, tab: Tab, cause: str) -> None:
     if source := tab.document.source:
         text = f"{source.path.name} was not reloaded, because {cause}. The sheet is as it was."
         buttons = {"Open in New Tab": partial(_open_again, window, source), "Keep Mine": partial(links.keep, tab)}
-        window.editor.tell(text, buttons, tab)
+        window.editor.notify(text, buttons, tab)
 
 
 def _open_again(window: Window, source: Source) -> None:
-    """Opening it the usual way would only show the tab that it is already in."""
+    """Opens the source in a second tab; `Documents.open` would only switch to the first."""
     window.editor.tasks.run(
         f"Opening {source.path.name}",
         partial(open_document, source.paths, OpenOptions()),
         lambda imported: window.documents.add(Tab(imported.document, source.path.stem, inputs=imported.inputs)),
-        lane="opening",
+        queue="opening",
     )
 
 
@@ -114,29 +114,29 @@ def _write_back(window: Window, links: LiveLinks) -> None:
         first, *rest = plan.files or [plan.source.path]
         name = first.name + (f" and {len(rest):,} more" if rest else "")
         if not plan.files and not plan.warnings:
-            editor.tell(f"{name} already holds these pixels.", tab=tab)
+            editor.notify(f"{name} already holds these pixels.", tab=tab)
         elif not plan.files:
-            editor.tell("\n".join(("Nothing was written.", *plan.warnings)), tab=tab)
-        elif (tab.state(_WriteBackConsent).given and not plan.warnings) or _agrees(
+            editor.notify("\n".join(("Nothing was written.", *plan.warnings)), tab=tab)
+        elif (tab.state(_WriteBackConsent).given and not plan.warnings) or _confirm_replace(
             window, name, first.parent, plan.warnings
         ):
             tab.state(_WriteBackConsent).given = True
             done = partial(written, name, plan)
-            editor.tasks.run(f"Writing {name}", plan.write, done, lane="live link", must_finish=True)
+            editor.tasks.run(f"Writing {name}", plan.write, done, queue="live link", must_finish=True)
 
     def written(name: str, plan: "WriteBack", theirs: Document) -> None:
         links.amend(tab, partial(plan.recorded, theirs=theirs))
         if not plan.warnings:
             tab.note_written_back(document.sheet)
             editor.tabs_changed.emit()
-        editor.tell(f"Wrote {name}.", tab=tab)
+        editor.notify(f"Wrote {name}.", tab=tab)
 
-    editor.tasks.run("Preparing to write the sheet back", work, planned, lane="live link")
+    editor.tasks.run("Preparing to write the sheet back", work, planned, queue="live link")
 
 
-def _agrees(window: Window, name: str, folder: Path, warnings: tuple[str, ...]) -> bool:
-    lines = [f"• {warning}" for warning in warnings[:_MOST_WARNINGS]]
-    lines += [f"… and {len(warnings) - _MOST_WARNINGS:,} more."] * (len(warnings) > _MOST_WARNINGS)
+def _confirm_replace(window: Window, name: str, folder: Path, warnings: tuple[str, ...]) -> bool:
+    lines = [f"• {warning}" for warning in warnings[:_MAX_WARNINGS]]
+    lines += [f"… and {len(warnings) - _MAX_WARNINGS:,} more."] * (len(warnings) > _MAX_WARNINGS)
     detail = "\n".join(lines) or "The new file was read back and compared: nothing is lost."
     answers = {"Don’t Write": False, "Write Anyway": True} if warnings else {"Write": True}
     return bool(ask(window, f"Replace {name} in {folder}?", detail, answers))

@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QWidget
 from app.window import Panel, Window
 from core.base.geometry import Rect
 from core.commands.stage import add_actor, add_four_modes, duplicate_actor, put_clip, remove_actor
-from widgets.common.controls import Segments
+from widgets.common.controls import SegmentedControl
 from widgets.preview.full_screen import FullScreen
 from widgets.session.actions import Menu
 from widgets.stage.controller import StageController
 from widgets.stage.input import StageInput
-from widgets.stage.marks import StageMarks
+from widgets.stage.overlay import StageOverlay
 from widgets.stage.performance_overlay import PerformanceOverlay
 
 _SCENES = {False: ("Preview", "The selected animation, on the spot"), True: ("Stage", "Actors that move as in a game")}
@@ -27,7 +27,7 @@ _IN_FULL_SCREEN = ("stage.", "play.", "blit.", "edit.undo", "edit.redo", "file.s
 
 def install(window: Window) -> None:
     controller = StageController(window.editor, window.playback, window.preview)
-    StageMarks(controller)
+    StageOverlay(controller)
     PerformanceOverlay(controller)
     _add_scene_switch(window, controller)
     _add_actors(window, controller, StageInput(controller))
@@ -45,7 +45,7 @@ def install(window: Window) -> None:
 
 
 def _add_scene_switch(window: Window, controller: StageController) -> None:
-    scenes = Segments("Show", _SCENES)
+    scenes = SegmentedControl("Show", _SCENES)
     scenes.chosen.connect(controller.show)
     scenes.chosen.connect(lambda stage: stage and window.show_panel(Panel.STAGE))
     controller.changed.connect(lambda: scenes.show_value(controller.shown))

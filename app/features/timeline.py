@@ -11,7 +11,7 @@ from core.playback.animation_scene import AnimationScene
 from core.playback.view_settings import Pinned
 from core.timing.durations import Unit
 from widgets.common.theme import icon
-from widgets.painting.tool import PixelTool
+from widgets.painting.pixel_tool import PixelTool
 from widgets.session.actions import Menu
 from widgets.session.typed_field import TypedField
 from widgets.timeline.animation_column import AnimationColumn
@@ -51,7 +51,7 @@ def install(window: Window) -> None:
     panel = TimelinePanel(window.timeline_dock, column, track, actions, onion.button())
     _add_typing(window, panel)
     _route(window, panel, animations)
-    steps.frame_chosen.connect(partial(_bring_into_sight, window))
+    steps.frame_chosen.connect(partial(_reveal, window))
     window.started.connect(lambda: track.setStatusTip(_TRACK_HINT))  # any sooner, Qt shows it over the tool's hint
     track_input = TrackInput(track, partial(_select_none, window, steps))
     track_input.context_menu_wanted.connect(partial(actions.show_context_menu, "steps"))
@@ -61,14 +61,14 @@ def install(window: Window) -> None:
 
 
 def _select_none(window: Window, steps: StepEdits) -> None:
-    """Outlined pixels first, which gives the edit keys back to the steps."""
+    """Deselects the pixels if any are selected, and otherwise the steps."""
     if window.paint_context.pixels.region is not None:
         window.paint_context.select_region(None)
     else:
         steps.select(())
 
 
-def _bring_into_sight(window: Window, frame: Frame) -> None:
+def _reveal(window: Window, frame: Frame) -> None:
     x, y, w, h = frame.rect
     if not window.viewer.visible_rect.contains(Point(x + w // 2, y + h // 2)):
         window.viewer.reveal(frame.rect)
@@ -92,7 +92,7 @@ def _add_playing(window: Window, track: Track) -> None:
             track.reveal(step)
 
     def step_by(count: int) -> None:
-        """A painter goes on from the painted frame, not from the play head. In focus mode the preview plays on."""
+        """While painting, steps from the painted frame and not the play head. In focus mode the preview plays on."""
         focused = window.paint_context.focus is not None
         painting = focused or (isinstance(window.viewer.tool, PixelTool) and window.editor.selection.frames)
         if playback.playing and painting and (step := window.paint_context.step) is not None:
@@ -130,12 +130,12 @@ def _add_playing(window: Window, track: Track) -> None:
             toggle.setIcon(icon("pause" if playback.playing else "play"))
             actions.refresh()
 
-    def rest_at_the_end() -> None:
+    def stop_at_end() -> None:
         if playback.playing and playback.finished and isinstance(window.preview.scene, AnimationScene):
-            playback.rest()
+            playback.stop_at_end()
 
     playback.changed.connect(follow_playback)
-    playback.moved.connect(rest_at_the_end)
+    playback.moved.connect(stop_at_end)
 
 
 def _add_views(window: Window, onion: OnionSettings) -> None:

@@ -13,7 +13,7 @@ from widgets.common.theme import THEMES, choose_theme, style_application, theme
 from widgets.preview.blit_bar import MODES, set_blit
 from widgets.session.actions import Menu
 from widgets.viewer.scroll_bars import SheetScrollBar
-from widgets.viewer.sheet_tiles import View
+from widgets.viewer.sheet_tiles import ViewMode
 from widgets.viewer.viewer import SheetViewer
 
 _ZOOM_KEYS = {"1": 1, "2": 2, "3": 4, "4": 8, "5": 16, "6": 32}
@@ -23,7 +23,7 @@ def install(window: Window) -> None:
     for orientation in Qt.Orientation:
         SheetScrollBar(orientation, window.viewer, window.editor)
     _add_zoom(window)
-    _add_looks(window)
+    _add_view_modes(window)
     add = partial(window.ui_actions.add, menu=Menu.VIEW)
     add("panel.preview", "Preview Panel", window.preview_dock.show, menu=Menu.PANELS, group=70)
     add("panel.timeline", "Timeline Panel", window.timeline_dock.show, menu=Menu.PANELS, group=70)
@@ -67,11 +67,11 @@ def _add_zoom(window: Window) -> None:
         add(f"view.zoom_{factor}", f"Zoom {factor * 100}%", partial(zoom, factor), menu=Menu.ZOOM, group=4, keys=key)
 
 
-def _add_looks(window: Window) -> None:
+def _add_view_modes(window: Window) -> None:
     viewer, editor = window.viewer, window.editor
     add = partial(window.ui_actions.add, menu=Menu.VIEW)
 
-    def add_view(view: View, keys: str) -> None:
+    def add_view(view: ViewMode, keys: str) -> None:
         show = partial(viewer.set_view, view)
         add(f"view.{view}", f"{view.title()} View", show, group=10, keys=keys, checked=lambda: viewer.view is view)
 
@@ -94,7 +94,7 @@ def _add_looks(window: Window) -> None:
 
         add(f"view.{name}", text, flip, group=20, keys=keys, checked=lambda: getattr(viewer, f"shows_{name}"))
 
-    for number, view in enumerate((View.PIXELS, View.KEYED, View.MASK), 1):
+    for number, view in enumerate((ViewMode.PIXELS, ViewMode.KEYED, ViewMode.MASK), 1):
         add_view(view, f"Alt+{number}")
     for number, mode in enumerate(MODES, 1):
         add_mode(mode, f"Ctrl+{number}")

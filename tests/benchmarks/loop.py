@@ -24,7 +24,7 @@ from core.playback.animation_scene import AnimationScene
 from core.playback.scene import Snapshot
 from core.playback.transport import Transport
 from tests.core.figures import still
-from widgets.preview.loop import GameLoop
+from widgets.preview.game_loop import GameLoop
 
 RATE = 60
 BUSY_MS, EVERY_MS = 40, 110  # the UI thread runs Python, which holds the interpreter's lock, for this much of the time

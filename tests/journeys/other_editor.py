@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from app.crashes import CrashHandler
+from app.crash_handler import CrashHandler
 from app.startup import prepare_application
 from tests.journeys.artist import Artist
 from tests.journeys.test_recovery import paint

@@ -30,7 +30,7 @@ def sheet(tmp_path):
 
 def summary(artist):
     panel = artist.panel("Checks")
-    artist.wait(lambda: panel.watch.current, PATIENCE_MS)
+    artist.wait(lambda: panel.updater.current, PATIENCE_MS)
     artist.settle()
     return artist.find("Summary of the checks").text()
 
@@ -103,7 +103,7 @@ def test_it_follows_the_pencil_and_rests_while_hidden(artist):
     artist.panel("History")
     assert not len(marked(artist))
     artist.keys("Ctrl+Z")
-    assert not panel.watch.busy and not panel.watch.current
+    assert not panel.updater.busy and not panel.updater.current
     assert summary(artist) == "Nothing looks wrong"
 
 

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from core.model.blit import BlitMode
-from widgets.viewer.sheet_tiles import View
+from widgets.viewer.sheet_tiles import ViewMode
 
 
 def test_the_palette_finds_a_command_by_a_few_words_and_runs_it(artist):
@@ -39,7 +39,7 @@ def test_a_rebound_key_is_taken_from_its_old_command(artist):
     with artist.answering(rebind):
         artist.menu("help.shortcuts")
     artist.keys("K")
-    assert (artist.viewer.view, artist.viewer.tool.id) == (View.MASK, "select")
+    assert (artist.viewer.view, artist.viewer.tool.id) == (ViewMode.MASK, "select")
 
 
 def test_a_key_is_rebound_by_keyboard_alone_and_escape_is_never_bound(artist):
@@ -84,7 +84,7 @@ def test_the_palette_knows_formats_and_the_words_of_other_editors(artist, words,
 
 
 def test_single_keys_work_after_a_notice_is_answered(artist):
-    artist.editor.tell("Something is on offer.", {"Take It": lambda: None})
+    artist.editor.notify("Something is on offer.", {"Take It": lambda: None})
     artist.find("Take It").setFocus()
     artist.keys("Space", "B")
     assert (artist.notices, artist.viewer.tool.id) == ("", "pencil")
@@ -155,7 +155,7 @@ def test_commands_are_named_in_title_case(artist):
 def test_arrow_keys_choose_among_segments(artist):
     artist.find("View: Keyed").setFocus()
     artist.keys("Right")
-    assert artist.find("View: Mask").isChecked() and artist.viewer.view is View.MASK
+    assert artist.find("View: Mask").isChecked() and artist.viewer.view is ViewMode.MASK
 
 
 def test_alt_and_a_letter_opens_each_menu(artist):
@@ -182,7 +182,7 @@ def test_resetting_the_layout_brings_panels_back_and_starts_nothing(artist):
 
 
 def test_tab_follows_the_screen_and_reaches_a_notice_first(artist):
-    artist.editor.tell("Something is on offer.", {"Take It": lambda: None})
+    artist.editor.notify("Something is on offer.", {"Take It": lambda: None})
     artist.viewer.setFocus()
     artist.keys("Tab")
     assert QApplication.focusWidget() is artist.find("Take It")

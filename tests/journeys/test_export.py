@@ -83,7 +83,7 @@ def test_export_then_fix_a_finding_and_repeat_the_export(artist, sheet):
 
     assert np.array_equal(first_frame(), (specked[:CELL, :CELL] != MAGENTA).any(2))
     panel = artist.panel("Checks")
-    artist.wait(lambda: panel.watch.current, PATIENCE_MS)
+    artist.wait(lambda: panel.updater.current, PATIENCE_MS)
     artist.click("Fix")
     artist.settle()
     artist.keys("Ctrl+Shift+X")

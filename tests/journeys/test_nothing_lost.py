@@ -13,7 +13,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
 from app.folders import state_folder
-from app.recovery import Origin, RecoveryFolder, write_copy
+from app.recovery import RecoveryFolder, RecoveryOrigin, write_copy
 from core.base.progress import Progress
 from core.importers import loom
 from tests.journeys.artist import LEFT, NO_KEYS, RIGHT
@@ -154,7 +154,7 @@ def test_opening_a_project_through_a_link_goes_to_its_tab(artist, project, tmp_p
 
 def test_recovered_work_does_not_come_forward_under_a_dialog_about_another_tab(artist, project):
     folder = RecoveryFolder.create()
-    write_copy(folder.path / "a.loom", project.read_bytes(), Origin(b"lost"))
+    write_copy(folder.path / "a.loom", project.read_bytes(), RecoveryOrigin(b"lost"))
     folder.release()
     artist.window.autosave.offer_abandoned_work()
 

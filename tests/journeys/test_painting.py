@@ -109,7 +109,7 @@ def test_repairing_a_mask(artist, tmp_path):
 def test_focus_mode_holds_the_view_still_while_stepping(artist):
     def pivot_on_screen():
         frame = artist.document.frames[artist.window.paint_context.focus]
-        assert artist.viewer.only == frame.rect
+        assert artist.viewer.focus_rect == frame.rect
         return artist.viewer.viewport.point(frame.rect.x + frame.pivot.x, frame.rect.y + frame.pivot.y)
 
     overview = artist.viewer.viewport
@@ -123,13 +123,13 @@ def test_focus_mode_holds_the_view_still_while_stepping(artist):
     assert (artist.window.paint_context.focus, pivot_on_screen()) == (first + 2, spot)
     assert artist.window.playback.playing
 
-    before, rect = picture(artist.document), artist.viewer.only
+    before, rect = picture(artist.document), artist.viewer.focus_rect
     artist.stroke((rect.x - 5, rect.y + 1), (rect.right + 5, rect.y + 1))
     assert np.argwhere((picture(artist.document) != before).any(2)).tolist() == [
         [rect.y + 1, x] for x in range(rect.x, rect.right)
     ]
     artist.keys("Shift+F")
-    assert (artist.viewer.only, artist.viewer.viewport) == (None, overview)
+    assert (artist.viewer.focus_rect, artist.viewer.viewport) == (None, overview)
     assert not artist.window.ui_actions["view.onion"].isChecked()
 
 

@@ -9,13 +9,14 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from app.crashes import CrashHandler
+from app.crash_handler import CrashHandler
 from app.folders import state_folder
-from app.recovery import Origin, RecoveryFolder, write_copy
+from app.recovery import RecoveryFolder, RecoveryOrigin, write_copy
 from core.base.progress import Progress
 from core.importers import loom
 from core.importers.loom.writing import ProjectEncoder
 from tests.journeys.artist import Artist
+from widgets.session.actions import Menu
 
 STROKE = [(3, 2), (12, 2)]
 
@@ -109,7 +110,7 @@ def test_the_latest_work_is_recovered_in_front(artist, next_start):
     folder = RecoveryFolder.create()
     for when, name in enumerate("cab"):
         copy = folder.path / f"{name}.loom"
-        write_copy(copy, ProjectEncoder().encode(artist.document, copy, Progress()), Origin(name.encode()))
+        write_copy(copy, ProjectEncoder().encode(artist.document, copy, Progress()), RecoveryOrigin(name.encode()))
         os.utime(copy, (10**9 + when, 10**9 + when))
     folder.release()
     artist = next_start()
@@ -132,7 +133,7 @@ def test_a_fault_is_logged_and_explained_and_the_work_is_copied(artist, sheet, m
     for hook in ("sys.excepthook", "threading.excepthook", "faulthandler.enable"):
         monkeypatch.setattr(hook, lambda *_: None)
     CrashHandler(artist.window).install()
-    artist.window.ui_actions.add("test.fault", "Fault", lambda: 1 / 0, keys="F12")
+    artist.window.ui_actions.add("test.fault", "Fault", lambda: 1 / 0, menu=Menu.HELP, keys="F12")
     artist.keys("F12")
     artist.settle()
     assert "recovery copy" in artist.notices

@@ -34,9 +34,9 @@ def large(artist, tmp_path):
 
 
 @contextmanager
-def held_up(artist, lane="commands", seconds=20):
+def held_up(artist, queue="commands", seconds=20):
     released = threading.Event()
-    artist.editor.tasks.run("", lambda _: released.wait(seconds), lambda _: None, lane=lane)
+    artist.editor.tasks.run("", lambda _: released.wait(seconds), lambda _: None, queue=queue)
     try:
         yield
     finally:

@@ -14,7 +14,7 @@ from core.timing.step_timing import Direction
 from tests.journeys.artist import ALT, CTRL, SHIFT, pixels_of
 from tests.journeys.timeline_hands import BODIES, CELL, JITTER, open_walk
 from widgets.common.theme import theme
-from widgets.frames.marks import box_colour
+from widgets.frames.drawing import box_colour
 
 TICK = F(1000, 60)
 
@@ -119,9 +119,9 @@ def test_a_box_stays_with_its_frame_when_another_is_inserted_before_it(artist, h
 def test_deleting_what_is_playing_is_harmless(artist, hands):
     artist.keys("F3", "F4", "Shift+F4", "F7", "Ctrl+L")
     artist.panel("Frame")
-    artist.stroke((CELL * (doomed := hands.playback.frame.id) + 8, 4))
+    artist.stroke((CELL * (removed := hands.playback.frame.id) + 8, 4))
     artist.keys("Del")
-    assert doomed not in hands.watch(7)
+    assert removed not in hands.watch(7)
     artist.click("Delete Animation")
     assert hands.showing()[0].frame is None
     artist.keys(",", ".", ">", "Return", "Return", "D", "F8", "PgDown")
@@ -372,10 +372,10 @@ def test_equal_steps_are_worded_alike_at_every_zoom(artist, hands):
     track = hands.track
     for _ in range(60):
         track.zoom(0.985, 0)
-        lane = pixels_of(track)[track.cards.bottom() + 2 : -3]
+        queue = pixels_of(track)[track.cards.bottom() + 2 : -3]
         inks = []
         for card in map(track.card_of, range(1, len(JITTER))):
-            cell = lane[:, card.left() + 1 : card.right() - 1]
+            cell = queue[:, card.left() + 1 : card.right() - 1]
             inks.append(np.ptp(np.flatnonzero((cell != cell[0, 0]).any((0, 2)))))
         assert max(inks) - min(inks) <= 2
 

@@ -1,0 +1,1 @@
+"""The Checks panel, and the overlay that shows its findings on the sheet."""

@@ -12,7 +12,7 @@ from widgets.checks.report_updater import ListedReport
 from widgets.common.controls import named, plain_tip
 from widgets.common.theme import theme
 
-_MOST_ROWS = 200  # of one kind; the rest move up as these are dealt with
+_MAX_ROWS = 200  # of one kind; the rest move up as these are dealt with
 
 
 class Row(NamedTuple):
@@ -50,7 +50,7 @@ class FindingList(QTreeWidget):
             if listing:
                 for kind in listing.groups:
                     self._add_group(listing, kind).setExpanded(kind not in folded)
-            self._dim_the_minor()
+            self._dim_minor_findings()
             same = next((item for item, each in self._keys.items() if each == key), None)
             if items := self._finding_items():
                 self.setAutoScroll(False)
@@ -61,7 +61,7 @@ class FindingList(QTreeWidget):
         return same is None
 
     def step(self, by: int) -> None:
-        """To the next finding, round the end."""
+        """Moves `by` findings, wrapping at the ends."""
         if items := self._finding_items():
             current = self.currentItem() or items[0]
             first = current.child(0)  # of a heading
@@ -79,9 +79,9 @@ class FindingList(QTreeWidget):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange:
-            self._dim_the_minor()
+            self._dim_minor_findings()
 
-    def _dim_the_minor(self) -> None:
+    def _dim_minor_findings(self) -> None:
         for item, (_, finding) in self._rows.items():
             if finding and (finding.minor or finding.ignored):
                 item.setForeground(0, QColor(theme().faint))
@@ -97,13 +97,13 @@ class FindingList(QTreeWidget):
         heading.setFont(0, font)
         heading.setToolTip(0, kind.effect)
         self._rows[heading], self._keys[heading] = Row(kind, None), kind
-        for finding in findings[:_MOST_ROWS]:
+        for finding in findings[:_MAX_ROWS]:
             subject, state = report.subject(finding), " (ignored)" if finding.ignored else " (minor)" * finding.minor
             text = f"{capitalised(subject)}{state}: {finding.text}"
             item = QTreeWidgetItem(heading, [text])
             item.setToolTip(0, plain_tip(text))
             self._rows[item], self._keys[item] = Row(kind, finding), (finding.key(report.document), finding.fixes)
-        if len(findings) > _MOST_ROWS:
-            QTreeWidgetItem(heading, [f"and {len(findings) - _MOST_ROWS:,} more"]).setFlags(Qt.ItemFlag.NoItemFlags)
+        if len(findings) > _MAX_ROWS:
+            QTreeWidgetItem(heading, [f"and {len(findings) - _MAX_ROWS:,} more"]).setFlags(Qt.ItemFlag.NoItemFlags)
         self.addTopLevelItem(heading)
         return heading

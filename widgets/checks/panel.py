@@ -13,7 +13,7 @@ from core.checks.finding import Finding, Fix
 from core.commands.values import set_document
 from core.model.document import Document
 from widgets.checks.finding_list import FindingList, Row
-from widgets.checks.marks import FindingMarks
+from widgets.checks.overlay import FindingOverlay
 from widgets.checks.report_updater import ListedReport, ReportUpdater
 from widgets.common.controls import label, lay_out, named, row
 from widgets.session.editor import Editor
@@ -26,7 +26,7 @@ _ALL_CLEAR = "Key, mask, edges, frames and timing are checked again after each e
 _BUTTONS = {"fix": "Fix", "other_fix": "Fix another way", "fix_all": "Fix all", "ignore": "Ignore"}
 
 
-class _Offer(NamedTuple):
+class _RowAction(NamedTuple):
     text: str
     tip: str
     run: Callable[[], object]
@@ -36,8 +36,8 @@ class ChecksPanel(QWidget):
     def __init__(self, editor: Editor, viewer: SheetViewer, playback: Playback) -> None:
         super().__init__()
         self._editor, self._viewer = editor, viewer
-        self.watch = ReportUpdater(editor, self)
-        self._marks = FindingMarks(editor, viewer, playback)
+        self.updater = ReportUpdater(editor, self)
+        self._overlay = FindingOverlay(editor, viewer, playback)
         self._listing: ListedReport | None = None
         self._visited = False  # the chosen finding has been gone to
         self._waiting_step = 0  # asked for before the check had ended
@@ -58,33 +58,33 @@ class ChecksPanel(QWidget):
 
         for name, button in self._buttons.items():
             button.clicked.connect(partial(self._accept, name))
-        self._again.clicked.connect(self.watch.check)
-        self._everything.toggled.connect(self.watch.show_everything)
+        self._again.clicked.connect(self.updater.check)
+        self._everything.toggled.connect(self.updater.show_everything)
         self._list.currentItemChanged.connect(self._go)
         self._list.itemClicked.connect(self._go)
         self._list.customContextMenuRequested.connect(self._show_menu)
-        self.watch.changed.connect(self._follow_watch)
-        self._follow_watch()
+        self.updater.changed.connect(self._follow_updater)
+        self._follow_updater()
 
     def step(self, by: int) -> None:
         """Go to the next finding or the one before; at first, to the chosen one."""
-        if not self.watch.current:
+        if not self.updater.current:
             self._waiting_step = by
-            self.watch.check()
+            self.updater.check()
         elif self._list.row is None:
-            self._editor.tell("Nothing looks wrong.")
+            self._editor.notify("Nothing looks wrong.")
         else:
             self._list.setFocus()
             self._list.step(by if self._visited else 0)
             self._go()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.watch.set_active(True)
+        self.updater.set_active(True)
         self._show_choice()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.watch.set_active(False)
-        self._marks.show(None, None)
+        self.updater.set_active(False)
+        self._overlay.show(None, None)
         self._waiting_step = 0
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -93,13 +93,13 @@ class ChecksPanel(QWidget):
         else:
             super().keyPressEvent(event)
 
-    def _follow_watch(self) -> None:
-        listing, watch = self.watch.listing, self.watch
+    def _follow_updater(self) -> None:
+        listing, updater = self.updater.listing, self.updater
         if listing is not self._listing:
             self._listing = listing
             if self._list.show_listing(listing):
                 self._visited = False
-        stopped = self.isVisible() and not watch.busy and not watch.current
+        stopped = self.isVisible() and not updater.busy and not updater.current
         if stopped or listing is None:
             self._summary.setText("Stopped" if stopped else "Checking…")
         else:
@@ -114,74 +114,73 @@ class ChecksPanel(QWidget):
             self._viewer.setFocus()
         self._list.setVisible(listed)
         self._show_choice()
-        if self._waiting_step and watch.current:
+        if self._waiting_step and updater.current:
             by, self._waiting_step = self._waiting_step, 0
             self.step(by)
 
     def _show_choice(self) -> None:
-        chosen, offers = self._list.row, self._offers()
+        chosen, actions = self._list.row, self._row_actions()
         about = f"{capitalised(chosen.finding.text)}. " if chosen and chosen.finding else ""
         self._effect.setText(about + chosen.kind.effect if chosen else _ALL_CLEAR)
         for name, button in self._buttons.items():
-            button.setVisible(name in offers)
-            if name in offers:
-                button.setText(offers[name].text)
-                button.setToolTip(offers[name].tip)
+            button.setVisible(name in actions)
+            if name in actions:
+                button.setText(actions[name].text)
+                button.setToolTip(actions[name].tip)
         if self.isVisible():
-            self._marks.show(self._listing, chosen.finding if chosen else None)
+            self._overlay.show(self._listing, chosen.finding if chosen else None)
 
     def _go(self) -> None:
         self._show_choice()
         if self._listing and (chosen := self._list.row) and chosen.finding:
             self._visited = True
-            self._marks.go_to(self._listing, chosen.finding)
+            self._overlay.go_to(self._listing, chosen.finding)
 
-    def _offers(self) -> dict[str, _Offer]:
+    def _row_actions(self) -> dict[str, _RowAction]:
         """What can be done with the chosen row, by the id of its button; the context menu has them all."""
         listing, chosen = self._listing, self._list.row
-        return self._fixes(listing, chosen) | self._pardons(listing, chosen) if listing and chosen else {}
+        return self._fix_actions(listing, chosen) | self._ignore_actions(listing, chosen) if listing and chosen else {}
 
-    def _fixes(self, listing: ListedReport, chosen: Row) -> dict[str, _Offer]:
-        offers, group = {}, listing.groups[chosen.kind]
+    def _fix_actions(self, listing: ListedReport, chosen: Row) -> dict[str, _RowAction]:
+        actions, group = {}, listing.groups[chosen.kind]
         if finding := chosen.finding:
             for name, fix in zip(("fix", "other_fix"), finding.fixes, strict=False):
-                offers[name] = _Offer(fix.label, fix.tip, partial(self._fix, listing, [finding], fix))
+                actions[name] = _RowAction(fix.label, fix.tip, partial(self._fix, listing, [finding], fix))
         # Fixing the real faults must not take what looks deliberate along.
         minor = (finding or group[0]).minor
-        kin = [each for each in group if each.fixes and not each.ignored and each.minor == minor]
-        if kin and kin != [finding]:
+        similar = [each for each in group if each.fixes and not each.ignored and each.minor == minor]
+        if similar and similar != [finding]:
+            fix_all = partial(self._fix, listing, similar)
             tip = f"Fix {'the minor ones' if minor else 'all'} under “{chosen.kind.heading}”, as one undo step"
-            offers["fix_all"] = _Offer(f"Fix All {len(kin):,}", tip, partial(self._fix, listing, kin, None))
-            for number, fix in enumerate((finding or kin[0]).fixes[1:]):
-                offers[f"fix_all_{number}"] = _Offer(
-                    f"{fix.label}: All", fix.tip, partial(self._fix, listing, kin, fix)
-                )
-        return offers
+            actions["fix_all"] = _RowAction(f"Fix All {len(similar):,}", tip, partial(fix_all, None))
+            for number, fix in enumerate((finding or similar[0]).fixes[1:]):
+                actions[f"fix_all_{number}"] = _RowAction(f"{fix.label}: All", fix.tip, partial(fix_all, fix))
+        return actions
 
-    def _pardons(self, listing: ListedReport, chosen: Row) -> dict[str, _Offer]:
+    def _ignore_actions(self, listing: ListedReport, chosen: Row) -> dict[str, _RowAction]:
         document, kind, name = listing.report.document, str(chosen.kind), chosen.kind.heading.lower()
         if kind in document.ignored:
-            return {"ignore": _Offer("Restore All", f"Report {name} again", partial(self._ignore, kind, False))}
-        all_of_them = _Offer("Ignore All", f"Never report {name} in this project", partial(self._ignore, kind, True))
+            return {"ignore": _RowAction("Restore All", f"Report {name} again", partial(self._ignore, kind, False))}
+        every = _RowAction("Ignore All", f"Never report {name} in this project", partial(self._ignore, kind, True))
         if chosen.finding is None:
-            return {"ignore": all_of_them}
+            return {"ignore": every}
         key = chosen.finding.key(document)
         if chosen.finding.ignored:
-            return {"ignore": _Offer("Restore", "Report it again", partial(self._ignore, key, False))}
+            return {"ignore": _RowAction("Restore", "Report it again", partial(self._ignore, key, False))}
         tip = "It is meant. The project remembers this, for spriteloom check too"
-        return {"ignore": _Offer("Ignore", tip, partial(self._ignore, key, True)), "ignore_all": all_of_them}
+        return {"ignore": _RowAction("Ignore", tip, partial(self._ignore, key, True)), "ignore_all": every}
 
     def _accept(self, name: str) -> None:
-        if offer := self._offers().get(name):
+        if action := self._row_actions().get(name):
             self._list.setFocus()  # the button may go, and Qt would hand the keys to Ignore
-            offer.run()
+            action.run()
 
     def _show_menu(self, at: QPoint) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.setToolTipsVisible(True)
-        for offer in self._offers().values():
-            menu.addAction(offer.text, offer.run).setToolTip(offer.tip)
+        for action in self._row_actions().values():
+            menu.addAction(action.text, action.run).setToolTip(action.tip)
         menu.popup(self._list.viewport().mapToGlobal(at))
 
     def _fix(self, listing: ListedReport, findings: Sequence[Finding], fix: Fix | None) -> None:
@@ -191,7 +190,7 @@ class ChecksPanel(QWidget):
         self._editor.apply_with_progress(
             f"Fix {findings[0].kind.heading.lower()}",
             lambda document, progress: listing.report.fixed(document, findings, fix, progress),
-            self.watch.check,
+            self.updater.check,
         )
 
     def _ignore(self, key: str, ignored: bool) -> None:
@@ -200,4 +199,4 @@ class ChecksPanel(QWidget):
             return set_document(document, ignored=(*others, key) if ignored else others)
 
         if self._editor.apply("Ignore a finding" if ignored else "Restore a finding", command):
-            self.watch.check()
+            self.updater.check()

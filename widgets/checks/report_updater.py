@@ -1,4 +1,4 @@
-"""Keeps a report of the current document up to date, off the UI thread, while somebody is looking."""
+"""Keeps a report of the current document up to date, off the UI thread, while the Checks panel is visible."""
 
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,13 +11,13 @@ from core.checks.finding import Finding, FindingKind
 from core.model.document import Document
 from widgets.common.controls import one_shot
 from widgets.session.editor import QUICK_PIXELS, Editor
-from widgets.session.tasks import Newest
+from widgets.session.tasks import LatestTask
 
 if TYPE_CHECKING:
     from core.checks.report import Report
 
 _QUIET_MS = 200  # after an edit, so that a stroke is checked once
-LANE = "checks"
+QUEUE = "checks"
 
 
 class ListedReport(NamedTuple):
@@ -39,7 +39,7 @@ class ReportUpdater(QObject):
         self.listing: ListedReport | None = None  # of the current tab, though perhaps of an earlier state of it
         self._editor = editor
         self._active = self._everything = False
-        self._checking = Newest()
+        self._checking = LatestTask()
         self._timer = one_shot(self, self.check, _QUIET_MS)
         editor.changed.connect(self._follow_change)
         editor.switched.connect(self._follow_tab)
@@ -65,7 +65,7 @@ class ReportUpdater(QObject):
         self.check()
 
     def check(self) -> None:
-        """Now, not after the pause that follows an edit."""
+        """Starts a check at once, without the delay that follows an edit."""
         self._stop()
         if not self._active:
             return
@@ -76,9 +76,9 @@ class ReportUpdater(QObject):
             "Checking" if slow else "",
             lambda progress: _listed(document, earlier, everything, progress),
             self._done,
-            lane=LANE,
+            queue=QUEUE,
         )
-        self._checking.take(task)
+        self._checking.replace(task)
         self.changed.emit()
 
     def _stop(self) -> None:

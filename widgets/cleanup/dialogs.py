@@ -12,14 +12,14 @@ from core.commands.palette import replace_colour
 from core.compositor.cutout import SOLID_ALPHA, Cutout
 from core.imaging.pixels import ALPHA_BITS, COLOUR_BITS, Pixels, Rgb, as_rgba, as_words
 from core.tools.picker import pick
-from widgets.cleanup.applying import Scoped
 from widgets.cleanup.preview_dialog import PreviewDialog
-from widgets.common.controls import ColourButton, NumberBox, Segments
+from widgets.cleanup.scoped_command import Scoped
+from widgets.common.controls import ColourButton, NumberBox, SegmentedControl
 from widgets.painting.paint_context import PaintContext
 from widgets.palette.ink_button import InkButton
 
 
-class _Cleanup(PreviewDialog):
+class _CleanupDialog(PreviewDialog):
     def add_number(self, name: str, low: int, value: int, high: int, tip: str, suffix: str = "") -> NumberBox:
         return self.add_field(name, NumberBox(name, low, high, suffix, tip, value))
 
@@ -30,7 +30,7 @@ class _Cleanup(PreviewDialog):
         return self.add_field(name, InkButton(name, self.paint_context.colours[secondary], lambda: self.document))
 
 
-class KeyToAlpha(_Cleanup):
+class KeyToAlpha(_CleanupDialog):
     def __init__(self, parent: QWidget, paint_context: PaintContext) -> None:
         about = "What the key or the mask clears becomes truly transparent, so the sheet needs neither."
         super().__init__(parent, paint_context, "Key to alpha", about, scoped=False)
@@ -38,41 +38,41 @@ class KeyToAlpha(_Cleanup):
     def command(self) -> Scoped:
         return lambda document, _: cleanup.key_to_alpha(document)
 
-    def look(self, cutout: Cutout) -> Pixels:
+    def preview_pixels(self, cutout: Cutout) -> Pixels:
         return cutout.stored
 
 
-class AlphaToKey(_Cleanup):
+class AlphaToKey(_CleanupDialog):
     def __init__(self, parent: QWidget, paint_context: PaintContext) -> None:
         about = "Clear pixels take a key colour that the art does not use, and all others become opaque."
         super().__init__(parent, paint_context, "Alpha to key", about, scoped=False)
         self._threshold = self.add_threshold()
-        self._colour, self._settled = ColourButton("Key colour"), False
-        self._colour.chosen.connect(self._settle)
+        self._colour, self._colour_set = ColourButton("Key colour"), False
+        self._colour.chosen.connect(self._keep_colour)
         self.add_field("Key colour", self._colour)
-        if task := paint_context.editor.work_out(
+        if task := paint_context.editor.compute(
             "", lambda document, _: cleanup.free_key_colour(document), self._suggest
         ):
             self.finished.connect(lambda _: task.cancel())
 
     def command(self) -> Scoped:
-        colour, threshold = self._colour.colour if self._settled else None, self._threshold.value()
+        colour, threshold = self._colour.colour if self._colour_set else None, self._threshold.value()
         return lambda document, _: cleanup.alpha_to_key(document, colour, threshold)
 
-    def look(self, cutout: Cutout) -> Pixels:
+    def preview_pixels(self, cutout: Cutout) -> Pixels:
         return cutout.stored
 
-    def _settle(self) -> None:
-        self._settled = True
+    def _keep_colour(self) -> None:
+        self._colour_set = True
 
     def _suggest(self, colour: Rgb) -> None:
-        if not self._settled:
-            self._settle()
+        if not self._colour_set:
+            self._keep_colour()
             self._colour.show_value(colour)
             self.refresh()
 
 
-class RemoveFringe(_Cleanup):
+class RemoveFringe(_CleanupDialog):
     def __init__(self, parent: QWidget, paint_context: PaintContext) -> None:
         about = "Edge pixels that smoothing has mixed with the key become either key or art."
         super().__init__(parent, paint_context, "Remove fringe", about)
@@ -83,7 +83,7 @@ class RemoveFringe(_Cleanup):
         return lambda document, scope: cleanup.remove_fringe(document, tolerance, scope)
 
 
-class BleedEdges(_Cleanup):
+class BleedEdges(_CleanupDialog):
     def __init__(self, parent: QWidget, paint_context: PaintContext) -> None:
         about = (
             "Clear pixels take the colour of the art beside them, so a game that filters textures shows no halo. "
@@ -96,17 +96,17 @@ class BleedEdges(_Cleanup):
         distance = self._distance.value()
         return lambda document, scope: cleanup.bleed_edges(document, distance, scope)
 
-    def look(self, cutout: Cutout) -> Pixels:
+    def preview_pixels(self, cutout: Cutout) -> Pixels:
         return as_rgba(as_words(cutout.stored) | ALPHA_BITS)
 
 
-class Outline(_Cleanup):
+class Outline(_CleanupDialog):
     def __init__(self, parent: QWidget, paint_context: PaintContext) -> None:
         super().__init__(parent, paint_context, "Outline", "Draws round everything that shows, on the current layer.")
         self._ink = self.add_ink("Colour")
         self._width = self.add_number("Width", 1, 1, 8, "How thick the outline is", " px")
         corners = {False: ("Round", "Only beside the art"), True: ("Square", "Diagonally from it too")}
-        self._square = self.add_field("Corners", Segments("Corners", corners))
+        self._square = self.add_field("Corners", SegmentedControl("Corners", corners))
 
     def command(self) -> Scoped:
         layer, ink = self.paint_context.editor.selection.layer, self._ink.ink
@@ -114,7 +114,7 @@ class Outline(_Cleanup):
         return lambda document, scope: cleanup.outline(document, layer, ink, width, square, scope)
 
 
-class ReplaceColour(_Cleanup):
+class ReplaceColour(_CleanupDialog):
     def __init__(self, parent: QWidget, paint_context: PaintContext) -> None:
         about = (
             "Repaints one colour in every layer that is not locked. "
@@ -137,7 +137,7 @@ class ReplaceColour(_Cleanup):
         self.refresh()
 
 
-class MakeMask(_Cleanup):
+class MakeMask(_CleanupDialog):
     def __init__(self, parent: QWidget, paint_context: PaintContext) -> None:
         about = "The mask's figure, white here, is what the key leaves and has enough alpha. It replaces the key."
         super().__init__(parent, paint_context, "Make mask", about, scoped=False)
@@ -147,5 +147,5 @@ class MakeMask(_Cleanup):
         threshold = self._threshold.value()
         return lambda document, _: make_mask(document, threshold)
 
-    def look(self, cutout: Cutout) -> Pixels:
+    def preview_pixels(self, cutout: Cutout) -> Pixels:
         return as_rgba(np.asarray(cutout.figure * COLOUR_BITS | ALPHA_BITS)) if cutout.masked else cutout.keyed

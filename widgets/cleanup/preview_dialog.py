@@ -12,18 +12,18 @@ from core.compositor.cutout import Cutout, cut_out
 from core.imaging.pixels import Pixels, as_words
 from core.model.animation import Frame
 from core.model.document import Document
-from widgets.cleanup.applying import Scoped, apply_scoped
-from widgets.common.controls import NumberBox, Segments, label
-from widgets.common.pictures import PictureView
+from widgets.cleanup.scoped_command import Scoped, apply_scoped
+from widgets.common.controls import NumberBox, SegmentedControl, label
+from widgets.common.images import ImageView
 from widgets.painting.paint_context import PaintContext
 from widgets.session.form_dialog import FormDialog
 
-_MOST_SEEN = 192  # a side of the part of a large frame that is tried
+_MAX_SEEN = 192  # a side of the part of a large frame that is tried
 _MARGIN = 16  # round it, for a command that looks past the frame or grows it
 
 
 class PreviewDialog(FormDialog):
-    """Override `command`; and `look`, if what it changes does not show in the keyed picture."""
+    """Override `command`; and `preview_pixels`, if what it changes does not show in the keyed picture."""
 
     def __init__(
         self, parent: QWidget, paint_context: PaintContext, title: str, about: str, scoped: bool = True
@@ -32,7 +32,7 @@ class PreviewDialog(FormDialog):
         self.paint_context, self.document = paint_context, paint_context.editor.document
         self._frames = paint_context.editor.frame_index
         self._chosen, self._region = paint_context.editor.selection.frames, paint_context.pixels.region
-        self.before, self._after = PictureView("Before"), PictureView("After")
+        self.before, self._after = ImageView("Before"), ImageView("After")
         self.seen = self.document.sheet.rect  # the part of the sheet in the pictures
         pictures = QGridLayout()
         for column, view in enumerate((self.before, self._after)):
@@ -48,7 +48,7 @@ class PreviewDialog(FormDialog):
             self._number.setValue(self._frames.numbers[frame.id])
         self.add_field("Preview frame", self._number)
         self.fields.setRowVisible(self._number, len(self._frames.frames) > 1)
-        self._where = Segments(
+        self._where = SegmentedControl(
             "Apply to",
             {
                 "all": ("All frames", "Every frame"),
@@ -64,10 +64,10 @@ class PreviewDialog(FormDialog):
         self.accepted.connect(self._apply)
 
     def command(self) -> Scoped:
-        """With the fields as they are now. It may run on another thread, so it must not read them itself."""
+        """The command for the fields' current values. It may run on another thread, so it must not read widgets."""
         raise NotImplementedError
 
-    def look(self, cutout: Cutout) -> Pixels:
+    def preview_pixels(self, cutout: Cutout) -> Pixels:
         return cutout.keyed
 
     def refresh(self) -> None:
@@ -75,13 +75,13 @@ class PreviewDialog(FormDialog):
         frame = frames[self._number.value()] if frames else None
         seen = self.seen = self._part_of(frame.rect if frame else self.document.sheet.rect)
         if seen.overlaps(self.document.sheet.rect):
-            trial = partial(_tried, self.document, self.command(), self._scope(), frame, seen)
-            self.say_later(self.paint_context.editor.tasks, trial, self._show)
+            trial = partial(_try_command, self.document, self.command(), self._scope(), frame, seen)
+            self.show_outcome_later(self.paint_context.editor.tasks, trial, self._show)
         else:
-            self.say("This frame is off the sheet.")
+            self.show_outcome("This frame is off the sheet.")
 
     def _show(self, cutouts: list[Cutout]) -> str:
-        old, new = (np.ascontiguousarray(self.look(cutout)) for cutout in cutouts)
+        old, new = (np.ascontiguousarray(self.preview_pixels(cutout)) for cutout in cutouts)
         self.before.show_pixels(old)
         self._after.show_pixels(new)
         changed = np.count_nonzero((as_words(old) != as_words(new)) & ((old[..., 3] | new[..., 3]) > 0))
@@ -89,7 +89,7 @@ class PreviewDialog(FormDialog):
 
     def _part_of(self, rect: Rect) -> Rect:
         """Of a large frame, the part nearest the middle of the viewer."""
-        w, h, view = min(rect.w, _MOST_SEEN), min(rect.h, _MOST_SEEN), self.paint_context.viewer.visible_rect
+        w, h, view = min(rect.w, _MAX_SEEN), min(rect.h, _MAX_SEEN), self.paint_context.viewer.visible_rect
         x = min(max(view.x + (view.w - w) // 2, rect.x), rect.right - w)
         return Rect(x, min(max(view.y + (view.h - h) // 2, rect.y), rect.bottom - h), w, h)
 
@@ -101,7 +101,7 @@ class PreviewDialog(FormDialog):
         apply_scoped(self.paint_context, self.windowTitle(), self.command(), self._scope())
 
 
-def _tried(document: Document, command: Scoped, scope: Scope, frame: Frame | None, seen: Rect) -> list[Cutout]:
+def _try_command(document: Document, command: Scoped, scope: Scope, frame: Frame | None, seen: Rect) -> list[Cutout]:
     """`seen` before and after, worked out on a copy of only that part of the sheet."""
     room = seen.grown(_MARGIN).intersection(document.sheet.rect)
     before, seen = excerpt(document, room), seen.within(room)

@@ -1,1 +1,1 @@
-"""Controls, dialogs and looks that every panel shares."""
+"""Controls, dialogs, drawing helpers, themes and settings that know no document."""

@@ -139,7 +139,7 @@ class NumberBox(QSpinBox):
                 self.setValue(value)
 
 
-class Segments(QWidget, Generic[Value]):
+class SegmentedControl(QWidget, Generic[Value]):
     """One of a few values, each a click away. `choices` gives each its text and tooltip."""
 
     chosen = Signal(object)

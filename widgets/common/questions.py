@@ -1,4 +1,4 @@
-"""The few questions that must be answered before anything else happens."""
+"""A modal message box with a button for each answer."""
 
 from collections.abc import Mapping
 from typing import TypeVar

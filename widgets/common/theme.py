@@ -1,4 +1,4 @@
-"""Two quiet themes, so that the art is the brightest thing on screen."""
+"""The dark and light themes, and icons in their colours."""
 
 from dataclasses import asdict, dataclass
 from functools import cache
@@ -76,7 +76,7 @@ _current = THEMES["dark"]
 
 
 def theme() -> Theme:
-    """Ask at every paint: the theme can change while the editor runs."""
+    """The current theme. Call it at every paint, since it can change while the editor runs."""
     return _current
 
 

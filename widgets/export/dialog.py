@@ -34,7 +34,7 @@ from core.exporters.job.suggestions import (
 )
 from core.importers.registry import DEFAULTS, WRITABLE, Family, format_for
 from core.model.export_job import ExportJob
-from widgets.common.controls import Segments, icon_button, label, named, row
+from widgets.common.controls import SegmentedControl, icon_button, label, named, row
 from widgets.common.file_dialogs import ask_for_folder, ask_to_save
 from widgets.common.settings import LAST_FOLDER
 from widgets.export.form import JobForm
@@ -98,7 +98,7 @@ class ExportDialog(QDialog):
                 self._formats.addItem(format.label, format.name)
         self._formats.activated.connect(lambda _: self._choose_format(self._formats.currentData()))
         kinds = {suffix: (suffix[1:].upper(), f"Write the mask as {suffix[1:].upper()}") for suffix in _MASK_SUFFIXES}
-        self._kinds = Segments("File type", kinds)
+        self._kinds = SegmentedControl("File type", kinds)
         self._kinds.chosen.connect(lambda suffix: self._rename(self.job.output.with_suffix(suffix)))
         for position, entry in enumerate(
             [("Saved", self._saved_row), ("Format", self._formats), ("Type", self._kinds)]

@@ -27,7 +27,7 @@ from widgets.session.editor import Editor
 from widgets.session.tab import Tab
 from widgets.session.tasks import Task
 
-_LANE = "exporting"
+_QUEUE = "exporting"
 
 
 @dataclass
@@ -88,7 +88,7 @@ class Exporter:
             change_maker(records, project)
 
         if folders:
-            self._editor.tasks.run("", work, lambda _: None, lane=_LANE, must_finish=True)
+            self._editor.tasks.run("", work, lambda _: None, queue=_QUEUE, must_finish=True)
         if tab.saved and (jobs := [job for job in tab.saved.jobs if job.on_save]):
             self._start(_Export(tab, tab.saved, jobs, saved=True, on_save=True))
 
@@ -138,7 +138,7 @@ class Exporter:
                 self._offer_to_go_on(export, questions)
 
         label = f"Exporting {list_text([job.output.name for job in export.jobs])}"
-        self._under_way.add(self._editor.tasks.run(label, work, done, lane=_LANE))
+        self._under_way.add(self._editor.tasks.run(label, work, done, queue=_QUEUE))
 
     def _ask_to_replace(self, export: _Export, conflicts: Sequence[Conflict]) -> None:
         paths = [conflict.path for conflict in conflicts]
@@ -164,7 +164,7 @@ class Exporter:
             lines.append(f"{describe_conflicts(questions.conflicts)}, and would be replaced.")
         button = "Replace and Export" if questions.conflicts else "Allow and Export"
         buttons = {button: lambda: self._start(replace(later, document=later.tab.document))}
-        self._editor.tell("\n".join(lines), buttons, export.tab)
+        self._editor.notify("\n".join(lines), buttons, export.tab)
 
     def _finish(self, export: _Export) -> None:
         exports, output = export.tab.state(_TabExports), export.output
@@ -176,7 +176,7 @@ class Exporter:
             export.then()
         names = [job.output.name for job in export.jobs] if len(output.files) > 3 else [p.name for p in output.files]
         summary = f"Exported {list_text(names)} ({size_text(output.files)})."
-        self._editor.tell("\n".join([summary, *(() if export.on_save else output.notes)]))
+        self._editor.notify("\n".join([summary, *(() if export.on_save else output.notes)]))
 
     def _keep(self, tab: Tab, job: ExportJob) -> None:
         if job in tab.document.jobs:

@@ -17,11 +17,11 @@ from core.exporters.preview import preview_file
 from core.importers.registry import WRITABLE, Family, format_for
 from core.model.export_job import ExportJob
 from widgets.common.controls import label, named, row
-from widgets.common.pictures import image_of
+from widgets.common.images import to_qimage
 from widgets.export.texts import size_text
 from widgets.export.view import OutputView, ShownPane
 from widgets.session.editor import Editor
-from widgets.session.tasks import Newest
+from widgets.session.tasks import LatestTask
 
 Result = TypeVar("Result")
 
@@ -44,7 +44,7 @@ class OutputPreview(QWidget):
         self._editor = editor
         self._job: ExportJob | None = None
         self._document, self._output = editor.document, Output({})
-        self._making = Newest()
+        self._making = LatestTask()
         self._remaking = False  # `_output` is not yet that of `_job`
         self.problem = ""
         self._files = named(QComboBox(), "File shown", "Which of the export's files to look at")
@@ -127,7 +127,7 @@ class OutputPreview(QWidget):
 
         def work(progress: Progress) -> _PreviewContent:
             look = preview_file(document, job, number, content, progress)
-            panes = [ShownPane(title, list(map(image_of, pictures)), times) for title, pictures, times in look.panes]
+            panes = [ShownPane(title, list(map(to_qimage, pictures)), times) for title, pictures, times in look.panes]
             facts = [f"{look.size.w}×{look.size.h}"] if look.size else []
             if times := panes[0].milliseconds if panes else []:
                 facts += [f"{len(times):,} frames", f"{sum(times) / 1000:.2f} s"]
@@ -142,7 +142,7 @@ class OutputPreview(QWidget):
 
     def _run(self, work: Callable[[Progress], Result], done: Callable[[Result], None]) -> None:
         self.stop()
-        self._making.take(self._editor.tasks.run("", work, done, refused=self.show_problem, lane="export preview"))
+        self._making.replace(self._editor.tasks.run("", work, done, failed=self.show_problem, queue="export preview"))
         self._busy.start(_BUSY_MS)
 
     def _show_progress(self) -> None:

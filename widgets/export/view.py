@@ -9,9 +9,9 @@ from PySide6.QtCore import QElapsedTimer, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from widgets.common.arrows import way_of
+from widgets.common.arrow_keys import arrow_direction
 from widgets.common.controls import named
-from widgets.common.pictures import checker_brush
+from widgets.common.images import checker_brush
 from widgets.common.theme import theme
 
 _TITLE_HEIGHT, _MARGIN = 20, 6
@@ -98,7 +98,7 @@ class OutputView(QWidget):
         key = Qt.Key(event.key())
         if key in _ZOOM_KEYS and self.panes:
             self._zoom_by(_ZOOM_KEYS[key], QPointF())
-        elif way := way_of(event, _KEY_PAN):
+        elif way := arrow_direction(event, _KEY_PAN):
             self._pan(-QPointF(*way))
         elif key == Qt.Key.Key_0:
             self._fit()

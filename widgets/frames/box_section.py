@@ -7,14 +7,14 @@ from PySide6.QtGui import QKeyEvent, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
 from widgets.common.controls import action_button, icon_button, label, lay_out, named, row
+from widgets.frames.drawing import box_colour
 from widgets.frames.frame_edits import FrameEdits
-from widgets.frames.marks import box_colour
 from widgets.frames.rect_fields import RectFields
 from widgets.session.actions import Actions
 from widgets.session.typed_field import InlineField
 
 _NAME = Qt.ItemDataRole.UserRole
-_MOST_LISTED = 200
+_MAX_LISTED = 200
 
 
 class BoxSection(QWidget):
@@ -46,7 +46,7 @@ class BoxSection(QWidget):
 
     def show_frames(self) -> None:
         edits, frames = self._edits, self._edits.frames
-        counts = list(Counter(box.name for frame in frames for box in frame.boxes).items())[:_MOST_LISTED]
+        counts = list(Counter(box.name for frame in frames for box in frame.boxes).items())[:_MAX_LISTED]
         names = [name for name, _ in counts]
         self._list.blockSignals(True)
         if (counts, len(frames)) != self._listed:

@@ -93,7 +93,7 @@ class FrameEdits(QObject):
         self.editor.apply_with_progress(
             "Set pivot",
             lambda document, progress: pivots.preset_pivots(
-                document, _kept(document, ids), column, row, of_ink, progress
+                document, _existing(document, ids), column, row, of_ink, progress
             ),
             pixels=self._cost(ids) if of_ink else 0,
         )
@@ -102,13 +102,13 @@ class FrameEdits(QObject):
         ids, before = self.group, self.editor.document.frames
 
         def work(document: Document, progress: Progress) -> Document:
-            return pivots.align_frames(document, _kept(document, ids), method, progress)
+            return pivots.align_frames(document, _existing(document, ids), method, progress)
 
         def show_result() -> None:
             after = self.editor.document.frames
-            moved = sum(before[id].pivot != after[id].pivot for id in _kept(self.editor.document, ids))
+            moved = sum(before[id].pivot != after[id].pivot for id in _existing(self.editor.document, ids))
             self.playback.set_view(trail=True)
-            self.editor.tell(
+            self.editor.notify(
                 f"Aligned by {method.value}: {moved:,} of {len(ids):,} pivots moved."
                 if moved
                 else f"These frames are already aligned by {method.value}."
@@ -118,7 +118,7 @@ class FrameEdits(QObject):
         self.editor.apply_with_progress("Align frames", work, show_result, cost)
 
     def add_box(self) -> None:
-        """Round the ink, under the first usual name that is free."""
+        """Adds a box round each frame's art, with the first usual name that is free."""
         taken = {box.name for frame in self.frames for box in frame.boxes}
         free = [name for name in (self.box_name, *USUAL_BOXES) if name not in taken]
         self.choose_box(free[0] if free else unused_name("box", taken))
@@ -128,12 +128,12 @@ class FrameEdits(QObject):
         ids, name = self.ids, self.box_name
         self.editor.apply_with_progress(
             "Fit box",
-            lambda document, progress: boxes.fit_boxes(document, _kept(document, ids), name, shrink, progress),
+            lambda document, progress: boxes.fit_boxes(document, _existing(document, ids), name, shrink, progress),
             pixels=self._cost(ids),
         )
 
     def set_box(self, rect: Rect) -> None:
-        """On the frame that shows it; the other selected frames that have it get the same place from their pivots."""
+        """Sets the current box on every selected frame that has it, at the same offset from each pivot."""
         if source := self.boxed:
             name = self.box_name
             ids = [frame.id for frame in self.frames if frame.box(name)]
@@ -149,7 +149,7 @@ class FrameEdits(QObject):
             raise UserError(f"No selected frame has a box called “{self.box_name}”")
         ids, name = self.group, self.box_name
         if self.editor.apply("Copy box", lambda document: boxes.copy_boxes(document, source.id, ids, [name])):
-            self.editor.tell(f"{len({*ids, source.id}):,} frames now have this “{name}” box.")
+            self.editor.notify(f"{len({*ids, source.id}):,} frames now have this “{name}” box.")
 
     def rename_box(self, text: str) -> None:
         name = tidied(text)
@@ -174,6 +174,6 @@ class FrameEdits(QObject):
             self.target_changed.emit()
 
 
-def _kept(document: Document, ids: Sequence[int]) -> list[int]:
-    """Work in the background starts again after an edit, which may have deleted some of its frames."""
+def _existing(document: Document, ids: Sequence[int]) -> list[int]:
+    """The ids that are still in the document: background work restarts after an edit, which may delete frames."""
     return [id for id in ids if id in document.frames]

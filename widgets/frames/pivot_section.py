@@ -9,7 +9,7 @@ from core.analysis.alignment.pivots import Alignment
 from core.model.animation import MAX_REACH
 from widgets.common.controls import action_button, icon_button, label, lay_out, named, row
 from widgets.frames.frame_edits import FrameEdits
-from widgets.frames.rect_fields import letter_of, number_field
+from widgets.frames.rect_fields import axis_label, number_field
 from widgets.session.actions import Actions
 
 _SPOTS = (
@@ -50,7 +50,7 @@ class PivotSection(QWidget):
             aligns[-1].clicked.connect(action.trigger)
         self._aligns = row(*aligns, action_button(actions["view.trail"]))
         self._scope = label(role="hint")
-        numbers = row(*(part for axis, box in self._axes.items() for part in (letter_of(axis.upper()), box)))
+        numbers = row(*(part for axis, box in self._axes.items() for part in (axis_label(axis.upper()), box)))
         grid = lay_out(QGridLayout(self))
         grid.setVerticalSpacing(4)
         grid.addWidget(self._presets, 0, 0, 2, 1)

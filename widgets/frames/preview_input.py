@@ -19,12 +19,12 @@ class PreviewInput(QObject):
         self._editor, self._playback, self._canvas, self._viewer = edits.editor, edits.playback, canvas, viewer
         self._held: tuple[Step, Frame, QPointF] | None = None
         canvas.installEventFilter(self)
-        self._editor.interrupted.connect(self._let_go)
+        self._editor.interrupted.connect(self._end_drag)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if self._held and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
             self._editor.cancel_gesture()
-            self._let_go()
+            self._end_drag()
             return True
         if not isinstance(event, QMouseEvent) or (picture := self._canvas.picture) is None:
             return False
@@ -34,13 +34,13 @@ class PreviewInput(QObject):
         if event.type() == QEvent.Type.MouseMove:
             self._drag(at * showing.shrink)
         elif event.type() == QEvent.Type.MouseButtonRelease:
-            self._let_go()
+            self._end_drag()
         elif event.button() != Qt.MouseButton.LeftButton:
             return False
         elif showing.view.all_animations:
             self._pick(showing, at, and_leave=event.type() == QEvent.Type.MouseButtonDblClick)
         elif self._viewer.tool.id == "pivot":
-            self._take_hold(at * showing.shrink)
+            self._begin_drag(at * showing.shrink)
         return self._held is not None
 
     def _in_buffer(self, picture: Picture, at: QPointF) -> QPointF:
@@ -53,7 +53,7 @@ class PreviewInput(QObject):
                 if and_leave:
                     self._playback.set_view(all_animations=False)
 
-    def _take_hold(self, at: QPointF) -> None:
+    def _begin_drag(self, at: QPointF) -> None:
         self._playback.set_playing(False)
         animation, step, frame = self._editor.animation, self._playback.step, self._playback.frame
         if animation and step is not None and frame:
@@ -69,7 +69,7 @@ class PreviewInput(QObject):
             pivot = Point(frame.pivot.x + (dx if step.flip_x else -dx), frame.pivot.y + (dy if step.flip_y else -dy))
             self._editor.apply("Move pivot", lambda document: set_pivots(document, {frame.id: pivot}), self)
 
-    def _let_go(self) -> None:
+    def _end_drag(self) -> None:
         if self._held:
             self._held = None
             self._editor.end_gesture()

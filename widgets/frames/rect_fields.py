@@ -11,13 +11,13 @@ _PARTS = (("X", "left", -MAX_SIDE), ("Y", "top", -MAX_SIDE), ("W", "width", 1), 
 
 
 def number_field(name: str, low: int, high: int, tip: str = "") -> NumberBox:
-    """It takes a typed number when that is finished: on the way to 128, 1 and 12 are not wanted."""
+    """A number box that applies a typed value only when typing ends, so that 128 is not first 1 and 12."""
     box = NumberBox(name, low, high, tip=tip)
     box.setKeyboardTracking(False)
     return share_row(box)
 
 
-def letter_of(letter: str) -> QWidget:
+def axis_label(letter: str) -> QWidget:
     """The label before a number, which leaves all spare room to the number."""
     widget = label(letter, "hint")
     widget.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
@@ -35,7 +35,7 @@ class RectFields(QWidget):
             box = number_field(f"{of} {part}", least, MAX_SIDE)
             box.valueChanged.connect(lambda: self.edited.emit(Rect(*(box.value() for box in self.boxes))))
             self.boxes.append(box)
-            layout.addWidget(letter_of(letter))
+            layout.addWidget(axis_label(letter))
             layout.addWidget(box, 1)
 
     def show_value(self, rect: Rect | None) -> None:

@@ -12,7 +12,7 @@ from core.model.animation import Frame
 from core.tools.box import BoxDrag, box_under, grip_at
 from core.tools.pivot import PivotDrag, pivot_near
 from core.tools.pointer import Pointer
-from widgets.common.arrows import nudge_of
+from widgets.common.arrow_keys import arrow_nudge
 from widgets.common.controls import action_button, label, named, row
 from widgets.common.drawing import handle_cursor
 from widgets.frames.frame_edits import USUAL_BOXES, FrameEdits
@@ -21,7 +21,7 @@ from widgets.viewer.select_tool import show_in_preview
 from widgets.viewer.tool import ViewerTool
 from widgets.viewer.viewer import SheetViewer
 
-_MOST_SEARCHED = 64  # selected frames, for a handle that lies far outside its frame
+_MAX_SEARCHED = 64  # selected frames, for a handle that lies far outside its frame
 
 
 class _FrameTool(ViewerTool):
@@ -30,7 +30,7 @@ class _FrameTool(ViewerTool):
         self._pressed: Pointer | None = None  # until it has moved far enough to be a drag
 
     def key_press(self, event: QKeyEvent) -> bool:
-        by = nudge_of(event)
+        by = arrow_nudge(event)
         if by is None or not self._edits.ids:
             return False
         self._nudge(by)
@@ -42,11 +42,11 @@ class _FrameTool(ViewerTool):
     def _candidates(self, pointer: Pointer) -> list[Frame]:
         """Frames that may have a handle under the pointer, the selected first."""
         frames, near = self._editor.document.frames, Rect(*pointer.pixel, 1, 1).grown(int(2 * pointer.reach) + 1)
-        selected = [frames[id] for id in self._edits.ids[-_MOST_SEARCHED:]]
-        return selected if self._viewer.only else selected + self._editor.frame_index.touching(near)
+        selected = [frames[id] for id in self._edits.ids[-_MAX_SEARCHED:]]
+        return selected if self._viewer.focus_rect else selected + self._editor.frame_index.touching(near)
 
     def _choose(self, frame: Frame, pointer: Pointer) -> None:
-        """A frame that is selected keeps the others with it. Ctrl adds one."""
+        """Selects the frame, unless it is selected already. With Ctrl, adds it to the selection."""
         selected = self._editor.selection.frames
         if frame.id not in selected:
             self._editor.select(frames=(*selected, frame.id) if pointer.ctrl else (frame.id,))
@@ -122,12 +122,12 @@ class BoxTool(_FrameTool):
         self._list_names()
 
     def hover(self, pointer: Pointer | None) -> None:
-        frame = pointer and self._gripped(pointer)
+        frame = pointer and self._frame_with_handle(pointer)
         grip = pointer and frame and grip_at(frame, self._edits.box_name, pointer)
         self._viewer.setCursor(handle_cursor(*grip) if grip else self.cursor)
 
     def press(self, pointer: Pointer) -> None:
-        if frame := self._gripped(pointer) or self._editor.frame_index.at(pointer.pixel):
+        if frame := self._frame_with_handle(pointer) or self._editor.frame_index.at(pointer.pixel):
             self._choose(frame, pointer)
             self._drag, self._pressed = BoxDrag(frame, self._edits.box_name, pointer), pointer
 
@@ -143,7 +143,7 @@ class BoxTool(_FrameTool):
         self._drag = None
         self._list_names()
 
-    def _gripped(self, pointer: Pointer) -> Frame | None:
+    def _frame_with_handle(self, pointer: Pointer) -> Frame | None:
         name = self._edits.box_name
         return next((frame for frame in self._candidates(pointer) if grip_at(frame, name, pointer)), None)
 

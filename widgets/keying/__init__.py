@@ -1,0 +1,1 @@
+"""The controls and the eyedropper that choose which pixels are transparent."""

@@ -151,5 +151,5 @@ def _rule_of(rule: Transparency) -> Rule:
 
 
 def _middle(low: int, high: int) -> int:
-    """A range that stops at 0 or 255 was most likely cut short there."""
+    """The centre of a channel's range; or 0 or 255, if the range was probably clamped there."""
     return high if high == 255 and low > 0 else low if low == 0 else (low + high) // 2

@@ -1,0 +1,1 @@
+"""The painting and pixel selection tools, and the state that they share."""

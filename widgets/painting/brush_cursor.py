@@ -12,7 +12,7 @@ from core.imaging.region import Region
 from core.tools import raster
 from core.tools.strokes import Brush
 from widgets.common.drawing import draw_tag, outline_pen
-from widgets.common.pictures import image_of
+from widgets.common.images import to_qimage
 from widgets.viewer.viewer import SheetViewer
 from widgets.viewer.viewport import Viewport
 
@@ -71,7 +71,7 @@ class BrushCursor:
         if self._tip is None:
             return
         for region in self._regions:
-            tinted = image_of(as_rgba(np.where(region.bits, word_of(self._colour), np.uint32(0))))
+            tinted = to_qimage(as_rgba(np.where(region.bits, word_of(self._colour), np.uint32(0))))
             painter.drawImage(viewport.rect(region.rect), tinted)
         at, brush = self._tip
         if brush.size * viewport.scale >= _SMALLEST_OUTLINED or self._colour is _ERASING:

@@ -17,9 +17,9 @@ from core.tools.strokes import LIVE_FRAMES, MAX_BRUSH, Brush, Mark, Shape, Shape
 from core.tools.target import Target
 from widgets.common.controls import NumberBox, label
 from widgets.painting.brush_cursor import BrushCursor
-from widgets.painting.explanations import explain_ink, explain_miss, explain_no_frame
+from widgets.painting.hints import hint_key_colour, hint_no_frame, hint_outside_selection
 from widgets.painting.paint_context import PaintContext
-from widgets.painting.tool import PixelTool, switch, worded
+from widgets.painting.pixel_tool import PixelTool, switch, with_text
 from widgets.session.actions import Actions
 from widgets.session.editor import QUICK_PIXELS
 from widgets.viewer.viewport import Viewport
@@ -32,7 +32,7 @@ class _Gesture:
     shown: Document
 
 
-class MarkTool(PixelTool):
+class BrushTool(PixelTool):
     order = 20
 
     def __init__(self, paint_context: PaintContext, actions: Actions) -> None:
@@ -76,15 +76,15 @@ class MarkTool(PixelTool):
 
     def hover(self, pointer: Pointer | None) -> None:
         before, self._pointer = self._pointer, pointer
-        if not (before and pointer) or _look(before) != _look(pointer):
+        if not (before and pointer) or _cursor_key(before) != _cursor_key(pointer):
             self._show_cursor()
 
     def press(self, pointer: Pointer) -> None:
         target, ink = self._paint_context.begin_at(pointer.pixel, self.brush.size // 2), self.ink(pointer.secondary)
         document = self._editor.document
         check_paintable(document, target.layer)
-        explain_ink(self._paint_context, ink, pointer.secondary)
-        explain_no_frame(self._paint_context, target)
+        hint_key_colour(self._paint_context, ink, pointer.secondary)
+        hint_no_frame(self._paint_context, target)
         self._gesture = _Gesture(self.begin(target, ink, pointer), document, document)
         self._cursor.hide()
         self.drag(pointer)
@@ -109,7 +109,7 @@ class MarkTool(PixelTool):
         elif area:
             self._editor.apply(self.name, mark.finished, gesture)
         elif gesture.shown is gesture.before and mark.missed:
-            explain_miss(self._paint_context)
+            hint_outside_selection(self._paint_context)
 
     def cancel(self) -> None:
         self._gesture = None
@@ -132,11 +132,11 @@ class MarkTool(PixelTool):
         self._cursor.show(pointer.pixel, brush, regions, self.ink(False).colour)
 
 
-def _look(pointer: Pointer) -> tuple[Point, bool, bool]:
+def _cursor_key(pointer: Pointer) -> tuple[Point, bool, bool]:
     return pointer.pixel, pointer.shift, pointer.alt
 
 
-class Pencil(MarkTool):
+class Pencil(BrushTool):
     id, name, icon, keys = "pencil", "Pencil", "pencil-outline", "B"
     hint = "Draw; the right button uses the second colour. Shift draws a line from the last point, and Alt picks."
 
@@ -167,7 +167,7 @@ class Pencil(MarkTool):
         pressure = "A lighter touch of the pen makes the brush smaller"
         return [
             *super().controls(),
-            worded(switch("stairs", "Pixel-perfect", corners, False, lambda on: self.set_brush(pixel_perfect=on))),
+            with_text(switch("stairs", "Pixel-perfect", corners, False, lambda on: self.set_brush(pixel_perfect=on))),
             switch("draw", "Pen pressure", pressure, True, lambda on: self.set_brush(pressure=on)),
         ]
 
@@ -186,7 +186,7 @@ class Eraser(Pencil):
         return CLEAR
 
 
-class Line(MarkTool):
+class Line(BrushTool):
     id, name, icon, keys, order = "line", "Line", "vector-line", "L", 24
     hint = "Drag a line. Shift snaps it to a clean angle, and Ctrl draws it from its middle."
     form = ShapeKind.LINE
@@ -205,7 +205,7 @@ class Rectangle(Line):
         def fill(on: bool) -> None:
             self.filled = on
 
-        return [*super().controls(), worded(switch("texture-box", "Filled", "Paint the inside too", False, fill))]
+        return [*super().controls(), with_text(switch("texture-box", "Filled", "Paint the inside too", False, fill))]
 
 
 class Ellipse(Rectangle):

@@ -5,7 +5,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 
 from core.base.errors import UserError
 from core.tools.floating import CopiedPixels
-from widgets.common.pictures import pixels_of
+from widgets.common.images import from_qimage
 
 _STRAIGHT = QImage.Format.Format_RGBA8888
 
@@ -25,7 +25,7 @@ class Clipboard:
         image = QGuiApplication.clipboard().image()
         if image.isNull():
             raise UserError("There is no picture on the clipboard")
-        colours = pixels_of(image)
+        colours = from_qimage(image)
         if self._own is not None and np.array_equal(self._own.colours, colours):
             return self._own
         return CopiedPixels(colours, foreign=True)

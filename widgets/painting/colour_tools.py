@@ -4,8 +4,8 @@ from core.commands.pixels import check_paintable
 from core.tools.flood import fill
 from core.tools.picker import pick
 from core.tools.pointer import Pointer
-from widgets.painting.explanations import explain_ink, explain_miss
-from widgets.painting.tool import FloodTool, PixelTool
+from widgets.painting.hints import hint_key_colour, hint_outside_selection
+from widgets.painting.pixel_tool import FloodTool, PixelTool
 
 
 class Fill(FloodTool):
@@ -13,15 +13,15 @@ class Fill(FloodTool):
     hint = "Fill an area of one colour; the right button uses the second colour. Alt picks."
 
     def press(self, pointer: Pointer) -> None:
-        at, ink, likeness = pointer.pixel, self._paint_context.inks[pointer.secondary], self.likeness
+        at, ink, flood_options = pointer.pixel, self._paint_context.inks[pointer.secondary], self.flood_options
         target = self._paint_context.begin_at(at)
         check_paintable(self._editor.document, target.layer)
         if target.selection is not None and not target.selection.contains(at):
-            explain_miss(self._paint_context)
+            hint_outside_selection(self._paint_context)
             return
-        explain_ink(self._paint_context, ink, pointer.secondary)
+        hint_key_colour(self._paint_context, ink, pointer.secondary)
         self._editor.apply_slowly(
-            "Fill", lambda document: fill(document, target, at, likeness, ink), pixels=target.area
+            "Fill", lambda document: fill(document, target, at, flood_options, ink), pixels=target.area
         )
 
 
@@ -32,7 +32,7 @@ class Picker(PixelTool):
 
     def press(self, pointer: Pointer) -> None:
         document = self._editor.document
-        if (self._viewer.only or document.sheet.rect).contains(pointer.pixel):
+        if (self._viewer.focus_rect or document.sheet.rect).contains(pointer.pixel):
             self._paint_context.set_ink(pick(document, self._paint_context.layer, pointer.pixel), pointer.secondary)
 
     def drag(self, pointer: Pointer) -> None:

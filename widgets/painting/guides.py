@@ -6,8 +6,8 @@ from PySide6.QtGui import QPainter
 from widgets.common.drawing import outline_pen
 from widgets.common.theme import theme
 from widgets.painting.paint_context import PaintContext
-from widgets.painting.tool import PixelTool
-from widgets.viewer.frame_marks import is_crowded
+from widgets.painting.pixel_tool import PixelTool
+from widgets.viewer.frame_outlines import is_crowded
 from widgets.viewer.viewport import Viewport
 
 

@@ -19,7 +19,7 @@ from core.tools.target import Target, frame_holding, place_at
 from widgets.session.editor import Editor
 from widgets.session.playback import Playback
 from widgets.viewer.select_tool import show_in_preview
-from widgets.viewer.sheet_tiles import View
+from widgets.viewer.sheet_tiles import ViewMode
 from widgets.viewer.viewer import SheetViewer
 
 
@@ -40,25 +40,25 @@ class PaintContext(QObject):
         super().__init__(editor)
         self.editor, self.viewer, self.playback = editor, viewer, playback
         self.switches = Switches()
-        self._offered = self._first_ink()
-        self.colours = [self._offered, CLEAR]  # for the left and right buttons
+        self._default_ink = self._first_ink()
+        self.colours = [self._default_ink, CLEAR]  # for the left and right buttons
         self.focus: int | None = None  # the id of the one frame that is shown, in focus mode
         self._mask_inks = [FIGURE_INK, CLEAR]
         self._tab = editor.tab  # the one that the last change was in
         self._visited: int | None = None
         self._chosen = editor.selection.frames
-        self._aim: object = None
+        self._float_target: object = None
         self._linked: tuple[object, object, dict[int, Frame]] = (None, None, {})
         editor.changed.connect(self._follow_change)
-        editor.selection_changed.connect(self._follow_aim)
+        editor.selection_changed.connect(self._follow_float_target)
         editor.selection_changed.connect(self._follow_frame)
-        viewer.view_changed.connect(self._follow_aim)
+        viewer.view_changed.connect(self._follow_float_target)
         viewer.view_changed.connect(self.inks_changed)
 
     @property
     def on_mask(self) -> bool:
         """The tools paint what the viewer shows."""
-        return self.viewer.view in (View.MASK, View.TINTED)
+        return self.viewer.view in (ViewMode.MASK, ViewMode.TINTED)
 
     @property
     def layer(self) -> int:
@@ -120,7 +120,7 @@ class PaintContext(QObject):
 
     def toggle(self, switch: str) -> None:
         self.switches = replace(self.switches, **{switch: not getattr(self.switches, switch)})
-        self._follow_aim()
+        self._follow_float_target()
         self.switches_changed.emit()
         self.viewer.update()
 
@@ -138,7 +138,7 @@ class PaintContext(QObject):
                 if region is not None and self.focus is None:
                     self.visit(frame_holding(tab.document, region.rect))
 
-        self.editor.work_out("Selecting", lambda document, _: find(document), done, pixels)
+        self.editor.compute("Selecting", lambda document, _: find(document), done, pixels)
 
     def visit(self, frame: Frame | None) -> None:
         """Make it the current frame, and have the preview show it."""
@@ -149,19 +149,19 @@ class PaintContext(QObject):
             self._chosen = chosen if kept else (frame.id,)  # a tool on another frame does not fetch the selection
             self.editor.select(frames=self._chosen)
 
-    def selection_carrier(self) -> Callable[[Frame], None]:
-        """What puts the selection, as it is now, at the same place in another frame; unless it spans frames."""
+    def selection_mover(self) -> Callable[[Frame], None]:
+        """A callback that moves the current pixel selection to the same place in a frame, unless it spans frames."""
         region = self.pixels.region
         home = frame_holding(self.editor.document, region.rect) if region else None
 
-        def carry(frame: Frame) -> None:
+        def move_to(frame: Frame) -> None:
             if region and home and home is not frame and region.rect.w <= home.rect.w and region.rect.h <= home.rect.h:
                 self.select_region(region.moved(*shift_between(home, frame)))
 
-        return carry
+        return move_to
 
     def target_at(self, at: Point, reach: int = 0) -> Target:
-        """For a tool that is set down here."""
+        """Where a tool that is pressed at this point would paint."""
         if self.focus is not None:
             return self.frame_target()
         frame, bounds = place_at(self.editor.document, at, reach)
@@ -205,18 +205,18 @@ class PaintContext(QObject):
         self.pixels.follow(self.editor.document, resized=ChangeKind.SIZE in change.kinds and not switched)
         if switched or self.pixels.region is not region:
             self.region_changed.emit()
-        if switched and self.colours[0] is self._offered:
-            self._offered = self._first_ink()
-            self.set_colour(self._offered)
+        if switched and self.colours[0] is self._default_ink:
+            self._default_ink = self._first_ink()
+            self.set_colour(self._default_ink)
         elif ChangeKind.PALETTE in change.kinds and not switched:
             self._follow_palette()
 
     def _first_ink(self) -> Ink:
-        """Until the artist chooses one. It is the sheet's own, so that a first stroke adds nothing to a palette."""
+        """The default colour: the sheet's darkest, so that a first stroke adds nothing to a palette."""
         return darkest_ink(self.editor.document) or Ink(STARTER_COLOURS[0])
 
     def _follow_palette(self) -> None:
-        """An entry that is in hand stays in hand when its colour changes, as by an undo or a palette swap."""
+        """Keeps a chosen palette entry chosen when its colour changes, as by an undo or a palette swap."""
         palette = self.editor.document.sheet.palette or ()
         for place, ink in enumerate(self.colours):
             if ink.entry is not None and ink.entry < len(palette) and ink.colour not in palette:
@@ -226,11 +226,11 @@ class PaintContext(QObject):
         """The selection goes along to a frame that is stepped to. In focus mode it moves with the view instead."""
         before, self._chosen = self._chosen, self.editor.selection.frames
         if self._chosen != before and len(self._chosen) == 1 and self.focus is None:
-            self.selection_carrier()(self.editor.document.frames[self._chosen[0]])
+            self.selection_mover()(self.editor.document.frames[self._chosen[0]])
 
-    def _follow_aim(self) -> None:
-        """What floats belongs to one layer and one set of frames, so choosing others puts it down."""
-        aim = self.layer, self.switches.across and self.linked.keys()
-        if aim != self._aim:
-            self._aim = aim
+    def _follow_float_target(self) -> None:
+        """Drops floating pixels when the layer or the linked frames change."""
+        target = self.layer, self.switches.across and self.linked.keys()
+        if target != self._float_target:
+            self._float_target = target
             self.pixels.select(self.pixels.region)

@@ -13,10 +13,10 @@ from core.tools.floating import Floating
 from core.tools.selection import BITS_A_PIXEL, Combine, combined
 from core.tools.target import LEAST_AREA, Target
 from widgets.painting.clipboard import Clipboard
-from widgets.painting.explanations import explain_crop
+from widgets.painting.hints import hint_cropped
 from widgets.painting.paint_context import PaintContext
 
-Move = Callable[[Floating], Floating]
+Transform = Callable[[Floating], Floating]
 
 
 class SelectionEdits:
@@ -26,7 +26,7 @@ class SelectionEdits:
         self._gesture: Hashable = None
 
     def transform(
-        self, label: str, move: Move, gesture: Hashable = None, copy: bool = False, target: Target | None = None
+        self, label: str, move: Transform, gesture: Hashable = None, copy: bool = False, target: Target | None = None
     ) -> None:
         """Lift the pixels, unless they float already, and put them down as `move` says."""
         pixels, target = self._paint_context.pixels, target or self._paint_context.selection_target()
@@ -38,7 +38,7 @@ class SelectionEdits:
             held = move(replace(held, under=document) if copy else held)
             return held.confined_to(None) if held.confined and not target.in_frame else held
 
-        self._put_down(label, make, target.area, target.selection is not None, gesture)
+        self._place_floating(label, make, target.area, target.selection is not None, gesture)
 
     def flip(self, horizontally: bool) -> None:
         self.transform("Flip", lambda held: held.flipped(horizontally), target=self._chosen())
@@ -73,7 +73,7 @@ class SelectionEdits:
 
         target = replace(target, others=())
         held = held if target.selection else None
-        self._editor.work_out("Copy", lambda document, _: floating.copy(document, target, held), done, target.area)
+        self._editor.compute("Copy", lambda document, _: floating.copy(document, target, held), done, target.area)
 
     def cut(self) -> None:
         self._selected()
@@ -92,19 +92,19 @@ class SelectionEdits:
         area = max(clip.colours[..., 0].size, LEAST_AREA) * (1 + len(target.others))
         if floating.outgrows(clip, document):
             area += document.sheet.size.w * document.sheet.size.h
-        self._put_down("Paste", lambda document: floating.paste(document, target, clip), area, outlined=True)
+        self._place_floating("Paste", lambda document: floating.paste(document, target, clip), area, outlined=True)
         if not target.bounds.overlaps(self._paint_context.viewer.visible_rect):
             self._paint_context.viewer.reveal(target.bounds)
 
     def select_all(self) -> None:
-        """The current frame; and if that is selected already, the whole sheet."""
+        """Selects the current frame's pixels; or, if they are selected already, the whole sheet."""
         sheet, region = self._editor.document.sheet.rect, self._paint_context.pixels.region
         frame = self._paint_context.frame_target().bounds.intersection(sheet)
         again = region is not None and region.rect == frame and self._paint_context.focus is None
         self._paint_context.select_region(Region.of(sheet if again or frame.empty else frame))
 
     def invert_selection(self) -> None:
-        """Within its frame, if it is in one."""
+        """Inverts the selection within its frame, or within the sheet if it spans frames."""
         bounds, region = self._paint_context.selection_target().bounds, self._paint_context.pixels.region
         if region is not None:
             whole = bounds if region.rect.intersection(bounds) == region.rect else self._editor.document.sheet.rect
@@ -134,7 +134,7 @@ class SelectionEdits:
         target = self._selected()
         self._editor.apply_slowly(label, lambda before: floating.paint_selected(before, target, ink), None, target.area)
 
-    def _put_down(
+    def _place_floating(
         self, label: str, make: Callable[[Document], Floating], area: int, outlined: bool, gesture: Hashable = None
     ) -> None:
         tab, pixels = self._editor.tab, self._paint_context.pixels
@@ -150,6 +150,6 @@ class SelectionEdits:
             self._editor.apply(label, lambda _: after, gesture, tab)
             self._paint_context.region_changed.emit()
             if gesture is None:  # a drag or a nudge is watched as it crosses the edge
-                explain_crop(self._paint_context, held, tab)
+                hint_cropped(self._paint_context, held, tab)
 
-        self._editor.work_out(label, work, done, area)
+        self._editor.compute(label, work, done, area)

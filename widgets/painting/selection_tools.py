@@ -1,4 +1,4 @@
-"""The marquee, the lasso, the wand and the move tool. Each of them also carries what is selected."""
+"""The marquee, the lasso, the wand and the move tool. Each of them can also drag the selected pixels."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -20,13 +20,13 @@ from core.tools.flood import flooded
 from core.tools.pointer import Pointer
 from core.tools.selection import BITS_A_PIXEL, Combine, combined
 from core.tools.target import Target
-from widgets.common.arrows import nudge_of
-from widgets.common.controls import Segments
+from widgets.common.arrow_keys import arrow_nudge
+from widgets.common.controls import SegmentedControl
 from widgets.painting.brush_cursor import draw_size, draw_two_tone
 from widgets.painting.paint_context import PaintContext
+from widgets.painting.pixel_tool import FloodTool, PixelTool
 from widgets.painting.selection_edits import SelectionEdits
 from widgets.painting.selection_outline import SelectionOutline
-from widgets.painting.tool import FloodTool, PixelTool
 from widgets.session.actions import Actions
 from widgets.session.editor import QUICK_PIXELS
 from widgets.viewer.viewport import Viewport
@@ -35,7 +35,7 @@ _COMBINING = "Shift adds; Alt or the right button subtracts."
 
 
 @dataclass(eq=False)
-class _Carry:
+class _MoveDrag:
     start: Point
     target: Target
     copy: bool
@@ -58,72 +58,72 @@ class Move(PixelTool):
     uses_right_button = False
 
     def __init__(
-        self, paint_context: PaintContext, actions: Actions, hand: SelectionEdits, ants: SelectionOutline
+        self, paint_context: PaintContext, actions: Actions, edits: SelectionEdits, outline: SelectionOutline
     ) -> None:
         super().__init__(paint_context, actions)
-        self._hand, self._ants = hand, ants
-        self._carry: _Carry | None = None
+        self._edits, self._outline = edits, outline
+        self._moving: _MoveDrag | None = None
         self._nudge = object()
         if type(self) is Move:
             self.cursor = Qt.CursorShape.SizeAllCursor
 
     def press(self, pointer: Pointer) -> None:
-        aimless = (
+        no_target = (
             self._paint_context.pixels.region is None and self._paint_context.begin_at(pointer.pixel).frame is None
         )
-        if aimless and self._editor.document.frames:
+        if no_target and self._editor.document.frames:
             raise UserError("There is no frame here to move the art of; select some pixels first")
         target, document = self._paint_context.selection_target(), self._editor.document
         check_paintable(document, target.layer)
-        self._carry = _Carry(pointer.pixel, target, pointer.ctrl, document, target.selection)
+        self._moving = _MoveDrag(pointer.pixel, target, pointer.ctrl, document, target.selection)
 
     def drag(self, pointer: Pointer) -> None:
-        if (carry := self._carry) is None:
+        if (moving := self._moving) is None:
             return
-        dx, dy = pointer.pixel.x - carry.start.x, pointer.pixel.y - carry.start.y
-        carry.shift = Point(dx, dy) if not pointer.shift else Point(dx, 0) if abs(dx) > abs(dy) else Point(0, dy)
-        if carry.target.area <= QUICK_PIXELS:
-            self._catch_up(carry)
+        dx, dy = pointer.pixel.x - moving.start.x, pointer.pixel.y - moving.start.y
+        moving.shift = Point(dx, dy) if not pointer.shift else Point(dx, 0) if abs(dx) > abs(dy) else Point(0, dy)
+        if moving.target.area <= QUICK_PIXELS:
+            self._apply_shift(moving)
         else:  # too much to move at every step, so only its outline goes with the pointer
-            self._ants.surround((carry.target.selection or Region.of(carry.target.bounds)).moved(*carry.shift))
+            self._outline.surround((moving.target.selection or Region.of(moving.target.bounds)).moved(*moving.shift))
 
     def release(self, pointer: Pointer) -> None:
-        if carry := self._let_go():
-            self._catch_up(carry)
+        if moving := self._end_drag():
+            self._apply_shift(moving)
 
     def cancel(self) -> None:
-        self._let_go()
+        self._end_drag()
 
     def key_press(self, event: QKeyEvent) -> bool:
-        by = nudge_of(event)
+        by = arrow_nudge(event)
         if by is None or (self._paint_context.pixels.region is None and type(self) is not Move):
             return super().key_press(event)
         if not event.isAutoRepeat():  # a held key is one undo step
             self._nudge = object()
-        self._hand.transform("Nudge", lambda held: held.moved(*by), self._nudge)
+        self._edits.transform("Nudge", lambda held: held.moved(*by), self._nudge)
         return True
 
-    def _let_go(self) -> _Carry | None:
-        carry, self._carry = self._carry, None
-        self._ants.surround(self._paint_context.pixels.region)
-        return carry
+    def _end_drag(self) -> _MoveDrag | None:
+        moving, self._moving = self._moving, None
+        self._outline.surround(self._paint_context.pixels.region)
+        return moving
 
-    def _overtaken(self, carry: _Carry) -> bool:
-        """A command from the keyboard ends the drag, which would otherwise go on with other pixels."""
-        return carry.shown is not self._editor.document or carry.region is not self._paint_context.pixels.region
+    def _is_stale(self, moving: _MoveDrag) -> bool:
+        """Whether a keyboard command has changed the document or the selection since the drag last moved."""
+        return moving.shown is not self._editor.document or moving.region is not self._paint_context.pixels.region
 
-    def _catch_up(self, carry: _Carry) -> None:
-        dx, dy = carry.shift.x - carry.done.x, carry.shift.y - carry.done.y
-        if (dx or dy) and not self._overtaken(carry):
-            copy, carry.copy, carry.done = carry.copy, False, carry.shift
-            pointer = Point(carry.start.x + carry.shift.x, carry.start.y + carry.shift.y)
+    def _apply_shift(self, moving: _MoveDrag) -> None:
+        dx, dy = moving.shift.x - moving.done.x, moving.shift.y - moving.done.y
+        if (dx or dy) and not self._is_stale(moving):
+            copy, moving.copy, moving.done = moving.copy, False, moving.shift
+            pointer = Point(moving.start.x + moving.shift.x, moving.start.y + moving.shift.y)
             frame = index_of(self._editor.document.frames).at(pointer)
 
             def move(held: Floating) -> Floating:
                 return (held.confined_to(frame.rect if frame else None) if held.confined else held).moved(dx, dy)
 
-            self._hand.transform("Move pixels", move, carry, copy)
-            carry.shown, carry.region = self._editor.document, self._paint_context.pixels.region
+            self._edits.transform("Move pixels", move, moving, copy)
+            moving.shown, moving.region = self._editor.document, self._paint_context.pixels.region
 
 
 class Selector(Move):
@@ -145,18 +145,18 @@ class Selector(Move):
             Combine.SUBTRACT: ("−", "Subtract from the selection (Alt, or the right button)"),
             Combine.INTERSECT: ("∩", "Keep only what is in both (Ctrl+Shift)"),
         }
-        modes = Segments("Selecting", tips)
+        modes = SegmentedControl("Selecting", tips)
         modes.chosen.connect(lambda mode: setattr(self, "_mode", mode))
         return [modes, *super().controls()]
 
     def hover(self, pointer: Pointer | None) -> None:
-        carries = pointer is not None and self._carries(pointer)
-        cursor = Qt.CursorShape.SizeAllCursor if carries else self.cursor
+        would_move = pointer is not None and self._would_move(pointer)
+        cursor = Qt.CursorShape.SizeAllCursor if would_move else self.cursor
         if self._viewer.cursor().shape() != Qt.CursorShape.OpenHandCursor:
             self._viewer.setCursor(cursor)
 
     def press(self, pointer: Pointer) -> None:
-        if self._carries(pointer):
+        if self._would_move(pointer):
             super().press(pointer)
         else:
             self._how, self._points, self._pressed = self._combine(pointer), (pointer.pixel,), pointer
@@ -193,7 +193,7 @@ class Selector(Move):
     @property
     def _room(self) -> Rect:
         sheet = self._editor.document.sheet.rect
-        return sheet.intersection(self._viewer.only or sheet)
+        return sheet.intersection(self._viewer.focus_rect or sheet)
 
     def _forget_points(self) -> None:
         self._points = ()
@@ -209,7 +209,7 @@ class Selector(Move):
             return Combine.SUBTRACT
         return (Combine.INTERSECT if pointer.ctrl else Combine.ADD) if pointer.shift else self._mode
 
-    def _carries(self, pointer: Pointer) -> bool:
+    def _would_move(self, pointer: Pointer) -> bool:
         region = self._paint_context.pixels.region
         return region is not None and self._combine(pointer) is Combine.REPLACE and region.contains(pointer.pixel)
 
@@ -248,6 +248,6 @@ class Wand(Selector, FloodTool):
     switches = ("paint.in_frame",)
 
     def finish(self) -> None:
-        at, likeness = self._points[0], self.likeness
+        at, flood_options = self._points[0], self.flood_options
         target = replace(self._paint_context.target_at(at), others=(), selection=None, mirror_x=False, mirror_y=False)
-        self._select(lambda document: Region.union(flooded(document, target, at, likeness)), target.area)
+        self._select(lambda document: Region.union(flooded(document, target, at, flood_options)), target.area)

@@ -1,0 +1,1 @@
+"""The Palette panel, the colour pickers, and loading and saving palettes."""

@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QSlider, QWid
 
 from core.codecs.palettes import hex_text, parse_hex
 from core.imaging.pixels import Rgba
-from widgets.common.arrows import way_of
+from widgets.common.arrow_keys import arrow_direction
 from widgets.common.controls import lay_out, named, row
 from widgets.common.drawing import outline_pen
-from widgets.common.pictures import checker_brush
+from widgets.common.images import checker_brush
 from widgets.common.theme import theme
 
 _KEY_STEP = 0.02
@@ -29,7 +29,7 @@ def _draw_knob(painter: QPainter, at: QPointF, focused: bool) -> None:
         painter.drawEllipse(at, 4.5, 4.5)
 
 
-class _Square(QWidget):
+class _ShadeSquare(QWidget):
     moved = Signal()
 
     def __init__(self) -> None:
@@ -57,7 +57,7 @@ class _Square(QWidget):
         self.mousePressEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if way := way_of(event):
+        if way := arrow_direction(event):
             self._move_to(self.saturation + way.x * _KEY_STEP, self.brightness - way.y * _KEY_STEP)
         else:
             super().keyPressEvent(event)
@@ -67,7 +67,7 @@ class _Square(QWidget):
         self.moved.emit()
 
 
-class _Ramp(QSlider):
+class _GradientSlider(QSlider):
     def __init__(self, name: str, most: int) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         named(self, name)
@@ -98,7 +98,8 @@ class ColourPicker(QWidget):
     def __init__(self, *beside_code: QWidget) -> None:
         super().__init__()
         self._colour: Rgba = (0, 0, 0, 0)
-        self._square, self._hue, self._alpha = _Square(), _Ramp("Hue", 359), _Ramp("Alpha", 255)
+        self._square = _ShadeSquare()
+        self._hue, self._alpha = _GradientSlider("Hue", 359), _GradientSlider("Alpha", 255)
         self._code = named(QLineEdit(), "Hex colour", "#rrggbb, or #rrggbbaa with alpha")
         self._code.setMinimumWidth(self.fontMetrics().horizontalAdvance("#00000000") + 14)
         grid = lay_out(QGridLayout(self))

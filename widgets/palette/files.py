@@ -48,7 +48,7 @@ def save_palette(parent: QWidget, editor: Editor) -> None:
         editor.tasks.run(
             f"Saving {path.name}",
             lambda _: _write(path, document),
-            lambda count: editor.tell(f"Saved {count:,} colours in {path.name}."),
+            lambda count: editor.notify(f"Saved {count:,} colours in {path.name}."),
             must_finish=True,
         )
 

@@ -6,7 +6,7 @@ from core.commands.inks import MAX_ENTRIES
 from core.commands.palette import colours_in_use
 from core.commands.palette_modes import to_indexed
 from core.imaging.pixels import Words
-from widgets.common.controls import NumberBox, Segments
+from widgets.common.controls import NumberBox, SegmentedControl
 from widgets.session.editor import Editor
 from widgets.session.form_dialog import FormDialog
 
@@ -18,12 +18,12 @@ class IndexedDialog(FormDialog):
         super().__init__(parent, "Convert to indexed", "Convert")
         self._editor, self._swatches = editor, editor.document.swatches
         self._count: int | None = None
-        self._own = self.add_field("Palette from", Segments("Palette from", _SOURCES))
+        self._own = self.add_field("Palette from", SegmentedControl("Palette from", _SOURCES))
         self._own.buttons[False].setEnabled(bool(self._swatches))
         tip = "One of them is for clear pixels"
         self._most = self.add_field("Most entries", NumberBox("Most entries", 2, MAX_ENTRIES, "", tip, MAX_ENTRIES))
         self.accepted.connect(self._convert)
-        if task := editor.work_out("", lambda document, _: colours_in_use(document), self._note_count):
+        if task := editor.compute("", lambda document, _: colours_in_use(document), self._note_count):
             self.finished.connect(lambda _: task.cancel())
 
     def outcome(self) -> str:

@@ -10,7 +10,7 @@ from core.commands.inks import CLEAR, MAX_ENTRIES, Ink, entry_of
 from core.imaging.pixels import Rgba
 from core.model.document import Document
 from widgets.common.controls import icon_button, named
-from widgets.common.pictures import fill_swatch
+from widgets.common.images import fill_swatch
 from widgets.common.theme import theme
 
 _POPUP_WIDTH = 340

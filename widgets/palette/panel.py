@@ -21,10 +21,10 @@ from widgets.palette.colour_picker import ColourPicker
 from widgets.palette.recolouring import Recolouring
 from widgets.palette.swatch_grid import SwatchGrid
 from widgets.session.actions import Actions
-from widgets.session.tasks import Newest
+from widgets.session.tasks import LatestTask
 
 _HOW = "Click: first colour. Right-click: second colour. Double-click: recolour."
-_MOST_SHOWN = 512
+_MAX_SHOWN = 512
 _SETTLE_MS = 300  # the colours in use are counted again once the pixels have been left alone this long
 
 
@@ -33,50 +33,51 @@ class PalettePanel(QWidget):
         super().__init__()
         self._paint_context, self._editor, self._actions = paint_context, paint_context.editor, actions
         self._recolouring = Recolouring(self._editor)
-        self._counting = Newest()
+        self._counting = LatestTask()
         self._timer = one_shot(self, self._count)
-        self._live = icon_button("palette-swatch-outline", "Recolour")
-        self._live.setText("Recolour")
-        self._live.setToolTip("Changing the colour changes it everywhere on the sheet, until you make another edit")
-        self._live.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self._live.setCheckable(True)
-        self._picker = ColourPicker(self._live)
+        self._recolour = icon_button("palette-swatch-outline", "Recolour")
+        self._recolour.setText("Recolour")
+        self._recolour.setToolTip("Changing the colour changes it everywhere on the sheet, until you make another edit")
+        self._recolour.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._recolour.setCheckable(True)
+        self._picker = ColourPicker(self._recolour)
         self._title, self._used_title = label(role="heading"), label(role="heading")
-        self._held = SwatchGrid("Palette colours", f"{_HOW}\nDrag, or Ctrl with an arrow key: reorder.", movable=True)
+        tip = f"{_HOW}\nDrag, or Ctrl with an arrow key: reorder."
+        self._palette = SwatchGrid("Palette colours", tip, movable=True)
         self._used = SwatchGrid("Colours in use", _HOW)
         self._no_swatches = label("Add the first colour with +, or load a palette file.", "hint", wrap=True)
         more = icon_button("dots-horizontal", "More palette commands", lambda: self._menu(more.mapToGlobal(QPoint())))
         buttons = [action_button(actions[f"palette.{id}"]) for id in ("add", "remove", "sort", "load", "save")]
         grids = scroll_area()  # so that the picker stays in sight, however many colours there are
         grids.setWidget(holder := QWidget(grids))
-        lay_out(QVBoxLayout(holder), self._held, self._no_swatches, self._used_title, self._used, None, spacing=4)
+        lay_out(QVBoxLayout(holder), self._palette, self._no_swatches, self._used_title, self._used, None, spacing=4)
         heading = row(self._title, None, *buttons, more, spacing=0)
         lay_out(QVBoxLayout(self), self._picker, heading, grids, margins=(8, 8, 8, 8), spacing=4, grow=grids)
 
-        for grid in (self._held, self._used):
+        for grid in (self._palette, self._used):
             grid.chosen.connect(lambda place, secondary, grid=grid: self._choose(grid, place, secondary))
-            grid.opened.connect(lambda: self._live.setChecked(True))
+            grid.opened.connect(lambda: self._recolour.setChecked(True))
             grid.menu_wanted.connect(self._menu)
-        self._held.moved.connect(self._move)
+        self._palette.moved.connect(self._move)
         self._picker.picked.connect(self._pick)
         self._picker.entered.connect(paint_context.viewer.setFocus)
         paint_context.inks_changed.connect(self._show_inks)
         self._editor.changed.connect(self._follow_change)
-        self._editor.switched.connect(self._start_afresh)
+        self._editor.switched.connect(self._reset)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._show_held()
+        self._show_palette()
         self._count()
 
-    def _start_afresh(self) -> None:
-        self._live.setChecked(False)
+    def _reset(self) -> None:
+        self._recolour.setChecked(False)
         self._used.show_colours(())
 
     def _menu(self, at: QPoint) -> None:
         self._actions.show_context_menu("palette", at)
 
     def _ink(self, grid: SwatchGrid, place: int) -> Ink:
-        indexed = grid is self._held and self._editor.document.sheet.palette is not None
+        indexed = grid is self._palette and self._editor.document.sheet.palette is not None
         return Ink(grid.colours[place], place if indexed else None)
 
     def _choose(self, grid: SwatchGrid, place: int, secondary: bool) -> None:
@@ -86,36 +87,36 @@ class PalettePanel(QWidget):
         self._editor.apply_slowly(
             "Move colour",
             lambda document: move_colour(document, place, to),
-            lambda: self._choose(self._held, to, False),
+            lambda: self._choose(self._palette, to, False),
         )
 
     def _pick(self, colour: Rgba) -> None:
         ink = Ink(colour)
-        if self._live.isChecked():
+        if self._recolour.isChecked():
             try:
                 ink = self._recolouring.change(self._paint_context.colours[0], colour)
             except UserError as error:
-                self._live.setChecked(False)
-                self._editor.refuse(error)
+                self._recolour.setChecked(False)
+                self._editor.show_error(error)
         self._paint_context.set_colour(ink)
 
     def _follow_change(self, change: Change) -> None:
-        if self._recolouring.overtaken:  # or the next colour that is mixed for a brush would repaint the sheet
-            self._live.setChecked(False)
+        if self._recolouring.stale:  # or the next colour that is mixed for a brush would repaint the sheet
+            self._recolour.setChecked(False)
         if ChangeKind.PIXELS in change.kinds:
             self._counting.cancel()
         if self.isVisible():
             if change.kinds & (ChangeKind.PALETTE | ChangeKind.SWATCHES | ChangeKind.TRANSPARENCY):
-                self._show_held()
+                self._show_palette()
             if ChangeKind.PIXELS in change.kinds:
                 self._timer.start(_SETTLE_MS)
 
-    def _show_held(self) -> None:
+    def _show_palette(self) -> None:
         document = self._editor.document
         colours, indexed = palette_or_swatches(document), document.sheet.palette is not None
         self._title.setText(f"Indexed palette: {len(colours)}" if indexed else "Swatches")
-        self._held.show_colours(colours, np.flatnonzero(keyed_entries(document)).tolist() if indexed else ())
-        self._held.setVisible(bool(colours))
+        self._palette.show_colours(colours, np.flatnonzero(keyed_entries(document)).tolist() if indexed else ())
+        self._palette.setVisible(bool(colours))
         self._no_swatches.setVisible(not colours)
         self._mark_inks()
 
@@ -124,13 +125,13 @@ class PalettePanel(QWidget):
         self._mark_inks()
 
     def _mark_inks(self) -> None:
-        for grid in (self._held, self._used):
+        for grid in (self._palette, self._used):
             grid.mark(*(entry_of(grid.colours, ink) for ink in self._paint_context.colours))
 
     def _count(self) -> None:
         document = self._editor.document
         self._show_inks()
-        self._counting.take(self._editor.tasks.run("", partial(_in_use, document), self._show_used, lane="colours"))
+        self._counting.replace(self._editor.tasks.run("", partial(_in_use, document), self._show_used, queue="colours"))
 
     def _show_used(self, found: tuple[int, list[Rgba]]) -> None:
         count, colours = found
@@ -142,4 +143,4 @@ class PalettePanel(QWidget):
 
 def _in_use(document: Document, progress: Progress) -> tuple[int, list[Rgba]]:
     words = colours_in_use(document, Scope(progress=progress))
-    return len(words), in_shade_order(words[:: len(words) // (_MOST_SHOWN + 1) + 1])
+    return len(words), in_shade_order(words[:: len(words) // (_MAX_SHOWN + 1) + 1])

@@ -10,11 +10,11 @@ from core.commands.scope import Scope
 from core.imaging.pixels import Rgba
 from core.model.document import Document
 from widgets.session.editor import Editor
-from widgets.session.tasks import Newest
+from widgets.session.tasks import LatestTask
 
 
 @dataclass(eq=False)
-class _Trial:
+class _Recolour:
     """Each new colour is tried on the same document, so passing over another colour of the art never merges the two."""
 
     before: Document
@@ -26,20 +26,20 @@ class _Trial:
 class Recolouring:
     def __init__(self, editor: Editor) -> None:
         self._editor = editor
-        self._trial: _Trial | None = None
-        self._working = Newest()
+        self._trial: _Recolour | None = None
+        self._working = LatestTask()
 
     @property
-    def overtaken(self) -> bool:
-        """The document is no longer what the last recolouring made of it."""
+    def stale(self) -> bool:
+        """Whether the document has been edited since the last recolouring."""
         return self._trial is None or self._trial.shown is not self._editor.document
 
     def change(self, ink: Ink, colour: Rgba) -> Ink:
         """What `ink` has become. Changes in a row are one undo step."""
         editor, tab, trial = self._editor, self._editor.tab, self._trial
-        if trial is None or self.overtaken or trial.latest != ink:
-            trial = self._trial = _Trial(editor.document, self._in_sheet(ink), editor.document, ink)
-            self._working = Newest()  # the last trial's colour is still wanted
+        if trial is None or self.stale or trial.latest != ink:
+            trial = self._trial = _Recolour(editor.document, self._in_sheet(ink), editor.document, ink)
+            self._working = LatestTask()  # the last trial's colour is still wanted
         trial.latest = Ink(colour, trial.old.entry)
 
         def work(document: Document, progress: Progress) -> Document:
@@ -51,7 +51,7 @@ class Recolouring:
             trial.shown = after
             editor.apply("Recolour", lambda _: after, trial, tab)
 
-        self._working.take(editor.work_out("Recolour", work, done, None if trial.old.entry is None else 0))
+        self._working.replace(editor.compute("Recolour", work, done, None if trial.old.entry is None else 0))
         return trial.latest
 
     def _in_sheet(self, ink: Ink) -> Ink:

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QApplication, QSizePolicy, QToolTip, QWidget
 
 from core.codecs.palettes import hex_text
 from core.imaging.pixels import Rgba
-from widgets.common.arrows import way_of
+from widgets.common.arrow_keys import arrow_direction
 from widgets.common.controls import named
 from widgets.common.drawing import outline_pen
-from widgets.common.pictures import fill_swatch
+from widgets.common.images import fill_swatch
 from widgets.common.theme import theme
 
 _PITCH = 21
@@ -107,7 +107,7 @@ class SwatchGrid(QWidget):
             self.menu_wanted.emit(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        way, here = way_of(event), self._marks[0]
+        way, here = arrow_direction(event), self._marks[0]
         if way is None or not self.colours:
             super().keyPressEvent(event)
             return

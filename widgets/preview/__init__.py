@@ -1,0 +1,1 @@
+"""The animation preview: the game loop's thread, the canvas, and the blit controls."""

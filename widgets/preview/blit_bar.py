@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QWidget
 from core.commands.values import set_stage
 from core.model.blit import BlitMode, Convention
 from core.model.change import ChangeKind
-from widgets.common.controls import Segments, lay_out, named
+from widgets.common.controls import SegmentedControl, lay_out, named
 from widgets.session.editor import Editor
 
 MODES = {
@@ -26,7 +26,7 @@ class BlitBar(QWidget):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor = editor
-        self._modes = Segments("Blit mode", MODES)
+        self._modes = SegmentedControl("Blit mode", MODES)
         self._convention = named(
             QComboBox(),
             "Mask convention",

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import QWidget
 from core.base.geometry import Rect, Size
 from core.compositor.back_buffer import cell_runs
 from core.playback.scene import Picture
-from widgets.common.pictures import view_of
+from widgets.common.images import qimage_view
 from widgets.common.theme import theme
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 Overlay = Callable[[QPainter, Picture, QTransform], None]
 
 _LEAST = Size(160, 100)
-_MOST_AREAS = 96  # Qt repaints one large area sooner than more small ones than this
+_MAX_AREAS = 96  # Qt repaints one large area sooner than more small ones than this
 
 
 class PreviewCanvas(QWidget):
@@ -81,7 +81,7 @@ class PreviewCanvas(QWidget):
         if not (old and old.source and picture.source and old.zoom == picture.zoom):
             self.refresh()
         elif (cells := picture.source.cells_changed_since(old.source)).any():
-            few = np.count_nonzero(cells) < min(cells.size // 2, 16 * _MOST_AREAS)
+            few = np.count_nonzero(cells) < min(cells.size // 2, 16 * _MAX_AREAS)
             self.refresh_parts(cell_runs(cells)) if few else self.refresh()
         elif self._painted is old:  # the screen already shows just this
             self.shown, self._painted = self.shown + 1, picture
@@ -97,7 +97,7 @@ class PreviewCanvas(QWidget):
         """`areas` are in the picture's pixels, and `margin` in the widget's."""
         if self.picture and (areas := list(areas)):
             transform, region = self.transform(self.picture), QRegion()
-            for area in areas if len(areas) <= _MOST_AREAS else [Rect.around(areas)]:
+            for area in areas if len(areas) <= _MAX_AREAS else [Rect.around(areas)]:
                 region += transform.mapRect(QRectF(*area)).toAlignedRect().adjusted(-margin, -margin, margin, margin)
             self.refresh(region)
 
@@ -140,7 +140,7 @@ class PreviewCanvas(QWidget):
             painter.setPen(QColor(theme().faint))
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Preparing the preview…")
             return
-        image, transform = view_of(picture.buffer), self.transform(picture)
+        image, transform = qimage_view(picture.buffer), self.transform(picture)
         target = transform.mapRect(QRectF(image.rect()))
         if not target.contains(QRectF(self.rect())):
             painter.fillRect(self.rect(), QColor(theme().canvas))

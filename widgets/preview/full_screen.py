@@ -1,4 +1,4 @@
-"""Lends the preview's canvas to a window that fills the screen."""
+"""Moves the preview's canvas into a full-screen window, and back."""
 
 from collections.abc import Sequence
 
@@ -26,7 +26,7 @@ class FullScreen(QWidget):
         self.addActions(actions)
         self.setGeometry(preview.screen().geometry())
         self._move_canvas(lay_out(QVBoxLayout(self)), 0)
-        self._hint_at_the_way_out()
+        self._show_exit_hint()
         self.showFullScreen()
         self.activateWindow()
 
@@ -39,7 +39,7 @@ class FullScreen(QWidget):
         self._canvas.activateWindow()
         self.left.emit()
 
-    def _hint_at_the_way_out(self) -> None:
+    def _show_exit_hint(self) -> None:
         hint = label("Esc leaves full screen")
         hint.setParent(self)
         hint.setMargin(8)

@@ -20,7 +20,7 @@ def _format() -> QSurfaceFormat:
 
 
 def available() -> bool:
-    """Ask first: Qt crashes in a window that has no context."""
+    """Whether OpenGL 2 works here. Check before making a GlSurface: Qt crashes in a window that has no context."""
     context, surface = QOpenGLContext(), QOffscreenSurface()
     context.setFormat(_format())
     if not context.create():
@@ -50,7 +50,7 @@ class GlSurface(QOpenGLWindow):
         self.holder.show()
 
     def dispose(self) -> None:
-        """At once: a holder that outlives its window crashes Qt when it is moved."""
+        """Deletes the surface at once: a holder that outlives its window crashes Qt when it is moved."""
         shiboken6.delete(self.holder)
 
     def paintGL(self) -> None:

@@ -12,7 +12,7 @@ from widgets.common.theme import theme
 from widgets.preview.background_button import BackgroundButton
 from widgets.preview.blit_bar import BlitBar
 from widgets.preview.canvas import PreviewCanvas
-from widgets.preview.loop import GameLoop
+from widgets.preview.game_loop import GameLoop
 from widgets.session.editor import Editor
 from widgets.session.playback import Playback
 
@@ -27,7 +27,7 @@ class PreviewPanel(QWidget):
         self._editor, self._playback = editor, playback
         self.scene: Scene = AnimationScene()
         self._own_scene = self.scene
-        self._guest_view: object = None
+        self._other_view: object = None
         self._uncapped = False
         self.canvas = PreviewCanvas()
         self.loop = GameLoop(self)
@@ -64,7 +64,7 @@ class PreviewPanel(QWidget):
 
     def show_scene(self, scene: Scene | None, view: object = None, uncapped: bool = False) -> None:
         """Show another scene, with its own settings, or with None the animation again."""
-        self.scene, self._guest_view, self._uncapped = scene or self._own_scene, view, uncapped and scene is not None
+        self.scene, self._other_view, self._uncapped = scene or self._own_scene, view, uncapped and scene is not None
         self.send_snapshot()
 
     def send_snapshot(self) -> None:
@@ -77,13 +77,13 @@ class PreviewPanel(QWidget):
                 self.canvas.viewport,
                 theme().checker,
                 self._zoom.value(),
-                playback.view if self.scene is self._own_scene else self._guest_view,
+                playback.view if self.scene is self._own_scene else self._other_view,
                 self._uncapped,
             )
             self.loop.refresh_rate = max(self.canvas.screen().refreshRate(), 30)
             self.loop.show(self.scene, snapshot)
         else:
-            self.loop.rest()
+            self.loop.suspend()
         if not (playback.playing and self.canvas.exposed):
             self._fps_timer.stop()
             self.rates = None

@@ -1,1 +1,1 @@
-"""The state that every view shares: documents, selection, play head, tasks and actions."""
+"""The state that every view shares (documents, selection, play head, tasks, actions) and the forms that edit it."""

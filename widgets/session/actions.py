@@ -89,7 +89,7 @@ class Actions(QObject):
         contexts: tuple[str, ...] = (),
         scope: QWidget | None = None,
     ) -> QAction:
-        """Register an action. A Refusal from `run` becomes a notice.
+        """Register an action. A UserError from `run` becomes a notice.
 
         A menu is sorted by `group`, with a line between tens. `enabled` and
         `checked` are asked after every change, so keep them instant. `contexts` names the right-click menus that list
@@ -124,11 +124,11 @@ class Actions(QObject):
 
     @property
     def focused_area(self) -> QWidget:
-        """Of those with routes, the last to have had the focus."""
+        """The area with routes that last had the focus."""
         return self._areas[0]
 
     def run_routed(self, id: str, area: QWidget) -> bool:
-        """False if it means nothing there at present."""
+        """Runs the area's handlers for an edit action until one takes it. False if none does."""
         return any(handle() is not False for routed, place, handle in self._routes if routed == id and place is area)
 
     def refresh(self) -> None:
@@ -144,13 +144,13 @@ class Actions(QObject):
         before = self[id].shortcuts()
         self._set_keys(id, None if keys is None else keys.toString())
         taken = self[id].shortcuts()
-        losers = [other for other in self.entries if other != id and any(k in taken for k in self[other].shortcuts())]
-        for loser in losers:
-            kept = [each.toString() for each in self[loser].shortcuts() if each not in taken]
-            self._set_keys(loser, kept[0] if kept else "")
+        displaced = [each for each in self.entries if each != id and any(k in taken for k in self[each].shortcuts())]
+        for other_id in displaced:
+            kept = [each.toString() for each in self[other_id].shortcuts() if each not in taken]
+            self._set_keys(other_id, kept[0] if kept else "")
         if keys is None:
-            self._give_back([each for each in before if each not in taken])
-        return losers
+            self._restore_defaults([each for each in before if each not in taken])
+        return displaced
 
     def reset_keys(self) -> None:
         for id in self.entries.keys() & settings.custom_shortcuts().keys():
@@ -191,7 +191,7 @@ class Actions(QObject):
         try:
             run()
         except UserError as error:
-            self._editor.refuse(error)
+            self._editor.show_error(error)
         self.refresh()
 
     def _set_keys(self, id: str, keys: str | None) -> None:
@@ -208,8 +208,8 @@ class Actions(QObject):
         detail = f"<p style='margin:0'>{html.escape(entry.tip)}</p>" if entry.tip else ""
         entry.action.setToolTip(f"<p style='white-space:pre;margin:0'><b>{title}</b></p>{detail}")
 
-    def _give_back(self, freed: list[QKeySequence]) -> None:
-        """To the actions that they are the default of, unless the artist has given those other keys."""
+    def _restore_defaults(self, freed: list[QKeySequence]) -> None:
+        """Returns freed keys to the actions whose defaults they are, unless the artist has rebound those."""
         for id, entry in self.entries.items():
             defaults, now = {QKeySequence(key) for key in entry.default_keys}, entry.action.shortcuts()
             if freed and defaults == {*now, *freed}:

@@ -1,4 +1,4 @@
-"""The hub that every view watches: the open documents, the current one, and the way to change it."""
+"""The open documents, the current one, and the methods that change it. Every view connects to its signals."""
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
@@ -39,14 +39,14 @@ class Editor(QObject):
     switched = Signal()  # another tab became the current one; `changed` follows
     tabs_changed = Signal()  # the list, a name, or what is saved
     saved = Signal(object)  # a Tab, whose project has just been written
-    noticed = Signal(object)  # a Notice
+    notified = Signal(object)  # a Notice
 
     def __init__(self, tab: Tab, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.tabs = [tab]  # never empty
         self.tab = tab
         self.tasks = Tasks(self)
-        self.tasks.refused.connect(self.refuse_everywhere)
+        self.tasks.failed.connect(self.show_global_error)
 
     @property
     def document(self) -> Document:
@@ -90,10 +90,10 @@ class Editor(QObject):
         try:
             tab.history.record(label, command(before), gesture)
         except UserError as error:
-            self.refuse(error, tab)
+            self.show_error(error, tab)
             return False
-        self._announce(tab, before)
-        self._tell_of_dropped_steps(tab, tab.history.dropped - dropped)
+        self._emit_changes(tab, before)
+        self._report_dropped_steps(tab, tab.history.dropped - dropped)
         return True
 
     def apply_slowly(
@@ -111,26 +111,26 @@ class Editor(QObject):
             if self.apply(label, lambda _: after, tab=tab) and then and tab is self.tab:
                 then()
 
-        self.work_out(label, work, done, pixels)
+        self.compute(label, work, done, pixels)
 
-    def work_out(
+    def compute(
         self, label: str, work: Work[Result], done: Callable[[Result], object], pixels: int | None = None
     ) -> Task | None:
-        """Give `done` a result that holds for this tab's document as it is then: at once, if `pixels` are few."""
+        """Calls `done` with `work`'s result for the up-to-date document. Large work runs in the returned task."""
         width, height = self.document.sheet.size
         if (width * height * len(self.document.sheet.layers) if pixels is None else pixels) > QUICK_PIXELS:
             return self._work_in_background(label, work, done, self.tab)
         try:
             done(work(self.document, Progress()))
         except UserError as error:
-            self.refuse(error)
+            self.show_error(error)
         return None
 
     def amend(self, tab: Tab, correct: Command) -> None:
         """See `History.amend`."""
         before = tab.document
         tab.history.amend(correct)
-        self._announce(tab, before)
+        self._emit_changes(tab, before)
 
     def end_gesture(self) -> None:
         self.tab.history.end_gesture()
@@ -138,14 +138,14 @@ class Editor(QObject):
     def cancel_gesture(self) -> None:
         before = self.document
         self.tab.history.cancel_gesture()
-        self._announce(self.tab, before)
+        self._emit_changes(self.tab, before)
 
     def pending(self, tab: Tab) -> list[Task]:
-        """What the artist has asked of this tab that is still being worked out, oldest first."""
+        """This tab's commands that are still running in the background, oldest first."""
         return [task for task in self.tasks.running if task.owner is tab and task.label and not task.progress.cancelled]
 
     def finish_pending(self, tab: Tab) -> None:
-        """So that the document holds all that the artist has done, typed or asked for."""
+        """Ends any typing or drag, and waits for the tab's background commands."""
         self.interrupted.emit()
         while pending := self.pending(tab):
             self.tasks.wait_for(pending[0])
@@ -153,17 +153,17 @@ class Editor(QObject):
     def undo(self) -> None:
         if pending := self.pending(self.tab):
             pending[-1].cancel()
-            self.tell(f"Cancelled: {pending[-1].label}")
+            self.notify(f"Cancelled: {pending[-1].label}")
         else:
-            self._travel(History.undo)
+            self._move_in_history(History.undo)
 
     def redo(self) -> None:
-        self._travel(History.redo)
+        self._move_in_history(History.redo)
 
     def go_to(self, position: int) -> None:
-        self._travel(lambda history: history.go_to(position))
+        self._move_in_history(lambda history: history.go_to(position))
 
-    def _travel(self, move: Callable[[History], None]) -> None:
+    def _move_in_history(self, move: Callable[[History], None]) -> None:
         self.interrupted.emit()
         for task in self.pending(self.tab):
             task.cancel()
@@ -172,14 +172,14 @@ class Editor(QObject):
         move(history)
         place = history.states[history.position].place
         assert isinstance(place, Selection)  # a state that can be come back to has been left
-        self._announce(self.tab, before, self.selection.returned_to(place, before, self.document))
+        self._emit_changes(self.tab, before, self.selection.returned_to(place, before, self.document))
 
     def add_tab(self, tab: Tab) -> None:
         self.tabs.append(tab)
         self.switch_to(tab)
 
     def remove_tab(self, tab: Tab) -> None:
-        """There must be another."""
+        """Removes a tab, which must not be the only one."""
         position = self.tabs.index(tab)
         self.tabs.remove(tab)
         if tab is self.tab:
@@ -198,29 +198,29 @@ class Editor(QObject):
         self.selection_changed.emit()
         self.tabs_changed.emit()
 
-    def tell(
+    def notify(
         self, text: str, buttons: Mapping[str, Callable[[], object]] | None = None, tab: Tab | None = None
     ) -> None:
         """Show a notice over a tab, by default the current one. One with buttons stays until answered or dismissed."""
-        self.noticed.emit(Notice(text, buttons or {}, tab=tab or self.tab))
+        self.notified.emit(Notice(text, buttons or {}, tab=tab or self.tab))
 
-    def tell_everywhere(self, text: str, buttons: Mapping[str, Callable[[], object]] | None = None) -> None:
-        """`tell`, of what concerns no open document. Its buttons must not act on the current one."""
-        self.noticed.emit(Notice(text, buttons or {}))
+    def notify_globally(self, text: str, buttons: Mapping[str, Callable[[], object]] | None = None) -> None:
+        """Show a notice over every tab. Its buttons must not act on the current document."""
+        self.notified.emit(Notice(text, buttons or {}))
 
-    def refuse(self, error: UserError, tab: Tab | None = None) -> None:
-        self.noticed.emit(Notice(str(error), problem=True, tab=tab or self.tab))
+    def show_error(self, error: UserError, tab: Tab | None = None) -> None:
+        self.notified.emit(Notice(str(error), problem=True, tab=tab or self.tab))
 
-    def refuse_everywhere(self, error: UserError) -> None:
-        """For what must be seen whichever tab is current, such as a file that could not be opened or written."""
-        self.noticed.emit(Notice(str(error), problem=True))
+    def show_global_error(self, error: UserError) -> None:
+        """Show an error over every tab, such as for a file that could not be opened or written."""
+        self.notified.emit(Notice(str(error), problem=True))
 
-    def _tell_of_dropped_steps(self, tab: Tab, count: int) -> None:
-        """The first time, and when half or more go at once. A full history drops a few at every stroke."""
+    def _report_dropped_steps(self, tab: Tab, count: int) -> None:
+        """Says that undo steps were dropped: the first time, and when half or more go at once."""
         history = tab.history
         if count and (count == history.dropped or count >= history.position):
             full = f"The undo history is full ({history.max_bytes / 2**20:,.0f} MB)"
-            self.tell(f"{full}, so its oldest steps are being dropped.", tab=tab)
+            self.notify(f"{full}, so its oldest steps are being dropped.", tab=tab)
 
     def _work_in_background(self, label: str, work: Work[Result], done: Callable[[Result], object], tab: Tab) -> Task:
         before = tab.document
@@ -228,17 +228,17 @@ class Editor(QObject):
         def check(result: Result) -> None:
             if tab.document is before:
                 done(result)
-            elif label and _numbering(tab.document) != _numbering(before):
+            elif label and _indexed_parts(tab.document) != _indexed_parts(before):
                 raise UserError(f"“{label}” was not done, because the sheet changed meanwhile. Please choose it again.")
             else:  # edited meanwhile, and that edit must not be lost
                 self._work_in_background(label, work, done, tab)
 
-        refused = partial(self.refuse, tab=tab)
-        task = self.tasks.run(label, lambda progress: work(before, progress), check, refused=refused, lane="commands")
+        failed = partial(self.show_error, tab=tab)
+        task = self.tasks.run(label, lambda progress: work(before, progress), check, failed=failed, queue="commands")
         task.owner = tab
         return task
 
-    def _announce(self, tab: Tab, before: Document, place: Selection | None = None) -> None:
+    def _emit_changes(self, tab: Tab, before: Document, place: Selection | None = None) -> None:
         if tab.document is before:
             return
         change, selection = change_between(before, tab.document), tab.selection
@@ -252,8 +252,8 @@ class Editor(QObject):
             self.selection_changed.emit()
 
 
-def _numbering(document: Document) -> object:
-    """All that a command may have been aimed at by its number or place."""
+def _indexed_parts(document: Document) -> object:
+    """The parts that commands refer to by index. If they change, a background command cannot safely be run again."""
     sheet, animations = document.sheet, document.animations
     steps = [(animation.name, [step.frame for step in animation.steps]) for animation in animations]
     return sheet.size, sheet.palette, [layer.name for layer in sheet.layers], steps

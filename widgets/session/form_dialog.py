@@ -1,4 +1,4 @@
-"""A dialog of a few fields, with a line that says what they will do."""
+"""The base of the small dialogs: a form, and a line that says what confirming it will do."""
 
 from collections.abc import Callable
 
@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
 from core.base.errors import UserError
 from core.base.wording import capitalised
 from widgets.common.controls import Widget, form, label
-from widgets.session.tasks import Newest, Result, Tasks
+from widgets.session.tasks import LatestTask, Result, Tasks
 
 
 class FormDialog(QDialog):
@@ -37,8 +37,8 @@ class FormDialog(QDialog):
             self.column.addWidget(widget)
         self._problem.hide()
         self.setMinimumWidth(380)
-        self._finding = Newest()
-        self.finished.connect(lambda: self._finding.cancel())
+        self._pending = LatestTask()
+        self.finished.connect(lambda: self._pending.cancel())
 
     def add_field(self, title: str, field: Widget) -> Widget:
         """Adds a row, and refreshes the outcome whenever its field changes. Returns the field."""
@@ -48,27 +48,27 @@ class FormDialog(QDialog):
         return field
 
     def outcome(self) -> str:
-        """What confirming would do. A Refusal says why it cannot be done."""
+        """What confirming would do. A UserError says why it cannot be done."""
         return ""
 
     def refresh(self) -> None:
         try:
-            self.say(self.outcome())
+            self.show_outcome(self.outcome())
         except UserError as error:
-            self.say(str(error), problem=True)
+            self.show_outcome(str(error), problem=True)
 
-    def say_later(self, tasks: Tasks, work: Callable[[], Result], describe: Callable[[Result], str]) -> None:
+    def show_outcome_later(self, tasks: Tasks, work: Callable[[], Result], describe: Callable[[Result], str]) -> None:
         """`refresh` for an outcome that is slow to find. Only the latest is shown."""
         task = tasks.run(
             "",
             lambda _: work(),
-            lambda result: self.say(describe(result)),
-            refused=lambda error: self.say(str(error), problem=True),
-            lane="dialog",
+            lambda result: self.show_outcome(describe(result)),
+            failed=lambda error: self.show_outcome(str(error), problem=True),
+            queue="dialog",
         )
-        self._finding.take(task)
+        self._pending.replace(task)
 
-    def say(self, text: str, problem: bool = False) -> None:
+    def show_outcome(self, text: str, problem: bool = False) -> None:
         self._confirm.setEnabled(not problem)
         shown, hidden = (self._problem, self._outcome) if problem else (self._outcome, self._problem)
         shown.setText(capitalised(text))

@@ -1,4 +1,4 @@
-"""The play head: the window's side of the game loop's clock."""
+"""The play head: plays, pauses and seeks, and follows the game loop's clock."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -21,10 +21,10 @@ class Playback(QObject):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self._editor = editor
-        self._animation = self._which
+        self._animation = self._animation_key
         self._clock = Fraction(0)  # the loop's, when it last reported
         self._looped: tuple[Step, ...] = ()  # the steps that the looped range counts in
-        self._rested = False  # it stopped because the animation ended, not because the artist asked
+        self._stopped_at_end = False  # it stopped because the animation ended, not because the artist asked
         self.transport = Transport()
         self.view = ViewSettings()  # goes to the animation scene as `Snapshot.view`
         self.time = Fraction(0)  # the animation's
@@ -67,17 +67,17 @@ class Playback(QObject):
         time = Fraction(0) if playing and self.finished else self.time
         self._jump(self._clock, time, playing)
 
-    def rest(self) -> None:
+    def stop_at_end(self) -> None:
         """Pause at the end, until there is something more to play."""
         self.set_playing(False)
-        self._rested = True
+        self._stopped_at_end = True
 
     def seek(self, time: Fraction, playing: bool | None = None) -> None:
         self._jump(time, time, self.playing if playing is None else playing)
 
     def restart(self) -> None:
         """From the beginning, and playing unless the artist has paused."""
-        self.seek(Fraction(0), self.playing or self._rested)
+        self.seek(Fraction(0), self.playing or self._stopped_at_end)
 
     def show_step(self, step: int) -> None:
         """Put the play head at the start of a step. One outside the looped range ends that loop."""
@@ -92,12 +92,12 @@ class Playback(QObject):
 
     def set_loop(self, steps: range | None) -> None:
         self.transport, self._looped = replace(self.transport, loop=steps), self._editor.steps
-        self._keep_place()
+        self._keep_position()
         self.changed.emit()
 
     def set_view(self, **fields: Any) -> None:
         self.view = replace(self.view, **fields)
-        self._keep_place()
+        self._keep_position()
         self.changed.emit()
 
     def follow_loop(self, transport: Transport, clock: Fraction) -> None:
@@ -107,14 +107,14 @@ class Playback(QObject):
             self._read_clock()
 
     @property
-    def _which(self) -> tuple[int, int]:
-        """Tells one animation from another. After a deletion the same index is another's, so the count is part."""
+    def _animation_key(self) -> tuple[int, int]:
+        """Identifies the current animation. It includes the count, since a deletion gives the index to another."""
         return self._editor.selection.animation, len(self._editor.document.animations)
 
     def _jump(self, clock: Fraction, time: Fraction, playing: bool) -> None:
         seeks = self.transport.seeks + 1
         self.transport = replace(self.transport, playing=playing, start=clock, shift=clock - time, seeks=seeks)
-        self._clock, self.time, self._run, self._rested = clock, time, self.run, False
+        self._clock, self.time, self._run, self._stopped_at_end = clock, time, self.run, False
         self.changed.emit()
         self.moved.emit()
 
@@ -122,15 +122,15 @@ class Playback(QObject):
         self.time = self.transport.time_at(self._clock, self._editor.document.stage.tick_rate)
         self.moved.emit()
 
-    def _keep_place(self) -> None:
-        """After minutes of looping, the least change of length would throw the play head anywhere."""
+    def _keep_position(self) -> None:
+        """Keeps the play head at the same place in the cycle when the animation's length changes."""
         old, self._run = self._run, self.run
         if self._run is old:
             return
         time = self._run.carried_over(self._clock - self.transport.shift, old) if old and self._run else Fraction(0)
         self.transport = replace(self.transport, shift=self._clock - time)
         self._read_clock()
-        if self._rested and not self.finished:
+        if self._stopped_at_end and not self.finished:
             self.set_playing(True)
 
     def _follow_change(self, change: Change) -> None:
@@ -140,19 +140,19 @@ class Playback(QObject):
             if before.loop:
                 old, self._looped = self._looped, self._editor.steps
                 self.transport = replace(before, loop=loop_after_edit(before.loop, old, self._looped))
-            self._keep_place()
+            self._keep_position()
             if self.transport != before:
                 self.changed.emit()
 
     def _follow_animation(self) -> None:
-        if self._animation != self._which:
-            self._start_afresh(self.playing or self._rested)
+        if self._animation != self._animation_key:
+            self._reset(self.playing or self._stopped_at_end)
 
     def _follow_tab(self) -> None:
         self.view = replace(self.view, pinned=None)
-        self._start_afresh(True)
+        self._reset(True)
 
-    def _start_afresh(self, playing: bool) -> None:
-        self._animation = self._which
+    def _reset(self, playing: bool) -> None:
+        self._animation = self._animation_key
         self.transport = replace(self.transport, loop=None)
         self.seek(Fraction(0), playing)

@@ -22,7 +22,7 @@ class Selection:
     layer: int = 0  # index of the one that is painted on
 
     def fitted_to(self, document: Document) -> "Selection":
-        """Without whatever the document no longer has."""
+        """This selection without the steps, frames and layers that the document no longer has."""
         animation = max(0, min(self.animation, len(document.animations) - 1))
         step_count = len(document.animations[animation].steps) if document.animations else 0
         return Selection(
@@ -33,7 +33,7 @@ class Selection:
         )
 
     def returned_to(self, place: "Selection", before: Document, after: Document) -> "Selection":
-        """After an undo or redo. Numbers may now mean other layers or steps, so those go back to `place`."""
+        """The selection after an undo or redo. Indices into reordered layers or steps are taken from `place`."""
         restacked = [layer.name for layer in before.sheet.layers] != [layer.name for layer in after.sheet.layers]
         selection = self if before.animations is after.animations else place
         return replace(selection, layer=(place if restacked else self).layer)

@@ -10,7 +10,7 @@ from core.compositor.cutout import cut_out
 from core.compositor.draw import draw_sprite, load_kernels
 from core.model.blit import Blit
 from core.model.change import Change
-from widgets.common.pictures import view_of
+from widgets.common.images import qimage_view
 from widgets.session.editor import Editor
 
 _LONGEST_SIDE = 256  # larger frames are sampled
@@ -40,7 +40,7 @@ class Thumbnails(QObject):
             cutout = cut_out(self._editor.document, rect, -(-max(rect.size) // _LONGEST_SIDE))
             buffer = np.zeros(cutout.cleared.shape, np.uint32)
             draw_sprite(buffer, prepare(cutout.flipped(flip_x, flip_y), Blit()), ORIGIN)
-            self._images[key] = view_of(buffer, opaque=False).copy()
+            self._images[key] = qimage_view(buffer, opaque=False).copy()
         return self._images.get(key)
 
     def _become_ready(self, _: object) -> None:

@@ -1,4 +1,4 @@
-"""Text fields whose value can be refused. The refusal shows at the field, and the typing stays there to be mended."""
+"""Text fields that validate their value. An error shows at the field, and the text stays to be corrected."""
 
 from collections.abc import Callable
 
@@ -11,18 +11,18 @@ from widgets.common.controls import label, named, one_shot
 from widgets.common.theme import theme
 from widgets.session.editor import Command, Editor
 
-_LINGER_MS = 4000  # of a refusal, once the artist has moved on
+_ERROR_MS = 4000  # of a refusal, once the artist has moved on
 _LONGEST = 200
 
 
 def apply_typed(editor: Editor, name: str, command: Command) -> None:
-    """`Editor.apply`, but a Refusal is left for the field to show."""
+    """`Editor.apply`, but a UserError is left for the field to show."""
     document = command(editor.document)
     editor.apply(name, lambda _: document)
 
 
 class TypedField(QLineEdit):
-    """`commit` gets the text on Enter or on leaving, if it was changed, and may raise a Refusal."""
+    """`commit` gets the text on Enter or on leaving, if it was changed, and may raise a UserError."""
 
     done = Signal()  # Enter was accepted, or Escape pressed
 
@@ -35,12 +35,12 @@ class TypedField(QLineEdit):
         self.commit = commit
         self.error = ""
         self._shown = ""
-        self._bubble: QLabel | None = None
-        self._linger = one_shot(self, self._forget_refusal)
-        self.textEdited.connect(self._forget_refusal)
+        self._error_label: QLabel | None = None
+        self._error_timer = one_shot(self, self._clear_error)
+        self.textEdited.connect(self._clear_error)
 
     def show_text(self, text: str) -> None:
-        """Typing is disturbed only if the value has changed under it."""
+        """Shows a value. Text that is being typed is kept, unless the value has changed."""
         if text != self._shown or not self.isModified():
             self._shown = text
             if text != self.text():
@@ -49,12 +49,12 @@ class TypedField(QLineEdit):
     def end_typing(self) -> None:
         if not self._try_commit():
             self._revert()
-            self._linger.start(_LINGER_MS)
+            self._error_timer.start(_ERROR_MS)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self._revert()
-            self._forget_refusal()
+            self._clear_error()
             self.done.emit()
         elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
@@ -75,14 +75,14 @@ class TypedField(QLineEdit):
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self.error:
-            self._linger.start(_LINGER_MS)
+            self._error_timer.start(_ERROR_MS)
 
     def _try_commit(self) -> bool:
         if self.isModified():
             try:
                 self.commit(self.text())
             except UserError as error:
-                self._show_refusal(str(error))
+                self._set_error(str(error))
                 return False
             self._revert()
         return True
@@ -91,33 +91,33 @@ class TypedField(QLineEdit):
         self.setText(self._shown)
         self.setCursorPosition(0)
 
-    def _forget_refusal(self) -> None:
+    def _clear_error(self) -> None:
         if self.error:
-            self._show_refusal("")
+            self._set_error("")
 
-    def _show_refusal(self, text: str) -> None:
+    def _set_error(self, text: str) -> None:
         self.error = text
-        self._linger.stop()
+        self._error_timer.stop()
         self.setAccessibleDescription(text)
         self.setProperty("refused", bool(text))
         self.style().polish(self)
-        if self._bubble:
-            self._bubble.hide()
-            self._bubble.deleteLater()
-        self._bubble = self._bubble_of(text) if text else None
+        if self._error_label:
+            self._error_label.hide()
+            self._error_label.deleteLater()
+        self._error_label = self._show_error_label(text) if text else None
 
-    def _bubble_of(self, text: str) -> QLabel:
-        bubble, window, colours = label(text), self.window(), theme()
-        bubble.setParent(window)
-        bubble.setStyleSheet(
+    def _show_error_label(self, text: str) -> QLabel:
+        error_label, window, colours = label(text), self.window(), theme()
+        error_label.setParent(window)
+        error_label.setStyleSheet(
             f"color: {colours.problem}; background: {colours.field}; padding: 3px 6px;"
             f"border: 1px solid {colours.problem}; border-radius: 3px;"
         )
-        bubble.adjustSize()
-        at = self.mapToGlobal(QPoint(0, -bubble.height() - 2)) - window.mapToGlobal(QPoint())
-        bubble.move(max(0, min(at.x(), window.width() - bubble.width())), max(0, at.y()))
-        bubble.show()
-        return bubble
+        error_label.adjustSize()
+        at = self.mapToGlobal(QPoint(0, -error_label.height() - 2)) - window.mapToGlobal(QPoint())
+        error_label.move(max(0, min(at.x(), window.width() - error_label.width())), max(0, at.y()))
+        error_label.show()
+        return error_label
 
 
 class InlineField(TypedField):
@@ -140,7 +140,7 @@ class InlineField(TypedField):
         self.selectAll()
 
     def abandon(self) -> None:
-        """What it was opened on is no longer there."""
+        """Closes the field without committing, as when the thing that it edits has gone."""
         self.setModified(False)
         if self.hasFocus():
             self.done.emit()

@@ -1,1 +1,1 @@
-"""The main window's own furniture."""
+"""The main window's frame: docks, document tabs, notices, the History panel and keyboard focus."""

@@ -52,7 +52,7 @@ class PanelDock(Dock):
         self._scroller.hide()
         self.visibilityChanged.connect(self.follow_visibility)
 
-    def build_if_seen(self) -> None:
+    def build_if_visible(self) -> None:
         self.follow_visibility(not self._scroller.isHidden())
 
     def bring_forward(self) -> QWidget:

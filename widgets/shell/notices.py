@@ -1,4 +1,4 @@
-"""Messages that float over the sheet, so that nothing stands between the artist and the work."""
+"""Non-modal messages, shown as cards over the sheet."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QApplication, QFrame, QHBoxLayout, QLabel, QPushBu
 from widgets.common.controls import icon_button, label, lay_out, one_shot
 from widgets.session.editor import Editor, Notice
 
-_MOST_PASSING = 3  # of those with no buttons
+_MAX_PASSING = 3  # of those with no buttons
 _WIDEST = 720
 _MARGIN = 10
 _LONGEST_TEXT = 1200
-_MOST_LINES = 8
-_MOST_READ = 240  # letters: a long list is skimmed
+_MAX_LINES = 8
+_MAX_READ = 240  # letters: a long list is skimmed
 _BURST_SECONDS = 2  # problems that follow this closely share a card: ten bad files may be dropped at once
 
 
@@ -27,13 +27,13 @@ class Notices(QObject):
         self._cards: dict[QFrame, Notice] = {}
         self._burst: QFrame | None = None
         self._burst_ends = 0.0
-        editor.noticed.connect(self._add)
+        editor.notified.connect(self._add)
         editor.tabs_changed.connect(self._arrange)
         over.installEventFilter(self)
 
     @property
     def texts(self) -> list[str]:
-        """Of those in sight."""
+        """The texts of the visible notices."""
         return [notice.text for card, notice in self._cards.items() if not card.isHidden()]
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -51,7 +51,7 @@ class Notices(QObject):
         repeats = [card for card, shown in here.items() if shown.text == notice.text]
         passing = [card for card, shown in here.items() if not shown.buttons and card not in repeats]
         passing.sort(key=lambda card: self._cards[card].problem)  # good news gives way first
-        for card in repeats + passing[: 1 - _MOST_PASSING]:
+        for card in repeats + passing[: 1 - _MAX_PASSING]:
             self._dismiss(card)
         self._cards[card := self._build_card(notice)] = notice
         if notice.problem:
@@ -74,7 +74,7 @@ class Notices(QObject):
             layout.addWidget(button)
         layout.addWidget(icon_button("close", "Dismiss", partial(self._dismiss, card)))
         if not notice.buttons:
-            milliseconds = (4000 + 50 * min(len(text), _MOST_READ)) * (3 if notice.problem else 1)
+            milliseconds = (4000 + 50 * min(len(text), _MAX_READ)) * (3 if notice.problem else 1)
             one_shot(card, partial(self._dismiss, card), milliseconds)
         return card
 
@@ -116,7 +116,7 @@ class Notices(QObject):
 
 def _shortened(text: str) -> str:
     lines = text.split("\n")
-    shown = "\n".join(lines[:_MOST_LINES])
+    shown = "\n".join(lines[:_MAX_LINES])
     shown = shown if len(shown) <= _LONGEST_TEXT else shown[:_LONGEST_TEXT] + "…"
     left_out = len(lines) - 1 - shown.count("\n")
     return f"{shown}\nand {left_out:,} more" if left_out else shown

@@ -1,0 +1,1 @@
+"""The Cut section of the Sheet panel, and the Slice tool."""

@@ -11,7 +11,7 @@ from core.commands import slicing
 from core.model.document import Document
 from core.model.grid import Grid, GridShape
 from widgets.session.editor import Command, Editor
-from widgets.session.tasks import Newest
+from widgets.session.tasks import LatestTask
 
 _PIXELS_A_FRAME = 1024  # making a frame takes about as long as looking at so many pixels
 _FRAMES_COMPARED = 200
@@ -39,7 +39,7 @@ class Cutter(QObject):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self._editor = editor
-        self._cutting = Newest()
+        self._cutting = LatestTask()
 
     @property
     def distance(self) -> int | None:
@@ -48,7 +48,7 @@ class Cutter(QObject):
 
     @property
     def grid(self) -> Grid | None:
-        """The document's; or the last that it had, while hand work has left most frames on it."""
+        """The document's grid; or its last one, while most frames still lie on that after edits by hand."""
         tab = self._editor.tab
         if tab.document.grid:
             tab.state(_CutState).last_grid = tab.document.grid
@@ -107,4 +107,4 @@ class Cutter(QObject):
 
         size = editor.document.sheet.size
         cost = (cost or size.w * size.h * _DETECTING) + len(editor.document.frames) * _PIXELS_A_FRAME
-        self._cutting.take(editor.work_out(label, work, done, cost))
+        self._cutting.replace(editor.compute(label, work, done, cost))

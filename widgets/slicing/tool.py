@@ -11,8 +11,8 @@ from core.base.geometry import Halves, Point, Rect, halves_at
 from core.model.animation import Frame
 from core.tools.pointer import Pointer
 from core.tools.slice import FrameHandle, dragged, grip_at, sprite_at
-from widgets.common.arrows import way_of
-from widgets.common.controls import Segments, action_button, named, row
+from widgets.common.arrow_keys import arrow_direction
+from widgets.common.controls import SegmentedControl, action_button, named, row
 from widgets.common.drawing import handle_cursor, outline_pen
 from widgets.common.theme import theme
 from widgets.session.actions import Actions
@@ -23,7 +23,7 @@ from widgets.viewer.tool import ViewerTool
 from widgets.viewer.viewer import SheetViewer
 from widgets.viewer.viewport import Viewport
 
-_MOST_WITH_HANDLES = 64
+_MAX_WITH_HANDLES = 64
 _HANDLE = 6
 
 
@@ -57,7 +57,7 @@ class SliceTool(ViewerTool):
         self._knife: tuple[int, Halves] | None = None
 
     def options(self) -> QWidget:
-        modes = Segments("Slice mode", _MODES)
+        modes = SegmentedControl("Slice mode", _MODES)
         modes.chosen.connect(self._set_mode)
         animates = named(QCheckBox("Animate"), "Animate new frames", "Add each new frame to the current animation")
         animates.setChecked(self._animates)
@@ -121,7 +121,7 @@ class SliceTool(ViewerTool):
             editor.select(frames=(grip.frame.id,))
         elif not grip:
             at, distance = pointer.pixel, self._cutter.distance
-            editor.work_out(
+            editor.compute(
                 "Finding the sprite",
                 lambda document, _: sprite_at(document, at, distance),
                 partial(self._add, editor.tab),
@@ -132,7 +132,7 @@ class SliceTool(ViewerTool):
 
     def key_press(self, event: QKeyEvent) -> bool:
         """Arrows move the selected frames; with Shift, their right and bottom edges."""
-        frames, by = self._selected(), way_of(event)
+        frames, by = self._selected(), arrow_direction(event)
         if not frames or not by:
             return False
         resizing = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
@@ -154,7 +154,7 @@ class SliceTool(ViewerTool):
             painter.fillRect(tag, QColor(colours.accent))
             painter.setPen(QColor(colours.on_accent))
             painter.drawText(tag, size)
-        if self._mode is SliceMode.EDIT and len(self._editor.selection.frames) <= _MOST_WITH_HANDLES:
+        if self._mode is SliceMode.EDIT and len(self._editor.selection.frames) <= _MAX_WITH_HANDLES:
             painter.setPen(outline_pen(colours.on_accent))
             painter.setBrush(QColor(colours.accent))
             for x, y, w, h in (frame.rect for frame in self._selected()):

@@ -1,0 +1,1 @@
+"""The Stage panel, and the mouse, keyboard and overlays of the stage."""

@@ -63,7 +63,7 @@ def _describe(actor: Actor, names: Mapping[str, str]) -> str:
     return ", ".join([*details, _MOVEMENTS[actor.movement], *([_MODES[actor.mode]] if actor.mode else [])])
 
 
-class _PerformerPage(StagePage):
+class _ActorSettingsPage(StagePage):
     """The controls that an actor and the crowd share."""
 
     def __init__(
@@ -85,7 +85,7 @@ class _PerformerPage(StagePage):
         box.setPrefix("Top ")
         return box
 
-    def add_looks(self, when: Read | None = None) -> None:
+    def add_appearance(self, when: Read | None = None) -> None:
         who = self._who
         scale = self.number(f"{who} scale", (1, MAX_SCALE), *self.field("scale"), "×")
         tip = "The higher is in front; of equals, the one that stands lower"
@@ -94,7 +94,7 @@ class _PerformerPage(StagePage):
         self.add("Blit mode", self.choice(f"{who} blit mode", lambda: _MODES, *self.field("mode")), when=when)
 
 
-class ActorsPage(_PerformerPage):
+class ActorsPage(_ActorSettingsPage):
     def __init__(self, controller: StageController, actions: Actions) -> None:
         def get() -> Actor:
             return controller.actor or Actor()
@@ -102,7 +102,7 @@ class ActorsPage(_PerformerPage):
         def put(document: Document, **fields: Any) -> Document:
             return set_actor(document, controller.selected, **fields) if controller.actor else document
 
-        def cast() -> dict[int, str]:
+        def actor_labels() -> dict[int, str]:
             names = _names(controller.editor.document)
             return {i: f"{i + 1}. {_describe(actor, names)}" for i, actor in enumerate(controller.stage.actors)}
 
@@ -114,7 +114,7 @@ class ActorsPage(_PerformerPage):
         empty = "Add an actor to see the selected animation move, then drag it into place. Play-test adds one to steer."
         self.add("", label(empty, "hint", wrap=True), when=lambda: not controller.actor)
         chooser = self.choice(
-            "Actor", cast, lambda: controller.selected, controller.select, "Or click an actor on the stage"
+            "Actor", actor_labels, lambda: controller.selected, controller.select, "Or click an actor on the stage"
         )
         add(
             "Actor",
@@ -143,7 +143,7 @@ class ActorsPage(_PerformerPage):
             box.setSuffix(" px/s")
         self.add("Velocity", *velocity, when=lambda: has_own_animation() and get().movement is not Movement.FOLLOW)
         add("Position", *self.numbers({"x": "Actor x", "y": "Actor y"}, (-MAX_SIDE, MAX_SIDE), *self.field("at")))
-        self.add_looks(lambda: controller.actor)
+        self.add_appearance(lambda: controller.actor)
         tip = "Marks on the ground: a planted foot should keep its place among them"
         add("", self.check("Ground marks", *self.field("ground_marks"), tip))
 
@@ -154,7 +154,7 @@ class ActorsPage(_PerformerPage):
         self.controller.set_arranging(False)
 
 
-class CrowdPage(_PerformerPage):
+class CrowdPage(_ActorSettingsPage):
     def __init__(self, controller: StageController) -> None:
         super().__init__(controller, "Crowd", lambda: controller.stage.crowd, set_crowd)
         count, set_count = self.field("count")
@@ -176,13 +176,13 @@ class CrowdPage(_PerformerPage):
 
         self.add("Animation", self.choice("Crowd animation", animations, *self.field("animation")))
         self.add("Movement", self.movement(_CROWD_MOVEMENTS), self.top_speed())
-        self.add_looks()
+        self.add_appearance()
 
     def _size_button(self, number: int, text: str, count: Read, set_count: Write) -> QToolButton:
         button = segment_button(text, f"Crowd of {text}" if number else "No crowd")
         button.clicked.connect(lambda: set_count(number))
         button.clicked.connect(lambda: button.setChecked(True))
-        self.keep(lambda: button.setChecked(count() == number))
+        self.on_refresh(lambda: button.setChecked(count() == number))
         return button
 
 
@@ -191,7 +191,7 @@ class StatesPage(StagePage):
         super().__init__(controller)
         self._states: Mapping[ActorState, str] = {}
         self._names: dict[str, str] = {}
-        self.keep(self._read_names)
+        self.on_refresh(self._read_names)
         for state, nothing in _ABSENT.items():
             self.add(state.title(), self._state(state, nothing))
         walks = [(arrow, self._state(state, "Nearest")) for state, arrow in _ARROWS.items()]
@@ -201,7 +201,7 @@ class StatesPage(StagePage):
         tip = "Which way an animation faces if its name does not say. It is mirrored to go the other way"
         reset = named(QPushButton("Guess from names"), "Guess from names", "Forget the choices made here")
         reset.clicked.connect(lambda: controller.edit("Guess states", lambda document: set_stage(document, states={})))
-        self.keep(lambda: reset.setEnabled(bool(controller.stage.states)))
+        self.on_refresh(lambda: reset.setEnabled(bool(controller.stage.states)))
         self.add("", self.check("Art faces left", lambda: controller.stage.faces_left, faces, tip), None, reset)
 
     def _read_names(self) -> None:

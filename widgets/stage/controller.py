@@ -1,4 +1,4 @@
-"""The window's side of the stage: whether it is shown, who is selected, and what the keys and mouse are doing."""
+"""The stage's state in the window: whether it is shown, the selected actor, and the player's input."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
@@ -35,9 +35,9 @@ class StageController(QObject):
         self._scene: StageScene | None = None
         self._loading = False
         editor.watch(ChangeKind.STAGE | ChangeKind.ANIMATIONS, self.changed.emit)
-        self.canvas.fell_back.connect(self._tell_of_fallback)
+        self.canvas.fell_back.connect(self._report_fallback)
         self.changed.connect(self._make_room)
-        editor.switched.connect(self._start_afresh)
+        editor.switched.connect(self._reset)
 
     @property
     def stage(self) -> Stage:
@@ -147,17 +147,17 @@ class StageController(QObject):
             self._loading = False
 
     def _make_room(self) -> None:
-        """A small stage is never shrunk for want of a few pixels."""
+        """Keeps the canvas large enough to show a small stage unscaled."""
         size = self.stage.size
         small = self.shown and size.w <= _SMALL.w and size.h <= _SMALL.h
         self.canvas.make_room(size if small else Size(0, 0))
 
-    def _tell_of_fallback(self, reason: str) -> None:
-        self.editor.tell(f"{reason}, so the preview is presented from system memory (raster).")
+    def _report_fallback(self, reason: str) -> None:
+        self.editor.notify(f"{reason}, so the preview is presented from system memory (raster).")
         self.changed.emit()
 
-    def _start_afresh(self) -> None:
-        """A sheet that has just been opened must be seen playing, not an empty stage."""
+    def _reset(self) -> None:
+        """Restarts the stage for another tab, and shows the animation instead if that stage is empty."""
         self.shown, self._selected = self.shown and not self.stage.empty, 0
         self.view = replace(self.view, restarts=self.view.restarts + 1)
         self._send()

@@ -10,13 +10,13 @@ from core.base.geometry import Point, Rect, Size
 from core.commands.stage import put_clip, set_actor
 from core.model.stage import on_stage
 from core.stage.messages import PlacedActor
-from widgets.common.arrows import nudge_of, way_of
+from widgets.common.arrow_keys import arrow_direction, arrow_nudge
 from widgets.stage.controller import StageController
 
 Key, Type = Qt.Key, QEvent.Type
 Drag = Callable[[Point], object]
 
-_ORDERS: dict[int, str] = {Key.Key_A: "attacks", Key.Key_Space: "attacks", Key.Key_D: "deaths"}
+_ACTION_KEYS: dict[int, str] = {Key.Key_A: "attacks", Key.Key_Space: "attacks", Key.Key_D: "deaths"}
 _COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
 _GRAB, _SLACK = 6, 3  # screen pixels: how near a corner counts as on it, and how far a click may slip
 
@@ -27,13 +27,13 @@ class StageInput(QObject):
     def __init__(self, controller: StageController) -> None:
         super().__init__(controller)
         self._controller, self._canvas = controller, controller.canvas
-        self._held_ways: set[Point] = set()
+        self._held_directions: set[Point] = set()
         self._drag: Drag | None = None
         self._pressed_at: QPointF | None = None  # until the mouse has really moved
         self._canvas.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._canvas.setMouseTracking(True)
         self._canvas.installEventFilter(self)
-        self._canvas.focus_changed.connect(self._let_go_of_keys)
+        self._canvas.focus_changed.connect(self._release_keys)
         controller.changed.connect(lambda: None if controller.shown else self._canvas.unsetCursor())
         controller.editor.interrupted.connect(self._end_drag)
 
@@ -58,10 +58,10 @@ class StageInput(QObject):
         return True
 
     def _key(self, event: QKeyEvent) -> bool:
-        controller, key, kind, way = self._controller, event.key(), event.type(), way_of(event)
+        controller, key, kind, way = self._controller, event.key(), event.type(), arrow_direction(event)
         if kind == Type.KeyRelease:
-            if way in self._held_ways and not event.isAutoRepeat():
-                self._held_ways.remove(way)
+            if way in self._held_directions and not event.isAutoRepeat():
+                self._held_directions.remove(way)
                 self._steer()
             return False
         if kind == Type.KeyPress and key == Key.Key_Escape and self._drag:
@@ -69,29 +69,29 @@ class StageInput(QObject):
             self._end_drag()
             return True
         playing = bool(controller.stage.players)
-        if event.modifiers() & _COMMAND_KEYS or not (way or key == Key.Key_R or (playing and key in _ORDERS)):
+        if event.modifiers() & _COMMAND_KEYS or not (way or key == Key.Key_R or (playing and key in _ACTION_KEYS)):
             return False
         if kind == Type.ShortcutOverride:  # these letters mean something else in the rest of the window
             event.accept()
-        elif not playing and (by := nudge_of(event)):
+        elif not playing and (by := arrow_nudge(event)):
             self._nudge(by)
         elif way:
-            self._held_ways.add(way)
+            self._held_directions.add(way)
             self._steer()
         elif event.isAutoRepeat():
             pass
         elif key == Key.Key_R:
             controller.restart()
         else:
-            controller.control(**{_ORDERS[key]: getattr(controller.controls, _ORDERS[key]) + 1})
+            controller.control(**{_ACTION_KEYS[key]: getattr(controller.controls, _ACTION_KEYS[key]) + 1})
         return True
 
-    def _let_go_of_keys(self) -> None:
-        self._held_ways.clear()
+    def _release_keys(self) -> None:
+        self._held_directions.clear()
         self._steer()
 
     def _steer(self) -> None:
-        self._controller.control(steer=Point(*(sum(way[axis] for way in self._held_ways) for axis in (0, 1))))
+        self._controller.control(steer=Point(*(sum(way[axis] for way in self._held_directions) for axis in (0, 1))))
 
     def _nudge(self, by: Point) -> None:
         if actor := self._controller.actor:
@@ -177,7 +177,7 @@ class StageInput(QObject):
         return self._near_stage(Point(math.floor(at.x()), math.floor(at.y())))
 
     def _near_stage(self, at: Point) -> Point:
-        """However small the stage is shown, nothing is dragged far from it."""
+        """Clamps a point to within one stage's size of the stage."""
         width, height = self._controller.stage.size
         return Point(min(max(at.x, -width), 2 * width), min(max(at.y, -height), 2 * height))
 

@@ -26,7 +26,7 @@ class StagePage(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
-    def keep(self, update: Callable[[], object]) -> None:
+    def on_refresh(self, update: Callable[[], object]) -> None:
         """Call this after every change, while the page is seen."""
         self._updates.append(update)
 
@@ -39,7 +39,7 @@ class StagePage(QWidget):
         line = row(*(_caption(widget) if isinstance(widget, str) else widget for widget in widgets))
         self.rows.addRow(title, line) if title else self.rows.addRow(line)
         if when:
-            self.keep(lambda: self.rows.setRowVisible(line, bool(when())))
+            self.on_refresh(lambda: self.rows.setRowVisible(line, bool(when())))
 
     def number(
         self, name: str, span: tuple[int, int], read: Read, write: Write, suffix: str = "", tip: str = ""
@@ -48,7 +48,7 @@ class StagePage(QWidget):
         box.setKeyboardTracking(False)
         box.setAccelerated(True)
         box.valueChanged.connect(write)
-        self.keep(lambda: box.show_value(read()))
+        self.on_refresh(lambda: box.show_value(read()))
         return box
 
     def numbers(
@@ -86,14 +86,14 @@ class StagePage(QWidget):
             self._refresh()
 
         box.activated.connect(chosen)
-        self.keep(update)
+        self.on_refresh(update)
         return box
 
     def check(self, text: str, read: Read, write: Write, tip: str) -> QCheckBox:
         box = named(QCheckBox(text), text, tip)
         box.clicked.connect(lambda on: write(on))
         box.clicked.connect(self._refresh)
-        self.keep(lambda: box.setChecked(bool(read())))
+        self.on_refresh(lambda: box.setChecked(bool(read())))
         return box
 
     def switch(self, text: str, action: QAction, read: Read) -> QCheckBox:

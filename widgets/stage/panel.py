@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from widgets.common.controls import Segments, action_button, lay_out, row
+from widgets.common.controls import SegmentedControl, action_button, lay_out, row
 from widgets.session.actions import Actions
 from widgets.stage.actor_pages import ActorsPage, CrowdPage, StatesPage
 from widgets.stage.controller import StageController
@@ -26,19 +26,19 @@ class StagePanel(QWidget):
             ("Scene", lambda: ScenePage(controller, actions), "Resolution, background and clip rectangles"),
             ("Display", lambda: DisplayPage(controller, actions), "Overlays, and raster or OpenGL"),
         ]
-        tabs = Segments("Stage page", {index: (name, tip) for index, (name, _, tip) in enumerate(self._kinds)})
-        tabs.chosen.connect(self._turn_to)
+        tabs = SegmentedControl("Stage page", {index: (name, tip) for index, (name, _, tip) in enumerate(self._kinds)})
+        tabs.chosen.connect(self._show_page)
         main = [action_button(actions[f"stage.{id}"], with_text=True) for id in ("add_actor", "play_test")]
         more = [action_button(actions[id]) for id in _MORE]
         buttons = row(*main, None, *more, spacing=1)
         self._column = lay_out(QVBoxLayout(self), buttons, tabs, None, margins=(10, 4, 10, 6), spacing=5)
-        self._turn_to(tabs.value)
+        self._show_page(tabs.value)
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous() and not self._controller.stage.empty and self._controller.canvas.picture:
             self._controller.show()
 
-    def _turn_to(self, wanted: int) -> None:
+    def _show_page(self, wanted: int) -> None:
         if wanted not in self._pages:
             self._pages[wanted] = self._kinds[wanted][1]()
             self._column.insertWidget(self._column.count() - 1, self._pages[wanted])

@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 from core.playback.scene import Picture
 from core.stage.messages import StageDetails
 from widgets.common.controls import one_shot
-from widgets.preview.loop import KEPT_TIMES
+from widgets.preview.game_loop import KEPT_TIMES
 from widgets.stage.controller import StageController
-from widgets.stage.marks import PLATE, PLATE_TEXT
+from widgets.stage.overlay import TAG_GROUND, TAG_TEXT
 
 _INTERVAL_MS = 100
 _CORNER, _MARGIN, _GRAPH_HEIGHT = QPoint(4, 4), 5, 24
@@ -57,10 +57,10 @@ class PerformanceOverlay(QObject):
         size = QSize(width + 2 * _MARGIN, len(self.lines) * metrics.lineSpacing() + _GRAPH_HEIGHT + 2 * _MARGIN)
         self._image = QImage(size * ratio, QImage.Format.Format_ARGB32_Premultiplied)
         self._image.setDevicePixelRatio(ratio)
-        self._image.fill(PLATE)
+        self._image.fill(TAG_GROUND)
         with QPainter(self._image) as painter:
             painter.setFont(canvas.font())
-            painter.setPen(PLATE_TEXT)
+            painter.setPen(TAG_TEXT)
             painter.drawText(QRect(_MARGIN, 3, width, size.height()), Qt.AlignmentFlag.AlignLeft, "\n".join(self.lines))
             graph = QRectF(_MARGIN, size.height() - _MARGIN - _GRAPH_HEIGHT, width, _GRAPH_HEIGHT)
             _draw_graph(painter, graph, list(times), float(1 / details.stage.tick_rate))

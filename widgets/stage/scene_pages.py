@@ -7,7 +7,7 @@ from core.base.geometry import Rect, Size
 from core.commands.stage import put_clip, resize_stage, set_background
 from core.model.document import Document
 from core.model.stage import MAX_SPEED, MAX_STAGE_SIDE, PRESETS, Background, Fit
-from widgets.common.controls import Segments, action_button, label
+from widgets.common.controls import SegmentedControl, action_button, label
 from widgets.preview.background_button import BackgroundButton
 from widgets.session.actions import Actions
 from widgets.stage.controller import StageController
@@ -50,9 +50,9 @@ class ScenePage(StagePage):
             return "Image…" if background().image else "Colour…" if background().colour else "Checkerboard…"
 
         button = BackgroundButton(self.controller.editor, with_text=True)
-        self.keep(lambda: button.setText(kind()))
+        self.on_refresh(lambda: button.setText(kind()))
         fit = self.choice("Background fit", lambda: _FITS, *field("fit"), "How the background image covers the stage")
-        self.keep(lambda: fit.setEnabled(background().image is not None))
+        self.on_refresh(lambda: fit.setEnabled(background().image is not None))
         self.add("Background", button, fit)
         speeds = self.numbers(
             {"x": "Scroll x", "y": "Scroll y"}, (-MAX_SPEED, MAX_SPEED), *field("velocity"), "In pixels a second"
@@ -72,7 +72,7 @@ class ScenePage(StagePage):
             return {index: f"Rectangle {index + 1}" for index in range(len(controller.stage.clips))} or {0: "None"}
 
         chooser = self.choice("Clip rectangle", listed, lambda: controller.clip, controller.select_clip)
-        self.keep(lambda: chooser.setEnabled(bool(controller.stage.clips)))
+        self.on_refresh(lambda: chooser.setEnabled(bool(controller.stage.clips)))
         ids = "stage.drawing_clips", "stage.add_clip", "stage.remove_clip"
         self.add("Clipping", chooser, *(action_button(actions[id]) for id in ids))
         change = self.editing("Clip rectangle", put)
@@ -86,9 +86,9 @@ class ScenePage(StagePage):
 class DisplayPage(StagePage):
     def __init__(self, controller: StageController, actions: Actions) -> None:
         super().__init__(controller)
-        presentation = Segments("Present by", _PRESENTATIONS)
+        presentation = SegmentedControl("Present by", _PRESENTATIONS)
         presentation.chosen.connect(controller.use_opengl)
-        self.keep(lambda: presentation.show_value(controller.canvas.gl is not None))
+        self.on_refresh(lambda: presentation.show_value(controller.canvas.gl is not None))
         self.add("Present by", presentation)
         for name in ("overlaps", "metered", "dirty_regions", "uncapped"):
             action = actions[f"stage.{name}"]

@@ -45,7 +45,7 @@ class AnimationColumn(QWidget):
         self._repeat.valueChanged.connect(lambda count: edits.set("Repeat", repeat=count))
         self._editor.watch(ChangeKind.ANIMATIONS, self._show)
         self._editor.selection_changed.connect(self._show)
-        animations.search_in_the_way.connect(self._search.clear)
+        animations.search_hides_current.connect(self._search.clear)
         self._editor.switched.connect(self._search.clear)
         self._show()
 

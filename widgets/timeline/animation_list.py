@@ -38,9 +38,9 @@ Index = QModelIndex | QPersistentModelIndex
 
 
 class AnimationList(QListView):
-    search_in_the_way = Signal()  # it hides the animation that is to be renamed
+    search_hides_current = Signal()  # it hides the animation that is to be renamed
 
-    def __init__(self, edits: AnimationEdits, poses: StepThumbnails) -> None:
+    def __init__(self, edits: AnimationEdits, thumbnails: StepThumbnails) -> None:
         super().__init__()
         self._edits, self._editor = edits, edits.editor
         self._names = QStringListModel(self)
@@ -53,7 +53,7 @@ class AnimationList(QListView):
         self._field = InlineField(self)
         self.setAccessibleName("Animations")
         self.setModel(self._names)
-        self.setItemDelegate(_Row(self, poses))
+        self.setItemDelegate(_Row(self, thumbnails))
         self.setUniformItemSizes(True)
         self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -65,7 +65,7 @@ class AnimationList(QListView):
         self._editor.selection_changed.connect(self._show_current)
         for signal in (self._editor.interrupted, self._editor.selection_changed):
             signal.connect(self._field.abandon)
-        poses.changed.connect(self.viewport().update)
+        thumbnails.changed.connect(self.viewport().update)
         self._show()
 
     @property
@@ -76,13 +76,13 @@ class AnimationList(QListView):
         return self._editor.document.animations[self._rows[row]]
 
     def show_only(self, text: str) -> None:
-        """Those with this in their name."""
+        """Lists only the animations with this text in their name."""
         self._wanted = text.strip().casefold()
         self._fill()
 
     def rename(self) -> None:
         if not self.currentIndex().isValid():
-            self.search_in_the_way.emit()
+            self.search_hides_current.emit()
         if animation := self._editor.animation:
             self.scrollTo(self.currentIndex())
             area = self.visualRect(self.currentIndex()).translated(self.viewport().pos())
@@ -171,9 +171,9 @@ class AnimationList(QListView):
 
 
 class _Row(QStyledItemDelegate):
-    def __init__(self, view: AnimationList, poses: StepThumbnails) -> None:
+    def __init__(self, view: AnimationList, thumbnails: StepThumbnails) -> None:
         super().__init__(view)
-        self._view, self._poses = view, poses
+        self._view, self._thumbnails = view, thumbnails
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(60, _ROW)
@@ -187,7 +187,8 @@ class _Row(QStyledItemDelegate):
         painter.fillRect(picture, QColor(*colours.checker[0]))
         if animation.steps:
             first, frames = animation.steps[0], self._view.frames
-            self._poses.draw(painter, first, frames[first.frame], self._poses.extent((first,), frames), QRectF(picture))
+            extent = self._thumbnails.extent((first,), frames)
+            self._thumbnails.draw(painter, first, frames[first.frame], extent, QRectF(picture))
         words, metrics = area.adjusted(_ROW + 5, 0, -5, 0), painter.fontMetrics()
         length = f"{float(animation.timing.cycle):.2f} s" if animation.steps else "empty"
         painter.setPen(QColor(colours.faint))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from PySide6.QtCore import QPoint, QRect
 from PySide6.QtGui import QPainter, QPixmap
 
-_MOST_PIXELS = 2**21
+_MAX_PIXELS = 2**21
 
 
 class PixmapCache:
@@ -24,7 +24,7 @@ class PixmapCache:
         """`draw` must cover its area, and what it draws must follow from `key` and the area's size."""
         key = key, area.width(), area.height()
         if (picture := self._pictures.get(key)) is None:
-            if self._pixels > _MOST_PIXELS:
+            if self._pixels > _MAX_PIXELS:
                 self._clear()
             ratio = painter.device().devicePixelRatioF()
             picture = self._pictures[key] = QPixmap(area.size() * ratio)

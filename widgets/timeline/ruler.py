@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from core.timing.durations import Unit
 from widgets.common.theme import theme
-from widgets.timeline.scale import Scale
+from widgets.timeline.time_scale import TimeScale
 
 HEIGHT = 20
 _LABEL_ROOM = 64
@@ -18,7 +18,7 @@ _CLOSEST_TICKS = 5
 
 
 def paint_ruler(
-    painter: QPainter, scale: Scale, width: int, unit: Unit, rate: Fraction, flags: Sequence[QRect]
+    painter: QPainter, scale: TimeScale, width: int, unit: Unit, rate: Fraction, flags: Sequence[QRect]
 ) -> None:
     """A number that one of the `flags` or the end would partly hide is left out."""
     painter.fillRect(0, 0, width, HEIGHT, QColor(theme().field))
@@ -42,7 +42,7 @@ def paint_ruler(
             painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
 
 
-def tick_xs(scale: Scale, width: float, rate: Fraction) -> list[int]:
+def tick_xs(scale: TimeScale, width: float, rate: Fraction) -> list[int]:
     """Where the game's ticks fall; nowhere if they are too close to tell apart."""
     hertz = float(rate)
     if scale.zoom / hertz < _CLOSEST_TICKS:

@@ -13,14 +13,14 @@ from core.model.change import ChangeKind
 from widgets.common.controls import NumberBox, action_button, label, lay_out, row
 from widgets.session.actions import Actions
 from widgets.session.typed_field import TypedField
-from widgets.timeline.bar import Bar
+from widgets.timeline.collapsing_bar import CollapsingBar
 from widgets.timeline.menu_button import menu_button
 from widgets.timeline.step_edits import StepEdits
 
-_MOST_OFFSET = min(9999, MAX_REACH)
+_MAX_OFFSET = min(9999, MAX_REACH)
 
 
-class StepBar(Bar):
+class StepBar(CollapsingBar):
     typed = Signal()  # a field is finished with
 
     def __init__(self, parent: QWidget, edits: StepEdits, actions: Actions) -> None:
@@ -31,7 +31,7 @@ class StepBar(Bar):
         self.total = TypedField("Total length", edits.type_total, "Stretch them to last this long together")
         self.event_name = TypedField("Event", edits.set_event, "Name an event on the step, such as footstep or hit")
         self._offsets = {
-            axis: NumberBox(f"Offset {axis.upper()}", -_MOST_OFFSET, _MOST_OFFSET, tip=f"Draw the step {way}")
+            axis: NumberBox(f"Offset {axis.upper()}", -_MAX_OFFSET, _MAX_OFFSET, tip=f"Draw the step {way}")
             for axis, way in (("x", "further right"), ("y", "further down"))
         }
         eases = [actions[f"steps.ease_{ease.name.lower()}"] for ease in Ease]
@@ -47,7 +47,7 @@ class StepBar(Bar):
         layout.addWidget(self.event_name, 1)
         layout.addStretch()
         layout.addWidget(zooms)
-        self.spare = [zooms, flips, self._ease]
+        self.optional = [zooms, flips, self._ease]
         for field, width in ((self.duration, 72), (self.total, 80), (self.event_name, 160)):
             field.setMinimumWidth(56)
             field.setMaximumWidth(width)

@@ -151,7 +151,7 @@ class StepEdits(QObject):
             self.select(range(max(copied) + 1, max(copied) + 1 + len(copied)))
 
     def delete(self, name: str = "Delete steps") -> None:
-        if (doomed := self.selected) and self._apply(name, commands.delete_steps, doomed):
+        if (removed := self.selected) and self._apply(name, commands.delete_steps, removed):
             self.select(())
 
     def copy(self) -> None:
@@ -194,7 +194,7 @@ class StepEdits(QObject):
         return bound
 
     def _apply_to_targets(self, name: str, command: Callable[..., Document], *arguments: Any) -> None:
-        """A Refusal is the caller's to show, unless there are so many steps that the work leaves this thread."""
+        """A UserError is the caller's to show, unless there are so many steps that the work leaves this thread."""
         if (cost := _STEP_COST * len(self.targets)) > QUICK_PIXELS:
             self.editor.apply_slowly(name, self._bound(command, *arguments), pixels=cost)
         else:

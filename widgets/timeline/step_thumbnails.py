@@ -11,18 +11,18 @@ from core.base.geometry import ORIGIN, Rect
 from core.imaging.pixels import ink_bounds
 from core.model.animation import Frame, Step
 from widgets.common.controls import one_shot
-from widgets.common.pictures import qrect
+from widgets.common.images import qrect
 from widgets.session.thumbnails import Thumbnails
 
 _SAMPLED = 16  # steps that are looked at to learn how large the figure is
-_MOST_REMEMBERED = 512
+_MAX_REMEMBERED = 512
 _ALWAYS_WHOLE = 3  # from this zoom up, rounding it down loses little
-_CATCH_UP_MS = 100  # a brush must not wait for thumbnails at every move
+_DELAY_MS = 100  # a brush must not wait for thumbnails at every move
 _LARGEST = 1024  # of a scaled picture's sides
 
 
 @dataclass
-class _Ink:
+class _TrimmedImage:
     image: QImage
     rect: Rect  # in its frame
     scaled: QImage = field(default_factory=QImage)
@@ -40,19 +40,19 @@ class StepThumbnails(QObject):
 
     def __init__(self, thumbnails: Thumbnails) -> None:
         super().__init__(thumbnails)
-        self._catch_up = one_shot(self, self.changed.emit)
+        self._delay = one_shot(self, self.changed.emit)
         thumbnails.changed.connect(self._follow_thumbnails)
         self._thumbnails = thumbnails
-        self._inks: dict[int, _Ink] = {}  # by their thumbnails' cache keys
+        self._cache: dict[int, _TrimmedImage] = {}  # by their thumbnails' cache keys
 
     def extent(self, steps: tuple[Step, ...], frames: dict[int, Frame]) -> Rect:
         """The area round the pivot that the figure takes up."""
         sampled = ((step, frames[step.frame]) for step in steps[:: -(-len(steps) // _SAMPLED) or 1])
-        return Rect.around(_place(step, frame, ink) for step, frame in sampled if (ink := self._ink_of(step, frame)))
+        return Rect.around(_place(step, frame, ink) for step, frame in sampled if (ink := self._trimmed(step, frame)))
 
     def draw(self, painter: QPainter, step: Step, frame: Frame, extent: Rect, area: QRectF, crop: float = 1) -> None:
         """The figure may be `crop` times as wide as the area before it is made smaller."""
-        ink, ratio = self._ink_of(step, frame), painter.device().devicePixelRatioF()
+        ink, ratio = self._trimmed(step, frame), painter.device().devicePixelRatioF()
         if ink is None or area.isEmpty():
             return
         place = _place(step, frame, ink)
@@ -75,22 +75,24 @@ class StepThumbnails(QObject):
         return None if image is None else image.cacheKey()
 
     def _follow_thumbnails(self) -> None:
-        if not self._catch_up.isActive():
-            self._catch_up.start(_CATCH_UP_MS)
+        if not self._delay.isActive():
+            self._delay.start(_DELAY_MS)
 
-    def _ink_of(self, step: Step, frame: Frame) -> _Ink | None:
+    def _trimmed(self, step: Step, frame: Frame) -> _TrimmedImage | None:
         """None for a blank frame, and until there are thumbnails."""
         if (image := self._thumbnails.of(frame.rect, step.flip_x, step.flip_y)) is None:
             return None
-        if (key := image.cacheKey()) not in self._inks:
-            if len(self._inks) >= _MOST_REMEMBERED:
-                del self._inks[next(iter(self._inks))]
+        if (key := image.cacheKey()) not in self._cache:
+            if len(self._cache) >= _MAX_REMEMBERED:
+                del self._cache[next(iter(self._cache))]
             bounds = ink_bounds(np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1) >= 0x01000000)
             sampling = max(frame.rect.size) / max(image.width(), image.height())
-            self._inks[key] = _Ink(image.copy(qrect(bounds)), Rect(*(round(side * sampling) for side in bounds)))
-        return None if self._inks[key].rect.empty else self._inks[key]
+            self._cache[key] = _TrimmedImage(
+                image.copy(qrect(bounds)), Rect(*(round(side * sampling) for side in bounds))
+            )
+        return None if self._cache[key].rect.empty else self._cache[key]
 
 
-def _place(step: Step, frame: Frame, ink: _Ink) -> Rect:
-    """Offsets are left out, or a leap would shrink every thumbnail."""
+def _place(step: Step, frame: Frame, ink: _TrimmedImage) -> Rect:
+    """The art's rectangle relative to the pivot. Offsets are left out, or a jump would shrink every thumbnail."""
     return ink.rect.moved(*(step if step.offset == ORIGIN else step.but(offset=ORIGIN)).place(frame).origin)

@@ -12,33 +12,33 @@ from widgets.common.controls import named
 from widgets.common.theme import theme
 from widgets.session.typed_field import InlineField
 from widgets.timeline import ruler
-from widgets.timeline.cards import CAPTION
-from widgets.timeline.scale import END_ROOM, MARGIN, Scale
+from widgets.timeline.step_cards import CAPTION
 from widgets.timeline.step_edits import StepEdits
 from widgets.timeline.step_thumbnails import StepThumbnails
-from widgets.timeline.track_picture import TrackPicture, cards_area
+from widgets.timeline.time_scale import END_ROOM, MARGIN, TimeScale
+from widgets.timeline.track_painter import TrackPainter, cards_area
 
 _HEAD = 6  # half the width of the play head's marker
-_MOST_SCROLL_VALUES = 2**30
+_MAX_SCROLL_VALUES = 2**30
 _FIELD = QSize(86, 22)
 
 
 class Track(QWidget):
-    def __init__(self, edits: StepEdits, poses: StepThumbnails) -> None:
+    def __init__(self, edits: StepEdits, thumbnails: StepThumbnails) -> None:
         super().__init__()
         self.edits, self._editor, self._playback = edits, edits.editor, edits.playback
-        self.scale = Scale()
+        self.scale = TimeScale()
         self.scroll_bar = named(QScrollBar(Qt.Orientation.Horizontal), "Scroll the timeline")
         self.field = InlineField(self)
         self.follows_head = True  # until the artist scrolls or takes hold of something
         self._marked: tuple[int, bool] | None = None
-        self._drawing = TrackPicture(edits, poses)
+        self._painter = TrackPainter(edits, thumbnails)
         self._picture: QPixmap | None = None
         self._fitted: object = None  # what the scale was chosen for
         self._chosen_scale = False  # the artist has zoomed
         self._held = False
         self._head: tuple[int, QRect] | None = None  # its x, and the bar over the step that shows
-        self._looks: object = None
+        self._shown_state: object = None
         self.setAccessibleName("Steps")
         self.setMinimumSize(200, 84)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -51,7 +51,7 @@ class Track(QWidget):
         self._playback.changed.connect(self._follow_playback)
         self._playback.moved.connect(self._follow_head)
         edits.unit_changed.connect(self.redraw)
-        poses.changed.connect(self.redraw)
+        thumbnails.changed.connect(self.redraw)
 
     @property
     def timing(self) -> Timing | None:
@@ -68,7 +68,7 @@ class Track(QWidget):
         return self.scale.x(timing.seconds[edge]) if (timing := self.timing) else MARGIN
 
     def card_of(self, step: int) -> QRect:
-        """As much of it as is in sight."""
+        """The visible part of a step's card."""
         left, right = (round(min(max(self.edge_x(edge), -1), self.width() + 1)) for edge in (step, step + 1))
         return QRect(left, self.cards.top(), right - left, self.cards.height())
 
@@ -80,7 +80,7 @@ class Track(QWidget):
             self.update()
 
     def hold_scale(self, held: bool) -> None:
-        """While an edge is dragged, nothing may move but that."""
+        """Stops or resumes automatic zooming and scrolling, which must not happen while an edge is dragged."""
         self._held = held
         self._refit()
 
@@ -101,13 +101,13 @@ class Track(QWidget):
         if timing := self.timing:
             about = self._zoom_centre() if about is None else about
             self._chosen_scale = True
-            self.scale = self.scale.zoomed(factor, about, Scale.showing_all(timing, self.width()).zoom / 4)
+            self.scale = self.scale.zoomed(factor, about, TimeScale.showing_all(timing, self.width()).zoom / 4)
             self.scroll_to(self.scale.scroll)
 
     def fit(self) -> None:
         if timing := self.timing:
             self._chosen_scale = True
-            self._set_scale(Scale.showing_all(timing, self.width()))
+            self._set_scale(TimeScale.showing_all(timing, self.width()))
 
     def reveal(self, step: int) -> None:
         left, right = self.edge_x(step), self.edge_x(step + 1)
@@ -150,7 +150,7 @@ class Track(QWidget):
         picture.setDevicePixelRatio(self.devicePixelRatioF())
         with QPainter(picture) as painter:
             painter.setFont(self.font())
-            self._drawing.paint(painter, self.scale, self.size())
+            self._painter.paint(painter, self.scale, self.size())
         return picture
 
     def _paint_mark(self, painter: QPainter, edge: int, inserting: bool) -> None:
@@ -193,7 +193,7 @@ class Track(QWidget):
         left = self.card_of(step).center().x() - _FIELD.width() // 2
         return QRect(min(max(left, 0), self.width() - _FIELD.width()), top, _FIELD.width(), _FIELD.height())
 
-    def _set_scale(self, scale: Scale) -> None:
+    def _set_scale(self, scale: TimeScale) -> None:
         self.scale = scale
         bar, coarseness = self.scroll_bar, self._coarseness()
         most = scale.most_scroll(timing, self.width()) if (timing := self.timing) else 0
@@ -209,19 +209,19 @@ class Track(QWidget):
     def _coarseness(self) -> float:
         """Pixels to a value of the scroll bar, which counts in 32 bits."""
         most = self.scale.most_scroll(timing, self.width()) if (timing := self.timing) else 0
-        return max(1.0, max(most, self.scale.scroll) / _MOST_SCROLL_VALUES)
+        return max(1.0, max(most, self.scale.scroll) / _MAX_SCROLL_VALUES)
 
     def _refit(self, force: bool = False) -> None:
-        """Another animation gets its own scale. Through edits the scale holds still for as long as it serves."""
+        """Chooses a new scale for another animation. After an edit it keeps the scale while that is readable."""
         timing, editor = self.timing, self._editor
         shown = id(editor.tab), editor.selection.animation, len(editor.document.animations), not timing
         if timing is None or force or shown != self._fitted:
             self._fitted, self._chosen_scale, self.follows_head = shown, False, True
-            self._set_scale(Scale.readable(timing, self.width()) if timing else Scale())
+            self._set_scale(TimeScale.readable(timing, self.width()) if timing else TimeScale())
         elif self._held:
             self._set_scale(self.scale)
         else:
-            self.scale = self.scale if self._chosen_scale else self.scale.mended(timing, self.width())
+            self.scale = self.scale if self._chosen_scale else self.scale.refitted(timing, self.width())
             self.scroll_to(self.scale.scroll)
 
     def _follow_scroll_bar(self, value: int) -> None:
@@ -234,9 +234,9 @@ class Track(QWidget):
 
     def _follow_playback(self) -> None:
         transport = self._playback.transport
-        looks = transport.loop, self._playback.view.pinned, transport.playing
-        if looks != self._looks:
-            self._looks, self.follows_head = looks, True
+        state = transport.loop, self._playback.view.pinned, transport.playing
+        if state != self._shown_state:
+            self._shown_state, self.follows_head = state, True
             self.redraw()
 
     def _follow_head(self) -> None:

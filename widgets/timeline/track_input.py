@@ -11,14 +11,14 @@ from core.model.change import Change
 from widgets.common.controls import plain_tip
 from widgets.common.frame_drag import dragged_frames
 from widgets.timeline import ruler
-from widgets.timeline.describe import describe_step
-from widgets.timeline.retiming import Retiming
+from widgets.timeline.retime_drag import RetimeDrag
+from widgets.timeline.tooltips import describe_step
 from widgets.timeline.track import Track
 
 _REACH = 5  # of an edge
 _ZOOM_A_NOTCH = 1.25
-_CREEP_MS = 30  # the track scrolls while something is dragged past its end
-_CREEP_ZONE = 12
+_AUTOSCROLL_MS = 30  # the track scrolls while something is dragged past its end
+_AUTOSCROLL_ZONE = 12
 
 Button, Cursor, Key, Modifier, Type = Qt.MouseButton, Qt.CursorShape, Qt.Key, Qt.KeyboardModifier, QEvent.Type
 _COPYING = Modifier.ControlModifier | Modifier.AltModifier
@@ -34,10 +34,10 @@ class TrackInput(QObject):
         self._track, self._edits, self._editor = track, track.edits, track.edits.editor
         self._drag: Callable[[], None] | None = None  # the present gesture; it reads `_at` and `_keys`
         self._drop: Callable[[], None] | None = None  # what letting go does
-        self._retiming: Retiming | None = None
+        self._retiming: RetimeDrag | None = None
         self._at, self._keys = QPointF(), Modifier.NoModifier
-        self._creep = QTimer(self)
-        self._creep.timeout.connect(self._scroll_at_ends)
+        self._autoscroll = QTimer(self)
+        self._autoscroll.timeout.connect(self._scroll_at_ends)
         track.setMouseTracking(True)
         track.setAcceptDrops(True)
         track.installEventFilter(self)
@@ -126,14 +126,14 @@ class TrackInput(QObject):
 
     def _begin(self, drag: Callable[[], None]) -> None:
         self._drag = drag
-        self._creep.start(_CREEP_MS)
+        self._autoscroll.start(_AUTOSCROLL_MS)
 
     def _end_gesture(self) -> None:
         if self._retiming:
             self._editor.end_gesture()
             self._track.hold_scale(False)
         self._drag = self._drop = self._retiming = None
-        self._creep.stop()
+        self._autoscroll.stop()
         self._track.mark_edge(None)
         self._track.unsetCursor()
 
@@ -143,7 +143,7 @@ class TrackInput(QObject):
 
     def _scroll_at_ends(self) -> None:
         x = self._at.x()
-        past = min(0, x - _CREEP_ZONE) + max(0, x - self._track.width() + _CREEP_ZONE)
+        past = min(0, x - _AUTOSCROLL_ZONE) + max(0, x - self._track.width() + _AUTOSCROLL_ZONE)
         if past and self._drag:
             self._track.scroll_by(past / 2)
             self._drag()
@@ -160,7 +160,7 @@ class TrackInput(QObject):
 
     def _begin_retiming(self, step: int) -> None:
         start, pressed, moved = self._track.scale.seconds(self._at.x()), self._at.x(), False
-        retiming = self._retiming = Retiming(self._edits, step)
+        retiming = self._retiming = RetimeDrag(self._edits, step)
 
         def pull() -> None:
             nonlocal moved
@@ -194,7 +194,7 @@ class TrackInput(QObject):
         if step not in selected:
             edits.select(clicked)
 
-        def carry() -> None:
+        def drag_steps() -> None:
             gap = self._gap_at(self._at.x())
             self._track.mark_edge(gap, inserting=True)
             self._track.setCursor(Cursor.DragCopyCursor if self._keys & _COPYING else Cursor.ClosedHandCursor)
@@ -202,8 +202,8 @@ class TrackInput(QObject):
 
         def wait_for_drag() -> None:
             if (self._at - pressed).manhattanLength() >= QApplication.startDragDistance():
-                self._begin(carry)
-                carry()
+                self._begin(drag_steps)
+                drag_steps()
 
         self._drag, self._drop = wait_for_drag, lambda: edits.select(clicked)
 
@@ -229,7 +229,7 @@ class TrackInput(QObject):
         return True
 
     def _key(self, event: QKeyEvent) -> bool:
-        act = self._meaning_of(Key(event.key()), event.modifiers()) if self._edits.steps else None
+        act = self._handler_for(Key(event.key()), event.modifiers()) if self._edits.steps else None
         if act is None or event.type() == Type.KeyRelease:
             return False
         event.accept()  # of a ShortcutOverride, this keeps the key from the window's shortcuts
@@ -240,7 +240,7 @@ class TrackInput(QObject):
                 self._track.reveal(self._edits.selected[-1])
         return True
 
-    def _meaning_of(self, key: Qt.Key, keys: Qt.KeyboardModifier) -> Callable[[], object] | None:
+    def _handler_for(self, key: Qt.Key, keys: Qt.KeyboardModifier) -> Callable[[], object] | None:
         edits, last = self._edits, len(self._edits.steps) - 1
         selected = edits.selected
         here = selected[-1] if selected else edits.playback.step or 0

@@ -9,20 +9,20 @@ from core.commands.values import set_stage
 from core.model.change import Change, ChangeKind
 from core.timing.durations import Unit, parse_rate, rate_text
 from core.timing.ticks import PC_TIMER, USUAL_RATES, count_misfits
-from widgets.common.controls import ICON_SIZE, Segments, action_button, label, lay_out, named
+from widgets.common.controls import ICON_SIZE, SegmentedControl, action_button, label, lay_out, named
 from widgets.common.theme import icon
 from widgets.session.actions import Actions
 from widgets.session.typed_field import InlineField
-from widgets.timeline.bar import Bar
-from widgets.timeline.describe import describe_misfits
+from widgets.timeline.collapsing_bar import CollapsingBar
 from widgets.timeline.step_edits import StepEdits
+from widgets.timeline.tooltips import describe_misfits
 
 SPEEDS = tuple(Fraction(speed) for speed in ("0.1", "0.25", "0.5", "0.75", "1", "1.5", "2", "3", "4"))
 _RATE_NOTES = {PC_TIMER: "The PC timer", Fraction(20): "A 50 ms timer", Fraction(50): "PAL"}
 _UNITS = {Unit.MS: ("ms", "Show durations in milliseconds"), Unit.TICKS: ("ticks", "Show durations in game ticks")}
 
 
-class TransportBar(Bar):
+class TransportBar(CollapsingBar):
     def __init__(self, parent: QWidget, edits: StepEdits, actions: Actions, onion_settings: QWidget) -> None:
         super().__init__(parent)
         self._edits, self._editor, self._playback = edits, edits.editor, edits.playback
@@ -31,7 +31,7 @@ class TransportBar(Bar):
         self._clock = named(label(role="hint"), "Time", "Where the play head is paused")
         # A fixed size, or each new text would have the whole window laid out again.
         self._clock.setFixedSize(self.fontMetrics().size(0, "88888.8 ms"))
-        self._units = Segments("Show durations in", _UNITS)
+        self._units = SegmentedControl("Show durations in", _UNITS)
         self._rate = named(QComboBox(), "Tick rate", "How often the game draws: ticks a second")
         self._rates: list[Fraction] = []
         self._custom_rate = InlineField(self)
@@ -48,7 +48,7 @@ class TransportBar(Bar):
         views = [action_button(actions[f"view.{id}"]) for id in ("compare", "all_animations", "boxes", "trail")]
         for button in views:
             layout.addWidget(button)
-        self.spare = [self._clock, *views[:1:-1], self._units, *views[1::-1]]
+        self.optional = [self._clock, *views[:1:-1], self._units, *views[1::-1]]
         layout.addSpacing(8)
         layout.addWidget(self._clock)
         layout.addStretch()

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from core.base.errors import UserError
 from core.tools.pointer import Pointer
-from widgets.common.arrows import way_of
+from widgets.common.arrow_keys import arrow_direction
 from widgets.session.editor import Editor
 from widgets.viewer.tool import ViewerTool
 from widgets.viewer.viewer import SheetViewer
@@ -61,11 +61,11 @@ class ViewerInput(QObject):
         elif isinstance(event, QKeyEvent) and event.type() != Type.ShortcutOverride:
             return self._key(event)
         else:
-            self._crossing(event.type())
+            self._enter_or_leave(event.type())
             return False
         return True
 
-    def _crossing(self, kind: QEvent.Type) -> None:
+    def _enter_or_leave(self, kind: QEvent.Type) -> None:
         if kind == Type.Leave and not self._held:
             self._viewer.tool.hover(None)
             self._viewer.pointed.emit(None)
@@ -100,8 +100,6 @@ class ViewerInput(QObject):
             self._editor.end_gesture()  # or Escape would take back the nudges before this press
             self._held = tool, (pointer := self._pointer(event))
             self._call(tool.press, pointer)
-            if event.type() == Type.MouseButtonDblClick:
-                self._call(tool.double_click, pointer)
 
     def _move(self, event: QMouseEvent) -> None:
         pointer = self._pointer(event)
@@ -159,7 +157,7 @@ class ViewerInput(QObject):
             return True
         if pressed and self._viewer.tool.key_press(event):
             return True
-        if pressed and (way := way_of(event, _ARROW_PAN)):
+        if pressed and (way := arrow_direction(event, _ARROW_PAN)):
             self._pan(-QPointF(*way))
             return True
         return False
@@ -182,7 +180,7 @@ class ViewerInput(QObject):
         try:
             handle(pointer)
         except UserError as error:
-            self._editor.refuse(error)
+            self._editor.show_error(error)
 
     def _show_cursor(self) -> None:
         if self._pan_from is not None:

@@ -26,7 +26,7 @@ class SheetScrollBar(QScrollBar):
 
     def _span(self) -> tuple[float, float]:
         """Where the sheet starts in the viewer, and its length."""
-        sheet = self._viewer.viewport.rect(self._viewer.only or self._editor.document.sheet.rect)
+        sheet = self._viewer.viewport.rect(self._viewer.focus_rect or self._editor.document.sheet.rect)
         return (sheet.left(), sheet.width()) if self._across else (sheet.top(), sheet.height())
 
     def _follow(self) -> None:

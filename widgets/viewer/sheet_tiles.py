@@ -13,16 +13,16 @@ from core.compositor.cutout import cut_out
 from core.imaging.pixels import ALPHA_BITS, COLOUR_BITS, Pixels, as_rgba, as_words
 from core.model.change import Change
 from core.model.document import Document
-from widgets.common.pictures import image_of
+from widgets.common.images import to_qimage
 from widgets.viewer.viewport import Viewport
 
 _SIDE = 128
 _MAX_TILES = 640
 _SLOW_FROM_STEP = 4  # zoomed out this far, a tile gathers its pixels from all over memory
-_PATIENCE = 0.015  # seconds that one repaint spends on such tiles
+_TIME_BUDGET = 0.015  # seconds that one repaint spends on such tiles
 
 
-class View(StrEnum):
+class ViewMode(StrEnum):
     PIXELS = "pixels"
     KEYED = "keyed"
     MASK = "mask"
@@ -33,23 +33,23 @@ class SheetTiles:
     def __init__(self) -> None:
         self._tiles: dict[tuple[Rect, int], QImage] = {}
         self._stale: set[tuple[Rect, int]] = set()
-        self._look: object = None
+        self._drawn_for: object = None
 
     def forget(self, change: Change) -> None:
         if change.regions:
             self._stale.update(key for key in self._tiles if change.touches(key[0]))
 
-    def paint(self, painter: QPainter, document: Document, view: View, viewport: Viewport, visible: Rect) -> bool:
+    def paint(self, painter: QPainter, document: Document, view: ViewMode, viewport: Viewport, visible: Rect) -> bool:
         """False if some tiles were left as they were for lack of time, and another repaint is needed."""
-        if self._look != (look := (view, document.stage.blit.convention)):
-            self._look, self._tiles = look, {}
+        if self._drawn_for != (drawn_for := (view, document.stage.blit.convention)):
+            self._drawn_for, self._tiles = drawn_for, {}
             self._stale.clear()
         step = max(1, round(1 / viewport.zoom))
         span, sheet = _SIDE * step, document.sheet.rect
         visible = visible.intersection(sheet)
         if visible.empty:
             return True
-        deadline, finished = time.perf_counter() + _PATIENCE, True
+        deadline, finished = time.perf_counter() + _TIME_BUDGET, True
         tops = range(visible.y // span * span, visible.bottom, span)
         for y, x in product(tops, range(visible.x // span * span, visible.right, span)):
             area = Rect(x, y, span, span).intersection(sheet)
@@ -58,7 +58,7 @@ class SheetTiles:
                 if step >= _SLOW_FROM_STEP and time.perf_counter() > deadline:
                     finished = False
                 else:
-                    tile = image_of(_pixels(document, view, area, step))
+                    tile = to_qimage(_pixels(document, view, area, step))
                     self._stale.discard(key)
             if tile is not None:
                 self._tiles[key] = tile  # at the end, as the last used
@@ -69,13 +69,13 @@ class SheetTiles:
         return finished
 
 
-def _pixels(document: Document, view: View, area: Rect, step: int) -> Pixels:
+def _pixels(document: Document, view: ViewMode, area: Rect, step: int) -> Pixels:
     cutout = cut_out(document, area, step)
-    if view is View.PIXELS:
+    if view is ViewMode.PIXELS:
         return cutout.stored
-    if view is View.KEYED:
+    if view is ViewMode.KEYED:
         return cutout.keyed
-    if view is View.MASK:
+    if view is ViewMode.MASK:
         return as_rgba(mask_is_white(cutout.figure, document.stage.blit.convention) * COLOUR_BITS | ALPHA_BITS)
     colours = as_words(cutout.stored)
     grey = cutout.stored[..., :3].sum(2, np.uint32) >> 3  # so that the tint is the same over any key colour

@@ -1,4 +1,4 @@
-"""The window's side of a tool. What it does to the document belongs in `core`."""
+"""The base class of the viewer's tools. What a tool does to the document belongs in `core`."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCursor, QKeyEvent, QPainter
@@ -9,7 +9,7 @@ from widgets.viewer.viewport import Viewport
 
 
 class ViewerTool:
-    """Override what the tool needs. A Refusal from `press`, `drag` or `release` becomes a notice."""
+    """Override what the tool needs. A UserError from `press`, `drag` or `release` becomes a notice."""
 
     id = ""  # its action is "tool.<id>"
     name = ""
@@ -45,9 +45,6 @@ class ViewerTool:
 
     def cancel(self) -> None:
         """Comes in place of `release` on Escape. What the gesture did to the document is taken back for the tool."""
-
-    def double_click(self, pointer: Pointer) -> None:
-        """Follows the second `press`."""
 
     def key_press(self, event: QKeyEvent) -> bool:
         """Whether the tool used a key that is no action's shortcut."""

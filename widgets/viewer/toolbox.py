@@ -5,9 +5,9 @@ from itertools import groupby
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
-from widgets.common.controls import Segments, action_button, label, lay_out, scroll_area
+from widgets.common.controls import SegmentedControl, action_button, label, lay_out, scroll_area
 from widgets.session.actions import Actions, Menu
-from widgets.viewer.sheet_tiles import View
+from widgets.viewer.sheet_tiles import ViewMode
 from widgets.viewer.tool import ViewerTool
 from widgets.viewer.viewer import SheetViewer
 
@@ -39,11 +39,11 @@ class Toolbox(QWidget):
         )
 
     def add_below(self, widget: QWidget) -> None:
-        """Under the tools, about 62 pixels wide."""
+        """Adds a widget, about 62 pixels wide, under the tools."""
         self._column.insertWidget(self._column.count() - 1, widget)
 
     def lay_out(self) -> None:
-        """Once every tool has been added."""
+        """Creates the tools' buttons. Call it once every tool has been added."""
         tools = sorted(self.tools.values(), key=lambda tool: tool.order)
         for position, (_, group) in enumerate(groupby(tools, lambda tool: tool.order // 10)):
             grid = lay_out(QGridLayout(), margins=(0, 0, 0, 6), spacing=1)
@@ -66,15 +66,15 @@ class OptionsStrip(QWidget):
         self._pages: dict[str, QWidget] = {}
         self._stack = QStackedWidget()
         self._name = label(role="heading")
-        self._views = Segments(
+        self._views = SegmentedControl(
             "View",
             {
-                View.PIXELS: ("Pixels", "The sheet as stored, key colour included"),
-                View.KEYED: ("Keyed", "The sheet with its background cleared"),
-                View.MASK: ("Mask", "The 1-bit mask"),
+                ViewMode.PIXELS: ("Pixels", "The sheet as stored, key colour included"),
+                ViewMode.KEYED: ("Keyed", "The sheet with its background cleared"),
+                ViewMode.MASK: ("Mask", "The 1-bit mask"),
             },
         )
-        self._views.chosen.connect(lambda view: viewer.set_view(View(view)))
+        self._views.chosen.connect(lambda view: viewer.set_view(ViewMode(view)))
         scroller = scroll_area()  # so that wide options never force the window wider than the screen
         scroller.setWidget(self._stack)
         scroller.setFrameShape(QFrame.Shape.NoFrame)
@@ -96,4 +96,4 @@ class OptionsStrip(QWidget):
         self._name.setText(tool.name)
 
     def _show_view(self) -> None:
-        self._views.show_value(View.MASK if self._viewer.view is View.TINTED else self._viewer.view)
+        self._views.show_value(ViewMode.MASK if self._viewer.view is ViewMode.TINTED else self._viewer.view)

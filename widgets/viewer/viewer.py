@@ -10,18 +10,18 @@ from PySide6.QtWidgets import QWidget
 from core.base.geometry import Rect
 from core.model.change import Change, ChangeKind
 from widgets.common.drawing import outline_pen
-from widgets.common.pictures import checker_brush
+from widgets.common.images import checker_brush
 from widgets.common.theme import theme
 from widgets.session.editor import Editor
 from widgets.session.playback import Playback
-from widgets.viewer.frame_marks import is_crowded, paint_frames, paint_pixel_grid
-from widgets.viewer.sheet_tiles import SheetTiles, View
+from widgets.viewer.frame_outlines import is_crowded, paint_frames, paint_pixel_grid
+from widgets.viewer.sheet_tiles import SheetTiles, ViewMode
 from widgets.viewer.tool import ViewerTool
 from widgets.viewer.viewport import Viewport
 
 Overlay = Callable[[QPainter, Viewport], None]
 
-_ALWAYS_IN_SIGHT = 40  # so much of the sheet, which therefore cannot be lost by panning
+_MIN_VISIBLE = 40  # so much of the sheet, which therefore cannot be lost by panning
 
 
 class _ChosenViewport:
@@ -40,11 +40,11 @@ class SheetViewer(QWidget):
         super().__init__()
         self._editor, self._playback = editor, playback
         self.viewport = Viewport()
-        self.view = View.KEYED
+        self.view = ViewMode.KEYED
         self.tool = ViewerTool()
         self.shows_pixel_grid = self.shows_frames = True
         self.exposed = Rect(0, 0, 0, 0)  # the part of the sheet that is being painted, for overlays
-        self.only: Rect | None = None  # in focus mode, the part of the sheet that is shown
+        self.focus_rect: Rect | None = None  # in focus mode, the part of the sheet that is shown
         self.underlays: list[Overlay] = []  # between the checkerboard and the pixels
         self.overlays: list[Overlay] = []  # over the frames' outlines, under the tool
         self._tiles = SheetTiles()
@@ -74,15 +74,15 @@ class SheetViewer(QWidget):
             self.tool_changed.emit()
             self.update()
 
-    def set_view(self, view: View) -> None:
+    def set_view(self, view: ViewMode) -> None:
         self.view = view
         self.view_changed.emit()
         self.update()
 
     def set_viewport(self, viewport: Viewport) -> None:
         sheet, room = viewport.rect(self._editor.document.sheet.rect), QRectF(self.rect())
-        dx = max(0, _ALWAYS_IN_SIGHT - sheet.right()) + min(0, room.right() - _ALWAYS_IN_SIGHT - sheet.left())
-        dy = max(0, _ALWAYS_IN_SIGHT - sheet.bottom()) + min(0, room.bottom() - _ALWAYS_IN_SIGHT - sheet.top())
+        dx = max(0, _MIN_VISIBLE - sheet.right()) + min(0, room.right() - _MIN_VISIBLE - sheet.left())
+        dy = max(0, _MIN_VISIBLE - sheet.bottom()) + min(0, room.bottom() - _MIN_VISIBLE - sheet.top())
         self._editor.tab.state(_ChosenViewport).viewport = viewport.panned(QPointF(dx, dy))
         self._place()
 
@@ -97,7 +97,7 @@ class SheetViewer(QWidget):
 
     def reveal(self, rect: Rect) -> None:
         """Scroll, if need be, so that a part of the sheet is in sight."""
-        if not self.only and self.visible_rect.intersection(rect) != rect:
+        if not self.focus_rect and self.visible_rect.intersection(rect) != rect:
             self.set_viewport(self.viewport.centred_on(rect, QSizeF(self.size())))
 
     def update_sheet(self, rect: Rect, margin: int = 3) -> None:
@@ -117,9 +117,9 @@ class SheetViewer(QWidget):
         exposed = viewport.covering(QRectF(event.rect()))
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), QColor(theme().canvas))
-            if self.only:
-                exposed = exposed.intersection(self.only)
-                painter.setClipRect(viewport.rect(self.only))
+            if self.focus_rect:
+                exposed = exposed.intersection(self.focus_rect)
+                painter.setClipRect(viewport.rect(self.focus_rect))
             self.exposed = exposed
             painter.setBrushOrigin(viewport.point(0, 0))
             painter.fillRect(viewport.rect(document.sheet.rect).intersected(QRectF(event.rect())), checker_brush())
@@ -147,8 +147,8 @@ class SheetViewer(QWidget):
             painter.restore()
 
     def _place(self) -> None:
-        chosen, shown = self._editor.tab.state(_ChosenViewport), self.only or self._editor.document.sheet.rect
-        automatic = Viewport.fitting if chosen.fit else Viewport.at_first_sight
+        chosen, shown = self._editor.tab.state(_ChosenViewport), self.focus_rect or self._editor.document.sheet.rect
+        automatic = Viewport.fitting if chosen.fit else Viewport.initial
         viewport = chosen.viewport or automatic(shown, QSizeF(self.size()), self.devicePixelRatioF())
         self.viewport = replace(viewport, ratio=self.devicePixelRatioF())
         self.viewport_changed.emit()

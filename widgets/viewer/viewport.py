@@ -30,7 +30,7 @@ class Viewport:
         return cls(zoom, ratio=ratio).centred_on(rect, size)
 
     @classmethod
-    def at_first_sight(cls, sheet: Rect, size: QSizeF, ratio: float) -> "Viewport":
+    def initial(cls, sheet: Rect, size: QSizeF, ratio: float) -> "Viewport":
         """All of the sheet, or the start of a strip so long that all of it would be shrunk to a sliver."""
         whole, across = cls.fitting(sheet, size, ratio), min(sheet.size)
         if whole.zoom >= 1 or across * whole.scale >= _SLIVER:

@@ -13,8 +13,8 @@ def tasks(qapp):
     tasks.shut_down()
 
 
-@pytest.mark.parametrize(("lane", "overtaken"), [("commands", True), ("exporting", False)])
-def test_only_a_command_goes_ahead_of_a_cancelled_one_that_is_still_at_work(tasks, qtbot, lane, overtaken):
+@pytest.mark.parametrize(("queue", "overtaken"), [("commands", True), ("exporting", False)])
+def test_only_a_command_goes_ahead_of_a_cancelled_one_that_is_still_at_work(tasks, qtbot, queue, overtaken):
     began, released, worked, done = threading.Event(), threading.Event(), [], []
 
     def stubborn(_):
@@ -22,9 +22,9 @@ def test_only_a_command_goes_ahead_of_a_cancelled_one_that_is_still_at_work(task
         released.wait(20 if overtaken else 0.2)
         worked.append("cancelled")
 
-    first = tasks.run("First", stubborn, lambda _: done.append("cancelled"), lane=lane)
+    first = tasks.run("First", stubborn, lambda _: done.append("cancelled"), queue=queue)
     assert began.wait(20)
-    tasks.run("Next", lambda _: worked.append("next"), lambda _: (done.append("next"), released.set()), lane=lane)
+    tasks.run("Next", lambda _: worked.append("next"), lambda _: (done.append("next"), released.set()), queue=queue)
     first.cancel()
     qtbot.waitUntil(lambda: not tasks.running, timeout=30_000)
     assert worked == (["next", "cancelled"] if overtaken else ["cancelled", "next"])
@@ -39,7 +39,7 @@ def test_commands_work_and_end_in_turn_though_one_between_is_cancelled(tasks, qt
         worked.append(number)
         return number
 
-    queued = [tasks.run("", lambda _, n=n: work(n), done.append, lane="commands") for n in range(4)]
+    queued = [tasks.run("", lambda _, n=n: work(n), done.append, queue="commands") for n in range(4)]
     queued[1].cancel()
     qtbot.waitUntil(lambda: not tasks.running, timeout=30_000)
     assert done == [number for number in worked if number != 1] == [0, 2, 3]

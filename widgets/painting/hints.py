@@ -10,30 +10,31 @@ from widgets.painting.paint_context import PaintContext
 from widgets.session.tab import Tab
 
 
-def explain_ink(paint_context: PaintContext, ink: Ink, secondary: bool) -> None:
+def hint_key_colour(paint_context: PaintContext, ink: Ink, secondary: bool) -> None:
     document = paint_context.editor.document
     rule = document.transparency
     if paint_context.on_mask or not ink.colour[3] or not isinstance(rule, Key) or rule.outside_only:
         return
     if is_keyed(document, ink):
         near = Ink(rgba_of(off_key(np.array([ink.colour], np.uint8), rule)[0]))
-        cure = {"Use the Nearest That Shows": lambda: paint_context.set_colour(near, secondary)}
-        paint_context.editor.tell("This colour is the key, so it erases.", cure if near.colour != ink.colour else None)
+        buttons = {"Use the Nearest That Shows": lambda: paint_context.set_colour(near, secondary)}
+        differs = near.colour != ink.colour
+        paint_context.editor.notify("This colour is the key, so it erases.", buttons if differs else None)
 
 
-def explain_no_frame(paint_context: PaintContext, target: Target) -> None:
+def hint_no_frame(paint_context: PaintContext, target: Target) -> None:
     if target.frame is None and paint_context.editor.document.frames:
-        paint_context.editor.tell("There is no frame here, so the preview will not show this. Alt+N adds a frame.")
+        paint_context.editor.notify("There is no frame here, so the preview will not show this. Alt+N adds a frame.")
 
 
-def explain_crop(paint_context: PaintContext, held: Floating, tab: Tab) -> None:
+def hint_cropped(paint_context: PaintContext, held: Floating, tab: Tab) -> None:
     if held.confined and held.cropped:
         text = (
             "Only the part inside the frame is kept. For all of it, turn off Keep Paint Inside the Frame and try again."
         )
-        paint_context.editor.tell(text, tab=tab)
+        paint_context.editor.notify(text, tab=tab)
 
 
-def explain_miss(paint_context: PaintContext) -> None:
+def hint_outside_selection(paint_context: PaintContext) -> None:
     if paint_context.pixels.region is not None:
-        paint_context.editor.tell("Only selected pixels can be painted. Press Esc to select none.")
+        paint_context.editor.notify("Only selected pixels can be painted. Press Esc to select none.")

@@ -1,15 +1,15 @@
-"""A row of controls that gives up the least needed when the window is narrow."""
+"""A row of controls that hides its optional ones when the window is narrow."""
 
 from PySide6.QtCore import QEvent, QSize
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 
-class Bar(QWidget):
+class CollapsingBar(QWidget):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.row = QHBoxLayout(self)
         self.row.setSizeConstraint(QHBoxLayout.SizeConstraint.SetNoConstraint)
-        self.spare: list[QWidget] = []  # the first to go first; the menus must have what they do
+        self.optional: list[QWidget] = []  # the first to go first; the menus must have what they do
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, self.row.minimumSize().height())
@@ -20,10 +20,10 @@ class Bar(QWidget):
         return super().event(event)
 
     def _make_room(self) -> None:
-        widths = [(w.minimumWidth() or w.minimumSizeHint().width()) + self.row.spacing() for w in self.spare]
-        hidden = sum(width for widget, width in zip(self.spare, widths, strict=True) if widget.isHidden())
+        widths = [(w.minimumWidth() or w.minimumSizeHint().width()) + self.row.spacing() for w in self.optional]
+        hidden = sum(width for widget, width in zip(self.optional, widths, strict=True) if widget.isHidden())
         excess = self.row.minimumSize().width() + hidden - self.width()
-        for widget, width in zip(self.spare, widths, strict=True):
+        for widget, width in zip(self.optional, widths, strict=True):
             if widget.isHidden() != (excess > 0):
                 widget.setHidden(excess > 0)
             excess -= width

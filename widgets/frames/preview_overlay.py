@@ -7,7 +7,7 @@ from core.playback.animation_scene import AnimationDetails, PlayerCell
 from core.playback.scene import Picture
 from widgets.common.drawing import outline_pen
 from widgets.common.theme import theme
-from widgets.frames.marks import SHADE, box_colour, paint_box, paint_pivot, paint_tag
+from widgets.frames.drawing import SHADE, box_colour, paint_box, paint_pivot, paint_tag
 from widgets.session.editor import Editor
 from widgets.viewer.viewer import SheetViewer
 
@@ -15,7 +15,7 @@ _TRAILS = {"mass": QColor("#ffe14d"), "feet": QColor("#5ff0e4")}
 _WHITE = QColor("#e8eaee")
 
 
-class PreviewMarks:
+class PreviewOverlay:
     def __init__(self, editor: Editor, viewer: SheetViewer) -> None:
         self._editor, self._viewer = editor, viewer
 

@@ -12,14 +12,14 @@ from core.playback.backdrop import checkerboard
 from widgets.common.theme import theme
 
 
-def image_of(rgba: Pixels) -> QImage:
+def to_qimage(rgba: Pixels) -> QImage:
     """A copy for display. It is premultiplied, so never read colours back from it."""
     rgba = np.ascontiguousarray(rgba)
     view = QImage(rgba.data, rgba.shape[1], rgba.shape[0], rgba.shape[1] * 4, QImage.Format.Format_RGBA8888)
     return view.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
 
-def view_of(buffer: Words, opaque: bool = True) -> QImage:
+def qimage_view(buffer: Words, opaque: bool = True) -> QImage:
     """A back buffer, not copied: keep the array for as long as the image."""
     format = QImage.Format.Format_RGB32 if opaque else QImage.Format.Format_ARGB32_Premultiplied
     return QImage(buffer.data, buffer.shape[1], buffer.shape[0], buffer.strides[0], format)
@@ -27,7 +27,7 @@ def view_of(buffer: Words, opaque: bool = True) -> QImage:
 
 def checker_brush(square: int = 8) -> QBrush:
     board = checkerboard(Size(2 * square, 2 * square), square, theme().checker)
-    return QBrush(view_of(board).copy())
+    return QBrush(qimage_view(board).copy())
 
 
 def fill_swatch(painter: QPainter, area: QRect, colour: Rgba) -> None:
@@ -56,7 +56,7 @@ def draw_fitted(painter: QPainter, image: QImage, area: QRectF, checker: bool = 
     return target
 
 
-class PictureView(QWidget):
+class ImageView(QWidget):
     """Shows one picture on a checkerboard, as large as fits."""
 
     pressed = Signal(object, bool)  # a Point of the picture, and whether with the right button
@@ -69,7 +69,7 @@ class PictureView(QWidget):
         self.drawn = QRectF()
 
     def show_pixels(self, rgba: Pixels | None) -> None:
-        self.image = None if rgba is None else image_of(rgba)
+        self.image = None if rgba is None else to_qimage(rgba)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -85,8 +85,8 @@ class PictureView(QWidget):
                 self.pressed.emit(Point(int(at.x()), int(at.y())), event.button() == Qt.MouseButton.RightButton)
 
 
-def pixels_of(image: QImage) -> Pixels:
-    """Straight RGBA."""
+def from_qimage(image: QImage) -> Pixels:
+    """A copy as straight (not premultiplied) RGBA."""
     check_size(image.width(), image.height())
     straight = image.convertToFormat(QImage.Format.Format_RGBA8888)
     return np.array(straight.constBits(), np.uint8).reshape(image.height(), image.width(), 4)

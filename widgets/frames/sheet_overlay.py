@@ -4,18 +4,18 @@ from PySide6.QtGui import QPainter
 
 from core.model.animation import Frame
 from core.tools.pivot import pivot_on_sheet
+from widgets.frames.drawing import paint_box, paint_pivot
 from widgets.frames.frame_edits import FrameEdits
-from widgets.frames.marks import paint_box, paint_pivot
 from widgets.viewer.viewer import SheetViewer
 from widgets.viewer.viewport import Viewport
 
-_MOST_MARKED = 600  # frames in sight; more would be a haze
+_MAX_MARKED = 600  # frames in sight; more would be a haze
 _SMALLEST_NAMED = 140  # a frame on screen: in less, the names of its boxes would hide the art
 _OVERHANG = 64  # how far outside its frame a mark is still looked for
 
 
-class SheetMarks:
-    """Every frame's, while their tool is in hand; otherwise the selected frames', while the Frame panel shows."""
+class SheetOverlay:
+    """Drawn for every frame with the pivot or box tool; else for the selected frames while the Frame panel shows."""
 
     def __init__(self, edits: FrameEdits, viewer: SheetViewer) -> None:
         self._edits, self._viewer = edits, viewer
@@ -40,10 +40,10 @@ class SheetMarks:
         if not (tool or self._panel_shows):
             return
         chosen = set(self._edits.ids)
-        if tool and len(index.numbers_touching(viewer.visible_rect)) <= _MOST_MARKED:
-            frames = index.touching(viewer.only or viewer.exposed.grown(_OVERHANG))
+        if tool and len(index.numbers_touching(viewer.visible_rect)) <= _MAX_MARKED:
+            frames = index.touching(viewer.focus_rect or viewer.exposed.grown(_OVERHANG))
         else:
-            frames = self._edits.frames if len(chosen) <= _MOST_MARKED else []
+            frames = self._edits.frames if len(chosen) <= _MAX_MARKED else []
         for frame in frames:
             if tool != "pivot":
                 self._paint_boxes(painter, viewport, frame, frame.id in chosen, named=len(chosen) == 1)

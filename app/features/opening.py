@@ -1,4 +1,4 @@
-"""More ways in: a folder, the clipboard, more frames for an open sheet, and the files that lie beside a picture."""
+"""Open Folder, New from Clipboard, Add Frames, and offers to use the files that lie beside an opened picture."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -19,7 +19,7 @@ from core.model.document import Document
 from core.model.sheet import Sheet
 from core.model.transparency import Key
 from widgets.common.file_dialogs import ask_for_folder, ask_to_open, readable_filters
-from widgets.common.pictures import pixels_of
+from widgets.common.images import from_qimage
 from widgets.keying.mask_file import use_mask_file
 from widgets.session.actions import Menu
 from widgets.session.editor import ALWAYS_SLOW
@@ -53,8 +53,8 @@ def install(window: Window) -> None:
         group=4,
         tip="Put the frames of other pictures, sheets or animations on this sheet",
     )
-    window.documents.opened.connect(partial(_start_on_movement, window))
-    window.documents.opened.connect(partial(_look_beside, window))
+    window.documents.opened.connect(partial(_select_moving_animation, window))
+    window.documents.opened.connect(partial(_offer_related_files, window))
 
 
 def _open_folder(window: Window) -> None:
@@ -75,14 +75,15 @@ def _from_clipboard(window: Window) -> None:
         raise UserError("There is no picture on the clipboard. Copy one in another program first.")
 
     def work(progress: Progress) -> Document:
-        return key_and_cut(_decoded(png, progress) if png else Document(Sheet.of(pixels_of(image))), "", OpenOptions())
+        document = _decoded(png, progress) if png else Document(Sheet.of(from_qimage(image)))
+        return key_and_cut(document, "", OpenOptions())
 
     def done(document: Document) -> None:
         tab = Tab(document, "Clipboard")
         tab.note_in_no_file()
         window.documents.after_dialogs(lambda: window.documents.add(tab))
 
-    window.editor.tasks.run("Opening the clipboard", work, done, lane="opening")
+    window.editor.tasks.run("Opening the clipboard", work, done, queue="opening")
 
 
 def _decoded(png: bytes, progress: Progress) -> Document:
@@ -111,20 +112,20 @@ def _add_frames(window: Window) -> None:
         text = f"Added {count_text(len(added), 'frame')} at the bottom of the sheet."
         if before.sheet.palette and not after.sheet.palette:
             text += " It is now RGBA, because its palette had no room for their colours."
-        editor.tell(text)
+        editor.notify(text)
 
     editor.apply_with_progress("Add frames", work, show, ALWAYS_SLOW)
 
 
-def _start_on_movement(window: Window, tab: Tab, imported: Imported) -> None:
-    """An atlas often lists its still pictures first."""
+def _select_moving_animation(window: Window, tab: Tab, imported: Imported) -> None:
+    """Selects the first animation with several steps: an atlas often lists its still pictures first."""
     source = imported.document.source
     if tab.project is None and source and source.frames:
         moving = (index for index, animation in enumerate(tab.document.animations) if len(animation.steps) > 1)
         window.editor.select(animation=next(moving, 0))
 
 
-def _look_beside(window: Window, tab: Tab, imported: Imported) -> None:
+def _offer_related_files(window: Window, tab: Tab, imported: Imported) -> None:
     document, documents = imported.document, window.documents
     if tab.project or document.source is None:
         return
@@ -144,20 +145,20 @@ def _look_beside(window: Window, tab: Tab, imported: Imported) -> None:
         open_instead([descriptor], options=OpenOptions(key=rule if isinstance(rule, Key) else None))
 
     def offer(found: "RelatedFiles") -> None:
-        def tell(text: str, caption: str, accept: Callable[[], object]) -> None:
-            window.editor.tell(text, {caption: accept}, tab)
+        def offer_one(text: str, caption: str, accept: Callable[[], object]) -> None:
+            window.editor.notify(text, {caption: accept}, tab)
 
         if found.descriptor:
             text = f"{found.descriptor.name}, beside this picture, lists its frames."
-            tell(text, "Use Its Cut", partial(use_cut, found.descriptor))
+            offer_one(text, "Use Its Cut", partial(use_cut, found.descriptor))
         if found.series:
             text = f"This is one of {len(found.series):,} numbered pictures."
-            tell(text, "Open All as Frames", partial(open_instead, found.series))
+            offer_one(text, "Open All as Frames", partial(open_instead, found.series))
         if found.sheets:
             text = f"These {len(found.sheets):,} pictures were opened as frames, but they look like sheets."
-            tell(text, "Open Separately", partial(open_instead, *([path] for path in found.sheets)))
+            offer_one(text, "Open Separately", partial(open_instead, *([path] for path in found.sheets)))
         if found.mask:
             text = f"{found.mask.name} lies beside this picture."
-            tell(text, "Use as Mask", partial(use_mask_file, window.editor, found.mask))
+            offer_one(text, "Use as Mask", partial(use_mask_file, window.editor, found.mask))
 
     window.editor.tasks.run("", work, offer)

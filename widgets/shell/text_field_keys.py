@@ -1,4 +1,4 @@
-"""Settles which keys belong to the field being typed in, where Qt's own choice would surprise."""
+"""Decides whether Enter, Escape, Undo and Redo go to the focused text field or to the window's shortcuts."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
@@ -12,7 +12,7 @@ _ENDS_TYPING = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
 _HISTORY_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 
 
-class TypingGuard(QObject):
+class TextFieldKeys(QObject):
     """Enter and Escape end typing and are no shortcuts. Undo means the document, unless there is typing to undo."""
 
     def __init__(self, editor: Editor, home: QWidget) -> None:

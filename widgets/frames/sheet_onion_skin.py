@@ -10,24 +10,24 @@ from core.model.animation import Animation, Frame, Step
 from core.model.change import Change, ChangeKind
 from core.playback.onion import Onion, ghost_on_sheet, hides_ghosts
 from widgets.common.controls import one_shot
-from widgets.common.pictures import image_of
+from widgets.common.images import to_qimage
 from widgets.session.editor import Editor
 from widgets.session.playback import Playback
-from widgets.viewer.sheet_tiles import View
+from widgets.viewer.sheet_tiles import ViewMode
 from widgets.viewer.viewer import SheetViewer
 from widgets.viewer.viewport import Viewport
 
-_MOST_GHOSTS = 160  # in sight; past that, only selected frames get theirs
-_CATCH_UP_MS = 120  # the ghosts of a frame that is being painted need not keep up with the brush
+_MAX_GHOSTS = 160  # in sight; past that, only selected frames get theirs
+_REPAINT_MS = 120  # the ghosts of a frame that is being painted need not keep up with the brush
 
 
-class SheetOnion(QObject):
+class SheetOnionSkin(QObject):
     def __init__(self, editor: Editor, playback: Playback, viewer: SheetViewer) -> None:
         super().__init__(viewer)
         self._editor, self._playback, self._viewer = editor, playback, viewer
         self._shown: Onion | None = None
         self._places: tuple[tuple[Step, ...], dict[int, int]] = (), {}
-        self._catch_up = one_shot(self, viewer.update)
+        self._delay = one_shot(self, viewer.update)
         viewer.underlays.append(partial(self._paint, False))
         viewer.overlays.insert(0, partial(self._paint, True))
         editor.changed.connect(self._follow_change)
@@ -39,31 +39,31 @@ class SheetOnion(QObject):
             self._viewer.update()
 
     def _follow_change(self, change: Change) -> None:
-        if self._shown and (change.regions or ChangeKind.ANIMATIONS in change.kinds) and not self._catch_up.isActive():
-            self._catch_up.start(_CATCH_UP_MS)
+        if self._shown and (change.regions or ChangeKind.ANIMATIONS in change.kinds) and not self._delay.isActive():
+            self._delay.start(_REPAINT_MS)
 
     def _paint(self, in_front: bool, painter: QPainter, viewport: Viewport) -> None:
         """Ghosts lie behind the art, unless that or its key colour would hide them."""
         animation, onion, exposed, view = self._editor.animation, self._shown, self._viewer.exposed, self._viewer.view
-        if onion is None or animation is None or view not in (View.KEYED, View.PIXELS):
+        if onion is None or animation is None or view not in (ViewMode.KEYED, ViewMode.PIXELS):
             return
         shrink = math.ceil(1 / viewport.zoom)
-        for frame, step in self._hosts(animation, onion):
+        for frame, step in self._frames_with_ghosts(animation, onion):
             if not frame.rect.overlaps(exposed):
                 continue
-            hidden = view is View.PIXELS or hides_ghosts(self._editor.document, frame.rect)
+            hidden = view is ViewMode.PIXELS or hides_ghosts(self._editor.document, frame.rect)
             for other, tint in onion.ghosts(animation.timing, step) if hidden == in_front else ():
                 host, ghost = animation.steps[step], animation.steps[other]
                 if made := ghost_on_sheet(self._editor.document, host, ghost, tint, exposed, shrink):
-                    painter.drawImage(viewport.rect(made[0]), image_of(made[1]))
+                    painter.drawImage(viewport.rect(made[0]), to_qimage(made[1]))
 
-    def _hosts(self, animation: Animation, onion: Onion) -> list[tuple[Frame, int]]:
+    def _frames_with_ghosts(self, animation: Animation, onion: Onion) -> list[tuple[Frame, int]]:
         """The frames in sight that get ghosts, each with its step: a selected one, if several show the frame."""
         steps, selection = animation.steps, self._editor.selection
         if self._places[0] is not steps:
             self._places = steps, {step.frame: index for index, step in reversed(list(enumerate(steps)))}
-        places, most = self._places[1], _MOST_GHOSTS // max(1, onion.before + onion.after)
-        in_sight = self._editor.frame_index.touching(self._viewer.only or self._viewer.visible_rect)
+        places, most = self._places[1], _MAX_GHOSTS // max(1, onion.before + onion.after)
+        in_sight = self._editor.frame_index.touching(self._viewer.focus_rect or self._viewer.visible_rect)
         frames = [frame for frame in in_sight if frame.id in places]
         if len(frames) > most:
             chosen = set(selection.frames[-most:])

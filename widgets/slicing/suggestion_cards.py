@@ -11,7 +11,7 @@ from core.base.wording import count_text
 from core.model.document import Document
 from widgets.common.controls import lay_out, named
 from widgets.common.drawing import outline_pen, set_text_size
-from widgets.common.pictures import checker_brush, image_of
+from widgets.common.images import checker_brush, to_qimage
 from widgets.common.theme import theme
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ CUT_COLOUR = "#ffc933"  # on art, so the same in both themes
 _HEIGHT, _CAPTION = 78, 15
 
 
-class Card(QToolButton):
+class SuggestionCard(QToolButton):
     pointed = Signal(bool)
 
     def __init__(self) -> None:
@@ -44,7 +44,7 @@ class Card(QToolButton):
         self.update()
 
     def nextCheckState(self) -> None:
-        """The document says which is chosen."""
+        """Does nothing: a card is checked when the document has its cut, not by a click."""
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Enter, QEvent.Type.Leave):
@@ -79,24 +79,24 @@ class Card(QToolButton):
             painter.drawRects([QRectF(*rect.within(area)) for rect in self._outlines])
 
 
-class Cards(QWidget):
+class SuggestionCards(QWidget):
     chosen = Signal(object)  # a Suggestion
     pointed = Signal(object)  # a Suggestion, or None
 
     def __init__(self) -> None:
         super().__init__()
         self.setFixedHeight(_HEIGHT)
-        self._cards: list[Card] = []
+        self._cards: list[SuggestionCard] = []
         self._row = lay_out(QHBoxLayout(self), spacing=4)
 
-    def show_offer(self, offer: "CutChoices") -> None:
-        image = image_of(offer.pixels)
-        for place, (suggestion, outlines) in enumerate(zip(offer.suggestions, offer.outlines, strict=True)):
+    def show_choices(self, choices: "CutChoices") -> None:
+        image = to_qimage(choices.pixels)
+        for place, (suggestion, outlines) in enumerate(zip(choices.suggestions, choices.outlines, strict=True)):
             if place == len(self._cards):
                 self._add_card()
-            self._cards[place].show_suggestion(suggestion, image, offer.area, outlines)
+            self._cards[place].show_suggestion(suggestion, image, choices.area, outlines)
         for place, card in enumerate(self._cards):
-            card.setVisible(place < len(offer.suggestions))
+            card.setVisible(place < len(choices.suggestions))
 
     def mark(self, document: Document) -> None:
         """Show which of them is the document's cut."""
@@ -106,7 +106,7 @@ class Cards(QWidget):
             card.setChecked(len(theirs) == len(rects) and set(theirs) == set(rects))
 
     def _add_card(self) -> None:
-        self._cards.append(card := Card())
+        self._cards.append(card := SuggestionCard())
         card.clicked.connect(lambda: self.chosen.emit(card.suggestion))
         card.pointed.connect(lambda inside: self.pointed.emit(card.suggestion if inside else None))
         self._row.addWidget(card, 1)

@@ -16,7 +16,7 @@ from widgets.session.actions import Actions
 from widgets.viewer.tool import ViewerTool
 
 _MODES = ("paint.across", "view.focus", "mask.paint")
-_WORDED = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
+_WITH_TEXT = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
 _ARROWS = {
     Qt.Key.Key_Left: "play.previous",
     Qt.Key.Key_Right: "play.next",
@@ -56,23 +56,23 @@ class PixelTool(ViewerTool):
                 box.lineEdit().returnPressed.connect(self._viewer.setFocus)
         switches = [action_button(self._actions[id]) for id in self.switches]
         modes = [action_button(self._actions[id], with_text=True) for id in _MODES]
-        return _Strip([widget for group in (own, switches) if group for widget in (*group, _gap())], modes)
+        return _OptionsRow([widget for group in (own, switches) if group for widget in (*group, _gap())], modes)
 
 
-class _Strip(QWidget):
-    """When there is no room for their words, the modes lose them, and then the tool's own switches."""
+class _OptionsRow(QWidget):
+    """A tool's options. When it is too narrow, the mode buttons drop their text, and then the tool's switches."""
 
     def __init__(self, options: list[QWidget], modes: list[QToolButton]) -> None:
         super().__init__()
         self._row = row(*options, *modes, None, spacing=2)
         self._row.setParent(self)
-        switches = [each for each in options if isinstance(each, QToolButton) and each.toolButtonStyle() == _WORDED]
-        self._worded = modes, switches
+        switches = [each for each in options if isinstance(each, QToolButton) and each.toolButtonStyle() == _WITH_TEXT]
+        self._labelled = modes, switches
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        for button in chain(*self._worded):
-            button.setToolButtonStyle(_WORDED)
-        for buttons in self._worded:
+        for button in chain(*self._labelled):
+            button.setToolButtonStyle(_WITH_TEXT)
+        for buttons in self._labelled:
             if self._row.sizeHint().width() > self.width():
                 for button in buttons:
                     button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
@@ -80,27 +80,27 @@ class _Strip(QWidget):
 
 
 class FloodTool(PixelTool):
-    """One that acts on an area of one colour."""
+    """The base of the tools that act on an area of one colour."""
 
-    likeness = FloodOptions()
+    flood_options = FloodOptions()
 
     def activate(self) -> None:
         self._editor.tasks.run("", lambda _: _load_flooding(), lambda _: None)
 
     def controls(self) -> list[QWidget]:
-        def set_likeness(**fields: int) -> None:
-            self.likeness = replace(self.likeness, **fields)  # type: ignore[arg-type]
+        def set_option(**fields: int) -> None:
+            self.flood_options = replace(self.flood_options, **fields)  # type: ignore[arg-type]
 
         tolerance = NumberBox("Tolerance", 0, 255, tip="Tolerance: how many levels a colour may differ by")
         tolerance.setPrefix("± ")
-        tolerance.valueChanged.connect(lambda value: set_likeness(tolerance=value))
+        tolerance.valueChanged.connect(lambda value: set_option(tolerance=value))
         touching = "Only the area that touches the pixel; off, every pixel of that colour"
         layers = "Judge the area by all visible layers, to colour under line art"
         return [
             tolerance,
             label(" "),
-            switch("vector-intersection", "Contiguous", touching, True, lambda on: set_likeness(contiguous=on)),
-            switch("layers-outline", "Sample all layers", layers, False, lambda on: set_likeness(all_layers=on)),
+            switch("vector-intersection", "Contiguous", touching, True, lambda on: set_option(contiguous=on)),
+            switch("layers-outline", "Sample all layers", layers, False, lambda on: set_option(all_layers=on)),
         ]
 
 
@@ -112,10 +112,10 @@ def switch(icon: str, name: str, tip: str, on: bool, toggled: Callable[[bool], o
     return button
 
 
-def worded(button: QToolButton) -> QToolButton:
-    """For a switch that artists look for by its name."""
+def with_text(button: QToolButton) -> QToolButton:
+    """Shows a switch's name beside its icon."""
     button.setText(button.accessibleName())
-    button.setToolButtonStyle(_WORDED)
+    button.setToolButtonStyle(_WITH_TEXT)
     return button
 
 
@@ -126,5 +126,5 @@ def _gap() -> QWidget:
 
 
 def _load_flooding() -> None:
-    """Loading it at the first click would stall the window."""
+    """Imports scipy ahead of the first click, which it would stall."""
     import scipy.ndimage  # noqa: F401

@@ -1,4 +1,4 @@
-"""The timeline's longer sentences."""
+"""The tooltips of a step and of the Snap button."""
 
 from core.base.geometry import ORIGIN
 from core.base.wording import count_text

@@ -6,7 +6,7 @@ from core.commands.steps import dragged_durations, retime_steps
 from widgets.timeline.step_edits import StepEdits
 
 
-class Retiming:
+class RetimeDrag:
     """Dragging one of several selected steps retimes them all."""
 
     def __init__(self, edits: StepEdits, step: int) -> None:

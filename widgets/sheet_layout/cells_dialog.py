@@ -11,10 +11,10 @@ from core.commands import layout_cells
 from core.commands.layout_cells import Cells, Places
 from core.model.document import Document
 from core.tools.target import LEAST_AREA
-from widgets.common.controls import NumberBox, Segments, named
-from widgets.layout.fields import AnchorField, SizeFields
+from widgets.common.controls import NumberBox, SegmentedControl, named
 from widgets.session.editor import Editor
 from widgets.session.form_dialog import FormDialog
+from widgets.sheet_layout.fields import AnchorField, SizeFields
 
 _ORDERS = {
     "keep": ("As now", "Every frame keeps its row and column"),
@@ -30,7 +30,7 @@ class CellsDialog(FormDialog):
         super().__init__(parent, *(("Lay out again", "Lay Out") if reorder else ("Resize cells", "Resize")))
         self._editor, self._document = editor, editor.document
         grid = self._document.grid
-        self._order = self.add_field("Order", Segments("Order", _ORDERS))
+        self._order = self.add_field("Order", SegmentedControl("Order", _ORDERS))
         self._order.show_value("animation" if reorder else "keep")
         columns = min(8, len(self._document.frames))
         self._columns = self.add_field("Columns", NumberBox("Columns", 1, MAX_FRAMES, value=columns))
@@ -52,7 +52,7 @@ class CellsDialog(FormDialog):
     def refresh(self) -> None:
         """Finding what would be cropped reads every frame, so on a large sheet the answer comes later."""
         self._columns.setEnabled(self._order.value == "columns")
-        self.say("Checking…")
+        self.show_outcome("Checking…")
         document, cells, places = self._document, self._cells(), self._places()
 
         def check() -> str:
@@ -61,10 +61,10 @@ class CellsDialog(FormDialog):
             loss = f"Art in {cropped:,} of the frames will be cut off." if cropped else "No art is cut off."
             return f"The cells cover {size.w} × {size.h} pixels. {loss}"
 
-        self.say_later(self._editor.tasks, check, str)
+        self.show_outcome_later(self._editor.tasks, check, str)
 
     def _refit(self) -> None:
-        """A size that the artist has not touched goes on fitting every frame."""
+        """Refits the cell size to the new anchor, unless the artist has changed that size."""
         untouched = self._cell.value == self._fitting
         self._fitting = layout_cells.smallest_cell(self._document, self._anchor.value)
         if untouched:

@@ -7,9 +7,9 @@ from core.base.limits import MAX_FRAMES, check_frame_count, check_size
 from core.commands.default_palette import STARTER_COLOURS
 from core.commands.layout import new_sheet
 from core.model.document import Document
-from widgets.common.controls import NumberBox, Segments
-from widgets.layout.fields import SizeFields
+from widgets.common.controls import NumberBox, SegmentedControl
 from widgets.session.form_dialog import FormDialog
+from widgets.sheet_layout.fields import SizeFields
 
 
 class NewSheetDialog(FormDialog):
@@ -20,7 +20,7 @@ class NewSheetDialog(FormDialog):
         self._cell = self.add_field("Cell size", SizeFields("Cell", Size(32, 32)))
         self._columns = self.add_field("Columns", NumberBox("Columns", 1, MAX_FRAMES, tip=tip, value=4))
         self._rows = self.add_field("Rows", NumberBox("Rows", 1, MAX_FRAMES, tip="Each row is an animation"))
-        self._indexed = self.add_field("Colours", Segments("Colours", modes))
+        self._indexed = self.add_field("Colours", SegmentedControl("Colours", modes))
         self._cell.take_focus()
 
     def outcome(self) -> str:

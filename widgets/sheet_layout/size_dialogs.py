@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from core.base.geometry import Rect, Size
 from core.base.limits import MAX_SIDE, check_size
 from core.commands.layout import resize_sheet, scale_down, scale_up
-from widgets.common.controls import NumberBox, Segments
+from widgets.common.controls import NumberBox, SegmentedControl
 from widgets.session.editor import Editor
 from widgets.session.form_dialog import FormDialog
 
@@ -16,7 +16,7 @@ class ScaleDialog(FormDialog):
     def __init__(self, parent: QWidget, editor: Editor) -> None:
         super().__init__(parent, "Scale sheet", "Scale", "Frames, pivots, boxes and offsets scale with the pixels.")
         self._editor = editor
-        self._up = self.add_field("Direction", Segments("Direction", _DIRECTIONS))
+        self._up = self.add_field("Direction", SegmentedControl("Direction", _DIRECTIONS))
         self._factor = self.add_field("Factor", NumberBox("Factor", 2, 32, "×"))
         self.accepted.connect(self._scale)
 

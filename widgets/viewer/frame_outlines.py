@@ -15,7 +15,7 @@ from widgets.viewer.viewport import Viewport
 _GRID_FROM_SCALE = 8
 _SMALLEST_NUMBERED = 30  # on screen
 _SMALLEST_OUTLINED = 8  # outlines would hide the art of smaller frames
-_MOST_OUTLINES = 2500  # more than this on screen is only a haze
+_MAX_OUTLINES = 2500  # more than this on screen is only a haze
 
 
 def paint_pixel_grid(painter: QPainter, viewport: Viewport, visible: Rect) -> None:
@@ -42,13 +42,13 @@ def paint_frames(
         painter.drawRects([viewport.rect(frame.rect) for frame in frames if max(frame.rect.size) >= least])
     chosen = [frame.rect for frame in frames if frame.id in selected]
     painter.setPen(outline_pen(theme().accent, 2))
-    painter.drawRects([viewport.rect(r) for r in (chosen if len(chosen) <= _MOST_OUTLINES else [Rect.around(chosen)])])
+    painter.drawRects([viewport.rect(r) for r in (chosen if len(chosen) <= _MAX_OUTLINES else [Rect.around(chosen)])])
     if not crowded:
         _paint_numbers(painter, viewport, frames, index, selected)
 
 
 def is_crowded(index: FrameIndex, visible: Rect) -> bool:
-    return len(index.numbers_touching(visible)) > _MOST_OUTLINES
+    return len(index.numbers_touching(visible)) > _MAX_OUTLINES
 
 
 def _paint_numbers(

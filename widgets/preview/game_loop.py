@@ -45,7 +45,7 @@ class GameLoop(QThread):
     def show(self, scene: Scene, snapshot: Snapshot) -> None:
         self._set_wanted((scene, snapshot))
 
-    def rest(self) -> None:
+    def suspend(self) -> None:
         """Stop the clock and use no CPU until the next `show`."""
         self._set_wanted(None)
 
@@ -122,11 +122,11 @@ class GameLoop(QThread):
         return self._buffers[-1]
 
     def _publish(self, published: Published) -> None:
-        now, racing = time.perf_counter(), published.snapshot.uncapped and published.snapshot.transport.playing
+        now, uncapped = time.perf_counter(), published.snapshot.uncapped and published.snapshot.transport.playing
         with self._wake:
             self._newest = published
             self.composed += 1
-            if self._signalled or (racing and now < self._next_offer):
+            if self._signalled or (uncapped and now < self._next_offer):
                 return
-            self._signalled, self._next_offer = True, max(now, self._next_offer + racing / self.refresh_rate)
+            self._signalled, self._next_offer = True, max(now, self._next_offer + uncapped / self.refresh_rate)
         self.published.emit()

@@ -19,7 +19,7 @@ def apply_scoped(paint_context: PaintContext, label: str, command: Scoped, scope
 
     def report() -> None:
         if editor.document is before:
-            editor.tell(f"{label}: there was nothing to change.")
+            editor.notify(f"{label}: there was nothing to change.")
 
     editor.apply_with_progress(
         label,

@@ -52,4 +52,4 @@ class CrashHandler(QObject):
             self._window.autosave.save_now()
             cause = "The computer ran out of memory." if isinstance(error, MemoryError) else "Spriteloom hit a fault."
             error = UserError(f"{cause} Your work is still open, and a recovery copy is kept. Details: {self._path}")
-        self._window.editor.refuse_everywhere(error)
+        self._window.editor.show_global_error(error)

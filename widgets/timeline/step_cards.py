@@ -24,7 +24,7 @@ _TEXT_GAP = 8
 
 def paint_card(
     edits: StepEdits,
-    poses: StepThumbnails,
+    thumbnails: StepThumbnails,
     extent: Rect,
     step: Step,
     selected: bool,
@@ -40,14 +40,15 @@ def paint_card(
     painter.fillRect(caption, QColor(colours.accent if selected else colours.raised))
     if card.width() < NARROWEST_PICTURED:
         return
-    poses.draw(painter, step, editor.document.frames[step.frame], extent, QRectF(picture).adjusted(1, 2, -1, -2), _CROP)
-    text = edits.text_of(step.duration)
-    write(painter, caption, colours.on_accent if selected else colours.text, text, text.partition(" ")[0], room=room)
+    frame = editor.document.frames[step.frame]
+    thumbnails.draw(painter, step, frame, extent, QRectF(picture).adjusted(1, 2, -1, -2), _CROP)
+    text, colour = edits.text_of(step.duration), colours.on_accent if selected else colours.text
+    draw_fitting(painter, caption, colour, text, text.partition(" ")[0], room=room)
     number = str(editor.frame_index.numbers[step.frame])
     if (width := painter.fontMetrics().horizontalAdvance(number) + 6) < card.width() - 8:
         tag = QRect(card.left(), card.top(), width, 13)
         painter.fillRect(tag, QColor(colours.accent) if frame_selected else QColor(20, 22, 28, 130))
-        write(painter, tag, colours.on_accent if frame_selected else "#e8eaee", number)
+        draw_fitting(painter, tag, colours.on_accent if frame_selected else "#e8eaee", number)
     _paint_badges(painter, picture, step)
     if selected:
         painter.setPen(outline_pen(colours.accent, 2))
@@ -65,19 +66,19 @@ def paint_real_length(
         painter.fillRect(area.x(), area.y(), area.width(), 2, QColor(colour))
     area = area.adjusted(0, 0, 0, -TICK_MARK)
     if most < 1:
-        write(painter, area, colour, "never shown", "skipped", "skip", "0", room=room)
+        draw_fitting(painter, area, colour, "never shown", "skipped", "skip", "0", room=room)
     else:
         ticks, ms = (real_length_text(fewest, most, rate, unit) for unit in (Unit.TICKS, Unit.MS))
-        write(painter, area, colour, f"{ticks} = {ms}", ticks, ticks.partition(" ")[0], room=room)
+        draw_fitting(painter, area, colour, f"{ticks} = {ms}", ticks, ticks.partition(" ")[0], room=room)
 
 
 def paint_pinned_length(edits: StepEdits, duration: Fraction, room: int, painter: QPainter, area: QRect) -> None:
     text = edits.text_of(duration)
     painter.fillRect(area, QColor(theme().window))
-    write(painter, area, theme().faint, text, text.partition(" ")[0], room=room)
+    draw_fitting(painter, area, theme().faint, text, text.partition(" ")[0], room=room)
 
 
-def write(painter: QPainter, area: QRect, colour: str, *texts: str, room: int | None = None) -> None:
+def draw_fitting(painter: QPainter, area: QRect, colour: str, *texts: str, room: int | None = None) -> None:
     """The first of the texts that fits the room, by default the area, with a gap; the last needs hardly any."""
     metrics, margins = painter.fontMetrics(), dict.fromkeys(texts, _TEXT_GAP) | {texts[-1]: 2}
     room = area.width() if room is None else room

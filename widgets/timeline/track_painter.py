@@ -1,4 +1,4 @@
-"""Draws all of the track that stands still while the play head moves."""
+"""Draws everything on the track except the play head."""
 
 from collections.abc import Hashable
 from functools import partial
@@ -14,18 +14,18 @@ from core.timing.ticks import tick_fit
 from widgets.common.drawing import faded, set_text_size
 from widgets.common.theme import theme
 from widgets.timeline import ruler
-from widgets.timeline.cards import (
+from widgets.timeline.pixmap_cache import PixmapCache
+from widgets.timeline.step_cards import (
     NARROWEST_PICTURED,
     TICK_MARK,
+    draw_fitting,
     paint_card,
     paint_pinned_length,
     paint_real_length,
-    write,
 )
-from widgets.timeline.pixmap_cache import PixmapCache
-from widgets.timeline.scale import Scale
 from widgets.timeline.step_edits import StepEdits
 from widgets.timeline.step_thumbnails import StepThumbnails
+from widgets.timeline.time_scale import TimeScale
 
 _LANE = 16  # under the steps: what the game makes of each
 _PINNED_LANE = 15
@@ -33,13 +33,13 @@ _OVERHANG = 300  # a step is cut off this far past the track: at a high zoom it 
 _WIDEST_EVENT = 110
 
 
-class Span(NamedTuple):
+class StepSpan(NamedTuple):
     left: int
     width: int  # equal steps may differ by a pixel, as their edges are rounded
     room: int  # for text: the same for equal steps, so that they are worded alike
 
 
-Spans = dict[int, Span]  # of the steps to draw
+Spans = dict[int, StepSpan]  # of the steps to draw
 
 
 def cards_area(size: QSize, pinned: bool) -> QRect:
@@ -48,15 +48,15 @@ def cards_area(size: QSize, pinned: bool) -> QRect:
     return QRect(0, top, size.width(), size.height() - top - _LANE - 1)
 
 
-class TrackPicture:
-    def __init__(self, edits: StepEdits, poses: StepThumbnails) -> None:
+class TrackPainter:
+    def __init__(self, edits: StepEdits, thumbnails: StepThumbnails) -> None:
         self._edits, self._editor = edits, edits.editor
-        self._poses, self._stamps = poses, PixmapCache()
-        self._scale, self._size, self._cards = Scale(), QSize(), QRect()
+        self._thumbnails, self._cache = thumbnails, PixmapCache()
+        self._scale, self._size, self._cards = TimeScale(), QSize(), QRect()
         self._selected = self._selected_frames = frozenset[int]()
         self._selection: object = None
 
-    def paint(self, painter: QPainter, scale: Scale, size: QSize) -> None:
+    def paint(self, painter: QPainter, scale: TimeScale, size: QSize) -> None:
         edits, animation, pinned = self._edits, self._editor.animation, self._edits.playback.view.pinned
         self._scale, self._size, self._cards = scale, size, cards_area(size, pinned is not None)
         painter.setBackground(QColor(theme().canvas))
@@ -92,14 +92,14 @@ class TrackPicture:
         return list(np.floor(xs + 0.5).clip(-_OVERHANG, self._size.width() + _OVERHANG).astype(int).tolist())
 
     def _spans(self, animation: Animation) -> Spans:
-        """Where steps are left out, the one before covers for them."""
+        """Where each drawn step lies. A step is widened over any after it that are too narrow to draw."""
         indices = self._scale.steps_in(animation.timing, self._size.width()).tolist()
         edges = self._edges(animation, indices + [last + 1 for last in indices[-1:]])
         spans = {}
         for n, index in enumerate(indices):
             width = max(1, edges[n + 1] - edges[n] - 1)
             exact = float(animation.steps[index].duration) * self._scale.zoom
-            spans[index] = Span(edges[n], width, min(width, int(exact) - 1))
+            spans[index] = StepSpan(edges[n], width, min(width, int(exact) - 1))
         return spans
 
     def _paint_cards(self, painter: QPainter, animation: Animation, spans: Spans) -> None:
@@ -108,18 +108,18 @@ class TrackPicture:
             self._selection = selection
             self._selected, self._selected_frames = frozenset(selection.steps), frozenset(selection.frames)
         frames = self._editor.document.frames
-        extent = self._poses.extent(animation.steps, frames)
+        extent = self._thumbnails.extent(animation.steps, frames)
         ratio = painter.device().devicePixelRatioF()
-        self._stamps.keep_if((extent, self._editor.frame_index, edits.unit, edits.rate, theme(), ratio))
+        self._cache.keep_if((extent, self._editor.frame_index, edits.unit, edits.rate, theme(), ratio))
         for index, (left, width, room) in spans.items():
             step = animation.steps[index]
             chosen = index in self._selected, step.frame in self._selected_frames
             key: Hashable = chosen[0]
             if width >= NARROWEST_PICTURED:
-                version = self._poses.version(step, frames[step.frame])
+                version = self._thumbnails.version(step, frames[step.frame])
                 key = step.frame, version, step.duration.as_integer_ratio(), step.offset != ORIGIN, chosen, room
-            draw = partial(paint_card, edits, self._poses, extent, step, *chosen, room)
-            self._stamps.put(painter, QRect(left, top, width, height), key, draw)
+            draw = partial(paint_card, edits, self._thumbnails, extent, step, *chosen, room)
+            self._cache.put(painter, QRect(left, top, width, height), key, draw)
 
     def _paint_game_lane(self, painter: QPainter, animation: Animation, spans: Spans) -> None:
         rate, top = self._edits.rate, self._size.height() - _LANE
@@ -127,20 +127,20 @@ class TrackPicture:
         fits = zip(fit.fewest.tolist(), fit.most.tolist(), fit.uneven.tolist(), strict=True)
         for (left, width, room), each in zip(spans.values(), fits, strict=True):
             draw = partial(paint_real_length, *each, rate, room)
-            self._stamps.put(painter, QRect(left, top, width, _LANE), (each, room), draw)
+            self._cache.put(painter, QRect(left, top, width, _LANE), (each, room), draw)
         [end] = self._edges(animation, [-1])
         painter.setPen(faded(theme().faint, 150))
         ticks = ruler.tick_xs(self._scale, min(end, self._size.width()), rate)
         painter.drawLines([QLineF(x, top + _LANE - TICK_MARK, x, top + _LANE) for x in ticks])
-        write(painter, QRect(end + 2, top, 56, _LANE - TICK_MARK), theme().faint, "in game")
+        draw_fitting(painter, QRect(end + 2, top, 56, _LANE - TICK_MARK), theme().faint, "in game")
 
     def _paint_pinned(self, painter: QPainter, pinned: Animation) -> None:
         top, height = ruler.HEIGHT + 3, _PINNED_LANE - 2
         for index, (left, width, room) in self._spans(pinned).items():
             duration = pinned.steps[index].duration
             draw = partial(paint_pinned_length, self._edits, duration, room)
-            self._stamps.put(painter, QRect(left, top, width, height), (duration.as_integer_ratio(), room), draw)
-        write(painter, QRect(self._edges(pinned, [-1])[0] + 2, top, 50, height), theme().faint, "pinned")
+            self._cache.put(painter, QRect(left, top, width, height), (duration.as_integer_ratio(), room), draw)
+        draw_fitting(painter, QRect(self._edges(pinned, [-1])[0] + 2, top, 50, height), theme().faint, "pinned")
 
     def _paint_loop(self, painter: QPainter, left: int, right: int) -> None:
         shade, top = faded(theme().canvas, 150), self._cards.top()

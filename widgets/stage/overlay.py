@@ -10,19 +10,19 @@ from core.imaging.pixels import Bits
 from core.playback.scene import Picture
 from core.stage.messages import Overlaps, StageDetails
 from widgets.common.drawing import draw_tag
-from widgets.common.pictures import view_of
+from widgets.common.images import qimage_view
 from widgets.common.theme import theme
 from widgets.preview.blit_bar import MODES
 from widgets.stage.controller import StageController
 
 # These lie on the art, so they are the same in both themes.
-PLATE, PLATE_TEXT = QColor(16, 17, 21, 200), QColor(232, 234, 238)
+TAG_GROUND, TAG_TEXT = QColor(16, 17, 21, 200), QColor(232, 234, 238)
 _OUTLINE, _BOX_OVERLAP, _CLIP = QColor(255, 255, 255, 170), QColor(255, 214, 10, 130), QColor(255, 150, 40)
 _PIXEL_OVERLAP, _REDRAWN = 0xC0C01020, 0x60005820  # premultiplied words
 _LABEL_ROOM = 40  # screen pixels round an actor in which its label may lie
 
 
-class StageMarks:
+class StageOverlay:
     def __init__(self, controller: StageController) -> None:
         self._controller, self._canvas = controller, controller.canvas
         self._areas: tuple[list[Rect], list[Rect]] = [], []
@@ -77,14 +77,15 @@ class StageMarks:
         if not isinstance(details := picture.details, StageDetails):
             return
         if hint := self._hint:
-            _plate(painter, hint, self._canvas.width() // 2, self._canvas.height() - painter.fontMetrics().height() - 4)
+            top = self._canvas.height() - painter.fontMetrics().height() - 4
+            _draw_text(painter, hint, self._canvas.width() // 2, top)
         if details.redrawn is None and not (details.overlaps or details.stage.clips or any(self._areas)):
             return
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
         for each in details.actors:
             if mode := details.stage.actors[each.index].mode:
                 feet = transform.mapRect(QRectF(*each.feet, 0, 0))
-                _plate(painter, MODES[mode][0], int(feet.x()), int(feet.y()) + 8)
+                _draw_text(painter, MODES[mode][0], int(feet.x()), int(feet.y()) + 8)
         painter.setTransform(transform, True)
         painter.setClipRect(QRectF(0, 0, *details.stage.size), Qt.ClipOperation.IntersectClip)
         if details.redrawn is not None:
@@ -112,7 +113,7 @@ def _paint_overlaps(painter: QPainter, overlaps: Overlaps) -> None:
 
 def _tint(painter: QPainter, area: Rect, bits: Bits, colour: int) -> None:
     words = np.ascontiguousarray(bits * np.uint32(colour))
-    painter.drawImage(QRectF(*area), view_of(words, opaque=False))
+    painter.drawImage(QRectF(*area), qimage_view(words, opaque=False))
 
 
 def _outline(painter: QPainter, areas: list[Rect], colour: QColor, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> None:
@@ -120,8 +121,8 @@ def _outline(painter: QPainter, areas: list[Rect], colour: QColor, style: Qt.Pen
     painter.drawRects([QRectF(*area) for area in areas])
 
 
-def _plate(painter: QPainter, text: str, middle: int, top: int) -> None:
+def _draw_text(painter: QPainter, text: str, middle: int, top: int) -> None:
     metrics = painter.fontMetrics()
     width = metrics.horizontalAdvance(text) + 10
     area = QRect(middle - width // 2, top, width, metrics.height() + 2)
-    draw_tag(painter, area, text, PLATE_TEXT, PLATE)
+    draw_tag(painter, area, text, TAG_TEXT, TAG_GROUND)

@@ -42,13 +42,13 @@ class FocusMode(QObject):
         self.toggled.emit(True)
 
     def _room_for(self, frame: Frame) -> Rect:
-        """Enough for every frame of the animation, so that stepping never needs another zoom."""
+        """The area that holds every frame of the animation with their pivots aligned, so stepping needs no zoom."""
         others = [self._editor.document.frames[step.frame] for step in self._editor.steps]
         return Rect.around(other.rect.moved(*shift_between(other, frame)) for other in (frame, *others))
 
     def _show(self, frame: Frame) -> None:
         before, self._shown = self._shown, frame
-        self._paint_context.focus, self._viewer.only = frame.id, frame.rect
+        self._paint_context.focus, self._viewer.focus_rect = frame.id, frame.rect
         if before is not None and before != frame:
             dx, dy = shift_between(before, frame)
             viewport = self._viewer.viewport
@@ -58,7 +58,7 @@ class FocusMode(QObject):
 
     def _drop(self) -> None:
         if self.on:
-            self._shown = self._paint_context.focus = self._viewer.only = None
+            self._shown = self._paint_context.focus = self._viewer.focus_rect = None
             self._viewer.update()
             self.toggled.emit(False)
 

@@ -1,0 +1,1 @@
+"""The dialogs that create, scale, extend or rearrange a sheet."""
