@@ -14,11 +14,7 @@ from core.codecs.png.writing import png_of
 from core.codecs.records import AnimatedPicture, StillPicture
 from core.codecs.unsupported import UNKNOWN
 from core.imaging.colour_space import ColourSpace
-from core.imaging.pixels import (
-    Bits,
-    Pixels,
-    Rgba,
-)
+from core.imaging.pixels import Bits, Pixels, Rgba
 
 # How each format starts, and the module that decodes it, which loads on first use. The names are Pillow's.
 _FORMATS = {

@@ -10,9 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageFile
 
 from core.base.geometry import Size
-from core.imaging.pixels import (
-    Pixels,
-)
+from core.imaging.pixels import Pixels
 
 _MAPPED_MODES = {"P": "P", "RGBA": "RGBA", "RGB": "RGBX"}  # Pillow keeps RGB in four bytes, and sets the last to 255
 

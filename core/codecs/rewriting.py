@@ -27,9 +27,7 @@ from core.codecs.png.reading import read_samples
 from core.codecs.png.writing import encode_like
 from core.codecs.records import EncodedFrame, StillPicture
 from core.imaging.palettes import Palette
-from core.imaging.pixels import (
-    Pixels,
-)
+from core.imaging.pixels import Pixels
 
 # The modules with each format's `metadata` and `copy_metadata`; and the formats whose metadata is one header field.
 _METADATA = {"BMP": bmp_metadata, "GIF": gif_blocks, "PNG": png_metadata, "WEBP": webp}

@@ -16,9 +16,7 @@ from core.codecs import pillow
 from core.codecs.binary import Cursor
 from core.codecs.records import AnimatedPicture, EncodedFrame, Metadata, StillPicture
 from core.imaging.colour_space import ColourSpace, rgb_profile
-from core.imaging.pixels import (
-    Pixels,
-)
+from core.imaging.pixels import Pixels
 
 _PIXEL_CHUNKS = (b"VP8X", b"VP8 ", b"VP8L", b"ALPH", b"ANIM", b"ANMF")  # the rest is metadata
 _FLAGS = {b"ICCP": 0x20, b"EXIF": 0x08, b"XMP ": 0x04}
@@ -32,6 +30,8 @@ _Chunk = tuple[bytes, bytes]  # its kind and its content
 
 def decode(file: IO[bytes], progress: Progress) -> StillPicture | AnimatedPicture:
     data = file.read()
+    if not (data[12:16] == b"VP8X" and int.from_bytes(data[20:21]) & _ANIMATED):
+        return pillow.decode(io.BytesIO(data), progress)
 
     def frames() -> Iterator[tuple[Pixels, Fraction]]:
         with pillow.opened(io.BytesIO(data)) as image:
@@ -44,7 +44,7 @@ def decode(file: IO[bytes], progress: Progress) -> StillPicture | AnimatedPictur
             check_frame_count(length)
             repeat, space = image.info.get("loop", 0), pillow.colour_space_of(image)
             return AnimatedPicture(Size(*image.size), length, frames(), repeat, colour_space=space)
-    return pillow.decode(io.BytesIO(data), progress)
+    return pillow.decode(io.BytesIO(data), progress)  # one frame is no animation
 
 
 def delays(data: bytes) -> list[Fraction]:

@@ -12,9 +12,7 @@ from core.base.limits import check_frame_count, check_size
 from core.codecs.binary import CUT_SHORT, Cursor
 from core.codecs.pillow_internals import compress_lzw, expand_lzw
 from core.codecs.records import Metadata
-from core.imaging.pixels import (
-    Pixels,
-)
+from core.imaging.pixels import Pixels
 
 KEEP, THEN_CLEAR, THEN_RESTORE = 1, 2, 3  # what becomes of a frame's area before the next is drawn
 _OLD_RESTORE = 4  # an early specification's number for it, which browsers honour

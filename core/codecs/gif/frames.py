@@ -15,13 +15,7 @@ from core.codecs.gif.blocks import THEN_CLEAR, THEN_RESTORE, GifFile, GifFrame, 
 from core.codecs.records import AnimatedPicture, EncodedFrame, StillPicture
 from core.imaging.colour_space import ColourSpace, rgb_profile
 from core.imaging.palettes import Palette, covering, nearest, opaque_palette
-from core.imaging.pixels import (
-    ALPHA_BITS,
-    Pixels,
-    Words,
-    as_rgba,
-    as_words,
-)
+from core.imaging.pixels import ALPHA_BITS, Pixels, Words, as_rgba, as_words
 
 _LONGEST_DELAY = 2**16 - 1
 

@@ -16,22 +16,12 @@ from core.base.limits import check_area, check_frame_count
 from core.base.progress import Progress
 from core.codecs import pillow
 from core.codecs.binary import CUT_SHORT, Cursor
-from core.codecs.png.chunks import (
-    PngHeader,
-    bare_file,
-    before_pixels,
-    chunk,
-    chunks,
-    image_data,
-    png_file,
-)
+from core.codecs.png.chunks import PngHeader, bare_file, before_pixels, chunk, chunks, image_data, png_file
 from core.codecs.png.metadata import colour_chunks
 from core.codecs.records import AnimatedPicture, EncodedFrame, StillPicture
 from core.imaging.colour_space import ColourSpace
 from core.imaging.palettes import Palette, with_clear_entry
-from core.imaging.pixels import (
-    Pixels,
-)
+from core.imaging.pixels import Pixels
 
 _THEN_CLEAR, _THEN_RESTORE = 1, 2
 _FRAME_CONTROL = "5IHHBB"  # number, width, height, x, y, delay as a fraction, disposal, blending

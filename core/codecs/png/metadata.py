@@ -4,16 +4,7 @@ import struct
 import zlib
 from collections.abc import Iterator, Mapping
 
-from core.codecs.png.chunks import (
-    INDEXED,
-    PIXEL_CHUNKS,
-    SIGNATURE,
-    PngHeader,
-    before_pixels,
-    chunk,
-    chunks,
-    png_file,
-)
+from core.codecs.png.chunks import INDEXED, PIXEL_CHUNKS, SIGNATURE, PngHeader, before_pixels, chunk, chunks, png_file
 from core.codecs.records import Metadata
 from core.imaging.colour_space import ColourSpace, rgb_profile
 

@@ -13,17 +13,10 @@ from core.codecs.binary import CUT_SHORT
 from core.codecs.bit_depth import Samples, depth_notes
 from core.codecs.orientation import upright
 from core.codecs.png import animation
-from core.codecs.png.chunks import (
-    PngHeader,
-    bare_file,
-    chunks,
-    image_data,
-)
+from core.codecs.png.chunks import PngHeader, bare_file, chunks, image_data
 from core.codecs.png.metadata import colour_space_of
 from core.codecs.records import AnimatedPicture, StillPicture
-from core.imaging.pixels import (
-    unpremultiply,
-)
+from core.imaging.pixels import unpremultiply
 
 _HEADER_BYTES = 64
 _MOST_BYTES_A_PIXEL = 9  # with a filter byte on the narrowest of rows

@@ -16,26 +16,11 @@ from core.base.geometry import Size
 from core.codecs.binary import packed_rows
 from core.codecs.bit_depth import Samples, keep_untouched, samples_of
 from core.codecs.pillow_internals import deflate_png_rows
-from core.codecs.png.chunks import (
-    GREY,
-    GREY_ALPHA,
-    INDEXED,
-    RGB,
-    RGBA,
-    PngHeader,
-    chunk,
-    chunks,
-    png_file,
-)
+from core.codecs.png.chunks import GREY, GREY_ALPHA, INDEXED, RGB, RGBA, PngHeader, chunk, chunks, png_file
 from core.codecs.png.metadata import colour_chunks
 from core.imaging.colour_space import ColourSpace
 from core.imaging.palettes import Palette
-from core.imaging.pixels import (
-    Bits,
-    Pixels,
-    Rgba,
-    distinct_colours,
-)
+from core.imaging.pixels import Bits, Pixels, Rgba, distinct_colours
 
 _CHANNELS = {GREY: 1, GREY_ALPHA: 2, RGB: 3, RGBA: 4}
 _LEVEL, _FAST_LEVEL = 6, 3  # of deflating; a large mask gains little from more, and takes three times as long
