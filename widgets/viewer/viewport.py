@@ -45,9 +45,8 @@ class Viewport:
         return self.zoom / self.ratio
 
     def to_sheet(self, point: QPointF) -> QPointF:
-        return QPointF(
-            (point.x() * self.ratio - self.left) / self.zoom, (point.y() * self.ratio - self.top) / self.zoom
-        )
+        x, y = round(point.x() * self.ratio, 6), round(point.y() * self.ratio, 6)  # or an edge could fall just short
+        return QPointF((x - self.left) / self.zoom, (y - self.top) / self.zoom)
 
     def point(self, x: float, y: float) -> QPointF:
         """A place on the sheet, in the widget."""
