@@ -103,7 +103,7 @@ def _locate(window: Window, tab: Tab) -> None:
 def _write_back(window: Window, links: LiveLinks) -> None:
     editor, tab = window.editor, window.editor.tab
     editor.interrupted.emit()
-    document = tab.document
+    document, consent = tab.document, tab.state(_WriteBackConsent)
 
     def work(progress: Progress) -> "WriteBack":
         from core.sources.write_back import plan_write_back
@@ -117,10 +117,8 @@ def _write_back(window: Window, links: LiveLinks) -> None:
             editor.notify(f"{name} already holds these pixels.", tab=tab)
         elif not plan.files:
             editor.notify("\n".join(("Nothing was written.", *plan.warnings)), tab=tab)
-        elif (tab.state(_WriteBackConsent).given and not plan.warnings) or _confirm_replace(
-            window, name, first.parent, plan.warnings
-        ):
-            tab.state(_WriteBackConsent).given = True
+        elif (consent.given and not plan.warnings) or _confirm_replace(window, name, first.parent, plan.warnings):
+            consent.given = True
             done = partial(written, name, plan)
             editor.tasks.run(f"Writing {name}", plan.write, done, queue="live link", must_finish=True)
 

@@ -1,5 +1,6 @@
 """The stage: its menu, its panel, and the preview's switch between the animation and the stage."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -7,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from app.window import Panel, Window
 from core.base.geometry import Rect
 from core.commands.stage import add_actor, add_four_modes, duplicate_actor, put_clip, remove_actor
+from core.model.document import Document
 from widgets.common.controls import SegmentedControl
 from widgets.preview.full_screen import FullScreen
 from widgets.session.actions import Menu
@@ -68,15 +70,11 @@ def _add_actors(window: Window, controller: StageController, stage_input: StageI
     def add_one() -> None:
         controller.edit("Add actor", partial(add_actor, animation=controller.animation))
 
-    def remove() -> bool:
-        return bool(controller.actor) and controller.edit(
-            "Remove actor", partial(remove_actor, index=controller.selected)
-        )
+    def on_actor(label: str, command: Callable[..., Document]) -> bool:
+        return bool(controller.actor) and controller.edit(label, partial(command, index=controller.selected))
 
-    def duplicate() -> bool:
-        command = partial(duplicate_actor, index=controller.selected)
-        return bool(controller.actor) and controller.edit("Duplicate actor", command)
-
+    remove = partial(on_actor, "Remove actor", remove_actor)
+    duplicate = partial(on_actor, "Duplicate actor", duplicate_actor)
     tip = "Steer with the arrow keys or a click. A attacks, D dies, R restarts"
     add(
         "stage.play_test",
