@@ -84,3 +84,8 @@ def test_dragging_stops_at_the_sheet_and_at_one_pixel():
     assert dragged([frame], FrameHandle(frame), Point(99, -5), sheet)[0].rect == (20, 0, 20, 20)
     (narrow,) = dragged([frame], FrameHandle(frame, -1, 1), Point(99, 99), sheet)
     assert (narrow.rect, narrow.pivot) == ((19, 0, 1, 20), (-9, 20))
+
+
+def test_a_split_goes_through_a_gap_far_from_the_middle_sooner_than_leave_one_half_blank():
+    document = cut_whole(blocks((800, 6), (0, 0, 8, 6), (10, 0, 8, 6)))
+    assert rects_of(split_in_two(document, [0])) == [(0, 0, 10, 6), (10, 0, 790, 6)]

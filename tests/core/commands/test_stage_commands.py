@@ -8,12 +8,22 @@ from core.base.errors import UserError
 from core.base.geometry import Point, Rect, Size
 from core.base.progress import Progress
 from core.commands.animations import rename_animation
-from core.commands.stage import add_actor, add_four_modes, add_player, put_clip, resize_stage, set_actor, set_state
+from core.commands.stage import (
+    add_actor,
+    add_four_modes,
+    add_player,
+    duplicate_actor,
+    put_clip,
+    resize_stage,
+    set_actor,
+    set_state,
+)
 from core.importers.loom.reading import read
 from core.importers.loom.writing import ProjectEncoder
+from core.model.animation import Frame
 from core.model.blit import BlitMode
 from core.model.plane import Plane
-from core.model.stage import MAX_ACTORS, Actor, ActorState, Background, Crowd, Fit, Movement, Stage
+from core.model.stage import MAX_ACTORS, MAX_SPEED, Actor, ActorState, Background, Crowd, Fit, Movement, Stage
 from tests.core.stage.blocks import blocks
 
 
@@ -125,3 +135,20 @@ def test_the_four_modes_stand_clear_of_an_actor_that_is_there():
     bounds = document.animations[0].bounds(document.frames)
     player, *row = (bounds.moved(*actor.at) for actor in document.stage.actors)
     assert [0 <= each.y < each.bottom <= player.y for each in row] == [True] * 4
+
+
+def test_the_four_modes_stand_evenly_across_the_stage_just_in_front_of_the_rest():
+    document = blocks("walk", size=Size(160, 60), actors=(Actor("walk", depth=3),))
+    modes = add_four_modes(document, "walk").stage.actors[1:]
+    assert [(actor.at.x, actor.depth) for actor in modes] == [(20, 4), (60, 4), (100, 4), (140, 4)]
+
+
+def test_a_duplicate_stands_beside_its_original_and_stays_on_the_stage():
+    document = blocks("walk", actors=(Actor("walk", at=Point(30, 40)), Actor("walk", at=Point(90, 20))))
+    assert [duplicate_actor(document, index).stage.actors[2].at for index in (0, 1)] == [(46, 40), (6, 20)]
+
+
+def test_a_very_tall_actor_is_no_faster_than_a_project_can_hold():
+    document = blocks("walk")
+    document = document.but(frames={id: Frame.standing(id, Rect(0, 0, 8, 8000)) for id in document.frames})
+    assert add_actor(document, "walk").stage.actors[0].top_speed <= MAX_SPEED

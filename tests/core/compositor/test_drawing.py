@@ -7,10 +7,10 @@ import pytest
 
 from core.base.geometry import Point, Rect
 from core.compositor import draw
-from core.compositor.back_buffer import BackBuffer, Composition
+from core.compositor.back_buffer import BackBuffer, Composition, cell_runs
 from core.compositor.bank import SpriteBank
-from core.compositor.blit_modes import Sprite, prepare
-from core.compositor.buffers import opaque_buffer, rgba_of
+from core.compositor.blit_modes import Sprite, prepare, with_ghosts_on
+from core.compositor.buffers import new_buffer, opaque_buffer, rgba_of
 from core.compositor.cutout import Cutout
 from core.compositor.draw import Batch, draw_batch, draw_sprite, draw_sprites
 from core.compositor.frame_sprites import FrameSprites
@@ -211,3 +211,33 @@ def test_frame_sprites_are_remade_only_where_the_sheet_changed():
     target = np.zeros((16, 16), np.uint32)
     draw_sprites(target, sprites.bank, [0], [0], [sprites.number(near, Blit(), scale=2)])
     assert np.argwhere(target == 0xFF000009).tolist() == [[0, 2], [0, 3], [1, 2], [1, 3]]
+
+
+def test_cell_runs_cover_exactly_the_flagged_cells():
+    cells = np.random.default_rng(7).random((6, 9)) < 0.6
+    covered = np.zeros((6 * 16, 9 * 16), int)
+    for rect in cell_runs(cells):
+        covered[rect.slices] += 1
+    assert np.array_equal(covered, np.kron(cells, np.ones((16, 16), int)))
+
+
+@pytest.mark.parametrize("convention", Convention)
+def test_ghosts_come_out_as_a_raw_mask_would_draw_them_on_that_ground(convention):
+    rng, blit, ground = np.random.default_rng(8), Blit(BlitMode.MASK, convention, True), (90, 160, 60)
+    cutout = Cutout(rng.integers(1, 255, (9, 9, 4), dtype=np.uint8), rng.random((9, 9)) < 0.5, masked=True)
+    shown = with_ghosts_on(prepare(cutout, blit), ground)
+    assert (shown[..., 3] == 255).all()
+    assert np.array_equal(shown[..., :3], oracle(np.full((9, 9, 3), ground), [(cutout, blit)], [(0, 0, 0)]))
+
+
+def test_a_bank_stores_only_the_tiles_round_a_sprites_ink():
+    bank, pixels = SpriteBank(), np.zeros((200, 200, 4), np.uint8)
+    pixels[50:67, 90:123] = 255
+    empty = bank.nbytes
+    bank.add(Sprite(pixels))
+    assert bank.nbytes - empty == (2 * 16) * (3 * 16) * 4
+
+
+def test_a_new_buffer_starts_on_a_cache_line():
+    buffers = [new_buffer(3, width) for width in range(1, 40)]
+    assert {buffer.ctypes.data % 64 for buffer in buffers} == {0}

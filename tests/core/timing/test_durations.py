@@ -4,8 +4,17 @@ from fractions import Fraction as F
 import pytest
 
 from core.base.errors import UserError
-from core.timing.durations import LONGEST, SHORTEST, Unit, duration_text, parse_duration, parse_rate, rate_text
-from core.timing.ticks import PC_TIMER
+from core.timing.durations import (
+    LONGEST,
+    SHORTEST,
+    Unit,
+    duration_text,
+    parse_duration,
+    parse_rate,
+    rate_text,
+    real_length_text,
+)
+from core.timing.ticks import PC_TIMER, USUAL_RATES
 
 
 @pytest.mark.parametrize(
@@ -74,3 +83,28 @@ def test_fuzz_gives_a_duration_in_range_or_a_refusal():
         except UserError as error:
             assert len(str(error)) < 100
     assert read > 300
+
+
+@pytest.mark.parametrize("unit", ["t", "tick", "ticks"])
+def test_every_spelling_of_a_tick(unit):
+    assert parse_duration(f"1 {unit}", F(50)) == F(20, 1000)
+
+
+def test_the_limits_themselves_are_allowed():
+    assert [parse_duration(text, F(60)) for text in ("0.1ms", "3600s")] == [F(1, 10_000), 3600]
+    assert [parse_rate(text) for text in ("1", "1000")] == [1, 1000]
+
+
+def test_a_rate_from_20_up_has_two_decimals():
+    rates = F(1999, 100) - F(1, 10), F(2001, 100), F(24000, 1001)
+    assert [rate_text(rate) for rate in rates] == ["19.9 Hz", "20.01 Hz", "23.98 Hz"]
+
+
+def test_how_long_a_step_is_really_on_screen():
+    assert real_length_text(4, 5, F(60), Unit.TICKS) == "4–5 t"
+    assert real_length_text(4, 5, F(60), Unit.MS) == "67–83 ms"
+    assert real_length_text(120, 120, F(60), Unit.MS) == "2000 ms"
+
+
+def test_the_usual_rates_are_those_in_the_manual():
+    assert " ".join(map(rate_text, USUAL_RATES)) == "18.2 Hz 20 Hz 30 Hz 50 Hz 60 Hz 120 Hz"

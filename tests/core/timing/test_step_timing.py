@@ -136,3 +136,9 @@ def test_a_ping_pong_that_ends_comes_back_to_its_first_step(direction, shown):
     assert timing.total == (19 if direction is Direction.PINGPONG else 13)
     assert not timing.finished(timing.total - F(1, 100)) and timing.finished(timing.total)
     assert timing.step_at(F(99)) == int(shown[0])
+
+
+def test_misfits_are_counted_exactly_where_length_times_rate_passes_64_bits():
+    rate, hair = F(1000), F(1, 10**14)
+    timing = Timing.of([F(1024), F(3000), 3000 + hair], Direction.FORWARD, 0)
+    assert count_misfits(timing, rate) == (1, 0)

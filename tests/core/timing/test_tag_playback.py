@@ -69,3 +69,20 @@ def test_tags_that_change_no_other_play_as_they_would_alone():
 def test_repeats_within_repeats_are_refused_past_the_limit():
     with pytest.raises(UserError, match="1,000,000 steps"):
         tag_animations([span(n, 20 - n, FORWARD, 65_535) for n in range(10)])
+
+
+@pytest.mark.parametrize(
+    ("spans", "frames"),
+    [
+        ([span(0, 7), span(3, 4, FORWARD, 2)], "0123434567"),
+        ([span(0, 7, REVERSE), span(3, 4, FORWARD, 2)], "7654343210"),
+        ([span(0, 2, PINGPONG, 5)], "01210121012"),
+        ([span(0, 4), span(1, 3, PINGPONG, 4)], "01232123214"),
+    ],
+)
+def test_longer_tags_and_more_passes(spans, frames):
+    assert seen(*spans) == frames
+
+
+def test_a_tag_of_the_first_frame_alone_is_inside_no_other():
+    assert not has_active_inner_tag([span(0, 0, FORWARD, 2), span(1, 2)])
