@@ -192,4 +192,4 @@ class ViewerInput(QObject):
 def _rounding_shift(widget: QWidget) -> QPointF:
     """At a scaling such as 125% a widget can start part-way through a device pixel, but is drawn from the nearest."""
     corner = QPointF(widget.mapTo(widget.window(), QPoint())) * (ratio := widget.devicePixelRatioF())
-    return (corner - QPointF(corner.toPoint())) / ratio
+    return (corner - QPointF(corner.toPoint())) * (1 / ratio)
