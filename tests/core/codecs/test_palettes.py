@@ -83,3 +83,14 @@ def test_damaged_palettes_give_colours_or_a_refusal(tmp_path):
             assert colours
             assert all(len(bytes(colour)) == 4 for colour in colours)
     assert outcomes == {"read", "refused"}
+
+
+def test_eight_hex_digits_end_in_alpha_unless_every_colour_starts_with_ff(tmp_path):
+    (path := tmp_path / "a.hex").write_text("10203080\nff000040\n")
+    assert list(read_palette(path)) == [(16, 32, 48, 128), (255, 0, 0, 64)]
+
+
+def test_a_channel_of_256_is_refused(tmp_path):
+    (path := tmp_path / "a.gpl").write_text("GIMP Palette\n0 256 0\n")
+    with pytest.raises(FileError, match="from 0 to 255"):
+        read_palette(path)
