@@ -55,3 +55,9 @@ def test_a_bmp_with_one_of_the_short_os2_headers(header, entry_padding):
     head = header + b"\3\2\1" + entry_padding + b"\6\5\4" + entry_padding
     data = struct.pack("<2sI4xI", b"BM", 18 + len(head), 14 + len(head)) + head + b"\x80\0\0\0"
     assert decoded(data).rgba().tolist() == [[[4, 5, 6, 255], [1, 2, 3, 255]]]
+
+
+def test_a_pcx_palette_is_found_straight_after_the_pixels_when_padding_follows_it():
+    image = Image.fromarray(np.array([[0, 1], [1, 0]], np.uint8))
+    image.putpalette([10, 20, 30, 40, 50, 60] + [0] * 762)
+    assert np.array_equal(decoded(saved(image, "PCX") + bytes(100)).rgba(), image.convert("RGBA"))
