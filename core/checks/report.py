@@ -30,7 +30,8 @@ class Report:
         finders = [finder for module in modules for finder in module.FINDERS]
         self.document = document
         # Which finders run, and what they know besides the pixels round a frame.
-        self._inputs: object = modules, masks in modules and (masks.ground_of(document), document.stage.blit.convention)
+        background = masks in modules and (masks.background_of(document), document.stage.blit.convention)
+        self._inputs: object = modules, background
         known = earlier._cache if earlier and earlier._inputs == self._inputs else None
         self._cache: FrameCache = FrameCache(document, finders, known, progress)
         checks = [*(module.check for module in modules), *_OTHER_CHECKS]

@@ -22,7 +22,7 @@ _TOLERANCE = 1.1  # with no outline all three shares are alike
 _SIZE_RATIO = 16  # than the figure
 
 
-def enclosed(batch: FrameBatch) -> Runs:
+def closed_gaps(batch: FrameBatch) -> Runs:
     return batch.gaps.runs_where(~batch.gaps.on_edge(batch.frames))
 
 
@@ -59,7 +59,7 @@ def deep_gaps(batch: FrameBatch) -> Runs:
     return batch.gaps.runs_where(batch.cached(_classify_gaps)[2])
 
 
-FINDERS: tuple[Finder, ...] = (holes, unoutlined, deep_gaps, enclosed)
+FINDERS: tuple[Finder, ...] = (holes, unoutlined, deep_gaps, closed_gaps)
 
 
 def check(cache: FrameCache) -> Iterator[Finding]:
@@ -76,8 +76,8 @@ def check(cache: FrameCache) -> Iterator[Finding]:
 def _gap_in_neighbour(cache: FrameCache) -> Bits:
     """Frames whose hole lies where the step before or after has a drawn gap: it is that gap, nearly shut."""
     table, anchors = cache.step_table, np.tile(cache.anchors, 2)
-    ours, theirs = (cache.found[finder]["box"] - anchors for finder in (holes, enclosed))
-    has_drawn, reach = cache.count(enclosed) > cache.count(holes), search_margins(cache.boxes) // 4
+    ours, theirs = (cache.found[finder]["box"] - anchors for finder in (holes, closed_gaps))
+    has_drawn, reach = cache.count(closed_gaps) > cache.count(holes), search_margins(cache.boxes) // 4
     closing = np.zeros(len(anchors), bool)
     for rows in (table.before, table.after):
         own, other = table.frame[rows >= 0], table.frame[rows[rows >= 0]]

@@ -13,10 +13,10 @@ from core.checks.frame_cache import FrameCache
 from core.checks.pixel_fixes import PixelFix, layers_showing, pixel_fix
 from core.commands.inks import Ink, stored_ink
 from core.commands.pixels import FIGURE, MASK, NO_FIGURE, make_clear, store
+from core.compositor.blit_modes import ground_of
 from core.compositor.cutout import SOLID_ALPHA, cut_out
-from core.imaging.pixels import ALPHA_BITS, Bits, Pixels, Words, as_rgba, as_words, colour_of, hex_colour
+from core.imaging.pixels import ALPHA_BITS, Bits, Pixels, Words, as_rgba, as_words, colour_of, hex_colour, word_of
 from core.imaging.region import Region
-from core.model.blit import Convention
 from core.model.document import Document
 
 _SAMPLED = 256
@@ -28,10 +28,10 @@ _RARE = 0.03  # of the frames
 
 def _neutral(document: Document) -> int:
     """The colour that a mask blit adds nothing with."""
-    return _BLACK if document.stage.blit.convention is Convention.AND_OR else _WHITE
+    return int(word_of((*ground_of(document.stage.blit.convention), 255)))
 
 
-def ground_of(document: Document) -> int:
+def background_of(document: Document) -> int:
     """The sprite's background colour, as a word; 0 if the background is transparent."""
     cutout = cut_out(document, step=max(document.sheet.size) // _SAMPLED | 1)
     words = as_words(cutout.stored)[cutout.cleared]
@@ -40,7 +40,7 @@ def ground_of(document: Document) -> int:
 
 
 def _ground(batch: FrameBatch) -> int:
-    return ground_of(batch.document)
+    return background_of(batch.document)
 
 
 def _is_ground(words: Words, ground: int) -> Bits:
@@ -111,7 +111,7 @@ FINDERS: tuple[Finder, ...] = (hidden_art, outside_colour, empty_mask, empty_isl
 
 def check(cache: FrameCache) -> Iterator[Finding]:
     document = cache.document
-    ground, neutral = ground_of(document), _neutral(document)
+    ground, neutral = background_of(document), _neutral(document)
     hidden, empty, islands = (cache.count(finder) for finder in (hidden_art, empty_mask, empty_islands))
     undrawn = empty > 0
     if ground in (_BLACK, _WHITE):  # a mask exists so that the art can have this colour too
@@ -147,7 +147,7 @@ def _paint_ground(document: Document, region: Region, ground: int) -> Document:
 
 def _prepare(document: Document, _: Sequence[Finding], progress: Progress) -> Document:
     """Repaints the background in the neutral colour. Art that the mask hides is left: it is another finding."""
-    ground, sheet = ground_of(document), document.sheet.rect
+    ground, sheet = background_of(document), document.sheet.rect
     for band in bands(sheet):
         progress.report(band.y, sheet.h)
         cutout = cut_out(document, band)
