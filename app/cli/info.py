@@ -44,7 +44,7 @@ def _facts(document: Document) -> dict[str, Any]:
     return {
         "size": document.sheet.size,
         "palette": document.sheet.palette and [f"#{bytes(colour).hex()}" for colour in document.sheet.palette],
-        "layers": [layer.name for layer in document.sheet.layers],
+        "layers": [document.sheet.paths[number] for number in document.sheet.pixel_layers],
         "key": keys[0].partition("..")[0] if keys else None,
         "keys": keys,
         "key_index": rule.index if isinstance(rule, Key) else None,
@@ -90,7 +90,7 @@ def _summary(document: Document) -> list[str]:
     cut = ", grid {}x{}, offset {},{}, spacing {},{}".format(*grid.cell, *grid.offset, *grid.spacing) if grid else ""
     return [
         f"size          {sheet.size.w}x{sheet.size.h}, {depth}",
-        f"layers        {', '.join(layer.name for layer in sheet.layers)}",
+        f"layers        {', '.join(sheet.paths[number] for number in sheet.pixel_layers)}",
         f"transparency  {clear}",
         f"frames        {len(document.frames)}{cut}",
         f"animations    {len(document.animations)}",

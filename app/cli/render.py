@@ -11,9 +11,10 @@ from core.base.files import write_files
 from core.base.geometry import ORIGIN, Point, Rect
 from core.base.limits import check_size
 from core.codecs.png.writing import png_of
+from core.compositor.blending import source_over
 from core.compositor.blit_modes import GHOST_GROUND, Mix, Sprite, prepare
 from core.compositor.buffers import opaque_buffer, rgba_of
-from core.compositor.cutout import cut_out, source_over
+from core.compositor.cutout import cut_out
 from core.compositor.draw import draw_sprite
 from core.exporters.job.file_names import check_placeholders
 from core.imaging.pixels import Pixels

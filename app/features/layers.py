@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from app.window import Panel, Window
 from core.base.progress import Progress
 from core.commands import layers
+from core.commands.layer_merge import merge_down
 from core.importers.opening import OpenOptions
 from core.model.document import Document
 from core.sources.opening import open_up_to_date
@@ -63,7 +64,7 @@ def install(window: Window) -> None:
 
     new = change("Add layer", lambda document, layer: layers.add_layer(document, layer + 1), 1)
     add("layer.add", "New Layer", new, group=0, keys="Shift+N", icon="plus")
-    duplicate = change("Duplicate layer", layers.duplicate_layer, 1)
+    duplicate = change("Duplicate layer", lambda document, layer: layers.duplicate_layers(document, [layer]), 1)
     add("layer.duplicate", "Duplicate Layer", duplicate, group=1, icon="content-duplicate")
     tip = "Put another sheet, such as hair or armour, on a new top layer"
     add("layer.add_sheet", "Add Sheet as Layer…", partial(_add_sheet, window), group=2, icon="image-plus", tip=tip)
@@ -75,7 +76,10 @@ def install(window: Window) -> None:
     add("layer.lower", "Lower Layer", down, group=21, icon="arrow-down", enabled=current)
     for id, text, by, keys in (("above", "Above", 1, "Alt+Up"), ("below", "Below", -1, "Alt+Down")):
         add(f"layer.{id}", f"Go to the Layer {text}", partial(go, by), group=22, keys=keys, contexts=())
-    merge, delete = change("Merge down", layers.merge_down, -1), change("Delete layer", layers.delete_layer, -1)
+    merge, delete = (
+        change("Merge down", merge_down, -1),
+        change("Delete layer", lambda d, layer: layers.delete_layers(d, [layer]), -1),
+    )
     add("layer.merge", "Merge Down", merge, group=30, icon="arrow-collapse-down", enabled=current)
     add("layer.delete", "Delete Layer", delete, group=31, icon="delete-outline", enabled=lambda: count() > 1)
     window.add_panel(Panel.LAYERS, build_panel)

@@ -5,6 +5,8 @@ from core.base.errors import UserError
 MAX_SIDE = 65_535
 MAX_PIXELS = 2**28
 MAX_FRAMES = 100_000
+MAX_LAYERS = 4_096
+MAX_GROUP_DEPTH = 64
 
 
 def check_size(width: int, height: int) -> None:
@@ -22,3 +24,8 @@ def check_area(pixels: int) -> None:
 def check_frame_count(count: int) -> None:
     if count > MAX_FRAMES:
         raise UserError(f"{count:,} frames are past the limit of {MAX_FRAMES:,}")
+
+
+def check_layer_count(count: int) -> None:
+    if count > MAX_LAYERS:
+        raise UserError(f"{count:,} layers are past the limit of {MAX_LAYERS:,}")

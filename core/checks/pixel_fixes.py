@@ -8,7 +8,8 @@ from core.base.progress import Progress
 from core.checks.components import Runs
 from core.checks.finding import Finding, Fix
 from core.checks.frame_batch import FrameBatch, batch_groups
-from core.commands.pixels import check_paintable, cut_layer, erase
+from core.commands.pixels import check_paintable, cut_layer, erase, ink_area
+from core.compositor.render_plan import shown_layers
 from core.imaging.region import Region
 from core.model.document import Document
 from core.model.frame_index import index_of
@@ -42,11 +43,12 @@ def pixels_found(
 
 def layers_showing(document: Document, region: Region, unless_cleared: bool = True) -> Iterator[tuple[int, Region]]:
     """Each visible layer that has something in the region, and where. One that is locked is refused."""
-    for number, layer in enumerate(document.sheet.layers):
-        if layer.visible and layer.opacity:
-            cutout = cut_layer(document, number, region.rect)
-            part = region.where(cutout.ink if unless_cleared else cutout.stored[..., 3] > 0)
-            if not part.empty:
+    for number in shown_layers(document.sheet):
+        if not (
+            part := region.clipped(ink_area(document, number, region.rect) if unless_cleared else region.rect)
+        ).empty:
+            cutout = cut_layer(document, number, part.rect)
+            if not (part := part.where(cutout.ink if unless_cleared else cutout.stored[..., 3] > 0)).empty:
                 check_paintable(document, number)
                 yield number, part
 

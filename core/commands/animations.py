@@ -34,7 +34,9 @@ def rename_animation(document: Document, index: int, name: str) -> Document:
     if any(other.name == name for i, other in enumerate(document.animations) if i != index):
         raise UserError(f"There is already an animation called “{name}”")
     old = document.animations[index].name
-    return rename_in_jobs(follow_rename(set_animation(document, index, name=name), old, name), "animations", old, name)
+    return rename_in_jobs(
+        follow_rename(set_animation(document, index, name=name), old, name), "animations", {old: name}
+    )
 
 
 def duplicate_animation(document: Document, index: int) -> Document:

@@ -1,25 +1,40 @@
 """Commands that clean up a sheet's transparency and edges."""
 
+from functools import partial
+
 import numpy as np
 
 from core.analysis.keying.fringe import DEFAULT_TOLERANCE, REACH, find_fringe
 from core.base.errors import UserError
-from core.base.geometry import Rect, bands
-from core.commands.inks import Ink, clear_entry, entry_counts, keyed_entries, rgba_of, stored_ink, with_palette
+from core.base.geometry import Rect
+from core.commands.inks import (
+    Ink,
+    clear_entry,
+    entry_counts,
+    keyed_entries,
+    rgba_of,
+    stored_ink,
+    stored_pixels,
+    with_palette,
+)
+from core.commands.overflow import refit_cels
 from core.commands.pixels import (
     check_paintable,
+    ink_area,
+    ink_areas,
     map_plane,
     place_pixels,
     plane_of,
     store,
     unlocked_layers,
     with_all_layers,
+    with_layer,
     with_only_layer,
     with_plane,
 )
 from core.commands.scope import EVERYWHERE, Scope
 from core.commands.values import put_frames
-from core.compositor.cutout import SOLID_ALPHA, cut_out
+from core.compositor.cutout import SOLID_ALPHA, cut_out, is_blank_where_unwritten
 from core.imaging.morphology import grown, grown_without_corners
 from core.imaging.pixels import (
     ALPHA_BITS,
@@ -52,13 +67,18 @@ def key_to_alpha(document: Document) -> Document:
     entry = None
     if palette is not None:
         result, entry = clear_entry(result)
-    for layer in range(len(document.sheet.layers)):
+    for layer in document.sheet.pixel_layers:
 
         def cleared(band: Rect, single: Document = with_only_layer(document, layer)) -> Pixels:  # noqa: B008
             cutout = cut_out(single, band)
             return cutout.keyed if entry is None else np.where(cutout.cleared, entry, plane_of(single, 0).read(band))
 
-        result = with_plane(result, layer, map_plane(plane_of(document, layer), cleared))
+        if is_blank_where_unwritten(result, plane := plane_of(document, layer)):
+            for area in ink_areas(result, layer):
+                plane = plane.written(area.origin, cleared(area))
+        else:
+            plane = map_plane(plane, cleared)
+        result = with_plane(result, layer, plane)
     return result
 
 
@@ -78,10 +98,9 @@ def alpha_to_key(document: Document, colour: Rgb | None = None, threshold: int =
     result = document.but(transparency=Key.of(colour))
     if palette is not None:
         return with_palette(result, tuple(map(rgba_of, hardened(np.array(palette, np.uint8), key | ALPHA_BITS))))
-    for number, layer in enumerate(document.sheet.layers):
-        clear = key if number else key | ALPHA_BITS
-        plane = map_plane(layer.plane, lambda band: hardened(layer.plane.read(band), clear))  # noqa: B023
-        result = with_plane(result, number, plane)
+    for number in document.sheet.pixel_layers:
+        clear = key | ALPHA_BITS if number == document.sheet.pixel_layers[0] else key
+        result = with_layer(result, number, document.sheet.layers[number].mapped(partial(hardened, clear=clear)))
     return result
 
 
@@ -108,7 +127,7 @@ def _colours_used(document: Document, threshold: int) -> Bits:
     if sheet.palette_table is not None:
         parts = iter([sheet.palette_table[entry_counts(sheet) > 0]])
     else:
-        parts = (layer.plane.read(band) for layer in sheet.layers for band in bands(sheet.rect))
+        parts = (pixels for pixels, _ in stored_pixels(sheet))
     for pixels in parts:
         used[as_words(pixels)[pixels[..., 3] >= threshold] & COLOUR_BITS] = True
     return used
@@ -122,6 +141,8 @@ def remove_fringe(document: Document, tolerance: int = DEFAULT_TOLERANCE, scope:
         single, plane = with_only_layer(document, layer), plane_of(document, layer)
         for _, region in scope.pieces(document, REACH):
             seen = region.rect.grown(REACH).intersection(plane.rect)  # a tight frame's key lies just outside it
+            if ink_area(single, 0, seen).empty:
+                continue
             fringe = find_fringe(cut_out(single, seen), tolerance)
             if len(fringe.at[0]):
                 pixels = plane.read(seen).copy()
@@ -139,7 +160,7 @@ def bleed_edges(document: Document, distance: int = 2, scope: Scope = EVERYWHERE
     if isinstance(document.transparency, Key):
         document = key_to_alpha(document)
     # The bottom layer's hidden colour is the one that a flattened sheet keeps.
-    source = with_all_layers(document)
+    source, bottom = with_all_layers(document), document.sheet.pixel_layers[0]
     for seen, region in scope.pieces(document, distance):
         cutout = cut_out(source, seen)
         ink = cutout.ink
@@ -149,7 +170,7 @@ def bleed_edges(document: Document, distance: int = 2, scope: Scope = EVERYWHERE
             words = as_words(plane_of(source, 0).read(seen)).copy()
             words[near] = words[near] & ALPHA_BITS | as_words(cutout.stored)[rows[near], columns[near]] & COLOUR_BITS
             part = region.rect.within(seen).slices
-            document = store(document, 0, region.where(near[part]), as_rgba(words)[part])
+            document = store(document, bottom, region.where(near[part]), as_rgba(words)[part])
     return document
 
 
@@ -181,4 +202,4 @@ def _loosened(document: Document, by: int, scope: Scope) -> Document:
         rect = Rect.around([frame.rect, needed])
         if rect != frame.rect and all(other.rect == frame.rect for other in index.touching(rect.grown(by))):
             loosened.append(frame.reframed(rect))
-    return put_frames(document, loosened)
+    return refit_cels(document, put_frames(document, loosened))

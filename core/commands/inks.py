@@ -1,6 +1,6 @@
 """What is stored in a layer so that it shows a colour, or nothing, whatever the palette and transparency rule."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -37,8 +37,24 @@ def with_palette(document: Document, palette: tuple[Rgba, ...]) -> Document:
 
 def entry_counts(sheet: Sheet) -> NDArray[np.int64]:
     """How many pixels, in all layers, use each of the 256 entries."""
-    parts = (layer.plane.read(band).ravel() for layer in sheet.layers for band in bands(sheet.rect))
-    return np.asarray(sum(np.bincount(part, minlength=MAX_ENTRIES) for part in parts))
+    counts = np.zeros(MAX_ENTRIES, np.int64)
+    for pixels, times in stored_pixels(sheet):
+        counts += np.bincount(pixels.ravel(), minlength=MAX_ENTRIES) * times
+    return counts
+
+
+def stored_pixels(sheet: Sheet) -> Iterator[tuple[Pixels, int]]:
+    """All that the layers hold, in and outside their frames: arrays, each with the number of times that it counts."""
+    for layer in (sheet.layers[number] for number in sheet.pixel_layers):
+        unwritten = sheet.size.w * sheet.size.h
+        for band in bands(sheet.rect):
+            for rect, pixels in layer.plane.pieces(band):
+                unwritten -= rect.w * rect.h
+                yield pixels, 1
+        if unwritten:
+            yield layer.plane.fill[None, None], unwritten
+        for art in (overflow.art for overflow in layer.overflows.values()):
+            yield art.pixels[art.region.bits][None], 1
 
 
 def keyed_entries(document: Document) -> Bits:
@@ -133,11 +149,11 @@ def erased_pixel(document: Document, layer: int) -> tuple[Document, Pixels]:
     # A key that clears only the outside would leave a hole in the middle of a figure showing.
     key = rule if isinstance(rule, Key) and not rule.outside_only else None
     if sheet.palette is None:
-        opaque = key is not None and bool(key.ranges) and layer == 0
+        opaque = key is not None and bool(key.ranges) and layer == sheet.pixel_layers[0]
         return document, np.array((*colour, 255 if opaque else 0), np.uint8)
     if key is not None and len(keyed := np.flatnonzero(keyed_entries(document)[: len(sheet.palette)])):
         return document, np.array(keyed[0] if key.index is None else key.index, np.uint8)
-    if isinstance(rule, Mask) and len(sheet.layers) == 1 and (*colour, 255) in sheet.palette:
+    if isinstance(rule, Mask) and len(sheet.pixel_layers) == 1 and (*colour, 255) in sheet.palette:
         return document, np.array(sheet.palette.index((*colour, 255)), np.uint8)
     return clear_entry(document)
 

@@ -1,5 +1,6 @@
 """Commands on the export jobs that a project remembers."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
 
@@ -17,6 +18,15 @@ def remove_job(document: Document, output: Path) -> Document:
     return set_document(document, jobs=tuple(job for job in document.jobs if job.output != output))
 
 
-def rename_in_jobs(document: Document, field: Literal["animations", "layers"], old: str, new: str) -> Document:
-    renamed = (job.but(**{field: tuple(new if n == old else n for n in getattr(job, field))}) for job in document.jobs)
+def rename_in_jobs(document: Document, field: Literal["animations", "layers"], names: Mapping[str, str]) -> Document:
+    renamed = (
+        job.but(**{field: tuple(names.get(name, name) for name in getattr(job, field))}) for job in document.jobs
+    )
     return set_document(document, jobs=tuple(renamed))
+
+
+def follow_layer_paths(before: Document, after: Document) -> Document:
+    """Jobs name layers by their paths, which change when a layer or its group is renamed, moved or grouped."""
+    old, new = before.sheet, after.sheet
+    paths = {old.paths[number]: new.paths[new.numbers[id]] for id, number in old.numbers.items() if id in new.numbers}
+    return rename_in_jobs(after, "layers", paths)

@@ -8,8 +8,10 @@ import numpy as np
 from core.analysis.keying.detect import guess_key
 from core.base.errors import UserError
 from core.base.geometry import Point, Rect
+from core.commands.overflow import refit_cels
 from core.commands.slicing import cut_automatically, cut_by_grid
 from core.commands.values import set_document
+from core.compositor.render_plan import shown_layers
 from core.imaging.pixels import Rgb
 from core.model.document import Document
 from core.model.transparency import ColourRange, Key
@@ -19,7 +21,7 @@ def key_at(document: Document, at: Point, add: bool = False) -> Key:
     """The key that clears this pixel, and with `add` also what the present one clears."""
     sheet, old = document.sheet, document.transparency
     old = old if isinstance(old, Key) else Key()
-    stored = [layer.plane.read(Rect(*at, 1, 1)) for layer in reversed(sheet.layers) if layer.visible]
+    stored = [sheet.layers[number].plane.read(Rect(*at, 1, 1)) for number in reversed(shown_layers(sheet))]
     pixel = next((pixel for pixel in stored if sheet.colours_of(pixel)[0, 0, 3]), None)
     if pixel is None or not sheet.rect.contains(at):
         raise UserError("There is no colour there: click the sheet's background.")
@@ -62,4 +64,4 @@ def rekey(document: Document, key: Key, file_name: str) -> Document:
 
 
 def _uncut(document: Document) -> Document:
-    return document.but(frames={}, animations=(), grid=None)
+    return refit_cels(document, document.but(frames={}, animations=(), grid=None))

@@ -1,115 +1,171 @@
-"""Commands on the stack of layers."""
+"""Commands on the stack of layers. Each takes layers by number."""
 
+from collections.abc import Collection, Sequence
+from itertools import count
 from typing import Any
 
 from core.base.errors import UserError
 from core.base.geometry import Rect, bands
+from core.base.limits import MAX_GROUP_DEPTH, check_layer_count
 from core.base.names import tidied, unused_name
-from core.commands.inks import erased_pixel, stored_colours
-from core.commands.jobs import rename_in_jobs
+from core.commands.inks import erased_pixel
+from core.commands.jobs import follow_layer_paths
 from core.commands.layout import grow_to_hold
-from core.commands.mask import remove_mask
 from core.commands.pixels import (
     MASK,
     NO_FIGURE,
+    check_unlocked,
     covered_by_others,
-    cut_layer,
-    make_clear,
+    ink_areas,
     place_cutout,
+    plane_of,
     store,
-    with_only_layer,
+    with_layer,
+    with_layers,
     with_plane,
 )
 from core.commands.source_tracking import track_layer
+from core.compositor.blending import combined_opacity
 from core.compositor.cutout import cut_out
 from core.imaging.region import Region
 from core.model.animation import shift_between
 from core.model.document import Document
+from core.model.layer import BlendMode, Layer
 from core.model.plane import Plane
-from core.model.sheet import Layer
-from core.model.transparency import Key, Mask
+from core.model.sheet import Sheet
+from core.model.transparency import Mask
 
 
 def add_layer(document: Document, at: int, name: str | None = None) -> Document:
-    """A blank layer, which gets the number `at`."""
+    """A blank layer, which gets the number `at`: just below the layer that had it, or on top of all."""
     layers = document.sheet.layers
-    stacked = _inserted(document, at, Layer(name or f"Layer {len(layers) + 1}", layers[0].plane))
-    stacked, value = erased_pixel(stacked, at)
-    return with_plane(stacked, at, Plane.filled(document.sheet.size, value))
+    return _add_blank(document, at, name, parent=layers[at].parent if at < len(layers) else 0)
 
 
-def duplicate_layer(document: Document, layer: int) -> Document:
-    original = document.sheet.layers[layer]
-    return _inserted(document, layer + 1, original.but(name=f"{original.name} copy"))
+def add_layer_above(document: Document, layer: int) -> Document:
+    """A blank layer above this one, or at the top of it if it is an open group. It comes just after the subtree."""
+    below = document.sheet.layers[layer]
+    parent = below.id if below.group and not below.collapsed else below.parent
+    clipped = _is_under_clipped(document.sheet, layer) and parent == below.parent  # or they would clip to the new one
+    return _add_blank(document, document.sheet.subtree(layer).stop, None, parent=parent, clipped=clipped)
 
 
-def delete_layer(document: Document, layer: int) -> Document:
-    layers = document.sheet.layers
-    if len(layers) == 1:
+def duplicate_layers(document: Document, chosen: Collection[int]) -> Document:
+    """Each copy comes just above its original. A group is copied with all that it holds."""
+    for number in reversed(outermost(document.sheet, chosen)):
+        sheet, span = document.sheet, document.sheet.subtree(number)
+        originals = sheet.layers[span.start : span.stop]
+        ids = dict(zip((layer.id for layer in originals), count(document.next_layer_id), strict=False))
+        copies = [layer.but(id=ids[layer.id], parent=ids.get(layer.parent, layer.parent)) for layer in originals]
+        copies[0] = copies[0].but(name=_unused_name(sheet, f"{copies[0].name} copy"), background=False)
+        document = _restacked(document, [*sheet.layers[: span.stop], *copies, *sheet.layers[span.stop :]])
+    return document
+
+
+def delete_layers(document: Document, chosen: Collection[int]) -> Document:
+    """A group goes with all that it holds."""
+    doomed = document.sheet.with_members(chosen)
+    if set(doomed).issuperset(document.sheet.pixel_layers):
         raise UserError("a sheet needs one layer, so the last cannot be deleted")
-    _check_unlocked(layers[layer])
-    if isinstance(document.transparency, Mask):  # or mask mode would go on drawing its silhouette
-        for band in bands(document.sheet.rect):
-            own = document.sheet.colours_of(layers[layer].plane.read(band))[..., 3] > 0
-            document = store(document, MASK, Region(band, own & ~covered_by_others(document, layer, band)), NO_FIGURE)
-    return _with_layers(track_layer(document, layers[layer].name, ""), (*layers[:layer], *layers[layer + 1 :]))
+    for number in doomed:
+        check_unlocked(document, number)
+    for number in reversed(doomed):
+        layers = document.sheet.layers
+        if isinstance(document.transparency, Mask) and not layers[number].group:
+            document = _without_silhouette(document, number)
+        document = with_layers(
+            track_layer(document, layers[number].name, ""), (*layers[:number], *layers[number + 1 :])
+        )
+    return document
 
 
 def set_layer(document: Document, layer: int, **fields: Any) -> Document:
-    layers = list(document.sheet.layers)
-    if all(getattr(layers[layer], name) == value for name, value in fields.items()):
+    old = document.sheet.layers[layer]
+    if all(getattr(old, name) == value for name, value in fields.items()):
         return document
-    layers[layer] = layers[layer].but(**fields)
-    return _with_layers(document, tuple(layers))
+    if fields.get("background") and (layer or old.group):
+        raise UserError("only the bottom layer, outside any group, can be the background")
+    if fields.get("blend") is BlendMode.PASS_THROUGH and not old.group:
+        raise UserError(f"“{old.name}” is not a group, so it cannot pass through")
+    return with_layer(document, layer, old.but(**fields))
+
+
+def set_layers(document: Document, chosen: Collection[int], **fields: Any) -> Document:
+    for number in chosen:
+        document = set_layer(document, number, **fields)
+    return document
 
 
 def rename_layer(document: Document, layer: int, name: str) -> Document:
-    """Export jobs name their layers, so they follow, and no two layers may share a name."""
-    name, old = tidied(name), document.sheet.layers[layer].name
+    """Export jobs name their layers, so they follow, and the name must be new in the layer's group."""
+    name, old = tidied(name), document.sheet.layers[layer]
     if not name:
         raise UserError("a layer needs a name")
-    if name != old and any(other.name == name for other in document.sheet.layers):
+    if name != old.name and any((other.name, other.parent) == (name, old.parent) for other in document.sheet.layers):
         raise UserError(f"there is already a layer called “{name}”")
-    return rename_in_jobs(set_layer(track_layer(document, old, name), layer, name=name), "layers", old, name)
+    return follow_layer_paths(document, set_layer(track_layer(document, old.name, name), layer, name=name))
 
 
-def move_layer(document: Document, layer: int, to: int) -> Document:
-    layers = list(document.sheet.layers)
-    if to == layer or not 0 <= to < len(layers):
+def move_layers(document: Document, chosen: Collection[int], group: int | None, place: int) -> Document:
+    """Into a group, or with None out of all, above the lowest `place` of the members that it has now."""
+    sheet, tops = document.sheet, outermost(document.sheet, chosen)
+    moving, members = set(sheet.with_members(tops)), sheet.members_of(group)
+    if group in moving:
+        raise UserError("a group cannot be put inside itself")
+    end = len(sheet.layers) if group is None else sheet.subtree(group).stop
+    at, parent = members[place] if place < len(members) else end, 0 if group is None else sheet.layers[group].id
+    moved = [sheet.layers[n].but(parent=parent) if n in tops else sheet.layers[n] for n in sorted(moving)]
+    below, above = (
+        [sheet.layers[n] for n in part if n not in moving] for part in (range(at), range(at, len(sheet.layers)))
+    )
+    layers = [*below, *moved, *above]
+    unmoved = [(layer.id, layer.parent) for layer in layers] == [(layer.id, layer.parent) for layer in sheet.layers]
+    return document if unmoved else _restacked(document, layers)
+
+
+def shift_layers(document: Document, chosen: Collection[int], up: bool) -> Document:
+    """One place up or down, past a neighbour; from the end of a group, out of it."""
+    sheet, tops = document.sheet, outermost(document.sheet, chosen)
+    leader = tops[-1] if up else tops[0]
+    group = next(sheet.groups_of(leader), None)
+    members = sheet.members_of(group)
+    if leader != members[-1 if up else 0]:
+        return move_layers(document, tops, group, members.index(leader) + (2 if up else -1))
+    if group is None:
         return document
-    layers.insert(to, layers.pop(layer))
-    return _with_layers(document, tuple(layers))
+    outer = next(sheet.groups_of(group), None)
+    return move_layers(document, tops, outer, sheet.members_of(outer).index(group) + up)
 
 
-def merge_down(document: Document, layer: int) -> Document:
-    """The two layers become one that looks the same."""
-    layers = document.sheet.layers
-    if layer == 0:
-        raise UserError("there is no layer below this one to merge it into")
-    lower, upper = layers[layer - 1 : layer + 1]
-    for part in (lower, upper):
-        _check_unlocked(part)
-        if not part.visible:
-            raise UserError(f"the layer “{part.name}” is hidden; show it first, to see what merging will make")
-    unmasked = remove_mask(document)
-    pair, top = _with_layers(unmasked, (lower, upper)), with_only_layer(unmasked, layer)
-    bottom = with_only_layer(unmasked, layer - 1)
-    merged = _with_layers(document, (*layers[: layer - 1], lower.but(opacity=255), *layers[layer + 1 :]))
-    for band in bands(document.sheet.rect):
-        above = cut_out(top, band)
-        touched = above.ink if lower.opacity == 255 else above.ink | cut_out(bottom, band).ink
-        covering = above.ink & (above.stored[..., 3] == 255) & (upper.opacity == 255)
-        pixels = upper.plane.read(band)  # copied as stored, so equal palette entries stay apart
-        if (blended := touched & ~covering).any():
-            pixels = pixels.copy()
-            merged, pixels[blended] = stored_colours(merged, cut_out(pair, band).keyed[blended])
-        merged = store(merged, layer - 1, Region(band, touched), pixels)
-    rule = document.transparency
-    if isinstance(rule, Key) and rule.outside_only:  # together the two may shut in ground that each left open
-        for band in bands(document.sheet.rect):
-            shut_in = cut_layer(merged, layer - 1, band).ink & ~cut_out(top, band).ink & ~cut_out(bottom, band).ink
-            merged = make_clear(merged, layer - 1, Region(band, shut_in))
-    return track_layer(merged, upper.name, lower.name)
+def group_layers(document: Document, chosen: Collection[int]) -> Document:
+    """Into a new group at the place of the topmost. It passes through, so neighbours look as they did."""
+    tops, id = outermost(document.sheet, chosen), document.next_layer_id
+    ids, top = [document.sheet.layers[number].id for number in tops], document.sheet.layers[tops[-1]]
+    name = _unused_name(document.sheet, f"Group {sum(layer.group for layer in document.sheet.layers) + 1}")
+    at = document.sheet.subtree(tops[-1]).stop
+    clipped = all(document.sheet.layers[number].clipped for number in tops)  # the group then does it for them
+    document = set_layers(document, tops if clipped else (), clipped=False)
+    document = _add_blank(
+        document, at, name, parent=top.parent, group=True, blend=BlendMode.PASS_THROUGH, clipped=clipped
+    )
+    return move_layers(document, [document.sheet.numbers[each] for each in ids], document.sheet.numbers[id], 0)
+
+
+def ungroup_layers(document: Document, chosen: Collection[int]) -> Document:
+    """The members of these groups take their places, and stay hidden, locked or faded if the group made them so."""
+    groups = [document.sheet.layers[number].id for number in chosen if document.sheet.layers[number].group]
+    if not groups:
+        raise UserError("select a group to take apart")
+    for id in groups:
+        group = document.sheet.layers[document.sheet.numbers[id]]
+        rest = (layer for layer in document.sheet.layers if layer.id != id)
+        document = _restacked(document, [_released(layer, group) if layer.parent == id else layer for layer in rest])
+    return document
+
+
+def outermost(sheet: Sheet, chosen: Collection[int]) -> list[int]:
+    """Those of the layers that are in no chosen group, bottom first."""
+    return sorted(number for number in set(chosen) if not any(group in chosen for group in sheet.groups_of(number)))
 
 
 def add_sheet_as_layer(document: Document, other: Document, name: str) -> Document:
@@ -138,16 +194,47 @@ def _frame_by_frame(document: Document, other: Document) -> list[tuple[Rect, Rec
     return moves
 
 
-def _inserted(document: Document, at: int, layer: Layer) -> Document:
-    layers = document.sheet.layers
-    named = layer.but(name=unused_name(layer.name, {other.name for other in layers}))
-    return _with_layers(document, (*layers[:at], named, *layers[at:]))
+def _add_blank(document: Document, at: int, name: str | None, **fields: Any) -> Document:
+    sheet = document.sheet
+    name = _unused_name(sheet, name or f"Layer {len(sheet.pixel_layers) + 1}")
+    layer = Layer(name, sheet.layers[0].plane, id=document.next_layer_id, **fields)
+    stacked, value = erased_pixel(_restacked(document, [*sheet.layers[:at], layer, *sheet.layers[at:]]), at)
+    return with_plane(stacked, at, Plane.filled(sheet.size, value))
 
 
-def _with_layers(document: Document, layers: tuple[Layer, ...]) -> Document:
-    return document.but(sheet=document.sheet.but(layers=layers))
+def _restacked(document: Document, layers: Sequence[Layer]) -> Document:
+    """A background that is no longer at the bottom becomes a normal layer, or it would still be drawn first."""
+    check_layer_count(len(layers))
+    stacked = with_layers(
+        document, (each.but(background=False) if n and each.background else each for n, each in enumerate(layers))
+    )
+    if any(sum(1 for _ in stacked.sheet.groups_of(number)) > MAX_GROUP_DEPTH for number in range(len(layers))):
+        raise UserError(f"groups can be nested only {MAX_GROUP_DEPTH} deep")
+    return follow_layer_paths(document, stacked)
 
 
-def _check_unlocked(layer: Layer) -> None:
-    if layer.locked:
-        raise UserError(f"the layer “{layer.name}” is locked; unlock it first")
+def _released(layer: Layer, group: Layer) -> Layer:
+    return layer.but(
+        parent=group.parent,
+        visible=layer.visible and group.visible,
+        locked=layer.locked or group.locked,
+        opacity=combined_opacity(layer.opacity, group.opacity),
+        clipped=layer.clipped or group.clipped,
+    )
+
+
+def _is_under_clipped(sheet: Sheet, number: int) -> bool:
+    above = sheet.layers[sheet.subtree(number).stop :][:1]
+    return any(layer.clipped and layer.parent == sheet.layers[number].parent for layer in above)
+
+
+def _without_silhouette(document: Document, layer: int) -> Document:
+    """Clears the mask where only this layer has art, or mask mode would go on drawing its shape."""
+    for area in ink_areas(document, layer):
+        own = document.sheet.colours_of(plane_of(document, layer).read(area))[..., 3] > 0
+        document = store(document, MASK, Region(area, own & ~covered_by_others(document, layer, area)), NO_FIGURE)
+    return document
+
+
+def _unused_name(sheet: Sheet, name: str) -> str:
+    return unused_name(name, {layer.name for layer in sheet.layers})

@@ -1,18 +1,23 @@
 """Commands that make a sheet, or change its size."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.base.errors import UserError
-from core.base.geometry import Point, Rect, Size, bands
+from core.base.geometry import ORIGIN, Point, Rect, Size, bands
 from core.base.limits import check_frame_count, check_size
+from core.commands.cel_links import split_links, without_broken_links
 from core.commands.inks import CLEAR, MAX_ENTRIES, erased_pixel
-from core.commands.pixels import MASK, NO_FIGURE, plane_of
+from core.commands.pixels import MASK, NO_FIGURE, plane_of, with_layers
 from core.commands.source_tracking import track_copies, track_scale
-from core.imaging.pixels import Pixels, Rgba, as_words, enlarged
+from core.compositor.cutout import is_blank_where_unwritten
+from core.imaging.pixels import Pixels, Rgba, enlarged, filled_with
+from core.imaging.region import Region, RegionPixels
 from core.model.animation import DEFAULT_DURATION, Animation, Frame, Step
 from core.model.document import Document
 from core.model.frame_index import index_of
@@ -50,12 +55,14 @@ def resize_sheet(document: Document, rect: Rect) -> Document:
     """Make the sheet cover `rect`, which may reach past it on any side. Frames stay on their pixels."""
     if rect == document.sheet.rect:
         return document
-    resized = rearranged(document, rect.size, [(rect, Point(0, 0))])
+    resized = rearranged(document, rect.size, [(rect, ORIGIN)])
     if rect.origin == (0, 0):
-        return resized
+        return (
+            resized if rect.intersection(document.sheet.rect) == document.sheet.rect else without_broken_links(resized)
+        )
     frames = {id: frame.but(rect=frame.rect.within(rect)) for id, frame in document.frames.items()}
     grid = document.grid and document.grid.but(offset=Rect(*document.grid.offset, 0, 0).within(rect).origin)
-    return resized.but(frames=frames, grid=grid)
+    return without_broken_links(resized.but(frames=frames, grid=grid))
 
 
 def excerpt(document: Document, rect: Rect) -> Document:
@@ -70,24 +77,38 @@ def grow_to_hold(document: Document, rect: Rect) -> Document:
 
 def scale_up(document: Document, factor: int) -> Document:
     check_size(document.sheet.size.w * factor, document.sheet.size.h * factor)
-    return _scaled(document, factor, 1, partial(_enlarged_in_bands, factor=factor))
+    return _scaled(document, factor, 1)
 
 
 def scale_down(document: Document, factor: int) -> Document:
     """Keeps the top-left pixel of each block, which undoes an enlargement exactly."""
-    return _scaled(document, 1, factor, lambda plane: plane.read(step=factor).copy())
+    return _scaled(document, 1, factor)
 
 
-def _enlarged_in_bands(plane: Plane, factor: int) -> Pixels:
-    """numpy holds the interpreter's lock while it repeats, so all at once would stall the window."""
-    width, height = plane.size
-    pixels = np.empty((height * factor, width * factor, *((4,) if plane.is_rgba else ())), np.uint8)
-    for band in bands(plane.rect, 2**18):
-        pixels[band.y * factor : band.bottom * factor] = enlarged(plane.read(band), factor)
-    return pixels
+def _resampled(at: Point, pixels: NDArray[Any], up: int, down: int) -> tuple[Point, NDArray[Any]]:
+    """An array that lies at `at`, and its place, at the new scale."""
+    kept = pixels[-at.y % down :: down, -at.x % down :: down]
+    return Point(-(-at.x * up // down), -(-at.y * up // down)), enlarged(kept.copy() if down > 1 else kept, up)
 
 
-def _scaled(document: Document, up: int, down: int, resample: Callable[[Plane], Pixels]) -> Document:
+def _scaled_plane(plane: Plane, up: int, down: int) -> Plane:
+    size = Size(*(-(-side * up // down) for side in plane.size))
+    if plane.is_sparse:
+        pieces = (_resampled(rect.origin, pixels, up, down) for rect, pixels in plane.pieces(plane.rect))
+        return Plane.filled(size, plane.fill).with_pieces(pieces)
+    scaled = np.empty((size.h, size.w, *plane.fill.shape), np.uint8)
+    for band in bands(plane.rect, 2**18):  # numpy holds the interpreter's lock, so all at once would stall the window
+        at, pixels = _resampled(band.origin, plane.read(band), up, down)
+        scaled[at.y : at.y + len(pixels)] = pixels
+    return Plane(scaled)
+
+
+def _scaled_art(art: RegionPixels, up: int, down: int) -> RegionPixels:
+    (at, bits), (_, pixels) = (_resampled(art.region.rect.origin, a, up, down) for a in (art.region.bits, art.pixels))
+    return RegionPixels(Region(Rect(*at, bits.shape[1], bits.shape[0]), bits), pixels)
+
+
+def _scaled(document: Document, up: int, down: int) -> Document:
     if up == down:
         return document
 
@@ -118,8 +139,15 @@ def _scaled(document: Document, up: int, down: int, resample: Callable[[Plane], 
     if grid is not None:
         whole = not any(value % down for value in (*grid.cell, *grid.offset, *grid.spacing))
         grid = Grid(rect(Rect(0, 0, *grid.cell)).size, point(grid.offset), point(grid.spacing)) if whole else None
-    planes = [Plane(resample(plane_of(document, layer))) for layer in plane_numbers(document)]
-    return _with_planes(document, planes).but(frames=frames, animations=animations, grid=grid)
+    planes = [_scaled_plane(plane_of(document, layer), up, down) for layer in plane_numbers(document)]
+    scaled = with_planes(document, planes).but(frames=frames, animations=animations, grid=grid)
+    scaled = with_layers(
+        scaled, (layer.with_overflows(partial(_scaled_art, up=up, down=down)) for layer in scaled.sheet.layers)
+    )
+    # Scaled down, frames that lay differently among the blocks keep different pixels.
+    return split_links(
+        without_broken_links(scaled), lambda id: (document.frames[id].rect.x % down, document.frames[id].rect.y % down)
+    )
 
 
 def plane_numbers(document: Document) -> list[int]:
@@ -127,31 +155,45 @@ def plane_numbers(document: Document) -> list[int]:
     return [*range(len(document.sheet.layers)), *([MASK] if isinstance(document.transparency, Mask) else [])]
 
 
-def blank(document: Document, layer: int, size: Size) -> tuple[Document, Pixels]:
-    """Erased pixels for this layer or the mask."""
-    document, value = (document, NO_FIGURE) if layer == MASK else erased_pixel(document, layer)
-    pixels = np.zeros((size.h, size.w, *value.shape), np.uint8)
-    if value.any():  # zeros cost no memory until they are written
-        (as_words(pixels) if value.ndim else pixels).fill(as_words(value) if value.ndim else value)
-    return document, pixels
+def blank_value(document: Document, layer: int) -> tuple[Document, Pixels]:
+    """What is stored where this layer, or the mask, has nothing."""
+    if layer == MASK:
+        return document, NO_FIGURE
+    own = document.sheet.layers[layer]
+    if own.group or is_blank_where_unwritten(document, own.plane):
+        return document, own.plane.fill
+    return erased_pixel(document, layer)
 
 
 def rearranged(document: Document, size: Size, copies: Sequence[Copy]) -> Document:
     """A blank sheet of `size`, with parts of every layer and the mask copied onto it. Frames are not moved."""
     check_size(*size)
+    grows = list(copies) == [(Rect(0, 0, *size), ORIGIN)] and min(np.subtract(size, document.sheet.size)) >= 0
     document = track_copies(document, copies)
     planes = []
     for layer in plane_numbers(document):
         old = plane_of(document, layer)
-        document, pixels = blank(document, layer, size)
-        for source, to in copies:
-            for band in bands(source.intersection(old.rect)):
-                pixels[band.within(source).moved(*to).slices] = old.read(band)
-        planes.append(Plane(pixels))
-    return _with_planes(document, planes)
+        document, value = blank_value(document, layer)
+        if grows and old.can_grow_with(value):
+            planes.append(old.grown(size, value))
+        elif old.is_sparse and old.can_grow_with(value):
+            planes.append(Plane.filled(size, value).with_pieces(moved_pieces(old, copies)))
+        else:
+            pixels = filled_with(size, value)
+            for source, to in copies:
+                for band in bands(source.intersection(old.rect)):
+                    pixels[band.within(source).moved(*to).slices] = old.read(band)
+            planes.append(Plane(pixels))
+    return with_planes(document, planes)
 
 
-def _with_planes(document: Document, planes: list[Plane]) -> Document:
-    layers = tuple(layer.but(plane=plane) for layer, plane in zip(document.sheet.layers, planes, strict=False))
+def moved_pieces(plane: Plane, copies: Sequence[Copy]) -> list[tuple[Point, Pixels]]:
+    """What a plane holds in each part, and where it goes."""
+    return [(rect.within(part).moved(*to).origin, pixels) for part, to in copies for rect, pixels in plane.pieces(part)]
+
+
+def with_planes(document: Document, planes: list[Plane]) -> Document:
+    """With a new plane for each of `plane_numbers`."""
+    layers = [layer.but(plane=plane) for layer, plane in zip(document.sheet.layers, planes, strict=False)]
     rule = Mask(planes[-1]) if len(planes) > len(layers) else document.transparency
-    return document.but(sheet=document.sheet.but(layers=layers), transparency=rule)
+    return with_layers(document, layers).but(transparency=rule)

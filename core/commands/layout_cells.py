@@ -7,9 +7,11 @@ import numpy as np
 from core.base.errors import UserError
 from core.base.geometry import ORIGIN, Point, Rect, Size, bands
 from core.base.limits import check_size
+from core.commands.cel_links import split_links
 from core.commands.layout import Copy, rearranged
-from core.commands.pixels import cut_layer
-from core.imaging.pixels import ink_bounds
+from core.commands.overflow import cel_art, overflow_of
+from core.commands.pixels import cut_layer, ink_areas, show_pixels, with_layer
+from core.imaging.region import Region
 from core.model.animation import Frame
 from core.model.document import Document
 from core.model.frame_index import index_of
@@ -93,20 +95,46 @@ def lay_out(document: Document, places: Places, cells: Cells, keep_loose: bool =
         around = Rect.around(loose)
         copies += [(rect, rect.within(around).moved(0, height + gap_y).origin) for rect in loose]
         width, height = max(width, around.w), height + gap_y + around.h
-    return rearranged(document, Size(width, height), copies).but(
+    after = rearranged(document, Size(width, height), copies).but(
         frames=frames, grid=Grid(cells.size, ORIGIN, cells.spacing)
     )
+    windows = {frame.id: window.within(frame.rect) for frame, window in _windows(document, cells)}
+    return _with_overflow(document, split_links(after, windows.__getitem__), windows)
+
+
+def _with_overflow(before: Document, after: Document, windows: dict[int, Rect]) -> Document:
+    """Art that a smaller cell cuts off is kept with its cel, and overflow that a larger cell reaches comes back."""
+    cropped = {id for id, window in windows.items() if _crops(window, before.frames[id])}
+    for layer in before.sheet.pixel_layers:
+        old, changed = before.sheet.layers[layer], {}
+        for id in sorted(cropped | old.overflows.keys()):
+            frame, window = after.frames[id], windows[id]
+            art = cel_art(before, layer, before.frames[id]).moved(-window.x, -window.y)
+            if id in old.overflows:
+                back = art.moved(*frame.rect.origin).clipped(frame.rect)
+                after = show_pixels(after, layer, back.region, back.pixels)
+            changed[id] = after.sheet.layers[layer].cel(id).but(overflow=overflow_of(after, frame, [art]))
+        after = with_layer(after, layer, after.sheet.layers[layer].with_cels(changed)) if changed else after
+    return after
+
+
+def _crops(window: Rect, frame: Frame) -> bool:
+    """Whether a window, measured from the frame's corner, leaves some of the frame out."""
+    return window.intersection(whole := Rect(0, 0, *frame.rect.size)) != whole
 
 
 def cropped_frames(document: Document, cells: Cells) -> int:
-    """How many frames would lose pixels in these cells."""
-    layers = range(len(document.sheet.layers))
+    """How many frames would have art outside these cells."""
 
-    def loses(frame: Frame, window: Rect) -> bool:
-        arts = (ink_bounds(cut_layer(document, layer, frame.rect).ink).moved(*frame.rect.origin) for layer in layers)
-        return any(not art.empty and art.intersection(window) != art for art in arts)
+    def overflows(frame: Frame, window: Rect) -> bool:
+        arts = (
+            cel_art(document, layer, frame).clipped(Rect(0, 0, *frame.rect.size))
+            for layer in document.sheet.pixel_layers
+        )
+        return any(not art.without(Region.of(window)).region.empty for art in arts)
 
-    return sum(f.rect.intersection(w) != f.rect and loses(f, w) for f, w in _windows(document, cells))
+    windows = ((frame, window.within(frame.rect)) for frame, window in _windows(document, cells))
+    return sum(_crops(window, frame) and overflows(frame, window) for frame, window in windows)
 
 
 def _round_pivots(document: Document) -> Rect:
@@ -134,8 +162,11 @@ def _loose_art(document: Document) -> list[Rect]:
         for frame in index_of(document.frames).touching(band):
             loose[frame.rect.intersection(band).within(band).slices] = False
         if loose.any():
-            layers = range(len(document.sheet.layers))
-            loose &= np.logical_or.reduce([cut_layer(document, layer, band).ink for layer in layers])
+            ink = np.zeros_like(loose)
+            for layer in document.sheet.pixel_layers:
+                for area in ink_areas(document, layer, band):
+                    ink[area.within(band).slices] |= cut_layer(document, layer, area).ink
+            loose &= ink
             rows, columns = np.nonzero(np.diff(loose, prepend=False, append=False))
             edges = zip(rows[::2].tolist(), columns[::2].tolist(), columns[1::2].tolist(), strict=True)
             runs += [Rect(start, band.y + row, end - start, 1) for row, start, end in edges]

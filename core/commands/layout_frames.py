@@ -4,10 +4,11 @@ from core.base.errors import UserError
 from core.base.geometry import ORIGIN, Point, Rect
 from core.base.limits import MAX_PIXELS, MAX_SIDE, check_frame_count
 from core.commands.animations import create_animation
-from core.commands.layout import blank, grow_to_hold, plane_numbers
-from core.commands.pixels import cut_layer, plane_of, with_plane
+from core.commands.layout import blank_value, grow_to_hold, moved_pieces, plane_numbers, with_planes
+from core.commands.pixels import has_ink, plane_of, with_layers
 from core.commands.source_tracking import track_move, track_new_art
 from core.commands.values import set_animation
+from core.imaging.pixels import filled_with
 from core.model.animation import DEFAULT_DURATION, Frame, Step
 from core.model.document import Document
 from core.model.frame_index import index_of
@@ -59,6 +60,7 @@ def _add_frame(document: Document, like: int, copy: bool, before: bool = False, 
     source = document.frames[like].rect.intersection(document.sheet.rect)
     if copy and not source.empty:
         document = _copy(document, source, source.within(document.frames[like].rect).moved(*rect.origin).origin)
+    document = _with_copied_records(document, like, id) if copy else document
     frames = list(document.frames.values())
     at = len(frames) if new_row else index_of(document.frames).numbers[like] + (not before)
     frames.insert(at, Frame(id, rect, model.pivot, boxes=model.boxes if copy else ()))
@@ -87,9 +89,8 @@ def _open_beside(document: Document, rect: Rect, before: bool) -> tuple[Document
     document = grow_to_hold(document, free)
     if moved:
         moving = moving._replace(w=max(frame.rect.right for frame in moved) - moving.x)
-        document = _copy(document, moving, Point(slot.x + pitch, slot.y))
+        document = _copy(document, moving, Point(slot.x + pitch, slot.y), leaving_blank=slot._replace(w=pitch))
         document = track_move(document, moving, Point(slot.x + pitch, slot.y))
-        document = _clear(document, slot._replace(w=pitch))
         document = document.but(frames=document.frames | {f.id: f.but(rect=f.rect.moved(pitch, 0)) for f in moved})
     return document, slot
 
@@ -105,18 +106,29 @@ def _open_below(document: Document, like: Rect) -> tuple[Document, Rect]:
 
 
 def _has_ink(document: Document, rect: Rect) -> bool:
-    return any(cut_layer(document, layer, rect).ink.any() for layer in range(len(document.sheet.layers)))
+    return any(has_ink(document, layer, rect) for layer in document.sheet.pixel_layers)
 
 
-def _copy(document: Document, source: Rect, to: Point) -> Document:
+def _copy(document: Document, source: Rect, to: Point, leaving_blank: Rect | None = None) -> Document:
+    """In every layer and the mask."""
+    planes = []
     for layer in plane_numbers(document):
         plane = plane_of(document, layer)
-        document = with_plane(document, layer, plane.written(to, plane.read(source)))
-    return document
+        document, value = blank_value(document, layer)
+        if plane.is_sparse and plane.can_grow_with(value):
+            copied = plane.cleared(Rect(*to, *source.size)).with_pieces(moved_pieces(plane, [(source, to)]))
+            planes.append(copied.cleared(leaving_blank) if leaving_blank else copied)
+        else:
+            copied = plane.written(to, plane.read(source))
+            if leaving_blank:
+                copied = copied.written(leaving_blank.origin, filled_with(leaving_blank.size, value))
+            planes.append(copied)
+    return with_planes(document, planes)
 
 
-def _clear(document: Document, rect: Rect) -> Document:
-    for layer in plane_numbers(document):
-        document, pixels = blank(document, layer, rect.size)
-        document = with_plane(document, layer, plane_of(document, layer).written(rect.origin, pixels))
-    return document
+def _with_copied_records(document: Document, source: int, target: int) -> Document:
+    copies = (
+        layer.with_cels({target: layer.cels[source].but(link=0)}) if source in layer.cels else layer
+        for layer in document.sheet.layers
+    )
+    return with_layers(document, copies)

@@ -4,8 +4,18 @@ from collections.abc import Callable
 
 import numpy as np
 
-from core.base.geometry import Rect, bands
-from core.commands.pixels import FIGURE, MASK, cut_layer, make_clear, map_plane, plane_of, store, with_all_layers
+from core.base.geometry import Rect
+from core.commands.pixels import (
+    FIGURE,
+    MASK,
+    cut_layer,
+    ink_areas,
+    make_clear,
+    map_plane,
+    plane_of,
+    store,
+    with_all_layers,
+)
 from core.commands.scope import EVERYWHERE, Scope
 from core.compositor.cutout import SOLID_ALPHA, cut_out
 from core.imaging.morphology import enclosed, grown
@@ -28,12 +38,12 @@ def make_mask(document: Document, threshold: int = SOLID_ALPHA) -> Document:
 
     mask = map_plane(plane_of(document, 0), figure)
     masked = document.but(transparency=Mask(mask))
-    if isinstance(document.transparency, Key) and len(document.sheet.layers) > 1:
+    if isinstance(document.transparency, Key) and len(layers := document.sheet.pixel_layers) > 1:
         # The key cleared each layer by itself, which one mask cannot do.
-        for layer in range(len(document.sheet.layers)):
-            for band in bands(mask.rect):
-                keyed = cut_layer(document, layer, band).cleared
-                masked = make_clear(masked, layer, Region(band, keyed if layer else keyed & (mask.read(band) > 0)))
+        for layer in layers:
+            for area in ink_areas(masked, layer):
+                keyed = cut_layer(document, layer, area).cleared
+                masked = make_clear(masked, layer, Region(area, keyed & ((mask.read(area) > 0) | (layer != layers[0]))))
     return masked
 
 

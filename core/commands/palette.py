@@ -17,15 +17,24 @@ from core.commands.inks import (
     stored_ink,
     with_palette,
 )
-from core.commands.pixels import erase_unchecked, map_plane, paint, plane_of, store, unlocked_layers, with_only_layer
+from core.commands.pixels import (
+    cut_layer,
+    erase_unchecked,
+    ink_area,
+    paint,
+    plane_of,
+    store,
+    unlocked_layers,
+)
 from core.commands.scope import EVERYWHERE, Scope
 from core.commands.values import set_document
 from core.compositor.cutout import cut_out
+from core.compositor.render_plan import shown_layers
 from core.imaging.pixels import Pixels, Rgba, Words, as_rgba, as_words, distinct_colours, word_of
 from core.model.document import Document
-from core.model.plane import Plane
-from core.model.sheet import Sheet
 from core.model.transparency import Key, OwnAlpha
+
+_FEW_PIXELS = 2**14  # up to here, numpy looks indices up faster than Pillow can be called
 
 
 def shade_order(colour: Rgba) -> tuple[int, float, Rgba]:
@@ -41,13 +50,16 @@ def palette_or_swatches(document: Document) -> tuple[Rgba, ...]:
 
 
 def colours_in_use(document: Document, scope: Scope = EVERYWHERE) -> Words:
-    """The distinct colours that show in any layer, as sorted words."""
-    found = []
-    for layer in range(len(document.sheet.layers)):
-        single = with_only_layer(document, layer)
+    """The distinct colours that show in any layer, as sorted words. With the whole sheet, overflow counts too."""
+    sheet, found = document.sheet, []
+    for layer in sheet.pixel_layers:
         for region in scope.regions(document):
-            cutout = cut_out(single, region.rect)
-            found.append(distinct_colours(as_words(cutout.stored)[cutout.ink]))
+            if not (area := ink_area(document, layer, region.rect)).empty:
+                cutout = cut_layer(document, layer, area)
+                found.append(distinct_colours(as_words(cutout.stored)[cutout.ink]))
+        if scope.frames is None and scope.selection is None:
+            arts = (overflow.art for overflow in sheet.layers[layer].overflows.values())
+            found += [as_words(sheet.colours_of(art.pixels))[art.region.bits] for art in arts]
     return distinct_colours(np.concatenate([np.zeros(0, np.uint32), *found]))
 
 
@@ -77,7 +89,9 @@ def replace_colour(document: Document, old: Ink, new: Ink, scope: Scope = EVERYW
     exact = old.entry is not None and entry_of(document.sheet.palette or (), old) == old.entry
     for layer in unlocked_layers(document):
         plane = plane_of(document, layer)
+        sparse = plane.is_sparse and word_of(old.colour) != as_words(document.sheet.colours_of(plane.fill[None]))[0]
         for region in scope.regions(document):
+            region = region.clipped(plane.bounds(region.rect)) if sparse else region
             stored = plane.read(region.rect)
             if exact:
                 matches = stored == old.entry
@@ -90,8 +104,8 @@ def replace_colour(document: Document, old: Ink, new: Ink, scope: Scope = EVERYW
 
 def _paint_what_is_clear(document: Document, ink: Ink, scope: Scope) -> Document:
     """Clear is where nothing shows, whatever is stored there. The paint goes under the art, so in one layer only."""
-    layers, unlocked = document.sheet.layers, unlocked_layers(document)
-    lowest = next((number for number in unlocked if layers[number].visible and layers[number].opacity), unlocked[0])
+    unlocked = unlocked_layers(document)
+    lowest = next((number for number in shown_layers(document.sheet) if number in unlocked), unlocked[0])
     clear = (region.where(~cut_out(document, region.rect).ink) for region in scope.regions(document))
     return paint(document, lowest, clear, ink)
 
@@ -185,8 +199,8 @@ def _palette(document: Document) -> tuple[Rgba, ...]:
 def _remapped(document: Document, moves: Pixels, palette: tuple[Rgba, ...]) -> Document:
     from PIL import Image
 
-    def renumbered(plane: Plane) -> Plane:
-        return map_plane(plane, lambda band: np.asarray(Image.fromarray(plane.read(band)).point(moves.tolist())))
+    def renumbered(pixels: Pixels) -> Pixels:
+        return np.asarray(Image.fromarray(pixels).point(moves.tolist())) if pixels.size > _FEW_PIXELS else moves[pixels]
 
-    layers = tuple(layer.but(plane=renumbered(layer.plane)) for layer in document.sheet.layers)
-    return document.but(sheet=Sheet(layers, palette))
+    layers = tuple(layer.mapped(renumbered) for layer in document.sheet.layers)
+    return document.but(sheet=document.sheet.but(layers=layers, palette=palette))

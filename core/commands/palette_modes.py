@@ -5,18 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.base.errors import UserError
-from core.base.geometry import Rect
 from core.commands.cleanup import key_to_alpha
 from core.commands.inks import CLEAR, MAX_ENTRIES, entry_counts, erased_pixel, keyed_entries, rgba_of
 from core.commands.mask import remove_mask
 from core.commands.palette import colours_in_use, in_shade_order
-from core.commands.pixels import map_plane, plane_of, with_only_layer
+from core.commands.pixels import with_only_layer
 from core.compositor.cutout import cut_out
 from core.imaging.palettes import nearest
 from core.imaging.pixels import Pixels, Rgba, Words, as_rgba, as_words
 from core.model.document import Document
-from core.model.plane import Plane
-from core.model.sheet import Sheet
 from core.model.transparency import Key
 
 _SAMPLE_SIDE = 1024
@@ -40,12 +37,8 @@ def to_rgba(document: Document) -> Document:
         )
     sheet, keyed = document.sheet, keyed_entries(document)
     kept = (colour for entry, colour in enumerate(sheet.palette or ()) if colour[3] and not keyed[entry])
-
-    def coloured(plane: Plane) -> Plane:
-        return map_plane(plane, lambda band: sheet.colours_of(plane.read(band)))
-
-    layers = tuple(layer.but(plane=coloured(layer.plane)) for layer in sheet.layers)
-    return document.but(sheet=Sheet(layers), swatches=tuple(dict.fromkeys([*kept, *document.swatches])))
+    coloured = sheet.but(layers=tuple(layer.mapped(sheet.colours_of) for layer in sheet.layers), palette=None)
+    return document.but(sheet=coloured, swatches=tuple(dict.fromkeys([*kept, *document.swatches])))
 
 
 def to_indexed(document: Document, most: int = MAX_ENTRIES, colours: Sequence[Rgba] | None = None) -> Document:
@@ -59,7 +52,7 @@ def to_indexed(document: Document, most: int = MAX_ENTRIES, colours: Sequence[Rg
         document = key_to_alpha(document)
     source = remove_mask(document)  # the art under a mask is kept
     keyed = isinstance(source.transparency, Key)
-    clear = rgba_of(erased_pixel(source, 0)[1]) if keyed else CLEAR.colour
+    clear = rgba_of(erased_pixel(source, source.sheet.pixel_layers[0])[1]) if keyed else CLEAR.colour
     used = colours_in_use(source)
     if colours is None:
         colours = in_shade_order(used if len(used) < most else _reduced(source, most - 1))
@@ -69,18 +62,17 @@ def to_indexed(document: Document, most: int = MAX_ENTRIES, colours: Sequence[Rg
         raise UserError("this palette has no colour that shows")
     entries = shown[nearest(as_rgba(used), np.array(palette, np.uint8)[shown])]
 
-    def indexed(single: Document) -> Plane:
-        def band_of(band: Rect) -> Pixels:
-            cutout = cut_out(single, band)
-            pixels, ink = np.full((band.h, band.w), clear_entry), cutout.ink
-            pixels[ink] = entries[np.searchsorted(used, as_words(cutout.stored)[ink])]
-            return pixels
+    def indexed(colours: Pixels) -> Pixels:
+        pixels, ink = np.full(colours.shape[:2], clear_entry), colours[..., 3] > 0
+        if isinstance(source.transparency, Key):
+            ink &= ~source.transparency.matches(colours, None)
+        if len(used):  # the fill of a plane that is written all over may be of a colour that is not in use
+            pixels[ink] = entries[np.searchsorted(used, as_words(colours)[ink]).clip(max=len(used) - 1)]
+        return pixels
 
-        return map_plane(plane_of(single, 0), band_of)
-
-    layers = tuple(layer.but(plane=indexed(with_only_layer(source, n))) for n, layer in enumerate(source.sheet.layers))
+    layers = tuple(layer.mapped(indexed) for layer in source.sheet.layers)
     rule = Key(index=int(clear_entry)) if keyed else document.transparency
-    return document.but(sheet=Sheet(layers, palette), transparency=rule)
+    return document.but(sheet=document.sheet.but(layers=layers, palette=palette), transparency=rule)
 
 
 def _with_room_for(
@@ -106,7 +98,7 @@ def _reduced(document: Document, count: int) -> Words:
     from PIL import Image
 
     step = max(1, int((document.sheet.size.w * document.sheet.size.h) ** 0.5 / _SAMPLE_SIDE)) | 1
-    cutouts = [cut_out(with_only_layer(document, layer), step=step) for layer in range(len(document.sheet.layers))]
+    cutouts = (cut_out(with_only_layer(document, layer), step=step) for layer in document.sheet.pixel_layers)
     sample = np.concatenate([*(cutout.stored[cutout.ink] for cutout in cutouts), as_rgba(colours_in_use(document))])
     opaque = bool((sample[:, 3] == 255).all())
     image = Image.fromarray(sample[None]).convert("RGB" if opaque else "RGBA")

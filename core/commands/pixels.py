@@ -1,16 +1,20 @@
 """Commands that put pixels on a layer or on the mask."""
 
 from collections.abc import Callable, Iterable
+from itertools import product
 
 import numpy as np
 
 from core.base.errors import UserError
 from core.base.geometry import Rect, bands
+from core.commands.cel_links import linked_changes, linked_sets
 from core.commands.inks import Ink, clear_entry, erased_pixel, stored_colours, stored_ink
-from core.compositor.cutout import Cutout, cut_out
-from core.imaging.pixels import Bits, Pixels, as_words
-from core.imaging.region import Region
+from core.compositor.cutout import Cutout, cut_out, is_blank_where_unwritten
+from core.compositor.render_plan import hidden_by
+from core.imaging.pixels import ALPHA_BITS, COLOUR_BITS, Bits, Pixels, as_rgba, as_words, one_per_pixel
+from core.imaging.region import Region, RegionPixels
 from core.model.document import Document
+from core.model.layer import Layer
 from core.model.plane import Plane
 from core.model.transparency import Mask
 
@@ -31,25 +35,50 @@ def with_plane(document: Document, layer: int, plane: Plane) -> Document:
         return document
     if layer == MASK:
         return document.but(transparency=Mask(plane))
-    layers = list(document.sheet.layers)
-    layers[layer] = layers[layer].but(plane=plane)
+    return with_layer(document, layer, document.sheet.layers[layer].but(plane=plane))
+
+
+def with_layer(document: Document, number: int, layer: Layer) -> Document:
+    return document.but(sheet=document.sheet.with_layer(number, layer))
+
+
+def with_layers(document: Document, layers: Iterable[Layer]) -> Document:
     return document.but(sheet=document.sheet.but(layers=tuple(layers)))
 
 
 def with_only_layer(document: Document, layer: int) -> Document:
     """The document as it would look with only this layer, at full strength."""
-    shown = document.sheet.layers[layer].but(visible=True, opacity=255)
-    return document.but(sheet=document.sheet.but(layers=(shown,)))
+    return with_layers(document, [_at_full_strength(document.sheet.layers[layer])])
 
 
 def with_all_layers(document: Document) -> Document:
-    """The document as it would look with every layer, at full strength."""
-    layers = tuple(layer.but(visible=True, opacity=255) for layer in document.sheet.layers)
-    return document.but(sheet=document.sheet.but(layers=layers))
+    """The document as it would look with every layer at full strength, and without groups."""
+    sheet = document.sheet
+    return with_layers(document, (_at_full_strength(sheet.layers[number]) for number in sheet.pixel_layers))
+
+
+def _at_full_strength(layer: Layer) -> Layer:
+    return Layer(layer.name, layer.plane, id=layer.id)
 
 
 def cut_layer(document: Document, layer: int, rect: Rect) -> Cutout:
     return cut_out(with_only_layer(document, layer), rect)
+
+
+def ink_area(document: Document, layer: int, rect: Rect) -> Rect:
+    """A part of `rect` outside which a layer shows nothing. No pixel is looked at."""
+    plane = document.sheet.layers[layer].plane
+    return plane.bounds(rect) if is_blank_where_unwritten(document, plane) else rect.intersection(plane.rect)
+
+
+def ink_areas(document: Document, layer: int, rect: Rect | None = None) -> list[Rect]:
+    """`ink_area` for each band of `rect`, by default of the whole sheet, without the empty ones."""
+    areas = (ink_area(document, layer, band) for band in bands(rect or document.sheet.rect))
+    return [area for area in areas if not area.empty]
+
+
+def has_ink(document: Document, layer: int, rect: Rect) -> bool:
+    return any(cut_layer(document, layer, area).ink.any() for area in ink_areas(document, layer, rect))
 
 
 def check_paintable(document: Document, layer: int) -> None:
@@ -58,15 +87,24 @@ def check_paintable(document: Document, layer: int) -> None:
         return
     if layer >= len(document.sheet.layers):
         raise UserError("the layer was deleted before it could be painted")
-    target = document.sheet.layers[layer]
-    if target.locked:
-        raise UserError(f"the layer “{target.name}” is locked; unlock it in the Layers panel")
-    if not target.visible or not target.opacity:
-        raise UserError(f"the layer “{target.name}” is hidden; show it in the Layers panel")
+    if (target := document.sheet.layers[layer]).group:
+        raise UserError(f"“{target.name}” is a group; choose one of its layers to paint on")
+    check_unlocked(document, layer)
+    if hidden := hidden_by(document.sheet, layer):
+        raise UserError(f"the layer “{hidden.name}” is hidden; show it in the Layers panel")
+
+
+def check_unlocked(document: Document, layer: int) -> None:
+    if locked := document.sheet.locked_by(layer):
+        raise UserError(f"the layer “{locked.name}” is locked; unlock it in the Layers panel")
 
 
 def unlocked_layers(document: Document) -> list[int]:
-    layers = [number for number, layer in enumerate(document.sheet.layers) if not layer.locked]
+    """The layers that a command on the whole sheet may change. Reference layers are no part of the art."""
+    sheet = document.sheet
+    layers = [
+        number for number in sheet.pixel_layers if not (sheet.locked_by(number) or sheet.layers[number].reference)
+    ]
     if not layers:
         raise UserError("every layer is locked; unlock one in the Layers panel")
     return layers
@@ -86,6 +124,8 @@ def paint(document: Document, layer: int, regions: Iterable[Region], ink: Ink) -
 
 def erase(document: Document, layer: int, regions: Iterable[Region]) -> Document:
     check_paintable(document, layer)
+    if layer != MASK and (target := document.sheet.layers[layer]).alpha_locked:
+        raise UserError(f"the layer “{target.name}” has its alpha locked; unlock that to erase or move its pixels")
     return erase_unchecked(document, layer, regions)
 
 
@@ -96,20 +136,42 @@ def erase_unchecked(document: Document, layer: int, regions: Iterable[Region]) -
     for region in regions:
         erased = store(erased, layer, region, value)
         if layer != MASK and isinstance(document.transparency, Mask):
-            erased = store(erased, MASK, region.where(~covered_by_others(erased, layer, region.rect)), NO_FIGURE)
+            for part in _with_linked(document, layer, region):
+                erased = store(erased, MASK, part.where(~covered_by_others(erased, layer, part.rect)), NO_FIGURE)
     return document if erased is ready else erased
 
 
 def place_pixels(document: Document, layer: int, region: Region, values: Pixels) -> Document:
+    """`show_pixels`, for paint: on a layer whose alpha is locked, it changes only the colour of what is there."""
+    if layer != MASK and document.sheet.layers[layer].alpha_locked and not region.rect.empty:
+        there = cut_layer(document, layer, region.rect)
+        region = region.where(there.ink)
+        if document.sheet.palette is None:
+            values = as_rgba(as_words(values) & COLOUR_BITS | as_words(there.stored) & ALPHA_BITS)
+    return show_pixels(document, layer, region, values)
+
+
+def show_pixels(document: Document, layer: int, region: Region, values: Pixels) -> Document:
     """Store pixels so that they show: a mask opens over them."""
     document = store(document, layer, region, values)
     if layer == MASK or not isinstance(document.transparency, Mask):
         return document
-    opened = region.where(document.transparency.plane.read(region.rect) == 0)
-    for other in range(len(document.sheet.layers)):
-        if other != layer:  # what the mask hid in the other layers must stay hidden
-            document = make_clear(document, other, opened)
-    return store(document, MASK, opened, FIGURE)
+    for part in _with_linked(document, layer, region):
+        opened = part.where(plane_of(document, MASK).read(part.rect) == 0)
+        for other in document.sheet.pixel_layers:
+            if other != layer:  # what the mask hid in the other layers must stay hidden
+                document = make_clear(document, other, opened)
+        document = store(document, MASK, opened, FIGURE)
+    return document
+
+
+def _with_linked(document: Document, layer: int, region: Region) -> list[Region]:
+    """The region, and the same pixels of every cel that is linked to one that it touches."""
+    regions = [region]
+    for touched, frames in linked_sets(document, layer, region.rect):
+        for source, target in product(touched, frames):
+            regions.append(region.clipped(source.rect).moved(*target.rect.within(source.rect).origin))
+    return regions
 
 
 def place_cutout(document: Document, layer: int, cutout: Cutout, at: Rect) -> Document:
@@ -137,22 +199,25 @@ def make_clear(document: Document, layer: int, region: Region) -> Document:
 
 def covered_by_others(document: Document, layer: int, rect: Rect) -> Bits:
     covered = np.zeros((rect.h, rect.w), bool)
-    for number, other in enumerate(document.sheet.layers):
+    for number in document.sheet.pixel_layers:
         if number != layer:
-            covered |= document.sheet.colours_of(other.plane.read(rect))[..., 3] > 0
+            covered |= document.sheet.colours_of(plane_of(document, number).read(rect))[..., 3] > 0
     return covered
 
 
 def store(document: Document, layer: int, region: Region, values: Pixels) -> Document:
-    """Write one stored value, or an array of the region's size, and nothing else. Off the sheet it is dropped."""
-    plane = plane_of(document, layer)
-    source = np.broadcast_to(as_words(values) if plane.is_rgba else values, region.bits.shape)
-    for band in bands(region.rect.intersection(plane.rect)):
-        part = band.within(region.rect).slices
-        if region.bits[part].any():
-            pixels = plane.read(band).copy()
-            np.copyto(as_words(pixels) if plane.is_rgba else pixels, source[part], where=region.bits[part])
-            plane = plane.written(band.origin, pixels)
+    """Write one stored value, or an array of the region's size. Off the sheet it is dropped. Linked cels follow.
+
+    So a command that reads pixels and writes them back reads from the document that it was given, or it would
+    change a linked cel once for each of its frames.
+    """
+    old = plane_of(document, layer)
+    pixels = np.broadcast_to(values, (*region.bits.shape, *old.fill.shape))
+    plane = old.written(region.rect.origin, pixels, None if region.is_rectangle else region.bits)
+    if plane is not old and layer != MASK and document.sheet.layers[layer].links:
+        changed = region.where(one_per_pixel(old.read(region.rect)) != one_per_pixel(pixels))
+        for places, part in linked_changes(document, layer, RegionPixels(changed, pixels)):
+            plane = plane.written_at(places, part.pixels, part.region.bits)
     return with_plane(document, layer, plane)
 
 

@@ -5,6 +5,7 @@ from core.analysis.slicing.recut import recut
 from core.analysis.slicing.sheet_colours import ink_of
 from core.analysis.slicing.sheet_ink import SheetInk
 from core.base.errors import UserError
+from core.commands.overflow import refit_cels
 from core.imaging.pixels import Bits
 from core.model.document import Document
 from core.model.grid import Grid, GridShape
@@ -64,4 +65,4 @@ def _applied(document: Document, cut: Cut, ink: Bits) -> Document:
         raise UserError("no cell of that grid has anything in it")
     after = recut(document, cut, ink)
     same = list(after.frames.values()) == list(document.frames.values()) and after.animations == document.animations
-    return document if same and after.grid == document.grid else after
+    return document if same and after.grid == document.grid else refit_cels(document, after)

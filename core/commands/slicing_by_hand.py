@@ -9,6 +9,7 @@ from core.analysis.slicing.recut import with_frames_replaced
 from core.base.errors import UserError
 from core.base.geometry import Halves, Point, Rect, halves_at
 from core.base.limits import check_frame_count
+from core.commands.overflow import refit_cels
 from core.commands.values import put_frames, set_animation, set_document
 from core.compositor.cutout import cut_out
 from core.imaging.pixels import Words, as_words, ink_bounds
@@ -32,7 +33,7 @@ def add_frame(document: Document, rect: Rect, animation: int | None = None) -> D
 def reshape_frames(document: Document, frames: Iterable[Frame]) -> Document:
     """Put in frames with new rectangles, after which no grid describes the sheet."""
     after = put_frames(document, frames)
-    return document if after is document else set_document(after, grid=None)
+    return document if after is document else refit_cels(document, set_document(after, grid=None))
 
 
 def fit_frames(document: Document, ids: Iterable[int]) -> Document:
@@ -94,7 +95,8 @@ def renumber_frames(document: Document) -> Document:
 
 def _with_frames(document: Document, frames: list[Frame], heirs: dict[int, list[int]]) -> Document:
     animations = tuple(with_frames_replaced(animation, heirs) for animation in document.animations)
-    return document.but(frames={frame.id: frame for frame in frames}, animations=animations, grid=None)
+    after = document.but(frames={frame.id: frame for frame in frames}, animations=animations, grid=None)
+    return refit_cels(document, after)
 
 
 def _pivot_after(document: Document, before: Frame, rect: Rect) -> Point:

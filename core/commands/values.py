@@ -5,6 +5,7 @@ from typing import Any
 
 from core.base.limits import check_frame_count
 from core.base.value import Model
+from core.commands.overflow import refit_cels
 from core.model.animation import Frame
 from core.model.document import Document
 
@@ -37,13 +38,14 @@ def delete_frames(document: Document, ids: Iterable[int]) -> Document:
     doomed = set(ids) & document.frames.keys()
     if not doomed:
         return document
-    return document.but(
+    after = document.but(
         frames={id: frame for id, frame in document.frames.items() if id not in doomed},
         animations=tuple(
             animation.but(steps=tuple(step for step in animation.steps if step.frame not in doomed))
             for animation in document.animations
         ),
     )
+    return refit_cels(document, after)
 
 
 def _already(part: Model, fields: dict[str, Any]) -> bool:

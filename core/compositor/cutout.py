@@ -1,18 +1,23 @@
 """A part of the sheet with its layers flattened and its transparency rule applied."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
 from core.base.geometry import Rect
+from core.compositor.flatten import Flattener
+from core.compositor.render_plan import render_plan, shown_layers, sole_layer
 from core.imaging.morphology import enclosed
 from core.imaging.pixels import COLOUR_BITS, Bits, Pixels, as_rgba, as_words
 from core.model.document import Document
 from core.model.frame_index import index_of
-from core.model.sheet import Layer
+from core.model.layer import Layer
+from core.model.plane import Plane
 from core.model.transparency import Key, Mask
 
 SOLID_ALPHA = 128
+_BLOCK = 512  # pixels a side: small enough that the bounds of a layer's art in one leave out most of what is blank
 
 
 @dataclass(frozen=True)
@@ -48,15 +53,14 @@ class Cutout:
         return Cutout(self.stored[order], self.cleared[order], self.masked)
 
 
-def cut_out(document: Document, rect: Rect | None = None, step: int = 1) -> Cutout:
+def cut_out(document: Document, rect: Rect | None = None, step: int = 1, references: bool = False) -> Cutout:
     """Every `step`th pixel of `rect`, by default the whole sheet. What lies past the sheet's edges is clear."""
     sheet, rule = document.sheet, document.transparency
     rect = rect or sheet.rect
-    layers = [layer for layer in sheet.layers if layer.visible]
-    if len(layers) == 1 and layers[0].opacity == 255:
-        cutout = _cut_layer(document, layers[0], rect, step)
+    if layer := sole_layer(sheet, references):
+        cutout = _cut_layer(document, layer, rect, step)
     else:
-        cutout = _flatten(document, layers, rect, step)
+        cutout = _flatten(document, rect, step, references)
     if isinstance(rule, Mask):
         cutout = Cutout(cutout.stored, rule.plane.read(rect, step) == 0, masked=True)
     if (inside := rect.intersection(sheet.rect)) != rect:
@@ -90,27 +94,66 @@ def _enclosed(document: Document, key: Key, layer: Layer, rect: Rect) -> Bits:
     return shut_off
 
 
-def _flatten(document: Document, layers: list[Layer], rect: Rect, step: int) -> Cutout:
+def is_blank_where_unwritten(document: Document, plane: Plane) -> bool:
+    """Whether a layer's plane is sparse and its fill shows nothing, so that only its pieces need be looked at."""
+    if not plane.is_sparse:
+        return False
+    sheet, rule = document.sheet, document.transparency
+    if not (plane.fill[3] if sheet.palette_table is None else sheet.palette_table[plane.fill, 3]):
+        return True
+    keyed = isinstance(rule, Key) and not rule.outside_only and rule.matches(plane.fill[None], sheet.palette_table)[0]
+    return bool(keyed)
+
+
+def _flatten(document: Document, rect: Rect, step: int, references: bool) -> Cutout:
     """The key clears each layer by itself, so key colour in an upper layer shows what lies below."""
-    shape = -(-rect.h // step), -(-rect.w // step)
-    picture = np.zeros((*shape, 4), np.uint8)
-    bottom = Cutout(picture, np.zeros(shape, bool))
-    for layer in layers:
-        cutout = _cut_layer(document, layer, rect, step)
-        if layer is layers[0]:
-            bottom = cutout
-        picture = source_over(picture, cutout.keyed, layer.opacity)
-    empty = picture[..., 3] == 0
+    sheet = document.sheet
+    whole = Rect(0, 0, -(-rect.w // step), -(-rect.h // step))  # areas are in the picture's pixels
+
+    def on_sheet(area: Rect) -> Rect:
+        return Rect(rect.x + area.x * step, rect.y + area.y * step, (area.w - 1) * step + 1, (area.h - 1) * step + 1)
+
+    def in_picture(part: Rect) -> Rect:
+        x, y = -((rect.x - part.x) // step), -((rect.y - part.y) // step)
+        return Rect(x, y, -((rect.x - part.right) // step) - x, -((rect.y - part.bottom) // step) - y)
+
+    def bounds(layer: Layer, area: Rect) -> Rect:
+        if not is_blank_where_unwritten(document, layer.plane):
+            return area
+        part = layer.plane.bounds(on_sheet(area))
+        return part if part.empty else in_picture(part)
+
+    def read(layer: Layer, area: Rect) -> Pixels:
+        if isinstance(document.transparency, Key):
+            return _cut_layer(document, layer, on_sheet(area), step).keyed
+        return sheet.colours_of(layer.plane.read(on_sheet(area), step))
+
+    picture, flattener = np.zeros((whole.h, whole.w, 4), np.uint8), Flattener(bounds, read, sheet.arithmetic)
+    for frame, part in _parts_with_one_plan(document, rect):
+        plan, area = render_plan(sheet, frame, references), in_picture(part.intersection(rect))
+        if frame is not None:
+            picture[area.slices] = 0
+        for y, x in product(range(area.y, area.bottom, _BLOCK), range(area.x, area.right, _BLOCK)):
+            block = Rect(x, y, _BLOCK, _BLOCK).intersection(area)
+            flattener.draw(plan, picture[block.slices], block)
+    if not (shown := shown_layers(sheet, None, references)):
+        return Cutout(picture, np.zeros((whole.h, whole.w), bool))
+    return _with_hidden_colour(picture, _cut_layer(document, sheet.layers[shown[0]], rect, step))
+
+
+def _parts_with_one_plan(document: Document, rect: Rect) -> list[tuple[int | None, Rect]]:
+    """The frames whose cels change the plan, after all of `rect` unless one of them covers it."""
+    adjusted = [frames for layer in document.sheet.layers if (frames := layer.adjusted_frames)]
+    touching = index_of(document.frames).touching(rect) if adjusted else []
+    parts: list[tuple[int | None, Rect]] = [(f.id, f.rect) for f in touching if any(f.id in ids for ids in adjusted)]
+    return parts if any(part.intersection(rect) == rect for _, part in parts) else [(None, rect), *parts]
+
+
+def _with_hidden_colour(picture: Pixels, bottom: Cutout) -> Cutout:
+    """Where nothing shows, the picture keeps the bottom layer's colour: its key, or edges that were bled."""
+    words, under = as_words(picture), as_words(bottom.stored)
+    empty = words <= COLOUR_BITS
     cleared = bottom.cleared & empty
-    hidden = np.where(cleared, as_words(bottom.stored), as_words(bottom.stored) & COLOUR_BITS)
-    return Cutout(as_rgba(np.where(empty, hidden, as_words(picture))), cleared)
-
-
-def source_over(below: Pixels, above: Pixels, opacity: int = 255) -> Pixels:
-    """One straight RGBA picture on another of its size."""
-    from PIL import Image
-
-    if opacity < 255:
-        above = above.copy()
-        above[..., 3] = (above[..., 3].astype(np.uint16) * opacity + 127) // 255
-    return np.asarray(Image.alpha_composite(Image.fromarray(below), Image.fromarray(above)))
+    np.copyto(words, under & COLOUR_BITS, where=empty)
+    np.copyto(words, under, where=cleared)
+    return Cutout(picture, cleared)

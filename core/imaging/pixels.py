@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from core.base.geometry import Rect, bands
+from core.base.geometry import Rect, Size, bands
 
 Pixels: TypeAlias = NDArray[np.uint8]  # (h, w, 4) straight RGBA, or (h, w) indices or mask values
 Bits: TypeAlias = NDArray[np.bool_]  # (h, w)
@@ -24,6 +24,21 @@ def as_words(rgba: Pixels) -> Words:
 
 def as_rgba(words: Words) -> Pixels:
     return words[..., None].view(np.uint8)
+
+
+def one_per_pixel(stored: Pixels) -> NDArray[Any]:
+    """A view with one number a pixel, whether `stored` is RGBA or indices."""
+    if stored.ndim != 3:
+        return stored
+    return as_words(stored if stored.strides[2] == 1 else np.ascontiguousarray(stored))
+
+
+def filled_with(size: Size, value: Pixels) -> Pixels:
+    """A new array of one stored value."""
+    pixels = np.zeros((size.h, size.w, *value.shape), np.uint8)
+    if value.any():  # zeros cost no memory until they are written
+        one_per_pixel(pixels).fill(as_words(value) if value.ndim else value)
+    return pixels
 
 
 def word_of(colour: Rgb | Rgba) -> np.uint32:

@@ -1,12 +1,12 @@
 """A set of pixels of any shape: a selection, or what a brush covers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from core.base.geometry import Point, Rect
-from core.imaging.pixels import Bits, ink_bounds
+from core.imaging.pixels import Bits, Pixels, ink_bounds, one_per_pixel
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,3 +76,42 @@ class Region:
 
     def __sub__(self, other: "Region") -> "Region":
         return self.where(~other.bits_in(self.rect))
+
+
+@dataclass(frozen=True, eq=False)
+class RegionPixels:
+    """Stored pixels in a shape of any kind."""
+
+    region: Region
+    pixels: Pixels  # of the region's rectangle; those outside the region mean nothing
+
+    def moved(self, dx: int, dy: int) -> "RegionPixels":
+        return RegionPixels(self.region.moved(dx, dy), self.pixels)
+
+    def clipped(self, rect: Rect) -> "RegionPixels":
+        region = self.region.clipped(rect)
+        return RegionPixels(region, self.pixels[region.rect.within(self.region.rect).slices])
+
+    def trimmed(self) -> "RegionPixels":
+        return self.clipped(self.region.trimmed().rect)
+
+    def without(self, region: Region) -> "RegionPixels":
+        return RegionPixels(self.region - region, self.pixels)
+
+    def mapped(self, change: Callable[[Pixels], Pixels]) -> "RegionPixels":
+        """With each of its pixels changed by a function of its own value alone."""
+        changed = change(self.pixels[self.region.bits][None])[0]
+        pixels = np.zeros((*self.region.bits.shape, *changed.shape[1:]), np.uint8)
+        pixels[self.region.bits] = changed
+        return RegionPixels(self.region, pixels)
+
+    @classmethod
+    def stacked(cls, parts: Sequence["RegionPixels"]) -> "RegionPixels":
+        """One or more as one. Where they overlap, the last counts."""
+        region = Region.union([part.region for part in parts])
+        pixels = np.zeros((*region.bits.shape, *parts[0].pixels.shape[2:]), np.uint8)
+        for part in parts:
+            if not part.region.rect.empty:
+                into = one_per_pixel(pixels)[part.region.rect.within(region.rect).slices]
+                np.copyto(into, one_per_pixel(part.pixels), where=part.region.bits)
+        return cls(region, pixels)

@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 
 from core.base.errors import UserError
 from core.base.geometry import Rect
+from core.compositor.render_plan import shown_layers
 from core.importers.registry import is_lossy
 from core.model.document import Document
 from core.model.sheet import Sheet
@@ -15,7 +16,7 @@ KeyChoice: TypeAlias = Key | Literal["auto", "none", "corner"]
 
 def corner_key(sheet: Sheet) -> Key:
     """The bottom-left pixel, which is the first that a BMP file stores."""
-    layer = next((layer for layer in sheet.layers if layer.visible), sheet.layers[0])
+    layer = sheet.layers[(shown_layers(sheet) or sheet.pixel_layers)[0]]
     pixel = layer.plane.read(Rect(0, sheet.size.h - 1, 1, 1))[0, 0]
     return Key(index=int(pixel)) if sheet.palette else Key.of((int(pixel[0]), int(pixel[1]), int(pixel[2])))
 

@@ -6,6 +6,7 @@ from enum import Flag, auto
 from core.base.geometry import Rect
 from core.model.document import Document
 from core.model.frame_index import index_of
+from core.model.layer import Layer
 from core.model.transparency import Key, Mask
 
 _MOST_REGIONS = 64  # testing every cached picture against more would cost more than redrawing it
@@ -15,6 +16,7 @@ class ChangeKind(Flag):
     PIXELS = auto()  # the sheet looks different, for whatever reason; see `regions`
     SIZE = auto()
     LAYERS = auto()  # the list and its settings, not the layers' pixels
+    CELS = auto()  # the layers' records of their cels
     PALETTE = auto()
     TRANSPARENCY = auto()  # the rule, not a mask's pixels
     FRAMES = auto()
@@ -22,6 +24,9 @@ class ChangeKind(Flag):
     STAGE = auto()
     SWATCHES = auto()
     LINKS = auto()  # the source image and the export jobs
+
+
+_CHANGES_EVERYWHERE = ChangeKind.SIZE | ChangeKind.PALETTE | ChangeKind.TRANSPARENCY
 
 
 @dataclass(frozen=True)
@@ -41,9 +46,12 @@ def change_between(before: Document, after: Document) -> Change:
     """Parts that an edit leaves alone stay the same objects, so this compares no pixels."""
     old, new = before.sheet, after.sheet
     both_masked = isinstance(before.transparency, Mask) and isinstance(after.transparency, Mask)
+    restacked = len(old.layers) != len(new.layers) or old.arithmetic != new.arithmetic
+    pairs = [(a, b) for a, b in zip(old.layers, new.layers, strict=False) if a is not b]
     differs = {
         ChangeKind.SIZE: old.size != new.size,
-        ChangeKind.LAYERS: [a.but(plane=None) for a in old.layers] != [b.but(plane=None) for b in new.layers],
+        ChangeKind.LAYERS: restacked or any(_settings(a) != _settings(b) for a, b in pairs),
+        ChangeKind.CELS: restacked or any(a.cels is not b.cels for a, b in pairs),
         ChangeKind.PALETTE: old.palette != new.palette,
         ChangeKind.TRANSPARENCY: not both_masked and before.transparency != after.transparency,
         ChangeKind.FRAMES: before.frames is not after.frames or before.grid != after.grid,
@@ -53,24 +61,43 @@ def change_between(before: Document, after: Document) -> Change:
         ChangeKind.LINKS: (before.source, before.jobs) != (after.source, after.jobs),
     }
     kinds = ChangeKind(sum(kind.value for kind, changed in differs.items() if changed))
-    regions = _changed_regions(before, after, kinds)
+    if restacked or kinds & _CHANGES_EVERYWHERE or any(_look(a) != _look(b) for a, b in pairs):
+        regions = [Rect.around([old.rect, new.rect])]
+    else:
+        regions = _changed_regions(before, after, pairs)
     return Change(kinds | ChangeKind.PIXELS if regions else kinds, tuple(regions))
 
 
-def _changed_regions(before: Document, after: Document, kinds: ChangeKind) -> list[Rect]:
-    rule = after.transparency
+def _settings(layer: Layer) -> Layer:
+    return layer.but(plane=None, cels=None)
+
+
+def _look(layer: Layer) -> Layer:
+    """Only the settings that change how the layer is drawn."""
+    return _settings(layer).but(name="", locked=False, alpha_locked=False, collapsed=False, user_data=None)
+
+
+def _changed_regions(before: Document, after: Document, pairs: list[tuple[Layer, Layer]]) -> list[Rect]:
+    rule, reframed = after.transparency, before.frames is not after.frames or before.grid != after.grid
     follows_frames = isinstance(rule, Key) and rule.outside_only
-    if kinds & (ChangeKind.SIZE | ChangeKind.LAYERS | ChangeKind.PALETTE | ChangeKind.TRANSPARENCY) or (
-        follows_frames and ChangeKind.FRAMES in kinds
-    ):
-        return [Rect.around([before.sheet.rect, after.sheet.rect])]
-    pairs = [(a.plane, b.plane) for a, b in zip(before.sheet.layers, after.sheet.layers, strict=True)]
+    if follows_frames and reframed:
+        return [after.sheet.rect]
+    planes = [(a.plane, b.plane) for a, b in pairs]
     if isinstance(before.transparency, Mask) and isinstance(rule, Mask):
-        pairs.append((before.transparency.plane, rule.plane))
-    regions = [region for old, new in pairs if old is not new for region in new.differences(old)]
+        planes.append((before.transparency.plane, rule.plane))
+    regions = [region for old, new in planes if old is not new for region in new.differences(old)]
+    for a, b in zip(before.sheet.layers, after.sheet.layers, strict=True) if reframed else pairs:
+        if reframed or a.cels is not b.cels:
+            regions += [rect for rect, _, _ in _adjustments(before, a) ^ _adjustments(after, b)]
     if len(regions) > _MOST_REGIONS:
         regions = [Rect.around(regions)]
     if follows_frames:  # one pixel can open or close the way into a whole frame
         index = index_of(after.frames)
         return [Rect.around([region, *(frame.rect for frame in index.touching(region))]) for region in regions]
     return regions
+
+
+def _adjustments(document: Document, layer: Layer) -> set[tuple[Rect, int, int]]:
+    """Where the layer's cels have an opacity or a z-index of their own, with both."""
+    frames = (document.frames[id] for id in layer.adjusted_frames if id in document.frames)
+    return {(frame.rect, layer.cels[frame.id].opacity, layer.cels[frame.id].z_index) for frame in frames}

@@ -37,8 +37,13 @@ class Document(Model, frozen=True):
         """Never that of a source's frame that was deleted here, or a reload would take the new frame for it."""
         return max(max(self.frames, default=-1), max(self.source.frames if self.source else (), default=-1)) + 1
 
+    @property
+    def next_layer_id(self) -> int:
+        return max(layer.id for layer in self.sheet.layers) + 1
+
     def planes(self) -> Iterator[Plane]:
-        yield from (layer.plane for layer in self.sheet.layers)
+        for layer in self.sheet.layers:
+            yield from layer.planes()
         if isinstance(self.transparency, Mask):
             yield self.transparency.plane
         if self.stage.background.image is not None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 
 from core.model.document import Document
+from core.model.plane import unshared_bytes
 
 MAX_BYTES = 512 * 2**20
 _BYTES_AN_ITEM = 120  # a frame or step, and its place in the list
@@ -89,11 +90,9 @@ class History:
 
 def _unshared_bytes(before: Document, after: Document) -> int:
     """What `before` holds and `after` does not. What a command adds is the document's own, and costs nothing here."""
-    total, counted = _BYTES_AN_ITEM, {id(plane): plane for plane in after.planes()}
-    for plane in before.planes():
-        if id(plane) not in counted:
-            total += plane.unshared_bytes(counted.values())
-            counted[id(plane)] = plane
+    total = _BYTES_AN_ITEM + unshared_bytes(before.planes(), after.planes())
+    kept_cels = {id(layer.cels) for layer in after.sheet.layers}
+    total += _BYTES_AN_ITEM * sum(len(layer.cels) for layer in before.sheet.layers if id(layer.cels) not in kept_cels)
     if after.frames is not before.frames:
         total += _BYTES_AN_ITEM * len(before.frames)
     if after.animations is not before.animations:

@@ -8,7 +8,7 @@ from core.base.errors import UserError
 from core.base.geometry import ORIGIN, Point, Rect, bands
 from core.commands.inks import MAX_ENTRIES, keyed_entries, rgba_of, with_palette
 from core.commands.layers import add_layer, set_layer
-from core.commands.layout import blank, grow_to_hold
+from core.commands.layout import blank_value, grow_to_hold
 from core.commands.palette_modes import to_rgba
 from core.commands.pixels import FIGURE, MASK, cut_layer, plane_of, with_plane
 from core.commands.source_tracking import layer_record, parts_of
@@ -190,8 +190,8 @@ def _converter(document: Document, theirs: Sheet) -> tuple[Document, Callable[[P
 def _cleared(document: Document, layer: int, where: Bits) -> tuple[Document, Pixels]:
     """A copy of the layer's pixels, erased at `where`."""
     pixels = plane_of(document, layer).read().copy()
-    document, erased = blank(document, layer, document.sheet.size._replace(w=1, h=1))
-    pixels[where] = erased[0, 0]
+    document, erased = blank_value(document, layer)
+    pixels[where] = erased
     return document, pixels
 
 

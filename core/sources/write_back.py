@@ -10,9 +10,10 @@ from core.base.errors import UserError, file_errors
 from core.base.files import write_files
 from core.base.geometry import Rect, bands
 from core.base.progress import Progress
-from core.commands.inks import keyed_entries
 from core.commands.source_tracking import why_misplaced
 from core.compositor.cutout import cut_out
+from core.compositor.flat_sheet import flat_sheet
+from core.compositor.render_plan import shown_layers
 from core.importers import images
 from core.importers.digests import source_file
 from core.importers.imported import Imported, PageRegion
@@ -78,7 +79,7 @@ def plan_write_back(document: Document, progress: Progress) -> WriteBack:
         warnings = list(_left_out(document))
         if now.pixels != base.pixels or (_timing(now) != _timing(base) and theirs.pages == base.paths):
             warnings.insert(0, "Another program has changed it since it was loaded. Those changes will be lost.")
-        flat, animation, pages = _flattened(document), None, list[tuple[Path, Document, Document]]()
+        flat, animation, pages = flat_sheet(document), None, list[tuple[Path, Document, Document]]()
         shifted = bool(base.scales or why_misplaced(document)) or any(p.rect != p.source_rect for p in base.parts or ())
         whole_sheet = not theirs.regions and not (old.frames and (shifted or flat.size != old.sheet.size))
         if old.frames and theirs.pages == (base.path,):
@@ -116,26 +117,12 @@ def _differs(old: Document, new: Document) -> bool:
 
 
 def _left_out(document: Document) -> Iterator[str]:
-    layers = document.sheet.layers
-    if (shown := sum(layer.visible for layer in layers)) > 1:
+    if (shown := len(shown_layers(document.sheet))) > 1:
         yield f"The file has no layers: it gets the {shown} that show, merged."
-    if shown < len(layers):
+    if shown < len(document.sheet.pixel_layers):
         yield "Hidden layers are left out of the file."
     if isinstance(document.transparency, Mask):
         yield "The mask is not part of the picture; Export Mask writes that."
-
-
-def _flattened(document: Document) -> Sheet:
-    """The visible layers as one, with the key's colour still in it. Indices stay indices unless layers mix colours."""
-    sheet, table = document.sheet, document.sheet.palette_table
-    layers = [layer for layer in sheet.layers if layer.visible]
-    solid = bool(layers) and all(layer.opacity == 255 for layer in layers)
-    if table is None or not solid or (len(layers) > 1 and not np.isin(table[:, 3], (0, 255)).all()):
-        return Sheet.of(cut_out(document).stored)
-    indices, shows = layers[0].plane.read().copy(), (table[:, 3] > 0) & ~keyed_entries(document)
-    for layer in layers[1:]:
-        np.copyto(indices, upper := layer.plane.read(), where=shows[upper])
-    return Sheet.of(indices, sheet.palette)
 
 
 def _pasted_pages(

@@ -10,11 +10,15 @@ from numpy.typing import NDArray
 from core.base.geometry import Point, Rect
 from core.commands.inks import Ink, keyed_entries, stored_colours
 from core.commands.layout import resize_sheet
+from core.commands.overflow import add_overflow, set_overflow
 from core.commands.pixels import FIGURE, MASK, check_paintable, cut_layer, erase, paint, place_pixels, plane_of
-from core.compositor.cutout import SOLID_ALPHA, source_over
+from core.compositor.blending import source_over
+from core.compositor.cutout import SOLID_ALPHA
 from core.imaging.pixels import Bits, Pixels, Rgba, as_rgba, as_words
-from core.imaging.region import Region
+from core.imaging.region import Region, RegionPixels
+from core.model.animation import Frame
 from core.model.document import Document
+from core.model.frame_index import index_of
 from core.model.transparency import Key
 from core.tools.target import LEAST_AREA, Target, frame_holding
 
@@ -36,6 +40,13 @@ class FloatingPart:
     ink: Bits  # only these are put down, so the clear part of a selection hides nothing
     stored: Pixels
     bounds: Rect | None = None
+    home: int | None = None  # the id of the frame that it was lifted from or pasted into
+    overflow: RegionPixels | None = None  # what the cel had outside its frame, if the whole cel was lifted
+
+    @property
+    def art(self) -> RegionPixels:
+        own = RegionPixels(Region(self.outline.rect, self.ink), self.stored)
+        return RegionPixels.stacked([self.overflow, own]) if self.overflow else own
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +74,7 @@ class Floating:
 
     @property
     def cropped(self) -> bool:
-        """Whether some of it lies outside its bounds, and so is not put down."""
+        """Whether some of it lies outside its bounds, and so does not show."""
         piece = self.pieces[0]
         ink = Region(piece.outline.rect, piece.ink)
         return bool(np.count_nonzero(ink.clipped(piece.bounds or ink.rect).bits) < np.count_nonzero(ink.bits))
@@ -76,20 +87,30 @@ class Floating:
         return document.but(sheet=self.under.sheet, transparency=self.under.transparency)
 
     def stamped(self, document: Document) -> Document:
-        """`document`, with the pixels as they would be if the selection were put down here."""
+        """`document`, with the pixels as they would be if the selection were put down here.
+
+        What falls outside its bounds, or off the sheet, is kept with the cel as overflow.
+        """
         check_paintable(self.under, self.layer)
         document = self.removed(document)
         for piece in self.pieces:
-            rect = piece.outline.rect
-            region = Region(rect, piece.ink).clipped(piece.bounds or rect)
-            pixels = piece.stored[region.rect.within(rect).slices]
+            art, bounds = piece.art, (piece.bounds or self.under.sheet.rect).intersection(self.under.sheet.rect)
+            inside = art.clipped(bounds)
+            region, pixels = inside.region, inside.pixels
             if pixels.ndim == 3 and (pixels[..., 3][region.bits] < 255).any():  # a soft edge makes no hole in the art
-                pixels = source_over(cut_layer(document, self.layer, region.rect).keyed, np.ascontiguousarray(pixels))
+                pixels = source_over(cut_layer(self.under, self.layer, region.rect).keyed, np.ascontiguousarray(pixels))
             document = place_pixels(document, self.layer, region, pixels)
+            if self.layer != MASK and region.rect != art.region.rect and (frame := _owner(document, piece)):
+                document = add_overflow(document, self.layer, frame, art.without(Region.of(bounds)))
         return document
 
     def moved(self, dx: int, dy: int) -> "Floating":
-        return replace(self, pieces=tuple(replace(p, outline=p.outline.moved(dx, dy)) for p in self.pieces))
+        def moved(part: FloatingPart) -> FloatingPart:
+            return replace(
+                part, outline=part.outline.moved(dx, dy), overflow=part.overflow and part.overflow.moved(dx, dy)
+            )
+
+        return replace(self, pieces=tuple(map(moved, self.pieces)))
 
     def flipped(self, flip_x: bool) -> "Floating":
         return self._turned(np.fliplr if flip_x else np.flipud)
@@ -102,9 +123,38 @@ class Floating:
             (x, y, w, h), bits = piece.outline.rect, turn(piece.outline.bits)
             height, width = bits.shape
             rect = Rect(x + w // 2 - width // 2, y + h // 2 - height // 2, width, height)
-            return FloatingPart(Region(rect, bits), turn(piece.ink), turn(piece.stored), piece.bounds)
+            overflow = piece.overflow and _turned_about(piece.overflow, piece.outline.rect, rect, turn)
+            return replace(
+                piece, outline=Region(rect, bits), ink=turn(piece.ink), stored=turn(piece.stored), overflow=overflow
+            )
 
         return replace(self, pieces=tuple(map(turned, self.pieces)))
+
+
+def _turned_about(
+    art: RegionPixels, old: Rect, new: Rect, turn: Callable[[NDArray[Any]], NDArray[Any]]
+) -> RegionPixels:
+    """Art turned along with the rectangle `old`, which becomes `new`."""
+    reach = art.region.rect
+    margin = max(0, old.x - reach.x, old.y - reach.y, reach.right - old.right, reach.bottom - old.bottom)
+    room = old.grown(margin)
+    blank = RegionPixels(
+        Region(room, np.zeros((room.h, room.w), bool)), np.zeros((room.h, room.w, *art.pixels.shape[2:]), np.uint8)
+    )
+    whole = RegionPixels.stacked([blank, art])
+    return RegionPixels(Region(new.grown(margin), turn(whole.region.bits)), turn(whole.pixels)).trimmed()
+
+
+def _owner(document: Document, piece: FloatingPart) -> Frame | None:
+    """The frame whose cel keeps what a piece has outside its bounds."""
+    home = document.frames.get(piece.home) if piece.home is not None else None
+    if piece.bounds is None:
+        return frame_holding(document, piece.outline.rect.intersection(document.sheet.rect)) or home
+    if home and home.rect == piece.bounds:
+        return home
+    return next(
+        (frame for frame in index_of(document.frames).touching(piece.bounds) if frame.rect == piece.bounds), home
+    )
 
 
 def selected(target: Target) -> list[tuple[Region, Rect | None]]:
@@ -127,9 +177,26 @@ def paint_selected(document: Document, target: Target, ink: Ink) -> Document:
     return paint(document, target.layer, [part.clipped(bounds or part.rect) for part, bounds in selected(target)], ink)
 
 
+def _homes(target: Target) -> list[int | None]:
+    """The id of the frame for each of the parts that `selected` gives."""
+    return [frame.id for frame in (target.frame, *target.others)] if target.frame else [None]
+
+
 def lift(document: Document, target: Target) -> Floating:
-    pieces = tuple(_piece(document, target.layer, *part) for part in selected(target))
+    """With no selection it lifts whole cels, with what they have outside their frames."""
+    parts = zip(selected(target), _homes(target), strict=False)
+    pieces = tuple(replace(_piece(document, target.layer, *part), home=home) for part, home in parts)
     under = erase(document, target.layer, [Region(piece.outline.rect, piece.ink) for piece in pieces])
+    if target.selection is None and target.layer != MASK:
+        kept = document.sheet.layers[target.layer].overflows
+        pieces = tuple(
+            replace(piece, overflow=kept[piece.home].art.moved(*document.frames[piece.home].rect.origin))
+            if piece.home in kept
+            else piece
+            for piece in pieces
+        )
+        for frame in kept.keys() & {piece.home for piece in pieces}:
+            under = set_overflow(under, target.layer, frame, None)
     lifted, home = Floating(under, target.layer, pieces), _confining_frame(document, target)
     if home and target.selection and target.selection.rect.intersection(home) == target.selection.rect:
         return lifted.confined_to(home)
@@ -191,7 +258,10 @@ def paste(document: Document, target: Target, clip: CopiedPixels) -> Floating:
         document = resize_sheet(document, Rect.around([sheet, outline.rect]))
     document, ink, stored = _stored(document, target.layer, clip)
     parts = selected(replace(target, selection=outline))
-    pasted = Floating(document, target.layer, tuple(FloatingPart(part, ink, stored, bounds) for part, bounds in parts))
+    pieces = (
+        FloatingPart(part, ink, stored, bounds, id) for (part, bounds), id in zip(parts, _homes(target), strict=False)
+    )
+    pasted = Floating(document, target.layer, tuple(pieces))
     return pasted.confined_to(home) if home else pasted
 
 

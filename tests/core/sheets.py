@@ -1,18 +1,24 @@
 """Small sheets of every kind, and pictures written as text."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core.base.geometry import Point, Rect, Size
+from core.commands.cels import CelPlace, link_cels, set_cels
 from core.commands.inks import Ink
+from core.commands.layers import group_layers, set_layer
 from core.commands.layout import new_sheet
 from core.commands.pixels import plane_of
 from core.compositor.cutout import cut_out
 from core.model.animation import DEFAULT_DURATION, Animation, Box, Frame, Step
 from core.model.document import Document
 from core.model.grid import Grid
+from core.model.layer import BlendMode, Layer
 from core.model.plane import Plane
-from core.model.sheet import Layer, Sheet
+from core.model.sheet import Sheet
 from core.model.transparency import Key, Mask, OwnAlpha
+from core.tools.floating import lift
 from core.tools.target import Target
 
 COLOURS = {
@@ -95,6 +101,20 @@ def varied(seed, indexed, rule, layers=2):
         for name, ids in (("walk", (0, 1, 2, 1)), ("jump", (3, 4, 5)))
     )
     return Document(Sheet(stack, palette if indexed else None), rules[rule], frames, animations, Grid(CELL))
+
+
+def layered(seed, indexed, rule):
+    """`varied`, with a group, a blend mode, clipping, links, overflow, and cels of their own opacity and order."""
+    document = varied(seed, indexed, rule, layers=4)
+    stack = [
+        layer.but(plane=Plane.sparse(art := layer.plane.read(), np.array(art[0, 0]))) for layer in document.sheet.layers
+    ]
+    document = document.but(sheet=document.sheet.but(layers=(document.sheet.layers[0], *stack[1:])))
+    document = link_cels(link_cels(document, [0], [0, 4]), [1], [1, 2, 3])
+    for layer, frame in ((1, 1), (2, 1), (2, 5)):
+        document = lift(document, replace(in_frame(document, frame), layer=layer)).moved(5, -4).stamped(document)
+    document = set_cels(set_cels(document, [CelPlace(1, 2)], opacity=200), [CelPlace(0, 5)], z_index=2)
+    return group_layers(set_layer(set_layer(document, 2, blend=BlendMode.MULTIPLY), 3, clipped=True), [1, 2, 3])
 
 
 def poses(document):

@@ -28,7 +28,7 @@ class JobForm(QWidget):
     def show_job(self, job: ExportJob, document: Document) -> None:
         names = {
             "animations": [animation.name for animation in document.animations if animation.steps],
-            "layers": [layer.name for layer in reversed(document.sheet.layers)],
+            "layers": list(dict.fromkeys(reversed(document.sheet.paths))),
         }
         # What this document gives no choice about is left out, unless the job says something of it.
         idle = {name for name, among in names.items() if len(among) < 2} | (

@@ -1,6 +1,6 @@
 """Edits that both the Layer menu and the list make."""
 
-from core.commands.layers import move_layer, set_layer
+from core.commands.layers import move_layers, set_layer
 from widgets.session.editor import Editor
 
 
@@ -11,5 +11,5 @@ def toggle_layer(editor: Editor, number: int, field: str) -> None:
 
 
 def restack_layer(editor: Editor, number: int, to: int) -> None:
-    if editor.apply("Move layer", lambda document: move_layer(document, number, to)):
+    if to >= 0 and editor.apply("Move layer", lambda d: move_layers(d, [number], None, to + (to > number))):
         editor.select(layer=to)

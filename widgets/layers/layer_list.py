@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from core.commands.layers import rename_layer
 from core.model.change import Change, ChangeKind
-from core.model.sheet import Layer
+from core.model.layer import Layer
 from widgets.common.controls import named
 from widgets.common.theme import icon
 from widgets.layers.edits import restack_layer, toggle_layer

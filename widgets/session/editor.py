@@ -256,4 +256,4 @@ def _indexed_parts(document: Document) -> object:
     """The parts that commands refer to by index. If they change, a background command cannot safely be run again."""
     sheet, animations = document.sheet, document.animations
     steps = [(animation.name, [step.frame for step in animation.steps]) for animation in animations]
-    return sheet.size, sheet.palette, [layer.name for layer in sheet.layers], steps
+    return sheet.size, sheet.palette, [(layer.id, layer.parent) for layer in sheet.layers], steps

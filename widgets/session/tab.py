@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from core.base.files import Stamp
+from core.compositor.render_plan import shown_layers
 from core.model.document import Document
 from core.model.history import History
 from core.model.sheet import Sheet
@@ -34,7 +35,7 @@ class Selection:
 
     def returned_to(self, place: "Selection", before: Document, after: Document) -> "Selection":
         """The selection after an undo or redo. Indices into reordered layers or steps are taken from `place`."""
-        restacked = [layer.name for layer in before.sheet.layers] != [layer.name for layer in after.sheet.layers]
+        restacked = list(before.sheet.numbers) != list(after.sheet.numbers)
         selection = self if before.animations is after.animations else place
         return replace(selection, layer=(place if restacked else self).layer)
 
@@ -54,8 +55,8 @@ class Tab:
         self._project_lost = False  # the project has been deleted or replaced since it was read or saved
         self._states: dict[type, Any] = {}
         self.disposable = False  # is closed when the next document opens, unless it has been changed
-        paintable = (n for n, layer in enumerate(document.sheet.layers) if layer.visible and not layer.locked)
-        self.selection = Selection(layer=max(paintable, default=0))
+        paintable = (number for number in shown_layers(document.sheet) if not document.sheet.locked_by(number))
+        self.selection = Selection(layer=max(paintable, default=document.sheet.pixel_layers[0]))
 
     @property
     def document(self) -> Document:

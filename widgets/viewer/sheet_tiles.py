@@ -70,7 +70,7 @@ class SheetTiles:
 
 
 def _pixels(document: Document, view: ViewMode, area: Rect, step: int) -> Pixels:
-    cutout = cut_out(document, area, step)
+    cutout = cut_out(document, area, step, references=view is not ViewMode.MASK)
     if view is ViewMode.PIXELS:
         return cutout.stored
     if view is ViewMode.KEYED:

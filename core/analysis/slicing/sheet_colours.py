@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from core.base.geometry import bands
 from core.compositor.cutout import cut_out
+from core.compositor.render_plan import sole_layer
 from core.imaging.pixels import Bits, Words, as_words
 from core.model.document import Document
-from core.model.sheet import Sheet
 from core.model.transparency import Key, Mask
 
 _BAND_PIXELS = 2**17  # a band's temporaries stay in the cache
@@ -27,10 +27,9 @@ class SheetColours:
     @classmethod
     def of(cls, document: Document) -> "SheetColours":
         sheet = document.sheet
-        if _is_plain(sheet) and sheet.palette_table is not None:
-            return cls(sheet.layers[0].plane.read(), as_words(sheet.palette_table))
-        if _is_plain(sheet):
-            return cls(as_words(sheet.layers[0].plane.read()))
+        if layer := sole_layer(sheet):
+            stored, table = layer.plane.read(), sheet.palette_table
+            return cls(as_words(stored)) if table is None else cls(stored, as_words(table))
         words, document = np.empty(sheet.size[::-1], np.uint32), _without_outside_only(document)
         for band in bands(sheet.rect, _BAND_PIXELS):
             words[band.slices] = as_words(cut_out(document, band).stored)
@@ -60,21 +59,17 @@ def ink_of(document: Document) -> Bits:
     """The pixels that show."""
     sheet, document = document.sheet, _without_outside_only(document)
     rule, table = document.transparency, sheet.palette_table
-    if _is_plain(sheet) and table is not None and not isinstance(rule, Mask):
+    if (layer := sole_layer(sheet)) and table is not None and not isinstance(rule, Mask):
         unseen = table[:, 3] == 0
         if isinstance(rule, Key):
             unseen |= rule.matches(np.arange(256, dtype=np.uint8), table)
-        indices, clear = sheet.layers[0].plane.read(), np.flatnonzero(unseen)
+        indices, clear = layer.plane.read(), np.flatnonzero(unseen)
         return np.asarray(indices != np.uint8(clear[0]) if len(clear) == 1 else (~unseen)[indices])
     ink = np.empty(sheet.size[::-1], bool)
     for band in bands(sheet.rect, _BAND_PIXELS):
         cutout = cut_out(document, band)
         np.greater(as_words(cutout.stored) >= _FAINTEST, cutout.cleared, out=ink[band.slices])
     return ink
-
-
-def _is_plain(sheet: Sheet) -> bool:
-    return len(sheet.layers) == 1 and sheet.layers[0].visible and sheet.layers[0].opacity == 255
 
 
 def _without_outside_only(document: Document) -> Document:

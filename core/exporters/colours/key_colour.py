@@ -48,7 +48,7 @@ def own_clear_index(document: Document, palette: Sequence[Rgba], used: Container
     clear = np.array([colour[3] == 0 for colour in palette])
     if isinstance(rule, Key):
         clear |= rule.matches(np.arange(len(palette), dtype=np.uint8), sheet.palette_table)
-    sample = sheet.layers[0].plane.read(step=max(sheet.size) // _SAMPLED_SIDE + 1)
+    sample = sheet.layers[sheet.pixel_layers[0]].plane.read(step=max(sheet.size) // _SAMPLED_SIDE + 1)
     counts = np.bincount(sample.ravel(), minlength=len(palette))
     free = [index for index in np.flatnonzero(clear).tolist() if index not in used]
     return max(free, key=lambda index: counts[index], default=None)

@@ -14,8 +14,9 @@ from core.base.limits import MAX_SIDE, check_frame_count, check_size
 from core.base.parallel import in_parallel
 from core.base.progress import Progress
 from core.codecs.records import EncodedFrame
+from core.compositor.blending import source_over
 from core.compositor.blit_modes import GHOST_GROUND, prepare, with_ghosts_on
-from core.compositor.cutout import cut_out, source_over
+from core.compositor.cutout import cut_out
 from core.exporters.job.options import format_of
 from core.exporters.job.selection import animations_to_play, as_cycles, played_steps
 from core.imaging.pixels import Pixels, Words, as_rgba, as_words, enlarged, ink_bounds, word_of

@@ -11,6 +11,7 @@ from core.base.geometry import Rect, Size
 from core.base.limits import check_size
 from core.base.progress import Progress
 from core.compositor.cutout import SOLID_ALPHA, Cutout, cut_out
+from core.compositor.flat_sheet import shown_indices
 from core.imaging.morphology import grown
 from core.imaging.pixels import Bits, Pixels, as_rgba, as_words, enlarged, ink_bounds
 from core.model.animation import Step
@@ -60,22 +61,9 @@ def cut_bitmap(document: Document, rect: Rect, job: ExportJob, *, indices: bool 
     cutout = cut_out(document, rect)
     return Bitmap(
         as_rgba(as_words(cutout.stored) * ~cutout.cleared),
-        _indices(document, rect, cutout) if indices else None,
+        shown_indices(document, rect, cutout) if indices and document.sheet.palette else None,
         grown_cover(plain_cover(cutout, job), document, rect, job) if cover else None,
     )
-
-
-def _indices(document: Document, rect: Rect, cutout: Cutout) -> Pixels | None:
-    """Of the topmost layer that has each pixel's colour. Layers that blend make colours with no index."""
-    sheet = document.sheet
-    if sheet.palette is None:
-        return None
-    bottom, *upper = [layer.plane.read(rect) for layer in sheet.layers if layer.visible] or [
-        np.zeros((rect.h, rect.w), np.uint8)
-    ]
-    for stored in upper:
-        bottom = np.where(as_words(sheet.colours_of(stored)) == as_words(cutout.stored), stored, bottom)
-    return bottom
 
 
 def plain_cover(cutout: Cutout, job: ExportJob) -> Pixels:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from core.base.errors import UserError
 from core.base.limits import MAX_FRAMES
+from core.compositor.render_plan import showing_only
 from core.model.animation import DEFAULT_DURATION, Animation, Step
 from core.model.document import Document
 from core.model.export_job import ExportJob
@@ -13,12 +14,12 @@ _NAMES_LISTED = 12
 
 
 def with_chosen_layers(document: Document, job: ExportJob) -> Document:
-    """A chosen layer is exported even while it is hidden."""
+    """A chosen layer is exported even while it is hidden. A chosen group brings the members that are shown."""
     if not job.layers:
         return document
-    _check_known("layer", job.layers, [layer.name for layer in document.sheet.layers])
-    layers = tuple(layer.but(visible=layer.name in job.layers) for layer in document.sheet.layers)
-    return document.but(sheet=document.sheet.but(layers=layers))
+    _check_known("layer", job.layers, document.sheet.paths)
+    chosen = {number for number, path in enumerate(document.sheet.paths) if path in job.layers}
+    return document.but(sheet=showing_only(document.sheet, chosen))
 
 
 def chosen_animations(document: Document, job: ExportJob) -> list[Animation]:

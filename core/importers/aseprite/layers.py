@@ -4,20 +4,23 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from core.base.errors import UserError
 from core.base.geometry import Rect
 from core.base.limits import MAX_PIXELS
 from core.base.progress import Progress
+from core.compositor.blending import blend_onto, combined_opacity, faded
 from core.compositor.cutout import cut_out
 from core.imaging.pixels import Pixels, Rgba
-from core.importers.aseprite.blending import NORMAL, blend_onto, combined_opacity, faded
 from core.importers.aseprite.cels import Cels
 from core.importers.aseprite.order import DrawOrder
 from core.importers.aseprite.parse import Sprite
 from core.importers.sheet_layout import SheetLayout
 from core.model.document import Document
+from core.model.layer import BlendMode, Layer
 from core.model.plane import Plane
-from core.model.sheet import Layer, Sheet
+from core.model.sheet import Arithmetic, Sheet
 
+NORMAL = 0
 _MOST_LAYERS = 256
 _ROUNDING = 2  # levels in 255 by which two right ways to blend may differ
 
@@ -151,4 +154,6 @@ class _Merger:
             else:
                 pixels = self._cels.rgba(self._frame, number, frame[number])
                 opacity = combined_opacity(layer.opacity, frame[number].opacity)
-            blend_onto(canvas[area.slices], pixels, layer.blend, opacity)
+            if layer.blend > 18:
+                raise UserError(f"it uses blend mode {layer.blend}, which is newer than this version of Spriteloom")
+            blend_onto(canvas[area.slices], pixels, list(BlendMode)[layer.blend], opacity, Arithmetic.ASEPRITE)

@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import struct
 import zipfile
 import zlib
 from fractions import Fraction
@@ -19,6 +20,8 @@ from core.base.limits import check_size
 from core.base.progress import Progress
 from core.codecs.pillow import decode_pixels
 from core.importers.imported import Imported
+from core.importers.loom.migration import from_format_1, plane_from_format_1
+from core.importers.loom.plane_tiles import SUFFIX, decode_tiles
 from core.importers.loom.schema import FORMAT_VERSION, MANIFEST, Header, Manifest
 from core.importers.loom.validation import validate_document
 from core.model.document import Document
@@ -29,7 +32,16 @@ _FRACTION = re.compile(r"-?\d{1,999}(/[1-9]\d{0,999})?", re.ASCII)
 _UNKNOWN_FIELD = re.compile(r"Object contains unknown field `(.*?)`(?: - at `\$\.(.*)`)?", re.DOTALL)
 # Folder entries, and what a file manager adds when a project is unpacked and zipped again.
 _NO_CONTENT = re.compile(r".*/|__MACOSX/.*|(.*/)?(\.DS_Store|Thumbs\.db|desktop\.ini)")
-_DAMAGE = (zipfile.BadZipFile, zlib.error, msgspec.MsgspecError, EOFError, SyntaxError, ValueError, RuntimeError)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    struct.error,
+    msgspec.MsgspecError,
+    EOFError,
+    SyntaxError,
+    ValueError,
+    RuntimeError,
+)
 
 
 def read(path: Path, progress: Progress) -> Imported:
@@ -49,14 +61,17 @@ def _read_document(archive: zipfile.ZipFile, path: Path, progress: Progress) -> 
     if version > FORMAT_VERSION:
         raise UserError(f"a newer Spriteloom saved this in format {version}; this one reads up to {FORMAT_VERSION}")
 
-    known = {MANIFEST}
+    known, several_planes = {MANIFEST}, len(archive.filelist) > 2
 
     @cache
     def plane(name: str) -> Plane:
         known.add(name)
         progress.report(plane.cache_info().currsize, len(archive.filelist))
-        # Zipping a PNG again gains little, so one far larger than its archive is a bomb.
-        return _decode_plane(_member(archive, name, 2**20 + 64 * path.stat().st_size))
+        # Zipping a plane again gains little, so one far larger than its archive is a bomb.
+        data = _member(archive, name, 2**20 + 64 * path.stat().st_size)
+        if name.endswith(SUFFIX):
+            return decode_tiles(data)
+        return plane_from_format_1(_decode_png(data)) if version == 1 and several_planes else _decode_png(data)
 
     def from_text(kind: type, text: object) -> object:
         if isinstance(text, str):
@@ -78,7 +93,7 @@ def _read_document(archive: zipfile.ZipFile, path: Path, progress: Progress) -> 
     for name in archive.namelist():
         if name not in known and not _NO_CONTENT.fullmatch(name):
             raise _unknown_part(f"the file “{name[:80]}”")
-    return document
+    return from_format_1(document) if version == 1 else document
 
 
 def _unknown_part(part: str) -> UserError:
@@ -98,7 +113,7 @@ def _member(archive: zipfile.ZipFile, name: str, max_bytes: int) -> bytes:
         return member.read(entry.file_size)  # never inflates past the stated size
 
 
-def _decode_plane(png: bytes) -> Plane:
+def _decode_png(png: bytes) -> Plane:
     with PngImagePlugin.PngImageFile(io.BytesIO(png)) as image:
         check_size(*image.size)
         if image.mode not in ("L", "RGBA"):

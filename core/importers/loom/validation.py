@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from core.base.limits import MAX_SIDE, check_frame_count, check_size
+from core.base.limits import MAX_GROUP_DEPTH, MAX_SIDE, check_frame_count, check_layer_count, check_size
 from core.model.document import Document
+from core.model.layer import BlendMode, Layer
 from core.model.transparency import Key, Mask
 from core.timing.durations import FASTEST_RATE, SLOWEST_RATE
 
@@ -12,7 +13,7 @@ _LONGEST = 10**8  # seconds
 
 
 def validate_document(document: Document) -> None:
-    """Raises ValueError, or a Refusal for what is past the limits."""
+    """Raises ValueError, or a UserError for what is past the limits."""
     _check_sheet(document)
     check_frame_count(len(document.frames))
     for id, frame in document.frames.items():
@@ -34,11 +35,15 @@ def validate_document(document: Document) -> None:
 
 def _check_sheet(document: Document) -> None:
     sheet, rule = document.sheet, document.transparency
-    _need(bool(sheet.layers), "there are no layers")
+    _need(bool(sheet.pixel_layers), "there are no layers")
+    check_layer_count(len(sheet.layers))
+    _need(len(sheet.numbers) == len(sheet.layers), "two layers have one id")
+    open_groups = [0]
     for layer in sheet.layers:
-        _need(layer.plane.size == sheet.size, "the layers differ in size")
-        _need(layer.plane.is_rgba == (sheet.palette is None), "a layer is not in the sheet's colour mode")
-        _need(_bytes([layer.opacity]), "an opacity is out of range")
+        _need(layer.parent in open_groups, "a layer does not follow its group")
+        open_groups = [*open_groups[: open_groups.index(layer.parent) + 1], *([layer.id] if layer.group else [])]
+        _need(len(open_groups) <= MAX_GROUP_DEPTH + 2, "groups are nested too deep")
+        _check_layer(document, layer)
     if sheet.palette is not None:
         _need(0 < len(sheet.palette) <= 256 and all(map(_bytes, sheet.palette)), "the palette is out of range")
     _need(all(map(_bytes, document.swatches)), "a swatch is not a colour")
@@ -46,6 +51,25 @@ def _check_sheet(document: Document) -> None:
         _need(rule.plane.size == sheet.size and not rule.plane.is_rgba, "the mask does not fit the sheet")
     if isinstance(rule, Key):
         _need(_bytes([rule.index or 0]) and all(_bytes(r.low + r.high) for r in rule.ranges), "the key is out of range")
+
+
+def _check_layer(document: Document, layer: Layer) -> None:
+    is_rgba = document.sheet.palette is None
+    _need(layer.plane.size == document.sheet.size, "the layers differ in size")
+    _need(layer.plane.is_rgba == is_rgba, "a layer is not in the sheet's colour mode")
+    _need(layer.group or layer.blend is not BlendMode.PASS_THROUGH, "a layer that is no group passes through")
+    _need(layer.cels.keys() <= document.frames.keys(), "a cel is in a frame that does not exist")
+    labels = [layer.user_data.colour, *(cel.user_data.colour for cel in layer.cels.values())]
+    _need(all(_bytes(colour) for colour in labels if colour), "a label is not a colour")
+    for frames in layer.links.values():
+        _need(len({document.frames[id].rect.size for id in frames}) == 1, "linked cels differ in size")
+    for overflow in layer.overflows.values():
+        fits = (
+            overflow.pixels.is_rgba == is_rgba
+            and not overflow.ink.is_rgba
+            and overflow.ink.size == overflow.pixels.size
+        )
+        _need(fits and max(map(abs, overflow.origin)) <= _FARTHEST, "a cel's overflow does not fit it")
 
 
 def _need(holds: bool, otherwise: str) -> None:

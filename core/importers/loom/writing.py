@@ -9,53 +9,35 @@ from pathlib import Path
 import msgspec
 
 from core.base.file_lookup import folder_of
-from core.base.geometry import Rect
 from core.base.names import valid_text
-from core.base.parallel import in_parallel
 from core.base.progress import Progress
-from core.codecs.png.writing import DeflatedBand, deflate_band, join_bands
+from core.importers.loom.plane_png import PlanePng
+from core.importers.loom.plane_tiles import SUFFIX, TilesEncoder
 from core.importers.loom.schema import FORMAT_VERSION, MANIFEST, Manifest
 from core.model.document import Document
-from core.model.plane import TILE, Plane
-
-
-class PlanePng:
-    """A plane as a PNG whose bands are deflated separately, so that saving again costs only what was painted."""
-
-    def __init__(self, plane: Plane, earlier: list["PlanePng"], progress: Progress) -> None:
-        self.plane = plane
-        bands: dict[int, DeflatedBand] = {}
-        for other in earlier:
-            if other.plane.size == plane.size:
-                changed = {y for area in plane.differences(other.plane) for y in range(area.y, area.bottom, TILE)}
-                bands |= {top: band for top, band in other._bands.items() if top not in changed}
-        missing = [top for top in range(0, plane.size.h, TILE) if top not in bands]
-        for done, (top, band) in enumerate(zip(missing, in_parallel(self._deflate, missing), strict=True)):
-            bands[top] = band
-            progress.report(done, len(missing))
-        self._bands: dict[int, DeflatedBand] = dict(sorted(bands.items()))
-
-    def content(self) -> bytes:
-        return join_bands(list(self._bands.values()), self.plane.size, self.plane.is_rgba)
-
-    def _deflate(self, top: int) -> DeflatedBand:
-        return deflate_band(self.plane.read(Rect(0, top, self.plane.size.w, TILE).intersection(self.plane.rect)))
+from core.model.plane import Plane
 
 
 class ProjectEncoder:
     """Remembers the planes that it last encoded. Keep one for a document that is saved again and again."""
 
     def __init__(self) -> None:
-        self._earlier: list[PlanePng] = []
+        self._pngs: list[PlanePng] = []
+        self._tiles = TilesEncoder()
 
     def encode(self, document: Document, path: Path, progress: Progress) -> bytes:
-        planes: dict[str, PlanePng] = {}
+        pngs, tiles = list[PlanePng](), TilesEncoder(self._tiles)
+        names: dict[int, str] = {}  # a plane that linked cels or copied layers share is written once
+        members: dict[str, bytes] = {}
 
         def as_text(value: object) -> str:
             if isinstance(value, Plane):
-                name = f"planes/{len(planes)}.png"
-                planes[name] = PlanePng(value, self._earlier, progress)
-                return name
+                if id(value) not in names:
+                    name = names[id(value)] = f"planes/{len(names)}{SUFFIX if value.is_sparse else '.png'}"
+                    if not value.is_sparse:
+                        pngs.append(PlanePng(value, self._pngs, progress))
+                    members[name] = tiles.encode(value, progress) if value.is_sparse else pngs[-1].content()
+                return names[id(value)]
             if isinstance(value, Path):
                 return _relative(value, folder_of(path))
             if isinstance(value, Fraction):
@@ -63,12 +45,12 @@ class ProjectEncoder:
             raise NotImplementedError(f"a project cannot hold a {type(value).__name__}")
 
         manifest = msgspec.json.encode(Manifest(FORMAT_VERSION, document), enc_hook=as_text)
-        self._earlier = list(planes.values())
+        self._pngs, self._tiles = pngs, tiles
         content = io.BytesIO()
         with zipfile.ZipFile(content, "w") as archive:
             archive.writestr(_entry(MANIFEST), manifest, zipfile.ZIP_DEFLATED)
-            for name, png in planes.items():
-                archive.writestr(_entry(name), png.content())
+            for name, member in members.items():
+                archive.writestr(_entry(name), member)
         return content.getvalue()
 
 

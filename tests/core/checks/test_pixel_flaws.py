@@ -10,8 +10,9 @@ from core.commands.pixels import MASK
 from core.compositor.cutout import cut_out
 from core.imaging.pixels import ink_bounds
 from core.model.blit import Blit, Convention
+from core.model.layer import Layer
 from core.model.plane import Plane
-from core.model.sheet import Layer, Sheet
+from core.model.sheet import Sheet
 from core.model.transparency import Key, Mask
 from tests.core.checks.planted_flaws import painted, smoothed
 from tests.core.checks.sheets import MAGENTA, STYLES, document_of, fixed, report_of, serious, walkers

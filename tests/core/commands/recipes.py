@@ -7,6 +7,7 @@ import numpy as np
 
 from core.analysis.alignment.pivots import Alignment
 from core.base.geometry import Point, Rect, Size
+from core.commands.cels import CelPlace
 from core.commands.inks import CLEAR, Ink
 from core.commands.layout_cells import Cells, places_by_animation, places_in_columns, present_places
 from core.commands.palette import palette_or_swatches
@@ -15,10 +16,11 @@ from core.commands.scope import Scope
 from core.commands.steps import Ease
 from core.compositor.cutout import cut_out
 from core.imaging.region import Region
-from core.model.animation import Frame, Step
+from core.model.animation import Step
 from core.model.blit import Blit, BlitMode, Convention
 from core.model.export_job import ExportJob
 from core.model.grid import Grid, GridShape
+from core.model.layer import BlendMode
 from core.model.plane import Plane
 from core.model.stage import ActorState, Movement
 from core.model.transparency import Mask
@@ -67,7 +69,11 @@ class Dice:
     colours = property(lambda self: [self.colour for _ in range(2 * self.small)])
     ink = property(lambda self: self.one([CLEAR, Ink(self.colour), Ink(self.colour)]))
     duration = property(lambda self: Fraction(self.random.randint(1, 30), self.one([60, 100, 7])))
-    layer = property(lambda self: self.one(range(len(self.document.sheet.layers))))
+    layer = property(lambda self: self.one(self.document.sheet.pixel_layers))
+    any_layer = property(lambda self: self.one(range(len(self.document.sheet.layers))))
+    layers = property(lambda self: self.some(range(len(self.document.sheet.layers)))[:2])
+    group = property(lambda self: self.one([None, *(n for n, it in enumerate(self.document.sheet.layers) if it.group)]))
+    cel = property(lambda self: CelPlace(self.layer, self.id))
     surface = property(lambda self: MASK if isinstance(self.document.transparency, Mask) and self.flag else self.layer)
     place = property(lambda self: self.one(range(len(palette_or_swatches(self.document)))))
     id = property(lambda self: self.one(self.document.frames))
@@ -120,7 +126,6 @@ RECIPES = {
         {"blit": Blit(d.one(BlitMode), d.one(Convention), d.flag), "tick_rate": Fraction(30000, 1001)}
     ],
     "set_animation": lambda d: [d.animation, {"direction": d.one(Direction), "repeat": d.small - 1}],
-    "put_frames": lambda d: ([Frame.standing(d.document.next_frame_id, d.rect, d.name)],),
     "delete_frames": lambda d: ([d.id],),
     # animations and steps
     "create_animation": lambda d: (d.ids,),
@@ -183,19 +188,33 @@ RECIPES = {
     ),
     "store": lambda d: (d.layer, Region.of(rect := d.rect), d.document.sheet.layers[0].plane.read(rect.moved(1, 1))),
     "make_clear": lambda d: (d.layer, d.region),
-    "with_plane": lambda d: (d.layer, Plane(np.flipud(d.document.sheet.layers[0].plane.read()).copy())),
+    "show_pixels": lambda d: (d.layer, d.region, d.document.sheet.layers[0].plane.read()[0, 0]),
     "place_cutout": lambda d: (d.layer, cut_out(d.document, rect := d.rect), rect.moved(1, 1)),
     "with_only_layer": lambda d: (d.layer,),
     "with_all_layers": _none,
     # layers
     "add_layer": lambda d: (d.layer + d.flag,),
-    "duplicate_layer": lambda d: (d.layer,),
-    "delete_layer": lambda d: (d.layer,),
-    "merge_down": lambda d: (d.layer,),
+    "add_layer_above": lambda d: (d.any_layer,),
+    "duplicate_layers": lambda d: (d.layers,),
+    "delete_layers": lambda d: ([d.any_layer],),
+    "merge_down": lambda d: (d.any_layer,),
+    "merge_layers": lambda d: (d.layers,),
+    "group_layers": lambda d: (d.layers,),
+    "ungroup_layers": lambda d: (d.layers,),
+    "shift_layers": lambda d: (d.layers, d.flag),
+    "set_layers": lambda d: [d.layers, d.one([{"clipped": d.flag}, {"blend": d.one(list(BlendMode)[:-1])}])],
     "set_layer": lambda d: [d.layer, d.one([{"visible": d.flag}, {"locked": d.flag}, {"opacity": 85 * d.small}])],
     "rename_layer": lambda d: (d.layer, d.name),
-    "move_layer": lambda d: (d.layer, d.layer),
+    "move_layers": lambda d: ([d.any_layer], d.group, d.small - 1),
     "add_sheet_as_layer": lambda d: (d.other, "hair"),
+    # cels
+    "set_cels": lambda d: [[d.cel], d.one([{"opacity": 80 * d.small}, {"z_index": d.small - 2}])],
+    "clear_cels": lambda d: ([d.cel],),
+    "copy_cels": lambda d: ({d.cel: d.cel, d.cel: d.cel},),
+    "move_cels": lambda d: ({d.cel: d.cel},),
+    "reverse_cels": lambda d: (d.layers, d.ids),
+    "link_cels": lambda d: (d.layers, d.ids),
+    "unlink_cels": lambda d: ([CelPlace(d.layer, id) for id in d.ids],),
     # palette
     "recolour": lambda d: (d.entry, d.colour),
     "replace_colour": lambda d: (d.ink, d.ink, d.scope),
@@ -225,7 +244,6 @@ RECIPES = {
     "resize_sheet": lambda d: (d.document.sheet.rect.grown(d.small).moved(d.small, 0),),
     "grow_to_hold": lambda d: (d.rect,),
     "excerpt": lambda d: (d.document.sheet.rect,),
-    "rearranged": lambda d: (d.document.sheet.size, [(d.document.sheet.rect.grown(-1), Point(0, 0))]),
     "scale_up": lambda d: (2,),
     "scale_down": lambda d: (d.small,),
     "lay_out": lambda d: (d.places, Cells(d.size, d.one([None, (1, 2), (0, 1)]), Point(d.small - 1, 0)), d.flag),
@@ -249,5 +267,5 @@ RECIPES = {
     # export jobs
     "put_job": lambda d: (ExportJob(d.output, "png", layers=("Layer 1",)),),
     "remove_job": lambda d: (d.output,),
-    "rename_in_jobs": lambda d: ("layers", "Layer 1", "Layer 2"),
+    "rename_in_jobs": lambda d: ("layers", {"Layer 1": "Layer 2"}),
 }

@@ -11,15 +11,19 @@ import numpy as np
 import core.commands
 from core.base.errors import UserError
 from core.base.progress import Progress
+from core.commands.pixels import with_only_layer
 from core.importers import loom
 from core.model.change import change_between
 from core.model.document import Document
 from core.model.history import History
 from core.model.plane import Plane
+from core.model.transparency import Mask
 from tests.core.commands.recipes import RECIPES, Dice, NothingToChoose
-from tests.core.sheets import KINDS, picture, varied
+from tests.core.sheets import KINDS, layered, picture, varied
 
-HELPERS = ("inks", "source_tracking")  # steps that commands are made of
+# Steps that commands are made of, which by themselves need not leave a document whole.
+HELPERS = ("cel_links", "inks", "overflow", "source_tracking")
+STEPS = ("rearranged", "with_layer", "with_layers", "with_plane", "with_planes", "put_frames")
 MODULES = [
     import_module(f"core.commands.{m.name}") for m in iter_modules(core.commands.__path__) if m.name not in HELPERS
 ]
@@ -29,6 +33,7 @@ FOUND = [
     for name, function in inspect.getmembers(module, inspect.isfunction)
     if function.__module__ == module.__name__
     and not name.startswith("_")
+    and name not in STEPS
     and function.__annotations__.get("document") is function.__annotations__["return"] is Document
 ]
 COMMANDS = dict(FOUND)
@@ -36,6 +41,8 @@ PREPARED_BY = {  # or they would nearly always be refused
     **dict.fromkeys(["invert_mask", "grow_mask", "shrink_mask"], ("make_mask",)),
     "fill_mask_holes": ("make_mask", "erase"),
     "remove_fringe": ("alpha_to_key",),
+    "ungroup_layers": ("group_layers",),
+    "unlink_cels": ("link_cels",),
 }
 LARGEST_SHEET = 40_000  # pixels; a sequence that keeps enlarging would only be slow
 
@@ -69,6 +76,14 @@ def check_change_covers(before, after):
         assert not np.any(differs)
 
 
+def check_linked_cels_are_alike(document, name):
+    for number, layer in enumerate(document.sheet.layers):
+        for ids in layer.links.values():
+            rects = [document.frames[id].rect for id in ids]
+            assert len({picture(with_only_layer(document, number), rect).tobytes() for rect in rects}) == 1, name
+            assert all(layer.cels[id].but(z_index=0) == layer.cels[ids[0]].but(z_index=0) for id in ids), name
+
+
 def test_every_command_has_a_recipe():
     assert set(RECIPES) == set(COMMANDS)
     assert len(FOUND) == len(COMMANDS), "two commands share a name"
@@ -76,14 +91,18 @@ def test_every_command_has_a_recipe():
 
 def run_sequence(seed, names, folder):
     random = Random(seed)
-    history = History(varied(seed, *KINDS[seed % len(KINDS)]))
+    history = History((layered if seed // len(KINDS) % 2 else varied)(seed, *KINDS[seed % len(KINDS)]))
     seen, path, effective = [contents(history.document)], folder / "sheet.loom", set()
+    masked = isinstance(history.document.transparency, Mask)
     for name in (each for last in random.sample(names, len(names)) for each in (*PREPARED_BY.get(last, ()), last)):
         before = history.document
         after = attempt(name, before, random, folder)
         assert contents(before) == seen[-1], f"{name} changed the document that it was given"
         if after is not None and contents(after) != seen[-1]:
             check_change_covers(before, after)
+            masked = masked or isinstance(after.transparency, Mask)
+            if not masked:  # a mask is painted frame by frame, so it can part linked cels
+                check_linked_cels_are_alike(after, f"{name}, seed {seed}")
             history.record(name, after)
             seen.append(contents(after))
             effective.add(name)

@@ -7,6 +7,7 @@ from core.base.errors import UserError
 from core.base.geometry import Point, Size
 from core.commands import layers, palette
 from core.commands.inks import CLEAR, Ink
+from core.commands.layer_merge import merge_down
 from core.commands.layout import new_sheet
 from core.commands.layout_cells import Cells, lay_out, places_in_columns
 from core.commands.palette_modes import to_indexed, to_rgba
@@ -35,8 +36,8 @@ from tests.core.sheets import (
 HARMLESS = {
     "add a layer on top": lambda document: layers.add_layer(document, 2),
     "add a layer below": lambda document: layers.add_layer(document, 0),
-    "duplicate": lambda document: layers.duplicate_layer(document, 1),
-    "merge down": lambda document: layers.merge_down(document, 1),
+    "duplicate": lambda document: layers.duplicate_layers(document, [1]),
+    "merge down": lambda document: merge_down(document, 1),
     "sort": palette.sort_colours,
     "to RGBA": to_rgba,
     "to indexed": to_indexed,
@@ -57,7 +58,7 @@ def test_these_never_change_the_picture(name, indexed, rule):
 @pytest.mark.parametrize("indexed", [False, True])
 def test_merging_keeps_the_look_of_opacity(indexed):
     document = layers.set_layer(layers.set_layer(varied(0, indexed, "key"), 1, opacity=100), 0, opacity=200)
-    merged = layers.merge_down(document, 1)
+    merged = merge_down(document, 1)
     assert len(merged.sheet.layers) == 1
     assert (picture(merged) == picture(document)).all()
 
@@ -65,9 +66,9 @@ def test_merging_keeps_the_look_of_opacity(indexed):
 def test_order_and_hiding_decide_what_shows():
     document = layers.add_sheet_as_layer(drawn("rr."), drawn("mgg", KEY), "hair")
     assert text_of(document) == "rgg"
-    assert text_of(layers.move_layer(document, 1, 0)) == "rrg"
+    assert text_of(layers.move_layers(document, [1], None, 0)) == "rrg"
     assert text_of(layers.set_layer(document, 1, visible=False)) == "rr."
-    assert text_of(layers.delete_layer(document, 0)) == ".gg"
+    assert text_of(layers.delete_layers(document, [0])) == ".gg"
 
 
 def test_a_sheet_laid_out_differently_is_added_frame_by_frame():
@@ -80,10 +81,10 @@ def test_a_sheet_laid_out_differently_is_added_frame_by_frame():
 def test_what_cannot_be_done_to_layers_is_refused():
     two = layers.add_layer(blank(), 1)
     for reason, attempt in {
-        "needs one layer": lambda: layers.delete_layer(blank(), 0),
-        "no layer below": lambda: layers.merge_down(two, 0),
-        "hidden": lambda: layers.merge_down(layers.set_layer(two, 1, visible=False), 1),
-        "locked": lambda: layers.delete_layer(layers.set_layer(two, 1, locked=True), 1),
+        "needs one layer": lambda: layers.delete_layers(blank(), [0]),
+        "no layer below": lambda: merge_down(two, 0),
+        "hidden": lambda: merge_down(layers.set_layer(two, 1, visible=False), 1),
+        "locked": lambda: layers.delete_layers(layers.set_layer(two, 1, locked=True), [1]),
         "needs a name": lambda: layers.rename_layer(two, 0, "  "),
         "already a layer": lambda: layers.rename_layer(two, 0, "Layer 2"),
     }.items():

@@ -20,8 +20,9 @@ from core.importers.registry import WRITABLE
 from core.model.animation import Animation, Frame, Step
 from core.model.document import Document
 from core.model.export_job import ExportJob
+from core.model.layer import Layer
 from core.model.plane import Plane
-from core.model.sheet import Layer, Sheet
+from core.model.sheet import Sheet
 from core.model.transparency import Key, Mask, OwnAlpha
 from core.timing.step_timing import Direction
 from tests.core.exporters.samples import decoded, exported, visible

@@ -1,7 +1,7 @@
 import numpy as np
 
 from core.base.geometry import Point, Rect
-from core.commands.layers import add_layer, delete_layer, duplicate_layer
+from core.commands.layers import add_layer, delete_layers, duplicate_layers
 from core.model.change import ChangeKind, change_between
 from core.model.document import Document
 from core.model.history import History
@@ -60,8 +60,8 @@ def test_a_step_costs_only_the_memory_that_dropping_it_would_free():
         history.record("Step", command(history.document, *arguments))
         return history.states[-1].cost // 4096 * 4096
 
-    assert cost(add_layer, 1) == cost(delete_layer, 1) == 0
-    assert cost(dotted, 0) == cost(duplicate_layer, 0) == cost(delete_layer, 0) == 0
+    assert cost(add_layer, 1) == cost(delete_layers, [1]) == 0
+    assert cost(dotted, 0) == cost(duplicate_layers, [0]) == cost(delete_layers, [0]) == 0
     assert cost(dotted, 1) == 64 * 64 * 4
     assert cost(lambda _: blank()) == 512 * 512 * 4 + 64 * 64 * 4
 

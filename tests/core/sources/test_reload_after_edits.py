@@ -41,7 +41,7 @@ COMMANDS = [
     "add_layer",
     "add_sheet_as_layer",
     "rename_layer",
-    "move_layer",
+    "shift_layers",
     "make_mask",
     "to_rgba",
     "to_indexed",

@@ -11,7 +11,8 @@ from core.commands.slicing import cut_automatically, cut_by_grid
 from core.compositor.cutout import cut_out
 from core.model.document import Document
 from core.model.grid import Grid
-from core.model.sheet import Layer, Sheet
+from core.model.layer import Layer
+from core.model.sheet import Sheet
 from core.model.transparency import Key
 from tests.core.analysis.slicing import drawings, layouts
 

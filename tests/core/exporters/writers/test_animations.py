@@ -9,8 +9,8 @@ from core.base.progress import Cancelled, Progress
 from core.exporters.pipeline import export_files
 from core.model.blit import Blit, BlitMode, Convention
 from core.model.export_job import ExportJob
+from core.model.layer import Layer
 from core.model.plane import Plane
-from core.model.sheet import Layer
 from core.model.stage import Background
 from core.model.transparency import Key
 from tests.core.exporters.samples import (

@@ -12,8 +12,9 @@ from core.exporters.preview import preview_file
 from core.model.blit import Convention
 from core.model.document import Document
 from core.model.export_job import Arrangement, Depth, ExportJob, ExportLayout
+from core.model.layer import Layer
 from core.model.plane import Plane
-from core.model.sheet import Layer, Sheet
+from core.model.sheet import Sheet
 from core.model.transparency import Key, Mask
 from core.timing.step_timing import Direction
 from tests.core.exporters.samples import MAGENTA, decoded, exported, keyed_document, seen_trimmed, strip_of, visible

@@ -10,7 +10,7 @@ from core.base.geometry import Point, Rect, Size
 from core.base.progress import Progress
 from core.commands.values import put_frames
 from core.exporters.pipeline import export_files
-from core.importers.related_files import _descriptor_of
+from core.importers.atlas import find_descriptor
 from core.model.animation import Box
 from core.model.export_job import ExportJob, ExportLayout
 from core.model.grid import Grid
@@ -261,6 +261,6 @@ def test_only_a_descriptor_of_this_picture_is_offered(atlas, tmp_path):
     (tmp_path / "a.json").write_text('{"level": 1}')
     (tmp_path / "a.xml").write_text(sparrow('x="0" y="0" width="2" height="1"').replace(">", ' imagePath="b.png">', 1))
     saved(PAGE, tmp_path / "b.png")
-    assert _descriptor_of(picture) is None
+    assert find_descriptor(picture) is None
     (tmp_path / "A.ATLAS").write_text("a.png\nrun\nbounds:0,0,4,8\n")
-    assert _descriptor_of(picture) == tmp_path / "A.ATLAS"
+    assert find_descriptor(picture) == tmp_path / "A.ATLAS"

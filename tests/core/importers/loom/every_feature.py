@@ -11,9 +11,10 @@ from core.model.blit import Blit, BlitMode, Convention
 from core.model.document import Document
 from core.model.export_job import Arrangement, Depth, ExportJob, ExportLayout, Naming
 from core.model.grid import Grid
+from core.model.layer import BlendMode, Cel, Layer, Overflow, UserData
 from core.model.placement import SourcePart
 from core.model.plane import Plane
-from core.model.sheet import Layer, Sheet
+from core.model.sheet import Arithmetic, Sheet
 from core.model.source import Source, SourceFile
 from core.model.stage import Actor, ActorState, Background, Crowd, Fit, Movement, Stage
 from core.model.transparency import ColourRange, Key, Mask
@@ -85,7 +86,8 @@ def rgba_project(folder):
             (
                 Layer("body", ramp(70, 20, 4), locked=True),
                 Layer("hair", ramp(70, 20, 4, modulus=251), False, opacity=77),
-            )
+            ),
+            arithmetic=Arithmetic.STANDARD,
         ),
         transparency=Mask(Plane(ramp(70, 20, modulus=2).read() * np.uint8(255))),
         frames=frames,
@@ -117,7 +119,21 @@ def format_2_project(folder):
         misplaced="the frames were laid out again",
         reloaded="ef56",
     )
-    return document.but(source=source, colour_space=ColourSpace(b"\0\xffprofile", (12, 13, 0, 1), 1, 45455, primaries))
+    blank = Plane.filled(document.sheet.size, np.array((1, 2, 3, 0), np.uint8))
+    overflow = Overflow(Point(-4, 2), Plane.sparse(ramp(2, 3, 4).read(), blank.fill), ramp(2, 3, modulus=2))
+    cel = Cel(90, -2, 1, UserData("event:step", (9, 8, 7, 255)), overflow)
+    body, hair = document.sheet.layers
+    layers = (
+        body.but(background=True, cels={7: cel, 3: cel.but(z_index=0)}),
+        Layer("head", blank, id=9, group=True, blend=BlendMode.PASS_THROUGH, collapsed=True, user_data=UserData("é")),
+        hair.but(parent=9, blend=BlendMode.SOFT_LIGHT, alpha_locked=True, clipped=True),
+        Layer("photo", blank.written(Point(3, 60), ramp(8, 5, 4).read()), id=4, reference=True),
+    )
+    return document.but(
+        sheet=Sheet(layers),
+        source=source,
+        colour_space=ColourSpace(b"\0\xffprofile", (12, 13, 0, 1), 1, 45455, primaries),
+    )
 
 
 PROJECTS = {

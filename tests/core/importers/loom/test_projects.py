@@ -136,7 +136,13 @@ def test_an_unknown_field_at_any_depth_is_refused_by_name(tmp_path):
     content, path = (HERE / "format-2-rgba.loom").read_bytes(), tmp_path / "later.loom"
     manifest = json.loads(zipfile.ZipFile(io.BytesIO(content)).read("project.json"))
     document, source = manifest["document"], manifest["document"]["source"]
-    mappings = document["frames"], document["stage"]["states"], source["frames"], source["layers"]
+    mappings = (
+        document["frames"],
+        document["stage"]["states"],
+        source["frames"],
+        source["layers"],
+        document["sheet"]["layers"][0]["cels"],
+    )
     records = {
         id(holder): holder for holder, _ in places(manifest) if isinstance(holder, dict) and holder not in mappings
     }

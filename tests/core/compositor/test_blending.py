@@ -8,7 +8,9 @@ from fractions import Fraction as F
 import numpy as np
 import pytest
 
-from core.importers.aseprite.blending import blend_onto
+from core.compositor.blending import blend_onto
+from core.model.layer import BlendMode
+from core.model.sheet import Arithmetic
 
 
 def hard_light(b, s):
@@ -71,13 +73,13 @@ MODES = {  # in the order of their numbers
 }
 
 
-def expected(mode, under, over, opacity):
+def expected(mode, under, over, opacity, arithmetic):
     """Aseprite moves from the normal result to the mode's by the alpha below, and again by both alphas."""
     *back, below = (F(level, 255) for level in under)
     *front, above = (F(level, 255) for level in over)
     above *= F(opacity, 255)
     alpha = above + below - above * below
-    weight = 1 - (1 - below) * (1 - below * above)
+    weight = 1 - (1 - below) * (1 - below * above) if arithmetic is Arithmetic.ASEPRITE else below
     mixed = [s + (m - s) * weight for s, m in zip(front, MODES[mode](back, front), strict=True)]
     return [
         float(255 * level)
@@ -87,11 +89,12 @@ def expected(mode, under, over, opacity):
 
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize(("alphas", "opacity", "tolerance"), [((255,), 255, 1), ((90, 180, 255), 200, 3)])
-def test_blend_mode(mode, alphas, opacity, tolerance):
+@pytest.mark.parametrize("arithmetic", Arithmetic)
+def test_blend_mode(mode, alphas, opacity, tolerance, arithmetic):
     rng = random.Random(mode)
     ends = itertools.product([(0, 0, 0), (255, 255, 255), (127, 128, 128), (255, 0, 0), (0, 64, 64)], repeat=2)
     colours = [*ends, *((rng.randbytes(3), rng.randbytes(3)) for _ in range(150))]
     pairs = [[(*colour, rng.choice(alphas)) for colour in pair] for pair in colours]
     below, above = (np.array([side], np.uint8) for side in zip(*pairs, strict=True))
-    blend_onto(below, above, list(MODES).index(mode), opacity)
-    assert np.abs(below[0] - [expected(mode, *pair, opacity) for pair in pairs]).max() <= tolerance
+    blend_onto(below, above, BlendMode(mode.replace(" ", "-")), opacity, arithmetic)
+    assert np.abs(below[0] - [expected(mode, *pair, opacity, arithmetic) for pair in pairs]).max() <= tolerance

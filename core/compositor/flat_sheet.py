@@ -1,0 +1,51 @@
+"""A document's layers as one, for formats that have no layers. Palette indices are kept wherever they can be."""
+
+import numpy as np
+
+from core.base.geometry import Rect, bands
+from core.compositor.cutout import Cutout, cut_out, is_blank_where_unwritten
+from core.compositor.render_plan import shown_layers, sole_layer
+from core.imaging.pixels import Pixels, as_words
+from core.model.document import Document
+from core.model.sheet import Sheet
+from core.model.transparency import Key
+
+
+def shown_indices(document: Document, rect: Rect, cutout: Cutout) -> Pixels:
+    """For each pixel of an indexed sheet's cutout, the index in the topmost layer that shows its colour.
+
+    Where layers blend to a colour that none of them has, it is the bottom layer's.
+    """
+    sheet, rule = document.sheet, document.transparency
+    planes = [sheet.layers[number].plane for number in shown_layers(sheet)]
+    if len(planes) < 2:
+        return planes[0].read(rect) if planes else np.zeros((rect.h, rect.w), np.uint8)
+    indices = planes[0].read(rect).copy()
+    for plane in planes[1:]:
+        area = plane.bounds(rect) if is_blank_where_unwritten(document, plane) else rect
+        stored, part = plane.read(area), area.within(rect).slices
+        if stored.size:
+            same = (as_words(sheet.colours_of(stored)) == as_words(cutout.stored[part])) & (
+                cutout.stored[part][..., 3] > 0
+            )
+            if isinstance(rule, Key):
+                same &= ~rule.matches(stored, sheet.palette_table)
+            np.copyto(indices[part], stored, where=same)
+    return indices
+
+
+def flat_sheet(document: Document) -> Sheet:
+    """One layer that is stored as the document's pixels are, key colour and all. It is RGBA if layers mix colours."""
+    sheet = document.sheet
+    if layer := sole_layer(sheet):
+        return Sheet.of(layer.plane.read(), sheet.palette)
+    colours = np.empty((sheet.size.h, sheet.size.w, 4), np.uint8)
+    indices = None if sheet.palette is None else np.empty((sheet.size.h, sheet.size.w), np.uint8)
+    for band in bands(sheet.rect):
+        cutout = cut_out(document, band)
+        colours[band.slices] = cutout.stored
+        if indices is not None:
+            indices[band.slices] = shown_indices(document, band, cutout)
+            if not np.array_equal(as_words(sheet.colours_of(indices[band.slices])), as_words(cutout.stored)):
+                indices = None
+    return Sheet.of(colours) if indices is None else Sheet.of(indices, sheet.palette)
