@@ -74,7 +74,9 @@ class Editor(QObject):
         self.changed.connect(lambda change: slot() if change.kinds & kinds else None)
 
     def select(self, **parts: Any) -> None:
-        """Set fields of the selection. Choosing another animation lets go of the steps."""
+        """Set fields of the selection. Choosing another animation lets go of the steps, and a layer of the others."""
+        if "layer" in parts:
+            parts.setdefault("other_layers", ())
         if parts.get("animation", self.selection.animation) != self.selection.animation:
             parts.setdefault("steps", ())
         selection = replace(self.selection, **parts).fitted_to(self.document)

@@ -21,6 +21,12 @@ class Selection:
     steps: tuple[int, ...] = ()  # indices in that animation
     frames: tuple[int, ...] = ()  # ids, in the order in which they were chosen
     layer: int = 0  # index of the one that is painted on
+    other_layers: tuple[int, ...] = ()  # indices of those that are selected with it
+
+    @property
+    def layers(self) -> list[int]:
+        """All the selected layers, bottom first."""
+        return sorted({self.layer, *self.other_layers})
 
     def fitted_to(self, document: Document) -> "Selection":
         """This selection without the steps, frames and layers that the document no longer has."""
@@ -31,13 +37,15 @@ class Selection:
             tuple(step for step in self.steps if step < step_count),
             tuple(id for id in self.frames if id in document.frames),
             max(0, min(self.layer, len(document.sheet.layers) - 1)),
+            tuple(layer for layer in self.other_layers if layer < len(document.sheet.layers)),
         )
 
     def returned_to(self, place: "Selection", before: Document, after: Document) -> "Selection":
         """The selection after an undo or redo. Indices into reordered layers or steps are taken from `place`."""
         restacked = list(before.sheet.numbers) != list(after.sheet.numbers)
         selection = self if before.animations is after.animations else place
-        return replace(selection, layer=(place if restacked else self).layer)
+        layers = place if restacked else self
+        return replace(selection, layer=layers.layer, other_layers=layers.other_layers)
 
 
 class Tab:

@@ -15,4 +15,4 @@ def test_a_job_replaces_the_one_with_its_output_and_goes_last():
 
 def test_jobs_follow_a_renamed_animation():
     document = put_job(blank(), GIF.but(animations=("walk", "jump")))
-    assert rename_in_jobs(document, "animations", "walk", "run").jobs[0].animations == ("run", "jump")
+    assert rename_in_jobs(document, "animations", {"walk": "run"}).jobs[0].animations == ("run", "jump")
