@@ -42,6 +42,7 @@ class FloatingPart:
     bounds: Rect | None = None
     home: int | None = None  # the id of the frame that it was lifted from or pasted into
     overflow: RegionPixels | None = None  # what the cel had outside its frame, if the whole cel was lifted
+    flipped: bool = False  # it faces the other way from the first part, so it moves and turns the other way
 
     @property
     def art(self) -> RegionPixels:
@@ -106,9 +107,8 @@ class Floating:
 
     def moved(self, dx: int, dy: int) -> "Floating":
         def moved(part: FloatingPart) -> FloatingPart:
-            return replace(
-                part, outline=part.outline.moved(dx, dy), overflow=part.overflow and part.overflow.moved(dx, dy)
-            )
+            by = -dx if part.flipped else dx, dy
+            return replace(part, outline=part.outline.moved(*by), overflow=part.overflow and part.overflow.moved(*by))
 
         return replace(self, pieces=tuple(map(moved, self.pieces)))
 
@@ -118,11 +118,13 @@ class Floating:
     def rotated(self, clockwise: bool) -> "Floating":
         return self._turned(lambda array: np.rot90(array, -1 if clockwise else 1))
 
-    def _turned(self, turn: Callable[[NDArray[Any]], NDArray[Any]]) -> "Floating":
+    def _turned(self, first_turn: Callable[[NDArray[Any]], NDArray[Any]]) -> "Floating":
         def turned(piece: FloatingPart) -> FloatingPart:
+            turn = (lambda array: np.fliplr(first_turn(np.fliplr(array)))) if piece.flipped else first_turn
             (x, y, w, h), bits = piece.outline.rect, turn(piece.outline.bits)
             height, width = bits.shape
-            rect = Rect(x + w // 2 - width // 2, y + h // 2 - height // 2, width, height)
+            left = w // 2 - width // 2
+            rect = Rect(x + (w - width - left if piece.flipped else left), y + h // 2 - height // 2, width, height)
             overflow = piece.overflow and _turned_about(piece.overflow, piece.outline.rect, rect, turn)
             return replace(
                 piece, outline=Region(rect, bits), ink=turn(piece.ink), stored=turn(piece.stored), overflow=overflow
@@ -163,7 +165,7 @@ def selected(target: Target) -> list[tuple[Region, Rect | None]]:
         return [(Region.of(bounds), bounds) for _, bounds in target.places()]
     if not target.others and not target.fenced:
         return [(target.selection, None)]
-    return [(target.selection.moved(*shift), bounds) for shift, bounds in target.places()]
+    return [(placement.region(target.selection), bounds) for placement, bounds in target.places()]
 
 
 def _piece(document: Document, layer: int, outline: Region, bounds: Rect | None) -> FloatingPart:
@@ -184,8 +186,10 @@ def _homes(target: Target) -> list[int | None]:
 
 def lift(document: Document, target: Target) -> Floating:
     """With no selection it lifts whole cels, with what they have outside their frames."""
-    parts = zip(selected(target), _homes(target), strict=False)
-    pieces = tuple(replace(_piece(document, target.layer, *part), home=home) for part, home in parts)
+    pieces = tuple(
+        replace(_piece(document, target.layer, *part), home=home, flipped=placement.flipped)
+        for part, home, (placement, _) in zip(selected(target), _homes(target), target.places(), strict=False)
+    )
     under = erase(document, target.layer, [Region(piece.outline.rect, piece.ink) for piece in pieces])
     if target.selection is None and target.layer != MASK:
         kept = document.sheet.layers[target.layer].overflows
@@ -259,7 +263,8 @@ def paste(document: Document, target: Target, clip: CopiedPixels) -> Floating:
     document, ink, stored = _stored(document, target.layer, clip)
     parts = selected(replace(target, selection=outline))
     pieces = (
-        FloatingPart(part, ink, stored, bounds, id) for (part, bounds), id in zip(parts, _homes(target), strict=False)
+        FloatingPart(part, placement.array(ink), placement.array(stored), bounds, id, flipped=placement.flipped)
+        for (part, bounds), id, (placement, _) in zip(parts, _homes(target), target.places(), strict=False)
     )
     pasted = Floating(document, target.layer, tuple(pieces))
     return pasted.confined_to(home) if home else pasted

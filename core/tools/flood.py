@@ -102,13 +102,13 @@ def flooded(document: Document, target: Target, at: Point, likeness: FloodOption
     for copy in target.mirrored(Region.of(Rect(*at, 1, 1))):
         seed, hint = copy.rect.origin, None
         flood = Flood(document, target.layer, seed, likeness)
-        for shift, bounds in target.places():
+        for placement, bounds in target.places():
             allowed = Region.of(bounds.intersection(document.sheet.rect))
             if target.selection is not None:
-                allowed = allowed & target.selection.moved(*shift)
+                allowed = allowed & placement.region(target.selection)
             if hint is None and not allowed.bits_in(copy.rect).any():
                 break
-            found = flood.region(copy.rect.moved(*shift).origin, allowed, hint and hint.moved(*shift))
+            found = flood.region(placement.pixel(seed), allowed, hint and placement.region(hint))
             if hint is None:
                 hint = found
             elif flood.of_ground and _is_enclosed(hint, target.bounds) and not _is_enclosed(found, bounds):

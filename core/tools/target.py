@@ -1,10 +1,11 @@
 """Where paint may land, and where it is repeated."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from core.base.geometry import Point, Rect
+from core.imaging.placement import Placement
 from core.imaging.region import Region
 from core.model.animation import Frame, shift_between
 from core.model.document import Document
@@ -48,6 +49,8 @@ class Target:
     mirror_y: bool = False
     fenced: bool = False  # even a selection that is moved stays in bounds, since nothing else is in sight
     in_frame: bool = False  # pixels that are pasted, or lifted from within the frame, keep to it
+    # Where the edit lands in others, by frame id. In one that is not here, it is as far from the pivot.
+    placements: Mapping[int, Placement] = field(default_factory=dict)
 
     @property
     def flips(self) -> list[tuple[bool, bool]]:
@@ -63,16 +66,17 @@ class Target:
         about = self.frame.rect if self.frame else self.bounds
         return [region.mirrored(about, *flip) for flip in self.flips]
 
-    def places(self) -> Iterator[tuple[Point, Rect]]:
-        """For this frame and then each of the others: how far away it is, and its bounds."""
-        yield Point(0, 0), self.bounds
+    def places(self) -> Iterator[tuple[Placement, Rect]]:
+        """For this frame and then each of the others: where this frame's pixels go in it, and its bounds."""
+        yield Placement(), self.bounds
         if self.frame is not None:
-            yield from ((shift_between(self.frame, other), other.rect) for other in self.others)
+            for other in self.others:
+                yield self.placements.get(other.id) or Placement(shift_between(self.frame, other)), other.rect
 
     @cached_property
     def reach(self) -> Rect:
         """Painting outside this changes nothing, in any frame."""
-        seen = Rect.around(bounds.moved(-shift.x, -shift.y) for shift, bounds in self.places())
+        seen = Rect.around(placement.inverse.rect(bounds) for placement, bounds in self.places())
         return Rect.around(copy.rect for copy in self.mirrored(Region.of(seen)))
 
     def spread(self, regions: Iterable[Region]) -> list[Region]:
@@ -80,5 +84,5 @@ class Target:
         copies = [copy for region in regions for copy in self.mirrored(region)]
         if self.selection is not None:
             copies = [copy & self.selection for copy in copies]
-        placed = (copy.moved(*shift).clipped(bounds) for shift, bounds in self.places() for copy in copies)
+        placed = (placement.region(copy).clipped(bounds) for placement, bounds in self.places() for copy in copies)
         return [region for region in placed if not region.rect.empty]
