@@ -13,7 +13,7 @@ from core.base.limits import check_size
 from core.codecs.png.writing import png_of
 from core.compositor.blending import source_over
 from core.compositor.blit_modes import GHOST_GROUND, Mix, Sprite, prepare
-from core.compositor.buffers import opaque_buffer, rgba_of
+from core.compositor.buffers import buffer_as_rgba, opaque_buffer
 from core.compositor.cutout import cut_out
 from core.compositor.draw import draw_sprite
 from core.exporters.job.file_names import check_placeholders
@@ -71,4 +71,4 @@ def _drawn(background: Pixels, sprite: Sprite, at: Point) -> Pixels:
         return source_over(background, Plane(sprite.pixels).read(Rect(-at.x, -at.y, width, height)))
     buffer = opaque_buffer(background)
     draw_sprite(buffer, sprite, at)
-    return rgba_of(buffer)
+    return buffer_as_rgba(buffer)

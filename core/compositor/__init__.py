@@ -1,1 +1,1 @@
-"""All drawing: `cutout` applies the transparency rule, `modes` the blit mode, and `draw` puts sprites in a buffer."""
+"""All drawing: `render_plan` says which layers show, `cutout` flattens and keys them, and `draw` blits the result."""

@@ -20,6 +20,6 @@ def opaque_buffer(rgba: Pixels) -> Words:
     return np.bitwise_or(swap_red_and_blue(as_words(rgba)), ALPHA_BITS, out=new_buffer(*rgba.shape[:2]))
 
 
-def rgba_of(buffer: Words) -> Pixels:
+def buffer_as_rgba(buffer: Words) -> Pixels:
     """An opaque back buffer as RGBA."""
     return as_rgba(swap_red_and_blue(buffer))

@@ -24,7 +24,7 @@ from app.startup import open_window, prepare_application, tune_interpreter
 from core.base.geometry import Size
 from core.commands.stage import set_crowd
 from core.commands.values import set_stage
-from core.compositor.buffers import rgba_of
+from core.compositor.buffers import buffer_as_rgba
 from core.compositor.cutout import cut_out
 from core.importers.opening import OpenOptions
 from core.model.blit import Blit, BlitMode
@@ -55,7 +55,7 @@ def pygame_fps(count):
     """It is given our simulation and sorting, and SDL's fastest path, and is never made to wait."""
     pygame, document = load_pygame(), scene(count)
     screen, simulation = pygame.display.set_mode(SIZE, pygame.NOFRAME), Simulation(document)
-    behind = sdl_surface(rgba_of(StageBackground(document.stage.background, SIZE, None).at(0)), "copy", False)
+    behind = sdl_surface(buffer_as_rgba(StageBackground(document.stage.background, SIZE, None).at(0)), "copy", False)
     cutouts = [
         cut_out(document, pose.frame.rect).flipped(pose.step.flip_x, False) for pose in simulation.animations.poses
     ]

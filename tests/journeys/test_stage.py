@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 from core.base.geometry import Rect, Size
 from core.base.progress import Progress
-from core.compositor.buffers import rgba_of
+from core.compositor.buffers import buffer_as_rgba
 from core.importers.loom.writing import ProjectEncoder
 from core.model.blit import BlitMode
 from core.model.stage import ActorState, Fit, Movement
@@ -36,7 +36,7 @@ class Stagehand:
 
     @property
     def picture(self):
-        return rgba_of(self.canvas.picture.buffer)[..., :3]
+        return buffer_as_rgba(self.canvas.picture.buffer)[..., :3]
 
     def catch_up(self):
         artist = self.artist

@@ -10,7 +10,7 @@ from core.compositor import draw
 from core.compositor.back_buffer import BackBuffer, Composition, cell_runs
 from core.compositor.bank import SpriteBank
 from core.compositor.blit_modes import Sprite, prepare, with_ghosts_on
-from core.compositor.buffers import new_buffer, opaque_buffer, rgba_of
+from core.compositor.buffers import buffer_as_rgba, new_buffer, opaque_buffer
 from core.compositor.cutout import Cutout
 from core.compositor.draw import Batch, draw_batch, draw_sprite, draw_sprites
 from core.compositor.frame_sprites import FrameSprites
@@ -100,7 +100,7 @@ def test_every_mode_does_its_operations_and_stays_inside_the_target(blits):
         places = random_places(rng, 25, width, height)
         framed = np.pad(opaque_buffer(background), 20, constant_values=7)
         draw_sprites(framed[20:-20, 20:-20], bank, *places.T)
-        assert (rgba_of(framed)[20:-20, 20:-20, :3] == oracle(background, art, places.tolist())).all()
+        assert (buffer_as_rgba(framed)[20:-20, 20:-20, :3] == oracle(background, art, places.tolist())).all()
         assert (framed[20:-20, 20:-20] >> 24 == 255).all()
         assert (framed == 7).sum() == framed.size - width * height
 
@@ -113,7 +113,7 @@ def test_a_sprite_is_clipped_at_every_distance_from_every_edge(blit):
     for x, y in [(n, m) for n in range(-20, 23) for m in (n, 2 - n)]:
         target = opaque_buffer(background)
         draw_sprite(target, prepare(cutout, blit), Point(x, y))
-        assert (rgba_of(target)[..., :3] == oracle(background, [(cutout, blit)], [(x, y, 0)])).all()
+        assert (buffer_as_rgba(target)[..., :3] == oracle(background, [(cutout, blit)], [(x, y, 0)])).all()
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -124,7 +124,7 @@ def test_banded_and_clipped_drawing_equals_a_plain_one(seed, strained):
     places, clips = random_places(rng, 120, width, height), random_clips(rng, width, height)
     target = np.zeros((height, width), np.uint32)
     draw_batch(target, Batch(bank, *places.T), opaque_buffer(background), clips, threads=3)
-    assert (rgba_of(target)[..., :3] == oracle(background, art, places.tolist(), clips)).all()
+    assert (buffer_as_rgba(target)[..., :3] == oracle(background, art, places.tolist(), clips)).all()
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -145,7 +145,7 @@ def test_redrawing_dirty_regions_equals_a_plain_redraw(seed, strained):
         if turn == 9:
             behind = opaque_buffer(background := 255 - background)
         words = buffers[rng.integers(2)].show(Composition(behind, Batch(bank, *places.T), clips))
-        assert (rgba_of(words)[..., :3] == oracle(background, art, places.tolist(), clips)).all()
+        assert (buffer_as_rgba(words)[..., :3] == oracle(background, art, places.tolist(), clips)).all()
 
 
 def test_a_quiet_scene_touches_only_what_changed():
@@ -184,7 +184,7 @@ def test_several_threads_can_draw_at_once(strained):
 
     def drawn(_):
         draw_sprites(target := opaque_buffer(background), bank, *places.T)
-        return rgba_of(target)[..., :3]
+        return buffer_as_rgba(target)[..., :3]
 
     with ThreadPoolExecutor(4) as pool:
         assert (np.array(list(pool.map(drawn, range(60)))) == oracle(background, art, places.tolist())).all()

@@ -7,7 +7,7 @@ import pytest
 from core.base.geometry import Point, Rect, Size
 from core.commands import animations, pivots, steps
 from core.commands.values import delete_frames, set_stage
-from core.compositor.buffers import rgba_of
+from core.compositor.buffers import buffer_as_rgba
 from core.model.animation import Animation, Frame, Step
 from core.model.blit import Blit, BlitMode
 from core.model.stage import Background
@@ -30,7 +30,7 @@ def compose(document, time=0, scene=None, animation=0, loop=None, **view):
 
 
 def around_pivot(picture, rect):
-    return rgba_of(picture.buffer)[rect.moved(*picture.origin).slices]
+    return buffer_as_rgba(picture.buffer)[rect.moved(*picture.origin).slices]
 
 
 def shown(picture):
@@ -132,4 +132,4 @@ def test_nothing_to_play_shows_the_background():
     document = set_stage(still(100), background=Background((1, 2, 3)))
     for empty in (delete_frames(document, [0]), animations.delete_animation(document, 0)):
         picture = compose(empty, trail=True, onion=Onion(), all_animations=True, loop=range(1))
-        assert (rgba_of(picture.buffer) == (1, 2, 3, 255)).all()
+        assert (buffer_as_rgba(picture.buffer) == (1, 2, 3, 255)).all()

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.base.geometry import Rect, Size
 from core.compositor.back_buffer import BackBuffer
-from core.compositor.buffers import rgba_of
+from core.compositor.buffers import buffer_as_rgba
 from core.model.animation import Animation, Frame, Step
 from core.model.document import Document
 from core.model.sheet import Sheet
@@ -33,7 +33,7 @@ def blocks(*names, duration=Fraction(1, 10), **stage):
 
 
 def picture_of(simulation):
-    return rgba_of(BackBuffer().show(StageRenderer(simulation).render(simulation, None).composition))[..., :3]
+    return buffer_as_rgba(BackBuffer().show(StageRenderer(simulation).render(simulation, None).composition))[..., :3]
 
 
 def block_at(picture, document, feet):

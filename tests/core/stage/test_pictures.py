@@ -7,7 +7,7 @@ from core.base.errors import UserError
 from core.base.geometry import Point, Rect, Size
 from core.commands.stage import add_four_modes, put_clip, set_actor, set_background
 from core.commands.values import put_frames, set_stage
-from core.compositor.buffers import rgba_of
+from core.compositor.buffers import buffer_as_rgba
 from core.model.animation import Box
 from core.model.blit import Blit, BlitMode
 from core.model.plane import Plane
@@ -137,7 +137,7 @@ def test_a_running_stage_that_redraws_only_what_changed_equals_a_full_redraw(see
         picture = scene.compose(snapshot, Fraction(tick, 60), lambda _: buffers[rng.integers(3)])
         simulation.follow(document)
         simulation.advance(int(tick > 0))
-        assert (rgba_of(picture.buffer)[..., :3] == picture_of(simulation)).all()
+        assert (buffer_as_rgba(picture.buffer)[..., :3] == picture_of(simulation)).all()
         assert picture.zoom == 3
         partial += picture.details.redrawn.mean() < 0.6
     assert partial > 10
