@@ -13,9 +13,10 @@ from core.importers.opening import OpenOptions
 from core.model.document import Document
 from core.sources.opening import open_up_to_date
 from widgets.common.file_dialogs import ask_to_open, readable_filters
-from widgets.layers.edits import restack_layer, toggle_layer
+from widgets.layers.edits import restack_layer
 from widgets.session.actions import Menu
 from widgets.session.editor import ALWAYS_SLOW
+from widgets.session.layer_edits import Switch, toggle_layer
 
 
 def install(window: Window) -> None:
@@ -56,7 +57,7 @@ def install(window: Window) -> None:
 
     add = partial(window.ui_actions.add, menu=Menu.LAYER, contexts=("layers",))
 
-    def add_switch(id: str, text: str, field: str, keys: str) -> None:
+    def add_switch(id: str, text: str, field: Switch, keys: str) -> None:
         def on() -> object:
             return getattr(editor.document.sheet.layers[current()], field)
 

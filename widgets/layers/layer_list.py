@@ -9,8 +9,9 @@ from core.model.change import Change, ChangeKind
 from core.model.layer import Layer
 from widgets.common.controls import named
 from widgets.common.theme import icon
-from widgets.layers.edits import restack_layer, toggle_layer
+from widgets.layers.edits import restack_layer
 from widgets.session.editor import Editor
+from widgets.session.layer_edits import Switch, toggle_layer
 
 EYE, LOCK, NAME, OPACITY = range(4)
 _ICON_COLUMN, _ROW_HEIGHT = 26, 24
@@ -55,7 +56,8 @@ class LayerList(QTreeWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """The eye and the lock do not choose their layer."""
         at = event.position().toPoint()
-        item, field = self.itemAt(at), {EYE: "visible", LOCK: "locked"}.get(self.columnAt(at.x()))
+        switches: dict[int, Switch] = {EYE: "visible", LOCK: "locked"}
+        item, field = self.itemAt(at), switches.get(self.columnAt(at.x()))
         if item and field and event.button() == Qt.MouseButton.LeftButton:
             toggle_layer(self._editor, self._number(item), field)
         elif item:

@@ -1,6 +1,6 @@
 """One open document, and where the artist is in it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -114,6 +114,10 @@ class Tab:
         """The source file now holds all of these pixels, which saves them if there is no project."""
         if self.project is None and self._saved is not None:
             self._saved = self._saved.but(sheet=sheet, source=self.document.source)
+
+    def amend_saved(self, correct: Callable[[Document], Document]) -> None:
+        """Counts a change as saved, for one that is not worth asking about on closing."""
+        self._saved = self._saved and correct(self._saved)
 
     @contextmanager
     def staying_unmodified(self) -> Iterator[None]:
