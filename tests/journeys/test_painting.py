@@ -9,7 +9,7 @@ from core.commands.pixels import MASK
 from core.importers import loom
 from core.model.transparency import Key, Mask, OwnAlpha
 from tests.core.sheets import picture, stored
-from tests.journeys.artist import RIGHT, SHIFT, pixels_of
+from tests.journeys.artist import CTRL, RIGHT, SHIFT, pixels_of
 from tests.journeys.painter import choose_colour, click_layer, new_sheet, shown_at, swatch
 
 RED, BLUE, YELLOW, CLEAR = (220, 40, 40, 255), (30, 60, 210, 255), (250, 220, 10, 255), (0, 0, 0, 0)
@@ -189,7 +189,7 @@ def test_an_indexed_palette_is_edited_reordered_saved_and_loaded(artist, tmp_pat
     artist.panel("Palette")
     grid, before = artist.find("Palette colours"), picture(artist.document)
     colours = artist.document.sheet.palette
-    artist.drag(grid, swatch(grid, 3), swatch(grid, 1))
+    artist.drag(grid, swatch(grid, 3), swatch(grid, 1), modifiers=CTRL)
     assert artist.document.sheet.palette[:4] == (colours[0], colours[3], colours[1], colours[2])
     artist.click("Sort Colours")
     assert (picture(artist.document) == before).all()

@@ -15,6 +15,7 @@ from core.model.change import Change, ChangeKind
 from core.model.document import Document
 from core.tools.picker import FIGURE_INK
 from core.tools.selection import PixelSelection
+from core.tools.swatch_run import SwatchRun
 from core.tools.target import Target, frame_holding, place_at
 from widgets.session.editor import Editor
 from widgets.session.playback import Playback
@@ -108,6 +109,16 @@ class PaintContext(QObject):
 
     def set_colour(self, ink: Ink, secondary: bool = False) -> None:
         self.colours[secondary] = ink
+        self.inks_changed.emit()
+
+    @property
+    def ramp(self) -> tuple[Ink, ...]:
+        """The run of swatches that is selected in the Palette panel, in the order that it was dragged. May be empty."""
+        return self.editor.tab.state(SwatchRun).inks(self.editor.document)
+
+    def set_ramp(self, run: SwatchRun) -> None:
+        own = self.editor.tab.state(SwatchRun)
+        own.places, own.colours = run.places, run.colours
         self.inks_changed.emit()
 
     def set_ink(self, ink: Ink, secondary: bool = False) -> None:

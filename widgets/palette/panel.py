@@ -15,6 +15,7 @@ from core.commands.scope import Scope
 from core.imaging.pixels import Rgba
 from core.model.change import Change, ChangeKind
 from core.model.document import Document
+from core.tools.swatch_run import SwatchRun
 from widgets.common.controls import action_button, icon_button, label, lay_out, one_shot, row, scroll_area
 from widgets.painting.paint_context import PaintContext
 from widgets.palette.colour_picker import ColourPicker
@@ -23,7 +24,7 @@ from widgets.palette.swatch_grid import SwatchGrid
 from widgets.session.actions import Actions
 from widgets.session.tasks import LatestTask
 
-_HOW = "Click: first colour. Right-click: second colour. Double-click: recolour."
+_HOW = "Click: first colour. Right-click: second colour. Double-click: recolour.\nDrag or Shift-click: select a run."
 _MAX_SHOWN = 512
 _SETTLE_MS = 300  # the colours in use are counted again once the pixels have been left alone this long
 
@@ -42,7 +43,7 @@ class PalettePanel(QWidget):
         self._recolour.setCheckable(True)
         self._picker = ColourPicker(self._recolour)
         self._title, self._used_title = label(role="heading"), label(role="heading")
-        tip = f"{_HOW}\nDrag, or Ctrl with an arrow key: reorder."
+        tip = f"{_HOW}\nCtrl with a drag or an arrow key: reorder."
         self._palette = SwatchGrid("Palette colours", tip, movable=True)
         self._used = SwatchGrid("Colours in use", _HOW)
         self._no_swatches = label("Add the first colour with +, or load a palette file.", "hint", wrap=True)
@@ -56,6 +57,7 @@ class PalettePanel(QWidget):
 
         for grid in (self._palette, self._used):
             grid.chosen.connect(lambda place, secondary, grid=grid: self._choose(grid, place, secondary))
+            grid.run_chosen.connect(lambda places, grid=grid: self._choose_run(grid, places))
             grid.opened.connect(lambda: self._recolour.setChecked(True))
             grid.menu_wanted.connect(self._menu)
         self._palette.moved.connect(self._move)
@@ -82,6 +84,10 @@ class PalettePanel(QWidget):
 
     def _choose(self, grid: SwatchGrid, place: int, secondary: bool) -> None:
         self._paint_context.set_colour(self._ink(grid, place), secondary)
+
+    def _choose_run(self, grid: SwatchGrid, places: tuple[int, ...]) -> None:
+        colours = tuple(grid.colours[place] for place in places)
+        self._paint_context.set_ramp(SwatchRun(places) if grid is self._palette else SwatchRun(colours=colours))
 
     def _move(self, place: int, to: int) -> None:
         self._editor.apply_slowly(
@@ -125,6 +131,9 @@ class PalettePanel(QWidget):
         self._mark_inks()
 
     def _mark_inks(self) -> None:
+        run = self._editor.tab.state(SwatchRun)
+        self._palette.mark_run(run.places)
+        self._used.mark_run([place for place, colour in enumerate(self._used.colours) if colour in run.colours])
         for grid in (self._palette, self._used):
             grid.mark(*(entry_of(grid.colours, ink) for ink in self._paint_context.colours))
 

@@ -1,4 +1,7 @@
-"""Colours in rows: the left button takes one as the first colour, and the right as the second."""
+"""Colours in rows: the left button takes one as the first colour, and the right as the second.
+
+A drag, or Shift with a click or an arrow, selects a run of them.
+"""
 
 from collections.abc import Collection, Sequence
 
@@ -19,6 +22,7 @@ _PITCH = 21
 
 class SwatchGrid(QWidget):
     chosen = Signal(int, bool)  # a place, and whether for the second colour
+    run_chosen = Signal(object)  # a tuple of places, from where the run began; empty for none
     opened = Signal()  # a double click
     moved = Signal(int, int)
     menu_wanted = Signal(QPoint)
@@ -32,6 +36,10 @@ class SwatchGrid(QWidget):
         self._how, self._movable = how, movable
         self._dragged: int | None = None
         self._over: int | None = None
+        self._run: Collection[int] = ()
+        self._run_start: int | None = None
+        self._run_end: int | None = None
+        self._selecting = False
         self._pressed = QPoint()
         policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Minimum)
         policy.setHeightForWidth(True)
@@ -45,6 +53,10 @@ class SwatchGrid(QWidget):
 
     def mark(self, first: int | None, second: int | None) -> None:
         self._marks = first, second
+        self.update()
+
+    def mark_run(self, places: Collection[int]) -> None:
+        self._run = frozenset(places)
         self.update()
 
     def cell(self, place: int) -> QRect:
@@ -81,23 +93,30 @@ class SwatchGrid(QWidget):
         self._pressed = event.position().toPoint()
         if (place := self._place_at(self._pressed)) is not None:
             secondary = event.button() == Qt.MouseButton.RightButton
-            self._dragged = place if self._movable and not secondary else None
-            self.chosen.emit(place, secondary)
+            ctrl = Qt.KeyboardModifier.ControlModifier in event.modifiers()
+            self._dragged = place if self._movable and ctrl and not secondary else None
+            self._selecting = not secondary and self._dragged is None
+            if secondary:
+                self.chosen.emit(place, True)
+            else:
+                self._go_to(place, Qt.KeyboardModifier.ShiftModifier in event.modifiers())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self._place_at(event.position().toPoint()) is not None:
             self.opened.emit()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        at = event.position().toPoint()
+        slipped = (at - self._pressed).manhattanLength() < QApplication.startDragDistance()
+        over = None if slipped else self._place_at(at)
         if self._dragged is not None:
-            at = event.position().toPoint()
-            slipped = (at - self._pressed).manhattanLength() < QApplication.startDragDistance()
-            over = self._place_at(at)
-            self._over = None if slipped or over == self._dragged else over
+            self._over = None if over == self._dragged else over
             self.update()
+        elif self._selecting and over is not None and over != self._run_end:
+            self._go_to(over, extend=True)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        dragged, over, self._dragged, self._over = self._dragged, self._over, None, None
+        dragged, over, self._dragged, self._over, self._selecting = self._dragged, self._over, None, None, False
         if dragged is not None and over is not None:
             self.moved.emit(dragged, over)
         self.update()
@@ -107,15 +126,28 @@ class SwatchGrid(QWidget):
             self.menu_wanted.emit(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        way, here = arrow_direction(event), self._marks[0]
+        extend = Qt.KeyboardModifier.ShiftModifier in event.modifiers()
+        way, here = arrow_direction(event), self._run_end if extend and self._run else self._marks[0]
         if way is None or not self.colours:
             super().keyPressEvent(event)
             return
         to = 0 if here is None else min(max(here + way.x + way.y * self._columns, 0), len(self.colours) - 1)
         if Qt.KeyboardModifier.ControlModifier not in event.modifiers():
-            self.chosen.emit(to, False)
+            self._go_to(to, extend)
         elif self._movable and here is not None:
             self.moved.emit(here, to)
+
+    def _go_to(self, place: int, extend: bool) -> None:
+        """Chooses one colour, or the run from the one that was chosen."""
+        start = self._run_start if self._run or (self._selecting and self._marks[0] is None) else self._marks[0]
+        if extend and start is not None and start < len(self.colours):
+            step = 1 if place >= start else -1
+            self._run_start, self._run_end = start, place
+            self.run_chosen.emit(tuple(range(start, place + step, step)) if place != start else ())
+        else:
+            self._run_start = self._run_end = place
+            self.run_chosen.emit(())
+            self.chosen.emit(place, False)
 
     @property
     def _columns(self) -> int:
@@ -132,5 +164,8 @@ class SwatchGrid(QWidget):
         if place in self._keyed:
             painter.setPen(contrast)
             painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, "K")
+        if place in self._run:
+            for edge in (cell.top() - 1, cell.bottom() - 1):
+                painter.fillRect(cell.left() - 1, edge, _PITCH + 1, 3, QColor(theme().accent))
         if place == self._marks[1]:
             painter.fillRect(cell.adjusted(_PITCH - 7, _PITCH - 7, -1, -1), contrast)
