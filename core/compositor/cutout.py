@@ -1,13 +1,14 @@
 """A part of the sheet with its layers flattened and its transparency rule applied."""
 
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 
 import numpy as np
 
 from core.base.geometry import Rect
 from core.compositor.flatten import Flattener
-from core.compositor.render_plan import render_plan, shown_layers, sole_layer
+from core.compositor.render_plan import plan_layers, render_plan, sole_layer
 from core.imaging.morphology import enclosed
 from core.imaging.pixels import COLOUR_BITS, Bits, Pixels, as_rgba, as_words
 from core.model.document import Document
@@ -110,6 +111,7 @@ def _flatten(document: Document, rect: Rect, step: int, references: bool) -> Cut
     sheet = document.sheet
     whole = Rect(0, 0, -(-rect.w // step), -(-rect.h // step))  # areas are in the picture's pixels
 
+    @cache
     def on_sheet(area: Rect) -> Rect:
         return Rect(rect.x + area.x * step, rect.y + area.y * step, (area.w - 1) * step + 1, (area.h - 1) * step + 1)
 
@@ -117,11 +119,15 @@ def _flatten(document: Document, rect: Rect, step: int, references: bool) -> Cut
         x, y = -((rect.x - part.x) // step), -((rect.y - part.y) // step)
         return Rect(x, y, -((rect.x - part.right) // step) - x, -((rect.y - part.bottom) // step) - y)
 
+    blank: dict[bytes, bool] = {}  # by the fill, which most sparse planes share
+
     def bounds(layer: Layer, area: Rect) -> Rect:
-        if not is_blank_where_unwritten(document, layer.plane):
+        if (plane := layer.plane).is_sparse and (fill := plane.fill.tobytes()) not in blank:
+            blank[fill] = is_blank_where_unwritten(document, plane)
+        if not (plane.is_sparse and blank[fill]):
             return area
-        part = layer.plane.bounds(on_sheet(area))
-        return part if part.empty else in_picture(part)
+        part = plane.bounds(on_sheet(area))
+        return in_picture(part) if part.w else part
 
     def read(layer: Layer, area: Rect) -> Pixels:
         if isinstance(document.transparency, Key):
@@ -136,9 +142,9 @@ def _flatten(document: Document, rect: Rect, step: int, references: bool) -> Cut
         for y, x in product(range(area.y, area.bottom, _BLOCK), range(area.x, area.right, _BLOCK)):
             block = Rect(x, y, _BLOCK, _BLOCK).intersection(area)
             flattener.draw(plan, picture[block.slices], block)
-    if not (shown := shown_layers(sheet, None, references)):
+    if (bottom := next(plan_layers(render_plan(sheet, None, references)), None)) is None:
         return Cutout(picture, np.zeros((whole.h, whole.w), bool))
-    return _with_hidden_colour(picture, _cut_layer(document, sheet.layers[shown[0]], rect, step))
+    return _with_hidden_colour(picture, _cut_layer(document, bottom.layer, rect, step))
 
 
 def _parts_with_one_plan(document: Document, rect: Rect) -> list[tuple[int | None, Rect]]:

@@ -24,7 +24,8 @@ class Flattener:
     def draw(self, plan: Sequence[PlanItem], canvas: Pixels, area: Rect) -> None:
         """Changes `canvas`, which covers `area`."""
         for item in plan:
-            if (part := self._bounds(item, area)).empty:
+            part = self._bounds(item, area)
+            if part.w <= 0 or part.h <= 0:
                 continue
             below, layer = canvas[part.within(area).slices], item.layer
             if layer.blend is BlendMode.PASS_THROUGH and not item.clipped and not layer.clipped:

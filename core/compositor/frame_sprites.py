@@ -3,7 +3,7 @@
 from core.base.geometry import Rect
 from core.compositor.bank import SpriteBank
 from core.compositor.blit_modes import Sprite, prepare
-from core.compositor.cutout import cut_out
+from core.compositor.cutout_cache import CutoutCache
 from core.imaging.pixels import enlarged
 from core.model.blit import Blit
 from core.model.change import change_between
@@ -18,6 +18,7 @@ class FrameSprites:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.bank = SpriteBank()
+        self._cutouts = CutoutCache()
         self._numbers: dict[tuple[Rect, Blit, bool, bool, int], int] = {}
         self._bytes_allowed = _MAX_BYTES
         self._restarted = False
@@ -38,7 +39,7 @@ class FrameSprites:
     def number(self, rect: Rect, blit: Blit, flip_x: bool = False, flip_y: bool = False, scale: int = 1) -> int:
         key = rect, blit, flip_x, flip_y, scale
         if key not in self._numbers:
-            sprite = prepare(cut_out(self.document, rect).flipped(flip_x, flip_y), blit)
+            sprite = prepare(self._cutouts.cut_out(self.document, rect).flipped(flip_x, flip_y), blit)
             if scale > 1:
                 sprite = Sprite(enlarged(sprite.pixels, scale), sprite.mix)
             self._numbers[key] = self.bank.add(sprite)

@@ -32,7 +32,7 @@ def render_plan(sheet: Sheet, frame: int | None = None, references: bool = False
 
 def shown_layers(sheet: Sheet, frame: int | None = None, references: bool = False) -> list[int]:
     """The numbers of the layers whose pixels are drawn, bottom first."""
-    return [item.number for item in _leaves(render_plan(sheet, frame, references))]
+    return [item.number for item in plan_layers(render_plan(sheet, frame, references))]
 
 
 def sole_layer(sheet: Sheet, references: bool = False) -> Layer | None:
@@ -109,7 +109,8 @@ def _rows(items: Sequence[PlanItem], shown: bool) -> Iterator[PlanItem | None]:
             yield from [None] * len(item.clipped)
 
 
-def _leaves(plan: Sequence[PlanItem]) -> Iterator[PlanItem]:
+def plan_layers(plan: Sequence[PlanItem]) -> Iterator[PlanItem]:
+    """The items that are not groups, in the order in which they are drawn."""
     for item in plan:
-        yield from _leaves(item.members) if item.layer.group else (item,)
-        yield from _leaves(item.clipped)
+        yield from plan_layers(item.members) if item.layer.group else (item,)
+        yield from plan_layers(item.clipped)

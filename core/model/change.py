@@ -4,12 +4,15 @@ from dataclasses import dataclass
 from enum import Flag, auto
 
 from core.base.geometry import Rect
+from core.imaging.pixels import ink_bounds, one_per_pixel
 from core.model.document import Document
 from core.model.frame_index import index_of
 from core.model.layer import Layer
+from core.model.plane import Plane
 from core.model.transparency import Key, Mask
 
 _MOST_REGIONS = 64  # testing every cached picture against more would cost more than redrawing it
+_LARGEST_COMPARED = 128 * 128
 
 
 class ChangeKind(Flag):
@@ -42,8 +45,8 @@ def full_change(document: Document) -> Change:
     return Change(~ChangeKind(0), (document.sheet.rect,))
 
 
-def change_between(before: Document, after: Document) -> Change:
-    """Parts that an edit leaves alone stay the same objects, so this compares no pixels."""
+def change_between(before: Document, after: Document, exact: bool = False) -> Change:
+    """Parts that an edit leaves alone stay the same objects, so this compares no pixels, unless it is to be `exact`."""
     old, new = before.sheet, after.sheet
     both_masked = isinstance(before.transparency, Mask) and isinstance(after.transparency, Mask)
     restacked = len(old.layers) != len(new.layers) or old.arithmetic != new.arithmetic
@@ -64,7 +67,7 @@ def change_between(before: Document, after: Document) -> Change:
     if restacked or kinds & _CHANGES_EVERYWHERE or any(_look(a) != _look(b) for a, b in pairs):
         regions = [Rect.around([old.rect, new.rect])]
     else:
-        regions = _changed_regions(before, after, pairs)
+        regions = _changed_regions(before, after, pairs, exact)
     return Change(kinds | ChangeKind.PIXELS if regions else kinds, tuple(regions))
 
 
@@ -77,7 +80,7 @@ def _look(layer: Layer) -> Layer:
     return _settings(layer).but(name="", locked=False, alpha_locked=False, collapsed=False, user_data=None)
 
 
-def _changed_regions(before: Document, after: Document, pairs: list[tuple[Layer, Layer]]) -> list[Rect]:
+def _changed_regions(before: Document, after: Document, pairs: list[tuple[Layer, Layer]], exact: bool) -> list[Rect]:
     rule, reframed = after.transparency, before.frames is not after.frames or before.grid != after.grid
     follows_frames = isinstance(rule, Key) and rule.outside_only
     if follows_frames and reframed:
@@ -85,7 +88,12 @@ def _changed_regions(before: Document, after: Document, pairs: list[tuple[Layer,
     planes = [(a.plane, b.plane) for a, b in pairs]
     if isinstance(before.transparency, Mask) and isinstance(rule, Mask):
         planes.append((before.transparency.plane, rule.plane))
-    regions = [region for old, new in planes if old is not new for region in new.differences(old)]
+    regions = [
+        _differing_part(old, new, region) if exact and region.w * region.h <= _LARGEST_COMPARED else region
+        for old, new in planes
+        if old is not new
+        for region in new.differences(old)
+    ]
     for a, b in zip(before.sheet.layers, after.sheet.layers, strict=True) if reframed else pairs:
         if reframed or a.cels is not b.cels:
             regions += [rect for rect, _, _ in _adjustments(before, a) ^ _adjustments(after, b)]
@@ -95,6 +103,10 @@ def _changed_regions(before: Document, after: Document, pairs: list[tuple[Layer,
         index = index_of(after.frames)
         return [Rect.around([region, *(frame.rect for frame in index.touching(region))]) for region in regions]
     return regions
+
+
+def _differing_part(old: Plane, new: Plane, rect: Rect) -> Rect:
+    return ink_bounds(one_per_pixel(old.read(rect)) != one_per_pixel(new.read(rect))).moved(rect.x, rect.y)
 
 
 def _adjustments(document: Document, layer: Layer) -> set[tuple[Rect, int, int]]:

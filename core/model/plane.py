@@ -12,6 +12,8 @@ from core.model.patches import TILE, Patch, TileRow, copy_overlap, split_at_tile
 
 Piece = tuple[Rect, Pixels]
 
+_NOWHERE = Rect(0, 0, 0, 0)
+
 
 class Plane:
     """One value all over (`fill`), under a base array if there is one, under the patches written since.
@@ -69,10 +71,22 @@ class Plane:
 
     def bounds(self, rect: Rect) -> Rect:
         """A part of `rect` outside which the plane is all `fill`."""
-        rect = rect.intersection(self.rect)
-        if not self.is_sparse:
-            return rect
-        return Rect.around(area for area, _ in self._patches_touching(rect) if area.overlaps(rect)).intersection(rect)
+        if self._base is not None:
+            return rect.intersection(self.rect)
+        # Every layer is asked this for every picture, and most have nothing there, so it is written for speed.
+        x, y, w, h = rect
+        right, bottom, found = x + w, y + h, []
+        first_row = max(0, y // TILE)
+        for row, tiles in enumerate(self.tile_rows[first_row : max(0, (bottom - 1) // TILE + 1)], first_row):
+            for column in range(x // TILE, (right - 1) // TILE + 1) if tiles else ():
+                if patch := tiles.get(column):
+                    left, top, width, height = patch.area
+                    left, top = left + column * TILE, top + row * TILE
+                    if left < right and x < left + width and top < bottom and y < top + height:
+                        found.append(Rect(left, top, width, height))
+        if not found:
+            return _NOWHERE
+        return (found[0] if len(found) == 1 else Rect.around(found)).intersection(rect)
 
     def written(self, at: Point, pixels: Pixels, where: Bits | None = None) -> "Plane":
         """This plane with `pixels` stored at `at`, less what falls outside. The same object if nothing differs."""
@@ -192,6 +206,8 @@ class Plane:
         ]
 
     def _composed(self, rect: Rect, inside: Rect, patches: Sequence[Piece], step: int = 1) -> Pixels:
+        if len(patches) == 1 and patches[0][0] == rect and step == 1:
+            return patches[0][1]
         covered = self._base is not None and inside.right <= self._base_rect.w and inside.bottom <= self._base_rect.h
         if self._base is not None and covered and inside == rect and not patches:
             return self._base[rect.slices][::step, ::step]

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 from core.analysis.alignment.pivots import body_of, centre_of_mass, feet_of
 from core.base.geometry import Rect
 from core.compositor.blit_modes import Sprite, prepare
-from core.compositor.cutout import cut_out
 from core.compositor.frame_sprites import FrameSprites
 from core.imaging.pixels import Rgba
 from core.model.animation import Frame, Step
@@ -39,7 +38,7 @@ class PoseSprites(FrameSprites):
         """The number of a sprite of every `shrink`th pixel, in a blit mode or a ghost's tint."""
         key = frame.rect, look, step.flip_x, step.flip_y, -shrink  # negative, so as not to be taken for a scale
         if key not in self._numbers:
-            cutout = cut_out(self.document, frame.rect, shrink).flipped(step.flip_x, step.flip_y)
+            cutout = self._cutouts.cut_out(self.document, frame.rect, shrink).flipped(step.flip_x, step.flip_y)
             sprite = prepare(cutout, look) if isinstance(look, Blit) else Sprite(tinted(cutout, look))
             self._numbers[key] = self.bank.add(sprite)
         return self._numbers[key]
@@ -48,7 +47,7 @@ class PoseSprites(FrameSprites):
         """None for a blank frame."""
         number = self.pose(frame, step, shrink, self.document.stage.blit)
         if number not in self._marks:
-            body = body_of(cut_out(self.document, frame.rect, shrink).flipped(step.flip_x, step.flip_y))
+            body = body_of(self._cutouts.cut_out(self.document, frame.rect, shrink).flipped(step.flip_x, step.flip_y))
             self._marks[number] = PoseMarks(centre_of_mass(body), feet_of(body)) if body.any() else None
         marks, place = self._marks[number], step.place(frame)
         return marks and PoseMarks(*((place.x + x * shrink, place.y + y * shrink) for x, y in marks))

@@ -6,7 +6,7 @@ from PySide6.QtGui import QImage
 
 from core.base.geometry import ORIGIN, Rect
 from core.compositor.blit_modes import prepare
-from core.compositor.cutout import cut_out
+from core.compositor.cutout_cache import CutoutCache
 from core.compositor.draw import draw_sprite, load_kernels
 from core.model.blit import Blit
 from core.model.change import Change
@@ -24,6 +24,7 @@ class Thumbnails(QObject):
         super().__init__(editor)
         self._editor = editor
         self._images: dict[tuple[Rect, bool, bool], QImage] = {}
+        self._cutouts = CutoutCache()
         self._ready = False
         editor.changed.connect(self._forget)
 
@@ -37,7 +38,7 @@ class Thumbnails(QObject):
         if self._ready and key not in self._images:
             if len(self._images) >= _MAX_COUNT:
                 del self._images[next(iter(self._images))]
-            cutout = cut_out(self._editor.document, rect, -(-max(rect.size) // _LONGEST_SIDE))
+            cutout = self._cutouts.cut_out(self._editor.document, rect, -(-max(rect.size) // _LONGEST_SIDE))
             buffer = np.zeros(cutout.cleared.shape, np.uint32)
             draw_sprite(buffer, prepare(cutout.flipped(flip_x, flip_y), Blit()), ORIGIN)
             self._images[key] = qimage_view(buffer, opaque=False).copy()

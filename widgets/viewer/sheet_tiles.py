@@ -9,7 +9,8 @@ from PySide6.QtGui import QImage, QPainter
 
 from core.base.geometry import Rect
 from core.compositor.blit_modes import mask_is_white
-from core.compositor.cutout import cut_out
+from core.compositor.cutout import Cutout
+from core.compositor.cutout_cache import CutoutCache
 from core.imaging.pixels import ALPHA_BITS, COLOUR_BITS, Pixels, as_rgba, as_words
 from core.model.change import Change
 from core.model.document import Document
@@ -34,6 +35,7 @@ class SheetTiles:
         self._tiles: dict[tuple[Rect, int], QImage] = {}
         self._stale: set[tuple[Rect, int]] = set()
         self._drawn_for: object = None
+        self._cutouts = CutoutCache()
 
     def forget(self, change: Change) -> None:
         if change.regions:
@@ -58,7 +60,8 @@ class SheetTiles:
                 if step >= _SLOW_FROM_STEP and time.perf_counter() > deadline:
                     finished = False
                 else:
-                    tile = to_qimage(_pixels(document, view, area, step))
+                    cutout = self._cutouts.cut_out(document, area, step, references=view is not ViewMode.MASK)
+                    tile = to_qimage(_pixels(document, view, cutout))
                     self._stale.discard(key)
             if tile is not None:
                 self._tiles[key] = tile  # at the end, as the last used
@@ -69,8 +72,7 @@ class SheetTiles:
         return finished
 
 
-def _pixels(document: Document, view: ViewMode, area: Rect, step: int) -> Pixels:
-    cutout = cut_out(document, area, step, references=view is not ViewMode.MASK)
+def _pixels(document: Document, view: ViewMode, cutout: Cutout) -> Pixels:
     if view is ViewMode.PIXELS:
         return cutout.stored
     if view is ViewMode.KEYED:

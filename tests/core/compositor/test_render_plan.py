@@ -6,16 +6,21 @@ import numpy as np
 import pytest
 
 from core.base.geometry import Point, Rect, Size
+from core.commands.cels import CelPlace, set_cels
+from core.commands.inks import CLEAR
+from core.commands.pixels import paint
 from core.compositor.cutout import cut_out
+from core.compositor.cutout_cache import CutoutCache
 from core.compositor.flat_sheet import flat_sheet
 from core.compositor.render_plan import hidden_by, showing_only, shown_layers, sole_layer
+from core.imaging.region import Region
 from core.model.animation import Frame
 from core.model.document import Document
 from core.model.layer import BlendMode, Cel, Layer
 from core.model.plane import Plane
 from core.model.sheet import Arithmetic, Sheet
 from tests.core.compositor.test_blending import MODES
-from tests.core.sheets import picture
+from tests.core.sheets import BLUE, KINDS, RED, layered, picture
 
 SIZE = Size(140, 70)
 FRAMES = {id: Frame.standing(id, Rect(70 * id, 0, 70, 70)) for id in (0, 1)}
@@ -162,3 +167,17 @@ def test_a_flat_sheet_keeps_indices_until_layers_mix_a_new_colour():
     faded = Document(Sheet((lower, upper.but(opacity=128)), palette))
     assert flat_sheet(faded).palette is None
     assert np.array_equal(picture(Document(flat_sheet(faded))), picture(faded))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_cached_cutout_follows_every_edit(kind):
+    document, cache, random = layered(1, *kind), CutoutCache(), Random(2)
+    for _ in range(30):
+        spot = Region.of(Rect(random.randrange(30), random.randrange(16), random.randint(1, 4), 2))
+        layer = random.choice(document.sheet.pixel_layers)
+        document = paint(document, layer, [spot], random.choice([RED, BLUE, CLEAR]))
+        if random.random() < 0.2:
+            document = set_cels(document, [CelPlace(layer, 1)], opacity=random.randrange(256))
+        for rect in (document.sheet.rect, document.frames[1].rect, Rect(-3, 5, 20, 30)):
+            ours, fresh = cache.cut_out(document, rect), cut_out(document, rect)
+            assert np.array_equal(ours.stored, fresh.stored) and np.array_equal(ours.cleared, fresh.cleared)
