@@ -35,7 +35,7 @@ from core.commands.pixels import (
 from core.commands.scope import EVERYWHERE, Scope
 from core.commands.values import put_frames
 from core.compositor.cutout import SOLID_ALPHA, cut_out, is_blank_where_unwritten
-from core.imaging.morphology import grown, grown_without_corners
+from core.imaging.morphology import edge_ring, grown
 from core.imaging.pixels import (
     ALPHA_BITS,
     COLOUR_BITS,
@@ -185,8 +185,7 @@ def outline(
     ready, value = stored_ink(source, ink)
     result = ready
     for seen, region in scope.pieces(source, width):
-        art = cut_out(source, seen).ink
-        ring = (grown(art, width) if corners else grown_without_corners(art, width)) & ~art
+        ring = edge_ring(cut_out(source, seen).ink, width, inside=False, corners=corners)
         result = place_pixels(result, layer, region.where(ring[region.rect.within(seen).slices]), value)
     return document if result is ready else result
 

@@ -5,13 +5,14 @@ from collections.abc import Collection
 import numpy as np
 
 from core.base.errors import UserError
-from core.base.geometry import Rect, bands
+from core.base.geometry import Rect
 from core.commands.inks import erased_pixel, stored_colours
 from core.commands.jobs import follow_layer_paths
 from core.commands.mask import remove_mask
 from core.commands.pixels import (
     check_unlocked,
     cut_layer,
+    drawn_areas,
     ink_areas,
     make_clear,
     store,
@@ -29,7 +30,7 @@ from core.model.document import Document
 from core.model.layer import BlendMode, Cel, Layer, Overflow
 from core.model.plane import Plane
 from core.model.sheet import Sheet
-from core.model.transparency import Key, OwnAlpha
+from core.model.transparency import Key, Mask, OwnAlpha
 
 
 def merge_down(document: Document, layer: int) -> Document:
@@ -49,7 +50,7 @@ def merge_layers(document: Document, chosen: Collection[int]) -> Document:
     _check_mergeable(document, numbers)
     at, lowest = numbers[0], sheet.layers[numbers[0]]
     parts = remove_mask(document).but(sheet=_by_themselves(sheet, numbers))
-    merged = lowest.but(opacity=255, group=False, collapsed=False, cels={})
+    merged = lowest.but(opacity=255, group=False, collapsed=False, effects=None, cels={})
     if merged.blend is BlendMode.PASS_THROUGH:
         merged = merged.but(blend=BlendMode.NORMAL)
     result = with_layers(
@@ -77,6 +78,8 @@ def _check_mergeable(document: Document, numbers: list[int]) -> None:
         check_unlocked(document, number)
         if (hidden := hidden_by(document.sheet, number)) and not hidden.visible:
             raise UserError(f"the layer “{hidden.name}” is hidden; show it first, to see what merging will make")
+        if layer.effects and isinstance(document.transparency, Mask):
+            raise UserError(f"bake the effects of “{layer.name}” first, so that the mask takes them in")
         if layer.reference:
             raise UserError(f"“{layer.name}” is a reference layer, which is no part of the art; make it a normal one")
 
@@ -95,10 +98,7 @@ def _by_themselves(sheet: Sheet, numbers: list[int]) -> Sheet:
 def _draw(parts: Document, document: Document, at: int) -> Document:
     """Make layer `at` show what `parts` do. Pixels that come through unblended are copied as they are stored."""
     sheet, rule = parts.sheet, parts.transparency
-    areas = [area for number in sheet.pixel_layers for area in ink_areas(parts, number)]
-    for band in bands(sheet.rect):
-        if (rect := Rect.around(area.intersection(band) for area in areas)).empty:
-            continue
+    for rect in drawn_areas(parts):
         shown, pixels = cut_out(parts, rect), document.sheet.layers[at].plane.read(rect).copy()
         blended = ink = shown.ink
         for number in shown_layers(sheet):
@@ -144,7 +144,7 @@ def _merged_overflow(parts: Document, document: Document, frame: int) -> tuple[D
             plane = plane.written(
                 art.region.rect.within(rect).origin, parts.sheet.colours_of(art.pixels), art.region.bits
             )
-        layers.append(layer.but(plane=plane))
+        layers.append(layer.but(plane=plane, effects=None))
     frames = {frame: Frame.standing(frame, Rect(0, 0, *rect.size))}
     shown = cut_out(Document(parts.sheet.but(layers=tuple(layers), palette=None), OwnAlpha(), frames))
     stored = np.zeros(shown.stored.shape if document.sheet.palette is None else shown.ink.shape, np.uint8)

@@ -77,6 +77,14 @@ def ink_areas(document: Document, layer: int, rect: Rect | None = None) -> list[
     return [area for area in areas if not area.empty]
 
 
+def drawn_areas(document: Document) -> list[Rect]:
+    """Bands of the sheet, cut down to where any layer's art or effects may show."""
+    sheet, reach = document.sheet, document.sheet.effects_reach or 0
+    inked = [area.grown(reach) for number in sheet.pixel_layers for area in ink_areas(document, number)]
+    areas = (Rect.around(area.intersection(band) for area in inked) for band in bands(sheet.rect))
+    return [area for area in areas if not area.empty]
+
+
 def has_ink(document: Document, layer: int, rect: Rect) -> bool:
     return any(cut_layer(document, layer, area).ink.any() for area in ink_areas(document, layer, rect))
 

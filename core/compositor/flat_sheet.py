@@ -14,13 +14,13 @@ from core.model.transparency import Key
 def shown_indices(document: Document, rect: Rect, cutout: Cutout) -> Pixels:
     """For each pixel of an indexed sheet's cutout, the index in the topmost layer that shows its colour.
 
-    Where layers blend to a colour that none of them has, it is the bottom layer's.
+    A colour that none of them has, such as an effect's, is looked up in the palette. Failing that the index is wrong.
     """
     sheet, rule = document.sheet, document.transparency
+    if layer := sole_layer(sheet):
+        return layer.plane.read(rect)
     planes = [sheet.layers[number].plane for number in shown_layers(sheet)]
-    if len(planes) < 2:
-        return planes[0].read(rect) if planes else np.zeros((rect.h, rect.w), np.uint8)
-    indices = planes[0].read(rect).copy()
+    indices = planes[0].read(rect).copy() if planes else np.zeros((rect.h, rect.w), np.uint8)
     for plane in planes[1:]:
         area = plane.bounds(rect) if is_blank_where_unwritten(document, plane) else rect
         stored, part = plane.read(area), area.within(rect).slices
@@ -31,6 +31,14 @@ def shown_indices(document: Document, rect: Rect, cutout: Cutout) -> Pixels:
             if isinstance(rule, Key):
                 same &= ~rule.matches(stored, sheet.palette_table)
             np.copyto(indices[part], stored, where=same)
+    wanted = as_words(cutout.stored)
+    if (unmatched := cutout.ink & (as_words(sheet.colours_of(indices)) != wanted)).any():
+        entries = np.arange(len(sheet.palette or ()), dtype=np.uint8)
+        if isinstance(rule, Key):
+            entries = entries[~rule.matches(entries, sheet.palette_table)]
+        words, firsts = np.unique(as_words(sheet.colours_of(entries)), return_index=True)
+        if len(words):
+            indices[unmatched] = entries[firsts[np.searchsorted(words, wanted[unmatched]).clip(max=len(words) - 1)]]
     return indices
 
 

@@ -19,6 +19,12 @@ class PlanItem:
     members: list["PlanItem"] = field(default_factory=list)
     clipped: list["PlanItem"] = field(default_factory=list)  # drawn onto this one, only where it shows
 
+    @property
+    def passes_through(self) -> bool:
+        """Clipping and effects need the group's own picture, so with them it blends as a normal one."""
+        layer = self.layer
+        return layer.blend is BlendMode.PASS_THROUGH and not (self.clipped or layer.clipped or layer.effects)
+
 
 def render_plan(sheet: Sheet, frame: int | None = None, references: bool = False) -> list[PlanItem]:
     """What is blended, bottom first. A frame's id brings in its cels' opacity and z-index. Do not change the result."""
@@ -40,7 +46,8 @@ def sole_layer(sheet: Sheet, references: bool = False) -> Layer | None:
     plan = render_plan(sheet, None, references)
     if len(plan) != 1 or plan[0].opacity < 255 or plan[0].clipped:
         return None
-    return None if plan[0].layer.group or plan[0].layer.adjusted_frames else plan[0].layer
+    layer = plan[0].layer
+    return None if layer.group or layer.effects or layer.adjusted_frames else layer
 
 
 def hidden_by(sheet: Sheet, number: int) -> Layer | None:
@@ -100,8 +107,7 @@ def _ordered(items: Sequence[PlanItem]) -> list[PlanItem]:
 def _rows(items: Sequence[PlanItem], shown: bool) -> Iterator[PlanItem | None]:
     """None for a row that draws nothing itself. An opaque group that passes through gives way to its members."""
     for item in items:
-        layer = item.layer
-        if layer.blend is BlendMode.PASS_THROUGH and layer.opacity == 255 and not item.clipped and not layer.clipped:
+        if item.layer.group and item.passes_through and item.layer.opacity == 255:
             yield None
             yield from _rows(item.members, shown and item.opacity > 0)
         else:

@@ -20,9 +20,18 @@ def enclosed(ground: Bits) -> Bits:
 
 def grown_without_corners(bits: Bits, by: int) -> Bits:
     """`bits` and what lies within `by` steps across or down of them."""
-    from scipy import ndimage
+    for _ in range(by):
+        around = np.pad(bits, 1)
+        bits = bits | around[2:, 1:-1] | around[:-2, 1:-1] | around[1:-1, 2:] | around[1:-1, :-2]
+    return bits
 
-    return np.asarray(ndimage.binary_dilation(bits, iterations=by))
+
+def edge_ring(bits: Bits, width: int, inside: bool, corners: bool) -> Bits:
+    """The pixels within `width` of the shapes' edge, on one side of it. All round the picture is clear."""
+    spread = grown if corners else grown_without_corners
+    if inside:
+        return bits & spread(np.pad(~bits, 1, constant_values=True), width)[1:-1, 1:-1]
+    return spread(bits, width) & ~bits
 
 
 def grown(cover: NDArray[Level], by: int) -> NDArray[Level]:

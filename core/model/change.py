@@ -83,7 +83,8 @@ def _look(layer: Layer) -> Layer:
 def _changed_regions(before: Document, after: Document, pairs: list[tuple[Layer, Layer]], exact: bool) -> list[Rect]:
     rule, reframed = after.transparency, before.frames is not after.frames or before.grid != after.grid
     follows_frames = isinstance(rule, Key) and rule.outside_only
-    if follows_frames and reframed:
+    reach = after.sheet.effects_reach
+    if reframed and (follows_frames or reach is not None):
         return [after.sheet.rect]
     planes = [(a.plane, b.plane) for a, b in pairs]
     if isinstance(before.transparency, Mask) and isinstance(rule, Mask):
@@ -99,6 +100,8 @@ def _changed_regions(before: Document, after: Document, pairs: list[tuple[Layer,
             regions += [rect for rect, _, _ in _adjustments(before, a) ^ _adjustments(after, b)]
     if len(regions) > _MOST_REGIONS:
         regions = [Rect.around(regions)]
+    if reach:
+        regions = [region.grown(reach).intersection(after.sheet.rect) for region in regions if not region.empty]
     if follows_frames:  # one pixel can open or close the way into a whole frame
         index = index_of(after.frames)
         return [Rect.around([region, *(frame.rect for frame in index.touching(region))]) for region in regions]

@@ -12,6 +12,7 @@ from core.base.geometry import Point, Rect
 from core.base.value import Model
 from core.imaging.pixels import Pixels, Rgba
 from core.imaging.region import Region, RegionPixels
+from core.model.effects import Effects
 from core.model.plane import Plane
 
 Opacity = Annotated[int, Meta(ge=0, le=255)]
@@ -102,6 +103,7 @@ class Layer(Model, frozen=True, dict=True, omit_defaults=True):
     clipped: bool = False  # shows only where the first unclipped layer below it does
     collapsed: bool = False  # a group whose members are folded away in lists
     user_data: UserData = UserData()
+    effects: Effects | None = None
     cels: dict[int, Cel] = field(default_factory=dict)  # by frame id, only where needed; replaced, never changed
 
     def cel(self, frame: int) -> Cel:

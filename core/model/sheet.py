@@ -73,6 +73,17 @@ class Sheet(Model, frozen=True, dict=True):
             paths.append(f"{paths[self.numbers[layer.parent]]}/{layer.name}" if layer.parent else layer.name)
         return paths
 
+    @cached_property
+    def effects_reach(self) -> int | None:
+        """How far at most a pixel's live effects lie from it. None if no layer has any."""
+        reaches: dict[int, int] = {}
+        for layer in self.layers:
+            if layer.effects or layer.parent in reaches:
+                reaches[layer.id] = reaches.get(layer.parent, 0) + (layer.effects.reach if layer.effects else 0)
+            if layer.clipped and reaches:  # it is drawn before the effects of what it is clipped to
+                reaches[layer.id] = reaches.get(layer.id, 0) + max(reaches.values())
+        return max(reaches.values(), default=None)
+
     def groups_of(self, number: int) -> Iterator[int]:
         """The numbers of the groups that hold a layer, innermost first."""
         while parent := self.layers[number].parent:

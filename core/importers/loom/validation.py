@@ -59,8 +59,12 @@ def _check_layer(document: Document, layer: Layer) -> None:
     _need(layer.plane.is_rgba == is_rgba, "a layer is not in the sheet's colour mode")
     _need(layer.group or layer.blend is not BlendMode.PASS_THROUGH, "a layer that is no group passes through")
     _need(layer.cels.keys() <= document.frames.keys(), "a cel is in a frame that does not exist")
-    labels = [layer.user_data.colour, *(cel.user_data.colour for cel in layer.cels.values())]
-    _need(all(_bytes(colour) for colour in labels if colour), "a label is not a colour")
+    labels = [
+        *(layer.effects.colours if layer.effects else ()),
+        layer.user_data.colour,
+        *(cel.user_data.colour for cel in layer.cels.values()),
+    ]
+    _need(all(_bytes(colour) for colour in labels if colour), "a label or effect has no valid colour")
     for frames in layer.links.values():
         _need(len({document.frames[id].rect.size for id in frames}) == 1, "linked cels differ in size")
     for overflow in layer.overflows.values():

@@ -18,6 +18,7 @@ from core.compositor.cutout import cut_out
 from core.imaging.region import Region
 from core.model.animation import Step
 from core.model.blit import Blit, BlitMode, Convention
+from core.model.effects import Effects, Outline, Shadow
 from core.model.export_job import ExportJob
 from core.model.grid import Grid, GridShape
 from core.model.layer import BlendMode
@@ -202,11 +203,21 @@ RECIPES = {
     "group_layers": lambda d: (d.layers,),
     "ungroup_layers": lambda d: (d.layers,),
     "shift_layers": lambda d: (d.layers, d.flag),
-    "set_layers": lambda d: [d.layers, d.one([{"clipped": d.flag}, {"blend": d.one(list(BlendMode)[:-1])}])],
+    "set_layers": lambda d: [
+        d.layers,
+        d.one(
+            [
+                {"clipped": d.flag},
+                {"effects": Effects(None, Outline(d.colour), Shadow())},
+                {"blend": d.one(list(BlendMode)[:-1])},
+            ]
+        ),
+    ],
     "set_layer": lambda d: [d.layer, d.one([{"visible": d.flag}, {"locked": d.flag}, {"opacity": 85 * d.small}])],
     "rename_layer": lambda d: (d.layer, d.name),
     "move_layers": lambda d: ([d.any_layer], d.group, d.small - 1),
     "add_sheet_as_layer": lambda d: (d.other, "hair"),
+    "bake_effects": lambda d: (range(len(d.document.sheet.layers)),),
     # cels
     "set_cels": lambda d: [[d.cel], d.one([{"opacity": 80 * d.small}, {"z_index": d.small - 2}])],
     "clear_cels": lambda d: ([d.cel],),

@@ -42,6 +42,7 @@ PREPARED_BY = {  # or they would nearly always be refused
     "fill_mask_holes": ("make_mask", "erase"),
     "remove_fringe": ("alpha_to_key",),
     "ungroup_layers": ("group_layers",),
+    "bake_effects": ("set_layers", "set_layers"),
     "unlink_cels": ("link_cels",),
 }
 LARGEST_SHEET = 40_000  # pixels; a sequence that keeps enlarging would only be slow

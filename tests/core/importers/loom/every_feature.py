@@ -9,6 +9,7 @@ from core.imaging.colour_space import ColourSpace
 from core.model.animation import Animation, Box, Frame, Step
 from core.model.blit import Blit, BlitMode, Convention
 from core.model.document import Document
+from core.model.effects import Effects, Outline, Shadow
 from core.model.export_job import Arrangement, Depth, ExportJob, ExportLayout, Naming
 from core.model.grid import Grid
 from core.model.layer import BlendMode, Cel, Layer, Overflow, UserData
@@ -122,11 +123,12 @@ def format_2_project(folder):
     blank = Plane.filled(document.sheet.size, np.array((1, 2, 3, 0), np.uint8))
     overflow = Overflow(Point(-4, 2), Plane.sparse(ramp(2, 3, 4).read(), blank.fill), ramp(2, 3, modulus=2))
     cel = Cel(90, -2, 1, UserData("event:step", (9, 8, 7, 255)), overflow)
+    effects = Effects((1, 2, 3, 4), Outline((5, 6, 7, 8), 2, True, True), Shadow((9, 9, 9, 9), Point(-2, 3)))
     body, hair = document.sheet.layers
     layers = (
         body.but(background=True, cels={7: cel, 3: cel.but(z_index=0)}),
         Layer("head", blank, id=9, group=True, blend=BlendMode.PASS_THROUGH, collapsed=True, user_data=UserData("é")),
-        hair.but(parent=9, blend=BlendMode.SOFT_LIGHT, alpha_locked=True, clipped=True),
+        hair.but(parent=9, blend=BlendMode.SOFT_LIGHT, alpha_locked=True, clipped=True, effects=effects),
         Layer("photo", blank.written(Point(3, 60), ramp(8, 5, 4).read()), id=4, reference=True),
     )
     return document.but(
