@@ -9,6 +9,7 @@ from core.base.value import Model
 from core.imaging.colour_space import ColourSpace
 from core.imaging.pixels import Rgba
 from core.model.animation import Animation, Frame
+from core.model.carried import Carried
 from core.model.export_job import ExportJob
 from core.model.grid import Grid
 from core.model.plane import Plane
@@ -31,15 +32,18 @@ class Document(Model, frozen=True):
     swatches: tuple[Rgba, ...] = ()  # colours kept at hand for an RGBA sheet; no pixel depends on them
     ignored: tuple[str, ...] = ()  # findings of the checks that the artist has accepted, by `Finding.key`
     colour_space: ColourSpace = ColourSpace()
+    carried: Carried | None = None
 
     @property
     def next_frame_id(self) -> int:
         """Never that of a source's frame that was deleted here, or a reload would take the new frame for it."""
-        return max(max(self.frames, default=-1), max(self.source.frames if self.source else (), default=-1)) + 1
+        taken = self.frames, self.source.frames if self.source else (), self.carried.frames if self.carried else ()
+        return max(max(ids, default=-1) for ids in taken) + 1
 
     @property
     def next_layer_id(self) -> int:
-        return max(layer.id for layer in self.sheet.layers) + 1
+        """Never that of a deleted layer whose data is carried, which the new one would inherit."""
+        return max([*self.sheet.numbers, *(self.carried.layers if self.carried else ())]) + 1
 
     def planes(self) -> Iterator[Plane]:
         for layer in self.sheet.layers:

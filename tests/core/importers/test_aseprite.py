@@ -37,7 +37,7 @@ def test_layers_stay_layers_and_cels_are_clipped_to_the_canvas(read):
     dressed[:2, 2:] = hat[1:, :2]
     assert_frames(imported.document, [dressed, body, np.zeros_like(body)])
     settings = [(layer.name, layer.visible, layer.locked) for layer in imported.document.sheet.layers]
-    assert settings == [("body", True, False), ("gear/hat", True, False), ("notes", False, True)]
+    assert settings == [("body", True, False), ("gear", True, False), ("hat", True, False), ("notes", False, True)]
     assert not imported.notes
 
 
@@ -73,7 +73,7 @@ def test_z_index_reorders_one_frame(read):
     frames = [[ase_layer("a"), ase_layer("b"), ase_cel(0, red), ase_cel(1, blue)]]
     imported = read((1, 1), [*frames, [ase_cel(0, red, z_index=1), ase_cel(1, blue)]])
     assert_frames(imported.document, [blue, red])
-    assert "z-index" in imported.notes[0]
+    assert imported.document.sheet.layers[0].cel(1).z_index == 1
 
 
 RED, BLUE, GREEN = dot(255, 0, 0, 255), dot(0, 0, 255, 255), dot(0, 255, 0, 255)
@@ -107,11 +107,11 @@ def test_z_index_across_groups(read, groups_blend, layer, z_index, top):
     assert_frames(read((1, 1), [chunks], flags=3 if groups_blend else 1).document, [top])
 
 
-def test_a_blend_mode_merges_the_layers_and_says_so(read):
+def test_a_blend_mode_stays_with_its_layer(read):
     cels = [ase_cel(0, dot(200, 100, 0, 255)), ase_cel(1, dot(51, 255, 9, 255))]
     imported = read((1, 1), [[ase_layer("a"), ase_layer("b", blend=1), *cels]])
     assert_frames(imported.document, [dot(40, 100, 0, 255)])
-    assert "blend mode" in imported.notes[0]
+    assert [layer.blend for layer in imported.document.sheet.layers] == ["normal", "multiply"]
 
 
 @pytest.mark.parametrize("mode", [12, 13, 14, 15])

@@ -8,6 +8,7 @@ from core.base.geometry import Point, Rect, Size
 from core.imaging.colour_space import ColourSpace
 from core.model.animation import Animation, Box, Frame, Step
 from core.model.blit import Blit, BlitMode, Convention
+from core.model.carried import Carried
 from core.model.document import Document
 from core.model.effects import Effects, Outline, Shadow
 from core.model.export_job import Arrangement, Depth, ExportJob, ExportLayout, Naming
@@ -134,6 +135,7 @@ def format_2_project(folder):
     return document.but(
         sheet=Sheet(layers),
         source=source,
+        carried=Carried("aseprite", b"\0\xffchunks", {9: 0}, {7: 1}, "rest", True),
         colour_space=ColourSpace(b"\0\xffprofile", (12, 13, 0, 1), 1, 45455, primaries),
     )
 
