@@ -42,6 +42,16 @@ def install(window: Window) -> None:
         family = Family.ANIMATION if document.animations else Family.SHEET
         show_dialog(Family.MASK if isinstance(document.transparency, Mask) else family, any_saved=True)
 
+    def export_layers() -> None:
+        """Always as a new export, so that it takes neither the file nor the place of one of the whole sheet."""
+        from core.exporters.job.suggestions import suggested_job
+
+        document = editor.document
+        new = ExportJob(Path(), DEFAULTS[Family.SHEET].name, convention=document.stage.blit.convention)
+        like = suggested_job(document, editor.animation, new, any_saved=False)
+        paths = dict.fromkeys(document.sheet.paths[number] for number in reversed(editor.selection.layers))
+        exporter().show_dialog(like.but(output=Path(), layers=tuple(paths), on_save=False))
+
     def export_to(path: Path) -> None:
         from core.exporters.job.suggestions import with_suggested_animations
 
@@ -83,6 +93,7 @@ def install(window: Window) -> None:
         group=41,
         tip="Write the sheet's mask, and the sprite that goes with it",
     )
+    add("layer.export", "Export Selected Layers…", export_layers, menu=Menu.LAYER, group=43, contexts=("layers",))
     add(
         "file.export_stage",
         "Record the Stage…",

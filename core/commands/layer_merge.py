@@ -8,6 +8,7 @@ from core.base.errors import UserError
 from core.base.geometry import Rect
 from core.commands.inks import erased_pixel, stored_colours
 from core.commands.jobs import follow_layer_paths
+from core.commands.layers import move_layers, outermost
 from core.commands.mask import remove_mask
 from core.commands.pixels import (
     check_unlocked,
@@ -70,6 +71,20 @@ def merge_layers(document: Document, chosen: Collection[int]) -> Document:
     return follow_layer_paths(document, result)
 
 
+def flatten_layers(document: Document) -> Document:
+    """All that shows becomes one layer. Hidden and reference layers are kept, outside any group that is merged."""
+    sheet = document.sheet
+    shown = {each for number in shown_layers(sheet) for each in (number, *sheet.groups_of(number))}
+    if len(shown) < 2:
+        raise UserError("there is nothing to flatten: fewer than two layers show")
+    kept = outermost(sheet, set(range(len(sheet.layers))) - shown)
+    lowest = min(shown.intersection(sheet.pixel_layers))
+    for below in (True, False):
+        numbers = [document.sheet.numbers[sheet.layers[n].id] for n in kept if (n < lowest) == below]
+        document = move_layers(document, numbers, None, 0 if below else len(sheet.layers))
+    return merge_layers(document, {document.sheet.numbers[sheet.layers[number].id] for number in shown})
+
+
 def _check_mergeable(document: Document, numbers: list[int]) -> None:
     if len(numbers) < 2:
         raise UserError("select two or more layers, or a group, to merge")
@@ -90,8 +105,8 @@ def _by_themselves(sheet: Sheet, numbers: list[int]) -> Sheet:
     ids = {lowest.id, *(layer.id for layer in others)}
     alone = [lowest.but(parent=0, clipped=False, blend=lowest.blend if lowest.group else BlendMode.NORMAL)]
     for layer in others:
-        outermost = layer.parent not in ids
-        alone.append(layer.but(parent=0, clipped=layer.clipped and not lowest.clipped) if outermost else layer)
+        on_top = layer.parent not in ids
+        alone.append(layer.but(parent=0, clipped=layer.clipped and not lowest.clipped) if on_top else layer)
     return sheet.but(layers=tuple(alone))
 
 

@@ -42,12 +42,13 @@ def add_layer(document: Document, at: int, name: str | None = None) -> Document:
     return _add_blank(document, at, name, parent=layers[at].parent if at < len(layers) else 0)
 
 
-def add_layer_above(document: Document, layer: int) -> Document:
-    """A blank layer above this one, or at the top of it if it is an open group. It comes just after the subtree."""
+def add_layer_above(document: Document, layer: int, group: bool = False) -> Document:
+    """A blank layer or an empty group above this one, or at the top of it if it is an open group."""
     below = document.sheet.layers[layer]
     parent = below.id if below.group and not below.collapsed else below.parent
     clipped = _is_under_clipped(document.sheet, layer) and parent == below.parent  # or they would clip to the new one
-    return _add_blank(document, document.sheet.subtree(layer).stop, None, parent=parent, clipped=clipped)
+    add = _add_group if group else _add_blank
+    return add(document, document.sheet.subtree(layer).stop, parent=parent, clipped=clipped)
 
 
 def duplicate_layers(document: Document, chosen: Collection[int]) -> Document:
@@ -141,13 +142,10 @@ def group_layers(document: Document, chosen: Collection[int]) -> Document:
     """Into a new group at the place of the topmost. It passes through, so neighbours look as they did."""
     tops, id = outermost(document.sheet, chosen), document.next_layer_id
     ids, top = [document.sheet.layers[number].id for number in tops], document.sheet.layers[tops[-1]]
-    name = _unused_name(document.sheet, f"Group {sum(layer.group for layer in document.sheet.layers) + 1}")
     at = document.sheet.subtree(tops[-1]).stop
     clipped = all(document.sheet.layers[number].clipped for number in tops)  # the group then does it for them
     document = set_layers(document, tops if clipped else (), clipped=False)
-    document = _add_blank(
-        document, at, name, parent=top.parent, group=True, blend=BlendMode.PASS_THROUGH, clipped=clipped
-    )
+    document = _add_group(document, at, parent=top.parent, clipped=clipped)
     return move_layers(document, [document.sheet.numbers[each] for each in ids], document.sheet.numbers[id], 0)
 
 
@@ -194,7 +192,12 @@ def _frame_by_frame(document: Document, other: Document) -> list[tuple[Rect, Rec
     return moves
 
 
-def _add_blank(document: Document, at: int, name: str | None, **fields: Any) -> Document:
+def _add_group(document: Document, at: int, **fields: Any) -> Document:
+    name = f"Group {sum(layer.group for layer in document.sheet.layers) + 1}"
+    return _add_blank(document, at, name, group=True, blend=BlendMode.PASS_THROUGH, **fields)
+
+
+def _add_blank(document: Document, at: int, name: str | None = None, **fields: Any) -> Document:
     sheet = document.sheet
     name = _unused_name(sheet, name or f"Layer {len(sheet.pixel_layers) + 1}")
     layer = Layer(name, sheet.layers[0].plane, id=document.next_layer_id, **fields)

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 from core.base.geometry import Rect
 from core.base.progress import Progress
 from core.commands.jobs import put_job
+from core.commands.layers import duplicate_layers
 from core.imaging.region import Region
 from core.importers import loom
 from core.model.export_job import ExportJob
@@ -49,6 +50,10 @@ def steps(artist):
     return [state.label for state in history.states[1 : history.position + 1]]
 
 
+def duplicate_slowly(artist):
+    artist.editor.apply_slowly("Duplicate layer", lambda document: duplicate_layers(document, [0]))
+
+
 def layer_names(document):
     return [layer.name for layer in document.sheet.layers]
 
@@ -63,7 +68,7 @@ def test_undo_cancels_a_slow_command_and_leaves_the_edit_before_it(large):
     large.keys("B")
     large.stroke((50, 50), (90, 50))
     with held_up(large):
-        large.menu("layer.duplicate")
+        duplicate_slowly(large)
         large.keys("Ctrl+Z")
     assert steps(large) == ["Pencil"]
 
@@ -71,7 +76,7 @@ def test_undo_cancels_a_slow_command_and_leaves_the_edit_before_it(large):
 def test_a_stroke_during_a_slow_command_is_kept_with_it(large):
     large.keys("B")
     with held_up(large):
-        large.menu("layer.duplicate")
+        duplicate_slowly(large)
         large.stroke((50, 50), (90, 50))
     assert len(steps(large)) == len(large.document.sheet.layers) == 2
 
@@ -82,10 +87,17 @@ def test_a_slow_command_never_hits_another_layer_than_it_was_aimed_at(large):
         large.settle()
     large.menu("layer.below")
     with held_up(large):
-        large.menu("layer.delete")
+        large.menu("layer.merge")
         large.menu("layer.raise")
     assert layer_names(large.document) == ["Layer 1", "Layer 3", "Layer 2"]
     assert "was not done" in large.notices
+
+
+def test_commands_that_read_no_pixels_wait_for_nothing(large):
+    with held_up(large):
+        for id in ("add", "duplicate", "group", "ungroup", "lower", "delete"):
+            large.menu(f"layer.{id}")
+        assert len(steps(large)) == 6
 
 
 def test_a_slow_cut_never_erases_what_it_did_not_copy(large):
@@ -100,7 +112,7 @@ def test_a_slow_cut_never_erases_what_it_did_not_copy(large):
 def test_saving_waits_for_a_slow_command(large, tmp_path):
     on_disk = saved_as(large, tmp_path / "a.loom")
     with held_up(large, seconds=0.3):
-        large.menu("layer.duplicate")
+        duplicate_slowly(large)
         large.keys("Ctrl+S")
     assert len(on_disk().sheet.layers) == 2
 

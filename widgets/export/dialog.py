@@ -177,7 +177,7 @@ class ExportDialog(QDialog):
 
     def _set_field(self, field: str, value: Any) -> None:
         job = self._job.but(**{field: value})
-        self._set(**{field: value}, output=self._output_for(job) if field == "animations" else job.output)
+        self._set(**{field: value}, output=self._output_for(job) if field in ("animations", "layers") else job.output)
 
     def _split_by_animation(self, wanted: bool) -> None:
         job = self._with_fitting_animations(self._job.but(output=for_each_animation(self.job.output, wanted)))

@@ -12,6 +12,7 @@ from core.model.document import Document
 from core.model.export_job import Depth, ExportJob
 from widgets.common.controls import form
 from widgets.export.fields import ChoiceField, FileField, NamesField, field_for
+from widgets.session.layer_edits import layer_rows
 
 
 class JobForm(QWidget):
@@ -28,7 +29,7 @@ class JobForm(QWidget):
     def show_job(self, job: ExportJob, document: Document) -> None:
         names = {
             "animations": [animation.name for animation in document.animations if animation.steps],
-            "layers": list(dict.fromkeys(reversed(document.sheet.paths))),
+            "layers": list(dict.fromkeys(document.sheet.paths[row.number] for row in layer_rows(document.sheet, True))),
         }
         # What this document gives no choice about is left out, unless the job says something of it.
         idle = {name for name, among in names.items() if len(among) < 2} | (

@@ -1,130 +1,180 @@
-"""The layers, top first, each with its eye and its lock."""
+"""The tree of layers, top first, each with its eye and its lock."""
 
-from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QDropEvent, QIcon, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPaintEvent, QShowEvent
+from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QWidget
 
 from core.commands.layers import rename_layer
-from core.model.change import Change, ChangeKind
-from core.model.layer import Layer
+from core.model.change import ChangeKind
 from widgets.common.controls import named
-from widgets.common.theme import icon
-from widgets.layers.edits import restack_layer
+from widgets.layers.row_drag import RowDrag
+from widgets.layers.row_model import EYE, LOCK, NAME, RowModel
+from widgets.layers.row_painter import INDENT, MARGIN, RowPainter
 from widgets.session.editor import Editor
-from widgets.session.layer_edits import Switch, toggle_layer
+from widgets.session.layer_edits import row_of, select_layers, toggle_fold, toggle_layer, toggle_solo, unfold_to
+from widgets.session.typed_field import InlineField, apply_typed
 
-EYE, LOCK, NAME, OPACITY = range(4)
-_ICON_COLUMN, _ROW_HEIGHT = 26, 24
+_ICON_COLUMN, _ROW_HEIGHT = 24, 24
+Key, Modifier = Qt.Key, Qt.KeyboardModifier
 
 
-class LayerList(QTreeWidget):
+class LayerList(QTableView):
+    """It shows the editor's selection and has none of its own, so it handles the mouse and the keys itself."""
+
+    delete_wanted = Signal()
+
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor = editor
-        named(self, "Layer list", "Click a layer to paint on it. A double click renames it, and dragging reorders.")
-        self.setColumnCount(4)
+        self._rows = RowModel(editor.document.sheet, self)
+        self._drag = RowDrag(self, self._rows, editor)
+        self._anchor = 0  # the id of the layer from which Shift selects
+        self._name_field = InlineField(self.viewport())
+        self._name_field.setAlignment(Qt.AlignmentFlag.AlignLeft)
+        self._name_field.done.connect(lambda: self._focus_before.setFocus())
+        self._focus_before: QWidget = self
+        named(self, "Layer list", "Click a layer to paint on it. Ctrl and Shift select several; dragging reorders.")
+        self.setModel(self._rows)
+        self.setItemDelegate(RowPainter(editor, self._rows, self))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, the keys are still for the sheet
-        self.setHeaderHidden(True)
-        self.setRootIsDecorated(False)
-        self.setEditTriggers(self.EditTrigger.NoEditTriggers)
-        self.setDragDropMode(self.DragDropMode.InternalMove)
-        header = self.header()
-        header.setStretchLastSection(False)
-        header.setMinimumSectionSize(_ICON_COLUMN)
-        header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
-        for column, width in ((EYE, _ICON_COLUMN), (LOCK, _ICON_COLUMN), (OPACITY, 2 * _ICON_COLUMN)):
-            header.resizeSection(column, width)
-        self._show_layers()
-        self.currentItemChanged.connect(lambda item, _: editor.select(layer=self._number(item)))
-        self.itemChanged.connect(self._take_name)
-        editor.changed.connect(self._follow_change)
+        self.setSelectionMode(self.SelectionMode.NoSelection)
+        self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.setShowGrid(False)
+        self.setAutoScroll(False)
+        self.setTabKeyNavigation(False)
+        for header, size in ((self.horizontalHeader(), _ICON_COLUMN), (self.verticalHeader(), _ROW_HEIGHT)):
+            header.hide()
+            header.setMinimumSectionSize(size)
+            header.setDefaultSectionSize(size)
+            header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.horizontalHeader().setStretchLastSection(True)
+        self.verticalScrollBar().valueChanged.connect(self._name_field.clearFocus)
+        editor.watch(ChangeKind.LAYERS, self._show_layers)
         editor.selection_changed.connect(self._show_current)
 
     def rename(self) -> None:
-        if item := self.currentItem():
-            self.editItem(item, NAME)
+        """Opens a field over the current layer's name."""
+        editor = self._editor
+        layer = editor.document.sheet.layers[editor.selection.layer]
+
+        def commit(name: str) -> None:
+            if (number := editor.document.sheet.numbers.get(layer.id)) is not None:
+                apply_typed(editor, "Rename layer", lambda document: rename_layer(document, number, name))
+
+        unfold_to(editor, editor.selection.layer)
+        self._show_current()
+        indent = self._rows.rows[self._current_row].depth * INDENT + MARGIN
+        self._focus_before = QApplication.focusWidget() or self
+        self._name_field.open(
+            "Layer name", layer.name, self.visualRect(self.currentIndex()).adjusted(indent, 0, 0, 0), commit
+        )
 
     def event(self, event: QEvent) -> bool:
-        """Elsewhere F2 renames the animation."""
-        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_F2:
-            if event.type() == QEvent.Type.KeyPress:
-                self.rename()
-            event.accept()
-            return True
+        """While the list has the focus, these keys are its own and not the window's."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and self.hasFocus():
+            ours = event.key() in (Key.Key_F2, Key.Key_Delete) or event.matches(QKeySequence.StandardKey.SelectAll)
+            event.setAccepted(ours)
+            return ours
         return super().event(event)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        row, last = self._current_row, len(self._rows.rows) - 1
+        moves: dict[int, int] = {Key.Key_Up: row - 1, Key.Key_Down: row + 1, Key.Key_Home: 0, Key.Key_End: last}
+        if event.key() in moves:
+            self._choose(min(max(moves[event.key()], 0), last), event.modifiers() & Modifier.ShiftModifier)
+        elif event.key() in (Key.Key_Left, Key.Key_Right):
+            self._fold_by_key(row, event.key() == Key.Key_Left)
+        elif event.key() == Key.Key_F2:
+            self.rename()
+        elif event.key() == Key.Key_Delete:
+            self.delete_wanted.emit()
+        elif event.matches(QKeySequence.StandardKey.SelectAll):
+            select_layers(self._editor, [each.number for each in self._rows.rows], self._rows.rows[row].number)
+        else:
+            event.ignore()
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        """The eye and the lock do not choose their layer."""
-        at = event.position().toPoint()
-        switches: dict[int, Switch] = {EYE: "visible", LOCK: "locked"}
-        item, field = self.itemAt(at), switches.get(self.columnAt(at.x()))
-        if item and field and event.button() == Qt.MouseButton.LeftButton:
-            toggle_layer(self._editor, self._number(item), field)
-        elif item:
-            super().mousePressEvent(event)
+        """The eye, the lock and a group's arrow do not choose their layer."""
+        at, editor = event.position().toPoint(), self._editor
+        if (row := self.rowAt(at.y())) < 0:
+            return
+        number, column = self._rows.rows[row].number, self.columnAt(at.x())
+        if event.button() != Qt.MouseButton.LeftButton:
+            self._make_current(row)
+        elif column == EYE and event.modifiers() & Modifier.AltModifier:
+            toggle_solo(editor, number)
+        elif column in (EYE, LOCK):
+            toggle_layer(editor, number, "visible" if column == EYE else "locked")
+        elif self._is_on_arrow(row, at):
+            toggle_fold(editor, number)
+        elif event.modifiers() & (Modifier.ShiftModifier | Modifier.ControlModifier):
+            self._choose(row, event.modifiers())
+        else:
+            self._make_current(row)
+            self._drag.press(at)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self.columnAt(round(event.position().x())) >= NAME:
-            super().mouseMoveEvent(event)
+        self._drag.move(event.position().toPoint())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._drag.is_click:
+            self._choose(self._current_row)
+        self._drag.release()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
-        if self.itemAt(event.position().toPoint()) and self.columnAt(round(event.position().x())) >= NAME:
+        if self._drag.is_click:
+            self._drag.cancel()
             self.rename()
 
-    def dropEvent(self, event: QDropEvent) -> None:
-        """The document is reordered and the list follows it, so Qt must move no row itself."""
-        item, number = self.itemAt(event.position().toPoint()), self._editor.selection.layer
-        gap = 0  # counted from the bottom
-        if item:
-            gap = self._number(item) + (event.position().y() < self.visualItemRect(item).center().y())
-        event.setDropAction(Qt.DropAction.IgnoreAction)
-        event.accept()
-        self.setState(self.State.NoState)
-        restack_layer(self._editor, number, gap - (gap > number))
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        self._drag.paint()
 
-    def _number(self, item: QTreeWidgetItem) -> int:
-        return self.topLevelItemCount() - 1 - self.indexOfTopLevelItem(item)
-
-    def _take_name(self, item: QTreeWidgetItem, _column: int) -> None:
-        number, name = self._number(item), item.text(NAME)
-        self._editor.apply("Rename layer", lambda document: rename_layer(document, number, name))
-        self._show_layers()
-
-    def _follow_change(self, change: Change) -> None:
-        if ChangeKind.LAYERS in change.kinds:
-            self._show_layers()
-
-    def _show_layers(self) -> None:
-        layers = self._editor.document.sheet.layers
-        with QSignalBlocker(self):
-            while self.topLevelItemCount() > len(layers):
-                self.takeTopLevelItem(0)
-            for row, layer in enumerate(reversed(layers)):
-                _describe(self.topLevelItem(row) or QTreeWidgetItem(self), layer)
+    def showEvent(self, event: QShowEvent) -> None:
         self._show_current()
 
+    @property
+    def _current_row(self) -> int:
+        return row_of(self._rows.sheet, self._rows.rows, self._editor.selection.layer)
+
+    def _is_on_arrow(self, row: int, at: QPoint) -> bool:
+        x = at.x() - self.columnViewportPosition(NAME) - self._rows.rows[row].depth * INDENT
+        return self._rows.layer(row).group and 0 <= x < MARGIN + INDENT
+
+    def _make_current(self, row: int) -> None:
+        """A selected layer keeps the others with it, for a drag or a menu."""
+        number, selected = self._rows.rows[row].number, self._editor.selection.layers
+        select_layers(self._editor, selected if number in selected else [number], number)
+
+    def _choose(self, row: int, modifiers: Qt.KeyboardModifier = Modifier.NoModifier) -> None:
+        sheet, rows, selected = self._rows.sheet, self._rows.rows, set(self._editor.selection.layers)
+        number, anchor = rows[row].number, sheet.numbers.get(self._anchor)
+        if modifiers & Modifier.ShiftModifier:
+            anchor = anchor if anchor is not None and anchor in selected else self._editor.selection.layer
+            first, last = sorted((row, row_of(sheet, rows, anchor)))
+            chosen, self._anchor = {each.number for each in rows[first : last + 1]}, sheet.layers[anchor].id
+        else:
+            chosen = (selected ^ {number} if modifiers & Modifier.ControlModifier else None) or {number}
+            self._anchor = sheet.layers[number].id
+        select_layers(self._editor, chosen, number if number in chosen else self._editor.selection.layer)
+
+    def _fold_by_key(self, row: int, fold: bool) -> None:
+        """With nothing to fold, Left goes to the layer's group."""
+        layer, number = self._rows.layer(row), self._rows.rows[row].number
+        if layer.group and layer.collapsed != fold:
+            toggle_fold(self._editor, number)
+        elif fold and layer.parent:
+            self._editor.select(layer=self._rows.sheet.numbers[layer.parent])
+
+    def _show_layers(self) -> None:
+        scrolled = self.verticalScrollBar().value()
+        self._rows.show_sheet(self._editor.document.sheet)
+        self.updateGeometries()
+        self.verticalScrollBar().setValue(scrolled)
+        self.setCurrentIndex(self._rows.index(self._current_row, NAME))
+
     def _show_current(self) -> None:
-        if item := self.topLevelItem(self.topLevelItemCount() - 1 - self._editor.selection.layer):
-            with QSignalBlocker(self):
-                self.setCurrentItem(item, NAME)
-
-
-def _describe(item: QTreeWidgetItem, layer: Layer) -> None:
-    flag = Qt.ItemFlag
-    item.setFlags(flag.ItemIsEnabled | flag.ItemIsSelectable | flag.ItemIsEditable | flag.ItemIsDragEnabled)
-    item.setSizeHint(EYE, QSize(_ICON_COLUMN, _ROW_HEIGHT))
-    item.setIcon(EYE, icon("eye-outline") if layer.visible else _faint("eye-off-outline"))
-    item.setIcon(LOCK, icon("lock") if layer.locked else _faint("lock-open-variant-outline"))
-    for column, state in (
-        (EYE, "Shown" if layer.visible else "Hidden"),
-        (LOCK, "Locked" if layer.locked else "Unlocked"),
-    ):
-        item.setToolTip(column, f"{state}; click to change")
-        item.setData(column, Qt.ItemDataRole.AccessibleTextRole, state)
-    item.setText(NAME, layer.name)
-    item.setText(OPACITY, "" if layer.opacity == 255 else f"{round(layer.opacity / 2.55)}%")
-
-
-def _faint(name: str) -> QIcon:
-    return QIcon(icon(name).pixmap(QSize(32, 32), QIcon.Mode.Disabled))
+        self.setCurrentIndex(self._rows.index(self._current_row, NAME))
+        self.scrollTo(self.currentIndex())
+        self.viewport().update()

@@ -29,9 +29,7 @@ def hint_no_frame(paint_context: PaintContext, target: Target) -> None:
 
 def hint_cropped(paint_context: PaintContext, held: Floating, tab: Tab) -> None:
     if held.confined and held.cropped:
-        text = (
-            "Only the part inside the frame is kept. For all of it, turn off Keep Paint Inside the Frame and try again."
-        )
+        text = "The part outside the frame does not show. It is kept with the cel, and Move (V) brings it back."
         paint_context.editor.notify(text, tab=tab)
 
 

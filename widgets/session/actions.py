@@ -4,6 +4,7 @@ import html
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import groupby
 
 from PySide6.QtCore import QObject, QPoint, Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence
@@ -35,6 +36,7 @@ class Menu(StrEnum):
     ANIMATION = "Animation"
     EASE = "Animation/Ease"
     LAYER = "Layer"
+    ARRANGE = "Layer/Arrange"
     PALETTE = "Palette"
     STAGE = "Stage"
     TOOLS = "Tools"
@@ -179,9 +181,10 @@ class Actions(QObject):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         entries = [entry for entry in self.entries.values() if context in entry.contexts]
         for home in dict.fromkeys(entry.menu.partition("/")[0] for entry in entries):
-            menu.addSeparator()
             here = [entry for entry in entries if entry.menu.partition("/")[0] == home]
-            menu.addActions([entry.action for entry in sorted(here, key=lambda entry: entry.group)])
+            for _, section in groupby(sorted(here, key=lambda entry: entry.group), lambda entry: entry.group // 10):
+                menu.addSeparator()
+                menu.addActions([entry.action for entry in section])
         self.in_context_menu = True
         # A menu hides before it runs what was chosen.
         menu.aboutToHide.connect(lambda: QTimer.singleShot(0, self, lambda: setattr(self, "in_context_menu", False)))

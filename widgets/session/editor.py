@@ -1,6 +1,6 @@
 """The open documents, the current one, and the methods that change it. Every view connects to its signals."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -14,6 +14,7 @@ from core.model.change import ChangeKind, change_between, full_change
 from core.model.document import Document
 from core.model.frame_index import FrameIndex, index_of
 from core.model.history import History
+from core.model.sheet import Sheet
 from widgets.session.tab import Selection, Tab
 from widgets.session.tasks import Result, Task, Tasks
 
@@ -101,7 +102,7 @@ class Editor(QObject):
     def apply_slowly(
         self, label: str, command: Command, then: Callable[[], object] | None = None, pixels: int | None = None
     ) -> None:
-        """`apply` for a command whose cost follows the sheet's size, or `pixels`. A large one leaves the UI thread."""
+        """`apply` for a command whose cost follows the sheet's art, or `pixels`. A large one leaves the UI thread."""
         self.apply_with_progress(label, lambda document, _: command(document), then, pixels)
 
     def apply_with_progress(
@@ -119,8 +120,7 @@ class Editor(QObject):
         self, label: str, work: Work[Result], done: Callable[[Result], object], pixels: int | None = None
     ) -> Task | None:
         """Calls `done` with `work`'s result for the up-to-date document. Large work runs in the returned task."""
-        width, height = self.document.sheet.size
-        if (width * height * len(self.document.sheet.layers) if pixels is None else pixels) > QUICK_PIXELS:
+        if _is_slow(self.document.sheet) if pixels is None else pixels > QUICK_PIXELS:
             return self._work_in_background(label, work, done, self.tab)
         try:
             done(work(self.document, Progress()))
@@ -245,13 +245,23 @@ class Editor(QObject):
             return
         change, selection = change_between(before, tab.document), tab.selection
         if change.kinds & (ChangeKind.FRAMES | ChangeKind.ANIMATIONS | ChangeKind.LAYERS):
-            tab.selection = (place or selection).fitted_to(tab.document)
+            tab.selection = (place or selection.following(before.sheet, tab.document.sheet)).fitted_to(tab.document)
         if tab is not self.tab:
             self.tabs_changed.emit()
             return
         self.changed.emit(change)
         if tab.selection != selection:
             self.selection_changed.emit()
+
+
+def stored_area(sheet: Sheet, numbers: Iterable[int]) -> int:
+    """How many pixels a command on these layers has to look at."""
+    bounds = (sheet.layers[number].plane.bounds(sheet.rect) for number in numbers)
+    return sum(rect.w * rect.h for rect in bounds)
+
+
+def _is_slow(sheet: Sheet) -> bool:
+    return sheet.size.w * sheet.size.h > QUICK_PIXELS or stored_area(sheet, sheet.pixel_layers) > QUICK_PIXELS
 
 
 def _indexed_parts(document: Document) -> object:

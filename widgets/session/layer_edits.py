@@ -1,5 +1,6 @@
 """The rows of a list of layers, and the switches in them. The Layers panel and the timeline share these."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -30,17 +31,29 @@ class _BeforeSolo:
     shown: set[int] = field(default_factory=set)  # the ids of the layers that were visible
 
 
-def layer_rows(sheet: Sheet) -> list[LayerRow]:
-    """Top first, each group above its members, without the members of folded groups."""
+def layer_rows(sheet: Sheet, unfolded: bool = False) -> list[LayerRow]:
+    """Top first, each group above its members. Those of folded groups are left out, unless `unfolded`."""
     members: dict[int, list[int]] = {}
     for number, layer in enumerate(sheet.layers):
         members.setdefault(layer.parent, []).append(number)
     rows, waiting = [], [LayerRow(number, 0) for number in members[0]]
     while waiting:
         rows.append(row := waiting.pop())
-        if not (layer := sheet.layers[row.number]).collapsed:
+        if not (layer := sheet.layers[row.number]).collapsed or unfolded:
             waiting += [LayerRow(number, row.depth + 1) for number in members.get(layer.id, ())]
     return rows
+
+
+def row_of(sheet: Sheet, rows: Sequence[LayerRow], number: int) -> int:
+    """The place in `rows` of a layer, or of the folded group that it is in."""
+    shown = [number, *(group for group in sheet.groups_of(number) if sheet.layers[group].collapsed)][-1]
+    return next(place for place, row in enumerate(rows) if row.number == shown)
+
+
+def select_layers(editor: Editor, chosen: Collection[int], current: int) -> None:
+    """If `current` is not among them, the highest becomes the current one."""
+    current = current if current in chosen else max(chosen)
+    editor.select(layer=current, other_layers=tuple(sorted(set(chosen) - {current})))
 
 
 def toggle_layer(editor: Editor, number: int, switch: Switch) -> None:
@@ -62,6 +75,14 @@ def toggle_solo(editor: Editor, number: int) -> None:
         label, wanted, before.shown = "Show the other layers", before.shown or set(sheet.numbers), set()
     layers = tuple(layer.but(visible=layer.id in wanted) for layer in sheet.layers)
     editor.apply(label, lambda document: document.but(sheet=sheet.but(layers=layers)))
+
+
+def unfold_to(editor: Editor, number: int) -> None:
+    """Unfolds the groups that hold a layer."""
+    sheet = editor.document.sheet
+    for group in sheet.groups_of(number):
+        if sheet.layers[group].collapsed:
+            toggle_fold(editor, group)
 
 
 def toggle_fold(editor: Editor, number: int) -> None:

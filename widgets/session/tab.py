@@ -40,12 +40,34 @@ class Selection:
             tuple(layer for layer in self.other_layers if layer < len(document.sheet.layers)),
         )
 
+    def following(self, before: Sheet, after: Sheet) -> "Selection":
+        """The same layers in the edited sheet. If all have gone, the current one's nearest neighbour."""
+        if before is after:
+            return self
+        kept = [
+            after.numbers[id] for n in (*self.other_layers, self.layer) if (id := before.layers[n].id) in after.numbers
+        ]
+        if not kept:
+            nearest = (before.layers[number].id for number in _neighbours(before, self.layer))
+            kept = [next((after.numbers[id] for id in nearest if id in after.numbers), self.layer)]
+        return replace(self, layer=kept[-1], other_layers=tuple(kept[:-1]))
+
     def returned_to(self, place: "Selection", before: Document, after: Document) -> "Selection":
         """The selection after an undo or redo. Indices into reordered layers or steps are taken from `place`."""
         restacked = list(before.sheet.numbers) != list(after.sheet.numbers)
         selection = self if before.animations is after.animations else place
         layers = place if restacked else self
         return replace(selection, layer=layers.layer, other_layers=layers.other_layers)
+
+
+def _neighbours(sheet: Sheet, number: int) -> Iterator[int]:
+    """The others in a layer's group, those below it first; then that group and its neighbours."""
+    for group in (*sheet.groups_of(number), None):
+        members = sheet.members_of(group)
+        at = members.index(number)
+        yield from (*members[:at][::-1], *members[at + 1 :])
+        if group is not None:
+            yield (number := group)
 
 
 class Tab:

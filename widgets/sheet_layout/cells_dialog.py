@@ -50,7 +50,7 @@ class CellsDialog(FormDialog):
         self._cell.take_focus()
 
     def refresh(self) -> None:
-        """Finding what would be cropped reads every frame, so on a large sheet the answer comes later."""
+        """Finding what would not fit reads every frame, so on a large sheet the answer comes later."""
         self._columns.setEnabled(self._order.value == "columns")
         self.show_outcome("Checking…")
         document, cells, places = self._document, self._cells(), self._places()
@@ -58,8 +58,8 @@ class CellsDialog(FormDialog):
         def check() -> str:
             size = layout_cells.grid_size(places(document), cells)
             cropped = layout_cells.cropped_frames(document, cells)
-            loss = f"Art in {cropped:,} of the frames will be cut off." if cropped else "No art is cut off."
-            return f"The cells cover {size.w} × {size.h} pixels. {loss}"
+            kept = f"Art in {cropped:,} of the frames will not fit. It is kept, and shows again in a larger cell."
+            return f"The cells cover {size.w} × {size.h} pixels. {kept if cropped else 'All the art fits.'}"
 
         self.show_outcome_later(self._editor.tasks, check, str)
 

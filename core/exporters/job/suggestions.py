@@ -4,6 +4,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from core.base.file_lookup import file_key
+from core.base.names import file_name
 from core.exporters.job.file_names import ANIMATION, animation_labels, without_braces
 from core.exporters.job.options import format_of, page_format
 from core.importers.registry import DEFAULTS, WRITABLE, Family, Holds, format_for
@@ -46,7 +47,10 @@ def with_suggested_animations(job: ExportJob, document: Document, current: Anima
 
 
 def suggested_name(job: ExportJob, document: Document, name: str) -> str:
-    """A clip of one animation is named after it, so that it does not replace the clip of another."""
+    """Chosen layers, and the animation of a clip of one, go into the name, so that it replaces no other export."""
+    if job.layers:
+        more = f"-and-{len(job.layers) - 1}" if len(job.layers) > 2 else ""
+        name += "".join(f"-{file_name(path.replace('/', '-'))}" for path in job.layers[: 1 if more else 2]) + more
     alone = is_one_clip(job) and len(job.animations) == 1
     return f"{name}-{label}" if alone and (label := animation_labels(document).get(job.animations[0])) else name
 

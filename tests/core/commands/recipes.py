@@ -195,10 +195,11 @@ RECIPES = {
     "with_all_layers": _none,
     # layers
     "add_layer": lambda d: (d.layer + d.flag,),
-    "add_layer_above": lambda d: (d.any_layer,),
+    "add_layer_above": lambda d: (d.any_layer, d.flag),
     "duplicate_layers": lambda d: (d.layers,),
     "delete_layers": lambda d: ([d.any_layer],),
     "merge_down": lambda d: (d.any_layer,),
+    "flatten_layers": _none,
     "merge_layers": lambda d: (d.layers,),
     "group_layers": lambda d: (d.layers,),
     "ungroup_layers": lambda d: (d.layers,),
