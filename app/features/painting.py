@@ -4,14 +4,28 @@ from collections.abc import Callable
 from functools import partial
 
 from app.window import Window
-from widgets.painting.brush_tools import BrushTool, Ellipse, Eraser, Line, Pencil, Rectangle
+from widgets.painting.brush_tools import (
+    BrushTool,
+    Contour,
+    Curve,
+    Ellipse,
+    Eraser,
+    Line,
+    Pencil,
+    Polygon,
+    Rectangle,
+    Spray,
+)
 from widgets.painting.colour_tools import Fill, Picker
 from widgets.painting.focus_mode import FocusMode
+from widgets.painting.gradient_tool import GradientTool
 from widgets.painting.guides import paint_guides
+from widgets.painting.ink_controls import add_ink_actions
 from widgets.painting.pixel_tool import PixelTool
 from widgets.painting.selection_edits import SelectionEdits
 from widgets.painting.selection_outline import SelectionOutline
 from widgets.painting.selection_tools import Lasso, Marquee, Move, Wand
+from widgets.painting.tiled_view import TiledView
 from widgets.palette.colour_well import ColourWell
 from widgets.session.actions import Menu
 
@@ -38,7 +52,7 @@ def install(window: Window) -> None:
     edits, outline = SelectionEdits(paint_context), SelectionOutline(paint_context)
     picker = Picker(paint_context, actions)
     window.toolbox.add_tool(picker)
-    for brush in (Pencil, Eraser, Fill, Line, Rectangle, Ellipse):
+    for brush in (Pencil, Spray, Eraser, Fill, GradientTool, Line, Curve, Rectangle, Ellipse, Contour, Polygon):
         window.toolbox.add_tool(tool := brush(paint_context, actions))
         tool.with_alt = picker
     for selector in (Marquee, Lasso, Wand, Move):
@@ -47,7 +61,9 @@ def install(window: Window) -> None:
     window.closing.connect(lambda: outline.surround(None))
     paint_context.region_changed.connect(actions.refresh)
     _add_switches(window)
-    _add_focus(window)
+    add_ink_actions(paint_context, actions)
+    _add_focus(window, focus := FocusMode(paint_context))
+    _add_tiled_view(window, TiledView(paint_context, focus))
     _add_pixel_edits(window, edits)
     _route_clipboard(window, edits)
     window.toolbox.add_below(ColourWell(paint_context, actions["paint.swap"]))
@@ -74,15 +90,16 @@ def _add_switches(window: Window) -> None:
         add(f"paint.{id}", text, resize, group=91, keys=keys, enabled=lambda: isinstance(viewer.tool, BrushTool))
 
 
-def _add_focus(window: Window) -> None:
-    actions, focus = window.ui_actions, FocusMode(window.paint_context)
+def _add_focus(window: Window, focus: FocusMode) -> None:
+    actions = window.ui_actions
     turned_on_here = False
 
     def show_onion(focused: bool) -> None:
         """Turns the onion skin on with focus mode, and off afterwards unless it was on before."""
         nonlocal turned_on_here
         onion = actions["view.onion"]
-        if onion.isChecked() != focused and (focused or turned_on_here):
+        wanted = not any(window.paint_context.wraps) if focused else turned_on_here  # it would spoil a tile's joins
+        if onion.isChecked() != focused and wanted:
             onion.trigger()
             turned_on_here = focused
         else:
@@ -102,6 +119,23 @@ def _add_focus(window: Window) -> None:
         checked=lambda: focus.on,
         contexts=("sheet",),
     ).setIconText("Focus")
+
+
+def _add_tiled_view(window: Window, tiled: TiledView) -> None:
+    def add(id: str, text: str, wraps: tuple[bool, bool]) -> None:
+        window.ui_actions.add(
+            f"view.tile_{id}",
+            text,
+            partial(tiled.toggle, wraps),
+            menu=Menu.TILED,
+            group=5,
+            tip="Show copies of the current frame alongside it, and wrap paint at its edges",
+            checked=lambda: window.paint_context.wraps == wraps,
+        )
+
+    add("both", "Tile Both Ways", (True, True))
+    add("x", "Tile Across", (True, False))
+    add("y", "Tile Down", (False, True))
 
 
 def _add_pixel_edits(window: Window, edits: SelectionEdits) -> None:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from core.base.errors import UserError
 from core.base.geometry import bands
 from core.imaging.palettes import nearest
-from core.imaging.pixels import Bits, Pixels, Rgba, as_rgba, as_words
+from core.imaging.pixels import Bits, Pixels, Rgba, as_rgba, as_words, distinct_colours
 from core.model.blit import Convention
 from core.model.document import Document
 from core.model.sheet import Sheet
@@ -108,8 +108,7 @@ def stored_colours(document: Document, colours: Pixels) -> tuple[Document, Pixel
         colours = off_key(colours, rule)
     if palette is None:
         return document, colours
-    words, places = np.unique(as_words(np.ascontiguousarray(colours)), return_inverse=True)
-    wanted = as_rgba(words)
+    wanted = as_rgba(distinct_colours(as_words(np.ascontiguousarray(colours))))
     keyed = keyed_entries(document)
     usable = {colour for entry, colour in enumerate(palette) if not keyed[entry]}
     if len(wanted) <= MAX_ENTRIES:
@@ -117,11 +116,20 @@ def stored_colours(document: Document, colours: Pixels) -> tuple[Document, Pixel
         if len(palette) + len(missing) <= MAX_ENTRIES:
             palette = (*palette, *missing)
     document = with_palette(document, palette)
-    table = np.array(palette, np.uint8)
+    return document, nearest_stored(document, colours)
+
+
+def nearest_stored(document: Document, colours: Pixels) -> Pixels:
+    """`stored_colours` that adds nothing to a palette: each colour takes the nearest entry that shows."""
+    rule, palette = document.transparency, document.sheet.palette
+    if palette is None:
+        return off_key(colours, rule) if isinstance(rule, Key) else colours
+    words, places = np.unique(as_words(np.ascontiguousarray(colours)), return_inverse=True)
+    wanted, table = as_rgba(words), np.array(palette, np.uint8)
     candidates = np.flatnonzero((table[:, 3] > 0) & ~keyed_entries(document)[: len(table)]).astype(np.uint8)
     if len(wanted) and not len(candidates):
         raise UserError("the palette has no colour that shows, and no room for these; convert the sheet to RGBA")
-    return document, candidates[nearest(wanted, table[candidates])][places].reshape(colours.shape[:-1])
+    return candidates[nearest(wanted, table[candidates])][places].reshape(colours.shape[:-1])
 
 
 def off_key(colours: Pixels, key: Key) -> Pixels:

@@ -149,9 +149,9 @@ def erase_unchecked(document: Document, layer: int, regions: Iterable[Region]) -
     return document if erased is ready else erased
 
 
-def place_pixels(document: Document, layer: int, region: Region, values: Pixels) -> Document:
-    """`show_pixels`, for paint: on a layer whose alpha is locked, it changes only the colour of what is there."""
-    if layer != MASK and document.sheet.layers[layer].alpha_locked and not region.rect.empty:
+def place_pixels(document: Document, layer: int, region: Region, values: Pixels, lock_alpha: bool = False) -> Document:
+    """`show_pixels`, for paint: with `lock_alpha` or the layer's lock, only the colour of what is there changes."""
+    if layer != MASK and (lock_alpha or document.sheet.layers[layer].alpha_locked) and not region.rect.empty:
         there = cut_layer(document, layer, region.rect)
         region = region.where(there.ink)
         if document.sheet.palette is None:

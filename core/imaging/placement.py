@@ -19,7 +19,8 @@ class Placement(NamedTuple):
         return self.rect(Rect(*pixel, 1, 1)).origin
 
     def region(self, region: Region) -> Region:
-        return Region(self.rect(region.rect), self.array(region.bits))
+        flipped = region.mirrored(Rect(0, 0, 0, 0), True, False) if self.flipped else region
+        return flipped.moved(*self.shift)
 
     def array(self, rows: NDArray[Any]) -> NDArray[Any]:
         """The contents of a rectangle, as they lie in the placed rectangle."""

@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.base.geometry import Point, Rect, bands
-from core.commands.inks import Ink
-from core.commands.pixels import MASK, check_paintable, paint, plane_of, with_only_layer
+from core.commands.pixels import MASK, check_paintable, plane_of, with_only_layer
 from core.compositor.cutout import cut_out
 from core.imaging.pixels import Bits, as_words
 from core.imaging.region import Region
 from core.model.document import Document
+from core.tools.paint import Paint, apply_paint
 from core.tools.target import Target
+from core.tools.tiling import joined_at_edges, wrapped_point
 
 _FIRST_REACH = 128
 
@@ -27,7 +28,10 @@ class FloodOptions:
 class Flood:
     """The pixels that are like the one at `sample`. All clear pixels are alike, whatever colour they hide."""
 
-    def __init__(self, document: Document, layer: int, sample: Point, likeness: FloodOptions) -> None:
+    def __init__(
+        self, document: Document, layer: int, sample: Point, likeness: FloodOptions, wraps: tuple[bool, bool]
+    ) -> None:
+        self._wraps = wraps
         self._likeness, self._sample = likeness, Rect(*sample, 1, 1)
         self._plane = plane_of(document, layer)
         self._picture = document if likeness.all_layers or layer == MASK else with_only_layer(document, layer)
@@ -47,12 +51,14 @@ class Flood:
 
         if not self._likeness.contiguous:
             return bounds.where(self._alike(bounds.rect)).trimmed()
-        reach = _FIRST_REACH
+        reach = max(bounds.rect.size) * 2 if any(self._wraps) else _FIRST_REACH
         while True:  # look further only while the area runs up to the edge of what was looked at
             window = bounds.clipped(Rect(*seed, 1, 1).grown(reach))
             if window.rect.empty:
                 return window
             labels, _ = ndimage.label(window.where(self._alike(window.rect)).bits)
+            if any(self._wraps):
+                labels = joined_at_edges(labels, *self._wraps)
             if hint is None:
                 label = labels[seed.y - window.rect.y, seed.x - window.rect.x]
             else:
@@ -99,9 +105,9 @@ def _is_enclosed(region: Region, bounds: Rect) -> bool:
 def flooded(document: Document, target: Target, at: Point, likeness: FloodOptions) -> list[Region]:
     """Each frame is flooded by itself, since a shape is seldom the same in two of them."""
     regions = []
-    for copy in target.mirrored(Region.of(Rect(*at, 1, 1))):
+    for copy in target.mirrored(Region.of(Rect(*wrapped_point(target, at), 1, 1))):
         seed, hint = copy.rect.origin, None
-        flood = Flood(document, target.layer, seed, likeness)
+        flood = Flood(document, target.layer, seed, likeness, (target.wrap_x, target.wrap_y))
         for placement, bounds in target.places():
             allowed = Region.of(bounds.intersection(document.sheet.rect))
             if target.selection is not None:
@@ -117,6 +123,6 @@ def flooded(document: Document, target: Target, at: Point, likeness: FloodOption
     return regions
 
 
-def fill(document: Document, target: Target, at: Point, likeness: FloodOptions, ink: Ink) -> Document:
+def fill(document: Document, target: Target, at: Point, likeness: FloodOptions, paint: Paint) -> Document:
     check_paintable(document, target.layer)
-    return paint(document, target.layer, flooded(document, target, at, likeness), ink)
+    return apply_paint(document, target.layer, flooded(document, target, at, likeness), paint)

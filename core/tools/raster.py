@@ -69,6 +69,39 @@ def rim(rect: Rect, oval: bool) -> list[Path]:
     return [np.stack([x + rect.x, ys + rect.y], 1) for x in (xs, rect.w - 1 - xs)]
 
 
+def is_corner(before: Point, middle: Point, after: Point) -> bool:
+    """Whether three pixels in a row make an L."""
+    diagonal = abs(after.x - before.x) == abs(after.y - before.y) == 1
+    return diagonal and middle in (Point(after.x, before.y), Point(before.x, after.y))
+
+
+def curve(start: Point, pull_start: Point, pull_end: Point, end: Point) -> Path:
+    """A cubic Bezier curve, one pixel thick. Of the pixels that make an L, those furthest from the curve go first."""
+    controls = np.array([start, pull_start, pull_end, end], float)
+    t = np.linspace(0, 1, 12 * int(np.abs(np.diff(controls, axis=0)).max()) + 2)[:, None]
+    exact = np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3]) @ controls
+    pixels = np.floor(exact + 0.5).astype(np.intp)
+    firsts = np.flatnonzero(np.r_[True, np.diff(pixels, axis=0).any(1)])
+    errors = np.minimum.reduceat(np.hypot(*(exact - pixels).T), firsts)
+    points = [Point(*point) for point in pixels[firsts].tolist()]
+    kept = np.ones(len(points), bool)
+    for place in (np.argsort(-errors[1:-1], kind="stable") + 1).tolist():
+        if kept[place - 1] and kept[place + 1] and is_corner(*points[place - 1 : place + 2]):
+            kept[place] = False
+    return np.asarray(pixels[firsts[kept]])
+
+
+def inside(path: Path, within: Rect) -> Region:
+    """The pixels that a closed path with no gaps winds round. Those on the path may or may not be among them."""
+    rect = Rect.spanning(Point(*path.min(0).tolist()), Point(*path.max(0).tolist())).intersection(within)
+    ways = np.diff(path[:, 1])
+    xs, ys = (np.where(ways[:, None] > 0, path[:-1], path[1:]) - rect.origin).T  # the upper end of each step
+    counted = (ys >= 0) & (ys < rect.h) & (xs < rect.w) & (not rect.empty)
+    turns = np.zeros((rect.h, rect.w), np.int8)
+    np.add.at(turns, (ys[counted], xs[counted].clip(0)), ways[counted])
+    return Region(rect, turns.cumsum(1, np.int8) != 0)
+
+
 def polygon(points: list[Point], within: Rect) -> Region:
     from PIL import Image, ImageDraw
 

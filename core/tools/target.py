@@ -49,6 +49,8 @@ class Target:
     mirror_y: bool = False
     fenced: bool = False  # even a selection that is moved stays in bounds, since nothing else is in sight
     in_frame: bool = False  # pixels that are pasted, or lifted from within the frame, keep to it
+    wrap_x: bool = False  # paint that leaves the bounds at one side comes in at the other
+    wrap_y: bool = False
     # Where the edit lands in others, by frame id. In one that is not here, it is as far from the pivot.
     placements: Mapping[int, Placement] = field(default_factory=dict)
 

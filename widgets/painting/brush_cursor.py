@@ -2,15 +2,16 @@
 
 from functools import cache, lru_cache
 
-import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QCursor, QPainter, QPainterPath, QPixmap, QRegion, QTransform
+from PySide6.QtGui import QColor, QCursor, QImage, QPainter, QPainterPath, QPixmap, QRegion, QTransform
 
 from core.base.geometry import ORIGIN, Point, Rect
-from core.imaging.pixels import Rgba, as_rgba, word_of
+from core.imaging.pixels import Rgba
 from core.imaging.region import Region
+from core.model.document import Document
 from core.tools import raster
-from core.tools.strokes import Brush
+from core.tools.brush import Brush
+from core.tools.paint import InkMode, Paint, numbered
 from widgets.common.drawing import draw_tag, outline_pen
 from widgets.common.images import to_qimage
 from widgets.viewer.viewer import SheetViewer
@@ -54,27 +55,36 @@ class BrushCursor:
     def __init__(self, viewer: SheetViewer) -> None:
         self._viewer = viewer
         self._tip: tuple[Point, Brush] | None = None
-        self._regions: list[Region] = []
-        self._colour = _ERASING
+        self._previews: list[tuple[Rect, QImage]] = []
+        self._colourless = True
 
-    def show(self, at: Point, brush: Brush, regions: list[Region], colour: Rgba) -> None:
-        """The brush's outline, and `regions` in its colour."""
+    def show(self, document: Document, at: Point, brush: Brush, regions: list[Region], paint: Paint) -> None:
+        """The brush's outline, and `regions` in the paint's colours and pattern. Shading leaves the art in sight."""
         self.hide()
-        self._tip, self._regions, self._colour = (at, brush), regions, colour if colour[3] else _ERASING
+        shading, colours = paint.mode is InkMode.SHADE, paint.table.colours
+        self._tip, self._colourless = (at, brush), shading or not colours[:, 3].any()
+        for region, numbers in () if shading else (numbered(document, region, paint) for region in regions):
+            pixels = colours.take(numbers, 0)
+            pixels[pixels[..., 3] == 0] = _ERASING
+            pixels[~region.bits] = 0
+            self._previews.append((region.rect, to_qimage(pixels)))
         self._repaint()
 
     def hide(self) -> None:
         self._repaint()
-        self._tip, self._regions = None, []
+        self._tip, self._previews = None, []
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         if self._tip is None:
             return
-        for region in self._regions:
-            tinted = to_qimage(as_rgba(np.where(region.bits, word_of(self._colour), np.uint32(0))))
-            painter.drawImage(viewport.rect(region.rect), tinted)
+        for rect, image in self._previews:
+            painter.drawImage(viewport.rect(rect), image)
         at, brush = self._tip
-        if brush.size * viewport.scale >= _SMALLEST_OUTLINED or self._colour is _ERASING:
+        if brush.picture is not None:
+            if self._colourless:
+                (box := QPainterPath()).addRect(viewport.rect(brush.tip.rect.moved(*at)))
+                draw_two_tone(painter, box)
+        elif brush.size * viewport.scale >= _SMALLEST_OUTLINED or self._colourless:
             corner = viewport.point(*at)
             place = QTransform(viewport.scale, 0, 0, viewport.scale, corner.x(), corner.y())
             draw_two_tone(painter, place.map(_outline(brush.size, brush.round)))
@@ -82,7 +92,7 @@ class BrushCursor:
     def _repaint(self) -> None:
         if self._tip is not None:
             at, brush = self._tip
-            for rect in (raster.dab(at, brush.size, False).rect, *(region.rect for region in self._regions)):
+            for rect in (brush.tip.rect.moved(*at), *(rect for rect, _ in self._previews)):
                 self._viewer.update_sheet(rect)
 
 

@@ -1,64 +1,75 @@
-"""The pencil, the eraser and the shapes: tools that leave a mark from a press to its release."""
+"""The tools that draw with a brush: the pencil, the eraser, the spray, the shapes and the contour."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
 from core.base.geometry import Point, Rect
-from core.commands.inks import CLEAR, Ink
-from core.commands.pixels import check_paintable
-from core.model.document import Document
-from core.tools import raster
+from core.commands.inks import CLEAR
+from core.imaging.region import Region
+from core.tools import raster, shapes, strokes
+from core.tools.brush import MAX_BRUSH, Brush
+from core.tools.mark import LIVE_FRAMES, Mark
+from core.tools.paint import Paint
 from core.tools.pointer import Pointer
-from core.tools.strokes import LIVE_FRAMES, MAX_BRUSH, Brush, Mark, Shape, ShapeKind, Stroke
+from core.tools.shapes import Shape, ShapeKind
+from core.tools.strokes import Stroke
 from core.tools.target import Target
+from core.tools.tiling import tiled_rect, wrapped, wrapped_point
 from widgets.common.controls import NumberBox, label
 from widgets.painting.brush_cursor import BrushCursor
-from widgets.painting.hints import hint_key_colour, hint_no_frame, hint_outside_selection
+from widgets.painting.ink_controls import RampStrip, brush_button, ink_button, pattern_button
+from widgets.painting.mark_tool import MarkTool
 from widgets.painting.paint_context import PaintContext
-from widgets.painting.pixel_tool import PixelTool, switch, with_text
+from widgets.painting.pixel_tool import switch, with_text
 from widgets.session.actions import Actions
-from widgets.session.editor import QUICK_PIXELS
 from widgets.viewer.viewport import Viewport
 
 
-@dataclass(eq=False)
-class _Gesture:
-    mark: Mark
-    before: Document
-    shown: Document
-
-
-class BrushTool(PixelTool):
+class BrushTool(MarkTool):
     order = 20
+    uses_ink = True
 
     def __init__(self, paint_context: PaintContext, actions: Actions) -> None:
         super().__init__(paint_context, actions)
-        self.brush = Brush()
+        self._plain_brush = Brush()
         self._cursor = BrushCursor(paint_context.viewer)
-        self._gesture: _Gesture | None = None
         self._pointer: Pointer | None = None
         self._size_box: NumberBox | None = None
         paint_context.inks_changed.connect(self._show_cursor)
         paint_context.switches_changed.connect(self._show_cursor)
 
-    def begin(self, target: Target, ink: Ink, pointer: Pointer) -> Mark:
-        raise NotImplementedError
+    @property
+    def brush(self) -> Brush:
+        context = self._paint_context
+        if (picture := context.brush_picture) and (context.on_mask or not self.uses_ink):
+            picture = replace(picture, own_colours=False)
+        return replace(self._plain_brush, picture=picture)
 
-    def ink(self, secondary: bool) -> Ink:
-        return self._paint_context.inks[secondary]
+    @property
+    def rim(self) -> int:
+        return self.brush.width // 2
 
-    def hovered_path(self, pointer: Pointer, target: Target) -> raster.Path:
-        """Where the brush would go at a click."""
-        return raster.line(pointer.pixel, pointer.pixel)
+    @property
+    def outlined_brush(self) -> Brush:
+        """The one whose outline follows the pointer."""
+        return self.brush
+
+    def hovered(self, brush: Brush, pointer: Pointer, target: Target) -> list[Region]:
+        """What a click would cover."""
+        return brush.trace(raster.line(pointer.pixel, pointer.pixel))
 
     def set_brush(self, **fields: Any) -> None:
-        self.brush = replace(self.brush, **fields)
+        """A size or a tip takes the place of a brush from a selection."""
+        self._plain_brush = replace(self._plain_brush, **fields)
         if self._size_box:
-            self._size_box.show_value(self.brush.size)
+            self._size_box.show_value(self._plain_brush.size)
+        if self._paint_context.brush_picture and fields.keys() & {"size", "round"}:
+            self._paint_context.set_brush_picture(None)
         self._show_cursor()
 
     def resize_brush(self, by: int) -> None:
@@ -67,69 +78,60 @@ class BrushTool(PixelTool):
     def controls(self) -> list[QWidget]:
         self._size_box = NumberBox("Brush size", 1, MAX_BRUSH, " px", "Brush size ([ and ])", self.brush.size)
         self._size_box.valueChanged.connect(lambda size: self.set_brush(size=size))
-        tip = "Off, the brush is round"
+        tip, shared = "Off, the brush is round", (self._paint_context, self._actions)
         square = switch("square-outline", "Square brush", tip, False, lambda on: self.set_brush(round=not on))
-        return [self._size_box, label(" "), square]
+        ink = [ink_button(*shared), RampStrip(self._paint_context)] if self.uses_ink else []
+        return [self._size_box, label(" "), square, brush_button(*shared), pattern_button(*shared), *ink]
 
     def deactivate(self) -> None:
         self.hover(None)
 
     def hover(self, pointer: Pointer | None) -> None:
-        before, self._pointer = self._pointer, pointer
-        if not (before and pointer) or _cursor_key(before) != _cursor_key(pointer):
-            self._show_cursor()
+        super().hover(pointer)
+        self._follow(pointer)
 
     def press(self, pointer: Pointer) -> None:
-        target, ink = self._paint_context.begin_at(pointer.pixel, self.brush.size // 2), self.ink(pointer.secondary)
-        document = self._editor.document
-        check_paintable(document, target.layer)
-        hint_key_colour(self._paint_context, ink, pointer.secondary)
-        hint_no_frame(self._paint_context, target)
-        self._gesture = _Gesture(self.begin(target, ink, pointer), document, document)
-        self._cursor.hide()
-        self.drag(pointer)
+        self._pointer = None  # so that the cursor is shown again, without the paint
+        super().press(pointer)
 
     def drag(self, pointer: Pointer) -> None:
-        self.hover(pointer)
-        gesture, self._gesture = self._gesture, None
-        # A command from the keyboard or the background ends the mark, which would otherwise paint over its result.
-        if gesture and gesture.shown is self._editor.document:
-            gesture.mark.move_to(pointer)
-            gesture.shown, self._gesture = gesture.mark.document, gesture
-            self._editor.apply(self.name, lambda _: gesture.shown, gesture)
+        self._follow(pointer)
+        super().drag(pointer)
 
-    def release(self, pointer: Pointer) -> None:
-        gesture, self._gesture = self._gesture, None
-        if gesture is None or gesture.shown is not self._editor.document:
-            return
-        mark = gesture.mark
-        if (area := mark.area_left) > QUICK_PIXELS:
-            self._editor.apply(self.name, lambda _: gesture.before, gesture)
-            self._editor.apply_slowly(self.name, mark.finished, pixels=area)
-        elif area:
-            self._editor.apply(self.name, mark.finished, gesture)
-        elif gesture.shown is gesture.before and mark.missed:
-            hint_outside_selection(self._paint_context)
-
-    def cancel(self) -> None:
-        self._gesture = None
+    def key_press(self, event: QKeyEvent) -> bool:
+        context = self._paint_context
+        nothing_else_to_escape = context.pixels.region is None and not self.expects_click
+        if event.key() == Qt.Key.Key_Escape and context.brush_picture and nothing_else_to_escape:
+            context.set_brush_picture(None)
+            return True
+        return super().key_press(event)
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         self._cursor.paint(painter, viewport)
 
+    def _pixel_perfect_switch(self) -> QWidget:
+        tip = "Leaves out the doubled corners of a one-pixel line"
+        return with_text(switch("stairs", "Pixel-perfect", tip, False, lambda on: self.set_brush(pixel_perfect=on)))
+
+    def _follow(self, pointer: Pointer | None) -> None:
+        before, self._pointer = self._pointer, pointer
+        if not (before and pointer) or _cursor_key(before) != _cursor_key(pointer):
+            self._show_cursor()
+
     def _show_cursor(self) -> None:
-        pointer, brush = self._pointer, self.brush
+        pointer = self._pointer
         if pointer is None or pointer.alt:
             self._cursor.hide()
             return
-        regions = []
-        if self._gesture is None:
-            target = self._paint_context.target_at(pointer.pixel, brush.size // 2)
+        target, regions = self._paint_context.target_at(pointer.pixel, self.rim), []
+        brush, paint = self.brush.loaded(self.paint_for(False), target)
+        if self.mark is None:
             seen = self._viewer.visible_rect
             in_sight = islice((frame for frame in target.others if frame.rect.overlaps(seen)), LIVE_FRAMES)
-            covered = raster.trace(self.hovered_path(pointer, target), brush.size, brush.round)
+            covered = wrapped(target, self.hovered(brush, pointer, target))
             regions = replace(target, others=tuple(in_sight)).spread(covered)
-        self._cursor.show(pointer.pixel, brush, regions, self.ink(False).colour)
+        at = wrapped_point(target, pointer.pixel)
+        self._cursor.show(self._editor.document, at, self.outlined_brush, regions, paint)
 
 
 def _cursor_key(pointer: Pointer) -> tuple[Point, bool, bool]:
@@ -143,15 +145,15 @@ class Pencil(BrushTool):
     _last: Point | None = None
     _straight = False
 
-    def begin(self, target: Target, ink: Ink, pointer: Pointer) -> Mark:
+    def begin(self, target: Target, paint: Paint, pointer: Pointer) -> Mark:
         start = self._line_start(pointer, target)
         self._straight = start is not None
         if start is not None:
-            return Shape(self._editor.document, target, ink, self.brush, start, ShapeKind.LINE, filled=False)
-        return Stroke(self._editor.document, target, ink, self.brush, pointer.pixel)
+            return Shape(self._editor.document, target, paint, self.brush, start, ShapeKind.LINE, filled=False)
+        return Stroke(self._editor.document, target, paint, self.brush, pointer.pixel)
 
-    def hovered_path(self, pointer: Pointer, target: Target) -> raster.Path:
-        return raster.line(self._line_start(pointer, target) or pointer.pixel, pointer.pixel)
+    def hovered(self, brush: Brush, pointer: Pointer, target: Target) -> list[Region]:
+        return brush.trace(raster.line(self._line_start(pointer, target) or pointer.pixel, pointer.pixel))
 
     def drag(self, pointer: Pointer) -> None:
         # Shift asked for the line, so it is Ctrl that snaps its angle.
@@ -163,17 +165,16 @@ class Pencil(BrushTool):
         super().release(pointer)
 
     def controls(self) -> list[QWidget]:
-        corners = "Leaves out the doubled corners of a one-pixel line"
         pressure = "A lighter touch of the pen makes the brush smaller"
         return [
             *super().controls(),
-            with_text(switch("stairs", "Pixel-perfect", corners, False, lambda on: self.set_brush(pixel_perfect=on))),
+            self._pixel_perfect_switch(),
             switch("draw", "Pen pressure", pressure, True, lambda on: self.set_brush(pressure=on)),
         ]
 
     def _line_start(self, pointer: Pointer, target: Target) -> Point | None:
-        reach = self.brush.size
-        if pointer.shift and self._last and target.bounds.overlaps(Rect(*self._last, 1, 1).grown(reach)):
+        reach = self.brush.width
+        if pointer.shift and self._last and tiled_rect(target).overlaps(Rect(*self._last, 1, 1).grown(reach)):
             return self._last
         return None
 
@@ -181,9 +182,45 @@ class Pencil(BrushTool):
 class Eraser(Pencil):
     id, name, icon, keys, order = "eraser", "Eraser", "eraser", "E", 21
     hint = "Erase; on a keyed sheet this paints the key. Shift erases a line from the last point."
+    uses_ink = False
 
-    def ink(self, secondary: bool) -> Ink:
-        return CLEAR
+    def paint_for(self, secondary: bool) -> Paint:
+        return Paint((CLEAR,), pattern=self._paint_context.ink_options.pattern)
+
+
+class Spray(BrushTool):
+    id, name, icon, keys, shares_button = "spray", "Spray", "spray", "Shift+B", "pencil"
+    hint = "Scatter the brush as you drag; the right button uses the second colour."
+    width, density = 16, 10
+
+    @property
+    def outlined_brush(self) -> Brush:
+        return Brush(self.width)
+
+    def begin(self, target: Target, paint: Paint, pointer: Pointer) -> Mark:
+        return strokes.Spray(self._editor.document, target, paint, self.brush, self.width, self.density, None)
+
+    def hovered(self, brush: Brush, pointer: Pointer, target: Target) -> list[Region]:
+        return []
+
+    def controls(self) -> list[QWidget]:
+        width = NumberBox("Spray width", 2, 2 * MAX_BRUSH, tip="How wide the spray is, in pixels", value=self.width)
+        width.setPrefix("Ø ")
+        width.valueChanged.connect(lambda value: setattr(self, "width", value))
+        density = NumberBox("Spray density", 1, 100, "%", "About how much one pass covers", self.density)
+        density.valueChanged.connect(lambda value: setattr(self, "density", value))
+        return [*super().controls(), width, density]
+
+
+class Contour(BrushTool):
+    id, name, icon, keys, order = "contour", "Contour", "draw-pen", "D", 27
+    hint = "Draw round a shape, and it is closed and filled when you let go."
+
+    def begin(self, target: Target, paint: Paint, pointer: Pointer) -> Mark:
+        return strokes.Contour(self._editor.document, target, paint, self.brush, pointer.pixel)
+
+    def controls(self) -> list[QWidget]:
+        return [*super().controls(), self._pixel_perfect_switch()]
 
 
 class Line(BrushTool):
@@ -192,8 +229,16 @@ class Line(BrushTool):
     form = ShapeKind.LINE
     filled = False
 
-    def begin(self, target: Target, ink: Ink, pointer: Pointer) -> Mark:
-        return Shape(self._editor.document, target, ink, self.brush, pointer.pixel, self.form, self.filled)
+    def begin(self, target: Target, paint: Paint, pointer: Pointer) -> Mark:
+        return Shape(self._editor.document, target, paint, self.brush, pointer.pixel, self.form, self.filled)
+
+
+class Curve(BrushTool):
+    id, name, icon, keys, order, shares_button = "curve", "Curve", "vector-curve", "Shift+L", 24, "line"
+    hint = "Drag from one end to the other, and then click twice to bend it. Esc takes it back."
+
+    def begin(self, target: Target, paint: Paint, pointer: Pointer) -> Mark:
+        return shapes.Curve(self._editor.document, target, paint, self.brush, pointer.pixel)
 
 
 class Rectangle(Line):
@@ -205,10 +250,22 @@ class Rectangle(Line):
         def fill(on: bool) -> None:
             self.filled = on
 
-        return [*super().controls(), with_text(switch("texture-box", "Filled", "Paint the inside too", False, fill))]
+        return [
+            *super().controls(),
+            with_text(switch("texture-box", "Filled", "Paint the inside too", self.filled, fill)),
+        ]
 
 
 class Ellipse(Rectangle):
     id, name, icon, keys, order = "ellipse", "Ellipse", "ellipse-outline", "Shift+U", 26
     hint = "Drag an ellipse. Shift makes it a circle, and Ctrl draws it from its middle."
     form = ShapeKind.ELLIPSE
+
+
+class Polygon(Rectangle):
+    id, name, icon, keys, order, shares_button = "polygon", "Polygon", "vector-polygon", "Shift+D", 27, "contour"
+    hint = "Click each corner, then the first again, or double-click the last. Shift snaps a side, and Esc cancels."
+    filled = True
+
+    def begin(self, target: Target, paint: Paint, pointer: Pointer) -> Mark:
+        return shapes.Polygon(self._editor.document, target, paint, self.brush, pointer.pixel, self.filled)

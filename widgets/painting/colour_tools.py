@@ -1,10 +1,14 @@
 """The fill and the picker."""
 
+from PySide6.QtWidgets import QWidget
+
 from core.commands.pixels import check_paintable
 from core.tools.flood import fill
 from core.tools.picker import pick
 from core.tools.pointer import Pointer
-from widgets.painting.hints import hint_key_colour, hint_outside_selection
+from core.tools.tiling import wrapped_point
+from widgets.painting.hints import check_ramp, hint_key_colour, hint_outside_selection
+from widgets.painting.ink_controls import RampStrip, ink_button, pattern_button
 from widgets.painting.pixel_tool import FloodTool, PixelTool
 
 
@@ -13,16 +17,21 @@ class Fill(FloodTool):
     hint = "Fill an area of one colour; the right button uses the second colour. Alt picks."
 
     def press(self, pointer: Pointer) -> None:
-        at, ink, flood_options = pointer.pixel, self._paint_context.inks[pointer.secondary], self.flood_options
-        target = self._paint_context.begin_at(at)
+        target, paint = self._paint_context.begin_at(pointer.pixel), self._paint_context.paint(pointer.secondary)
+        at, flood_options = wrapped_point(target, pointer.pixel), self.flood_options
+        check_ramp(paint)
         check_paintable(self._editor.document, target.layer)
         if target.selection is not None and not target.selection.contains(at):
             hint_outside_selection(self._paint_context)
             return
-        hint_key_colour(self._paint_context, ink, pointer.secondary)
+        hint_key_colour(self._paint_context, paint, pointer.secondary)
         self._editor.apply_slowly(
-            "Fill", lambda document: fill(document, target, at, flood_options, ink), pixels=target.area
+            "Fill", lambda document: fill(document, target, at, flood_options, paint), pixels=target.area
         )
+
+    def controls(self) -> list[QWidget]:
+        shared = self._paint_context, self._actions
+        return [*super().controls(), pattern_button(*shared), ink_button(*shared), RampStrip(self._paint_context)]
 
 
 class Picker(PixelTool):
@@ -31,9 +40,9 @@ class Picker(PixelTool):
     switches = ()
 
     def press(self, pointer: Pointer) -> None:
-        document = self._editor.document
-        if (self._viewer.focus_rect or document.sheet.rect).contains(pointer.pixel):
-            self._paint_context.set_ink(pick(document, self._paint_context.layer, pointer.pixel), pointer.secondary)
+        document, at = self._editor.document, wrapped_point(self._paint_context.frame_target(), pointer.pixel)
+        if (self._viewer.focus_rect or document.sheet.rect).contains(at):
+            self._paint_context.set_ink(pick(document, self._paint_context.layer, at), pointer.secondary)
 
     def drag(self, pointer: Pointer) -> None:
         self.press(pointer)

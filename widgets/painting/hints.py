@@ -2,20 +2,29 @@
 
 import numpy as np
 
+from core.base.errors import UserError
 from core.commands.inks import Ink, is_keyed, off_key, rgba_of
 from core.model.transparency import Key
 from core.tools.floating import Floating
+from core.tools.paint import InkMode, Paint
 from core.tools.target import Target
 from widgets.painting.paint_context import PaintContext
 from widgets.session.tab import Tab
 
+NO_RAMP = "Select a ramp first: drag over two or more colours in the Palette panel"
 
-def hint_key_colour(paint_context: PaintContext, ink: Ink, secondary: bool) -> None:
-    document = paint_context.editor.document
+
+def check_ramp(paint: Paint) -> None:
+    if paint.mode is InkMode.SHADE and len(paint.ramp) < 2:
+        raise UserError(NO_RAMP)
+
+
+def hint_key_colour(paint_context: PaintContext, paint: Paint, secondary: bool) -> None:
+    document, ink = paint_context.editor.document, paint_context.inks[secondary]
     rule = document.transparency
     if paint_context.on_mask or not ink.colour[3] or not isinstance(rule, Key) or rule.outside_only:
         return
-    if is_keyed(document, ink):
+    if paint.mode is InkMode.REPLACE and paint.inks == (ink,) and is_keyed(document, ink):
         near = Ink(rgba_of(off_key(np.array([ink.colour], np.uint8), rule)[0]))
         buttons = {"Use the Nearest That Shows": lambda: paint_context.set_colour(near, secondary)}
         differs = near.colour != ink.colour

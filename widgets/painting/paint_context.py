@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -13,6 +14,8 @@ from core.imaging.region import Region
 from core.model.animation import Frame, shift_between
 from core.model.change import Change, ChangeKind
 from core.model.document import Document
+from core.tools.brush import BrushPicture
+from core.tools.paint import InkOptions, Paint
 from core.tools.picker import FIGURE_INK
 from core.tools.selection import PixelSelection
 from core.tools.swatch_run import SwatchRun
@@ -44,6 +47,9 @@ class PaintContext(QObject):
         self._default_ink = self._first_ink()
         self.colours = [self._default_ink, CLEAR]  # for the left and right buttons
         self.focus: int | None = None  # the id of the one frame that is shown, in focus mode
+        self.wraps = (False, False)  # whether that frame is tiled across, and down
+        self.ink_options = InkOptions()
+        self.brush_picture: BrushPicture | None = None
         self._mask_inks = [FIGURE_INK, CLEAR]
         self._tab = editor.tab  # the one that the last change was in
         self._visited: int | None = None
@@ -125,6 +131,18 @@ class PaintContext(QObject):
         self.inks[secondary] = ink
         self.inks_changed.emit()
 
+    def set_ink_options(self, **fields: Any) -> None:
+        self.ink_options = replace(self.ink_options, **fields)
+        self.inks_changed.emit()
+
+    def set_brush_picture(self, picture: BrushPicture | None) -> None:
+        self.brush_picture = picture
+        self.inks_changed.emit()
+
+    def paint(self, secondary: bool) -> Paint:
+        """What a button paints with: its colour, the ink and the pattern."""
+        return self.ink_options.paint(self.editor.document, self.layer, self.inks, self.ramp, secondary)
+
     def swap_inks(self) -> None:
         self.inks.reverse()
         self.inks_changed.emit()
@@ -186,7 +204,8 @@ class PaintContext(QObject):
 
     def frame_target(self) -> Target:
         frame = self.frame
-        return self._target(frame, frame.rect if frame else self._sheet)
+        target = self._target(frame, frame.rect if frame else self._sheet)
+        return replace(target, wrap_x=self.wraps[0], wrap_y=self.wraps[1])
 
     def selection_target(self) -> Target:
         """For a command on the selected pixels or, if there are none, on the current frame."""

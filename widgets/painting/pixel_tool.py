@@ -56,20 +56,25 @@ class PixelTool(ViewerTool):
                 box.lineEdit().returnPressed.connect(self._viewer.setFocus)
         switches = [action_button(self._actions[id]) for id in self.switches]
         modes = [action_button(self._actions[id], with_text=True) for id in _MODES]
-        return _OptionsRow([widget for group in (own, switches) if group for widget in (*group, _gap())], modes)
+        strip = _OptionsRow([widget for group in (own, switches) if group for widget in (*group, _gap())], modes)
+        self._paint_context.inks_changed.connect(strip.fit)  # the ink's name and ramp take room
+        return strip
 
 
 class _OptionsRow(QWidget):
-    """A tool's options. When it is too narrow, the mode buttons drop their text, and then the tool's switches."""
+    """A tool's options. When it is too narrow, its switches drop their text one by one, and then the modes."""
 
     def __init__(self, options: list[QWidget], modes: list[QToolButton]) -> None:
         super().__init__()
         self._row = row(*options, *modes, None, spacing=2)
         self._row.setParent(self)
         switches = [each for each in options if isinstance(each, QToolButton) and each.toolButtonStyle() == _WITH_TEXT]
-        self._labelled = modes, switches
+        self._labelled = [*([switch] for switch in reversed(switches)), modes]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self.fit()
+
+    def fit(self) -> None:
         for button in chain(*self._labelled):
             button.setToolButtonStyle(_WITH_TEXT)
         for buttons in self._labelled:

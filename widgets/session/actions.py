@@ -24,6 +24,7 @@ class Menu(StrEnum):
     VIEW = "View"
     BLIT_MODE = "View/Blit Mode"
     PANELS = "View/Panels"
+    TILED = "View/Tiled"
     TIMELINE = "View/Timeline"
     ZOOM = "View/Zoom"
     SHEET = "Sheet"
@@ -40,6 +41,9 @@ class Menu(StrEnum):
     PALETTE = "Palette"
     STAGE = "Stage"
     TOOLS = "Tools"
+    BRUSH = "Tools/Brush"
+    INK = "Tools/Ink"
+    PATTERN = "Tools/Pattern"
     HELP = "Help"
 
 

@@ -90,14 +90,15 @@ class ViewerInput(QObject):
 
     def _press(self, event: QMouseEvent) -> None:
         tool = self._viewer.tool
-        if tool.with_alt and Modifier.AltModifier in event.modifiers():
+        if tool.with_alt and Modifier.AltModifier in event.modifiers() and not tool.expects_click:
             tool = tool.with_alt
         if event.button() == Button.MiddleButton or (self._space and event.button() == Button.LeftButton):
             self._button, self._pan_from = event.button(), event.position()
             self._show_cursor()
         elif event.button() == Button.LeftButton or (event.button() == Button.RightButton and tool.uses_right_button):
             self._button = event.button()
-            self._editor.end_gesture()  # or Escape would take back the nudges before this press
+            if not tool.expects_click:
+                self._editor.end_gesture()  # or Escape would take back the nudges before this press
             self._held = tool, (pointer := self._pointer(event))
             self._call(tool.press, pointer)
 
@@ -121,7 +122,8 @@ class ViewerInput(QObject):
             self._viewer.update()
         elif held:
             self._call(held[0].release, held[1])
-            self._editor.end_gesture()
+            if not held[0].expects_click:
+                self._editor.end_gesture()
         self._show_cursor()
 
     def _wheel(self, event: QWheelEvent) -> None:

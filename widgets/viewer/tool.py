@@ -17,9 +17,15 @@ class ViewerTool:
     keys = ""
     hint = ""  # for the status bar and the tooltip
     order = 50  # its place in the tool box, with a line between tens
+    shares_button = ""  # the id of a tool whose button it joins, in place of having its own
     cursor: QCursor | Qt.CursorShape = Qt.CursorShape.CrossCursor
     uses_right_button = False  # otherwise that opens the context menu
     with_alt: "ViewerTool | None" = None  # takes over while Alt is held
+
+    @property
+    def expects_click(self) -> bool:
+        """Whether the gesture goes on after a release, as a polygon's does. Its undo step stays open meanwhile."""
+        return False
 
     def options(self) -> QWidget | None:
         """Controls for the strip above the viewer; asked for once. Tools may share one widget."""

@@ -5,10 +5,11 @@ from itertools import groupby
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
-from widgets.common.controls import SegmentedControl, action_button, label, lay_out, scroll_area
+from widgets.common.controls import SegmentedControl, label, lay_out, scroll_area
 from widgets.session.actions import Actions, Menu
 from widgets.viewer.sheet_tiles import ViewMode
 from widgets.viewer.tool import ViewerTool
+from widgets.viewer.tool_button import ToolButton
 from widgets.viewer.viewer import SheetViewer
 
 _COLUMNS = 2
@@ -44,11 +45,12 @@ class Toolbox(QWidget):
 
     def lay_out(self) -> None:
         """Creates the tools' buttons. Call it once every tool has been added."""
-        tools = sorted(self.tools.values(), key=lambda tool: tool.order)
+        tools = sorted((tool for tool in self.tools.values() if not tool.shares_button), key=lambda tool: tool.order)
         for position, (_, group) in enumerate(groupby(tools, lambda tool: tool.order // 10)):
             grid = lay_out(QGridLayout(), margins=(0, 0, 0, 6), spacing=1)
             for place, tool in enumerate(group):
-                button = action_button(self._actions[f"tool.{tool.id}"])
+                sharing = [tool, *(other for other in self.tools.values() if other.shares_button == tool.id)]
+                button = ToolButton([self._actions[f"tool.{each.id}"] for each in sharing])
                 button.setIconSize(QSize(20, 20))
                 button.setFixedSize(30, 28)
                 grid.addWidget(button, *divmod(place, _COLUMNS), Qt.AlignmentFlag.AlignLeft)

@@ -16,10 +16,14 @@ from core.imaging.region import Region
 from core.model.document import Document
 from core.model.history import History
 from core.model.sheet import Sheet
+from core.tools.brush import Brush
 from core.tools.flood import FloodOptions, fill
+from core.tools.mark import LIVE_FRAMES
+from core.tools.paint import Paint
 from core.tools.picker import pick
 from core.tools.pointer import Pointer
-from core.tools.strokes import LIVE_FRAMES, Brush, Shape, ShapeKind, Stroke
+from core.tools.shapes import Shape, ShapeKind
+from core.tools.strokes import Stroke
 from core.tools.target import place_at
 from tests.core.sheets import (
     BLUE,
@@ -47,14 +51,14 @@ def finish(mark, before):
 
 
 def stroke(document, points, target=None, ink=RED, brush=THIN):
-    mark = Stroke(document, target or anywhere(document), ink, brush, Point(*points[0][:2]))
+    mark = Stroke(document, target or anywhere(document), Paint.of(ink), brush, Point(*points[0][:2]))
     for x, y, *pressure in points:
         mark.move_to(Pointer(x + 0.5, y + 0.5, pressure=pressure[0] if pressure else 1))
     return finish(mark, document)
 
 
 def shape(document, form, start, end, filled=False, **keys):
-    mark = Shape(document, anywhere(document), RED, THIN, Point(*start), form, filled)
+    mark = Shape(document, anywhere(document), Paint.of(RED), THIN, Point(*start), form, filled)
     mark.move_to(Pointer(30, 3))  # a shape leaves nothing of where it has been
     mark.move_to(Pointer(*end, **keys))
     return finish(mark, document)
@@ -200,7 +204,9 @@ def test_two_equal_palette_entries_stay_distinct():
     twin = pick(document, 0, Point(2, 0))
     assert twin == Ink(COLOURS["r"], 1)
     assert stored(stroke(document, [(0, 0)], ink=twin)).tolist() == [[1, 0, 1]]
-    assert stored(fill(document, anywhere(document), Point(0, 0), FloodOptions(), BLUE)).tolist() == [[2, 2, 1]]
+    assert stored(fill(document, anywhere(document), Point(0, 0), FloodOptions(), Paint.of(BLUE))).tolist() == [
+        [2, 2, 1]
+    ]
 
 
 @pytest.mark.parametrize(("fields", "word"), [({"locked": True}, "locked"), ({"visible": False}, "hidden")])
@@ -247,7 +253,8 @@ def test_a_fill_reaches_what_a_plain_flood_does(seed):
     at, tolerance = Point(int(random.integers(400)), 7), seed % 2 * 4
     for contiguous in (True, False):
         filled = (
-            picture(fill(document, anywhere(document), at, FloodOptions(tolerance, contiguous), RED))[..., 0] == 200
+            picture(fill(document, anywhere(document), at, FloodOptions(tolerance, contiguous), Paint.of(RED)))[..., 0]
+            == 200
         )
         alike = {(x, y) for y, x in np.argwhere(abs(levels.astype(int) - levels[at[::-1]]) <= tolerance).tolist()}
         expected = flood_by_hand(levels, at, tolerance) if contiguous else alike
@@ -256,14 +263,17 @@ def test_a_fill_reaches_what_a_plain_flood_does(seed):
 
 def test_a_fill_across_frames_finds_the_shape_where_it_has_moved():
     document = blank(5, 1, columns=2).but(sheet=drawn("ggg...ggg.").sheet)
-    assert text_of(fill(document, in_frame(document, 0, others=[1]), Point(0, 0), FloodOptions(), RED)) == "rrr...rrr."
+    assert (
+        text_of(fill(document, in_frame(document, 0, others=[1]), Point(0, 0), FloodOptions(), Paint.of(RED)))
+        == "rrr...rrr."
+    )
 
 
 def test_colouring_line_art_across_frames_never_floods_the_ground():
     frames = ["bbbb.. b..b.. bbbb.. ......", ".bbbb. .b..b. .bbbb. ......", "...... ...... ...... ......"]
     sheet = drawn(" ".join(map("".join, zip(*(frame.split() for frame in frames), strict=True)))).sheet
     document = blank(6, 4, columns=3).but(sheet=sheet)
-    filled = fill(document, in_frame(document, 0, others=[1, 2]), Point(1, 1), FloodOptions(), RED)
+    filled = fill(document, in_frame(document, 0, others=[1, 2]), Point(1, 1), FloodOptions(), Paint.of(RED))
     assert [text_of(filled, frame.rect) for frame in filled.frames.values()] == [
         frame.replace("b..b", "brrb") for frame in frames
     ]
@@ -271,5 +281,8 @@ def test_colouring_line_art_across_frames_never_floods_the_ground():
 
 def test_a_fill_can_colour_under_line_art_on_another_layer():
     document = add_layer(drawn("..b.."), 0)
-    assert text_of(fill(document, anywhere(document), Point(0, 0), FloodOptions(all_layers=True), GREEN)) == "ggb.."
-    assert text_of(fill(document, anywhere(document), Point(0, 0), FloodOptions(), GREEN)) == "ggbgg"
+    assert (
+        text_of(fill(document, anywhere(document), Point(0, 0), FloodOptions(all_layers=True), Paint.of(GREEN)))
+        == "ggb.."
+    )
+    assert text_of(fill(document, anywhere(document), Point(0, 0), FloodOptions(), Paint.of(GREEN))) == "ggbgg"
