@@ -32,7 +32,7 @@ def install(window: Window) -> None:
     add("edit.redo", "Redo", editor.redo, group=1, keys=("Ctrl+Y", "Ctrl+Shift+Z"), icon="redo", enabled=can_redo)
     router = EditRouter(actions, window.paint_context, window.timeline_dock)
     for name, (text, keys, icon, group) in _ROUTED.items():
-        run, contexts = partial(router.run, f"edit.{name}"), ("steps",) if icon else ()
+        run, contexts = partial(router.run, f"edit.{name}"), ("steps", "cels") if icon else ()
         add(f"edit.{name}", text, run, group=group, keys=keys, icon=icon, contexts=contexts)
 
     route = partial(actions.route, area=window.viewer, last=True)

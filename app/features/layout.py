@@ -34,7 +34,9 @@ def install(window: Window) -> None:
     framed("frame.blank", "New Blank Frame", partial(insert, False), group=1, keys="Alt+B")
     framed("frame.insert", "Insert Blank Frame Before", partial(insert, False, before=True), group=2)
     tip = "Give this step its own copy of a frame that other steps show too"
-    framed("frame.make_unique", "Make Frame Unique", partial(_make_unique, window), group=3, tip=tip)
+    framed(
+        "frame.make_unique", "Make Frame Unique", partial(_make_unique, window), group=3, tip=tip, contexts=("sheet",)
+    )
     tip = "A new animation, which starts with a blank frame on a new row of the sheet"
     framed("frame.new_row", "New Animation Row", partial(_new_row, window), group=4, tip=tip, contexts=())
     window.ui_actions.route("edit.duplicate", window.viewer, partial(insert, True), last=True)

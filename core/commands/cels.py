@@ -3,9 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from core.base.errors import UserError
 from core.base.geometry import ORIGIN, Point
 from core.commands.cel_links import can_link, linked_frames
+from core.commands.inks import stored_colours
 from core.commands.overflow import cel_art, overflow_of
 from core.commands.pixels import (
     check_unlocked,
@@ -16,11 +19,11 @@ from core.commands.pixels import (
     with_layer,
     with_plane,
 )
-from core.imaging.region import Region
+from core.imaging.region import Region, RegionPixels
 from core.model.animation import Frame
 from core.model.document import Document
-from core.model.layer import PLAIN_CEL, Cel
-from core.model.transparency import Mask
+from core.model.layer import PLAIN_CEL, Cel, UserData
+from core.model.transparency import Key, Mask
 
 
 class CelPlace(NamedTuple):
@@ -39,8 +42,19 @@ def set_cels(document: Document, places: Iterable[CelPlace], **fields: Any) -> D
     shared = {name: value for name, value in fields.items() if name != "z_index"}
     for layer, frames in _by_layer(document, places).items():
         own = document.sheet.layers[layer]
-        changed = {id: own.cel(id).but(**shared) for frame in frames for id in linked_frames(document, layer, frame)}
+        links = {own.cel(id).link for id in frames}
+        changed = {id: own.cel(id).but(**shared) for link in links for id in own.links.get(link, ())}
         document = _with_records(document, layer, changed | {id: own.cel(id).but(**fields) for id in frames})
+    return document
+
+
+def set_cel_notes(document: Document, places: Iterable[CelPlace], **fields: Any) -> Document:
+    """Set the `text` or the `colour` of their user data, and leave the other as each has it."""
+    alike: dict[UserData, list[CelPlace]] = {}
+    for place in places:
+        alike.setdefault(document.sheet.layers[place.layer].cel(place.frame).user_data.but(**fields), []).append(place)
+    for user_data, those in alike.items() if fields else ():
+        document = set_cels(document, those, user_data=user_data)
     return document
 
 
@@ -56,7 +70,7 @@ def clear_cels(document: Document, places: Iterable[CelPlace]) -> Document:
 def copy_cels(document: Document, sources: Mapping[CelPlace, CelPlace], origin: Document | None = None) -> Document:
     """Each key becomes an unlinked copy of the cel that it maps to.
 
-    The cels are read from `origin`, if one is given. Its pixels must be stored as this document's are.
+    The cels are read from `origin`, if one is given, and keep their colours whatever its palette or key.
     """
     return _put(origin or document, document, sources, keep_links=False)
 
@@ -86,7 +100,8 @@ def link_cels(document: Document, layers: Iterable[int], frames: Sequence[int]) 
     for layer in _by_layer(document, [CelPlace(layer, frames[0]) for layer in layers]):
         first = next((id for id in frames if has_art(document, CelPlace(layer, id))), frames[0])
         own = document.sheet.layers[layer]
-        others = [id for id in frames if id not in linked_frames(document, layer, first)]
+        already = set(linked_frames(document, layer, first))
+        others = [id for id in frames if id not in already]
         document = copy_cels(document, {CelPlace(layer, id): CelPlace(layer, first) for id in others})
         document = _with_stored_copy(document, document, layer, first, frames)
         shared = own.cel(first).but(link=own.cel(first).link or max(own.links, default=0) + 1)
@@ -107,6 +122,9 @@ def _put(origin: Document, document: Document, sources: Mapping[CelPlace, CelPla
     document = clear_cels(document, sources)
     records: dict[int, dict[int, Cel]] = {}
     arts = {place: cel_art(origin, place.layer, origin.frames[place.frame]) for place in set(sources.values())}
+    if _storage(origin) != _storage(document):
+        for place in sorted(arts):
+            document, arts[place] = _converted(origin, document, arts[place])
     for target, source in sources.items():
         old, new = origin.frames[source.frame], document.frames[target.frame]
         art, cel = arts[source].moved(*_shift(old, new)), origin.sheet.layers[source.layer].cel(source.frame)
@@ -125,6 +143,20 @@ def _put(origin: Document, document: Document, sources: Mapping[CelPlace, CelPla
             changed = {id: was.cels[id] for id in stayed} | changed
         document = _with_records(document, layer, changed)
     return document
+
+
+def _storage(document: Document) -> object:
+    """What decides the colour that a stored pixel shows."""
+    return document.sheet.palette, document.transparency if isinstance(document.transparency, Key) else None
+
+
+def _converted(origin: Document, document: Document, art: RegionPixels) -> tuple[Document, RegionPixels]:
+    """Art of `origin`, stored as `document` stores it. The palette may gain colours."""
+    bits, blank = art.region.bits, plane_of(document, 0).fill
+    pixels = np.zeros((*bits.shape, *blank.shape), np.uint8)
+    if not art.region.empty:
+        document, pixels[bits] = stored_colours(document, origin.sheet.colours_of(art.pixels)[bits])
+    return document, RegionPixels(art.region, pixels)
 
 
 def _with_stored_copy(origin: Document, document: Document, layer: int, source: int, targets: list[int]) -> Document:

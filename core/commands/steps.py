@@ -2,6 +2,7 @@
 
 import math
 import operator
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from enum import Enum
 from fractions import Fraction
@@ -24,6 +25,11 @@ class Ease(Enum):
     OUT = "Ease Out"
     IN_OUT = "Ease In and Out"
     EVEN = "Even Out Durations"
+
+
+def frame_uses(document: Document) -> Counter[int]:
+    """How many steps, in all animations, show each frame."""
+    return Counter([step.frame for animation in document.animations for step in animation.steps])
 
 
 def insert_steps(document: Document, animation: int, at: int, new: Sequence[Step]) -> Document:

@@ -24,6 +24,8 @@ from core.base.geometry import Rect
 from core.importers.opening import OpenOptions
 from core.model.animation import Animation, Frame, Step
 from core.model.document import Document
+from core.model.layer import Layer
+from core.model.plane import Plane
 from core.model.sheet import Sheet
 from widgets.session.tab import Tab
 from widgets.timeline.animation_list import AnimationList
@@ -51,6 +53,12 @@ def with_animations(document, count, length):
     steps = [Step(index % FRAMES, rng.choice(durations)) for index in range(count * length)]
     animations = (Animation(f"row {n}", tuple(steps[n * length : (n + 1) * length])) for n in range(count))
     return document.but(animations=tuple(animations))
+
+
+def with_layers(document, count):
+    """Sparse layers that share one set of tiles, with art in every frame."""
+    plane = Plane.sparse(document.sheet.layers[0].plane.read() // 255 * 255, np.zeros(4, np.uint8))
+    return document.but(sheet=Sheet(tuple(Layer(f"Layer {n}", plane) for n in range(count))))
 
 
 class Bench(QObject):
@@ -98,6 +106,18 @@ class Bench(QObject):
             self.track.scroll_by(30)
             QApplication.processEvents()
 
+    def swaying(self):
+        """To and fro, which a short animation has room for."""
+        for event in range(EVENTS):
+            self.track.scroll_by(30 if event % 10 < 5 else -30)
+            QApplication.processEvents()
+
+    def playing(self):
+        first = self.track.scale.seconds(20)
+        for event in range(EVENTS):
+            self.window.playback.seek(Fraction(first) + Fraction(event, 60), playing=False)
+            QApplication.processEvents()
+
     def scrubbing(self):
         self._drag([QPointF(60 + 15 * event, 8) for event in range(EVENTS)])
 
@@ -136,6 +156,8 @@ def main(folder):
     bench.compare("100 steps, 10,000 steps", few, many, [bench.scrolling, bench.scrubbing, bench.retiming])
     few, many = (with_animations(document, count, 4) for count in (50, 4_000))
     bench.compare("50 animations, 4,000 animations", few, many, [bench.list_scrolling, bench.choosing, bench.retiming])
+    few, many = (with_layers(with_animations(document, 1, steps), count) for count, steps in ((5, 20), (100, 10_000)))
+    bench.compare("unfolded: 5 layers by 20 steps, 100 by 10,000", few, many, [bench.swaying, bench.playing])
     bench.window.shut_down()
 
 

@@ -42,6 +42,9 @@ DOCK_LAYOUT = StoredSetting("window/docks", QByteArray(), QByteArray)
 LAST_FOLDER = StoredSetting("last_folder", Path.home(), Path, str)
 RECENT_FILES = StoredSetting[list[str]]("recent", [], _text_list)
 TIMELINE_UNIT = StoredSetting("timeline/unit", Unit.MS, Unit, lambda unit: unit.value)
+# None until the artist chooses: each document then opens as suits it.
+TIMELINE_UNFOLDED = StoredSetting[bool | None]("timeline/unfolded", None, lambda stored: str(stored).lower() == "true")
+TIMELINE_FOLDED_HEIGHT = StoredSetting("timeline/folded_height", 0, int)  # the dock's, if unfolding has enlarged it
 ONION = {field: StoredSetting(f"onion/{field}", default, int) for field, default in asdict(Onion()).items()}
 
 

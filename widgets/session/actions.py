@@ -33,6 +33,7 @@ class Menu(StrEnum):
     KEY = "Sheet/Key"
     MASK = "Sheet/Mask"
     FRAME = "Frame"
+    CEL = "Frame/Cel"
     SLICE = "Frame/Slice"
     ANIMATION = "Animation"
     EASE = "Animation/Ease"

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import lru_cache
 
-from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from core.base.geometry import ORIGIN, Rect
@@ -18,7 +18,8 @@ CAPTION = 16
 NARROWEST_PICTURED = 12
 TICK_MARK = 2  # the height of those along the foot of the game's lane
 _CROP = 1.5  # a narrow step loses the figure's sides before the figure shrinks
-_BADGE = 14
+BADGE = 14
+LINK_MARK = "link-variant"  # the icon of whatever changes together with something else
 _TEXT_GAP = 8
 
 
@@ -29,6 +30,7 @@ def paint_card(
     step: Step,
     selected: bool,
     frame_selected: bool,
+    shared: bool,
     room: int,
     painter: QPainter,
     card: QRect,
@@ -50,6 +52,8 @@ def paint_card(
         painter.fillRect(tag, QColor(colours.accent) if frame_selected else QColor(20, 22, 28, 130))
         draw_fitting(painter, tag, colours.on_accent if frame_selected else "#e8eaee", number)
     _paint_badges(painter, picture, step)
+    if shared:
+        paint_badge(painter, QPoint(picture.right() - BADGE - 1, picture.top() + 2), LINK_MARK)
     if selected:
         painter.setPen(outline_pen(colours.accent, 2))
         painter.drawRect(card.adjusted(1, 1, -1, -1))
@@ -90,11 +94,16 @@ def draw_fitting(painter: QPainter, area: QRect, colour: str, *texts: str, room:
 def _paint_badges(painter: QPainter, picture: QRect, step: Step) -> None:
     shown = {"flip-horizontal": step.flip_x, "flip-vertical": step.flip_y, "arrow-all": step.offset != ORIGIN}
     for place, name in enumerate(name for name, on in shown.items() if on):
-        badge = QRect(picture.right() - _BADGE - 1, picture.bottom() - (place + 1) * (_BADGE + 1), _BADGE, _BADGE)
-        painter.fillRect(badge, QColor(theme().raised))
-        painter.drawPixmap(badge, _badge(name, theme(), painter.device().devicePixelRatioF()))
+        paint_badge(painter, picture.bottomRight() - QPoint(1, place + 1) * (BADGE + 1), name)
+
+
+def paint_badge(painter: QPainter, corner: QPoint, name: str) -> None:
+    """An icon on a small square, whose top left is at `corner`."""
+    badge = QRect(corner, QSize(BADGE, BADGE))
+    painter.fillRect(badge, QColor(theme().raised))
+    painter.drawPixmap(badge, _badge(name, theme(), painter.device().devicePixelRatioF()))
 
 
 @lru_cache(maxsize=8)
 def _badge(name: str, colours: Theme, ratio: float) -> QPixmap:
-    return icon(name).pixmap(round(_BADGE * ratio))
+    return icon(name).pixmap(round(BADGE * ratio))

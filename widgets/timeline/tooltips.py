@@ -1,5 +1,7 @@
 """The tooltips of a step and of the Snap button."""
 
+from collections import Counter
+
 from core.base.geometry import ORIGIN
 from core.base.wording import count_text
 from core.timing.durations import Unit, duration_text, rate_text, real_length_text
@@ -7,7 +9,7 @@ from core.timing.ticks import tick_fit
 from widgets.timeline.step_edits import StepEdits
 
 
-def describe_step(edits: StepEdits, index: int) -> str:
+def describe_step(edits: StepEdits, index: int, uses: Counter[int]) -> str:
     editor, rate, step = edits.editor, edits.rate, edits.steps[index]
     assert editor.animation
     frame, fit = editor.document.frames[step.frame], tick_fit(editor.animation.timing, rate, [index])
@@ -28,7 +30,13 @@ def describe_step(edits: StepEdits, index: int) -> str:
         lines.append(f"Offset {step.offset.x}, {step.offset.y}")
     if step.event:
         lines.append(f"Event: {step.event}")
+    if uses[frame.id] > 1:
+        lines.append(describe_sharing(uses[frame.id]))
     return "\n".join(lines)
+
+
+def describe_sharing(uses: int) -> str:
+    return f"Shares its frame with {count_text(uses - 1, 'other step')}: painting one paints all"
 
 
 def describe_misfits(uneven: int, skipped: int, edits: StepEdits) -> str:

@@ -1,11 +1,13 @@
 """The track: steps as wide as they last, under a ruler, with the play head running over them."""
 
+from collections import Counter
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QPointF, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtCore import QEvent, QPointF, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QScrollBar, QWidget
 
+from core.commands.steps import frame_uses
 from core.model.change import Change, ChangeKind
 from core.timing.step_timing import Timing
 from widgets.common.controls import named
@@ -20,10 +22,14 @@ from widgets.timeline.track_painter import TrackPainter, cards_area
 
 _HEAD = 6  # half the width of the play head's marker
 _MAX_SCROLL_VALUES = 2**30
+_ZOOM_A_NOTCH = 1.25
+_AUTOSCROLL_ZONE = 12
 _FIELD = QSize(86, 22)
 
 
 class Track(QWidget):
+    scale_changed = Signal()  # or the steps, or the selection
+
     def __init__(self, edits: StepEdits, thumbnails: StepThumbnails) -> None:
         super().__init__()
         self.edits, self._editor, self._playback = edits, edits.editor, edits.playback
@@ -31,6 +37,8 @@ class Track(QWidget):
         self.scroll_bar = named(QScrollBar(Qt.Orientation.Horizontal), "Scroll the timeline")
         self.field = InlineField(self)
         self.follows_head = True  # until the artist scrolls or takes hold of something
+        self.pointer_areas: list[QWidget] = [self]  # it does not scroll while the pointer is in one of these
+        self._uses: tuple[object, Counter[int]] = None, Counter()  # with the animations that they were counted in
         self._marked: tuple[int, bool] | None = None
         self._painter = TrackPainter(edits, thumbnails)
         self._picture: QPixmap | None = None
@@ -62,6 +70,19 @@ class Track(QWidget):
     @property
     def cards(self) -> QRect:
         return cards_area(self.size(), self._playback.view.pinned is not None)
+
+    @property
+    def frame_uses(self) -> Counter[int]:
+        """How many steps show each frame. They are not counted again during a retiming, which changes no frames."""
+        document = self._editor.document
+        if self._uses[0] is not document.animations and not self._held:
+            self._uses = document.animations, frame_uses(document)
+        return self._uses[1]
+
+    @property
+    def head_x(self) -> int | None:
+        """Where the play head is drawn."""
+        return self._head[0] if self._head else None
 
     def edge_x(self, edge: int) -> float:
         """Where the step of this index starts."""
@@ -125,6 +146,21 @@ class Track(QWidget):
         text = self.edits.steps[step].event
         self.field.open("Event of the step", text, self._field_area(step, 0), self.edits.set_event)
 
+    def follow_wheel(self, event: QWheelEvent, zooming: bool) -> None:
+        turned = event.angleDelta()
+        if zooming:
+            self.zoom(_ZOOM_A_NOTCH ** (turned.y() / 120), event.position().x())
+        else:
+            delta = turned if event.pixelDelta().isNull() else event.pixelDelta()
+            self.scroll_by(-delta.x() - delta.y())
+
+    def scroll_if_at_end(self, x: float) -> bool:
+        """For a drag: scrolls, the faster the further that `x` is past an end. Returns whether it is."""
+        past = min(0, x - _AUTOSCROLL_ZONE) + max(0, x - self.width() + _AUTOSCROLL_ZONE)
+        if past:
+            self.scroll_by(past / 2)
+        return bool(past)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._refit(force=not self._chosen_scale and event.size().width() != event.oldSize().width())
         self.scroll_to(self.scale.scroll)
@@ -150,7 +186,7 @@ class Track(QWidget):
         picture.setDevicePixelRatio(self.devicePixelRatioF())
         with QPainter(picture) as painter:
             painter.setFont(self.font())
-            self._painter.paint(painter, self.scale, self.size())
+            self._painter.paint(painter, self.scale, self.size(), self.frame_uses)
         return picture
 
     def _paint_mark(self, painter: QPainter, edge: int, inserting: bool) -> None:
@@ -171,11 +207,11 @@ class Track(QWidget):
         top = ruler.HEIGHT - 8
         painter.drawPolygon([QPointF(x - _HEAD, top), QPointF(x + _HEAD, top), QPointF(x, ruler.HEIGHT + 1)])
 
-    def _head_x(self) -> float | None:
+    def _exact_head_x(self) -> float | None:
         return self.scale.x(float(run.spot_at(self._playback.time))) if (run := self._playback.run) else None
 
     def _locate_head(self) -> tuple[int, QRect] | None:
-        x, step = self._head_x(), self._playback.step
+        x, step = self._exact_head_x(), self._playback.step
         if x is None or step is None:
             return None
         card = self.card_of(step)
@@ -184,7 +220,7 @@ class Track(QWidget):
     def _zoom_centre(self) -> float:
         """The selection or the paused head, if it is in sight."""
         selected = self.edits.selected
-        x = self.edge_x(selected[-1]) if selected else None if self._playback.playing else self._head_x()
+        x = self.edge_x(selected[-1]) if selected else None if self._playback.playing else self._exact_head_x()
         return x if x is not None and 0 <= x <= self.width() else MARGIN
 
     def _field_area(self, step: int, top: int) -> QRect:
@@ -205,6 +241,7 @@ class Track(QWidget):
         bar.blockSignals(False)
         bar.setVisible(bar.maximum() > 0)
         self.redraw()
+        self.scale_changed.emit()
 
     def _coarseness(self) -> float:
         """Pixels to a value of the scroll bar, which counts in 32 bits."""
@@ -240,7 +277,8 @@ class Track(QWidget):
             self.redraw()
 
     def _follow_head(self) -> None:
-        x = self._head_x() if self.follows_head and self._playback.playing and not self.underMouse() else None
+        following = self.follows_head and self._playback.playing
+        x = self._exact_head_x() if following and not any(area.underMouse() for area in self.pointer_areas) else None
         if x is not None and not 0 <= x <= self.width():
             self.scroll_to(
                 self.scale.scroll + x - (MARGIN if x > 0 or not self._goes_backwards() else self.width() - MARGIN)

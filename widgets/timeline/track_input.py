@@ -16,12 +16,10 @@ from widgets.timeline.tooltips import describe_step
 from widgets.timeline.track import Track
 
 _REACH = 5  # of an edge
-_ZOOM_A_NOTCH = 1.25
-_AUTOSCROLL_MS = 30  # the track scrolls while something is dragged past its end
-_AUTOSCROLL_ZONE = 12
+AUTOSCROLL_MS = 30  # the track scrolls while something is dragged past its end
 
 Button, Cursor, Key, Modifier, Type = Qt.MouseButton, Qt.CursorShape, Qt.Key, Qt.KeyboardModifier, QEvent.Type
-_COPYING = Modifier.ControlModifier | Modifier.AltModifier
+COPYING = Modifier.ControlModifier | Modifier.AltModifier
 
 
 class TrackInput(QObject):
@@ -126,7 +124,7 @@ class TrackInput(QObject):
 
     def _begin(self, drag: Callable[[], None]) -> None:
         self._drag = drag
-        self._autoscroll.start(_AUTOSCROLL_MS)
+        self._autoscroll.start(AUTOSCROLL_MS)
 
     def _end_gesture(self) -> None:
         if self._retiming:
@@ -142,10 +140,7 @@ class TrackInput(QObject):
             self._end_gesture()
 
     def _scroll_at_ends(self) -> None:
-        x = self._at.x()
-        past = min(0, x - _AUTOSCROLL_ZONE) + max(0, x - self._track.width() + _AUTOSCROLL_ZONE)
-        if past and self._drag:
-            self._track.scroll_by(past / 2)
+        if self._drag and self._track.scroll_if_at_end(self._at.x()):
             self._drag()
 
     def _scrub(self) -> None:
@@ -178,7 +173,7 @@ class TrackInput(QObject):
 
         def sweep() -> None:
             if self._step_at(self._at.x()) is not None or self._track.scale.seconds(self._at.x()) * pressed < 0:
-                self._edits.select(_through(anchor, self._nearest_step(self._at.x())))
+                self._edits.select(through(anchor, self._nearest_step(self._at.x())))
 
         self._edits.select([] if step is None else [step])
         self._begin(sweep)
@@ -189,7 +184,7 @@ class TrackInput(QObject):
         if Modifier.ControlModifier in self._keys:
             clicked = [index for index in selected if index != step] if step in selected else [*selected, step]
         elif Modifier.ShiftModifier in self._keys and selected:
-            edits.select(_through(selected[0], step))
+            edits.select(through(selected[0], step))
             return
         if step not in selected:
             edits.select(clicked)
@@ -197,8 +192,8 @@ class TrackInput(QObject):
         def drag_steps() -> None:
             gap = self._gap_at(self._at.x())
             self._track.mark_edge(gap, inserting=True)
-            self._track.setCursor(Cursor.DragCopyCursor if self._keys & _COPYING else Cursor.ClosedHandCursor)
-            self._drop = lambda: (edits.copy_to if self._keys & _COPYING else edits.move_to)(gap)
+            self._track.setCursor(Cursor.DragCopyCursor if self._keys & COPYING else Cursor.ClosedHandCursor)
+            self._drop = lambda: (edits.copy_to if self._keys & COPYING else edits.move_to)(gap)
 
         def wait_for_drag() -> None:
             if (self._at - pressed).manhattanLength() >= QApplication.startDragDistance():
@@ -208,12 +203,8 @@ class TrackInput(QObject):
         self._drag, self._drop = wait_for_drag, lambda: edits.select(clicked)
 
     def _wheel(self, event: QWheelEvent) -> None:
-        turned = event.angleDelta()
-        if Modifier.ControlModifier in event.modifiers() or (event.position().y() < ruler.HEIGHT and not turned.x()):
-            self._track.zoom(_ZOOM_A_NOTCH ** (turned.y() / 120), event.position().x())
-        else:
-            delta = turned if event.pixelDelta().isNull() else event.pixelDelta()
-            self._track.scroll_by(-delta.x() - delta.y())
+        on_ruler = event.position().y() < ruler.HEIGHT and not event.angleDelta().x()
+        self._track.follow_wheel(event, zooming=Modifier.ControlModifier in event.modifiers() or on_ruler)
 
     def _frames_dragged(self, event: QDropEvent) -> bool:
         ids = dragged_frames(event.mimeData())
@@ -260,7 +251,7 @@ class TrackInput(QObject):
         )
         if to is None:
             return None
-        return lambda: edits.select(_through(selected[0], to) if Modifier.ShiftModifier in keys and selected else [to])
+        return lambda: edits.select(through(selected[0], to) if Modifier.ShiftModifier in keys and selected else [to])
 
     def _escape(self) -> None:
         if self._retiming:
@@ -277,9 +268,10 @@ class TrackInput(QObject):
             return "Drag to scrub; turn the wheel to zoom; double-click to name an event"
         if self._edge_at(at):
             return "Drag to retime in whole ticks. Shift: in milliseconds. Ctrl: take the time from the next step"
-        return "" if step is None else plain_tip(describe_step(self._edits, step))
+        return "" if step is None else plain_tip(describe_step(self._edits, step, self._track.frame_uses))
 
 
-def _through(first: int, last: int) -> range:
+def through(first: int, last: int) -> range:
+    """Both ends and what lies between, upwards or downwards."""
     way = 1 if last >= first else -1
     return range(first, last + way, way)

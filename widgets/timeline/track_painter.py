@@ -1,5 +1,6 @@
 """Draws everything on the track except the play head."""
 
+from collections import Counter
 from collections.abc import Hashable
 from functools import partial
 from typing import NamedTuple
@@ -48,6 +49,23 @@ def cards_area(size: QSize, pinned: bool) -> QRect:
     return QRect(0, top, size.width(), size.height() - top - _LANE - 1)
 
 
+def step_spans(animation: Animation, scale: TimeScale, width: int) -> Spans:
+    """Where each drawn step lies. A step is widened over any after it that are too narrow to draw."""
+    indices = scale.steps_in(animation.timing, width).tolist()
+    edges = _edge_xs(animation, indices + [last + 1 for last in indices[-1:]], scale, width)
+    spans = {}
+    for n, index in enumerate(indices):
+        drawn = max(1, edges[n + 1] - edges[n] - 1)
+        exact = float(animation.steps[index].duration) * scale.zoom
+        spans[index] = StepSpan(edges[n], drawn, min(drawn, int(exact) - 1))
+    return spans
+
+
+def _edge_xs(animation: Animation, indices: list[int], scale: TimeScale, width: int) -> list[int]:
+    xs = scale.xs(animation.timing.seconds[indices])
+    return list(np.floor(xs + 0.5).clip(-_OVERHANG, width + _OVERHANG).astype(int).tolist())
+
+
 class TrackPainter:
     def __init__(self, edits: StepEdits, thumbnails: StepThumbnails) -> None:
         self._edits, self._editor = edits, edits.editor
@@ -56,7 +74,8 @@ class TrackPainter:
         self._selected = self._selected_frames = frozenset[int]()
         self._selection: object = None
 
-    def paint(self, painter: QPainter, scale: TimeScale, size: QSize) -> None:
+    def paint(self, painter: QPainter, scale: TimeScale, size: QSize, uses: Counter[int]) -> None:
+        """`uses` counts the steps that show each frame."""
         edits, animation, pinned = self._edits, self._editor.animation, self._edits.playback.view.pinned
         self._scale, self._size, self._cards = scale, size, cards_area(size, pinned is not None)
         painter.setBackground(QColor(theme().canvas))
@@ -67,11 +86,11 @@ class TrackPainter:
             painter.drawText(QRect(QPoint(), size), flags, self._advice(animation))
             return
         set_text_size(painter, 11)
-        spans = self._spans(animation)
+        spans = step_spans(animation, scale, size.width())
         events = {left: event for index, (left, *_) in spans.items() if (event := animation.steps[index].event)}
         named = [_flag(painter, left, event) for left, event in events.items()]
         ruler.paint_ruler(painter, scale, size.width(), edits.unit, edits.rate, [flag for flag, _ in named])
-        self._paint_cards(painter, animation, spans)
+        self._paint_cards(painter, animation, spans, uses)
         self._paint_game_lane(painter, animation, spans)
         if pinned:
             self._paint_pinned(painter, pinned.animation)
@@ -88,21 +107,9 @@ class TrackPainter:
         return "This animation is empty. Select frames on the sheet and drag them here."
 
     def _edges(self, animation: Animation, indices: list[int]) -> list[int]:
-        xs = self._scale.xs(animation.timing.seconds[indices])
-        return list(np.floor(xs + 0.5).clip(-_OVERHANG, self._size.width() + _OVERHANG).astype(int).tolist())
+        return _edge_xs(animation, indices, self._scale, self._size.width())
 
-    def _spans(self, animation: Animation) -> Spans:
-        """Where each drawn step lies. A step is widened over any after it that are too narrow to draw."""
-        indices = self._scale.steps_in(animation.timing, self._size.width()).tolist()
-        edges = self._edges(animation, indices + [last + 1 for last in indices[-1:]])
-        spans = {}
-        for n, index in enumerate(indices):
-            width = max(1, edges[n + 1] - edges[n] - 1)
-            exact = float(animation.steps[index].duration) * self._scale.zoom
-            spans[index] = StepSpan(edges[n], width, min(width, int(exact) - 1))
-        return spans
-
-    def _paint_cards(self, painter: QPainter, animation: Animation, spans: Spans) -> None:
+    def _paint_cards(self, painter: QPainter, animation: Animation, spans: Spans, uses: Counter[int]) -> None:
         edits, selection, top, height = self._edits, self._editor.selection, self._cards.top(), self._cards.height()
         if selection is not self._selection:
             self._selection = selection
@@ -113,12 +120,12 @@ class TrackPainter:
         self._cache.keep_if((extent, self._editor.frame_index, edits.unit, edits.rate, theme(), ratio))
         for index, (left, width, room) in spans.items():
             step = animation.steps[index]
-            chosen = index in self._selected, step.frame in self._selected_frames
-            key: Hashable = chosen[0]
+            marks = index in self._selected, step.frame in self._selected_frames, uses[step.frame] > 1
+            key: Hashable = marks[0]
             if width >= NARROWEST_PICTURED:
                 version = self._thumbnails.version(step, frames[step.frame])
-                key = step.frame, version, step.duration.as_integer_ratio(), step.offset != ORIGIN, chosen, room
-            draw = partial(paint_card, edits, self._thumbnails, extent, step, *chosen, room)
+                key = step.frame, version, step.duration.as_integer_ratio(), step.offset != ORIGIN, marks, room
+            draw = partial(paint_card, edits, self._thumbnails, extent, step, *marks, room)
             self._cache.put(painter, QRect(left, top, width, height), key, draw)
 
     def _paint_game_lane(self, painter: QPainter, animation: Animation, spans: Spans) -> None:
@@ -136,7 +143,7 @@ class TrackPainter:
 
     def _paint_pinned(self, painter: QPainter, pinned: Animation) -> None:
         top, height = ruler.HEIGHT + 3, _PINNED_LANE - 2
-        for index, (left, width, room) in self._spans(pinned).items():
+        for index, (left, width, room) in step_spans(pinned, self._scale, self._size.width()).items():
             duration = pinned.steps[index].duration
             draw = partial(paint_pinned_length, self._edits, duration, room)
             self._cache.put(painter, QRect(left, top, width, height), (duration.as_integer_ratio(), room), draw)

@@ -7,6 +7,7 @@ import numpy as np
 
 from core.analysis.alignment.pivots import Alignment
 from core.base.geometry import Point, Rect, Size
+from core.commands.cel_ranges import CelRange
 from core.commands.cels import CelPlace
 from core.commands.inks import CLEAR, Ink
 from core.commands.layout_cells import Cells, places_by_animation, places_in_columns, present_places
@@ -108,6 +109,17 @@ def _insert_frame(d):
 def _make_unique(d):
     animation, steps = d.steps()
     return animation, steps[0]
+
+
+def _two_ranges(d):
+    animation, steps = d.steps()
+    shift = d.small
+    return CelRange(animation, [d.layer], steps), CelRange(animation, [d.layer], [step + shift for step in steps])
+
+
+def _link_range(d):
+    source, target = _two_ranges(d)
+    return source, target.steps
 
 
 def _retime(d):
@@ -221,12 +233,21 @@ RECIPES = {
     "bake_effects": lambda d: (range(len(d.document.sheet.layers)),),
     # cels
     "set_cels": lambda d: [[d.cel], d.one([{"opacity": 80 * d.small}, {"z_index": d.small - 2}])],
+    "set_cel_notes": lambda d: [[d.cel], {"text": d.name}],
     "clear_cels": lambda d: ([d.cel],),
     "copy_cels": lambda d: ({d.cel: d.cel, d.cel: d.cel},),
     "move_cels": lambda d: ({d.cel: d.cel},),
     "reverse_cels": lambda d: (d.layers, d.ids),
     "link_cels": lambda d: (d.layers, d.ids),
     "unlink_cels": lambda d: ([CelPlace(d.layer, id) for id in d.ids],),
+    "move_range": _two_ranges,
+    "copy_range": lambda d: d.one(
+        [_two_ranges(d), (CelRange(0, [1], [2]), CelRange(d.animation, [d.layer], [0]), d.other)]
+    ),
+    "link_range": _link_range,
+    "insert_linked_frame": _make_unique,
+    "unlink_steps": lambda d: d.steps(),
+    "unlink_range": lambda d: _two_ranges(d)[:1],
     # palette
     "recolour": lambda d: (d.entry, d.colour),
     "replace_colour": lambda d: (d.ink, d.ink, d.scope),
