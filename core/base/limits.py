@@ -29,3 +29,8 @@ def check_frame_count(count: int) -> None:
 def check_layer_count(count: int) -> None:
     if count > MAX_LAYERS:
         raise UserError(f"{count:,} layers are past the limit of {MAX_LAYERS:,}")
+
+
+def check_layer_area(pixels: int) -> None:
+    if pixels > 4 * MAX_PIXELS:
+        raise UserError("its layers hold far more than the limit of 268 million pixels")

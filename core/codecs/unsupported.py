@@ -41,10 +41,7 @@ _FORMATS = (
     ),
     _Format("a Blender file", "render it to numbered PNG frames", rb"BLENDER", ".blend .blend1"),
     _Format("a Krita document", _EXPORT, _ZIP_OF + rb"application/x-kr", ".kra .krz"),
-    _Format("an OpenRaster document", _EXPORT, _ZIP_OF + rb"image/openraster", ".ora"),
     _Format("a GIMP document", _EXPORT, rb"gimp xcf ", ".xcf"),
-    _Format("a Pixelorama project", _EXPORT, _ZIP_OF + rb"application/x-pixelorama", ".pxo"),
-    _Format("a Piskel project", _EXPORT, _TEXT + rb'\{\s*"modelVersion".{0,20}"piskel"', ".piskel"),
     _Format("a Pyxel Edit document", _EXPORT, suffixes=".pyxel"),
     _Format("a Clip Studio document", _EXPORT, rb"CSFCHUNK", ".clip"),
     _Format("a Procreate document", _EXPORT, suffixes=".procreate"),
@@ -57,7 +54,6 @@ _FORMATS = (
     _Format("a Flash or Animate file", "export a Sparrow atlas or PNG frames", rb"[FCZ]WS[\x01-\x1f]", ".fla .swf"),
     _Format("a Spine or Spriter project", "export an atlas or PNG frames", suffixes=".spine .skel .scml"),
     _Format("a TexturePacker project", "publish it as a JSON atlas", suffixes=".tps"),
-    _Format("a property list", "export the atlas as JSON", _XML + rb"<plist\b|bplist0", ".plist"),
     _Format("a Godot resource", "open the picture that it uses", _TEXT + rb"\[gd_(?:resource|scene)", ".tres .tscn"),
     _Format("a 3D model", "render it to numbered PNG frames", rb"glTF|Kaydara FBX", ".glb .gltf .fbx .obj"),
     _Format("a PDF or Illustrator document", "export it as PNG", rb"%PDF-", ".pdf .ai"),
@@ -84,6 +80,7 @@ _FORMATS = (
     _Format("an Adobe swatch file", _PALETTE, rb"ASEF", ".aco .act"),
     _Format("a Microsoft RIFF palette", _PALETTE, rb"RIFF.{4}PAL "),
 )
+_OUR_ARCHIVES = (".loom", ".ora", ".pxo")
 # Many programs' documents are archives, so a suffix says more than these do.
 _ARCHIVES = (
     _Format("a zip archive", _UNPACK, rb"PK\x03\x04"),
@@ -112,6 +109,6 @@ def _format_of(path: Path) -> _Format | None:
     kinds = (
         *(kind for kind in _FORMATS if kind.start and re.match(kind.start, start, re.DOTALL)),
         *(kind for kind in _FORMATS if suffix in kind.suffixes.split()),
-        *(kind for kind in _ARCHIVES if suffix != ".loom" and re.match(kind.start, start, re.DOTALL)),
+        *(kind for kind in _ARCHIVES if suffix not in _OUR_ARCHIVES and re.match(kind.start, start, re.DOTALL)),
     )
     return kinds[0] if start and kinds else None

@@ -42,18 +42,21 @@ def shown_indices(document: Document, rect: Rect, cutout: Cutout) -> Pixels:
     return indices
 
 
-def flat_sheet(document: Document) -> Sheet:
-    """One layer that is stored as the document's pixels are, key colour and all. It is RGBA if layers mix colours."""
-    sheet = document.sheet
+def flat_sheet(document: Document, rect: Rect | None = None) -> Sheet:
+    """One layer that is stored as the document's pixels are, key colour and all. It is RGBA if layers mix colours.
+
+    It covers `rect`, by default the whole sheet.
+    """
+    sheet, rect = document.sheet, rect or document.sheet.rect
     if layer := sole_layer(sheet):
-        return Sheet.of(layer.plane.read(), sheet.palette)
-    colours = np.empty((sheet.size.h, sheet.size.w, 4), np.uint8)
-    indices = None if sheet.palette is None else np.empty((sheet.size.h, sheet.size.w), np.uint8)
-    for band in bands(sheet.rect):
-        cutout = cut_out(document, band)
-        colours[band.slices] = cutout.stored
+        return Sheet.of(np.ascontiguousarray(layer.plane.read(rect)), sheet.palette)
+    colours = np.empty((rect.h, rect.w, 4), np.uint8)
+    indices = None if sheet.palette is None else np.empty((rect.h, rect.w), np.uint8)
+    for band in bands(rect):
+        cutout, rows = cut_out(document, band), band.within(rect).slices
+        colours[rows] = cutout.stored
         if indices is not None:
-            indices[band.slices] = shown_indices(document, band, cutout)
-            if not np.array_equal(as_words(sheet.colours_of(indices[band.slices])), as_words(cutout.stored)):
+            indices[rows] = shown_indices(document, band, cutout)
+            if not np.array_equal(as_words(sheet.colours_of(indices[rows])), as_words(cutout.stored)):
                 indices = None
     return Sheet.of(colours) if indices is None else Sheet.of(indices, sheet.palette)

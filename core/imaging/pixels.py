@@ -69,6 +69,16 @@ def ink_bounds(ink: Bits) -> Rect:
     return Rect(int(columns[0]), int(rows[0]), int(columns[-1] - columns[0]) + 1, int(rows[-1] - rows[0]) + 1)
 
 
+def visibly_different(first: Pixels, second: Pixels, tolerance: int) -> Bits:
+    """Where two straight RGBA pictures differ by more than `tolerance` levels, with colour weighted by alpha."""
+    differs = as_words(first) != as_words(second)
+    ours, theirs = (each[differs].astype(np.int32) for each in (first, second))
+    for pixels in (ours, theirs):
+        pixels[:, :3] = (pixels[:, :3] * pixels[:, 3:] + 127) // 255
+    differs[differs.copy()] = (np.abs(ours - theirs) > tolerance).any(1)
+    return np.asarray(differs)
+
+
 def distinct_colours(words: Words) -> Words:
     """The distinct words, sorted. Repeats in a row are dropped first, which leaves little of pixel art to sort."""
     return _without_runs(np.sort(_without_runs(words.ravel())))

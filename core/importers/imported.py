@@ -1,11 +1,13 @@
 """What a format's reader gives back."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from core.base.geometry import ORIGIN, Point, Rect, Size
 from core.model.document import Document
+from core.model.layer import Overflow
 
 Triangle = tuple[tuple[float, float], ...]  # three corners, on the page
 
@@ -33,3 +35,4 @@ class Imported:
     inputs: tuple[Path, ...] = ()  # every file that was read, which no export may replace
     pages: tuple[Path, ...] = ()  # the pictures that hold the pixels; an animated one counts as laid out
     regions: tuple[PageRegion, ...] = ()  # for each frame; none if the one page is the sheet, just as it lies
+    off_sheet: Mapping[int, Overflow] = field(default_factory=dict)  # by layer id: art that awaits a frame to hold it

@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from core.base.errors import UserError
 from core.base.geometry import Rect
-from core.compositor.render_plan import shown_layers
+from core.compositor.flat_sheet import flat_sheet
 from core.importers.registry import is_lossy
 from core.model.document import Document
 from core.model.sheet import Sheet
@@ -16,9 +16,8 @@ KeyChoice: TypeAlias = Key | Literal["auto", "none", "corner"]
 
 def corner_key(sheet: Sheet) -> Key:
     """The bottom-left pixel, which is the first that a BMP file stores."""
-    layer = sheet.layers[(shown_layers(sheet) or sheet.pixel_layers)[0]]
-    pixel = layer.plane.read(Rect(0, sheet.size.h - 1, 1, 1))[0, 0]
-    return Key(index=int(pixel)) if sheet.palette else Key.of((int(pixel[0]), int(pixel[1]), int(pixel[2])))
+    pixel = flat_sheet(Document(sheet), Rect(0, sheet.size.h - 1, 1, 1)).layers[0].plane.read()[0, 0]
+    return Key(index=int(pixel)) if pixel.ndim == 0 else Key.of((int(pixel[0]), int(pixel[1]), int(pixel[2])))
 
 
 def with_key(document: Document, choice: KeyChoice | tuple[KeyChoice, ...], laid_out: bool) -> Document:
@@ -35,9 +34,9 @@ def with_key(document: Document, choice: KeyChoice | tuple[KeyChoice, ...], laid
         return document.but(transparency=choice)
     if choice == "none":
         return document.but(transparency=OwnAlpha())
-    if laid_out and document.frames and len(sheet.layers) == 1:
+    if laid_out and document.frames:
         first = next(iter(document.frames.values()))  # on a sheet that we laid out, the corners may be padding
-        sheet = Sheet.of(sheet.layers[0].plane.read(first.rect).copy(), sheet.palette)
+        sheet = flat_sheet(document.but(transparency=OwnAlpha()), first.rect)
     if choice == "corner":
         return document.but(transparency=corner_key(sheet))
     from core.analysis.keying.detect import guess_key

@@ -72,6 +72,7 @@ class Format(NamedTuple):
     mark: str = ""  # a regular expression that is found only in a descriptor that Spriteloom wrote
     one_stored_size: bool = False  # its engines move a sprite whenever the stored size of its frame changes
     lossy: bool = False
+    layered_picture: bool = False  # one canvas, which may serve as a page, a mask or one of a series of frames
 
     def read(self, path: Path, progress: "Progress") -> "Imported":
         return cast("Imported", resolve_name(f"{__package__}.{self.reader}")(path, progress))
@@ -107,6 +108,10 @@ FORMATS = (
     Format("webp", "WebP", Family.ANIMATION, (".webp",), "images:read", "webp", Holds.SOFT_ALPHA | _PLAYBACK,
         _ANIMATION_OPTIONS, time_base=TimeBase(1000, 11, 2**24 - 1), image_type="WebP"),
     Format("aseprite", "Aseprite", Family.ANIMATION, (".aseprite", ".ase"), "aseprite:read"),
+    Format("openraster", "OpenRaster", Family.ANIMATION, (".ora",), "layered.openraster:read", "openraster",
+        ~Holds.PAGES, ("layers",), layered_picture=True),
+    Format("pixelorama", "Pixelorama", Family.ANIMATION, (".pxo",), "layered.pixelorama:read", holds=Holds.LAYERS),
+    Format("piskel", "Piskel", Family.ANIMATION, (".piskel",), "layered.piskel:read", holds=Holds.LAYERS),
     _PNG,
     _PNG._replace(name="bmp", label="BMP sheet", suffixes=(".bmp", ".dib"), holds=Holds.GAMMA,
         depths=(Depth.RGB, Depth.INDEXED), image_type="BMP"),
@@ -115,7 +120,7 @@ FORMATS = (
     Format("jpeg", "JPEG", Family.SHEET, (".jpg", ".jpeg"), "images:read", lossy=True),
     Format("qoi", "QOI", Family.SHEET, (".qoi",), "images:read"),
     Format("tiff", "TIFF", Family.SHEET, (".tif", ".tiff"), "images:read"),
-    Format("psd", "Photoshop (flattened)", Family.SHEET, (".psd", ".psb"), "images:read"),
+    Format("psd", "Photoshop", Family.SHEET, (".psd", ".psb"), "layered.psd:read", layered_picture=True),
     Format("pnm", "Netpbm", Family.SHEET, (".pbm", ".pgm", ".ppm", ".pnm"), "images:read"),
     _JSON,
     _JSON._replace(name="json-array", label="JSON atlas (array)", reader=None),
@@ -125,6 +130,7 @@ FORMATS = (
     Format("libgdx", "libGDX atlas", Family.ATLAS, (".atlas",), "atlas:read", "libgdx", _AS_ATLAS | Holds.PAGES,
         (*_ATLAS_OPTIONS, "names"), parser="libgdx:parse", mark=r"\n  pivot: .*\n  duration: ",
         subject="A libGDX atlas", timing_advice='your game must apply each region\'s findValue("duration"), in ms'),
+    Format("cocos", "Cocos atlas", Family.ATLAS, (".plist",), "atlas:read", parser="cocos:parse"),
     Format("godot", "Godot 4 SpriteFrames", Family.ATLAS, (".tres",), None, "godot",
         _AS_ATLAS | _PLAYBACK | Holds.PAGES, _ATLAS_OPTIONS, mark=r'id="AtlasTexture_0"', subject="SpriteFrames"),
     Format("frames", "Numbered PNG frames", Family.FRAMES, (), None, "frames", _AS_PNG, _FRAME_OPTIONS),
@@ -140,9 +146,10 @@ WRITABLE = tuple(format for format in FORMATS if format.writer)
 PICTURE_SUFFIXES = tuple(  # sheets first, as the likelier page of an atlas
     suffix
     for format in sorted(READABLE, key=lambda format: format.family is not Family.SHEET)
-    if format.reader == _PNG.reader
+    if format.reader == _PNG.reader or format.layered_picture
     for suffix in format.suffixes
 )
+LAYERED = tuple(format for format in READABLE if Holds.LAYERS in format.holds and format.family is not Family.PROJECT)
 BY_NAME = {format.name: format for format in FORMATS}
 _LOSSY = tuple(format for format in FORMATS if format.lossy)
 DEFAULTS = {format.family: format for format in reversed(WRITABLE)}

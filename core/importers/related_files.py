@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from core.base.errors import UserError
 from core.commands.slicing import cut_automatically
+from core.compositor.flat_sheet import flat_sheet
 from core.importers.atlas import find_descriptor
 from core.importers.file_groups import group_paths
 from core.importers.image_sequence import pictures_in
 from core.importers.mask_files import mask_beside
 from core.model.document import Document
-from core.model.sheet import Sheet
 from core.model.transparency import Mask
 
 _FRAMES_OF_A_SHEET = 4  # fewer may be the loose parts of one figure
@@ -46,6 +46,6 @@ def _series_of(picture: Path) -> tuple[Path, ...]:
 
 
 def _starts_with_a_sheet(document: Document) -> bool:
-    first, sheet = next(iter(document.frames.values())), document.sheet
-    alone = Document(Sheet.of(sheet.layers[0].plane.read(first.rect).copy(), sheet.palette), document.transparency)
+    first = next(iter(document.frames.values()))
+    alone = Document(flat_sheet(document, first.rect), document.transparency)
     return len(cut_automatically(alone, first.name).frames) >= _FRAMES_OF_A_SHEET

@@ -75,7 +75,7 @@ def plan_write_back(document: Document, progress: Progress) -> WriteBack:
     old, now = theirs.document, theirs.document.source
     with file_errors(base.path):
         if now is None or not theirs.pages:
-            raise UserError("Spriteloom does not write Aseprite files; export the sheet, and import that there")
+            raise UserError("Spriteloom cannot write this kind of file back; export the sheet instead")
         warnings = list(_left_out(document))
         if now.pixels != base.pixels or (_timing(now) != _timing(base) and theirs.pages == base.paths):
             warnings.insert(0, "Another program has changed it since it was loaded. Those changes will be lost.")

@@ -1,4 +1,4 @@
-"""Photoshop's PSD and PSB files, as one flat picture. psd-tools takes the file apart."""
+"""Photoshop's PSD and PSB files, as one flat picture or layer by layer. psd-tools takes the file apart."""
 
 import io
 import logging
@@ -16,7 +16,7 @@ from core.base.errors import UserError
 from core.base.limits import check_size
 from core.base.progress import Cancelled, Progress
 from core.codecs.binary import CUT_SHORT, Cursor
-from core.codecs.psd.colours import RgbConversion, levels_of
+from core.codecs.psd.colours import RgbConversion
 from core.codecs.psd.flattened import composed_bands, is_blank, stored_bands, stored_planes
 from core.codecs.records import StillPicture
 from core.imaging.pixels import Pixels
@@ -35,7 +35,7 @@ def decode(file: Any, progress: Progress) -> StillPicture:
     check_size(width, height)
     file.seek(0)
     progress.report(0)
-    with _refusing_damage(), io.BufferedReader(file) as buffered:
+    with refusing_damage(), io.BufferedReader(file) as buffered:
         return _flattened(PSDImage.open(buffered), progress)
 
 
@@ -49,12 +49,7 @@ def _flattened(psd: PSDImage, progress: Progress) -> StillPicture:
     notes = [*conversion.notes, _COMPOSED_NOTE] if planes is None else conversion.notes
     for rows, colour, alpha in bands:
         progress.report(rows.start, psd.height)
-        rgb, cover = conversion.rgb(colour), None if alpha is None else levels_of(alpha)
-        if cover is not None:  # white left under clear pixels would show as a fringe in an engine that filters
-            rgb = rgb * (cover > 0)
-        for channel in range(3):
-            pixels[rows, :, channel] = rgb[channel % len(rgb)]
-        pixels[rows, :, 3] = 255 if cover is None else cover
+        pixels[rows] = conversion.rgba(colour, alpha)
     return StillPicture(pixels, None, conversion.colour_space, tuple(notes))
 
 
@@ -68,7 +63,7 @@ def _indexed(psd: PSDImage) -> StillPicture:
 
 
 @contextmanager
-def _refusing_damage() -> Iterator[None]:
+def refusing_damage() -> Iterator[None]:
     """psd-tools has no error class of its own, and only warns when it puts black in place of a damaged channel."""
     warnings.filterwarnings("error", category=PSDDecompressionWarning)
     try:

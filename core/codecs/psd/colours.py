@@ -57,7 +57,18 @@ class RgbConversion:
         self.notes = [_MODE_NOTES[self._mode]] if self._mode in _MODE_NOTES else []
         self.notes += depth_notes(psd.depth)
 
-    def rgb(self, colour: Channels) -> Pixels:
+    def rgba(self, colour: Channels, alpha: Channels | None) -> Pixels:
+        """From a plane for each channel. With no alpha it is opaque."""
+        rgb, cover = self._rgb(colour), None if alpha is None else levels_of(alpha)
+        if cover is not None:  # white left under clear pixels would show as a fringe in an engine that filters
+            rgb = rgb * (cover > 0)
+        pixels = np.empty((*rgb.shape[1:], 4), np.uint8)
+        for channel in range(3):
+            pixels[..., channel] = rgb[channel % len(rgb)]
+        pixels[..., 3] = 255 if cover is None else cover
+        return pixels
+
+    def _rgb(self, colour: Channels) -> Pixels:
         """From a plane for each channel, to three planes or, for grey, one."""
         if self._linear:
             colour = np.where(colour <= 0.0031308, 12.92 * colour, 1.055 * np.abs(colour) ** (1 / 2.4) - 0.055)

@@ -1,7 +1,7 @@
 """A PSD's flattened picture in bands of rows: the one that it stores, or one composed from its layers."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,13 +10,12 @@ from psd_tools.api.utils import get_transparency_index, has_transparency
 from psd_tools.constants import ColorMode, Compression
 
 from core.base.errors import UserError
-from core.base.limits import MAX_PIXELS, check_size
+from core.base.limits import MAX_PIXELS, check_layer_area, check_size
 from core.codecs.binary import CUT_SHORT
 from core.codecs.psd.colours import Channels, Shares, colour_channels, full_level, shares_of, white_of
 
 _TYPES = {1: "u1", 8: "u1", 16: ">u2", 32: ">f4"}
 _MOST_BYTES = 16 * MAX_PIXELS  # of all channels: a small file can claim 56 of them
-_MOST_LAYER_PIXELS = 4 * MAX_PIXELS
 _BAND_PIXELS = 2**18
 _COMPOSED_BAND_PIXELS = 2**22  # larger, as the layers are decoded again for each
 _ROUNDING = 3 / 255
@@ -62,16 +61,20 @@ def stored_bands(psd: PSDImage, planes: Channels) -> Iterator[ChannelRows]:
     return (_unmatted(band, white) for band in bands) if _is_matted(bands, white) else iter(bands)
 
 
-def composed_bands(psd: PSDImage) -> Iterator[ChannelRows]:
-    from psd_tools.composite import composite
-
-    sizes = [layer.size for layer in psd.descendants() if layer.is_visible() and layer.has_pixels()]
+def check_layer_sizes(layers: Iterable[Any]) -> None:
+    sizes = [layer.size for layer in layers if layer.has_pixels()]
     for size in sizes:
         check_size(*(max(1, side) for side in size))
-    if sum(width * height for width, height in sizes) > _MOST_LAYER_PIXELS:
-        raise UserError("its layers hold far more than the limit of 268 million pixels")
+    check_layer_area(sum(width * height for width, height in sizes))
+
+
+def composed_bands(psd: PSDImage, shown: Callable[[Any], bool] | None = None) -> Iterator[ChannelRows]:
+    """Of the layers for which `shown` is true, by default the visible ones."""
+    from psd_tools.composite import composite
+
+    check_layer_sizes(layer for layer in psd.descendants() if layer.is_visible())
     for rows in _rows(psd, _COMPOSED_BAND_PIXELS):
-        colour, _, alpha = composite(psd, viewport=(0, rows.start, psd.width, rows.stop))
+        colour, _, alpha = composite(psd, viewport=(0, rows.start, psd.width, rows.stop), layer_filter=shown)
         yield ChannelRows(rows, np.moveaxis(colour, 2, 0), alpha[..., 0])
 
 

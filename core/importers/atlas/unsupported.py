@@ -9,6 +9,7 @@ _TILES = "open the picture of its tileset instead"
 _JSON = (  # by keys that the top level has
     ({"skeleton", "bones"}, f"a Spine skeleton; open its .atlas for the parts, or {_PICTURES}"),
     ({"bones", "slots"}, f"a Spine skeleton; open its .atlas for the parts, or {_PICTURES}"),
+    ({"modelVersion", "piskel"}, "a Piskel project; give it the suffix .piskel"),
     ({"armature"}, f"a DragonBones skeleton; {_PICTURES}"),
     ({"SubTexture"}, f"a DragonBones texture atlas; {_REPACK}"),
     ({"scon_version"}, f"a Spriter project; {_PICTURES}"),
@@ -32,6 +33,7 @@ _XML = {  # by the root element
     "tileset": "a Tiled tileset; open its picture instead",
     "spriter_data": f"a Spriter project; {_PICTURES}",
     "dragonbones": f"a DragonBones skeleton; {_PICTURES}",
+    "plist": "a property list; if it is a Cocos atlas, give it the suffix .plist",
     "font": "a bitmap font; open its picture instead",
     "animation-list": "an Android frame animation; open the folder of its pictures instead",
     "domdocument": "a part of an Adobe Animate project; use Generate Sprite Sheet there instead",

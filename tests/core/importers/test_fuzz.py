@@ -15,6 +15,7 @@ from core.importers.loom.validation import validate_document
 from core.importers.reading import read_files
 from tests.core.codecs import psd_samples
 from tests.core.importers import samples
+from tests.core.importers.layered import samples as layered
 from tests.core.importers.samples import ase_cel, ase_layer, noise, saved
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 150))
@@ -100,6 +101,13 @@ SEEDS = {
     **{s: lambda f, s=s: animation(f / f"a.{s}") for s in ("gif", "webp")},
     "psd": lambda folder: written(folder / "a.psd", photoshop(runs=True)),
     "psb of layers": lambda f: written(f / "a.psb", photoshop(large=True, resources=psd_samples.NO_FLATTENED_PICTURE)),
+    "psd of groups": lambda folder: layered.every_psd_feature(folder / "a.psd"),
+    "openraster": lambda folder: layered.every_ora_feature(folder / "a.ora"),
+    "pixelorama": lambda folder: layered.pxo(folder / "a.pxo"),
+    "pixelorama 0.x": lambda folder: layered.pxo(folder / "a.pxo", "compressed"),
+    "piskel": lambda folder: layered.piskel(folder / "a.piskel"),
+    "cocos": lambda folder: layered.cocos(folder / "a.plist", 3),
+    "binary cocos": lambda folder: layered.cocos(folder / "a.plist", 2, binary=True),
     "tagged json": tagged_json,
     "apng": lambda folder: written(folder / "a.png", APNG),
     "bmp runs": lambda folder: written(folder / "a.bmp", RUNS),
@@ -108,6 +116,10 @@ SEEDS = {
 
 
 def damaged(content, rng, is_text):
+    if content.startswith(b"PK") and rng.random() < 0.8:  # inside the archive, or it would never get past the checksum
+        members = layered.unzipped(content)
+        name = rng.choice([*members, *[name for name in members if name.endswith((".json", ".xml"))] * 6])
+        return layered.zipped(members | {name: damaged(members[name], rng, name.endswith((".json", ".xml")))})
     data = bytearray(content)
     for _ in range(rng.choice((1, 1, 2, 4))):
         at, how = rng.randrange(len(data) or 1), rng.random()
@@ -138,7 +150,7 @@ def test_damage_gives_a_sound_document_or_a_refusal(tmp_path, kind):
     content, refused = path.read_bytes(), 0
     read_files([path], Progress())
     for _ in range(ROUNDS):
-        path.write_bytes(damaged(content, rng, path.suffix in (".json", ".xml", ".atlas")))
+        path.write_bytes(damaged(content, rng, path.suffix in (".json", ".xml", ".atlas", ".piskel", ".plist")))
         try:
             document = read_files([path], Progress()).document
         except FileError as error:

@@ -238,7 +238,7 @@ def test_our_own_exports_open_as_they_were(atlas, tmp_path, format, suffix):
         ({"frames": [cell(9)]}, ".json", "outside a.png, which is 24x8"),
         ({"frames": [cell(0, sourceSize={"w": 60000, "h": 60000})]}, ".json", "60000x60000"),
         ("<level/>", ".xml", "not a Sparrow atlas"),
-        ("<plist><dict/></plist>", ".xml", "a property list.*as JSON"),
+        ("<plist><dict/></plist>", ".xml", "a property list.*suffix \\.plist"),
         ('<map><tileset name="a"/></map>', ".xml", "a Tiled map"),
         ({"skeleton": {}, "bones": []}, ".json", "a Spine skeleton.*PNG sequence"),
         ({"v": "5", "fr": 30, "ip": 0, "op": 9, "meta": {}}, ".json", "a Lottie animation"),
