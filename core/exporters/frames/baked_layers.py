@@ -1,4 +1,4 @@
-"""A document's layers as plain RGBA, for a format that has no cels, clipping, key or mask. They look the same."""
+"""A document's layers as plain RGBA, for a format that has no cels, clipping, effects, key or mask."""
 
 from collections.abc import Iterator
 
@@ -11,6 +11,7 @@ from core.compositor.cutout import cut_out, is_blank_where_unwritten
 from core.compositor.render_plan import shown_layers
 from core.imaging.pixels import Pixels, ink_bounds, visibly_different
 from core.model.document import Document
+from core.model.effects import Effects
 from core.model.layer import BlendMode, Layer
 from core.model.plane import Plane
 from core.model.sheet import Arithmetic, Sheet
@@ -27,7 +28,7 @@ def baked_layers(document: Document, progress: Progress) -> tuple[Sheet, int]:
     """
     sheet, blank = document.sheet, Plane.filled(document.sheet.size, _CLEAR)
     layers = [
-        layer.but(plane=blank if layer.group else blank.with_pieces(_pieces(document, layer)), cels={}, clipped=False)
+        layer.but(plane=blank.with_pieces(_pieces(document, layer)), cels={}, clipped=False, effects=None)
         for layer in progress.through(sheet.layers)
     ]
     plain, bases = Sheet(tuple(layers), arithmetic=Arithmetic.STANDARD), dict[int, int]()
@@ -44,13 +45,14 @@ def baked_layers(document: Document, progress: Progress) -> tuple[Sheet, int]:
 
 
 def _pieces(document: Document, layer: Layer) -> Iterator[tuple[Point, Pixels]]:
-    """The layer's art with the transparency rule and its cels' opacity applied."""
-    shown = Layer(layer.name, layer.plane, id=1)
+    """The layer's art with the transparency rule, its live effects and its cels' opacity applied."""
+    shown, reach = Layer(layer.name, layer.plane, id=1, effects=layer.effects), (layer.effects or Effects()).reach
     alone, whole = document.but(sheet=document.sheet.but(layers=(shown,))), document.sheet.rect
     faint = [(document.frames[id].rect, cel.opacity) for id, cel in layer.cels.items() if cel.opacity < 255]
-    for band in bands(whole):
-        area = layer.plane.bounds(band) if is_blank_where_unwritten(document, layer.plane) else band
-        if area.empty:
+    sparse = is_blank_where_unwritten(document, layer.plane)
+    for band in () if layer.group else bands(whole):
+        area = layer.plane.bounds(band.grown(reach)) if sparse else band
+        if area.empty or (area := area.grown(reach).intersection(band)).empty:
             continue
         pixels = cut_out(alone, area).keyed
         for rect, opacity in faint:

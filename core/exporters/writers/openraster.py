@@ -101,6 +101,7 @@ def _notes(document: Document, corrected: int) -> Iterator[str]:
     baked = {
         "the palette": document.sheet.palette is not None,
         "the key or mask": not isinstance(document.transparency, OwnAlpha),
+        "live effects": any(layer.effects for layer in layers),
         "clipping": any(layer.clipped for layer in layers),
         "cels' opacity": any(cel.opacity < 255 for cel in cels),
     }

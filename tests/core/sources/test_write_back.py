@@ -165,5 +165,5 @@ def test_an_animation_keeps_its_frames_and_timing(tmp_path, suffix, colours):
 
 def test_an_aseprite_file_is_never_replaced(tmp_path):
     (tmp_path / "a.ase").write_bytes(samples.aseprite((1, 1), [[samples.ase_layer("a")]]))
-    with pytest.raises(UserError, match="does not write Aseprite"):
+    with pytest.raises(UserError, match="cannot write this kind of file back"):
         plan_write_back(plain(tmp_path / "a.ase"), Progress())

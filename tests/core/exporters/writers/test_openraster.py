@@ -7,11 +7,12 @@ import pytest
 from core.base.progress import Progress
 from core.exporters.pipeline import export_files
 from core.imaging.pixels import visibly_different
+from core.model.effects import Effects, Outline
 from core.model.export_job import ExportJob
 from core.model.layer import BlendMode, UserData
 from tests.core.importers.layered.samples import A, B, every_ora_feature, look, ora, pxo
 from tests.core.importers.samples import opened
-from tests.core.sheets import RULES, layered
+from tests.core.sheets import layered
 
 
 def exported(document, folder):
@@ -27,7 +28,7 @@ def with_layer(document, number, **changes):
 
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("indexed", [False, True])
-@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("rule", ["alpha", "key", "outside", "mask"])
 def test_it_looks_the_same_and_the_frames_return(tmp_path, seed, indexed, rule):
     document = layered(seed, indexed, rule)
     back = opened(exported(document, tmp_path)[0]).document
@@ -68,6 +69,13 @@ def test_an_independent_reader_agrees(tmp_path):
     assert path.read_bytes()[30:54] == b"mimetypeimage/openraster"
     with zipfile.ZipFile(path) as archive:
         assert "Thumbnails/thumbnail.png" in archive.namelist()
+
+
+@pytest.mark.parametrize(("number", "corrected"), [(2, False), (1, True)])  # a layer, and its group
+def test_live_effects_are_drawn_in(tmp_path, number, corrected):
+    document = with_layer(opened(pxo(tmp_path / "a.pxo")).document, number, effects=Effects(outline=Outline()))
+    path, notes = exported(document, tmp_path)
+    assert np.array_equal(look(opened(path).document), look(document)) and ("Corrections" in notes) == corrected
 
 
 def test_only_a_z_index_that_shows_needs_corrections(tmp_path):
