@@ -1,6 +1,5 @@
-"""The painting and selection tools, their switches, and what the Edit menu does to pixels."""
+"""The painting tools and their switches."""
 
-from collections.abc import Callable
 from functools import partial
 
 from app.window import Window
@@ -21,10 +20,6 @@ from widgets.painting.focus_mode import FocusMode
 from widgets.painting.gradient_tool import GradientTool
 from widgets.painting.guides import paint_guides
 from widgets.painting.ink_controls import add_ink_actions
-from widgets.painting.pixel_tool import PixelTool
-from widgets.painting.selection_edits import SelectionEdits
-from widgets.painting.selection_outline import SelectionOutline
-from widgets.painting.selection_tools import Lasso, Marquee, Move, Wand
 from widgets.painting.tiled_view import TiledView
 from widgets.palette.colour_well import ColourWell
 from widgets.session.actions import Menu
@@ -49,23 +44,16 @@ _SWITCHES = {
 
 def install(window: Window) -> None:
     paint_context, actions = window.paint_context, window.ui_actions
-    edits, outline = SelectionEdits(paint_context), SelectionOutline(paint_context)
     picker = Picker(paint_context, actions)
     window.toolbox.add_tool(picker)
     for brush in (Pencil, Spray, Eraser, Fill, GradientTool, Line, Curve, Rectangle, Ellipse, Contour, Polygon):
         window.toolbox.add_tool(tool := brush(paint_context, actions))
         tool.with_alt = picker
-    for selector in (Marquee, Lasso, Wand, Move):
-        window.toolbox.add_tool(selector(paint_context, actions, edits, outline))
     window.viewer.overlays.append(partial(paint_guides, paint_context))
-    window.closing.connect(lambda: outline.surround(None))
-    paint_context.region_changed.connect(actions.refresh)
     _add_switches(window)
     add_ink_actions(paint_context, actions)
     _add_focus(window, focus := FocusMode(paint_context))
     _add_tiled_view(window, TiledView(paint_context, focus))
-    _add_pixel_edits(window, edits)
-    _route_clipboard(window, edits)
     window.toolbox.add_below(ColourWell(paint_context, actions["paint.swap"]))
 
 
@@ -136,48 +124,3 @@ def _add_tiled_view(window: Window, tiled: TiledView) -> None:
     add("both", "Tile Both Ways", (True, True))
     add("x", "Tile Across", (True, False))
     add("y", "Tile Down", (False, True))
-
-
-def _add_pixel_edits(window: Window, edits: SelectionEdits) -> None:
-    add = partial(window.ui_actions.add, menu=Menu.EDIT, contexts=("sheet",))
-    selected = partial(add, enabled=lambda: window.paint_context.pixels.region)
-    selected("pixels.invert", "Invert Selection", edits.invert_selection, group=22, keys="Ctrl+Shift+I", contexts=())
-    tip = "Paint the selected pixels with the first colour"
-    selected("pixels.fill", "Fill Selection", edits.fill, group=30, keys="F", tip=tip, contexts=())
-    turn = partial(add, group=31, tip="The selected pixels, or else the current frame's art")
-    turn("pixels.flip_x", "Flip Pixels Horizontally", partial(edits.flip, True), keys="Shift+H", icon="flip-horizontal")
-    turn("pixels.flip_y", "Flip Pixels Vertically", partial(edits.flip, False), keys="Shift+V", icon="flip-vertical")
-    for way, clockwise, keys in (("right", True, "Ctrl+R"), ("left", False, "Ctrl+Shift+R")):
-        rotate = partial(edits.rotate, clockwise)
-        turn(f"pixels.rotate_{way}", f"Rotate Pixels {way.title()}", rotate, keys=keys, icon=f"rotate-{way}")
-
-
-def _route_clipboard(window: Window, edits: SelectionEdits) -> None:
-    paint_context, viewer = window.paint_context, window.viewer
-
-    def painting() -> bool:
-        return isinstance(viewer.tool, PixelTool)
-
-    def selected() -> bool:
-        return paint_context.pixels.region is not None
-
-    def route(name: str, run: Callable[[], object], *conditions: Callable[[], bool]) -> None:
-        def handle() -> bool:
-            if applies := any(condition() for condition in conditions):
-                run()
-            return applies
-
-        window.ui_actions.route(f"edit.{name}", viewer, handle)
-
-    def paste() -> None:
-        edits.paste()
-        if not isinstance(viewer.tool, Move):  # so that it can be dragged into place
-            viewer.use_tool(window.toolbox.tools["marquee"])
-
-    route("cut", edits.cut, painting, selected)
-    route("delete", edits.delete, painting, lambda: selected() and viewer.tool.id != "box")
-    route("duplicate", edits.duplicate, selected)
-    route("deselect", lambda: paint_context.select_region(None), selected)
-    route("select_all", edits.select_all, painting, selected)
-    window.ui_actions.route("edit.copy", viewer, edits.copy, last=True)
-    window.ui_actions.route("edit.paste", viewer, paste, last=True)

@@ -76,7 +76,7 @@ def _add_frame_actions(window: Window, tool: SliceTool) -> None:
         "frame.merge",
         "Merge Frames",
         merge,
-        keys="Shift+M",
+        keys="Ctrl+Shift+M",
         icon="vector-union",
         tip="One frame round the selected ones",
         enabled=lambda: len(editor.selection.frames) > 1,

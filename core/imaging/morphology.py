@@ -1,5 +1,6 @@
 """Growing, shrinking and filling the shapes in a mask."""
 
+import math
 from typing import TypeVar
 
 import numpy as np
@@ -43,3 +44,15 @@ def grown(cover: NDArray[Level], by: int) -> NDArray[Level]:
         spread = pick(spread[:, step:], spread[:, :-step])
         span += step
     return spread
+
+
+def grown_round(bits: Bits, by: int) -> Bits:
+    """`bits` and what lies within a distance `by` of them."""
+    result, wide, reach = np.zeros_like(bits), bits.copy(), 0
+    for rise in range(by, -1, -1):  # each row of the disc, from its narrow ends to its middle
+        for reach in range(reach + 1, math.isqrt(by**2 - rise**2) + 1):  # noqa: B020
+            wide[:, reach:] |= bits[:, :-reach]
+            wide[:, :-reach] |= bits[:, reach:]
+        result[rise:] |= wide[: max(0, len(wide) - rise)]
+        result[: max(0, len(wide) - rise)] |= wide[rise:]
+    return result

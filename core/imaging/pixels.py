@@ -94,3 +94,18 @@ def enlarged(plane: NDArray[Any], scale: int) -> NDArray[Any]:
     if plane.ndim == 3:
         return as_rgba(as_words(plane).repeat(scale, 1).repeat(scale, 0))
     return plane.repeat(scale, 1).repeat(scale, 0)
+
+
+def neighbours(padded: NDArray[Any], margin: int, dx: int, dy: int) -> NDArray[Any]:
+    """For each pixel inside the margin, the one that is (dx, dy) from it. A view."""
+    height, width = padded.shape
+    return padded[margin + dy : height - margin + dy, margin + dx : width - margin + dx]
+
+
+def near_colour(pixels: Pixels, colour: Rgba, tolerance: int) -> Bits:
+    """Which RGBA pixels differ from the colour by at most `tolerance` in every channel."""
+    near = np.ones(pixels.shape[:-1], bool)
+    for channel, level in enumerate(colour):
+        values = pixels[..., channel]
+        near &= (values >= max(0, level - tolerance)) & (values <= min(255, level + tolerance))
+    return near

@@ -61,6 +61,18 @@ class History:
             excess -= self.states[0].cost
         self.position = len(self.states) - 1
 
+    def merge_steps(self, since: Document, label: str) -> None:
+        """Steps of this label that follow one another, after `since` and up to the present, become one."""
+        place = self.position
+        while place > 0 and self.states[place].document is not since:
+            place -= 1
+        while (place := place + 1) < self.position:
+            if self.states[place].label == self.states[place + 1].label == label:
+                del self.states[place]
+                state, before = self.states[place], self.states[place - 1].document
+                self.states[place] = replace(state, cost=_unshared_bytes(before, state.document))
+                self.position, place = self.position - 1, place - 1
+
     def amend(self, correct: Callable[[Document], Document]) -> None:
         """Change every state, with no undo step: for facts about the world, which undo cannot take back."""
         self.states = [replace(state, document=correct(state.document)) for state in self.states]

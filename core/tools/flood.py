@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.base.geometry import Point, Rect, bands
+from core.commands.inks import rgba_of
 from core.commands.pixels import MASK, check_paintable, plane_of, with_only_layer
 from core.compositor.cutout import cut_out
-from core.imaging.pixels import Bits, as_words
+from core.imaging.pixels import Bits, as_words, near_colour
 from core.imaging.region import Region
 from core.model.document import Document
 from core.tools.paint import Paint, apply_paint
@@ -83,11 +84,7 @@ class Flood:
             return cutout.cleared | (cutout.stored[..., 3] <= tolerance)
         if not tolerance:
             return np.asarray((as_words(cutout.stored) == as_words(self._colour)) & ~cutout.cleared)
-        alike = cutout.ink
-        for channel, level in enumerate(self._colour.tolist()):
-            values = cutout.stored[..., channel]
-            alike &= (values >= max(0, level - tolerance)) & (values <= min(255, level + tolerance))
-        return alike
+        return cutout.ink & near_colour(cutout.stored, rgba_of(self._colour), tolerance)
 
 
 def _most_like(labels: NDArray[np.signedinteger], hint: Bits) -> int:

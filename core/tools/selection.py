@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING
 
+from core.base.geometry import Rect
+from core.imaging.morphology import grown, grown_round
 from core.imaging.region import Region
 from core.model.document import Document
 
@@ -75,3 +77,16 @@ class PixelSelection:
         self.floating = None
         if resized:
             self.region = None
+
+
+def resized(region: Region, by: int, square: bool, room: Rect) -> Region | None:
+    """Grown within `room`, or shrunk if `by` is negative, by a square or round brush. None if nothing is left."""
+    rect = region.rect.grown(max(by, 1))
+    if square or (by < 0 and region.is_rectangle):
+        bits = grown(region.bits_in(rect), by)
+    elif by > 0:
+        bits = grown_round(region.bits_in(rect), by)
+    else:
+        bits = ~grown_round(~region.bits_in(rect), -by)
+    result = Region(rect, bits).clipped(room)
+    return None if result.empty else result.trimmed()

@@ -147,7 +147,7 @@ def test_frames_are_drawn_moved_resized_split_merged_and_deleted(artist, irregul
     assert steps_of(artist.document)["row 1"][4:] == newest()
     artist.click("Slice mode: Edit")
     artist.stroke((94, 43), modifiers=SHIFT)
-    artist.keys("Shift+M")
+    artist.keys("Ctrl+Shift+M")
     assert newest() == [(74, 34, 30, 18)]
     artist.keys("Delete")
     assert steps_of(artist.document) == steps_of(start)

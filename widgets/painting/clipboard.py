@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtGui import QGuiApplication, QImage
 
 from core.base.errors import UserError
-from core.tools.floating import CopiedPixels
+from core.tools.copying import CopiedPixels
 from widgets.common.images import from_qimage
 
 _STRAIGHT = QImage.Format.Format_RGBA8888

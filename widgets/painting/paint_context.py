@@ -259,8 +259,10 @@ class PaintContext(QObject):
             self.selection_mover()(self.editor.document.frames[self._chosen[0]])
 
     def _follow_float_target(self) -> None:
-        """Drops floating pixels when the layer or the linked frames change."""
-        target = self.layer, self.switches.across and self.linked.keys()
+        """Drops floating pixels when the layers, Mirror or the linked frames change."""
+        switches = self.switches
+        layers, mirrors = self.editor.selection.layers, (switches.mirror_x, switches.mirror_y)
+        target = self.layer, layers, mirrors, switches.across and self.linked.keys()
         if target != self._float_target:
             self._float_target = target
-            self.pixels.select(self.pixels.region)
+            self.select_region(self.pixels.region)

@@ -1,71 +1,67 @@
-"""The marquee, the lasso, the wand and the move tool. Each of them can also drag the selected pixels."""
+"""The marquees, the lasso, the wand and the move tool. Each can also drag the selected pixels and their handles."""
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPainterPath, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from core.base.errors import UserError
-from core.base.geometry import ORIGIN, Point, Rect
-from core.commands.pixels import check_paintable
+from core.base.geometry import Point, Rect
 from core.imaging.region import Region
 from core.model.document import Document
-from core.model.frame_index import index_of
 from core.tools import raster
-from core.tools.floating import Floating
 from core.tools.flood import flooded
 from core.tools.pointer import Pointer
 from core.tools.selection import BITS_A_PIXEL, Combine, combined
-from core.tools.target import Target
 from widgets.common.arrow_keys import arrow_nudge
 from widgets.common.controls import SegmentedControl
 from widgets.painting.brush_cursor import draw_size, draw_two_tone
 from widgets.painting.paint_context import PaintContext
 from widgets.painting.pixel_tool import FloodTool, PixelTool
 from widgets.painting.selection_edits import SelectionEdits
-from widgets.painting.selection_outline import SelectionOutline
+from widgets.painting.transform_drag import TransformDrag
+from widgets.painting.transform_fields import TransformFields
+from widgets.painting.transform_handles import MARGIN, Action, Grip, Handles
 from widgets.session.actions import Actions
-from widgets.session.editor import QUICK_PIXELS
 from widgets.viewer.viewport import Viewport
 
 _COMBINING = "Shift adds; Alt or the right button subtracts."
 
 
-@dataclass(eq=False)
-class _MoveDrag:
-    start: Point
-    target: Target
-    copy: bool
-    shown: Document
-    region: Region | None  # as this drag last left it
-    shift: Point = ORIGIN  # asked for
-    done: Point = ORIGIN
+_HANDLES = "Handles scale; drag just outside them to rotate or skew."
+_COMMIT_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class Move(PixelTool):
-    id, name, icon, keys, order = "move", "Move", "cursor-move", "V", 13
-    hint = "Drag the selected pixels, or else a frame's art. Ctrl copies, Shift keeps straight, and arrows nudge."
-    switches: tuple[str, ...] = (
-        "pixels.flip_x",
-        "pixels.flip_y",
-        "pixels.rotate_left",
-        "pixels.rotate_right",
-        "paint.in_frame",
-    )
+    id, name, icon, keys, order = "move", "Move", "cursor-move", "V", 14
+    hint = f"Drag the selected pixels, or else a frame's art. Ctrl copies, and arrows nudge. {_HANDLES}"
+    switches: tuple[str, ...] = ("paint.in_frame",)
     uses_right_button = False
 
-    def __init__(
-        self, paint_context: PaintContext, actions: Actions, edits: SelectionEdits, outline: SelectionOutline
-    ) -> None:
+    def __init__(self, paint_context: PaintContext, actions: Actions, edits: SelectionEdits) -> None:
         super().__init__(paint_context, actions)
-        self._edits, self._outline = edits, outline
-        self._moving: _MoveDrag | None = None
+        self._edits = edits
+        self._moving: TransformDrag | None = None
         self._nudge = object()
+        self._drawn = QRect()  # what the handles cover on screen
         if type(self) is Move:
             self.cursor = Qt.CursorShape.SizeAllCursor
+        paint_context.region_changed.connect(self._repaint_handles)
+
+    def controls(self) -> list[QWidget]:
+        return [*super().controls(), TransformFields(self._paint_context, self._actions, self._edits)]
+
+    def hover(self, pointer: Pointer | None) -> None:
+        cursor, handles = self.cursor, self._handles()
+        if pointer and handles and (grip := self._grip_at(pointer)):
+            cursor = handles.cursor(grip)
+        elif pointer and self._would_move(pointer):
+            cursor = Qt.CursorShape.SizeAllCursor
+        if self._viewer.cursor().shape() != Qt.CursorShape.OpenHandCursor:
+            self._viewer.setCursor(cursor)
 
     def press(self, pointer: Pointer) -> None:
         no_target = (
@@ -73,57 +69,79 @@ class Move(PixelTool):
         )
         if no_target and self._editor.document.frames:
             raise UserError("There is no frame here to move the art of; select some pixels first")
-        target, document = self._paint_context.selection_target(), self._editor.document
-        check_paintable(document, target.layer)
-        self._moving = _MoveDrag(pointer.pixel, target, pointer.ctrl, document, target.selection)
+        self._moving = TransformDrag(self._paint_context, self._edits, pointer, self._grip_at(pointer))
 
     def drag(self, pointer: Pointer) -> None:
-        if (moving := self._moving) is None:
-            return
-        dx, dy = pointer.pixel.x - moving.start.x, pointer.pixel.y - moving.start.y
-        moving.shift = Point(dx, dy) if not pointer.shift else Point(dx, 0) if abs(dx) > abs(dy) else Point(0, dy)
-        if moving.target.area <= QUICK_PIXELS:
-            self._apply_shift(moving)
-        else:  # too much to move at every step, so only its outline goes with the pointer
-            self._outline.surround((moving.target.selection or Region.of(moving.target.bounds)).moved(*moving.shift))
+        if self._moving is not None:
+            self._moving.follow(pointer)
+            self._edits.show_drag(self._moving.wanted)
+            self._repaint_handles()
 
     def release(self, pointer: Pointer) -> None:
         if moving := self._end_drag():
-            self._apply_shift(moving)
+            moving.put_down()
 
     def cancel(self) -> None:
         self._end_drag()
 
+    def wants_key(self, event: QKeyEvent) -> bool:
+        return event.key() in _COMMIT_KEYS and self._edits.session.under_way
+
     def key_press(self, event: QKeyEvent) -> bool:
+        session = self._edits.session
+        if session.under_way and event.key() in (*_COMMIT_KEYS, Qt.Key.Key_Escape):
+            session.take_back() if event.key() == Qt.Key.Key_Escape else session.commit()
+            return True
         by = arrow_nudge(event)
         if by is None or (self._paint_context.pixels.region is None and type(self) is not Move):
             return super().key_press(event)
         if not event.isAutoRepeat():  # a held key is one undo step
             self._nudge = object()
-        self._edits.transform("Nudge", lambda held: held.moved(*by), self._nudge)
+        try:
+            self._edits.transform("Nudge", lambda held: held.moved(*by), self._nudge)
+        except UserError as error:
+            self._editor.show_error(error)
         return True
 
-    def _end_drag(self) -> _MoveDrag | None:
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
+        if self._moving is not None:
+            self._moving.paint(painter, viewport)
+        if handles := self._handles():
+            handles.paint(painter, self._transforming)
+        self._drawn = self._covered()
+
+    @property
+    def _transforming(self) -> bool:
+        return self._edits.session.active or (self._moving is not None and self._moving.grip is not None)
+
+    def _handles(self) -> Handles | None:
+        transform = self._edits.shown_transform
+        return Handles(transform, self._viewer.viewport, with_pivot=self._transforming) if transform else None
+
+    def _grip_at(self, pointer: Pointer) -> Grip | None:
+        handles = self._handles()
+        return handles.grip_at(pointer) if handles and not pointer.secondary else None
+
+    def _would_move(self, pointer: Pointer) -> bool:
+        return True
+
+    def _covered(self) -> QRect:
+        """The part of the viewer that the handles and a drag's preview take."""
+        if (transform := self._moving.wanted if self._moving else self._edits.shown_transform) is None:
+            return QRect()
+        pivot = Rect(*Pointer(*transform.point(transform.pivot)).pixel, 1, 1)
+        area = self._viewer.viewport.rect(Rect.around([transform.bounds, pivot]))
+        return area.adjusted(-MARGIN, -MARGIN, MARGIN, MARGIN).intersected(QRectF(self._viewer.rect())).toAlignedRect()
+
+    def _repaint_handles(self) -> None:
+        if self._viewer.tool is self:
+            self._viewer.update(self._drawn.united(self._covered()))
+
+    def _end_drag(self) -> TransformDrag | None:
         moving, self._moving = self._moving, None
-        self._outline.surround(self._paint_context.pixels.region)
+        self._edits.show_drag(None)
+        self._repaint_handles()
         return moving
-
-    def _is_stale(self, moving: _MoveDrag) -> bool:
-        """Whether a keyboard command has changed the document or the selection since the drag last moved."""
-        return moving.shown is not self._editor.document or moving.region is not self._paint_context.pixels.region
-
-    def _apply_shift(self, moving: _MoveDrag) -> None:
-        dx, dy = moving.shift.x - moving.done.x, moving.shift.y - moving.done.y
-        if (dx or dy) and not self._is_stale(moving):
-            copy, moving.copy, moving.done = moving.copy, False, moving.shift
-            pointer = Point(moving.start.x + moving.shift.x, moving.start.y + moving.shift.y)
-            frame = index_of(self._editor.document.frames).at(pointer)
-
-            def move(held: Floating) -> Floating:
-                return (held.confined_to(frame.rect if frame else None) if held.confined else held).moved(dx, dy)
-
-            self._edits.transform("Move pixels", move, moving, copy)
-            moving.shown, moving.region = self._editor.document, self._paint_context.pixels.region
 
 
 class Selector(Move):
@@ -149,14 +167,8 @@ class Selector(Move):
         modes.chosen.connect(lambda mode: setattr(self, "_mode", mode))
         return [modes, *super().controls()]
 
-    def hover(self, pointer: Pointer | None) -> None:
-        would_move = pointer is not None and self._would_move(pointer)
-        cursor = Qt.CursorShape.SizeAllCursor if would_move else self.cursor
-        if self._viewer.cursor().shape() != Qt.CursorShape.OpenHandCursor:
-            self._viewer.setCursor(cursor)
-
     def press(self, pointer: Pointer) -> None:
-        if self._would_move(pointer):
+        if self._grip_at(pointer) or self._would_move(pointer):
             super().press(pointer)
         else:
             self._how, self._points, self._pressed = self._combine(pointer), (pointer.pixel,), pointer
@@ -209,41 +221,66 @@ class Selector(Move):
             return Combine.SUBTRACT
         return (Combine.INTERSECT if pointer.ctrl else Combine.ADD) if pointer.shift else self._mode
 
+    def _grip_at(self, pointer: Pointer) -> Grip | None:
+        """Until a transform has begun, adding to the selection comes before rotating or skewing it."""
+        grip, combining = super()._grip_at(pointer), self._combine(pointer) is not Combine.REPLACE
+        return None if grip and combining and grip.action is not Action.SCALE and not self._transforming else grip
+
     def _would_move(self, pointer: Pointer) -> bool:
-        region = self._paint_context.pixels.region
+        region, transform = self._paint_context.pixels.region, self._edits.shown_transform
+        if transform is not None and self._transforming:
+            return max(map(abs, transform.spot((pointer.x, pointer.y)))) <= 0.5
         return region is not None and self._combine(pointer) is Combine.REPLACE and region.contains(pointer.pixel)
 
 
 class Marquee(Selector):
     id, name, icon, keys, order = "marquee", "Marquee", "select", "M", 10
-    hint = f"Drag to select a rectangle, then drag it to move it. {_COMBINING}"
+    hint = f"Drag to select a rectangle. {_COMBINING} {_HANDLES}"
+    oval = False
+
+    def drag(self, pointer: Pointer) -> None:
+        """Shift makes it square, unless it was held from the start, to add."""
+        if self._points and pointer.shift and not self._pressed.shift:
+            x, y = raster.square_end(self._points[0], pointer.pixel)
+            pointer = replace(pointer, x=x + 0.5, y=y + 0.5)
+        super().drag(pointer)
 
     def enclosed(self, points: Sequence[Point], room: Rect) -> Region:
-        return Region.of(Rect.spanning(points[0], points[-1]).intersection(room))
+        return raster.solid(Rect.spanning(points[0], points[-1]), self.oval, room)
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
-        if len(self._points) > 1 and not (rect := self.enclosed(self._points, self._room).rect).empty:
-            path = QPainterPath()
-            path.addRect(viewport.rect(rect))
-            draw_two_tone(painter, path)
-            draw_size(painter, viewport, rect)
+        super().paint(painter, viewport)
+        if len(self._points) > 1:
+            rect = Rect.spanning(self._points[0], self._points[-1])
+            if not (rect := rect if self.oval else rect.intersection(self._room)).empty:
+                path = QPainterPath()
+                (path.addEllipse if self.oval else path.addRect)(viewport.rect(rect))
+                draw_two_tone(painter, path)
+                draw_size(painter, viewport, rect)
+
+
+class EllipticalMarquee(Marquee):
+    id, name, icon, keys, order = "oval_marquee", "Elliptical Marquee", "selection-ellipse", "Shift+M", 11
+    hint = f"Drag to select an ellipse. {_COMBINING} {_HANDLES}"
+    oval = True
 
 
 class Lasso(Selector):
-    id, name, icon, keys, order = "lasso", "Lasso", "lasso", "Q", 11
+    id, name, icon, keys, order = "lasso", "Lasso", "lasso", "Q", 12
     hint = f"Draw round pixels to select them, then drag to move them. {_COMBINING}"
 
     def enclosed(self, points: Sequence[Point], room: Rect) -> Region:
         return raster.polygon(list(points), room)
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
+        super().paint(painter, viewport)
         path = QPainterPath()
         path.addPolygon(QPolygonF([viewport.point(x + 0.5, y + 0.5) for x, y in self._points]))
         draw_two_tone(painter, path)
 
 
 class Wand(Selector, FloodTool):
-    id, name, icon, keys, order = "wand", "Wand", "auto-fix", "W", 12
+    id, name, icon, keys, order = "wand", "Wand", "auto-fix", "W", 13
     hint = f"Click to select an area of one colour. {_COMBINING}"
     switches = ("paint.in_frame",)
 

@@ -21,6 +21,8 @@ class Menu(StrEnum):
 
     FILE = "File"
     EDIT = "Edit"
+    SELECT = "Edit/Select"
+    TRANSFORM = "Edit/Transform"
     VIEW = "View"
     BLIT_MODE = "View/Blit Mode"
     PANELS = "View/Panels"

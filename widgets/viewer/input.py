@@ -60,6 +60,8 @@ class ViewerInput(QObject):
                 self._viewer.context_menu_wanted.emit(event.globalPos())
         elif isinstance(event, QKeyEvent) and event.type() != Type.ShortcutOverride:
             return self._key(event)
+        elif isinstance(event, QKeyEvent) and self._viewer.tool.wants_key(event):
+            event.accept()
         else:
             self._enter_or_leave(event.type())
             return False

@@ -52,6 +52,10 @@ class ViewerTool:
     def cancel(self) -> None:
         """Comes in place of `release` on Escape. What the gesture did to the document is taken back for the tool."""
 
+    def wants_key(self, event: QKeyEvent) -> bool:
+        """Whether `key_press` should get this key just now, even if it is an action's shortcut."""
+        return False
+
     def key_press(self, event: QKeyEvent) -> bool:
         """Whether the tool used a key that is no action's shortcut."""
         return False

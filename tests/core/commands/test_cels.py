@@ -18,7 +18,7 @@ from core.commands.values import delete_frames
 from core.imaging.region import Region
 from core.model.export_job import ExportJob
 from core.model.layer import BlendMode, UserData
-from core.tools import floating
+from core.tools import copying, floating
 from tests.core.sheets import BLUE, GREEN, KINDS, RED, blank, drawn, in_frame, layered, picture, poses, text_of
 
 
@@ -108,8 +108,8 @@ def test_a_selection_moved_or_pasted_past_the_edge_is_kept_too():
     document = strip("rgb...")
     out = moved(document, 0, 1, selection=Region.of(Rect(1, 0, 2, 1)), in_frame=True)
     assert text_of(out) == "r.g..." and text_of(moved(out, 0, -1)) == ".gb..."
-    wide = floating.CopiedPixels(picture(drawn("rgbrg")))
-    pasted = floating.paste(document, in_frame(document, 1, in_frame=True), wide).stamped(document)
+    wide = copying.CopiedPixels(picture(drawn("rgbrg")))
+    pasted = copying.paste(document, in_frame(document, 1, in_frame=True), wide).stamped(document)
     assert text_of(pasted) == "rgbrgb" and text_of(moved(pasted, 1, -2)) == "rgbbrg"
 
 

@@ -8,8 +8,8 @@ from core.commands.inks import CLEAR
 from core.imaging.region import Region
 from core.model.document import Document
 from core.model.sheet import Sheet
-from core.tools import floating, raster
-from core.tools.floating import CopiedPixels
+from core.tools import copying, floating, raster
+from core.tools.copying import CopiedPixels
 from core.tools.selection import Combine, PixelSelection, combined
 from tests.core.sheets import (
     COLOURS,
@@ -93,9 +93,9 @@ def test_a_frames_art_moves_within_it_in_every_linked_frame():
 def test_cut_then_paste_gives_the_picture_back(indexed, rule):
     document = varied(3, indexed, rule, layers=1)
     target = in_frame(document, 4)
-    clip, cut = floating.copy(document, target), floating.paint_selected(document, target, CLEAR)
+    clip, cut = copying.copy(document, target), floating.paint_selected(document, target, CLEAR)
     assert not picture(cut, target.bounds).any()
-    pasted = floating.paste(cut, target, clip).stamped(cut)
+    pasted = copying.paste(cut, target, clip).stamped(cut)
     assert (picture(pasted) == picture(document)).all()
     shown = picture(document)[..., 3] > 0
     assert (stored(pasted)[shown] == stored(document)[shown]).all()  # twin entries too
@@ -104,7 +104,7 @@ def test_cut_then_paste_gives_the_picture_back(indexed, rule):
 def test_a_paste_across_frames_lands_as_far_from_each_pivot():
     document = varied(4, False, "alpha", layers=1)
     clip = CopiedPixels(np.full((1, 1, 4), 255, np.uint8), from_pivot=Point(-2, 1))
-    pasted = floating.paste(document, in_frame(document, 0, others=[1, 5]), clip).stamped(document)
+    pasted = copying.paste(document, in_frame(document, 0, others=[1, 5]), clip).stamped(document)
     frames = [document.frames[id] for id in (0, 1, 5)]
     assert np.argwhere((picture(pasted) == 255).all(2)).tolist() == sorted(
         [f.rect.y + f.pivot.y + 1, f.rect.x + f.pivot.x - 2] for f in frames
@@ -114,18 +114,18 @@ def test_a_paste_across_frames_lands_as_far_from_each_pivot():
 def test_a_paste_into_an_indexed_sheet_adds_its_colours_and_keeps_its_alpha():
     document = Document(Sheet.of(np.zeros((1, 3), np.uint8), (COLOURS["r"],)))
     clip = CopiedPixels(stored(drawn("g.b")), foreign=True)
-    assert text_of(floating.paste(document, anywhere(document), clip).stamped(document)) == "grb"
+    assert text_of(copying.paste(document, anywhere(document), clip).stamped(document)) == "grb"
 
 
 def test_faint_pixels_blend_with_the_art_and_stay_as_they_are_over_the_key():
     document, veil = drawn("rm", KEY), CopiedPixels(np.full((1, 2, 4), (0, 0, 250, 51), np.uint8))
-    pasted = floating.paste(document, anywhere(document), veil).stamped(document)
+    pasted = copying.paste(document, anywhere(document), veil).stamped(document)
     assert picture(pasted)[0].tolist() == [[160, 24, 74, 255], [0, 0, 250, 51]]
 
 
 def test_a_picture_larger_than_the_sheet_grows_it():
     document = blank(2, 1)
-    pasted = floating.paste(document, in_frame(document, 0), CopiedPixels(stored(drawn("rgb bgr")))).stamped(document)
+    pasted = copying.paste(document, in_frame(document, 0), CopiedPixels(stored(drawn("rgb bgr")))).stamped(document)
     assert text_of(pasted) == "rgb bgr"
 
 

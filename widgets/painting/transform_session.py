@@ -1,0 +1,72 @@
+"""A transform that is under way: from the first use of a handle or a field until it is committed or taken back."""
+
+from dataclasses import dataclass
+
+from core.imaging.region import Region
+from core.model.document import Document
+from widgets.painting.paint_context import PaintContext
+
+LABEL = "Transform"
+
+
+@dataclass
+class _Start:
+    """What a tab had before its transform began. With no document, none is under way."""
+
+    document: Document | None = None
+    region: Region | None = None
+
+
+class TransformSession:
+    """Each drag can be undone by itself meanwhile. Whatever puts the pixels down makes them all one undo step."""
+
+    def __init__(self, paint_context: PaintContext) -> None:
+        self._paint_context, self._editor = paint_context, paint_context.editor
+        paint_context.region_changed.connect(self._end_if_put_down)
+        self._editor.changed.connect(self._end_if_put_down)
+        self._editor.selection_changed.connect(self._end_if_put_down)
+
+    @property
+    def active(self) -> bool:
+        return self._editor.tab.state(_Start).document is not None and self._paint_context.pixels.floating is not None
+
+    @property
+    def under_way(self) -> bool:
+        """Whether it is active, or its first change is still being worked out."""
+        return self.active or any(task.label == LABEL for task in self._editor.pending(self._editor.tab))
+
+    def begin(self) -> None:
+        """Call just before the change that starts it."""
+        if not self.active:
+            self._end_if_put_down()
+            start = self._editor.tab.state(_Start)
+            start.document, start.region = self._editor.document, self._paint_context.pixels.region
+
+    def commit(self) -> None:
+        """The pixels stay selected."""
+        self._editor.finish_pending(self._editor.tab)
+        self._paint_context.select_region(self._paint_context.pixels.region)
+
+    def take_back(self) -> None:
+        editor, start = self._editor, self._editor.tab.state(_Start)
+        for task in editor.pending(editor.tab):
+            if task.label == LABEL:
+                task.cancel()
+        if (before := start.document) is None:
+            return
+        self._paint_context.select_region(start.region)
+        history = editor.tab.history
+        if history.undo_label == LABEL and history.states[history.position - 1].document is before:
+            editor.undo()
+        elif editor.document.sheet is not before.sheet or editor.document.transparency is not before.transparency:
+            # Something else, such as the timing, was edited meanwhile, and that is kept.
+            editor.apply(
+                "Take back transform", lambda now: now.but(sheet=before.sheet, transparency=before.transparency)
+            )
+
+    def _end_if_put_down(self) -> None:
+        start = self._editor.tab.state(_Start)
+        if start.document is not None and self._paint_context.pixels.floating is None:
+            since, start.document = start.document, None
+            self._editor.tab.history.merge_steps(since, LABEL)
+            self._editor.tabs_changed.emit()
