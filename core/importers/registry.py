@@ -107,7 +107,8 @@ FORMATS = (
         time_base=TimeBase(6000, 66, 65_535)),  # whole ticks for milliseconds, and for 12, 24 and 60 a second
     Format("webp", "WebP", Family.ANIMATION, (".webp",), "images:read", "webp", Holds.SOFT_ALPHA | _PLAYBACK,
         _ANIMATION_OPTIONS, time_base=TimeBase(1000, 11, 2**24 - 1), image_type="WebP"),
-    Format("aseprite", "Aseprite", Family.ANIMATION, (".aseprite", ".ase"), "aseprite:read"),
+    Format("aseprite", "Aseprite", Family.ANIMATION, (".aseprite", ".ase"), "aseprite:read", "aseprite",
+        ~Holds.PAGES, time_base=TimeBase(1000, 1, 65_535)),
     Format("openraster", "OpenRaster", Family.ANIMATION, (".ora",), "layered.openraster:read", "openraster",
         ~Holds.PAGES, ("layers",), layered_picture=True),
     Format("pixelorama", "Pixelorama", Family.ANIMATION, (".pxo",), "layered.pixelorama:read", holds=Holds.LAYERS),

@@ -17,6 +17,7 @@ _MOST_ITEMS = 10 * MAX_FRAMES  # of steps or boxes, which a small file can multi
 _PICTURE_SUFFIX = re.compile(r"\.(png|bmp|gif|jpe?g|tga|pcx|webp|qoi|psd|tiff?|svg|ase|aseprite)$", re.IGNORECASE)
 _DIGITS = "0123456789"
 _EVENT_PREFIX = "event:"
+PIVOT_SLICE = "pivot"
 _SERIES = 10_000  # Adobe Animate puts four digits after a symbol's name
 
 
@@ -54,6 +55,11 @@ def tagged_animations(tags: Sequence[Tag], steps: Sequence[Step]) -> list[Animat
 def event_of(user_data: str) -> str:
     """A cel's user data names an event as "event:footstep"."""
     return user_data.removeprefix(_EVENT_PREFIX).strip() if user_data.startswith(_EVENT_PREFIX) else ""
+
+
+def event_text(event: str) -> str:
+    """The user data that names an event."""
+    return _EVENT_PREFIX + event if event else ""
 
 
 def steps_left_out(animations: Iterable[Animation], steps: Sequence[Step]) -> list[Step]:
@@ -115,14 +121,14 @@ def with_slices(frames: Sequence[Frame], slices: Sequence[Slice]) -> list[Frame]
     check_items(sum(len(span) for _, _, span in spans), "boxes")
     boxes: dict[int, list[Box]] = {}
     pivots: dict[int, Point] = {}
-    for name, key, span in sorted(spans, key=lambda span: span[0].lower() != "pivot"):
+    for name, key, span in sorted(spans, key=lambda span: span[0].lower() != PIVOT_SLICE):
         if max(map(abs, (*key.rect, *(key.pivot or ())))) > MAX_SIDE:
             raise UserError(f'the slice "{name}" lies far outside its frame')
         box = Box(name, key.rect)
         for number in span:
             if key.pivot:
                 pivots.setdefault(number, key.rect.moved(*key.pivot).origin)
-            if not (key.pivot and name.lower() == "pivot"):
+            if not (key.pivot and name.lower() == PIVOT_SLICE):
                 boxes.setdefault(number, []).append(box)
     return [
         frame.but(pivot=pivots.get(number, frame.pivot), boxes=tuple(boxes.get(number, ())))

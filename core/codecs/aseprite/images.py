@@ -61,7 +61,7 @@ class CelImages:
         if image.kind == CelKind.TILES:
             check_size(*size)
             return self._tiled(image, self._tileset(layer), size)
-        pixels = _inflated(image.data, image.kind != CelKind.RAW, (*image.size[::-1], self._sprite.depth))
+        pixels = image_pixels(image, self._sprite.depth)
         if size == image.size:
             return pixels
         columns, rows = ((2 * np.arange(new) + 1) * old // (2 * new) for old, new in zip(image.size, size, strict=True))
@@ -101,6 +101,10 @@ class CelImages:
             empty = (numbers >= tileset.count) | (x >= width) | (y >= height) | ((numbers == 0) & zero_is_empty)
             out[top : top + step] = tiles[np.where(empty, tileset.count, numbers), y % height, x % width]
         return out
+
+
+def image_pixels(image: AseImage, depth: int) -> Pixels:
+    return _inflated(image.data, image.kind != CelKind.RAW, (*image.size[::-1], depth))
 
 
 def tile_pixels(tileset: AseTileset, depth: int) -> Pixels:

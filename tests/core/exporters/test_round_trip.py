@@ -11,7 +11,7 @@ from core.base.files import write_files
 from core.base.progress import Progress
 from core.compositor.cutout import cut_out
 from core.importers.reading import read_files
-from core.importers.registry import READABLE, WRITABLE, Family
+from core.importers.registry import READABLE, WRITABLE, Family, Holds
 from core.model.export_job import Depth, ExportLayout, Naming
 from core.model.sheet import Sheet
 from tests.core.exporters.samples import exported, in_order, keyed_document, on_stage, seen, seen_trimmed, visible
@@ -37,8 +37,8 @@ FRAME_NAMES = ["walk_{}", "hit {}", "{}", "a", "tile{}.png", "hero #walk {}.asep
 SEEDS = range(40)
 
 
-def of_family(*families):
-    return pytest.mark.parametrize("format", [f for f in BOTH_WAYS if f.family in families], ids=lambda f: f.name)
+def formats(wanted):
+    return pytest.mark.parametrize("format", [f for f in BOTH_WAYS if wanted(f)], ids=lambda f: f.name)
 
 
 def random_document(seed, posed=True):
@@ -111,7 +111,7 @@ def test_every_format_is_covered():
     assert {each.family for each in BOTH_WAYS} <= {Family.PROJECT, Family.ATLAS, Family.ANIMATION, Family.SHEET}
 
 
-@of_family(Family.ATLAS, Family.PROJECT)
+@formats(lambda format: Holds.ANIMATIONS in format.holds)
 def test_animations_come_back_by_name(format, tmp_path):
     for seed in SEEDS:
         chance = random.Random(seed)
@@ -154,7 +154,7 @@ def merged(pictures, durations):
     return shown
 
 
-@of_family(Family.ANIMATION)
+@formats(lambda format: format.family is Family.ANIMATION and Holds.ANIMATIONS not in format.holds)
 def test_a_clip_comes_back(format, tmp_path):
     for seed in SEEDS[:20]:
         document = random_document(seed)
@@ -175,7 +175,7 @@ def test_a_clip_comes_back(format, tmp_path):
             assert abs(end - true_end) <= Fraction(max(animation.repeat, 1), 200), seed  # a GIF counts hundredths
 
 
-@of_family(Family.SHEET)
+@formats(lambda format: format.family is Family.SHEET)
 def test_a_sheet_comes_back(format, tmp_path):
     for seed in SEEDS[:6]:
         document = random_document(seed)
