@@ -42,12 +42,7 @@ from tests.core.sheets import (
     text_of,
     varied,
 )
-
-THIN = Brush()
-
-
-def finish(mark, before):
-    return mark.finished(before) if mark.area_left else mark.document
+from tests.core.tools.marks import THIN, finish
 
 
 def stroke(document, points, target=None, ink=RED, brush=THIN):
