@@ -1,7 +1,8 @@
 """From a mouse move to the repainted sheet, the frame's new thumbnail and the preview's new picture.
 
-A small and a large sheet are open in one window, and take turns. The timeline repaints its cards up to ten times a
-second, which falls into the moves that it coincides with. Arguments name the cases to run; a miss exits 1.
+A small and a large sheet, each of 20 layers, are open in one window and take turns. The timeline repaints its cards up
+to ten times a second, which falls into the moves that it coincides with. To time another tool, add a row to `CASES`.
+Arguments name the cases to run; a miss exits 1.
 """
 
 import os
@@ -9,6 +10,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QPointF, Qt
@@ -18,22 +20,53 @@ from PySide6.QtWidgets import QApplication
 from app.startup import open_window, prepare_application, tune_interpreter
 from core.base.geometry import Rect, Size
 from core.commands.inks import Ink
+from core.imaging.region import Region
 from core.importers.opening import OpenOptions
 from core.model.grid import Grid
+from core.model.layer import Layer
+from core.model.plane import Plane
+from core.tools.paint import InkOptions
+from core.tools.swatch_run import SwatchRun
 from tests.benchmarks.large_sheet import CELL, write_large_sheet
 
 SHEETS = {256: 16, 8192: 16_000}  # a side, and its frames
-CASES = {  # a tool, its size, and how many frames are edited at once
-    "pencil": ("pencil", 1, 1),
-    "pencil, 16 px": ("pencil", 16, 1),
-    "eraser, 4 px": ("eraser", 4, 1),
-    "ellipse": ("ellipse", 1, 1),
-    "pencil across 4 frames": ("pencil", 1, 4),
-    "moving a frame's art": ("move", None, 1),
+LAYERS = 20
+
+
+class Case(NamedTuple):
+    tool: str
+    size: int | None = None
+    frames: int = 1  # that are edited at once
+    actions: tuple[str, ...] = ()  # triggered first, with `selected` pixels selected
+    selected: Rect | None = None
+    clicks: tuple[tuple[int, int], ...] = ()  # made before the press that is timed
+    press: tuple[int, int] = (10, 10)
+
+
+CASES = {
+    "pencil": Case("pencil", 1),
+    "pencil, 16 px": Case("pencil", 16),
+    "eraser, 4 px": Case("eraser", 4),
+    "ellipse": Case("ellipse", 1),
+    "pencil across 4 frames": Case("pencil", 1, 4),
+    "moving a frame's art": Case("move"),
+    "blend, 16 px": Case("pencil", 16, actions=("ink.blend",)),
+    "lock alpha, 16 px": Case("pencil", 16, actions=("ink.lock_alpha",)),
+    "shade, 16 px": Case("pencil", 16, actions=("ink.shade",)),
+    "shade across 8 frames": Case("pencil", 8, 8, ("ink.shade", "pattern.checker")),
+    "pattern, 16 px": Case("pencil", 16, actions=("pattern.checker", "pattern.two_colours")),
+    "brush from a selection": Case("pencil", actions=("brush.from_selection",), selected=Rect(20, 20, 24, 24)),
+    "spray": Case("spray", 1),
+    "contour": Case("contour", 1),
+    "curve": Case("curve", 1, clicks=((4, 60), (60, 50))),
+    "polygon": Case("polygon", 1, clicks=((4, 60), (60, 50), (55, 3))),
+    "gradient": Case("gradient", selected=Rect(0, 0, CELL, CELL)),
+    "gradient across 8 frames": Case("gradient", frames=8),
+    "tiled pencil, 16 px": Case("pencil", 16, actions=("view.tile_both",)),
 }
 ROUNDS = 3
 PATH = [(x, 20 + x % 2 * 3 + y) for y in (0, 12) for x in range(18, 46)]  # within a frame, and no pixel twice
-MOST_RATIO, ONE_FRAME_MS = 1.5, 1000 / 60
+MOST_RATIO, ONE_FRAME_MS = 1.5, 16
 
 
 def wait(condition):
@@ -57,25 +90,49 @@ def send(viewer, kind, x, y):
     QApplication.sendEvent(viewer, QMouseEvent(kind, at, QPointF(), button, held, Qt.KeyboardModifier.NoModifier))
 
 
-def stroke(window, tab, tool, size, frames):
-    """Seconds for each move that changed a pixel, and the bytes that the stroke's undo step holds."""
+def with_layers(document):
+    """With more layers on top, each of which has a faint blot in each of the first 256 frames."""
+    random, layers = np.random.default_rng(1), list(document.sheet.layers)
+    for number in range(1, LAYERS):
+        blot, (x, y) = np.full((12, 12, 4), (*random.integers(0, 200, 3), 90), np.uint8), random.integers(0, 52, 2)
+        pieces = [(frame.rect.moved(int(x), int(y)).origin, blot) for frame in list(document.frames.values())[:256]]
+        plane = Plane.filled(document.sheet.size, np.zeros(4, np.uint8)).with_pieces(pieces)
+        layers.append(Layer(f"Layer {number + 1}", plane))
+    return document.but(sheet=document.sheet.but(layers=tuple(layers)))
+
+
+def prepare(window, tab, case):
     editor, viewer, paint_context = window.editor, window.viewer, window.paint_context
     editor.switch_to(tab)
     editor.go_to(0)
     window.playback.seek(0, playing=False)  # on the frame that is painted, so that every move changes the preview
-    editor.select(frames=tuple(tab.document.frames)[:frames])
-    if paint_context.switches.across != (frames > 1):
+    editor.select(frames=tuple(tab.document.frames)[: case.frames])
+    if paint_context.switches.across != (case.frames > 1):
         paint_context.toggle("across")
-    viewer.use_tool(window.toolbox.tools[tool])
-    if size:
-        viewer.tool.set_brush(size=size)
     viewer.fit(Rect(0, 0, 4 * CELL, 2 * CELL))
+    paint_context.ink_options = InkOptions()
+    paint_context.set_brush_picture(None)
+    paint_context.select_region(case.selected and Region.of(case.selected))
+    for id in case.actions:
+        window.ui_actions[id].trigger()
+    viewer.use_tool(window.toolbox.tools[case.tool])
+    if case.size:
+        viewer.tool.set_brush(size=case.size)
+    for click in case.clicks:
+        send(viewer, QEvent.Type.MouseButtonPress, *click)
+        send(viewer, QEvent.Type.MouseButtonRelease, *click)
+
+
+def stroke(window, tab, *case):
+    """Seconds for each move that changed a pixel, and the bytes that the stroke's undo step holds."""
+    editor, viewer = window.editor, window.viewer
+    prepare(window, tab, case := Case(*case))
     rect, seconds = Rect(0, 0, CELL, CELL), []
 
     def caught_up():
         return window.preview.loop.take().snapshot.document is tab.document
 
-    send(viewer, QEvent.Type.MouseButtonPress, 10, 10)
+    send(viewer, QEvent.Type.MouseButtonPress, *case.press)
     wait(lambda: caught_up() and not editor.tasks.running)
     for x, y in PATH:
         before, thumbnail, began = tab.document, window.thumbnails.of(rect), clocks()
@@ -84,6 +141,7 @@ def stroke(window, tab, tool, size, frames):
         if window.thumbnails.of(rect) is not thumbnail and tab.document is not before:
             seconds.append(clocks() - began)
     send(viewer, QEvent.Type.MouseButtonRelease, x, y)
+    editor.interrupted.emit()
     return seconds, tab.history.nbytes
 
 
@@ -94,9 +152,15 @@ def main(folder):
     paths = [write_large_sheet(Path(folder, f"{side}.png"), side, frames) for side, frames in SHEETS.items()]
     window = open_window(paths, OpenOptions(grid=Grid(Size(CELL, CELL))))
     window.resize(1366, 768)
-    window.paint_context.set_colour(Ink((1, 2, 3, 255)))
-    window.show_panel("Palette")
+    window.paint_context.set_colour(Ink((1, 2, 3, 200)))
     wait(lambda: window.preview.canvas.picture and not window.editor.tasks.running)
+    for tab in window.editor.tabs:
+        window.editor.switch_to(tab)
+        window.editor.amend(tab, with_layers)
+        window.editor.select(layer=0)
+        art = tab.document.sheet.layers[0].plane.read(Rect(0, 0, CELL, 40))
+        tab.state(SwatchRun).colours = tuple(map(tuple, np.unique(art.reshape(-1, 4), axis=0).tolist()))
+    window.show_panel("Palette")
     met = True
     print(f"{'ms a move':24}{'wall: 256, 8192, ratio, 95%':>32}{'CPU: 256, 8192, ratio, 95%':>32}{'undo bytes':>20}")
     for name in sys.argv[1:] or CASES:

@@ -10,11 +10,13 @@ from widgets.session.tab import Tab
 
 KEYS = (
     "B E G L U Shift+U I M M Q W V X A F ] [ Shift+F Shift+H Ctrl+R Ctrl+M Shift+N Shift+X Alt+N Alt+B Alt+Down , . "
-    "Return Left Down Esc Del Ctrl+A Ctrl+C Ctrl+X Ctrl+V Ctrl+J Ctrl+Shift+I Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+Tab Alt+3"
+    "Return Left Down Esc Del Ctrl+A Ctrl+C Ctrl+X Ctrl+V Ctrl+J Ctrl+Shift+I Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+Tab Alt+3 "
+    "Shift+B Shift+G Shift+L D Shift+D Ctrl+B"
 )
 COMMANDS = (
     "layer.merge layer.delete layer.lower layer.duplicate frame.make_unique frame.new_row frame.insert mask.grow "
-    "mask.remove palette.add palette.remove palette.sort palette.to_rgba paint.in_frame paint.mirror_x view.keyed"
+    "mask.remove palette.add palette.remove palette.sort palette.to_rgba paint.in_frame paint.mirror_x view.keyed "
+    "ink.blend ink.lock_alpha ink.replace pattern.checker pattern.two_colours brush.repeats view.tile_both view.tile_x"
 )
 
 
