@@ -1,16 +1,14 @@
 """The main window: its menus, docks and viewer, which the features fill."""
 
 from collections.abc import Callable
-from enum import StrEnum
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import (
     QApplication,
-    QDockWidget,
     QGridLayout,
     QMainWindow,
-    QTabBar,
+    QSizePolicy,
     QTabWidget,
     QToolBar,
     QWidget,
@@ -30,6 +28,7 @@ from widgets.session.tab import Tab
 from widgets.session.thumbnails import Thumbnails
 from widgets.shell.docks import Dock, PanelDock
 from widgets.shell.document_tabs import DocumentTabs
+from widgets.shell.layouts import Layouts, Panel
 from widgets.shell.notices import Notices
 from widgets.shell.tab_order import TabOrder
 from widgets.shell.text_field_keys import TextFieldKeys
@@ -41,23 +40,12 @@ from widgets.viewer.viewer import SheetViewer
 
 _MENU_TITLES = {Menu.FRAME: "F&rame", Menu.STAGE: "Sta&ge"}  # the others open with Alt and their first letter
 _TOOLBAR = (("file.open", "file.save", "edit.undo", "edit.redo"), ("sheet.slice", "file.export"))
+_TOOLBAR_END = (("paint.across", "view.focus", "mask.paint"), ("layout.draw", "layout.animate", "layout.test"))
 _SIZE = QSize(1500, 900)
-_SIDE_WIDTH, _TIMELINE_HEIGHT, _TOOLBAR_PADDING = 372, 200, 29
+_TOOLBAR_PADDING = 29
 _LAYOUT_DEPTH = 8
 
 Area = Qt.DockWidgetArea
-
-
-class Panel(StrEnum):
-    """The tabs under the preview, in order. A value is the title, and the dock's name in a stored layout."""
-
-    SHEET = "Sheet"
-    FRAME = "Frame"
-    LAYERS = "Layers"
-    PALETTE = "Palette"
-    STAGE = "Stage"
-    CHECKS = "Checks"
-    HISTORY = "History"
 
 
 class Window(QMainWindow):
@@ -84,6 +72,7 @@ class Window(QMainWindow):
         self.panels = {name: PanelDock(name, self) for name in Panel}
         self.preview_dock = Dock("Preview", self.preview, self)
         self.timeline_dock = Dock("Timeline", QWidget(), self)  # the timeline feature sets its widget
+        self.layouts = Layouts(self, self.preview_dock, self.timeline_dock, self.panels)
         self._toolbar = self._add_toolbar()
         self._after_painting: list[Callable[[], object]] = []
         self._closed = False
@@ -128,25 +117,6 @@ class Window(QMainWindow):
     def show_panel(self, panel: Panel) -> QWidget:
         return self.panels[panel].bring_forward()
 
-    def reset_layout(self) -> None:
-        panels = [self.panels[name] for name in Panel]
-        for panel in panels:
-            panel.blockSignals(True)  # each is in sight for a moment, which must not count as being chosen
-        for dock in (self.preview_dock, self.timeline_dock, *panels):
-            if dock.isFloating():
-                dock.setFloating(False)
-            self.addDockWidget(self._default_area(dock), dock)
-            dock.show()
-        for panel in panels[1:]:
-            self.tabifyDockWidget(panels[0], panel)
-        panels[0].raise_()
-        for panel in panels:
-            panel.blockSignals(False)
-            panel.follow_visibility(panel is panels[0])
-        self.resizeDocks([self.preview_dock], [_SIDE_WIDTH], Qt.Orientation.Horizontal)
-        self.resizeDocks([self.preview_dock, panels[0]], [400, 600], Qt.Orientation.Vertical)
-        self.resizeDocks([self.timeline_dock], [_TIMELINE_HEIGHT], Qt.Orientation.Vertical)
-
     def shut_down(self) -> None:
         """Join every thread, asking nothing."""
         if not self._closed:
@@ -168,7 +138,7 @@ class Window(QMainWindow):
             event.ignore()
             return
         settings.WINDOW_GEOMETRY.set(self.saveGeometry())
-        settings.DOCK_LAYOUT.set(self.saveState())
+        self.layouts.save()
         self.hide()
         self.autosave.discard_all()
         self.shut_down()
@@ -187,9 +157,6 @@ class Window(QMainWindow):
             self.preview.start()
             self.thumbnails.start()
             self.autosave.offer_abandoned_work()
-
-    def _default_area(self, dock: QDockWidget) -> Area:
-        return Area.BottomDockWidgetArea if dock is self.timeline_dock else Area.RightDockWidgetArea
 
     def _build_centre(self) -> QWidget:
         centre = QWidget()
@@ -219,9 +186,15 @@ class Window(QMainWindow):
             for id in group:
                 self._toolbar.addWidget(action_button(self.ui_actions[id], with_text=group is _TOOLBAR[-1]))
             self._toolbar.addSeparator()
-        self._toolbar.addWidget(DocumentTabs(self.editor, self.documents.close))
+        self._toolbar.addWidget(tabs := DocumentTabs(self.editor, self.documents.close))
+        tabs.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        for ids in _TOOLBAR_END:
+            self._toolbar.addSeparator()
+            for id in ids:
+                self._toolbar.addWidget(action_button(self.ui_actions[id], with_text=True))
 
     def _restore_layout(self) -> None:
+        self.setDockOptions(self.DockOption.AllowNestedDocks | self.DockOption.AllowTabbedDocks)
         self.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
         self.setTabPosition(Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.resize(_SIZE.boundedTo(self.screen().availableSize()))
@@ -229,12 +202,7 @@ class Window(QMainWindow):
             self.restoreGeometry(geometry)
         elif self.size() != _SIZE:
             self.setWindowState(Qt.WindowState.WindowMaximized)
-        self.reset_layout()
-        if not (docks := settings.DOCK_LAYOUT.get()).isEmpty():
-            self.restoreState(docks)
-        tabs: QTabBar
-        for tabs in self.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
-            tabs.setAccessibleName(tabs.accessibleName() or "Panels")
+        self.layouts.restore()
 
 
 def _place_before_painting() -> None:

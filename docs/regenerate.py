@@ -136,7 +136,7 @@ def main(folder):
     window.showNormal()
     window.resize(1366, 768)
     settle(window)
-    window.reset_layout()
+    window.layouts.reset()
     shortcuts_page(window)
     window_pictures(window)
     window.shut_down()

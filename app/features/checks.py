@@ -3,8 +3,9 @@
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
-from app.window import Panel, Window
+from app.window import Window
 from widgets.session.actions import Menu
+from widgets.shell.layouts import Panel
 
 if TYPE_CHECKING:
     from widgets.checks.panel import ChecksPanel

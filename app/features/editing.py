@@ -3,9 +3,10 @@
 from functools import partial
 
 from app.edit_router import EditRouter
-from app.window import Panel, Window
+from app.window import Window
 from widgets.session.actions import Menu
 from widgets.shell.history_panel import HistoryPanel
+from widgets.shell.layouts import Panel
 
 _ROUTED = {
     "cut": ("Cut", ("Ctrl+X",), "content-cut", 10),

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from app.window import Panel, Window
+from app.window import Window
 from core.analysis.alignment.pivots import Alignment
 from widgets.frames.frame_edits import FrameEdits
 from widgets.frames.preview_input import PreviewInput
@@ -14,6 +14,7 @@ from widgets.frames.sheet_onion_skin import SheetOnionSkin
 from widgets.frames.sheet_overlay import SheetOverlay
 from widgets.frames.tools import BoxTool, PivotTool
 from widgets.session.actions import Menu
+from widgets.shell.layouts import Panel
 
 _ALIGNMENTS = {
     Alignment.FEET: ("Feet", "Put stray frames back on their spot of ground; strides and jumps stay as drawn"),

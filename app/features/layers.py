@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from app.window import Panel, Window
+from app.window import Window
 from core.base.progress import Progress
 from core.commands.layers import add_sheet_as_layer
 from core.importers.opening import OpenOptions
@@ -19,6 +19,7 @@ from widgets.layers.switches import SWITCHES, can_switch, has_layer_below
 from widgets.session.actions import Menu
 from widgets.session.editor import ALWAYS_SLOW, Editor
 from widgets.session.layer_edits import Switch, toggle_layer, toggle_solo
+from widgets.shell.layouts import Panel
 
 
 def install(window: Window) -> None:

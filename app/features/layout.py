@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
-from app.window import Panel, Window
+from app.window import Window
 from core.base.errors import UserError
 from core.base.names import unused_name
 from core.commands.layout_frames import insert_frame, make_unique, start_animation
 from core.model.document import Document
 from widgets.session.actions import Menu
 from widgets.session.tab import Tab
+from widgets.shell.layouts import Panel
 
 
 def install(window: Window) -> None:

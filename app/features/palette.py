@@ -4,10 +4,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from app.window import Panel, Window
+from app.window import Window
 from core.commands import palette
 from core.commands.inks import Ink, entry_of
 from widgets.session.actions import Menu
+from widgets.shell.layouts import Panel
 
 
 def install(window: Window) -> None:

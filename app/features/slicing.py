@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from app.window import Panel, Window
+from app.window import Window
 from core.commands.values import delete_frames
 from core.model.document import Document
 from widgets.session.actions import Menu
+from widgets.shell.layouts import Panel
 from widgets.slicing.cutter import Cutter
 from widgets.slicing.section import CutSection
 from widgets.slicing.tool import SliceTool

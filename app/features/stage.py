@@ -5,13 +5,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from app.window import Panel, Window
+from app.window import Window
 from core.base.geometry import Rect
 from core.commands.stage import add_actor, add_four_modes, duplicate_actor, put_clip, remove_actor
 from core.model.document import Document
 from widgets.common.controls import SegmentedControl
+from widgets.common.settings import Layout
 from widgets.preview.full_screen import FullScreen
 from widgets.session.actions import Menu
+from widgets.shell.layouts import Panel
 from widgets.stage.controller import StageController
 from widgets.stage.input import StageInput
 from widgets.stage.overlay import StageOverlay
@@ -51,6 +53,7 @@ def _add_scene_switch(window: Window, controller: StageController) -> None:
     scenes.chosen.connect(controller.show)
     scenes.chosen.connect(lambda stage: stage and window.show_panel(Panel.STAGE))
     controller.changed.connect(lambda: scenes.show_value(controller.shown))
+    window.layouts.switched.connect(lambda: controller.show(window.layouts.current is Layout.TEST))
     window.preview.heading.addWidget(scenes)
     window.ui_actions.add(
         "stage.show",

@@ -9,6 +9,7 @@ from app.window import Window
 from core.base.geometry import Rect
 from core.model.blit import BlitMode
 from widgets.common import settings
+from widgets.common.settings import Layout
 from widgets.common.theme import THEMES, choose_theme, style_application, theme
 from widgets.preview.blit_bar import MODES, set_blit
 from widgets.session.actions import Menu
@@ -17,6 +18,11 @@ from widgets.viewer.sheet_tiles import ViewMode
 from widgets.viewer.viewer import SheetViewer
 
 _ZOOM_KEYS = {"1": 1, "2": 2, "3": 4, "4": 8, "5": 16, "6": 32}
+_LAYOUT_TIPS = {
+    Layout.DRAW: "The most room for the sheet, with the palette and the layers",
+    Layout.ANIMATE: "The sheet, the timeline and the preview",
+    Layout.TEST: "A large stage",
+}
 
 
 def install(window: Window) -> None:
@@ -24,11 +30,30 @@ def install(window: Window) -> None:
         SheetScrollBar(orientation, window.viewer, window.editor)
     _add_zoom(window)
     _add_view_modes(window)
+    _add_layouts(window)
     add = partial(window.ui_actions.add, menu=Menu.VIEW)
     add("panel.preview", "Preview Panel", window.preview_dock.show, menu=Menu.PANELS, group=70)
     add("panel.timeline", "Timeline Panel", window.timeline_dock.show, menu=Menu.PANELS, group=70)
-    add("view.reset_layout", "Reset Layout", window.reset_layout, group=71)
+    add("view.reset_layout", "Reset Layout", window.layouts.reset, group=71)
     add("view.light_theme", "Light Theme", _switch_theme, group=72, checked=lambda: theme() is THEMES["light"])
+
+
+def _add_layouts(window: Window) -> None:
+    def add(layout: Layout, keys: str) -> None:
+        window.ui_actions.add(
+            f"layout.{layout}",
+            f"{layout.title()} Layout",
+            partial(window.layouts.switch_to, layout),
+            menu=Menu.VIEW,
+            group=60,
+            keys=keys,
+            tip=_LAYOUT_TIPS[layout],
+            checked=lambda: window.layouts.current is layout,
+        ).setIconText(layout.title())
+
+    for number, layout in enumerate(Layout, 1):
+        add(layout, f"Shift+F{number}")
+    window.layouts.switched.connect(window.viewer.setFocus)
 
 
 def _add_zoom(window: Window) -> None:

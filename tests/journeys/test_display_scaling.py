@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
@@ -104,6 +104,42 @@ def check_the_preview_is_crisp_and_even(painter):
             cells = cells_on_screen(painter, canvas)
             assert_crisp_and_even(cells)
             assert cells[0, 0][2] == zoom
+
+
+def check_the_preview_and_the_stage_know_the_pixel_under_the_pointer(painter):
+    """Both ask the canvas, so this compares its answer with the colour on the screen."""
+    canvas, pressed = painter.window.preview.canvas, []
+
+    class Presses(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.MouseButtonPress:
+                pressed.append(canvas.to_picture(event.position()))
+            return False
+
+    canvas.installEventFilter(Presses(canvas))
+    for margin, _ in enumerate(positions_in_window(painter)):
+        painter.window.preview.setContentsMargins(margin, 0, 0, 0)
+        for zoom in (1, 3):
+            painter.type_into("Preview zoom", zoom)
+            painter.wait(lambda zoom=zoom: canvas.picture.zoom == zoom)
+            left, top, width, height = cells_on_screen(painter, canvas)[7, 4]
+            for x, y in ((left, top), (left + width - 1, top + height - 1)):
+                click_device_pixel(painter, x, y)
+                at = pressed.pop()
+                assert canvas.picture.buffer[int(at.y()), int(at.x())] & 0xFFFFFF == 7 * 16 << 16 | 4 * 16 << 8 | BLUE
+
+
+def check_the_checkerboard_changes_shade_only_between_pixels(painter):
+    for _ in positions_in_window(painter):
+        for zoom in (3, 5, 12):
+            painter.viewer.set_viewport(painter.viewer.viewport.zoomed(zoom, painter.viewer.centre))
+            left, top, _, _ = cells_on_screen(painter, painter.viewer)[0, 0]
+            painter.keys("Shift+X")
+            board = pixels_of(painter.window)[top : top + HEIGHT * zoom, left : left + WIDTH * zoom, 0]
+            painter.keys("Shift+X")
+            for line in (board[1], board[:, 1]):
+                edges = np.flatnonzero(np.diff(line)) + 1
+                assert len(edges) and not (edges % zoom).any()
 
 
 def check_a_click_paints_the_pixel_under_the_pointer(painter):

@@ -1,7 +1,8 @@
 """Pens, colours, text and cursors for what is drawn over the art."""
 
-from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtWidgets import QWidget
 
 Cursor = Qt.CursorShape
 
@@ -37,3 +38,12 @@ def handle_cursor(x: int, y: int) -> Qt.CursorShape:
     if x and y:
         return Cursor.SizeFDiagCursor if x == y else Cursor.SizeBDiagCursor
     return Cursor.SizeHorCursor if x else Cursor.SizeVerCursor if y else Cursor.SizeAllCursor
+
+
+def drawn_position(widget: QWidget, position: QPointF) -> QPointF:
+    """The pointer's position in what the widget has drawn.
+
+    At a scaling such as 125% a widget can start part-way through a device pixel, but is drawn from the nearest.
+    """
+    corner = QPointF(widget.mapTo(widget.window(), QPoint())) * (ratio := widget.devicePixelRatioF())
+    return position + (corner - QPointF(corner.toPoint())) * (1 / ratio)

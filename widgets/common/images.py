@@ -1,15 +1,20 @@
 """Arrays as Qt images, and the checkerboard behind them."""
 
+import math
+from functools import lru_cache
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QBrush, QColor, QImage, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QBrush, QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
 from core.base.geometry import Point, Rect, Size
 from core.base.limits import check_size
-from core.imaging.pixels import Pixels, Rgba, Words
+from core.imaging.pixels import Pixels, Rgb, Rgba, Words
 from core.playback.backdrop import checkerboard
 from widgets.common.theme import theme
+
+_LEAST_SQUARE = 8  # of a checkerboard under a picture, on screen
 
 
 def to_qimage(rgba: Pixels) -> QImage:
@@ -26,8 +31,23 @@ def qimage_view(buffer: Words, opaque: bool = True) -> QImage:
 
 
 def checker_brush(square: int = 8) -> QBrush:
-    board = checkerboard(Size(2 * square, 2 * square), square, theme().checker)
-    return QBrush(qimage_view(board).copy())
+    return QBrush(_checker_tile(square, theme().checker))
+
+
+def fill_checker(painter: QPainter, area: QRectF, corner: QPointF, scale: float) -> None:
+    """A checkerboard whose squares are whole pixels of a picture that is drawn from `corner` at `scale`."""
+    ratio = painter.device().devicePixelRatioF()
+    pixels = 2 ** max(1, math.ceil(math.log2(_LEAST_SQUARE / scale)))
+    square = round(pixels * scale * ratio)
+    brush, (left, top) = checker_brush(square), (round(at * ratio) % (2 * square) for at in (corner.x(), corner.y()))
+    brush.setTransform(QTransform(1 / ratio, 0, 0, 1 / ratio, left / ratio, top / ratio))
+    painter.fillRect(area, brush)
+
+
+@lru_cache(maxsize=16)
+def _checker_tile(square: int, colours: tuple[Rgb, Rgb]) -> QImage:
+    board = checkerboard(Size(2 * square, 2 * square), square, colours)
+    return qimage_view(board).copy()
 
 
 def fill_swatch(painter: QPainter, area: QRect, colour: Rgba) -> None:
@@ -50,7 +70,7 @@ def draw_fitted(painter: QPainter, image: QImage, area: QRectF, checker: bool = 
     corner = QPointF(round(area.center().x() * ratio - width / 2), round(area.center().y() * ratio - height / 2))
     target = QRectF(corner.x() / ratio, corner.y() / ratio, width / ratio, height / ratio)
     if checker:
-        painter.fillRect(target, checker_brush())
+        fill_checker(painter, target, target.topLeft(), zoom / ratio)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, fit < 1)
     painter.drawImage(target, image)
     return target

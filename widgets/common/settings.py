@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from enum import StrEnum
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -11,6 +12,12 @@ from core.playback.onion import Onion
 from core.timing.durations import Unit
 
 Value = TypeVar("Value")
+
+
+class Layout(StrEnum):
+    DRAW = "draw"
+    ANIMATE = "animate"
+    TEST = "test"
 
 
 @dataclass(frozen=True)
@@ -38,7 +45,11 @@ def _text_list(stored: Any) -> list[str]:
 
 THEME = StoredSetting("theme", "dark", str)
 WINDOW_GEOMETRY = StoredSetting("window/geometry", QByteArray(), QByteArray)
-DOCK_LAYOUT = StoredSetting("window/docks", QByteArray(), QByteArray)
+LAYOUT = StoredSetting("window/layout", Layout.ANIMATE, Layout, lambda layout: layout.value)
+DOCKS = {
+    layout: StoredSetting("window/docks" + ("" if layout is Layout.ANIMATE else f"_{layout}"), QByteArray(), QByteArray)
+    for layout in Layout
+}
 LAST_FOLDER = StoredSetting("last_folder", Path.home(), Path, str)
 RECENT_FILES = StoredSetting[list[str]]("recent", [], _text_list)
 TIMELINE_UNIT = StoredSetting("timeline/unit", Unit.MS, Unit, lambda unit: unit.value)

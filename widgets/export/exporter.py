@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.base.progress import Progress, SubProgress
 from core.base.wording import list_text
-from core.commands.jobs import put_job
+from core.commands.jobs import job_as_named_in, put_job
 from core.exporters.disk.allowed_folders import AllowedFolders, folders_of
 from core.exporters.disk.records import Maker, change_maker
 from core.exporters.disk.write_plan import Conflict, describe_conflicts, plan_writing
@@ -179,10 +179,20 @@ class Exporter:
         self._editor.notify("\n".join([summary, *(() if export.on_save else output.notes)]))
 
     def _keep(self, tab: Tab, job: ExportJob) -> None:
+        """Puts the job into every undo state: undo cannot take back a file, so an export is no undo step."""
         if job in tab.document.jobs:
             return
-        with tab.staying_unmodified():  # opening a sheet and exporting it is no reason to ask for a save
-            self._editor.apply(f"Keep Export {job.output.name}", lambda document: put_job(document, job), tab=tab)
+        now = tab.document
+        shared: dict[object, tuple[ExportJob, ...]] = {}  # between states, since "modified" goes by identity
+
+        def keep(document: Document) -> Document:
+            own = job_as_named_in(job, now, document)
+            jobs = put_job(document, own).jobs
+            return document.but(jobs=shared.setdefault((id(document.jobs), own.layers, own.animations), jobs))
+
+        if tab.project is None:  # opening a sheet and exporting it is no reason to ask for a save
+            tab.amend_saved(keep)
+        self._editor.amend(tab, keep)
         self._editor.tabs_changed.emit()
 
 

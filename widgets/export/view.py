@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from widgets.common.arrow_keys import arrow_direction
 from widgets.common.controls import named
-from widgets.common.images import checker_brush
+from widgets.common.images import fill_checker
 from widgets.common.theme import theme
 
 _TITLE_HEIGHT, _MARGIN = 20, 6
@@ -74,7 +74,7 @@ class OutputView(QWidget):
                 title = QRectF(area.left(), seen.top() - _TITLE_HEIGHT, area.width(), _TITLE_HEIGHT)
                 painter.drawText(title, Qt.AlignmentFlag.AlignCenter, pane.title)
                 painter.setClipRect(area)
-                painter.fillRect(seen, checker_brush())
+                fill_checker(painter, seen, target.topLeft(), target.width() / image.width())
                 painter.drawImage(target, image)
 
     def wheelEvent(self, event: QWheelEvent) -> None:

@@ -7,7 +7,6 @@ from core.base.geometry import Point
 from core.commands.pivots import set_pivots
 from core.model.animation import Frame, Step
 from core.playback.animation_scene import AnimationDetails
-from core.playback.scene import Picture
 from widgets.frames.frame_edits import FrameEdits
 from widgets.preview.canvas import PreviewCanvas
 from widgets.viewer.viewer import SheetViewer
@@ -30,7 +29,7 @@ class PreviewInput(QObject):
             return False
         if not isinstance(showing := picture.details, AnimationDetails):
             return False
-        at = self._in_buffer(picture, event.position())
+        at = self._canvas.to_picture(event.position())
         if event.type() == QEvent.Type.MouseMove:
             self._drag(at * showing.shrink)
         elif event.type() == QEvent.Type.MouseButtonRelease:
@@ -42,9 +41,6 @@ class PreviewInput(QObject):
         elif self._viewer.tool.id == "pivot":
             self._begin_drag(at * showing.shrink)
         return self._held is not None
-
-    def _in_buffer(self, picture: Picture, at: QPointF) -> QPointF:
-        return self._canvas.transform(picture).inverted()[0].map(at)
 
     def _pick(self, showing: AnimationDetails, at: QPointF, and_leave: bool) -> None:
         for cell in showing.cells:

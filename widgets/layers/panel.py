@@ -27,10 +27,14 @@ class LayersPanel(QWidget):
         )
         self.list.delete_wanted.connect(actions["layer.delete"].trigger)
         buttons = [action_button(actions[f"layer.{id}"]) for id in _BUTTONS]
-        ends = action_button(actions["mask.paint"]), action_button(actions["layer.delete"])
         masking = (action_button(actions[f"mask.{id}"]) for id in _MASK_BUTTONS)
         self._mask_row = row(label("Mask", "heading"), None, *masking, spacing=0)
-        parts = row(*buttons, None, *ends, spacing=0), BlendingRow(editor), self.list, self._mask_row
+        parts = (
+            row(*buttons, None, action_button(actions["layer.delete"]), spacing=0),
+            BlendingRow(editor),
+            self.list,
+            self._mask_row,
+        )
         lay_out(QVBoxLayout(self), *parts, margins=(8, 2, 8, 6), spacing=4, grow=self.list)
         editor.watch(ChangeKind.TRANSPARENCY, self._show_mask_row)
         self._show_mask_row()

@@ -38,7 +38,8 @@ class RowPainter(QStyledItemDelegate):
         else:
             if colour := layer.user_data.colour:
                 painter.fillRect(area.x(), area.y() + 2, 3, area.height() - 4, QColor(*colour[:3]))
-            area.adjust(MARGIN + depth * INDENT, 0, -4, 0)
+            arrow = not layer.group and len(sheet.pixel_layers) < len(sheet.layers)  # left blank, to line names up
+            area.adjust(MARGIN + (depth + arrow) * INDENT, 0, -4, 0)
             _paint_name(painter, area, layer, hidden_by(sheet, number) is not None)
         painter.restore()
 
@@ -55,15 +56,18 @@ class RowPainter(QStyledItemDelegate):
 
 def _paint_name(painter: QPainter, area: QRect, layer: Layer, hidden: bool) -> None:
     """Icons come off both ends of the area; the name has the rest, and the blending whatever the name leaves."""
-    leading = ["chevron-right" if layer.collapsed else "chevron-down", "folder-outline"] if layer.group else []
+    leading = ["chevron-right" if layer.collapsed else "chevron-down"] * layer.group
     for name in leading + [MARKS["clipped"][0]] * layer.clipped:
         _paint_icon(painter, name, QRect(area.x(), area.y(), INDENT, area.height()), hidden)
-        area.setLeft(area.left() + INDENT + 1)
+        area.setLeft(area.left() + INDENT)
     trailing = [name for switch, (name, _) in MARKS.items() if switch != "clipped" and getattr(layer, switch)]
     for name in trailing + ["note-text-outline"] * bool(layer.user_data.text):
         _paint_icon(painter, name, QRect(area.right() - INDENT, area.y(), INDENT, area.height()), hidden)
         area.setRight(area.right() - INDENT - 4)
     area.adjust(2, 0, 0, 0)
+    font = painter.font()
+    font.setBold(layer.group)
+    painter.setFont(font)
     metrics, blending = painter.fontMetrics(), blending_text(layer)
     painter.setPen(QColor(theme().faint if hidden else theme().text))
     painter.drawText(area, _MIDDLE, metrics.elidedText(layer.name, Qt.TextElideMode.ElideRight, area.width()))

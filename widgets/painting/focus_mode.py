@@ -7,6 +7,13 @@ from core.base.geometry import Rect
 from core.model.animation import Frame, shift_between
 from core.model.change import Change, ChangeKind
 from widgets.painting.paint_context import PaintContext
+from widgets.viewer.viewport import Viewport
+
+
+class _LeftInFocus:
+    """For a tab that was left in focus mode: the frame's id, and the viewport to go back to."""
+
+    place: tuple[int, Viewport] | None = None
 
 
 class FocusMode(QObject):
@@ -18,7 +25,8 @@ class FocusMode(QObject):
         self._shown: Frame | None = None
         self._overview = paint_context.viewer.viewport
         self._chosen: tuple[int, ...] = ()
-        self._editor.switched.connect(self._drop)
+        self._tab = self._editor.tab
+        self._editor.switched.connect(self._follow_tab)
         self._editor.changed.connect(self._follow_change)
         self._editor.selection_changed.connect(self._follow_selection)
         paint_context.playback.moved.connect(self._follow_playhead)
@@ -63,10 +71,20 @@ class FocusMode(QObject):
             self.toggled.emit(False)
 
     def _go_to(self, frame: Frame | None) -> None:
-        if self.on and frame is not None and frame is not self._shown:
+        if self.on and self._tab is self._editor.tab and frame is not None and frame is not self._shown:
             if frame.id != self._paint_context.focus:
                 self._editor.interrupted.emit()
             self._show(frame)
+
+    def _follow_tab(self) -> None:
+        self._tab.state(_LeftInFocus).place = (self._shown.id, self._overview) if self._shown else None
+        self._drop()
+        place = self._editor.tab.state(_LeftInFocus).place
+        if place and (frame := self._editor.document.frames.get(place[0])):
+            self._overview, self._chosen = place[1], self._editor.selection.frames
+            self._show(frame)
+            self.toggled.emit(True)
+        self._tab = self._editor.tab
 
     def _follow_change(self, change: Change) -> None:
         if self._shown is not None and ChangeKind.FRAMES in change.kinds:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import chain
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
@@ -15,7 +14,6 @@ from widgets.painting.paint_context import PaintContext
 from widgets.session.actions import Actions
 from widgets.viewer.tool import ViewerTool
 
-_MODES = ("paint.across", "view.focus", "mask.paint")
 _WITH_TEXT = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
 _ARROWS = {
     Qt.Key.Key_Left: "play.previous",
@@ -55,33 +53,30 @@ class PixelTool(ViewerTool):
             if isinstance(box, NumberBox):
                 box.lineEdit().returnPressed.connect(self._viewer.setFocus)
         switches = [action_button(self._actions[id]) for id in self.switches]
-        modes = [action_button(self._actions[id], with_text=True) for id in _MODES]
-        strip = _OptionsRow([widget for group in (own, switches) if group for widget in (*group, _gap())], modes)
-        self._paint_context.inks_changed.connect(strip.fit)  # the ink's name and ramp take room
-        return strip
+        return _OptionsRow(own, switches)
 
 
 class _OptionsRow(QWidget):
-    """A tool's options. When it is too narrow, its switches drop their text one by one, and then the modes."""
+    """A tool's own options, then at the far end the switches that tools share, so that those keep their places.
 
-    def __init__(self, options: list[QWidget], modes: list[QToolButton]) -> None:
+    When it is too narrow, the options drop their text, and then the row is cut short.
+    """
+
+    def __init__(self, own: list[QWidget], shared: list[QToolButton]) -> None:
         super().__init__()
-        self._row = row(*options, *modes, None, spacing=2)
+        self._row = row(*own, None, *shared, spacing=2)
         self._row.setParent(self)
-        switches = [each for each in options if isinstance(each, QToolButton) and each.toolButtonStyle() == _WITH_TEXT]
-        self._labelled = [*([switch] for switch in reversed(switches)), modes]
+        self._labelled = [
+            each for each in own if isinstance(each, QToolButton) and each.toolButtonStyle() == _WITH_TEXT
+        ]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.fit()
-
-    def fit(self) -> None:
-        for button in chain(*self._labelled):
-            button.setToolButtonStyle(_WITH_TEXT)
-        for buttons in self._labelled:
-            if self._row.sizeHint().width() > self.width():
-                for button in buttons:
-                    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
-        self._row.setGeometry(self.rect())
+        for style in (_WITH_TEXT, Qt.ToolButtonStyle.ToolButtonIconOnly):
+            for button in self._labelled:
+                button.setToolButtonStyle(style)
+            if self._row.sizeHint().width() <= self.width():
+                break
+        self._row.resize(max(self.width(), self._row.minimumSizeHint().width()), self.height())
 
 
 class FloodTool(PixelTool):
@@ -122,12 +117,6 @@ def with_text(button: QToolButton) -> QToolButton:
     button.setText(button.accessibleName())
     button.setToolButtonStyle(_WITH_TEXT)
     return button
-
-
-def _gap() -> QWidget:
-    gap = QWidget()
-    gap.setFixedWidth(9)
-    return gap
 
 
 def _load_flooding() -> None:

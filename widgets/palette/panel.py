@@ -1,5 +1,6 @@
 """The Palette panel: a picker, the sheet's palette or swatches, and the colours in use."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -68,6 +69,7 @@ class PalettePanel(QWidget):
         self._editor.switched.connect(self._reset)
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._used.show_colours(())  # so that they are sorted afresh
         self._show_palette()
         self._count()
 
@@ -146,8 +148,16 @@ class PalettePanel(QWidget):
         count, colours = found
         some = f" ({len(colours)} shown)" if count > len(colours) else ""
         self._used_title.setText(f"In use: {count:,}{some}" if count else "In use: none yet")
-        self._used.show_colours(colours)
+        self._used.show_colours(_in_old_places(self._used.colours, colours, keep_gone=self._used.underMouse()))
         self._mark_inks()
+
+
+def _in_old_places(old: Sequence[Rgba], new: Sequence[Rgba], keep_gone: bool) -> list[Rgba]:
+    """`new`, in the order of `old`. A further colour takes the place of one that has gone, or else comes last."""
+    known, staying = set(old), set(new)
+    further = (colour for colour in new if colour not in known)
+    placed = [colour if colour in staying else next(further, colour if keep_gone else None) for colour in old]
+    return [*filter(None, placed), *further]
 
 
 def _in_use(document: Document, progress: Progress) -> tuple[int, list[Rgba]]:

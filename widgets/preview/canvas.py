@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
@@ -22,6 +22,7 @@ from PySide6.QtWidgets import QWidget
 from core.base.geometry import Rect, Size
 from core.compositor.back_buffer import cell_runs
 from core.playback.scene import Picture
+from widgets.common.drawing import drawn_position
 from widgets.common.images import qimage_view
 from widgets.common.theme import theme
 
@@ -106,12 +107,19 @@ class PreviewCanvas(QWidget):
         left, top = (room.w - width * picture.zoom) // 2, (room.h - height * picture.zoom) // 2
         return QTransform(picture.zoom / ratio, 0, 0, picture.zoom / ratio, left / ratio, top / ratio)
 
+    def to_picture(self, position: QPointF) -> QPointF:
+        """Where the pointer is in the picture's buffer."""
+        assert self.picture
+        at = self.transform(self.picture).inverted()[0].map(drawn_position(self, position))
+        return QPointF(round(at.x(), 6), round(at.y(), 6))  # or an edge could fall just short
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             if self.gl:
                 painter.fillRect(event.rect(), QColor(theme().canvas))
                 self.gl.update()
             else:
+                painter.translate(-drawn_position(self, QPointF()))  # from half-way, a row would come out short
                 self._paint(painter)
 
     def focusInEvent(self, event: QFocusEvent) -> None:

@@ -1,6 +1,6 @@
 """The play head: plays, pauses and seeks, and follows the game loop's clock."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -14,6 +14,17 @@ from core.playback.view_settings import ViewSettings
 from widgets.session.editor import Editor
 
 
+@dataclass
+class _Place:
+    """Where the play head was when its tab was left."""
+
+    time: Fraction = Fraction(0)
+    playing: bool = True
+    stopped_at_end: bool = False
+    loop: range | None = None
+    looped: tuple[Step, ...] = ()
+
+
 class Playback(QObject):
     changed = Signal()  # the transport or the view: the loop needs a new snapshot
     moved = Signal()  # the time
@@ -21,6 +32,7 @@ class Playback(QObject):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self._editor = editor
+        self._place = editor.tab.state(_Place)
         self._animation = self._animation_key
         self._clock = Fraction(0)  # the loop's, when it last reported
         self._looped: tuple[Step, ...] = ()  # the steps that the looped range counts in
@@ -149,8 +161,16 @@ class Playback(QObject):
             self._reset(self.playing or self._stopped_at_end)
 
     def _follow_tab(self) -> None:
+        """Each tab goes on as it was left."""
+        left, self._place = self._place, self._editor.tab.state(_Place)
+        left.time, left.playing, left.stopped_at_end = self.time, self.playing, self._stopped_at_end
+        left.loop, left.looped = self.transport.loop, self._looped
+        place, self._animation, self._looped = self._place, self._animation_key, self._editor.steps
+        loop = loop_after_edit(place.loop, place.looped, self._looped) if place.loop else None
         self.view = replace(self.view, pinned=None)
-        self._reset(True)
+        self.transport = replace(self.transport, loop=loop)
+        self.seek(place.time, place.playing)
+        self._stopped_at_end = place.stopped_at_end
 
     def _reset(self, playing: bool) -> None:
         self._animation = self._animation_key

@@ -172,8 +172,7 @@ class StageInput(QObject):
         return drag
 
     def _pixel_at(self, position: QPointF) -> Point:
-        assert self._canvas.picture
-        at = self._canvas.transform(self._canvas.picture).inverted()[0].map(position)
+        at = self._canvas.to_picture(position)
         return self._near_stage(Point(math.floor(at.x()), math.floor(at.y())))
 
     def _near_stage(self, at: Point) -> Point:

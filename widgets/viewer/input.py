@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import (
     QContextMenuEvent,
     QKeyEvent,
@@ -12,11 +12,12 @@ from PySide6.QtGui import (
     QTabletEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from core.base.errors import UserError
 from core.tools.pointer import Pointer
 from widgets.common.arrow_keys import arrow_direction
+from widgets.common.drawing import drawn_position
 from widgets.session.editor import Editor
 from widgets.viewer.tool import ViewerTool
 from widgets.viewer.viewer import SheetViewer
@@ -168,7 +169,7 @@ class ViewerInput(QObject):
 
     def _pointer(self, event: QSinglePointEvent) -> Pointer:
         viewport, modifiers = self._viewer.viewport, event.modifiers()
-        at = viewport.to_sheet(event.position() + _rounding_shift(self._viewer))
+        at = viewport.to_sheet(drawn_position(self._viewer, event.position()))
         return Pointer(
             at.x(),
             at.y(),
@@ -191,9 +192,3 @@ class ViewerInput(QObject):
             self._viewer.setCursor(Qt.CursorShape.ClosedHandCursor)
         else:
             self._viewer.setCursor(Qt.CursorShape.OpenHandCursor if self._space else self._viewer.tool.cursor)
-
-
-def _rounding_shift(widget: QWidget) -> QPointF:
-    """At a scaling such as 125% a widget can start part-way through a device pixel, but is drawn from the nearest."""
-    corner = QPointF(widget.mapTo(widget.window(), QPoint())) * (ratio := widget.devicePixelRatioF())
-    return (corner - QPointF(corner.toPoint())) * (1 / ratio)

@@ -5,6 +5,7 @@ from enum import StrEnum
 from itertools import product
 
 import numpy as np
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from core.base.geometry import Rect
@@ -19,6 +20,7 @@ from widgets.viewer.viewport import Viewport
 
 _SIDE = 128
 _MAX_TILES = 640
+_EXACT_SPAN = 2**14  # pixels drawn at once, times the zoom squared, that drift by under a quarter of a device pixel
 _SLOW_FROM_STEP = 4  # zoomed out this far, a tile gathers its pixels from all over memory
 _TIME_BUDGET = 0.015  # seconds that one repaint spends on such tiles
 
@@ -65,11 +67,23 @@ class SheetTiles:
                     self._stale.discard(key)
             if tile is not None:
                 self._tiles[key] = tile  # at the end, as the last used
-                painter.drawImage(viewport.rect(area), tile)
+                _draw_tile(painter, tile, area, viewport, visible)
         for key in list(self._tiles)[:-_MAX_TILES]:
             del self._tiles[key]
             self._stale.discard(key)
         return finished
+
+
+def _draw_tile(painter: QPainter, tile: QImage, area: Rect, viewport: Viewport, visible: Rect) -> None:
+    """Qt enlarges in 16-bit steps, whose error adds up, so at a high zoom a tile is drawn in parts."""
+    side = max(1, int(_EXACT_SPAN / viewport.zoom**2))
+    if side >= _SIDE:
+        painter.drawImage(viewport.rect(area), tile)
+        return
+    seen = area.intersection(visible)
+    for y, x in product(range(seen.y, seen.bottom, side), range(seen.x, seen.right, side)):
+        part = Rect(x, y, side, side).intersection(seen)
+        painter.drawImage(viewport.rect(part), tile, QRectF(*part.within(area)))
 
 
 def _pixels(document: Document, view: ViewMode, cutout: Cutout) -> Pixels:

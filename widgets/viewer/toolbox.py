@@ -3,6 +3,7 @@
 from itertools import groupby
 
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from widgets.common.controls import SegmentedControl, label, lay_out, scroll_area
@@ -13,6 +14,8 @@ from widgets.viewer.tool_button import ToolButton
 from widgets.viewer.viewer import SheetViewer
 
 _COLUMNS = 2
+_ROOM_FOR_NAME = 640
+_LONG_NAME = "Select Frames…"  # every tool's name gets this much room, so that its options start at one place
 _WIDTH = 67  # fixed, so that the sheet does not move when the tools arrive
 
 
@@ -68,6 +71,7 @@ class OptionsStrip(QWidget):
         self._pages: dict[str, QWidget] = {}
         self._stack = QStackedWidget()
         self._name = label(role="heading")
+        self._name.setFixedWidth(self.fontMetrics().horizontalAdvance(_LONG_NAME))
         self._views = SegmentedControl(
             "View",
             {
@@ -84,9 +88,13 @@ class OptionsStrip(QWidget):
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         lay_out(QHBoxLayout(self), self._name, scroller, self._views, margins=(8, 2, 6, 2), spacing=10, grow=scroller)
         self.setFixedHeight(self.fontMetrics().height() + 17)
+        self.setMinimumWidth(viewer.minimumWidth())
         viewer.tool_changed.connect(self._show_tool)
         viewer.view_changed.connect(self._show_view)
         self._show_view()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._name.setVisible(self.width() >= _ROOM_FOR_NAME)
 
     def _show_tool(self) -> None:
         tool = self._viewer.tool

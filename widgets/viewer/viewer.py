@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from core.base.geometry import Rect
 from core.model.change import Change, ChangeKind
 from widgets.common.drawing import outline_pen
-from widgets.common.images import checker_brush
+from widgets.common.images import fill_checker
 from widgets.common.theme import theme
 from widgets.session.editor import Editor
 from widgets.session.playback import Playback
@@ -121,8 +121,8 @@ class SheetViewer(QWidget):
                 exposed = exposed.intersection(self.focus_rect)
                 painter.setClipRect(viewport.rect(self.focus_rect))
             self.exposed = exposed
-            painter.setBrushOrigin(viewport.point(0, 0))
-            painter.fillRect(viewport.rect(document.sheet.rect).intersected(QRectF(event.rect())), checker_brush())
+            sheet = viewport.rect(document.sheet.rect)
+            fill_checker(painter, sheet.intersected(QRectF(event.rect())), sheet.topLeft(), viewport.scale)
             self._paint_layers(painter, self.underlays)
             if not self._tiles.paint(painter, document, self.view, viewport, exposed):
                 QTimer.singleShot(0, self, self.update)

@@ -35,13 +35,18 @@ def test_a_file_from_an_earlier_version_is_read(store):
     assert settings.RECENT_FILES.get() == ["/art/hero.png"]
     assert settings.TIMELINE_UNIT.get().name == "TICKS"
     assert settings.ONION["before"].get() == 3
-    assert settings.DOCK_LAYOUT.get().data() == b"abc"
+    assert settings.DOCKS[settings.Layout.ANIMATE].get().data() == b"abc"
     assert settings.custom_shortcuts() == {"file.save": "Ctrl+,", "edit.undo": ""}
 
 
 def test_a_damaged_value_gives_the_default(store):
     store("[General]\nlast_folder=a, b\n[timeline]\nunit=hours\n[onion]\nbefore=many\n[window]\ndocks=a, b\n")
-    for setting in (settings.LAST_FOLDER, settings.TIMELINE_UNIT, settings.ONION["before"], settings.DOCK_LAYOUT):
+    for setting in (
+        settings.LAST_FOLDER,
+        settings.TIMELINE_UNIT,
+        settings.ONION["before"],
+        settings.DOCKS[settings.Layout.ANIMATE],
+    ):
         assert setting.get() == setting.default
 
 
