@@ -20,7 +20,9 @@ from widgets.session.tab import Tab
 from widgets.session.tasks import LatestTask
 
 if TYPE_CHECKING:
+    from core.sources.comparison import Take
     from core.sources.file_stamps import SourceStamps
+    from core.sources.reload import SourceUpdate
 
 Result = TypeVar("Result")
 
@@ -29,8 +31,7 @@ PATIENCE_MS = 2000  # and for this long before we believe that it is broken, gon
 
 
 class _CheckResult(NamedTuple):
-    after: Document | None = None  # None if there is nothing to take in
-    conflict: bool = False
+    update: "SourceUpdate | None" = None  # None if there is nothing to take in
     new_cells: bool = False
     problem: UserError | None = None
 
@@ -51,31 +52,46 @@ class LiveLinks(QObject):
         running_application().applicationStateChanged.connect(self._check_all)  # network drives send no event
         self._follow_tabs()
 
-    def reload(self, tab: Tab) -> None:
-        """Take the source's pixels, whatever was painted here."""
+    def reload(self, tab: Tab, take: "Take | None" = None, then: Callable[[], object] | None = None) -> None:
+        """Merges the source in. By default it takes all the source's pixels, whatever was painted here."""
+        from core.sources.comparison import Take
         from core.sources.pixel_placement import CannotPlace
         from core.sources.reload import reloaded
 
         def combine(document: Document, theirs: Document) -> Document | CannotPlace:
             try:
-                return reloaded(document, theirs, anyway=True)
+                return reloaded(document, theirs, take or Take.ALL)
             except CannotPlace as cause:
                 return cause
 
         def done(after: Document | CannotPlace) -> None:
             if isinstance(after, CannotPlace):
                 self.misplaced.emit(tab, str(after))
-            else:
-                self.apply_reload(tab, after)
+                return
+            self.apply_reload(tab, after)
+            if then:
+                then()
 
         self._with_source(tab, combine, done)
 
     def keep(self, tab: Tab) -> None:
+        """Leaves the document as it is, and takes nothing from this version of the source."""
         from core.sources.reload import with_source_seen
 
         self._with_source(
             tab, lambda _, theirs: theirs, lambda theirs: self.amend(tab, partial(with_source_seen, theirs=theirs))
         )
+
+    def ask(self, tab: Tab, update: "SourceUpdate", then: Callable[[], object] | None = None) -> None:
+        """Asks whose cels to take where both sides changed them. Until the answer, the document stays as it is."""
+        from core.sources.comparison import Take
+        from core.sources.source_changes import changed_name
+
+        name = changed_name(tab.document, update.after)
+        text = f"Another program has changed {name}, and {update.conflict} was edited here too."
+        answers = {"Load Theirs": Take.THEIRS, "Keep Mine": Take.MINE}
+        buttons = {label: partial(self.reload, tab, take, then) for label, take in answers.items()}
+        self.editor.notify(f"{text} All other changes are merged either way.", buttons, tab)
 
     def apply_reload(self, tab: Tab, after: Document, new_cells: bool = False) -> None:
         from core.sources.source_changes import changed_name, reload_note
@@ -93,10 +109,13 @@ class LiveLinks(QObject):
 
     def amend(self, tab: Tab, update: Callable[[Document], Document]) -> None:
         """Replaces the source record in every undo state. It is no undo step, because undo cannot change a file."""
-        sources: dict[int, Source | None] = {}  # states that shared one still do: "modified" goes by identity
+        amended: dict[object, Document] = {}  # states that shared a record still do: "modified" goes by identity
 
         def correct(document: Document) -> Document:
-            return document.but(source=sources.setdefault(id(document.source), update(document).source))
+            if (key := (id(document.source), id(document.frames))) not in amended:
+                amended[key] = update(document)
+            new = amended[key]
+            return document.but(source=new.source, carried=new.carried)
 
         self.editor.amend(tab, correct)
 
@@ -209,11 +228,11 @@ class _Link(QObject):
     def _handle_result(self, before: Document, result: _CheckResult | None) -> None:
         # A drag in progress works from the document as it was, and would put the old pixels back.
         dragging = QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton
-        if result is None or (result.after and (dragging or self._tab.document is not before)):
+        if result is None or (result.update and (dragging or self._tab.document is not before)):
             self.check_soon()
             return
-        after, conflict, new_cells, problem = result
-        suspect = problem or (after and before.frames.keys() - after.frames.keys())
+        update, new_cells, problem = result
+        suspect = problem or (update and before.frames.keys() - update.after.frames.keys())
         wait = PATIENCE_MS - round(1000 * (time.monotonic() - self._latest_since))
         if suspect and wait > 0:
             if not self._timer.isActive():
@@ -222,22 +241,10 @@ class _Link(QObject):
         self._handled = self._latest
         if problem:
             self._report(problem)
-        elif after and conflict:
-            self._ask(before, after)
-        elif after:
-            self._links.apply_reload(self._tab, after, new_cells)
-
-    def _ask(self, before: Document, after: Document) -> None:
-        from core.sources.source_changes import changed_name
-
-        links, tab = self._links, self._tab
-        text = f"Another program has changed {changed_name(before, after)}, and its pixels were edited here too."
-        if after.source and (
-            after.source.parts is not None or len(after.source.layers or ()) < len(after.sheet.layers)
-        ):
-            text += " Frames and layers that you added stay either way."
-        buttons = {"Load Theirs": partial(links.reload, tab), "Keep Mine": partial(links.keep, tab)}
-        self._editor.notify(text, buttons, tab)
+        elif update and update.conflict:
+            self._links.ask(self._tab, update)
+        elif update:
+            self._links.apply_reload(self._tab, update.after, new_cells)
 
     def _report(self, problem: UserError) -> None:
         from core.sources.pixel_placement import CannotPlace
@@ -259,15 +266,14 @@ def _read_stamps(source: Source) -> "SourceStamps":
 
 def _find_update(document: Document, current: "SourceStamps", progress: Progress) -> _CheckResult | None:
     """None if the source changed again while it was being read."""
-    from core.sources.reload import find_update, reloaded
+    from core.sources.reload import find_update
     from core.sources.source_changes import has_new_cells
 
     assert document.source
     try:
         result = _CheckResult()
         if update := find_update(document, progress):
-            after = reloaded(document, update.theirs)
-            result = _CheckResult(after, update.conflict, has_new_cells(document, after))
+            result = _CheckResult(update, has_new_cells(document, update.after))
     except UserError as error:
         result = _CheckResult(problem=error)
     return result if _read_stamps(document.source).stamps == current.stamps else None

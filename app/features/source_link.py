@@ -4,10 +4,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtGui import QKeySequence
+
 from app.live_link import LiveLinks
 from app.window import Window
 from core.base.progress import Progress
 from core.importers.opening import OpenOptions, open_document
+from core.importers.registry import layered_format
 from core.model.document import Document
 from core.model.source import Source
 from widgets.common.file_dialogs import ask_for_folder, ask_to_open, readable_filters
@@ -17,13 +20,15 @@ from widgets.session.editor import ALWAYS_SLOW
 from widgets.session.tab import Tab
 
 if TYPE_CHECKING:
-    from core.sources.write_back import WriteBack
+    from core.sources.reload import SourceUpdate
+    from core.sources.write_back_plan import WriteBack
 
 _MAX_WARNINGS = 8
 
 
 class _WriteBackConsent:
     given = False  # the artist has agreed once to replace this tab's source
+    offered = False
 
 
 def install(window: Window) -> None:
@@ -32,11 +37,11 @@ def install(window: Window) -> None:
     add(
         "file.write_back",
         "Write Sheet Back",
-        lambda: _write_back(window, links),
+        lambda: _write_back(window, links, editor.tab),
         group=25,
         keys="Ctrl+Alt+S",
         icon="file-replace-outline",
-        tip="Save the pixels into the file that they came from, in its own format",
+        tip="Save into the file that the sheet came from, in its own format, with layers if it holds them",
     )
     add(
         "file.reload",
@@ -56,7 +61,19 @@ def install(window: Window) -> None:
     )
     links.missing.connect(partial(_tell_missing, window))
     links.misplaced.connect(partial(_tell_misplaced, window, links))
+    editor.changed.connect(lambda _: _offer_write_back(window))
     window.closing.connect(links.stop)
+
+
+def _offer_write_back(window: Window) -> None:
+    """At the first edit of a file that can be saved in place, says how."""
+    tab, action = window.editor.tab, window.ui_actions["file.write_back"]
+    source, consent = tab.document.source, tab.state(_WriteBackConsent)
+    if not consent.offered and tab.project is None and source and layered_format(source) and tab.modified:
+        consent.offered = True
+        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        text = f"To save your changes in {source.path.name} itself, write the sheet back" + f" ({keys})" * bool(keys)
+        window.editor.notify(f"{text}.", {action.text(): action.trigger}, tab)
 
 
 def _tell_missing(window: Window, tab: Tab, path: Path) -> None:
@@ -100,20 +117,38 @@ def _locate(window: Window, tab: Tab) -> None:
         )
 
 
-def _write_back(window: Window, links: LiveLinks) -> None:
-    editor, tab = window.editor, window.editor.tab
+def _write_back(window: Window, links: LiveLinks, tab: Tab) -> None:
+    """A file with layers first has its own changes merged in, so that none is overwritten."""
+    editor = window.editor
     editor.interrupted.emit()
     document, consent = tab.document, tab.state(_WriteBackConsent)
+    again = partial(_write_back, window, links, tab)
 
-    def work(progress: Progress) -> "WriteBack":
+    def work(progress: Progress) -> "WriteBack | SourceUpdate":
+        from core.sources.reload import find_update
         from core.sources.write_back import plan_write_back
 
-        return plan_write_back(document, progress)
+        update = find_update(document, progress) if layered_format(document.source) else None
+        return update or plan_write_back(document, progress)
+
+    def worked(result: "WriteBack | SourceUpdate") -> None:
+        from core.sources.reload import SourceUpdate
+
+        if not isinstance(result, SourceUpdate):
+            planned(result)
+        elif tab.document is not document:
+            again()
+        elif result.conflict:
+            links.ask(tab, result, then=again)
+        else:
+            links.apply_reload(tab, result.after)
+            again()
 
     def planned(plan: "WriteBack") -> None:
         first, *rest = plan.files or [plan.source.path]
         name = first.name + (f" and {len(rest):,} more" if rest else "")
         if not plan.files and not plan.warnings:
+            note_saved(plan)
             editor.notify(f"{name} already holds these pixels.", tab=tab)
         elif not plan.files:
             editor.notify("\n".join(("Nothing was written.", *plan.warnings)), tab=tab)
@@ -122,14 +157,17 @@ def _write_back(window: Window, links: LiveLinks) -> None:
             done = partial(written, name, plan)
             editor.tasks.run(f"Writing {name}", plan.write, done, queue="live link", must_finish=True)
 
+    def note_saved(plan: "WriteBack") -> None:
+        tab.note_written_back(document, plan.whole_document)
+        editor.tabs_changed.emit()
+
     def written(name: str, plan: "WriteBack", theirs: Document) -> None:
         links.amend(tab, partial(plan.recorded, theirs=theirs))
         if not plan.warnings:
-            tab.note_written_back(document.sheet)
-            editor.tabs_changed.emit()
+            note_saved(plan)
         editor.notify(f"Wrote {name}.", tab=tab)
 
-    editor.tasks.run("Preparing to write the sheet back", work, planned, queue="live link")
+    editor.tasks.run("Preparing to write the sheet back", work, worked, queue="live link")
 
 
 def _confirm_replace(window: Window, name: str, folder: Path, warnings: tuple[str, ...]) -> bool:

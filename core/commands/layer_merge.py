@@ -21,7 +21,6 @@ from core.commands.pixels import (
     with_layers,
     with_plane,
 )
-from core.commands.source_tracking import track_layer
 from core.compositor.cutout import cut_out
 from core.compositor.render_plan import hidden_by, shown_layers
 from core.imaging.pixels import as_words
@@ -66,8 +65,6 @@ def merge_layers(document: Document, chosen: Collection[int]) -> Document:
         result, overflow = _merged_overflow(parts, result, frame)
         records[frame] = records.get(frame, Cel()).but(overflow=overflow)
     result = with_layer(result, at, result.sheet.layers[at].with_cels(records))
-    for number in numbers[1:]:
-        result = track_layer(result, sheet.layers[number].name, lowest.name)
     return follow_layer_paths(document, result)
 
 

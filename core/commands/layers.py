@@ -24,7 +24,6 @@ from core.commands.pixels import (
     with_layers,
     with_plane,
 )
-from core.commands.source_tracking import track_layer
 from core.compositor.blending import combined_opacity
 from core.compositor.cutout import cut_out
 from core.imaging.region import Region
@@ -74,9 +73,7 @@ def delete_layers(document: Document, chosen: Collection[int]) -> Document:
         layers = document.sheet.layers
         if isinstance(document.transparency, Mask) and not layers[number].group:
             document = _without_silhouette(document, number)
-        document = with_layers(
-            track_layer(document, layers[number].name, ""), (*layers[:number], *layers[number + 1 :])
-        )
+        document = with_layers(document, (*layers[:number], *layers[number + 1 :]))
     return document
 
 
@@ -104,7 +101,7 @@ def rename_layer(document: Document, layer: int, name: str) -> Document:
         raise UserError("a layer needs a name")
     if name != old.name and any((other.name, other.parent) == (name, old.parent) for other in document.sheet.layers):
         raise UserError(f"there is already a layer called “{name}”")
-    return follow_layer_paths(document, set_layer(track_layer(document, old.name, name), layer, name=name))
+    return follow_layer_paths(document, set_layer(document, layer, name=name))
 
 
 def move_layers(document: Document, chosen: Collection[int], group: int | None, place: int) -> Document:

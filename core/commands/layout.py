@@ -14,7 +14,7 @@ from core.base.limits import check_frame_count, check_size
 from core.commands.cel_links import split_links, without_broken_links
 from core.commands.inks import CLEAR, MAX_ENTRIES, erased_pixel
 from core.commands.pixels import MASK, NO_FIGURE, plane_of, with_layers
-from core.commands.source_tracking import track_copies, track_scale
+from core.commands.source_tracking import track_copies, track_crop, track_scale
 from core.compositor.cutout import is_blank_where_unwritten
 from core.imaging.pixels import Pixels, Rgba, enlarged, filled_with
 from core.imaging.region import Region, RegionPixels
@@ -55,7 +55,7 @@ def resize_sheet(document: Document, rect: Rect) -> Document:
     """Make the sheet cover `rect`, which may reach past it on any side. Frames stay on their pixels."""
     if rect == document.sheet.rect:
         return document
-    resized = rearranged(document, rect.size, [(rect, ORIGIN)])
+    resized = rearranged(track_crop(document, rect), rect.size, [(rect, ORIGIN)])
     if rect.origin == (0, 0):
         return (
             resized if rect.intersection(document.sheet.rect) == document.sheet.rect else without_broken_links(resized)

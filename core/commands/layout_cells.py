@@ -11,6 +11,7 @@ from core.commands.cel_links import split_links
 from core.commands.layout import Copy, rearranged
 from core.commands.overflow import cel_art, overflow_of
 from core.commands.pixels import cut_layer, ink_areas, show_pixels, with_layer
+from core.commands.source_tracking import track_cut
 from core.imaging.region import Region
 from core.model.animation import Frame
 from core.model.document import Document
@@ -95,7 +96,7 @@ def lay_out(document: Document, places: Places, cells: Cells, keep_loose: bool =
         around = Rect.around(loose)
         copies += [(rect, rect.within(around).moved(0, height + gap_y).origin) for rect in loose]
         width, height = max(width, around.w), height + gap_y + around.h
-    after = rearranged(document, Size(width, height), copies).but(
+    after = rearranged(track_cut(document), Size(width, height), copies).but(
         frames=frames, grid=Grid(cells.size, ORIGIN, cells.spacing)
     )
     windows = {frame.id: window.within(frame.rect) for frame, window in _windows(document, cells)}

@@ -6,6 +6,7 @@ from core.analysis.slicing.sheet_colours import ink_of
 from core.analysis.slicing.sheet_ink import SheetInk
 from core.base.errors import UserError
 from core.commands.overflow import refit_cels
+from core.commands.source_tracking import track_cut
 from core.imaging.pixels import Bits
 from core.model.document import Document
 from core.model.grid import Grid, GridShape
@@ -65,4 +66,4 @@ def _applied(document: Document, cut: Cut, ink: Bits) -> Document:
         raise UserError("no cell of that grid has anything in it")
     after = recut(document, cut, ink)
     same = list(after.frames.values()) == list(document.frames.values()) and after.animations == document.animations
-    return document if same and after.grid == document.grid else refit_cels(document, after)
+    return document if same and after.grid == document.grid else track_cut(refit_cels(document, after))

@@ -1,16 +1,16 @@
-"""Keeps a document's record of its source true while commands move pixels and layers about."""
+"""Keeps a document's record of its source true while commands move pixels about."""
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 
 from core.base.geometry import ORIGIN, Point, Rect
-from core.base.names import unique_names
 from core.model.animation import Animation, Frame
 from core.model.document import Document
 from core.model.placement import SourcePart, copied, without
-from core.model.sheet import Sheet
+from core.model.source_digests import layer_records
 
-_UNRECORDED = "the sheet was resized or laid out again, and there is no record of how"
+_MOST_CUTS = 4096  # past this a picture is merged as one cel, so that it opens no slower
+UNRECORDED = "the sheet was resized or laid out again, and there is no record of how"
 _UNEVEN = "the sheet was scaled down after its frames had been moved"
 
 
@@ -26,10 +26,33 @@ def why_misplaced(document: Document) -> str:
     assert source
     if source.misplaced or source.parts is not None:
         return source.misplaced
-    pairs = ((document.frames.get(id, frame).rect, frame.rect) for id, frame in source.frames.items())
-    from_before_records = source.layers is None
-    moved = from_before_records and any(ours.size == was.size and not ours.overlaps(was) for ours, was in pairs)
-    return _UNRECORDED if moved or source.size not in (None, document.sheet.size) else ""
+    return "" if source.size in (None, document.sheet.size) else UNRECORDED
+
+
+def track_cut(document: Document) -> Document:
+    """Makes the frames the cels of a plain picture, if the sheet is still just what was read.
+
+    Otherwise the earlier cels stay, and edits are merged by those.
+    """
+    source, cuts = document.source, cuts_of(document)
+    if source is None or source.frames or source.cuts == cuts or source.parts is not None or source.scales:
+        return document
+    if source.layers is None or layer_records(document.sheet, source.cuts) != source.layers:
+        return document
+    return document.but(source=source.but(cuts=cuts, layers=layer_records(document.sheet, cuts)))
+
+
+def cuts_of(document: Document) -> dict[int, Rect]:
+    """`Source.cuts` for a sheet that lies as its source does."""
+    return {id: frame.rect for id, frame in document.frames.items()} if len(document.frames) <= _MOST_CUTS else {}
+
+
+def track_crop(document: Document, rect: Rect) -> Document:
+    """Call before cutting off all but `rect` of the sheet."""
+    if (source := document.source) is None:
+        return document
+    lost = (part.source_rect for part in without(parts_of(document), rect))
+    return document.but(source=source.but(cropped=(*source.cropped, *lost)))
 
 
 def track_copies(document: Document, copies: Iterable[tuple[Rect, Point]]) -> Document:
@@ -70,25 +93,10 @@ def track_scale(
         animations=tuple(map(animation, source.animations)),
         scales=(*source.scales, factor),
         parts=parts,
+        cropped=tuple(rect(r) for r in source.cropped if -r.x % down < r.w and -r.y % down < r.h),
         misplaced=misplaced,
     )
     return document.but(source=scaled)
-
-
-def layer_record(theirs: Sheet, ours: Sheet) -> dict[str, str]:
-    """`Source.layers` for two sheets whose layers pair off in order. Layers that share a name each get an entry."""
-    names = unique_names(layer.name for layer in theirs.layers)
-    return {name: layer.name for name, layer in zip(names, ours.layers, strict=True)}
-
-
-def track_layer(document: Document, name: str, new_name: str) -> Document:
-    """Notes that a layer is renamed, or merged into another; or deleted, if `new_name` is empty."""
-    source = document.source
-    if source is None or source.layers is None or name not in source.layers.values() or name == new_name:
-        return document
-    new_name = "" if new_name in source.layers.values() else new_name
-    layers = {theirs: new_name if ours == name else ours for theirs, ours in source.layers.items()}
-    return document.but(source=source.but(layers=layers))
 
 
 def _with_parts(document: Document, change: Callable[[tuple[SourcePart, ...]], tuple[SourcePart, ...]]) -> Document:

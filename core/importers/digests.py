@@ -1,13 +1,9 @@
-"""Tells whether a file or a sheet has changed. Dates cannot: copying and version control rewrite them."""
+"""Tells whether a file has changed. Dates cannot: copying and version control rewrite them."""
 
 import time
 import zlib
 from pathlib import Path
 
-import numpy as np
-
-from core.base.geometry import bands
-from core.model.sheet import Sheet
 from core.model.source import SourceFile
 
 _CHUNK_BYTES = 2**20
@@ -26,13 +22,3 @@ def source_file(path: Path, read_at: float | None = None) -> SourceFile:
     except OSError:
         return SourceFile(path, "")
     return SourceFile(path, "" if rewritten else f"{length}:{checksum:08x}")
-
-
-def sheet_digest(sheet: Sheet) -> str:
-    """A checksum of all that decides how the sheet looks."""
-    settings = tuple(sheet.size), sheet.palette, [(layer.visible, layer.opacity) for layer in sheet.layers]
-    checksum = zlib.crc32(repr(settings).encode())
-    for layer in sheet.layers:
-        for band in bands(sheet.rect):
-            checksum = zlib.crc32(np.ascontiguousarray(layer.plane.read(band)).data, checksum)
-    return f"{checksum:08x}"

@@ -21,7 +21,7 @@ from core.model.grid import Grid
 class PixelChoice(StrEnum):
     """Whose pixels to use when a project's source has changed."""
 
-    NEWEST = "newest"  # the source's, unless the project's were edited too, which is refused
+    NEWEST = "newest"  # each cel from the side that changed it; refused if both changed one
     SOURCE = "source"
     PROJECT = "project"
 

@@ -9,11 +9,11 @@ from pathlib import Path
 from core.base.errors import file_errors
 from core.base.progress import Progress
 from core.codecs.unsupported import explaining_unsupported
-from core.commands.source_tracking import layer_record
-from core.importers.digests import sheet_digest, source_file
+from core.importers.digests import source_file
 from core.importers.imported import Imported
 from core.importers.registry import DEFAULTS, READABLE, Family, format_for
 from core.model.source import Source
+from core.model.source_digests import recorded
 
 
 def family_of(paths: Sequence[Path]) -> Family:
@@ -39,9 +39,7 @@ def read_files(paths: Sequence[Path], progress: Progress) -> Imported:
     document = imported.document
     first, *others = map(_absolute, paths)
     files = tuple(source_file(_absolute(path), started) for path in imported.inputs)
-    gave = sheet_digest(document.sheet), document.sheet.size, document.frames, document.animations
-    layers = layer_record(document.sheet, document.sheet)
-    return replace(imported, document=document.but(source=Source(first, tuple(others), files, *gave, layers=layers)))
+    return replace(imported, document=document.but(source=recorded(Source(first, tuple(others), files), document)))
 
 
 def _absolute(path: Path) -> Path:

@@ -160,6 +160,12 @@ def format_for(path: Path, among: Iterable[Format]) -> Format | None:
     return next((format for format in among if path.suffix.lower() in format.suffixes), None)
 
 
+def layered_format(source: "Source | None") -> Format | None:
+    """The source's format, if a document can be written back to it with its layers."""
+    format = format_for(source.path, READABLE) if source and len(source.files) == 1 else None
+    return format if format and format.writer and Holds.LAYERS in format.holds else None
+
+
 def is_lossy(source: "Source | None") -> bool:
     """Whether compression has blurred the flat colours in any of its files."""
     return source is not None and any(format_for(file.path, _LOSSY) for file in source.files)

@@ -42,8 +42,9 @@ class Document(Model, frozen=True):
 
     @property
     def next_layer_id(self) -> int:
-        """Never that of a deleted layer whose data is carried, which the new one would inherit."""
-        return max([*self.sheet.numbers, *(self.carried.layers if self.carried else ())]) + 1
+        """Never that of a deleted layer that came from a file, or the new one would be taken for it."""
+        known = self.source.layers if self.source else None
+        return max([*self.sheet.numbers, *(known or ()), *(self.carried.layers if self.carried else ())]) + 1
 
     def planes(self) -> Iterator[Plane]:
         for layer in self.sheet.layers:

@@ -14,7 +14,7 @@ from core.model.document import Document
 from core.model.placement import SourcePart
 from core.model.sheet import Sheet
 from core.model.source import Source
-from core.sources.frame_merge import renumbered
+from core.sources.matching import renumbered
 
 
 @dataclass(frozen=True)

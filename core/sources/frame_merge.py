@@ -1,38 +1,18 @@
 """Brings a source's new frames and timing into a document. Where both changed the same thing, the document wins."""
 
-import zlib
 from collections import deque
-from collections.abc import Callable, Hashable
-from itertools import count
+from collections.abc import Callable
 from typing import TypeVar
-
-import numpy as np
 
 from core.base.limits import check_frame_count
 from core.base.value import Model
 from core.commands.animations import delete_animation
-from core.compositor.cutout import cut_out
 from core.model.animation import Animation, Frame, Step
 from core.model.document import Document
 from core.model.source import Source
+from core.sources.order_merge import merged_order
 
 Part = TypeVar("Part", bound=Model)
-
-
-def with_our_ids(document: Document, theirs: Document) -> Source:
-    """The record of `theirs`, which is the source freshly read, with its frames numbered as the document's are."""
-    base, now = document.source, theirs.source
-    assert base and now
-    if not theirs.frames:
-        return now
-    return renumbered(now, _our_ids(document, base, theirs))
-
-
-def renumbered(source: Source, ids: dict[int, int]) -> Source:
-    return source.but(
-        frames={ids[id]: frame.but(id=ids[id]) for id, frame in source.frames.items()},
-        animations=tuple(a.but(steps=tuple(s.but(frame=ids[s.frame]) for s in a.steps)) for a in source.animations),
-    )
 
 
 def merge_frames(document: Document, now: Source) -> Document:
@@ -44,49 +24,7 @@ def merge_frames(document: Document, now: Source) -> Document:
     frames = _merged_frames(document, base, now)
     check_frame_count(len(frames))
     merged = _with_merged_animations(document, base, now, frames)
-    return merged.but(frames=document.frames if frames == document.frames else frames)
-
-
-def _our_ids(document: Document, base: Source, theirs: Document) -> dict[int, int]:
-    """The document's id for each of the source's frames, which are numbered afresh whenever one is put in."""
-    if [(f.rect, f.name) for f in base.frames.values()] == [(f.rect, f.name) for f in theirs.frames.values()]:
-        return dict(zip(theirs.frames, base.frames, strict=True))
-    here = base.frames if base.parts is None else {id: document.frames.get(id, f) for id, f in base.frames.items()}
-    layers = tuple(layer for layer in document.sheet.layers if layer.name in (base.layers or {}).values())
-    sheet = document.sheet.but(layers=layers or document.sheet.layers)
-    old = Document(sheet, frames=here, animations=base.animations)
-    ids: dict[int, int] = {}
-    for marks in (_by_pixels, _by_name, _by_step, _by_number):
-        taken = set(ids.values())
-        waiting: dict[Hashable, deque[int]] = {}
-        for id, mark in marks(old).items():
-            if id not in taken:
-                waiting.setdefault(mark, deque()).append(id)
-        for id, mark in marks(theirs).items():
-            if id not in ids and waiting.get(mark):
-                ids[id] = waiting[mark].popleft()
-    unused = count(max(document.next_frame_id, old.next_frame_id))
-    return {id: ids[id] if id in ids else next(unused) for id in theirs.frames}
-
-
-def _by_pixels(document: Document) -> dict[int, Hashable]:
-    def mark(frame: Frame) -> Hashable:
-        return frame.rect.size, zlib.crc32(np.ascontiguousarray(cut_out(document, frame.rect).stored).data)
-
-    return {id: mark(frame) for id, frame in document.frames.items()}
-
-
-def _by_name(document: Document) -> dict[int, Hashable]:
-    return {id: frame.name for id, frame in document.frames.items() if frame.name}
-
-
-def _by_step(document: Document) -> dict[int, Hashable]:
-    """Frames that were redrawn pair off in order, within their animation."""
-    return {step.frame: animation.name for animation in document.animations for step in animation.steps}
-
-
-def _by_number(document: Document) -> dict[int, Hashable]:
-    return {id: number for number, id in enumerate(document.frames)}
+    return merged.but(frames=document.frames if list(frames.items()) == list(document.frames.items()) else frames)
 
 
 def _merged_frames(document: Document, base: Source, now: Source) -> dict[int, Frame]:
@@ -101,8 +39,8 @@ def _merged_frames(document: Document, base: Source, now: Source) -> dict[int, F
                 frame = frame.but(rect=ours.rect.within(was.rect).moved(*theirs.rect.origin))
             frames[id] = frame
     frames |= {id: frame for id, frame in now.frames.items() if id not in base.frames}
-    in_their_order = list(document.frames) == list(base.frames) and frames.keys() == now.frames.keys()
-    return {id: frames[id] for id in now.frames} if in_their_order else frames
+    order = merged_order(list(base.frames), list(document.frames), list(now.frames), frames.keys())
+    return {id: frames[id] for id in order}
 
 
 def _with_merged_animations(document: Document, base: Source, now: Source, frames: dict[int, Frame]) -> Document:

@@ -8,6 +8,10 @@ from core.base.wording import count_text
 from core.compositor.cutout import cut_out
 from core.model.document import Document
 from core.model.frame_index import index_of
+from core.model.source import LOOSE
+from core.sources.comparison import Comparison
+
+_MOST_NAMED = 3
 
 
 def changed_name(before: Document, after: Document) -> str:
@@ -15,6 +19,30 @@ def changed_name(before: Document, after: Document) -> str:
     assert before.source and after.source
     changed = set(after.source.files) - set(before.source.files)
     return (changed.pop() if len(changed) == 1 else after.source).path.name
+
+
+def conflict_text(comparison: Comparison) -> str:
+    """Names the cels that were changed on both sides, as in “arm” in frames 2 and 5. Empty if there are none."""
+    sheet, layers = comparison.document.sheet, comparison.now_layers | comparison.base_layers
+    numbers = index_of(comparison.now.frames).numbers | index_of(comparison.document.frames).numbers
+    by_layer: dict[int, list[int]] = {}
+    for layer, frame in sorted(comparison.conflicts, key=lambda cel: (numbers.get(cel[1], len(numbers)), cel)):
+        by_layer.setdefault(layer, []).append(frame)
+
+    def cels(layer: int, frames: list[int]) -> str:
+        name = sheet.paths[sheet.numbers[layer]] if layer in sheet.numbers else layers[layer].name
+        shown = [str(numbers[id] + 1) for id in frames if id in numbers]
+        if shown:
+            return f"“{name}” in frame{'s' * (len(shown) > 1)} {_listed(shown)}"
+        return f"“{name}” outside the frames" if frames == [LOOSE] and comparison.base.areas else f"“{name}”"
+
+    return _listed([cels(layer, frames) for layer, frames in by_layer.items()])
+
+
+def _listed(items: list[str]) -> str:
+    if len(items) > _MOST_NAMED + 1:
+        items = [*items[:_MOST_NAMED], f"{len(items) - _MOST_NAMED:,} more"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def reload_note(before: Document, after: Document) -> str:

@@ -7,59 +7,60 @@ from pathlib import Path
 import numpy as np
 
 from core.base.errors import UserError, file_errors
-from core.base.files import write_files
 from core.base.geometry import Rect, bands
 from core.base.progress import Progress
-from core.commands.source_tracking import why_misplaced
+from core.commands.source_tracking import cuts_of, why_misplaced
 from core.compositor.cutout import cut_out
 from core.compositor.flat_sheet import flat_sheet
 from core.compositor.render_plan import shown_layers
 from core.importers import images
-from core.importers.digests import source_file
 from core.importers.imported import Imported, PageRegion
 from core.importers.page_regions import paste_region, polygon_mask
 from core.importers.reading import read_files
+from core.importers.registry import layered_format
 from core.model.document import Document
 from core.model.sheet import Sheet
 from core.model.source import Source
+from core.model.source_digests import layer_records
 from core.model.transparency import Mask
 from core.sources.animation_write_back import AnimationFile, animation_file
+from core.sources.comparison import compare
+from core.sources.layered_write_back import plan_layered
 from core.sources.pixel_placement import rects_of
 from core.sources.reencoding import reencode
-from core.sources.reload import with_source_seen
+from core.sources.write_back_plan import CHANGES_LOST, LAID_OUT_DIFFERENTLY, WriteBack
 
 
 @dataclass(frozen=True)
-class WriteBack:
-    source: Source  # as it was read for this plan
-    files: dict[Path, bytes]  # none if they already hold these pixels
-    warnings: tuple[str, ...]  # what the artist must hear first
-    document: Document  # that is written
+class _PictureWriteBack(WriteBack):
     whole_sheet: bool = False  # the file becomes the sheet, as it lies
     animation: AnimationFile | None = None
 
-    def write(self, progress: Progress) -> Document:
-        """Replaces the files, and returns the source as it then reads."""
-        for file in self.source.files:
-            if file.path in self.files and file.digest and source_file(file.path) != file:
-                raise UserError(f"{file.path.name} has just been saved by another program, so nothing was written")
-        write_files(self.files.items())
-        return read_files(self.source.paths, progress).document
-
     def recorded(self, state: Document, theirs: Document) -> Document:
         """Any undo state of the document, with a true record of its source, which now reads as `theirs`."""
-        state, written, now = with_source_seen(state, theirs), self.document.source, theirs.source
-        assert written and now
-        if (ours := state.source) is None or ours.paths != now.paths or not (self.whole_sheet or self.animation):
+        ours, written, now = state.source, self.document.source, self._record(theirs)
+        assert written
+        if ours is None or ours.paths != now.paths:
             return state
-        now = self.animation.linked(self.document, now) if self.animation else now
-        if self.whole_sheet:
-            now = now.but(frames=written.frames, animations=written.animations)
         if _layout(ours) == _layout(written):
-            return state.but(source=now.but(layers=ours.layers))
+            return state.but(source=now)
         if _layout(now) == _layout(written):
-            return state
-        return state.but(source=ours.but(misplaced="it was written back from a sheet that was laid out differently"))
+            cels = {"layers": now.layers, "cuts": now.cuts, "palette": now.palette}
+            return state.but(source=ours.but(files=now.files, pixels="", **cels))
+        return state.but(source=ours.but(files=now.files, misplaced=LAID_OUT_DIFFERENTLY))
+
+    def _record(self, theirs: Document) -> Source:
+        written, now = self.document.source, theirs.source
+        assert written and now
+        if self.animation:
+            now = self.animation.linked(self.document, now)
+        elif self.whole_sheet:
+            now = now.but(frames=written.frames, animations=written.animations, cuts=cuts_of(self.document))
+        else:
+            now = written.but(files=now.files, pixels="", palette=now.palette)
+        own = self.document.sheet.layers[self.document.sheet.pixel_layers[0]]
+        layer = theirs.sheet.layers[0].but(id=next(iter(written.layers or ()), own.id))
+        return now.but(layers=layer_records(theirs.sheet.but(layers=(layer,)), now.areas))
 
 
 def _layout(source: Source) -> object:
@@ -72,13 +73,17 @@ def plan_write_back(document: Document, progress: Progress) -> WriteBack:
     if base is None:
         raise UserError("this sheet was not opened from a file; export it instead")
     theirs = read_files(base.paths, progress)
+    if format := layered_format(base):
+        with file_errors(base.path):
+            return plan_layered(document, theirs.document, format, progress)
     old, now = theirs.document, theirs.document.source
     with file_errors(base.path):
         if now is None or not theirs.pages:
             raise UserError("Spriteloom cannot write this kind of file back; export the sheet instead")
         warnings = list(_left_out(document))
-        if now.pixels != base.pixels or (_timing(now) != _timing(base) and theirs.pages == base.paths):
-            warnings.insert(0, "Another program has changed it since it was loaded. Those changes will be lost.")
+        retimed = _timing(now) != _timing(base) and theirs.pages == base.paths
+        if retimed or (now.files != base.files and compare(document, old).there):
+            warnings.insert(0, CHANGES_LOST)
         flat, animation, pages = flat_sheet(document), None, list[tuple[Path, Document, Document]]()
         shifted = bool(base.scales or why_misplaced(document)) or any(p.rect != p.source_rect for p in base.parts or ())
         whole_sheet = not theirs.regions and not (old.frames and (shifted or flat.size != old.sheet.size))
@@ -99,7 +104,7 @@ def plan_write_back(document: Document, progress: Progress) -> WriteBack:
                 with file_errors(path):
                     files[path], losses = reencode(path, was, new, progress, origins, moved=whole_sheet and shifted)
                 warnings += losses
-    return WriteBack(now, files, tuple(warnings), document, whole_sheet, animation)
+    return _PictureWriteBack(now, files, tuple(warnings), document, whole_sheet, animation)
 
 
 def _timing(holder: Document | Source) -> object:

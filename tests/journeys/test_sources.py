@@ -147,12 +147,12 @@ def test_a_strip_that_gains_a_cell_offers_to_frame_it(artist, source):
 
 def test_edits_on_both_sides_are_asked_about(artist, source):
     paint(artist)
-    mine = frames_of(artist.document)
+    mine = [frames_of(artist.document)[0], *art(4)[1:]]
     saved(np.hstack(art(4)), source)
-    artist.wait(lambda: "edited here too" in artist.notices)
+    artist.wait(lambda: "in frame 1 was edited here too" in artist.notices)
     artist.click("Keep Mine")
     artist.settle()
-    assert shows(artist, mine) and undo_labels(artist) == ["Paint"]
+    assert shows(artist, mine) and undo_labels(artist) == ["Paint", "Reload hero_strip4.png"]
     saved(np.hstack(art(8)), source)
     artist.wait(lambda: "edited here too" in artist.notices)
     artist.click("Load Theirs")

@@ -132,10 +132,14 @@ class Tab:
         before, self._project_lost = self._project_lost, lost and self.project is not None
         return before != self._project_lost
 
-    def note_written_back(self, sheet: Sheet) -> None:
-        """The source file now holds all of these pixels, which saves them if there is no project."""
-        if self.project is None and self._saved is not None:
-            self._saved = self._saved.but(sheet=sheet, source=self.document.source)
+    def note_written_back(self, written: Document, whole: bool) -> None:
+        """The source file now holds this document's sheet, or the `whole` of its art and timing.
+
+        That saves them if there is no project. The stage and export jobs are in no such file.
+        """
+        if self.project is None and (saved := self._saved) is not None:
+            held = written.but(stage=saved.stage, jobs=saved.jobs) if whole else saved.but(sheet=written.sheet)
+            self._saved = held.but(source=self.document.source, carried=self.document.carried)
 
     def amend_saved(self, correct: Callable[[Document], Document]) -> None:
         """Counts a change as saved, for one that is not worth asking about on closing."""

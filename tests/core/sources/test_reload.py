@@ -10,13 +10,15 @@ from core.base.errors import FileError
 from core.base.geometry import Rect, Size
 from core.base.progress import Progress
 from core.commands.layers import add_layer
+from core.commands.slicing import cut_by_grid
 from core.commands.values import delete_frames, put_frames, set_animation
 from core.importers.loom.validation import validate_document
 from core.model.animation import Box
 from core.model.change import change_between
 from core.model.grid import Grid
 from core.model.transparency import Key
-from core.sources.reload import SourceMissing, find_update, relinked, reloaded, with_source_seen
+from core.sources.comparison import Take
+from core.sources.reload import SourceMissing, find_update, relinked, reloaded
 from tests.core.importers import samples
 from tests.core.importers.samples import assert_frames, frames_of, noise, opened, runs_of, saved
 from tests.core.sources.test_write_back import painted
@@ -74,16 +76,31 @@ def test_the_same_pixels_saved_again_are_no_news(strip):
     assert update_of(painted(document, (0, 0), (1, 1, 1, 1))) is None
 
 
-@pytest.mark.parametrize("edit", [lambda d: painted(d, (0, 0), (1, 1, 1, 1)), lambda d: add_layer(d, 1)])
-def test_edits_on_both_sides_are_a_conflict_until_one_is_kept(strip, edit):
+def test_edits_to_one_frame_on_both_sides_are_a_conflict_until_one_is_kept(strip):
     path, document = strip
+    edited = painted(document, (70, 0), (1, 1, 1, 1))
     saved(noise(2, 256, 64), path)
-    update = update_of(edit(document))
-    assert update.conflict
-    kept = with_source_seen(edit(document), update.theirs)
+    update = update_of(edited)
+    assert update.conflict == "“Layer 1” in frame 2"
+    kept, theirs = reloaded(edited, update.theirs, Take.MINE), np.hsplit(noise(2, 256, 64), 4)
+    assert_frames(kept, [theirs[0], frames_of(edited)[1], *theirs[2:]])
     assert update_of(kept) is None
     saved(noise(3, 256, 64), path)
-    assert update_of(kept).conflict
+    assert update_of(kept).conflict == update.conflict
+
+
+@pytest.mark.parametrize("cut_again", [False, True])
+def test_edits_to_different_frames_of_a_picture_both_stay(strip, cut_again):
+    path, document = strip
+    document = cut_by_grid(document, Grid(Size(32, 64))) if cut_again else document
+    document = painted(add_layer(document, 1), at := (40 if cut_again else 70, 0), (1, 1, 1, 255))
+    pixels = noise(1, 256, 64)
+    pixels[5, 5] = 2, 2, 2, 255
+    saved(pixels, path)
+    pixels[at[::-1]] = 1, 1, 1, 255
+    after = refreshed(document)
+    assert_frames(after, np.hsplit(pixels, len(document.frames)))
+    assert len(after.sheet.layers) == 2
 
 
 def test_a_half_written_missing_or_moved_source(strip, tmp_path):
@@ -196,7 +213,8 @@ def test_any_edits_on_both_sides_merge_into_a_sound_document(save_sprite, seed):
             document = set_animation(document, index, steps=tuple(rng.sample(steps, len(steps))))
             document = delete_frames(document, rng.sample(list(document.frames), rng.randint(0, 1)))
         path, art = save()
-        document = refreshed(document) if update_of(document) else document
+        document = update.after if (update := update_of(document)) else document
+        assert not (untouched and update and update.conflict)
         validate_document(document)
         if untouched:
             assert_frames(document, art)

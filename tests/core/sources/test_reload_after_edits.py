@@ -18,6 +18,7 @@ from core.importers.loom.writing import ProjectEncoder
 from core.importers.opening import PixelChoice
 from core.model.grid import Grid
 from core.model.transparency import Key
+from core.sources.comparison import Take
 from core.sources.pixel_placement import CannotPlace
 from core.sources.reload import find_update, read_source, reloaded
 from tests.core.commands.test_every_command import attempt
@@ -52,7 +53,7 @@ COMMANDS = [
 
 
 def again(document):
-    after = reloaded(document, read_source(document.source, Progress()), anyway=True)
+    after = reloaded(document, read_source(document.source, Progress()), Take.ALL)
     validate_document(after)
     return after
 
@@ -168,5 +169,5 @@ def test_layers_that_share_a_name_are_never_mixed_up(tmp_path, extra):
     document = opened(tmp_path / "a.ase").document
     save(ART[2:4])
     np.testing.assert_array_equal([layer.plane.read() for layer in again(again(document)).sheet.layers], ART[2:4])
-    with pytest.raises(CannotPlace, match="share a name"):
-        again(append_frames(document, extra, 0, 0))
+    planes = [layer.plane for layer in again(append_frames(document, extra, 0, 0)).sheet.layers]
+    np.testing.assert_array_equal([plane.read(Rect(0, 0, 4, 4)) for plane in planes], ART[2:4])

@@ -161,9 +161,3 @@ def test_an_animation_keeps_its_frames_and_timing(tmp_path, suffix, colours):
     np.testing.assert_array_equal([pixels for pixels, _ in got], expected)
     assert [milliseconds for _, milliseconds in got] == [20, 70, 300]
     assert plain(path).animations == document.animations
-
-
-def test_an_aseprite_file_is_never_replaced(tmp_path):
-    (tmp_path / "a.ase").write_bytes(samples.aseprite((1, 1), [[samples.ase_layer("a")]]))
-    with pytest.raises(UserError, match="cannot write this kind of file back"):
-        plan_write_back(plain(tmp_path / "a.ase"), Progress())

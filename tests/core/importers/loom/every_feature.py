@@ -17,7 +17,7 @@ from core.model.layer import BlendMode, Cel, Layer, Overflow, UserData
 from core.model.placement import SourcePart
 from core.model.plane import Plane
 from core.model.sheet import Arithmetic, Sheet
-from core.model.source import Source, SourceFile
+from core.model.source import LOOSE, Source, SourceCel, SourceFile, SourceLayer
 from core.model.stage import Actor, ActorState, Background, Crowd, Fit, Movement, Stage
 from core.model.transparency import ColourRange, Key, Mask
 from core.timing.step_timing import Direction
@@ -115,11 +115,17 @@ def format_2_project(folder):
     primaries = (31270, 32900, 68000, 32000, 26500, 69000, 15000, 6000)
     document = rgba_project(folder)
     source = document.source.but(
-        layers={"Layer 1": "body", "shadow": ""},
+        layers={
+            9: SourceLayer("head", group=True, settings={"name": 5}),
+            2: SourceLayer("hair", 9, cels={7: SourceCel((1, 2), (3, 4), 1, {"opacity": 6}), LOOSE: SourceCel((7, 0))}),
+        },
+        cuts={7: Rect(0, 1, 2, 3)},
+        palette=((1, 2, 3, 4),),
+        swatches=((5, 6, 7, 8),),
         scales=(Fraction(2), Fraction(1, 2)),
         parts=(SourcePart(Rect(1, 2, 8, 9), Point(3, 4)),),
         misplaced="the frames were laid out again",
-        reloaded="ef56",
+        cropped=(Rect(4, 5, 6, 7),),
     )
     blank = Plane.filled(document.sheet.size, np.array((1, 2, 3, 0), np.uint8))
     overflow = Overflow(Point(-4, 2), Plane.sparse(ramp(2, 3, 4).read(), blank.fill), ramp(2, 3, modulus=2))

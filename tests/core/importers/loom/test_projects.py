@@ -141,6 +141,11 @@ def test_an_unknown_field_at_any_depth_is_refused_by_name(tmp_path):
         document["stage"]["states"],
         source["frames"],
         source["layers"],
+        source["cuts"],
+        document["carried"]["layers"],
+        document["carried"]["frames"],
+        *(layer.get(name) for layer in source["layers"].values() for name in ("settings", "cels")),
+        source["layers"]["2"]["cels"]["7"]["settings"],
         document["sheet"]["layers"][0]["cels"],
     )
     records = {

@@ -1,0 +1,247 @@
+"""The three-way merge of a document and its source: each cel and each setting comes from the side that changed it."""
+
+from functools import partial
+
+from core.base.geometry import Rect
+from core.commands.cel_links import without_broken_links
+from core.commands.jobs import follow_layer_paths
+from core.commands.pixels import has_ink, with_layer, with_layers
+from core.commands.source_tracking import cuts_of, why_misplaced
+from core.model.document import Document
+from core.model.layer import Layer
+from core.model.plane import Plane
+from core.model.sheet import Sheet
+from core.model.source import LOOSE, NO_ART, NO_CEL, Source, SourceLayer
+from core.model.source_digests import cel_digest, layer_records
+from core.model.transparency import Mask, OwnAlpha
+from core.sources.cel_places import CelPlaces
+from core.sources.colour_merge import in_common_colours, in_their_colours
+from core.sources.comparison import CelId, Comparison, Take
+from core.sources.frame_merge import merge_frames
+from core.sources.pixel_placement import CannotPlace, grow_for_source, laid_out_as_source, rects_of
+from core.sources.stack_merge import merged_stack, with_merged_cels
+
+
+def merge(comparison: Comparison, take: Take) -> Document:
+    """Raises CannotPlace if there is no right place for the source's pixels."""
+    document, theirs, now = comparison.document, comparison.theirs, comparison.now
+    disputed = {frame for _, frame in comparison.conflicts} & comparison.base.frames.keys()
+    # A frame that one side deleted and the other painted stays, if the painter's side is taken, as if newly added.
+    lost = {Take.MINE: comparison.deleted_frames, Take.THEIRS: comparison.base.frames.keys() - document.frames.keys()}
+    rescued = disputed.intersection(lost.get(take, ()))
+    base = _without_frames(comparison.base, rescued)
+    was, new = base.layers or {}, comparison.now_layers
+    mine = frozenset(cel for cel in _kept_cels(comparison, take) if take is Take.MINE or cel[1] not in rescued)
+    relaid = rects_of(base) != rects_of(now) or base.size not in (None, now.size)
+    if misplaced := why_misplaced(document):
+        if take is Take.ALL or comparison.there or relaid:
+            raise CannotPlace(misplaced)
+        return merge_frames(document, now).but(source=base.but(files=now.files, animations=now.animations))
+    if base.scales and not now.frames and relaid:
+        raise CannotPlace("its size has changed, and the sheet was scaled here")
+
+    after = document.but(source=base)
+    follows = relaid and base.parts is None and _can_follow(after, now, mine)
+    after, placed = _laid_out(after, theirs, now, follows)
+
+    all_theirs = not mine and placed.parts is None and document.sheet.numbers.keys() <= was.keys()
+    afresh = (
+        all_theirs
+        and after.sheet.palette != theirs.sheet.palette
+        and not (comparison.by_index and take is not Take.ALL)
+    )
+    afresh = afresh and (take is Take.ALL or document.sheet.palette == base.palette)
+    after = in_their_colours(after, theirs.sheet) if afresh else after
+    after, given = in_common_colours(after, theirs.sheet, base.palette)
+
+    before, places = after, CelPlaces(after, placed)
+    everywhere = [*places.areas, LOOSE]
+    dropped = [id for id in was if id not in new and id in after.sheet.numbers]
+    dropped = [id for id in dropped if not any(layer == id for layer, _ in mine)]
+    for id in dropped:  # such a layer stays only for what was added to it outside the source's pixels
+        after = _put(after, places, _blank(after.sheet.layers[after.sheet.numbers[id]], given), given, everywhere)
+    emptied = {id for id in dropped if placed.parts is None or not _has_ink(after, id)}
+    revived = set(new) if take is Take.ALL else {layer for layer, _ in comparison.conflicts if take is Take.THEIRS}
+    added = {id for id in new if id not in after.sheet.numbers and (id not in was or id in revived)}
+    kept = (after.sheet.numbers.keys() - emptied) | added
+    if all((was.get(id) or new.get(id) or after.sheet.layers[after.sheet.numbers[id]]).group for id in kept):
+        added |= new.keys() - kept  # each side deleted the layers that the other kept
+        kept |= added
+    stack = merged_stack(was, after.sheet, given, kept, partial(_blank, sheet=after.sheet))
+    after = follow_layer_paths(before, with_layers(after, stack))
+
+    for layer in given.layers:
+        if layer.id in kept and not layer.group:
+            whole = afresh or layer.id in added or take is Take.ALL or bool(base.frames) != bool(now.frames)
+            stale = (
+                id for id in everywhere if whole or (layer.id, id) in comparison.there or _is_new(id, base, relaid)
+            )
+            after = _put(after, places, layer, given, [id for id in stale if (layer.id, id) not in mine])
+            after = _with_linked_paint(after, comparison, layer, mine, base)
+            after = _with_cels(after, SourceLayer("") if layer.id in added else was[layer.id], layer, places)
+    after = _with_their_sheet_settings(comparison, _tidied(after, document))
+    converted = given.layers is not theirs.sheet.layers
+    return after.but(source=_record(comparison, after, placed, given if converted or placed.parts else None))
+
+
+def _kept_cels(comparison: Comparison, take: Take) -> frozenset[CelId]:
+    """The cels whose art stays as it is here, though it is not the source's."""
+    if take is Take.ALL:
+        return frozenset(cel for cel in comparison.here if cel[0] not in comparison.base_layers)
+    gone = comparison.base.frames.keys() - comparison.document.frames.keys()
+    deleted_here = {cel for cel in comparison.conflicts if cel[1] in gone}
+    kept = comparison.here - comparison.there
+    own_layers = frozenset(cel for cel in comparison.here if cel[0] not in comparison.base_layers)
+    kept |= comparison.conflicts if take is Take.MINE else own_layers
+    return frozenset(cel for cel in kept if cel[0] in comparison.document.sheet.numbers and cel not in deleted_here)
+
+
+def _is_new(frame: int, base: Source, relaid: bool) -> bool:
+    """Whether a cel has just been given its place on the sheet."""
+    return relaid and (frame not in base.frames or not base.frames)
+
+
+def _without_frames(source: Source, ids: set[int]) -> Source:
+    """The record as if the source had never held these frames."""
+    if not ids:
+        return source
+    return source.but(
+        frames={id: frame for id, frame in source.frames.items() if id not in ids},
+        animations=tuple(a.but(steps=tuple(s for s in a.steps if s.frame not in ids)) for a in source.animations),
+        layers={
+            id: layer.but(cels={frame: cel for frame, cel in layer.cels.items() if frame not in ids})
+            for id, layer in (source.layers or {}).items()
+        },
+    )
+
+
+def _can_follow(document: Document, now: Source, mine: frozenset[CelId]) -> bool:
+    """Whether the sheet can take the source's new layout and keep all that was done here."""
+    base = document.source
+    assert base and now.size
+    if base.frames and now.frames:
+        fitting = {id for id, f in now.frames.items() if id in base.frames and f.rect.size == base.frames[id].rect.size}
+        return document.frames.keys() <= base.frames.keys() and all(frame in fitting for _, frame in mine)
+    whole, areas = Rect(0, 0, *now.size), base.areas
+    return all(whole.intersection(rect := areas.get(id, document.sheet.rect)) == rect for _, id in mine)
+
+
+def _laid_out(document: Document, theirs: Document, now: Source, follows: bool) -> tuple[Document, Source]:
+    """The document with room for the source and with its frames, and the source's record with where it then lies."""
+    base = document.source
+    assert base and now.size
+    if follows:
+        after = merge_frames(laid_out_as_source(document, now), now)
+        return after.but(grid=theirs.grid if now.frames else after.grid), now
+    document, parts, new_rects = grow_for_source(document, now)
+    rects = rects_of(base) | new_rects  # the source's moves are in `parts`, so no frame moves here
+    after = merge_frames(document, now.but(frames={id: f.but(rect=rects[id]) for id, f in now.frames.items()}))
+    grid = after.grid
+    on_grid = grid is not None and all(grid.cell_at(rect.origin) == rect for rect in new_rects.values())
+    unmoved = now.size == after.sheet.size and all(part.rect == part.source_rect for part in parts)
+    unmoved = unmoved and sum(part.rect.w * part.rect.h for part in parts) == now.size.w * now.size.h
+    cropped = base.cropped
+    if rects_of(base) != rects_of(now):
+        pairs = [(frame.rect, now.frames[id].rect) for id, frame in base.frames.items() if id in now.frames]
+        holes = ((hole.intersection(was), was, to) for hole in cropped for was, to in pairs if hole.overlaps(was))
+        cropped = tuple(hole.within(was).moved(*to.origin) for hole, was, to in holes)
+    return after.but(grid=grid if on_grid else None), now.but(parts=None if unmoved else parts, cropped=cropped)
+
+
+def _blank(layer: Layer, sheet: Sheet) -> Layer:
+    return layer.but(plane=Plane.filled(sheet.size, layer.plane.fill), cels={})
+
+
+def _has_ink(document: Document, layer: int) -> bool:
+    number = document.sheet.numbers[layer]
+    return not document.sheet.layers[number].group and has_ink(document, number, document.sheet.rect)
+
+
+def _put(document: Document, places: CelPlaces, layer: Layer, given: Sheet, cels: list[int]) -> Document:
+    """Replaces cels with those of the source's layer that has the same id."""
+    if layer.group:
+        return document
+    rule = OwnAlpha() if isinstance(document.transparency, Mask) else document.transparency
+    theirs = Document(given.but(layers=(layer.but(parent=0),)), rule)
+    return places.put(document, document.sheet.numbers[layer.id], theirs, cels)
+
+
+def _with_linked_paint(
+    document: Document, comparison: Comparison, theirs: Layer, mine: frozenset[CelId], base: Source
+) -> Document:
+    """A frame that is new there, and links to a cel that was painted here, gets that paint."""
+    number, frames = document.sheet.numbers[theirs.id], document.frames
+    for ids in theirs.links.values():
+        cels = ((theirs.id, id) for id in ids if id in frames)
+        painted = next((cel[1] for cel in cels if cel in mine and cel not in comparison.there), None)
+        if painted is not None:
+            layer, rect = document.sheet.layers[number], frames[painted].rect
+            new = [id for id in ids if id not in base.frames and id in frames and frames[id].rect.size == rect.size]
+            plane = layer.plane.written_at([frames[id].rect.origin for id in new], layer.plane.read(rect))
+            records = {id: layer.cel(id).but(overflow=layer.cel(painted).overflow) for id in new}
+            document = (
+                with_layer(document, number, layer.but(plane=plane, cels=layer.cels | records)) if new else document
+            )
+    return document
+
+
+def _with_cels(document: Document, base: SourceLayer, theirs: Layer, places: CelPlaces) -> Document:
+    sheet, frames = document.sheet, document.frames
+    ours = sheet.layers[sheet.numbers[theirs.id]]
+    if not (ours.cels or theirs.cels):
+        return document
+
+    def art(id: int) -> object:
+        return frames[id].rect.size, cel_digest(sheet, ours.plane, frames[id].rect, ours.cel(id).overflow)
+
+    merged = with_merged_cels(base, _within(ours, document), theirs, places.areas.keys() & frames.keys(), art)
+    return with_layer(document, sheet.numbers[theirs.id], merged)
+
+
+def _within(layer: Layer, document: Document) -> Layer:
+    """Without the cels of frames that have gone."""
+    if layer.cels.keys() <= document.frames.keys():
+        return layer
+    return layer.but(cels={}).with_cels({id: cel for id, cel in layer.cels.items() if id in document.frames})
+
+
+def _tidied(after: Document, before: Document) -> Document:
+    """With no cel in a frame that has gone, and with the very same sheet if nothing in it has changed."""
+    layers, old = [_within(layer, after) for layer in after.sheet.layers], before.sheet
+    same = len(layers) == len(old.layers) and all(a is b for a, b in zip(layers, old.layers, strict=True))
+    if same and after.sheet.palette == old.palette:
+        return after.but(sheet=old)
+    return without_broken_links(with_layers(after, layers))
+
+
+def _with_their_sheet_settings(comparison: Comparison, after: Document) -> Document:
+    theirs, sheet = comparison.theirs, after.sheet
+    if len(theirs.sheet.layers) > 1 and sheet.arithmetic != theirs.sheet.arithmetic:
+        sheet = sheet.but(arithmetic=theirs.sheet.arithmetic)
+    if after.swatches == comparison.base.swatches != theirs.swatches:
+        after = after.but(swatches=theirs.swatches)
+    if after.colour_space != theirs.colour_space:
+        after = after.but(colour_space=theirs.colour_space)
+    return after.but(sheet=sheet, carried=after.carried if after.carried == theirs.carried else theirs.carried)
+
+
+def _record(comparison: Comparison, after: Document, placed: Source, given: Sheet | None) -> Source:
+    """`given` is the source's sheet as it is stored here, if its cels may have other digests on the document's."""
+    as_read = comparison.unscaled
+    if given is None and placed.scales:
+        given = comparison.theirs.sheet
+    if bool(placed.frames) != bool(comparison.base.frames) and placed.frames:
+        placed = placed.but(layers=layer_records(as_read.sheet, {id: f.rect for id, f in as_read.frames.items()}))
+    elif not placed.frames and placed.parts is None and not placed.scales and placed.cuts != cuts_of(after):
+        placed = placed.but(cuts=cuts_of(after), layers=layer_records(as_read.sheet, cuts_of(after)))
+    if given is None:
+        return placed
+    places, records = CelPlaces(after, placed), dict(placed.layers or {})
+    for layer in given.layers:
+        if layer.id in after.sheet.numbers and not layer.group:
+            sheet = _put(after, places, layer, given, [*places.areas, LOOSE]).sheet
+            here, record = places.digests(sheet, sheet.layers[sheet.numbers[layer.id]]), records[layer.id]
+            differing = (id for id in here.keys() | record.cels.keys() if here.get(id, NO_ART) != record.cel(id).art)
+            cels = {id: record.cels.get(id, NO_CEL).but(here=here.get(id, NO_ART)) for id in differing}
+            records[layer.id] = record.but(cels=record.cels | cels)
+    return placed.but(layers=records)
