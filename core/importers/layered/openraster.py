@@ -117,10 +117,17 @@ class _Reader:
         check_layer_area(sum(w * h for w, h in map(self._size_of, names)))
         self._done, self._count = 0, len(names)
 
-    def members(self, stack: Element, at: Point, depth: int) -> list[LayerRecord]:
+    def members(self, stack: Element, at: Point, depth: int, isolated: bool = True) -> list[LayerRecord]:
         check_depth(depth)
         drawn = (each for each in reversed(stack) if each.tag in ("stack", "layer", "filter", "text"))
-        return [self._record(element, at, depth) for element in drawn]
+        records = [self._record(element, at, depth) for element in drawn]
+        if isolated:
+            _clip_to_bottom(records)
+        for record in records:
+            # Inherit Alpha together with a blend mode is more than an operator does.
+            if record.operator and (record.inexact or record.blend is not BlendMode.NORMAL):
+                record.operator, record.inexact = "", True
+        return records
 
     def picture(self, name: str) -> StillPicture:
         width, height = self._size_of(name)
@@ -143,16 +150,14 @@ class _Reader:
             operator=_OPERATORS.get(op, ""),
             inexact=op not in _MODES and op not in _OPERATORS,
         )
-        if _is_set(element, "alpha-preserve"):  # Krita's Inherit Alpha
-            record.operator, record.inexact = ("src-atop", False) if op == "svg:src-over" else ("", True)
+        if _is_set(element, "alpha-preserve") and not record.operator:  # Krita's Inherit Alpha
+            record.operator = "src-atop"
         if element.tag != "stack" or self._stacks_move:
             at = Point(at.x + whole_number(element.get("x", "0"), "x"), at.y + whole_number(element.get("y", "0"), "y"))
         if element.tag == "stack":
-            record.members = self.members(element, at, depth + 1)
-            if element.get("isolation") == "auto" and op == COMPOSITE_OPS[BlendMode.PASS_THROUGH]:
-                record.blend = BlendMode.PASS_THROUGH
-            else:
-                _clip_to_bottom(record.members)
+            passes = element.get("isolation") == "auto" and op == COMPOSITE_OPS[BlendMode.PASS_THROUGH]
+            record.members = self.members(element, at, depth + 1, isolated=not passes)
+            record.blend = BlendMode.PASS_THROUGH if passes else record.blend
         elif element.tag == "layer" and (name := _png_name(element)):
             self._progress.report(self._done, self._count)
             picture, self._done = self.picture(name), self._done + 1

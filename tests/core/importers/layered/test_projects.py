@@ -46,6 +46,12 @@ def test_openraster_stacks(tmp_path):
     assert near(look(imported.document), over(A, placed(C[1:3, 4:], 4, 1)), 0)
 
 
+def test_inherited_alpha_is_clipping_where_that_is_the_same(tmp_path):
+    shade = '<layer name="shade" src="k.png" composite-op="svg:multiply" alpha-preserve="true"/>'
+    document = whole(ora(tmp_path / "a.ora", shade + '<layer src="m.png"/>', m=ARM, k=flat((0, 0, 0)))).document
+    assert document.sheet.layers[1].clipped and near(look(document), ARM * np.uint8([0, 0, 0, 1]), 0)
+
+
 def test_a_newer_stack_has_no_offset(tmp_path):
     path = ora(tmp_path / "a.ora", '<stack x="2"><layer src="a.png"/></stack>', version="0.0.6")
     assert near(look(whole(path).document), A, 0)
