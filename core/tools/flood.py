@@ -29,10 +29,7 @@ class FloodOptions:
 class Flood:
     """The pixels that are like the one at `sample`. All clear pixels are alike, whatever colour they hide."""
 
-    def __init__(
-        self, document: Document, layer: int, sample: Point, likeness: FloodOptions, wraps: tuple[bool, bool]
-    ) -> None:
-        self._wraps = wraps
+    def __init__(self, document: Document, layer: int, sample: Point, likeness: FloodOptions) -> None:
         self._likeness, self._sample = likeness, Rect(*sample, 1, 1)
         self._plane = plane_of(document, layer)
         self._picture = document if likeness.all_layers or layer == MASK else with_only_layer(document, layer)
@@ -46,20 +43,20 @@ class Flood:
         """Whether it spreads through clear pixels, and so round the whole figure unless a line stops it."""
         return self._clear and self._likeness.contiguous
 
-    def region(self, seed: Point, bounds: Region, hint: Region | None = None) -> Region:
+    def region(self, seed: Point, bounds: Region, hint: Region | None, wraps: tuple[bool, bool]) -> Region:
         """What a flood from `seed` reaches; or with the `hint` of another frame's flood, the area most like that."""
         from scipy import ndimage
 
         if not self._likeness.contiguous:
             return bounds.where(self._alike(bounds.rect)).trimmed()
-        reach = max(bounds.rect.size) * 2 if any(self._wraps) else _FIRST_REACH
+        reach = max(bounds.rect.size) * 2 if any(wraps) else _FIRST_REACH
         while True:  # look further only while the area runs up to the edge of what was looked at
             window = bounds.clipped(Rect(*seed, 1, 1).grown(reach))
             if window.rect.empty:
                 return window
             labels, _ = ndimage.label(window.where(self._alike(window.rect)).bits)
-            if any(self._wraps):
-                labels = joined_at_edges(labels, *self._wraps)
+            if any(wraps):
+                labels = joined_at_edges(labels, *wraps)
             if hint is None:
                 label = labels[seed.y - window.rect.y, seed.x - window.rect.x]
             else:
@@ -104,14 +101,15 @@ def flooded(document: Document, target: Target, at: Point, likeness: FloodOption
     regions = []
     for copy in target.mirrored(Region.of(Rect(*wrapped_point(target, at), 1, 1))):
         seed, hint = copy.rect.origin, None
-        flood = Flood(document, target.layer, seed, likeness, (target.wrap_x, target.wrap_y))
+        flood = Flood(document, target.layer, seed, likeness)
         for placement, bounds in target.places():
             allowed = Region.of(bounds.intersection(document.sheet.rect))
             if target.selection is not None:
                 allowed = allowed & placement.region(target.selection)
             if hint is None and not allowed.bits_in(copy.rect).any():
                 break
-            found = flood.region(placement.pixel(seed), allowed, hint and placement.region(hint))
+            wraps = target.wrap_x and allowed.rect.w == bounds.w, target.wrap_y and allowed.rect.h == bounds.h
+            found = flood.region(placement.pixel(seed), allowed, hint and placement.region(hint), wraps)
             if hint is None:
                 hint = found
             elif flood.of_ground and _is_enclosed(hint, target.bounds) and not _is_enclosed(found, bounds):

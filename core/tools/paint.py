@@ -140,7 +140,8 @@ def _paint_part(
     shows = alpha >= (SOLID_ALPHA if layer == MASK or paint.mode is InkMode.SHADE else 1)
     if layer == MASK:
         return pixels.store(document, MASK, region, np.where(shows, pixels.FIGURE, pixels.NO_FIGURE))
-    erases = paint.mode is InkMode.REPLACE and not document.sheet.layers[layer].alpha_locked
+    # With the alpha locked, a mix of inks leaves out the clear ones, and the eraser is refused.
+    erases = paint.mode is InkMode.REPLACE and not (document.sheet.layers[layer].alpha_locked and paint.adds_pixels)
     if erases and not (cleared := region.where(~shows)).empty:
         document = pixels.erase(document, layer, [cleared])
     region = region.where(shows)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from core.base.errors import UserError
 from core.imaging.pixels import as_rgba, enlarged
+from core.model.change import ChangeKind
 from core.tools.brush import picture_from
 from core.tools.dither import Pattern
 from core.tools.paint import InkMode
@@ -132,7 +133,7 @@ class RampStrip(QWidget):
         named(self, "Shading ramp", "The left button moves pixels to the left, and the right button to the right")
         self._paint_context = paint_context
         paint_context.inks_changed.connect(self._follow)
-        paint_context.editor.switched.connect(self._follow)
+        paint_context.editor.watch(ChangeKind.PALETTE | ChangeKind.SWATCHES, self._follow)
         self._follow()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -5,14 +5,11 @@ from itertools import product
 from PySide6.QtCore import QObject, QPointF, QTimer
 from PySide6.QtGui import QPainter
 
-from core.base.geometry import Rect
-from core.model.change import Change, ChangeKind
 from core.tools.tiling import tiled_rect
-from widgets.common.images import checker_brush
+from widgets.common.images import fill_checker
 from widgets.painting.brush_tools import BrushTool
 from widgets.painting.focus_mode import FocusMode
 from widgets.painting.paint_context import PaintContext
-from widgets.viewer.sheet_tiles import SheetTiles
 from widgets.viewer.viewport import Viewport
 
 
@@ -20,11 +17,10 @@ class TiledView(QObject):
     def __init__(self, paint_context: PaintContext, focus: FocusMode) -> None:
         super().__init__(paint_context)
         self._paint_context, self._focus, self._viewer = paint_context, focus, paint_context.viewer
-        self._tiles = SheetTiles()
         self._began_focus = False
         self._viewer.overlays.append(self._paint)
         self._viewer.pointed.connect(self._repaint)
-        paint_context.editor.changed.connect(self._follow_change)
+        paint_context.editor.changed.connect(self._repaint)
         focus.toggled.connect(self._follow_focus)
 
     @property
@@ -40,7 +36,7 @@ class TiledView(QObject):
             self._focus.toggle() if self._began_focus else self._viewer.fit(self._viewer.focus_rect)
             return
         if not self.on:
-            self._tiles, self._began_focus = SheetTiles(), not self._focus.on
+            self._began_focus = not self._focus.on
         context.wraps = wraps if context.frame else (False, False)  # with no frame, focus refuses
         if not self._focus.on:
             self._focus.toggle()
@@ -49,13 +45,6 @@ class TiledView(QObject):
     def _follow_focus(self, focused: bool) -> None:
         if not focused:
             self._paint_context.wraps = (False, False)
-
-    def _follow_change(self, change: Change) -> None:
-        if self.on:
-            if ChangeKind.SIZE in change.kinds:
-                self._tiles = SheetTiles()
-            self._tiles.forget(change)
-            self._repaint()
 
     def _repaint(self) -> None:
         if self.on:
@@ -67,14 +56,13 @@ class TiledView(QObject):
             return
         for column, row in product(*((-1, 0, 1) if wraps else (0,) for wraps in self._paint_context.wraps)):
             dx, dy = column * frame.w, row * frame.h
-            seen: Rect = viewer.visible_rect.moved(-dx, -dy).intersection(frame)
+            seen = viewer.visible_rect.moved(-dx, -dy).intersection(frame)
             if seen.empty or not (column or row):
                 continue
             shifted = viewport.panned(QPointF(dx, dy) * viewport.scale)
             painter.setClipRect(area := shifted.rect(frame))
-            painter.setBrushOrigin(shifted.point(0, 0))
-            painter.fillRect(area, checker_brush())
-            if not self._tiles.paint(painter, document, viewer.view, shifted, seen):
+            fill_checker(painter, area, shifted.point(0, 0), shifted.scale)
+            if not viewer.tiles.paint(painter, document, viewer.view, shifted, seen):
                 QTimer.singleShot(0, viewer, viewer.update)
             if isinstance(viewer.tool, BrushTool):
                 viewer.tool.paint(painter, shifted)

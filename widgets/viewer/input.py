@@ -114,7 +114,7 @@ class ViewerInput(QObject):
             self._held = self._held[0], pointer
             self._call(self._held[0].drag, pointer)
         else:
-            self._viewer.tool.hover(pointer)
+            self._call(self._viewer.tool.hover, pointer)
         self._viewer.pointed.emit(pointer)
 
     def _end_gesture(self, cancel: bool = False) -> None:

@@ -47,7 +47,7 @@ class SheetViewer(QWidget):
         self.focus_rect: Rect | None = None  # in focus mode, the part of the sheet that is shown
         self.underlays: list[Overlay] = []  # between the checkerboard and the pixels
         self.overlays: list[Overlay] = []  # over the frames' outlines, under the tool
-        self._tiles = SheetTiles()
+        self.tiles = SheetTiles()
         self._playing_rect: Rect | None = None
         self._selected: frozenset[int] = frozenset()
         self.setAccessibleName("Sheet")
@@ -124,7 +124,7 @@ class SheetViewer(QWidget):
             sheet = viewport.rect(document.sheet.rect)
             fill_checker(painter, sheet.intersected(QRectF(event.rect())), sheet.topLeft(), viewport.scale)
             self._paint_layers(painter, self.underlays)
-            if not self._tiles.paint(painter, document, self.view, viewport, exposed):
+            if not self.tiles.paint(painter, document, self.view, viewport, exposed):
                 QTimer.singleShot(0, self, self.update)
             if self.shows_pixel_grid:
                 paint_pixel_grid(painter, viewport, exposed.intersection(document.sheet.rect))
@@ -156,9 +156,9 @@ class SheetViewer(QWidget):
 
     def _follow_change(self, change: Change) -> None:
         if ChangeKind.SIZE in change.kinds:
-            self._tiles = SheetTiles()
+            self.tiles = SheetTiles()
             self._place()
-        self._tiles.forget(change)
+        self.tiles.forget(change)
         self._follow_playhead()
         if change.kinds & ~(ChangeKind.PIXELS | ChangeKind.ANIMATIONS):
             self.update()

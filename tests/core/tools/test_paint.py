@@ -148,6 +148,12 @@ def test_locked_alpha_keeps_each_pixel_s_own_and_never_erases():
     assert apply_paint(document, 0, whole, Paint((CLEAR,), InkMode.LOCK_ALPHA)) is document
 
 
+def test_a_patterned_eraser_is_refused_where_alpha_is_locked():
+    document = set_layer(drawn("rr"), 0, alpha_locked=True)
+    with pytest.raises(UserError, match="alpha locked"):
+        apply_paint(document, 0, [Region.of(document.sheet.rect)], Paint((CLEAR,), pattern=Pattern.CHECKER))
+
+
 def test_linked_cels_under_one_stroke_are_shaded_once():
     document = link_cels(blank(2, 1, columns=3).but(sheet=drawn("rbrbrb").sheet), [0], [0, 1, 2])
     paint = Paint((RED,), InkMode.SHADE, ramp=RAMP)

@@ -9,13 +9,14 @@ from scipy.interpolate import BPoly
 from scipy.spatial import KDTree
 
 from core.base.geometry import Point, Rect
+from core.imaging.region import Region
 from core.model.document import Document
 from core.model.sheet import Sheet
 from core.tools import raster
 from core.tools.flood import FloodOptions, fill
 from core.tools.paint import Paint
 from core.tools.strokes import Spray
-from tests.core.sheets import BLUE, RED, anywhere, blank, inked, picture, text_of
+from tests.core.sheets import BLUE, RED, anywhere, blank, drawn, inked, picture, text_of
 from tests.core.tools.marks import THIN, at, draw, mark_of
 
 PAINT = Paint.of(RED)
@@ -100,3 +101,9 @@ def test_a_fill_wraps_as_a_walk_on_the_tile_does(seed, wraps):
     target, on_a_copy = anywhere(document, wrap_x=wraps[0], wrap_y=wraps[1]), Point(x - 9 * wraps[0], y + 7 * wraps[1])
     red = picture(fill(document, target, on_a_copy, FloodOptions(), PAINT))[..., 0] == 200
     assert {(u, v) for v, u in np.argwhere(red).tolist()} == reached
+
+
+def test_a_fill_wraps_at_the_edges_of_the_tile_and_not_of_the_selection():
+    document = drawn("..b..")
+    target = anywhere(document, wrap_x=True, selection=Region.of(Rect(1, 0, 3, 1)))
+    assert text_of(fill(document, target, Point(1, 0), FloodOptions(), PAINT)) == ".rb.."
