@@ -1,7 +1,7 @@
 """OpenRaster, for Krita and GIMP. The canvas is the sheet."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from io import BytesIO
 from xml.etree.ElementTree import Element, tostring
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
@@ -11,6 +11,7 @@ import numpy as np
 from PIL import Image
 
 from core.base.geometry import Rect
+from core.base.limits import MAX_PIXELS, MAX_SIDE
 from core.base.progress import Progress, SubProgress
 from core.base.wording import count_text
 from core.codecs.png.writing import png_of
@@ -18,6 +19,7 @@ from core.compositor.cutout import cut_out
 from core.exporters.frames.baked_layers import CORRECTIONS, baked_layers
 from core.exporters.output import Output
 from core.imaging.pixels import Pixels, ink_bounds
+from core.imaging.region import Region, RegionPixels
 from core.importers.layered.openraster_schema import (
     COMPOSITE_OPS,
     FRAMES_MEMBER,
@@ -42,14 +44,15 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
     image = Element("image", version="0.0.5", w=str(sheet.size.w), h=str(sheet.size.h))
     stacks, pictures = {0: Element("stack")}, dict[str, bytes]()
     image.append(stacks[0])
+    outside = dict(_off_sheet_art(document))
     for layer in SubProgress(progress, 1, 2).through(sheet.layers):
         stacks[layer.parent].insert(0, element := _element(layer))  # the topmost comes first
         if layer.group:
             stacks[layer.id] = element
         else:
-            area, name = _art_bounds(layer), f"data/layer{len(pictures)}.png"
-            element.attrib |= {"src": name, "x": str(area.x), "y": str(area.y)}
-            pictures[name] = png_of(layer.plane.read(area), space=document.colour_space)
+            art, name = _art(layer, outside.get(layer.id)), f"data/layer{len(pictures)}.png"
+            element.attrib |= {"src": name, "x": str(art.region.rect.x), "y": str(art.region.rect.y)}
+            pictures[name] = png_of(art.pixels, space=document.colour_space)
     merged = cut_out(document).keyed
     frames = StoredFrames(sheet.size, list(document.frames.values()), document.animations, document.grid)
     members = {
@@ -63,7 +66,7 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
     with ZipFile(content := BytesIO(), "w") as archive:
         for name, data in members.items():
             archive.writestr(ZipInfo(name), data, ZIP_DEFLATED if name in (STACK, FRAMES_MEMBER) else ZIP_STORED)
-    return Output({job.output: content.getvalue()}, tuple(_notes(document, corrected)))
+    return Output({job.output: content.getvalue()}, tuple(_notes(document, corrected, outside.keys())))
 
 
 def _element(layer: Layer) -> Element:
@@ -82,11 +85,25 @@ def _element(layer: Layer) -> Element:
     return Element("stack" if layer.group else "layer", text)
 
 
-def _art_bounds(layer: Layer) -> Rect:
-    """One pixel for an empty layer, as a PNG cannot have none."""
+def _art(layer: Layer, outside: RegionPixels | None) -> RegionPixels:
+    """The layer cropped to its art. An empty one has one pixel, as a PNG cannot have none."""
     pieces = layer.plane.pieces(layer.plane.rect)
     area = Rect.around(ink_bounds(pixels[..., 3] > 0).moved(*part.origin) for part, pixels in pieces)
-    return Rect(0, 0, 1, 1) if area.empty else area
+    area = Rect(0, 0, 1, 1) if area.empty else area
+    inside = RegionPixels(Region.of(area), layer.plane.read(area))
+    return RegionPixels.stacked([inside, outside]) if outside else inside
+
+
+def _off_sheet_art(document: Document) -> Iterator[tuple[int, RegionPixels]]:
+    """By layer id. A layer's only overflow can lie off the canvas, if none of it would show on the canvas."""
+    sheet = document.sheet
+    for layer in sheet.layers:
+        if len(layer.overflows) == 1:
+            ((id, overflow),) = layer.overflows.items()
+            art = overflow.art.moved(*document.frames[id].rect.origin)
+            w, h = Rect.around([art.region.rect, sheet.rect]).size
+            if art.region.clipped(sheet.rect).empty and max(w, h) <= MAX_SIDE and w * h <= MAX_PIXELS:
+                yield layer.id, art.mapped(sheet.colours_of)
 
 
 def _thumbnail(merged: Pixels) -> Pixels:
@@ -95,7 +112,7 @@ def _thumbnail(merged: Pixels) -> Pixels:
     return np.asarray(image)
 
 
-def _notes(document: Document, corrected: int) -> Iterator[str]:
+def _notes(document: Document, corrected: int, kept_outside: Container[int]) -> Iterator[str]:
     layers = document.sheet.layers
     cels = [cel for layer in layers for cel in layer.cels.values()]
     baked = {
@@ -109,7 +126,7 @@ def _notes(document: Document, corrected: int) -> Iterator[str]:
         "links between cels": any(cel.link for cel in cels),
         "z-indices": any(cel.z_index for cel in cels),
         "cels' user data": any(cel.user_data.text or cel.user_data.colour for cel in cels),
-        "art outside the frames": any(cel.overflow for cel in cels),
+        "art outside the frames": any(layer.overflows and layer.id not in kept_outside for layer in layers),
     }
     if names := ", ".join(name for name, used in baked.items() if used):
         yield f"OpenRaster has no place for these, so they were applied to the pixels: {names}."

@@ -65,7 +65,7 @@ def test_an_independent_reader_agrees(tmp_path):
     assert not project.get_by_path("/sketch").visible
     for stored in (True, False):
         assert not visibly_different(np.array(project.get_image_data(use_original=stored)), look(document), 1).any()
-    assert "clipping" in notes and "art outside the frames" in notes and "Corrections" not in notes
+    assert "clipping" in notes and "Corrections" not in notes
     assert path.read_bytes()[30:54] == b"mimetypeimage/openraster"
     with zipfile.ZipFile(path) as archive:
         assert "Thumbnails/thumbnail.png" in archive.namelist()
@@ -76,6 +76,15 @@ def test_live_effects_are_drawn_in(tmp_path, number, corrected):
     document = with_layer(opened(pxo(tmp_path / "a.pxo")).document, number, effects=Effects(outline=Outline()))
     path, notes = exported(document, tmp_path)
     assert np.array_equal(look(opened(path).document), look(document)) and ("Corrections" in notes) == corrected
+
+
+def test_art_off_the_canvas_returns_but_not_art_over_a_neighbour(tmp_path):
+    document = opened(ora(tmp_path / "a.ora", '<layer src="a.png" x="-2" y="1"/>'), whole=True, key="none").document
+    path, notes = exported(document, tmp_path)
+    assert document.sheet.layers[0].overflows and opened(path).document.sheet == document.sheet and not notes
+    frame = document.frames[0]
+    moved = document.but(frames={0: frame.but(rect=frame.rect.moved(1, 0))})
+    assert "art outside the frames" in exported(moved, tmp_path)[1]
 
 
 def test_only_a_z_index_that_shows_needs_corrections(tmp_path):
