@@ -65,7 +65,7 @@ class Animator(Hands):
     def marks(self, row, field):
         """The steps whose cels are drawn with this mark."""
         self.artist.settle()
-        self.artist.wait(lambda: all(look.art is not None or look.group for look in self.grid.looks[row].values()))
+        self.artist.wait(lambda: all(look.art is not None for look in self.grid.looks[row].values()))
         return [step for step, look in self.grid.looks[row].items() if getattr(look, field)]
 
     def on(self, row, step):

@@ -1,6 +1,5 @@
 """The cels under the track: a row for each layer, and a column as wide as each step."""
 
-import time
 from functools import partial
 from math import floor
 
@@ -12,7 +11,6 @@ from core.commands.cel_ranges import CelRange
 from core.model.change import Change, ChangeKind
 from core.model.layer import Layer
 from core.model.transparency import Mask
-from widgets.cels.art_cache import ArtCache
 from widgets.cels.cel_edits import CelEdits
 from widgets.cels.cel_look import ROW_HEIGHT, CelLook, paint_cel
 from widgets.cels.cel_looks import CelLooks
@@ -24,7 +22,6 @@ from widgets.timeline.pixmap_cache import PixmapCache
 from widgets.timeline.track import Track
 from widgets.timeline.track_painter import Spans, step_spans
 
-_LOOKING_SECONDS = 0.008  # spent at a time on finding which cels have art; the rest wait for the next turn
 _FAR = 1000  # past the edge: at a high zoom a step is further off than Qt can draw
 
 
@@ -35,8 +32,7 @@ class CelGrid(QWidget):
         super().__init__()
         self.edits, self.track, self.rows, self._editor = edits, track, rows, edits.editor
         self.looks: dict[int, dict[int, CelLook]] = {}  # by row and then by step, for those in sight
-        self._selection, self._pictures = CelLooks(edits), PixmapCache()
-        self._art: ArtCache | None = None
+        self._looks, self._columns, self._cels = CelLooks(edits), PixmapCache(), PixmapCache()
         self._spans: Spans = {}
         self._stale = True
         self._layers: tuple[Layer, ...] = ()  # those that `looks` were made from
@@ -88,7 +84,7 @@ class CelGrid(QWidget):
         self.redraw()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._art, self._layers, self.looks, self._stale = None, (), {}, True
+        self._looks, self._layers, self.looks, self._stale = CelLooks(self.edits), (), {}, True
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().height() != event.oldSize().height():
@@ -102,7 +98,8 @@ class CelGrid(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._stale:
             self._compute_looks()
-        self._pictures.keep_if((theme(), self.devicePixelRatioF()))
+        for pictures in (self._columns, self._cels):
+            pictures.keep_if((theme(), self.devicePixelRatioF()))
         exposed = event.rect()
         columns = [
             (s, x, w + 1) for s, (x, w, _) in self._spans.items() if x <= exposed.right() and x + w >= exposed.x()
@@ -110,15 +107,22 @@ class CelGrid(QWidget):
         with QPainter(self) as painter:
             painter.setBackground(QColor(theme().canvas))
             painter.eraseRect(exposed)
-            for row in self.looks.keys() & self.rows.between(exposed.top(), exposed.bottom()):
-                top, looks = self.rows.top_of(row), self.looks[row]
-                for step, left, width in columns:
-                    area = QRect(left, top, width, ROW_HEIGHT)
-                    self._pictures.put(painter, area, looks[step], partial(paint_cel, looks[step]))
+            rows = [row for row in self.rows.between(exposed.top(), exposed.bottom()) if row in self.looks]
+            top = self.rows.top_of(rows[0]) if rows else 0
+            for step, left, width in columns if rows else ():
+                looks = tuple(self.looks[row][step] for row in rows)
+                area = QRect(left, top, width, len(rows) * ROW_HEIGHT)
+                self._columns.put(painter, area, looks, partial(self._paint_column, looks))
             if self._head is not None:
                 painter.fillRect(self._head - 1, 0, 2, self.height(), QColor(theme().playhead))
             if self._target:
                 self._paint_target(painter, self._target)
+
+    def _paint_column(self, looks: tuple[CelLook, ...], painter: QPainter, area: QRect) -> None:
+        for row, look in enumerate(looks):
+            self._cels.put(
+                painter, QRect(0, row * ROW_HEIGHT, area.width(), ROW_HEIGHT), look, partial(paint_cel, look)
+            )
 
     def _paint_target(self, painter: QPainter, target: CelRange) -> None:
         sheet = self._editor.document.sheet
@@ -140,24 +144,15 @@ class CelGrid(QWidget):
     def _compute_looks(self) -> None:
         animation, self._stale, self._head = self._editor.animation, False, self.track.head_x
         self._spans = step_spans(animation, self.track.scale, self.width()) if animation and animation.steps else {}
-        self._selection.refresh()
         self.looks = self._looks_of(list(self.rows.between(0, self.height() - 1)))
 
     def _looks_of(self, rows: list[int]) -> dict[int, dict[int, CelLook]]:
-        document, steps, looks = self._editor.document, self._editor.steps, {}
-        self._art, self._layers = self._art or ArtCache(document), document.sheet.layers
-        self._art.follow(document)
-        deadline = time.monotonic() + _LOOKING_SECONDS
-        for row in rows:
-            number = self.rows.list[row].number
-            arts = {step: self._art.known(number, steps[step].frame) for step in self._spans}
-            for step in () if document.sheet.layers[number].group else [s for s, art in arts.items() if art is None]:
-                if time.monotonic() > deadline:
-                    self._later.start()
-                    break
-                arts[step] = self._art.look_up(number, steps[step].frame)
-            looks[row] = self._selection.of_row(number, arts, self.track.frame_uses)
-        return looks
+        self._layers = self._editor.document.sheet.layers
+        numbers = [self.rows.list[row].number for row in rows]
+        looks, complete = self._looks.of(numbers, self._spans.keys(), self.track.frame_uses)
+        if not complete:
+            self._later.start()
+        return dict(zip(rows, looks, strict=True))
 
     def _update_rows(self, rows: list[int]) -> None:
         """Repaints only those of their cels that now look different."""
