@@ -15,7 +15,17 @@ from PySide6.QtWidgets import QApplication
 import resources
 from app.cli.main import main as spriteloom
 from app.startup import open_window, prepare_application
+from core.commands.cels import CelPlace, link_cels, set_cels
+from core.commands.layers import group_layers, set_layer
+from core.compositor.cutout import cut_out
 from core.importers.opening import OpenOptions
+from core.model.layer import Layer, UserData
+from core.model.plane import Plane
+from core.model.sheet import Sheet
+from core.model.transparency import OwnAlpha
+from widgets.cels.grid import CelGrid
+from widgets.common.user_data_field import LABEL_COLOURS
+from widgets.session.tab import Tab
 
 DOCS = Path(__file__).resolve().parent
 PICTURES = DOCS / "pictures"
@@ -69,6 +79,39 @@ def window_pictures(window):
     settle(window, 1)
     grab(dialog := QApplication.activeModalWidget()).save(PICTURES / "export.png", optimize=True)
     dialog.reject()
+
+
+def layered_sample(document):
+    """The sample, with its line art, its colours, a shadow and some dust on layers of their own."""
+    art, (width, height) = cut_out(document).keyed, document.sheet.size
+    dark = art[..., :3].max(2, keepdims=True) < 90
+    shadow, dust = (Image.new("RGBA", (width, height)) for _ in range(2))
+    frames = [step.frame for step in document.animations[1].steps]
+    for place, id in enumerate(frames):
+        left, _, side, _ = rect = document.frames[id].rect
+        box = left + side // 4, rect.bottom - 5, left + side * 3 // 4, rect.bottom - 2
+        ImageDraw.Draw(shadow).ellipse(box, "black")
+        if place % 3 == 1:
+            ImageDraw.Draw(dust).ellipse((left + 6, rect.bottom - 9, left + 11, rect.bottom - 4), "wheat")
+    pictures = {"shadow": shadow, "colour": art * ~dark, "lines": art * dark, "dust": dust}
+    layers = (Layer(name, Plane.sparse(np.array(each), np.zeros(4, np.uint8))) for name, each in pictures.items())
+    document = link_cels(document.but(sheet=Sheet(tuple(layers)), transparency=OwnAlpha()), [0], frames)
+    document = set_cels(document, [CelPlace(0, frames[0])], opacity=90)
+    document = set_cels(document, [CelPlace(3, frames[1])], z_index=-2)
+    document = set_cels(document, [CelPlace(2, frames[3])], user_data=UserData("redraw", LABEL_COLOURS["Orange"]))
+    document = set_layer(document, 3, user_data=UserData(colour=LABEL_COLOURS["Green"]))
+    return set_layer(group_layers(document, [1, 2]), 1, name="Pip")
+
+
+def grid_picture(window):
+    window.documents.add(Tab(layered_sample(window.editor.document), "pip"))
+    window.editor.select(animation=1)
+    window.playback.set_playing(False)
+    grid = window.findChild(CelGrid)
+    grid.setFocus()
+    grid.edits.select([0], [2])
+    settle(window)
+    grab(window.timeline_dock).save(PICTURES / "cel-grid.png", optimize=True)
 
 
 def strip(name, captioned):
@@ -139,6 +182,7 @@ def main(folder):
     window.layouts.reset()
     shortcuts_page(window)
     window_pictures(window)
+    grid_picture(window)
     window.shut_down()
 
 

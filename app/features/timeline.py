@@ -1,5 +1,6 @@
 """The timeline dock and the Animation menu: playing, retiming, and the list of animations."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -53,19 +54,19 @@ def install(window: Window) -> None:
     _route(window, panel, animations)
     steps.frame_chosen.connect(partial(_reveal, window))
     window.started.connect(lambda: track.setStatusTip(_TRACK_HINT))  # any sooner, Qt shows it over the tool's hint
-    track_input = TrackInput(track, partial(_select_none, window, steps))
+    track_input = TrackInput(track, partial(select_none, window, lambda: steps.select(())))
     track_input.context_menu_wanted.connect(partial(actions.show_context_menu, "steps"))
     listing.customContextMenuRequested.connect(
         lambda at: actions.show_context_menu("animations", listing.viewport().mapToGlobal(at))
     )
 
 
-def _select_none(window: Window, steps: StepEdits) -> None:
-    """Deselects the pixels if any are selected, and otherwise the steps."""
+def select_none(window: Window, deselect: Callable[[], object]) -> None:
+    """Deselects the pixels if any are selected, and otherwise calls `deselect`."""
     if window.paint_context.pixels.region is not None:
         window.paint_context.select_region(None)
     else:
-        steps.select(())
+        deselect()
 
 
 def _reveal(window: Window, frame: Frame) -> None:

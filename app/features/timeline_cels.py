@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from app.features.timeline import select_none
 from app.window import Window
 from core.base.errors import UserError
 from widgets.cels.cel_edits import CelEdits
@@ -44,19 +45,12 @@ def install(window: Window) -> None:
     folding = Folding(window, window.timeline_dock, editor, [heads, grid, rows.scroll_bar])
     _add_commands(window, edits)
     _route(window, panel, grid)
-    grid_input = GridInput(grid, partial(_select_none, window, edits))
+    grid_input = GridInput(grid, partial(select_none, window, edits.deselect))
     grid_input.context_menu_wanted.connect(partial(actions.show_context_menu, "cels"))
     grid_input.properties_wanted.connect(actions["cels.properties"].trigger)
     heads.context_menu_wanted.connect(partial(actions.show_context_menu, "layers"))
     window.viewer.overlays.append(partial(paint_linked_frames, window.paint_context))
     window.started.connect(lambda: grid.setStatusTip(_HINT))
-
-
-def _select_none(window: Window, edits: CelEdits) -> None:
-    if window.paint_context.pixels.region is not None:
-        window.paint_context.select_region(None)
-    else:
-        edits.deselect()
 
 
 def _add_commands(window: Window, edits: CelEdits) -> None:

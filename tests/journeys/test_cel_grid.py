@@ -1,5 +1,7 @@
 """The timeline's grid of layers by steps, worked by mouse and keyboard."""
 
+import random
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF
@@ -8,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from core.base.geometry import Rect, Size
+from core.commands.cels import CelPlace, has_art
 from core.commands.layers import group_layers
 from core.commands.layout import new_sheet
 from core.commands.palette_modes import to_indexed
@@ -18,7 +21,7 @@ from core.model.grid import Grid
 from core.model.layer import Layer
 from core.model.plane import Plane
 from core.model.sheet import Sheet
-from tests.core.sheets import COLOURS
+from tests.core.sheets import COLOURS, layered
 from tests.journeys.artist import ALT, CTRL, LEFT, NO_KEYS, RIGHT, SHIFT, pixels_of
 from tests.journeys.timeline_hands import Hands
 from widgets.common import settings
@@ -66,7 +69,7 @@ class Animator(Hands):
         """The steps whose cels are drawn with this mark."""
         self.artist.settle()
         self.artist.wait(lambda: all(look.art is not None for look in self.grid.looks[row].values()))
-        return [step for step, look in self.grid.looks[row].items() if getattr(look, field)]
+        return sorted(step for step, look in self.grid.looks[row].items() if getattr(look, field))
 
     def on(self, row, step):
         return QPointF(self.grid.cel_rect(row, step).center())
@@ -337,3 +340,33 @@ def test_a_sheet_with_no_steps_unfolds(artist):
     artist.drag(artist.find("Cels"), QPointF(40, 8))
     artist.keys("Right", "Ctrl+A", "Del")
     assert "Select a cel" in artist.notices
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_whatever_is_done_the_grid_shows_the_document_and_undo_restores_it(artist, seed):
+    rng, start = random.Random(seed), layered(seed, *[(False, "mask"), (True, "key")][seed])
+    hands = Animator(artist, start)
+    keys = (
+        "Del Ctrl+C Ctrl+X Ctrl+V Alt+I Alt+D Alt+M Alt+Shift+M Ctrl+Z Ctrl+Y Shift+Down Up Right PgDown Esc . Shift+N"
+    )
+
+    def anywhere():
+        return QPointF(rng.uniform(-20, hands.grid.width() + 20), rng.uniform(-9, hands.grid.height() + 9))
+
+    for _ in range(60):
+        at, modifiers = anywhere(), rng.choice([NO_KEYS, NO_KEYS, CTRL, SHIFT, ALT])
+        artist.drag(hands.grid, at, modifiers=modifiers)
+        artist.press(hands.grid, at)
+        artist.move(hands.grid, at := anywhere(), modifiers)
+        artist.keys(*rng.sample(keys.split(), rng.randint(0, 1)))
+        artist.release(hands.grid, at, modifiers)
+        artist.keys(rng.choice(keys.split()))
+        if rng.random() < 0.4:
+            artist.window.ui_actions[rng.choice(["cels.link", "cels.unlink", "steps.unlink"])].trigger()
+        artist.settle()
+        for row in list(hands.grid.looks):
+            number, drawn = hands.grid.rows.list[row].number, hands.marks(row, "art")
+            places = {step: CelPlace(number, hands.frames[step]) for step in hands.grid.looks[row]}
+            assert drawn == sorted(step for step, place in places.items() if has_art(artist.document, place))
+    artist.editor.go_to(0)
+    assert artist.document is start

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
+from core.commands.cel_ranges import CelRange
 from widgets.cels.cel_edits import shown_pixel_layers
 from widgets.cels.grid import CelGrid
 from widgets.cels.tooltips import describe_cel
@@ -152,7 +153,11 @@ class GridInput(QObject):
         self._wait_for_drag(sweep)
 
     def _grab(self, held: Cell, click: bool = True) -> None:
-        shown = shown_pixel_layers(self._editor.document.sheet)
+        shown, selection = shown_pixel_layers(self._editor.document.sheet), self._editor.selection
+
+        def drop(target: CelRange) -> None:
+            if self._editor.selection is selection:  # a shortcut may have selected something else meanwhile
+                self._edits.drop(target, copy=bool(self._keys & COPYING))
 
         def place_of(row: int) -> int:
             """Among the rows that have cels."""
@@ -164,7 +169,7 @@ class GridInput(QObject):
             target = self._edits.shifted(rows, step - held.step)
             self._grid.mark_target(target)
             self._grid.setCursor(Cursor.DragCopyCursor if self._keys & COPYING else Cursor.ClosedHandCursor)
-            self._drop = lambda: self._edits.drop(target, copy=bool(self._keys & COPYING))
+            self._drop = lambda: drop(target)
 
         def clicked() -> None:
             self._remove(held) if Modifier.ControlModifier in self._keys else self._select(held, held)
