@@ -303,7 +303,7 @@ def _add_typing(window: Window, panel: TimelinePanel) -> None:
         field.setFocus()
         field.selectAll()
 
-    add("steps.duration", "Set Duration…", partial(type_in, bar.duration), group=30, keys="Alt+D", icon="timer-outline")
+    add("steps.duration", "Set Duration…", partial(type_in, bar.duration), group=30, keys="T", icon="timer-outline")
     add("steps.stretch", "Stretch to Total Length…", partial(type_in, bar.total), group=31)
     add("steps.event", "Name Event…", partial(type_in, bar.event_name), group=23, enabled=lambda: steps.selected)
 

@@ -41,7 +41,7 @@ def test_a_walk_cycle_is_built_retimed_aligned_boxed_and_saved(artist, hands, tm
     artist.drag(hands.track, hands.on_step(1), hands.on_step(3), hands.on_edge(5))
     assert (hands.names[1], hands.frames) == ("walk right", [0, 1, 2, 3, 5])
 
-    artist.keys("Escape", "Alt+D")
+    artist.keys("Escape", "T")
     hands.type("12fps")
     artist.drag(hands.track, hands.on_edge(1), hands.on_edge(1, 20), hands.on_edge(1, 55))
     hands.double_click(hands.track, hands.on_step(2))
@@ -124,7 +124,7 @@ def test_deleting_what_is_playing_is_harmless(artist, hands):
     assert removed not in hands.watch(7)
     artist.click("Delete Animation")
     assert hands.showing()[0].frame is None
-    artist.keys(",", ".", ">", "Return", "Return", "Alt+D", "F8", "PgDown")
+    artist.keys(",", ".", ">", "Return", "Return", "T", "F8", "PgDown")
     hands.click_step(0)
     artist.keys("Ctrl+A", "Del", "Up", "Ctrl+Z", "Ctrl+Z")
     assert len(set(hands.watch(7))) > 1 and artist.notices == ""

@@ -27,7 +27,7 @@ class StepBar(CollapsingBar):
         super().__init__(parent)
         self._edits = edits
         self._scope = label(role="heading")
-        self.duration = TypedField("Duration", edits.type_duration, "How long each lasts: 100ms, 6t or 12fps (D)")
+        self.duration = TypedField("Duration", edits.type_duration, "How long each lasts: 100ms, 6t or 12fps (T)")
         self.total = TypedField("Total length", edits.type_total, "Stretch them to last this long together")
         self.event_name = TypedField("Event", edits.set_event, "Name an event on the step, such as footstep or hit")
         self._offsets = {
