@@ -29,7 +29,7 @@ _SWITCHES = {
         "Edit Across Frames",
         "A",
         "link-variant",
-        "Repeat each edit, at the same place from the pivot, in the selected frames or else in the whole animation",
+        "Repeat each edit in the selected frames or else in the whole animation",
     ),
     "in_frame": (
         "Keep Paint Inside the Frame",

@@ -1,1 +1,1 @@
-"""Works out facts from pixels: the key colour, where the frames are, and their pivots."""
+"""Works out facts from pixels: the key colour, where the frames are, their pivots, and where a part has moved."""

@@ -29,6 +29,14 @@ class Placement(NamedTuple):
     def moved(self, dx: int, dy: int) -> "Placement":
         return Placement(Point(self.shift.x + dx, self.shift.y + dy), self.flipped)
 
+    def then(self, other: "Placement") -> "Placement":
+        x = -self.shift.x if other.flipped else self.shift.x
+        return Placement(other.shift, self.flipped != other.flipped).moved(x, self.shift.y)
+
+    def turned_about(self, rect: Rect) -> "Placement":
+        """Facing the other way, with `rect` still going to the same place."""
+        return Placement(Point(rect.x + rect.right, 0), flipped=True).then(self)
+
     @property
     def inverse(self) -> "Placement":
         return Placement(Point(self.shift.x if self.flipped else -self.shift.x, -self.shift.y), self.flipped)

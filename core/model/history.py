@@ -80,6 +80,10 @@ class History:
     def note_place(self, place: object) -> None:
         self.states[self.position] = replace(self.states[self.position], place=place)
 
+    def resume_gesture(self, gesture: Hashable) -> None:
+        """The next record with this gesture replaces the current state, as if the gesture had made it."""
+        self._gesture = gesture if self.position else None
+
     def end_gesture(self) -> None:
         self._gesture = None
 

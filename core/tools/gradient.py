@@ -72,6 +72,11 @@ class Gradient(Mark):
     def missed(self) -> bool:
         return False
 
+    @property
+    def covered(self) -> Region:
+        """Where it starts, since that decides what it fills."""
+        return Region.of(Rect(*wrapped_point(self._target, self.start), 1, 1))
+
     def finished(self, document: Document) -> Document:
         return self._drawn(document, self._target, self._areas_in(document, self._target))
 

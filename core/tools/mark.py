@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 
 from core.base.geometry import Rect
@@ -68,6 +69,18 @@ class Mark(ABC):
         room = Rect.around([document.sheet.rect, *(region.rect for region in regions if self._paint.adds_pixels)])
         moved = [region.moved(-room.x, -room.y) for region in regions]
         return apply_paint(grow_to_hold(document, room), target.layer, moved, self._paint)
+
+    @property
+    def covered(self) -> Region:
+        """The pixels that it has passed over, in and just round its own frame."""
+        near = self._target.bounds.grown(self._brush.width)
+        return Region.union([region.clipped(near) for region in wrapped(self._target, self._covered)]).trimmed()
+
+    def repeated(self, document: Document, target: Target) -> Document:
+        """`finished`, as if it had been drawn with another target."""
+        mark = copy(self)
+        mark._target = target
+        return mark.finished(document)
 
     @property
     def _reach(self) -> Rect:

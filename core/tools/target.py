@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from core.base.geometry import Point, Rect
+from core.commands.pixels import MASK
 from core.imaging.placement import Placement
 from core.imaging.region import Region
 from core.model.animation import Frame, shift_between
@@ -38,6 +39,17 @@ def frame_holding(document: Document, rect: Rect) -> Frame | None:
     return middle or next((index.frames[number] for number in index.numbers_touching(rect)[:1]), None)
 
 
+def with_other_cels(document: Document, layers: Iterable[int], frame: Frame, others: Iterable[Frame]) -> list[Frame]:
+    """One of the others for each cel that is not `frame`'s. Paint reaches the rest through their links."""
+    stack = [document.sheet.layers[layer] for layer in layers if layer != MASK]
+    if not stack or not all(layer.links for layer in stack):
+        return list(others)
+    firsts: dict[object, Frame] = {}
+    for each in (frame, *others):
+        firsts.setdefault(tuple(layer.cel(each.id).link or each.rect for layer in stack), each)
+    return list(firsts.values())[1:]
+
+
 @dataclass(frozen=True)
 class Target:
     layer: int
@@ -53,6 +65,7 @@ class Target:
     wrap_y: bool = False
     # Where the edit lands in others, by frame id. In one that is not here, it is as far from the pivot.
     placements: Mapping[int, Placement] = field(default_factory=dict)
+    unplaced: tuple[Frame, ...] = ()  # that would be among the others, if it were known where the edit goes in them
 
     @property
     def flips(self) -> list[tuple[bool, bool]]:

@@ -46,8 +46,8 @@ def test_a_two_layer_four_frame_animation_from_blank(artist, tmp_path):
     for frame, bob in enumerate((0, -1, 0, 2)):
         expected[4 + bob : 13 + bob, frame * 16 + 4 : frame * 16 + 12] = RED
     assert (stored(artist.document, 0) == expected).all()
-    for frame in range(4):
-        expected[2, frame * 16 + 3 : frame * 16 + 13] = BLUE
+    for frame, bob in enumerate((0, -1, 0, 2)):
+        expected[2 + bob, frame * 16 + 3 : frame * 16 + 13] = BLUE
     assert (picture(artist.document) == expected).all()
     assert [artist.document.frames[step.frame].rect.x for step in artist.editor.animation.steps] == [0, 16, 32, 48]
 

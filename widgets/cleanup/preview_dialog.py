@@ -44,7 +44,7 @@ class PreviewDialog(FormDialog):
 
         self._number = NumberBox("Preview frame", 0, max(0, len(self._frames.frames) - 1), tip="The frame shown above")
         self._number.setWrapping(True)
-        if frame := paint_context.selection_target().frame:
+        if frame := paint_context.untracked_selection_target().frame:
             self._number.setValue(self._frames.numbers[frame.id])
         self.add_field("Preview frame", self._number)
         self.fields.setRowVisible(self._number, len(self._frames.frames) > 1)

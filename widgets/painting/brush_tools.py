@@ -42,6 +42,7 @@ class BrushTool(MarkTool):
         self._size_box: NumberBox | None = None
         paint_context.inks_changed.connect(self._show_cursor)
         paint_context.switches_changed.connect(self._show_cursor)
+        paint_context.tracker.changed.connect(self._show_cursor)
 
     @property
     def brush(self) -> Brush:
@@ -126,7 +127,8 @@ class BrushTool(MarkTool):
         target, regions = self._paint_context.target_at(pointer.pixel, self.rim), []
         brush, paint = self.brush.loaded(self.paint_for(False), target)
         if self.mark is None:
-            seen = self._viewer.visible_rect
+            under = Region.of(Rect(*pointer.pixel, 1, 1).grown(self.rim))
+            target, seen = self._paint_context.tracker.aim_if_known(target, under), self._viewer.visible_rect
             in_sight = islice((frame for frame in target.others if frame.rect.overlaps(seen)), LIVE_FRAMES)
             covered = wrapped(target, self.hovered(brush, pointer, target))
             regions = replace(target, others=tuple(in_sight)).spread(covered)

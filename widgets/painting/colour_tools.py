@@ -2,7 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
+from core.base.geometry import Rect
 from core.commands.pixels import check_paintable
+from core.imaging.region import Region
 from core.tools.flood import fill
 from core.tools.picker import pick
 from core.tools.pointer import Pointer
@@ -25,8 +27,8 @@ class Fill(FloodTool):
             hint_outside_selection(self._paint_context)
             return
         hint_key_colour(self._paint_context, paint, pointer.secondary)
-        self._editor.apply_slowly(
-            "Fill", lambda document: fill(document, target, at, flood_options, paint), pixels=target.area
+        self._paint_context.tracker.apply(
+            "Fill", target, Region.of(Rect(*at, 1, 1)), lambda before, to: fill(before, to, at, flood_options, paint)
         )
 
     def controls(self) -> list[QWidget]:

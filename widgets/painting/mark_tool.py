@@ -23,6 +23,7 @@ class _Gesture:
     mark: Mark
     before: Document
     shown: Document
+    target: Target
 
 
 class MarkTool(PixelTool):
@@ -66,7 +67,7 @@ class MarkTool(PixelTool):
             check_ramp(paint)
             hint_key_colour(self._paint_context, paint, pointer.secondary)
             hint_no_frame(self._paint_context, target)
-            self._gesture = _Gesture(self.begin(target, paint, pointer), document, document)
+            self._gesture = _Gesture(self.begin(target, paint, pointer), document, document, target)
         self._between_clicks = False
         self.drag(pointer)
 
@@ -106,7 +107,11 @@ class MarkTool(PixelTool):
         mark, gesture, self._gesture = self.mark, self._gesture, None
         if mark is None or gesture is None:
             return
-        if (area := mark.area_left) > QUICK_PIXELS:
+        tracker = self._paint_context.tracker
+        if tracker.follows(gesture.target) and not mark.missed:
+            self._editor.apply(self.name, lambda _: gesture.before, gesture)
+            tracker.apply(self.name, gesture.target, mark.covered, mark.repeated, mark.area_left)
+        elif (area := mark.area_left) > QUICK_PIXELS:
             self._editor.apply(self.name, lambda _: gesture.before, gesture)
             self._editor.apply_slowly(self.name, mark.finished, pixels=area)
         elif area:

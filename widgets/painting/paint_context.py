@@ -19,7 +19,8 @@ from core.tools.paint import InkOptions, Paint
 from core.tools.picker import FIGURE_INK
 from core.tools.selection import PixelSelection
 from core.tools.swatch_run import SwatchRun
-from core.tools.target import Target, frame_holding, place_at
+from core.tools.target import Target, frame_holding, place_at, with_other_cels
+from widgets.painting.part_tracker import PartTracker
 from widgets.session.editor import Editor
 from widgets.session.playback import Playback
 from widgets.viewer.select_tool import show_in_preview
@@ -31,6 +32,7 @@ from widgets.viewer.viewer import SheetViewer
 class Switches:
     in_frame: bool = True
     across: bool = False
+    follow: bool = True  # an edit across frames follows the art, and not the pivot
     mirror_x: bool = False
     mirror_y: bool = False
 
@@ -44,6 +46,7 @@ class PaintContext(QObject):
         super().__init__(editor)
         self.editor, self.viewer, self.playback = editor, viewer, playback
         self.switches = Switches()
+        self.tracker = PartTracker(editor, lambda: self.switches.follow)
         self._default_ink = self._first_ink()
         self.colours = [self._default_ink, CLEAR]  # for the left and right buttons
         self.focus: int | None = None  # the id of the one frame that is shown, in focus mode
@@ -198,9 +201,9 @@ class PaintContext(QObject):
         return target if self.switches.in_frame or target.others else replace(target, bounds=self._sheet)
 
     def begin_at(self, at: Point, reach: int = 0) -> Target:
-        """`target_at`, for a press: the frame becomes the current one."""
+        """`target_at`, for a press: the frame becomes the current one, and the art there is followed."""
         self.visit(self.target_at(at, reach).frame)
-        return self.target_at(at, reach)
+        return self.tracker.aim(self.target_at(at, reach), Region.of(Rect(*at, 1, 1).grown(reach)), wait=False)
 
     def frame_target(self) -> Target:
         frame = self.frame
@@ -209,6 +212,14 @@ class PaintContext(QObject):
 
     def selection_target(self) -> Target:
         """For a command on the selected pixels or, if there are none, on the current frame."""
+        target = self.untracked_selection_target()
+        if target.selection is None:
+            return target
+        return (
+            self.tracker.aim_as_before(target) if self.pixels.floating else self.tracker.aim(target, target.selection)
+        )
+
+    def untracked_selection_target(self) -> Target:
         if self.pixels.region is None or self.focus is not None:
             return self.frame_target()
         frame = frame_holding(self.editor.document, self.pixels.region.rect)
@@ -222,7 +233,9 @@ class PaintContext(QObject):
         switches = self.switches
         others: tuple[Frame, ...] = ()
         if switches.across and frame and (frame.id in self.linked or len(self.editor.selection.frames) > 1):
-            others = tuple(other for other in self.linked.values() if other is not frame)
+            reached = (other for other in self.linked.values() if other is not frame)
+            layers = [MASK] if self.on_mask else self.editor.selection.layers
+            others = tuple(with_other_cels(self.editor.document, layers, frame, reached))
         region, fenced = self.pixels.region, self.focus is not None
         return Target(
             self.layer, bounds, frame, others, region, switches.mirror_x, switches.mirror_y, fenced, switches.in_frame

@@ -1,7 +1,7 @@
 """What is done to the selected pixels or, with none selected, to the current frame."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -29,6 +29,16 @@ Change = Callable[[Floating], Floating]
 _RESAMPLING_COST = 12  # against moving a pixel
 
 
+@dataclass(frozen=True)
+class _Origin:
+    """How the pixels that float were lifted or pasted, so that it can be done again with other placements."""
+
+    document: Document
+    target: Target
+    marked: Region
+    make: Callable[[Target], Floating]
+
+
 class SelectionEdits(QObject):
     dragged = Signal()  # `shown_transform` has changed, though perhaps not yet the pixels
 
@@ -39,6 +49,7 @@ class SelectionEdits(QObject):
         self.method = Method.CLEAN
         self._clipboard = Clipboard()
         self._gesture: Hashable = None
+        self._origin: _Origin | None = None
         self._dragged_to: Transform | None = None
 
     @property
@@ -94,6 +105,11 @@ class SelectionEdits(QObject):
         """
         target, layers, method = target or self._paint_context.selection_target(), self.layers, self.method
         pixels, outlined = self._paint_context.pixels, target.selection is not None
+        if copy or target.selection is None:
+            self._origin = None
+        elif pixels.floating is None:
+            before = self._editor.document
+            self._origin = _Origin(before, target, target.selection, lambda to: floating.lift(before, to, layers))
 
         def make(document: Document) -> Floating:
             held = pixels.floating
@@ -116,6 +132,7 @@ class SelectionEdits(QObject):
         if target.selection is not None:
             self.reshape()
         else:
+            self._origin = None
             lift = partial(floating.lift_cels, target=self._chosen(), layers=layers)
             self._place_floating(LABEL, lift, self.cost(self._chosen()), outlined=True)
 
@@ -177,6 +194,9 @@ class SelectionEdits(QObject):
     def paste(self) -> None:
         clip, target, document = self._clipboard.get(), self._paint_context.frame_target(), self._editor.document
         self._paint_context.visit(target.frame)
+        place = Region.of(copying.landing(clip, target))
+        target = self._paint_context.tracker.aim(target, place)
+        self._origin = _Origin(document, target, place, lambda to: copying.paste(document, to, clip))
         area = max(clip.colours[..., 0].size, LEAST_AREA) * (1 + len(target.others))
         if copying.outgrows(clip, document):
             area += document.sheet.size.w * document.sheet.size.h
@@ -220,8 +240,8 @@ class SelectionEdits(QObject):
 
     def _paint(self, label: str, ink: Ink, layers: list[int]) -> None:
         target = self._selected()
-        paint = partial(floating.paint_selected, target=target, ink=ink, layers=layers)
-        self._editor.apply_slowly(label, paint, None, target.area * len(layers))
+        paint = partial(floating.paint_selected, ink=ink, layers=layers)
+        self._paint_context.tracker.apply(label, target, None, paint, target.area * len(layers))
 
     def _place_floating(
         self, label: str, make: Callable[[Document], Floating], area: int, outlined: bool, gesture: Hashable = None
@@ -238,9 +258,22 @@ class SelectionEdits(QObject):
                 self.session.begin()
             pixels.hold(tab.document, after, held, outlined, continued=gesture is not None and gesture is self._gesture)
             self._gesture = gesture
+            changed = after is not tab.document
             self._editor.apply(label, lambda _: after, gesture, tab)
+            if changed and tab is self._editor.tab:
+                self._offer_adjusting(label, held, after)
             self._paint_context.region_changed.emit()
             if gesture is None and label != LABEL:  # a drag or a nudge is watched as it crosses the edge
                 hint_cropped(self._paint_context, held, tab)
 
         self._editor.compute(label, work, done, area)
+
+    def _offer_adjusting(self, label: str, held: Floating, shown: Document) -> None:
+        origin = self._origin
+        if origin is None or held.areas[0].region.rect != origin.marked.rect:
+            return
+
+        def again(_: Document, target: Target) -> Document:
+            return replace(origin.make(target), transform=held.transform, method=held.method).stamped(shown)
+
+        self._paint_context.tracker.offer(label, origin.target, origin.marked, origin.document, again)

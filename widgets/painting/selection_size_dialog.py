@@ -24,7 +24,7 @@ class SelectionSizeDialog(FormDialog):
     def _resize(self) -> None:
         context, by, square = self._paint_context, self._way * self._by.value(), self._square.value
         if (region := context.pixels.region) is not None:
-            target, sheet = context.selection_target(), context.editor.document.sheet.rect
+            target, sheet = context.untracked_selection_target(), context.editor.document.sheet.rect
             kept = (target.in_frame or target.fenced) and region.rect.intersection(target.bounds) == region.rect
             room = target.bounds.intersection(sheet) if kept else sheet
             context.select_found(lambda _: resized(region, by, square, room), region.bits.size * (1 + abs(by) // 8))

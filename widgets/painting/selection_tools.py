@@ -196,7 +196,7 @@ class Selector(Move):
     def finish(self) -> None:
         if len(self._points) == 1 and self._how is Combine.REPLACE:
             self._paint_context.select_region(None)
-            self._paint_context.begin_at(self._points[0])
+            self._paint_context.visit(self._paint_context.target_at(self._points[0]).frame)
         else:
             points, room, enclose = self._points, self._room, self.enclosed
             area = Rect.around(Rect(*point, 1, 1) for point in points).intersection(room)

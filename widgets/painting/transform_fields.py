@@ -75,7 +75,7 @@ class TransformFields(QWidget):
 
     @property
     def _origin(self) -> Point:
-        frame = self._paint_context.selection_target().frame
+        frame = self._paint_context.untracked_selection_target().frame
         return frame.rect.origin if frame else ORIGIN
 
     def _show(self) -> None:

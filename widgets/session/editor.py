@@ -134,6 +134,13 @@ class Editor(QObject):
         tab.history.amend(correct)
         self._emit_changes(tab, before)
 
+    def revise(self, label: str, made: bool, document: Document) -> None:
+        """Show a new result of a command that is being adjusted. If it `made` the last undo step, that is replaced."""
+        gesture = object()
+        self.tab.history.resume_gesture(gesture if made else None)
+        self.apply(label, lambda _: document, gesture)
+        self.end_gesture()
+
     def end_gesture(self) -> None:
         self.tab.history.end_gesture()
 

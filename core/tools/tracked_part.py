@@ -1,0 +1,101 @@
+"""A part of one frame's art, and where it is in the other frames that an edit across them reaches."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from core.analysis.figure import figure_pixels
+from core.analysis.tracking import SURE, Figure, Part, track
+from core.base.geometry import Point
+from core.base.progress import Progress
+from core.imaging.placement import Placement
+from core.imaging.region import Region
+from core.model.animation import Frame, shift_between
+from core.model.document import Document
+from core.tools.target import LEAST_AREA, Target
+
+_BATCH_PIXELS = 2**17
+_PLAUSIBLE = SURE / 2  # a match as good as this is still a better place to start from than the pivot's
+
+
+@dataclass(frozen=True, eq=False)
+class TrackedPart:
+    figure: Figure
+    part: Part | None  # None where there was no art to follow
+    placements: Mapping[int, Placement]  # by frame id, from the part's own picture to the sheet
+    unplaced: frozenset[int] = frozenset()  # frames whose placement is only a guess
+
+    def holds(self, target: Target, marked: Region) -> bool:
+        """Whether the marked pixels of the target's frame are on this part, and it is known in all the others."""
+        if target.frame is None or target.frame.id in self.unplaced or not self.reaches(target):
+            return False
+        there = self.figure.part_at(self.placements[target.frame.id].inverse.region(marked))
+        return there.is_like(self.part) if there and self.part else there is self.part
+
+    def reaches(self, target: Target) -> bool:
+        return all(frame and frame.id in self.placements for frame in (target.frame, *reached(target)))
+
+    def placement(self, source: int, other: int) -> Placement:
+        """From the part in one frame to the part in another, on the sheet."""
+        return self.placements[source].inverse.then(self.placements[other])
+
+    def aim(self, target: Target) -> Target:
+        """The target, with edits landing on the part, and without the frames in which it was not found."""
+        assert target.frame is not None
+        frames = reached(target)
+        return replace(
+            target,
+            others=tuple(frame for frame in frames if frame.id not in self.unplaced),
+            unplaced=tuple(frame for frame in frames if frame.id in self.unplaced),
+            placements={frame.id: self.placement(target.frame.id, frame.id) for frame in frames},
+        )
+
+    def placed(self, source: int, other: int, placement: Placement) -> "TrackedPart":
+        """With the artist's word on what `placement` returns for these two frames."""
+        placements = {**self.placements, other: self.placements[source].then(placement)}
+        return replace(self, placements=placements, unplaced=self.unplaced - {other})
+
+    def all_placed(self) -> "TrackedPart":
+        return replace(self, unplaced=frozenset())
+
+    def left_out(self, frame: int) -> "TrackedPart":
+        return replace(self, unplaced=self.unplaced | {frame})
+
+
+def reached(target: Target) -> tuple[Frame, ...]:
+    return target.others + target.unplaced
+
+
+def tracking_cost(document: Document, target: Target) -> int:
+    """Comparable with the number of pixels that a command writes."""
+    area = sum(max(frame.rect.w * frame.rect.h, LEAST_AREA) for frame in reached(target))
+    return area * (2 + len(document.sheet.layers) // 3)
+
+
+def track_part(document: Document, target: Target, marked: Region, progress: Progress) -> TrackedPart:
+    """Follows all that shows at the marked pixels. With no art there, or none in any other frame, the pivot serves."""
+    frame, others = target.frame, reached(target)
+    assert frame is not None
+    home = Placement(frame.rect.origin)
+    by_pivot = {each.id: home.moved(*shift_between(frame, each)) for each in (frame, *others)}
+    figure = Figure(figure_pixels(document, frame.rect))
+    if (part := figure.part_at(home.inverse.region(marked))) is None:
+        return TrackedPart(figure, None, by_pivot)
+    placements, unplaced, any_art = dict(by_pivot), set(), False
+    for batch in progress.through(_batches(others)):
+        pictures = [figure_pixels(document, other.rect) for other in batch]
+        any_art = any_art or any(picture.any() for picture in pictures)
+        expected = [Point(other.pivot.x - frame.pivot.x, other.pivot.y - frame.pivot.y) for other in batch]
+        for other, match in zip(batch, track(part, pictures, expected), strict=True):
+            if match.confidence >= _PLAUSIBLE:
+                placements[other.id] = match.placement.moved(*other.rect.origin)
+            if match.confidence < SURE:
+                unplaced.add(other.id)
+    return (
+        TrackedPart(figure, part, placements, frozenset(unplaced)) if any_art else TrackedPart(figure, part, by_pivot)
+    )
+
+
+def _batches(frames: Sequence[Frame]) -> list[Sequence[Frame]]:
+    largest = max(frame.rect.w for frame in frames) * max(frame.rect.h for frame in frames)
+    count = max(1, _BATCH_PIXELS // largest)
+    return [frames[first : first + count] for first in range(0, len(frames), count)]
