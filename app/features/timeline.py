@@ -42,7 +42,7 @@ def install(window: Window) -> None:
     steps, animations = StepEdits(window.editor, window.playback), AnimationEdits(window.editor)
     track = Track(steps, StepThumbnails(window.thumbnails))
     listing = AnimationList(animations, StepThumbnails(window.thumbnails))
-    onion = OnionSettings(window.playback)
+    onion = OnionSettings(window.editor, window.playback)
     _add_playing(window, track)
     _add_views(window, onion)
     _add_step_edits(window, steps)

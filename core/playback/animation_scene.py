@@ -6,14 +6,15 @@ from fractions import Fraction
 
 import numpy as np
 
+from core.analysis.figure import has_ground
 from core.base.geometry import Point, Rect, Size
 from core.compositor.draw import Batch, draw_batch
-from core.imaging.pixels import Rgba, Words
+from core.imaging.pixels import Words
 from core.model.animation import Animation, Frame, Step
-from core.model.blit import Blit, BlitMode
+from core.model.blit import BlitMode
 from core.playback.backdrop import backdrop
 from core.playback.camera import Camera
-from core.playback.onion import Ghost, hides_ghosts
+from core.playback.onion import Onion, Pose
 from core.playback.play_range import PlayRange
 from core.playback.pose_sprites import PoseMarks, PoseSprites
 from core.playback.scene import Picture, Snapshot
@@ -92,8 +93,7 @@ class AnimationScene:
             trail = _trail(sprites, player, index or 0, camera.shrink) if view.trail and alone else {}
             cells.append(PlayerCell(player, area, origin, index, trail))
             if index is not None:
-                ghosts = onion.ghosts(player.animation.timing, index) if onion and alone else []
-                _draw(buffer, sprites, cells[-1], index, ghosts, camera.shrink)
+                _draw(buffer, sprites, cells[-1], index, onion if alone else None, camera.shrink)
         return Picture(buffer, camera.zoom, camera.origins[-1], AnimationDetails(tuple(cells), camera.shrink, view))
 
     def _camera_for(self, snapshot: Snapshot, view: ViewSettings) -> Camera:
@@ -148,17 +148,18 @@ def _trail(sprites: PoseSprites, player: Player, index: int, shrink: int) -> dic
     }
 
 
-def _draw(buffer: Words, sprites: PoseSprites, cell: PlayerCell, shown: int, ghosts: list[Ghost], shrink: int) -> None:
-    blit = sprites.document.stage.blit
-    opaque = ghosts and cell.frame and (blit.mode is BlitMode.COPY or hides_ghosts(sprites.document, cell.frame.rect))
-    poses: list[tuple[int, Blit | Rgba]] = [(shown, blit), *ghosts] if opaque else [*ghosts, (shown, blit)]
-    xs, ys, numbers = [], [], []
-    for index, look in poses:
-        step = cell.player.animation.steps[index]
-        if frame := cell.player.frames.get(step.frame):
-            place = step.place(frame)
-            xs.append(cell.origin.x + place.x // shrink)
-            ys.append(cell.origin.y + place.y // shrink)
-            numbers.append(sprites.pose(frame, step, shrink, look))
-    if numbers:
-        draw_batch(buffer, Batch(sprites.bank, xs, ys, numbers), clips=[cell.area])
+def _draw(buffer: Words, sprites: PoseSprites, cell: PlayerCell, shown: int, onion: Onion | None, shrink: int) -> None:
+    if cell.step is None or cell.frame is None:
+        return
+    document, animation, host = sprites.document, cell.player.animation, Pose(cell.step, cell.frame)
+    drawn = [(host.place, sprites.pose(host.frame, host.step, shrink, document.stage.blit))]
+    if onion:
+        over = onion.in_front or document.stage.blit.mode is BlitMode.COPY or has_ground(document, host.frame.rect)
+        for index, tint in onion.ghosts(animation.timing, shown):
+            if frame := cell.player.frames.get(animation.steps[index].frame):
+                ghost = Pose(animation.steps[index], frame)
+                number = sprites.ghost(onion, ghost, tint, shrink, host if over else None)
+                drawn.insert(len(drawn) if over else -1, (ghost.place, number))
+    xs = [cell.origin.x + place.x // shrink for place, _ in drawn]
+    ys = [cell.origin.y + place.y // shrink for place, _ in drawn]
+    draw_batch(buffer, Batch(sprites.bank, xs, ys, [number for _, number in drawn]), clips=[cell.area])

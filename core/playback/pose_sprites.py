@@ -10,7 +10,7 @@ from core.imaging.pixels import Rgba
 from core.model.animation import Frame, Step
 from core.model.blit import Blit
 from core.model.document import Document
-from core.playback.onion import tinted
+from core.playback.onion import Onion, Pose, ghost_pixels
 
 Spot = tuple[float, float]
 
@@ -34,13 +34,21 @@ class PoseSprites(FrameSprites):
             self._marks.clear()
         return stale
 
-    def pose(self, frame: Frame, step: Step, shrink: int, look: Blit | Rgba) -> int:
-        """The number of a sprite of every `shrink`th pixel, in a blit mode or a ghost's tint."""
-        key = frame.rect, look, step.flip_x, step.flip_y, -shrink  # negative, so as not to be taken for a scale
+    def pose(self, frame: Frame, step: Step, shrink: int, blit: Blit) -> int:
+        """The number of a sprite of every `shrink`th pixel."""
+        key = frame.rect, blit, step.flip_x, step.flip_y, -shrink  # negative, so as not to be taken for a scale
         if key not in self._numbers:
             cutout = self._cutouts.cut_out(self.document, frame.rect, shrink).flipped(step.flip_x, step.flip_y)
-            sprite = prepare(cutout, look) if isinstance(look, Blit) else Sprite(tinted(cutout, look))
-            self._numbers[key] = self.bank.add(sprite)
+            self._numbers[key] = self.bank.add(prepare(cutout, blit))
+        return self._numbers[key]
+
+    def ghost(self, onion: Onion, ghost: Pose, tint: Rgba, shrink: int, over: Pose | None) -> int:
+        """The number of a sprite of `ghost_pixels`."""
+        read = Rect.around(pose.frame.rect for pose in (ghost, over) if pose)
+        key = read, (onion, ghost, tint, over), False, False, -shrink
+        if key not in self._numbers:
+            pixels = ghost_pixels(self.document, onion, ghost, tint, ghost.place, shrink, over)
+            self._numbers[key] = self.bank.add(Sprite(pixels))
         return self._numbers[key]
 
     def marks(self, frame: Frame, step: Step, shrink: int) -> PoseMarks | None:

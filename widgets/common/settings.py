@@ -56,7 +56,7 @@ TIMELINE_UNIT = StoredSetting("timeline/unit", Unit.MS, Unit, lambda unit: unit.
 # None until the artist chooses: each document then opens as suits it.
 TIMELINE_UNFOLDED = StoredSetting[bool | None]("timeline/unfolded", None, lambda stored: str(stored).lower() == "true")
 TIMELINE_FOLDED_HEIGHT = StoredSetting("timeline/folded_height", 0, int)  # the dock's, if unfolding has enlarged it
-ONION = {field: StoredSetting(f"onion/{field}", default, int) for field, default in asdict(Onion()).items()}
+ONION = {field: StoredSetting(f"onion/{field}", int(value), int, int) for field, value in asdict(Onion()).items()}
 
 
 def custom_shortcuts() -> dict[str, str]:

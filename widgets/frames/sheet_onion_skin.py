@@ -1,4 +1,4 @@
-"""Onion skin in place on the sheet: each frame of the animation has its neighbours behind it."""
+"""Onion skin in place on the sheet: each frame of the animation has its neighbours' ghosts."""
 
 import math
 from functools import partial
@@ -6,9 +6,10 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QPainter
 
+from core.analysis.figure import has_ground
 from core.model.animation import Animation, Frame, Step
 from core.model.change import Change, ChangeKind
-from core.playback.onion import Onion, ghost_on_sheet, hides_ghosts
+from core.playback.onion import Onion, ghost_pixels, poses_on_sheet
 from widgets.common.controls import one_shot
 from widgets.common.images import to_qimage
 from widgets.session.editor import Editor
@@ -42,20 +43,22 @@ class SheetOnionSkin(QObject):
         if self._shown and (change.regions or ChangeKind.ANIMATIONS in change.kinds) and not self._delay.isActive():
             self._delay.start(_REPAINT_MS)
 
-    def _paint(self, in_front: bool, painter: QPainter, viewport: Viewport) -> None:
-        """Ghosts lie behind the art, unless that or its key colour would hide them."""
+    def _paint(self, over_art: bool, painter: QPainter, viewport: Viewport) -> None:
+        """Where a ground or the key colour would hide a ghost, it is drawn over that, and round the figure."""
         animation, onion, exposed, view = self._editor.animation, self._shown, self._viewer.exposed, self._viewer.view
         if onion is None or animation is None or view not in (ViewMode.KEYED, ViewMode.PIXELS):
             return
-        shrink = math.ceil(1 / viewport.zoom)
+        document, shrink = self._editor.document, math.ceil(1 / viewport.zoom)
         for frame, step in self._frames_with_ghosts(animation, onion):
             if not frame.rect.overlaps(exposed):
                 continue
-            hidden = view is ViewMode.PIXELS or hides_ghosts(self._editor.document, frame.rect)
-            for other, tint in onion.ghosts(animation.timing, step) if hidden == in_front else ():
-                host, ghost = animation.steps[step], animation.steps[other]
-                if made := ghost_on_sheet(self._editor.document, host, ghost, tint, exposed, shrink):
-                    painter.drawImage(viewport.rect(made[0]), to_qimage(made[1]))
+            if over_art != (onion.in_front or view is ViewMode.PIXELS or has_ground(document, frame.rect)):
+                continue
+            for other, tint in onion.ghosts(animation.timing, step):
+                host, ghost = poses_on_sheet(document, animation.steps[step], animation.steps[other])
+                if not (area := ghost.place.intersection(frame.rect).intersection(exposed)).empty:
+                    pixels = ghost_pixels(document, onion, ghost, tint, area, shrink, host if over_art else None)
+                    painter.drawImage(viewport.rect(area), to_qimage(pixels))
 
     def _frames_with_ghosts(self, animation: Animation, onion: Onion) -> list[tuple[Frame, int]]:
         """The frames in sight that get ghosts, each with its step: a selected one, if several show the frame."""

@@ -12,7 +12,7 @@ from core.model.animation import Animation, Frame, Step
 from core.model.blit import Blit, BlitMode
 from core.model.stage import Background
 from core.playback.animation_scene import PAGE, AnimationScene
-from core.playback.onion import AFTER, BEFORE, Onion, ghost_on_sheet
+from core.playback.onion import AFTER, BEFORE, Onion, ghost_pixels, poses_on_sheet
 from core.playback.scene import Snapshot
 from core.playback.transport import Transport
 from core.playback.view_settings import Pinned, ViewSettings
@@ -80,7 +80,8 @@ def test_a_ghost_on_the_sheet_lies_as_it_does_against_its_host_in_the_game():
             for id in (0, 1)
         )
         within = Rect(rng.randint(0, 11), rng.randint(0, 11), CELL, CELL)
-        area, pixels = ghost_on_sheet(document, host, ghost, (0, 0, 0, 255), within)
+        area, pose = within.intersection(document.frames[0].rect), poses_on_sheet(document, host, ghost)[1]
+        pixels = ghost_pixels(document, Onion(), pose, (0, 0, 0, 255), area, 1)
         in_game = {ghost.place(document.frames[1], Rect(11 + x, 7 + y, 1, 1)) for x in range(6) for y in range(10)}
         expected = [
             [host.place(document.frames[0], Rect(x, y, 1, 1)) in in_game for x in range(area.x, area.right)]
