@@ -9,6 +9,7 @@ from core.analysis.alignment.pivots import Alignment
 from core.base.geometry import Point, Rect, Size
 from core.commands.cel_ranges import CelRange
 from core.commands.cels import CelPlace
+from core.commands.in_between_plan import InBetweens
 from core.commands.inks import CLEAR, Ink
 from core.commands.layout_cells import Cells, places_by_animation, places_in_columns, present_places
 from core.commands.palette import palette_or_swatches
@@ -26,6 +27,7 @@ from core.model.layer import BlendMode
 from core.model.plane import Plane
 from core.model.stage import ActorState, Movement
 from core.model.transparency import Mask
+from core.timing.easing import Easing
 from core.timing.step_timing import Direction
 from core.tools import raster
 from tests.core.sheets import COLOURS, KEY, KINDS, varied
@@ -122,6 +124,13 @@ def _link_range(d):
     return source, target.steps
 
 
+def _in_betweens(d):
+    animation, steps = d.steps()
+    first, last = d.one([(min(steps), max(steps))] if len(steps) > 1 else [])
+    fills = dict.fromkeys(("offset", "position", "opacity", "boxes"), d.flag)
+    return (InBetweens(animation, first, last, (d.layer,), d.small, d.one(Easing), **fills, bends={1: d.point}),)
+
+
 def _retime(d):
     animation, steps = d.steps()
     return animation, dict.fromkeys(steps, d.duration)
@@ -158,6 +167,7 @@ RECIPES = {
     "move_steps": lambda d: (*d.steps(), d.small - 1),
     "change_steps": lambda d: (*d.steps(), lambda step: step.but(flip_y=not step.flip_y)),
     "set_steps": lambda d: [*d.steps(), {"offset": d.point, "event": d.name}],
+    "fill_in_betweens": _in_betweens,
     "retime_steps": _retime,
     "lengthen_steps": lambda d: (*d.steps(), d.small - 2),
     "stretch_steps": lambda d: (*d.steps(), 9 * d.duration),
