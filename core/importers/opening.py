@@ -10,7 +10,7 @@ from core.base.errors import file_errors
 from core.base.progress import Progress
 from core.importers.imported import Imported
 from core.importers.keying import KeyChoice, with_key
-from core.importers.layered.after_cutting import hidden_notes, with_covered_layers_hidden, with_off_sheet_art
+from core.importers.layered.after_cutting import hidden_notes, with_cels_placed, with_covered_layers_hidden
 from core.importers.reading import family_of, read_files
 from core.importers.registry import Family
 from core.model.blit import Convention
@@ -50,9 +50,9 @@ def apply_options(imported: Imported, paths: Sequence[Path], options: OpenOption
     with file_errors(paths[0]):
         document = key_and_cut(imported.document, paths[0].name, options, family_of(paths))
     notes, inputs = imported.notes, (*imported.inputs, *filter(None, [options.mask]))
-    notes += hidden_notes(imported.document.sheet, document.sheet)
-    if imported.off_sheet:
-        document = with_off_sheet_art(document, imported.off_sheet)
+    notes += (hidden := hidden_notes(imported.document.sheet, document.sheet))
+    if imported.off_sheet or hidden:
+        document = with_cels_placed(document, imported)
     if document.frames is not imported.document.frames:
         from core.analysis.slicing.cut_notes import padding_note
 

@@ -129,7 +129,7 @@ def _with_ids(theirs: Document, record: Source, frames: Ids, layers: Ids) -> Doc
         layer.but(
             id=layers[layer.id],
             parent=layers.get(layer.parent, 0),
-            cels={frames[id]: cel for id, cel in layer.cels.items()},
+            cels={frames.get(id, id): cel for id, cel in layer.cels.items()},
         )
         for layer in theirs.sheet.layers
     )

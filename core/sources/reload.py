@@ -8,6 +8,7 @@ from core.base.errors import FileError, UserError, file_errors
 from core.base.progress import Progress
 from core.importers.digests import source_file
 from core.importers.imported import Imported
+from core.importers.layered.after_cutting import with_off_sheet_art
 from core.importers.opening import PixelChoice
 from core.importers.reading import family_of, read_files
 from core.importers.registry import Family
@@ -53,7 +54,13 @@ def has_changed(source: Source) -> bool:
 def read_source(source: Source, progress: Progress) -> Document:
     if family_of(source.paths) is Family.PROJECT:
         raise FileError(source.path, "one project cannot be the source of another")
-    return read_files(source.paths, progress).document
+    return read_again(source, progress).document
+
+
+def read_again(source: Source, progress: Progress) -> Imported:
+    """A layered picture has no frames of its own, so its art off the canvas goes to the cels that were cut from it."""
+    imported = read_files(source.paths, progress)
+    return replace(imported, document=with_off_sheet_art(imported.document, imported.off_sheet, source.cuts))
 
 
 def find_update(document: Document, progress: Progress) -> SourceUpdate | None:

@@ -1,7 +1,7 @@
 """Write Sheet Back: the only way in which a source picture is ever replaced."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +16,6 @@ from core.compositor.render_plan import shown_layers
 from core.importers import images
 from core.importers.imported import Imported, PageRegion
 from core.importers.page_regions import paste_region, polygon_mask
-from core.importers.reading import read_files
 from core.importers.registry import layered_format
 from core.model.document import Document
 from core.model.sheet import Sheet
@@ -28,6 +27,7 @@ from core.sources.comparison import compare
 from core.sources.layered_write_back import plan_layered
 from core.sources.pixel_placement import rects_of
 from core.sources.reencoding import reencode
+from core.sources.reload import read_again
 from core.sources.write_back_plan import CHANGES_LOST, LAID_OUT_DIFFERENTLY, WriteBack
 
 
@@ -72,10 +72,12 @@ def plan_write_back(document: Document, progress: Progress) -> WriteBack:
     base = document.source
     if base is None:
         raise UserError("this sheet was not opened from a file; export it instead")
-    theirs = read_files(base.paths, progress)
+    theirs = read_again(base, progress)
     if format := layered_format(base):
         with file_errors(base.path):
-            return plan_layered(document, theirs.document, format, progress)
+            plan = plan_layered(document, theirs.document, format, progress)
+        lost = () if theirs.document.carried else theirs.notes
+        return replace(plan, warnings=(*plan.warnings, *(f"This will now be so in the file too: {n}" for n in lost)))
     old, now = theirs.document, theirs.document.source
     with file_errors(base.path):
         if now is None or not theirs.pages:

@@ -2,25 +2,38 @@
 
 from collections.abc import Mapping
 
-from core.base.geometry import Point, Rect
+from core.base.geometry import Rect
 from core.base.wording import list_text
+from core.commands.source_tracking import cuts_of
 from core.compositor.render_plan import render_plan
-from core.model.animation import Frame
+from core.importers.imported import Imported
 from core.model.document import Document
 from core.model.layer import BlendMode, Layer, Overflow
 from core.model.sheet import Sheet
+from core.model.source_digests import layer_records
 from core.model.transparency import Key
 
 
-def with_off_sheet_art(document: Document, art: Mapping[int, Overflow]) -> Document:
-    """Each layer's art that lies off the sheet becomes the overflow of its cel in the nearest frame."""
+def with_off_sheet_art(document: Document, art: Mapping[int, Overflow], frames: Mapping[int, Rect]) -> Document:
+    """Each layer's art that lies off the sheet becomes the overflow of its cel in the nearest of these frames."""
+    if not (art and frames):
+        return document
     layers = list(document.sheet.layers)
-    for id, overflow in art.items() if document.frames else ():
+    for id, overflow in art.items():
         area, number = Rect(*overflow.origin, *overflow.ink.size), document.sheet.numbers[id]
-        frame = min(document.frames.values(), key=lambda frame: _distance(frame, area))
-        moved = overflow.but(origin=Point(area.x - frame.rect.x, area.y - frame.rect.y))
-        layers[number] = layers[number].with_cels({frame.id: layers[number].cel(frame.id).but(overflow=moved)})
+        frame, rect = min(frames.items(), key=lambda item: _distance(item[1], area))
+        moved = overflow.but(origin=area.within(rect).origin)
+        layers[number] = layers[number].with_cels({frame: layers[number].cel(frame).but(overflow=moved)})
     return document.but(sheet=document.sheet.but(layers=tuple(layers)))
+
+
+def with_cels_placed(document: Document, imported: Imported) -> Document:
+    """`document` is `imported` once cut. It gets the art off the sheet, which its source is recorded as holding too."""
+    frames, source = cuts_of(document), document.source
+    if source and not source.frames:
+        as_read = with_off_sheet_art(imported.document, imported.off_sheet, frames).sheet
+        document = document.but(source=source.but(cuts=frames, layers=layer_records(as_read, frames)))
+    return with_off_sheet_art(document, imported.off_sheet, frames)
 
 
 def with_covered_layers_hidden(document: Document) -> Document:
@@ -45,7 +58,6 @@ def _covers_all(layer: Layer) -> bool:
     return whole and layer.blend is BlendMode.NORMAL and all(pixels[..., 3].min() == 255 for _, pixels in pieces)
 
 
-def _distance(frame: Frame, area: Rect) -> int:
+def _distance(rect: Rect, area: Rect) -> int:
     """Twice that between their centres, along x and y together."""
-    rect = frame.rect
     return abs(rect.x + rect.right - area.x - area.right) + abs(rect.y + rect.bottom - area.y - area.bottom)

@@ -17,9 +17,11 @@ from core.base.progress import Progress
 from core.codecs.archive import Archive, open_archive
 from core.codecs.binary import check_readable
 from core.codecs.records import StillPicture
+from core.commands.source_tracking import cuts_of
 from core.imaging.colour_space import ColourSpace
 from core.importers.atlas.descriptor import whole_number
 from core.importers.imported import Imported
+from core.importers.layered.after_cutting import with_off_sheet_art
 from core.importers.layered.builder import imported_picture
 from core.importers.layered.merging import merge_note, merged_from_below, quoted, wrong_pixels
 from core.importers.layered.openraster_schema import (
@@ -88,7 +90,9 @@ def read(path: Path, progress: Progress) -> Imported:
         validate_document(document)
     except ValueError as error:
         raise UserError(f"the file is damaged ({error})") from error
-    return replace(imported, document=document)
+    if not document.frames:
+        return replace(imported, document=document)
+    return replace(imported, document=with_off_sheet_art(document, imported.off_sheet, cuts_of(document)), off_sheet={})
 
 
 def _parsed(content: bytes) -> Element:
