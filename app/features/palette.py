@@ -50,6 +50,17 @@ def install(window: Window) -> None:
 
         IndexedDialog(window, editor).present()
 
+    def make_ramp() -> None:
+        from widgets.palette.ramp_dialog import RampDialog
+
+        window.show_panel(Panel.PALETTE)
+        RampDialog(window, paint_context).present()
+
+    def adjust() -> None:
+        from widgets.cleanup.adjust_dialog import AdjustColours
+
+        AdjustColours(window, paint_context).present()
+
     def convert_to_rgba() -> None:
         from core.commands.palette_modes import to_rgba
 
@@ -69,6 +80,9 @@ def install(window: Window) -> None:
     )
     tidy = partial(editor.apply_slowly, "Remove unused colours", palette.remove_unused_entries)
     add("palette.remove_unused", "Remove Unused Colours", tidy, group=3, enabled=indexed)
+    add("palette.ramp", "Make Ramp…", make_ramp, group=4, icon="gradient-horizontal", tip="Shades between two colours")
+    tip = "Hue, saturation, brightness and contrast"
+    add("palette.adjust", "Adjust Colours…", adjust, group=11, keys="Ctrl+U", tip=tip)
     add("palette.to_indexed", "Convert to Indexed…", to_indexed, group=20, enabled=lambda: not indexed())
     add("palette.to_rgba", "Convert to RGBA", convert_to_rgba, group=21, enabled=indexed)
     formats = "GPL, JASC PAL or a hex list"

@@ -53,12 +53,12 @@ class Floating:
 
     @cached_property
     def outline(self) -> Region:
-        """If it is confined, of the part that is put down, so that filling or erasing that spares the neighbours."""
+        """In a single frame, of the part that is put down, so that filling or erasing that spares the neighbours."""
         (region, bounds, *_), matrix = self.areas[0], self.transform.matrix
         outline = mapped_region(region, matrix)
         if not (matrix.is_upright and region.is_rectangle) and matrix.linear != Affine():
             outline = Region.union([outline, *(art.region for art in self.held_art)])
-        if self.confined and bounds and not (inside := outline.clipped(bounds)).empty:
+        if len(self.areas) == 1 and bounds and not (inside := outline.clipped(bounds)).empty:
             return inside
         return outline
 
@@ -239,8 +239,7 @@ def lift_cels(document: Document, target: Target, layers: Sequence[int] = ()) ->
     for part in whole.parts:
         art = mirrored(mirrored(part.source.art, whole.areas[part.area]), boxes[part.area])
         parts.append(replace(part, source=Resampler(art, part.source.palette)))
-    held = replace(whole, areas=tuple(boxes), parts=tuple(parts), transform=Transform(box))
-    return replace(held, confined=len(boxes) == 1 and confining_frame(document, target) is not None)
+    return replace(whole, areas=tuple(boxes), parts=tuple(parts), transform=Transform(box))
 
 
 def confining_frame(document: Document, target: Target) -> Rect | None:

@@ -26,17 +26,23 @@ class PreviewDialog(FormDialog):
     """Override `command`; and `preview_pixels`, if what it changes does not show in the keyed picture."""
 
     def __init__(
-        self, parent: QWidget, paint_context: PaintContext, title: str, about: str, scoped: bool = True
+        self,
+        parent: QWidget,
+        paint_context: PaintContext,
+        title: str,
+        about: str,
+        scoped: bool = True,
+        picture_size: tuple[int, int] = (270, 240),
     ) -> None:
         super().__init__(parent, title, "Apply", about)
         self.paint_context, self.document = paint_context, paint_context.editor.document
         self._frames = paint_context.editor.frame_index
-        self._chosen, self._region = paint_context.editor.selection.frames, paint_context.pixels.region
+        self._chosen, self.region = paint_context.editor.selection.frames, paint_context.pixels.region
         self.before, self._after = ImageView("Before"), ImageView("After")
         self.seen = self.document.sheet.rect  # the part of the sheet in the pictures
         pictures = QGridLayout()
         for column, view in enumerate((self.before, self._after)):
-            view.setMinimumSize(270, 240)
+            view.setMinimumSize(*picture_size)
             pictures.addWidget(label(view.accessibleName(), "heading"), 0, column)
             pictures.addWidget(view, 1, column)
         pictures.setRowStretch(1, 1)
@@ -48,7 +54,7 @@ class PreviewDialog(FormDialog):
             self._number.setValue(self._frames.numbers[frame.id])
         self.add_field("Preview frame", self._number)
         self.fields.setRowVisible(self._number, len(self._frames.frames) > 1)
-        self._where = SegmentedControl(
+        self.where = SegmentedControl(
             "Apply to",
             {
                 "all": ("All frames", "Every frame"),
@@ -56,12 +62,12 @@ class PreviewDialog(FormDialog):
                 "pixels": ("Selected pixels", "Only inside the marching ants"),
             },
         )
-        self._where.buttons["frames"].setEnabled(bool(self._chosen))
-        self._where.buttons["pixels"].setEnabled(self._region is not None)
-        self._where.show_value("pixels" if self._region else "frames" if len(self._chosen) > 1 else "all")
-        self.add_field("Apply to", self._where)
-        self.fields.setRowVisible(self._where, scoped)
-        self.accepted.connect(self._apply)
+        self.where.buttons["frames"].setEnabled(bool(self._chosen))
+        self.where.buttons["pixels"].setEnabled(self.region is not None)
+        self.where.show_value("pixels" if self.region else "frames" if len(self._chosen) > 1 else "all")
+        self.add_field("Apply to", self.where)
+        self.fields.setRowVisible(self.where, scoped)
+        self.accepted.connect(self.apply)
 
     def command(self) -> Scoped:
         """The command for the fields' current values. It may run on another thread, so it must not read widgets."""
@@ -75,7 +81,7 @@ class PreviewDialog(FormDialog):
         frame = frames[self._number.value()] if frames else None
         seen = self.seen = self._part_of(frame.rect if frame else self.document.sheet.rect)
         if seen.overlaps(self.document.sheet.rect):
-            trial = partial(_try_command, self.document, self.command(), self._scope(), frame, seen)
+            trial = partial(_try_command, self.document, self.command(), self.scope(), frame, seen)
             self.show_outcome_later(self.paint_context.editor.tasks, trial, self._show)
         else:
             self.show_outcome("This frame is off the sheet.")
@@ -93,12 +99,12 @@ class PreviewDialog(FormDialog):
         x = min(max(view.x + (view.w - w) // 2, rect.x), rect.right - w)
         return Rect(x, min(max(view.y + (view.h - h) // 2, rect.y), rect.bottom - h), w, h)
 
-    def _scope(self) -> Scope:
-        where = self._where.value if self.fields.isRowVisible(self._where) else "all"
-        return Scope(self._chosen if where == "frames" else None, self._region if where == "pixels" else None)
+    def scope(self) -> Scope:
+        where = self.where.value if self.fields.isRowVisible(self.where) else "all"
+        return Scope(self._chosen if where == "frames" else None, self.region if where == "pixels" else None)
 
-    def _apply(self) -> None:
-        apply_scoped(self.paint_context, self.windowTitle(), self.command(), self._scope())
+    def apply(self) -> None:
+        apply_scoped(self.paint_context, self.windowTitle(), self.command(), self.scope())
 
 
 def _try_command(document: Document, command: Scoped, scope: Scope, frame: Frame | None, seen: Rect) -> list[Cutout]:

@@ -12,10 +12,15 @@ Scoped = Callable[[Document, Scope], Document]
 _PIXELS_A_FRAME = 2**14  # what one costs in calls, however small it is
 
 
+def cost_of_scoped(document: Document) -> int:
+    """Roughly, in pixels, for a command on the whole sheet."""
+    width, height = document.sheet.size
+    return (4 * width * height + _PIXELS_A_FRAME * len(document.frames)) * len(document.sheet.layers)
+
+
 def apply_scoped(paint_context: PaintContext, label: str, command: Scoped, scope: Scope) -> None:
     editor = paint_context.editor
     before = editor.document
-    width, height = before.sheet.size
 
     def report() -> None:
         if editor.document is before:
@@ -25,5 +30,5 @@ def apply_scoped(paint_context: PaintContext, label: str, command: Scoped, scope
         label,
         lambda document, progress: command(document, replace(scope, progress=progress)),
         report,
-        (4 * width * height + _PIXELS_A_FRAME * len(before.frames)) * len(before.sheet.layers),
+        cost_of_scoped(before),
     )

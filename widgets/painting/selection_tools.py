@@ -104,6 +104,7 @@ class Move(PixelTool):
         return True
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
+        painter.setClipping(False)  # in focus mode, handles may lie outside the frame
         if self._moving is not None:
             self._moving.paint(painter, viewport)
         if handles := self._handles():

@@ -1,11 +1,11 @@
 """The transform's numbers and its method, for the strip of tool options."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QHBoxLayout, QMenu, QToolButton, QWidget
 
 from core.base.geometry import ORIGIN, Point
@@ -45,18 +45,32 @@ class TransformFields(QWidget):
         super().__init__()
         self._paint_context, self._edits = paint_context, edits
         self._fields = {name: self._field(name) for name in _FIELDS}
-        more = icon_button("vector-square-edit", "Transform options")
+        self._more = more = icon_button("vector-square-edit", "Transform options")
         more.setMenu(menu := QMenu(more))
         more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         for ids in _MENU:
             menu.addSeparator()
             menu.addActions([actions[id] for id in ids])
-        lay_out(QHBoxLayout(self), *self._fields.values(), more, spacing=1)
+        lay_out(QHBoxLayout(self), *self._fields.values(), more, None, spacing=1)
+        self.setMinimumWidth(self._width_of(("Width", "Height", "Angle")))
         paint_context.region_changed.connect(self._show)
         edits.dragged.connect(self._show)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show()
+
+    def sizeHint(self) -> QSize:
+        return QSize(self._width_of(_FIELDS), super().sizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow strip, the skew fields give way, and then the position's."""
+        names = list(_FIELDS)
+        shown = next((some for some in (names, names[:5]) if self._width_of(some) <= self.width()), names[2:5])
+        for name, field in self._fields.items():
+            field.setVisible(name in shown)
+
+    def _width_of(self, names: Iterable[str]) -> int:
+        return sum(self._fields[name].maximumWidth() + 1 for name in names) + self._more.sizeHint().width()
 
     def _field(self, name: str) -> _Field:
         prefix, least, most, tip = _FIELDS[name]

@@ -1,4 +1,6 @@
-"""Chooses a colour by eye or by its hex code."""
+"""Chooses a colour by eye, by its RGB or HSV numbers, or by its hex code."""
+
+from collections.abc import Callable
 
 from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QLinearGradient, QMouseEvent, QPainter, QPaintEvent
@@ -7,12 +9,14 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QSlider, QWid
 from core.codecs.palettes import hex_text, parse_hex
 from core.imaging.pixels import Rgba
 from widgets.common.arrow_keys import arrow_direction
-from widgets.common.controls import lay_out, named, row
+from widgets.common.controls import NumberBox, lay_out, named, row, share_row
 from widgets.common.drawing import outline_pen
 from widgets.common.images import checker_brush
 from widgets.common.theme import theme
 
 _KEY_STEP = 0.02
+_RGB = {"Red": 255, "Green": 255, "Blue": 255}
+_HSV = {"Hue": 359, "Saturation": 100, "Value": 100}
 
 
 def _gradient(start: QPointF, end: QPointF, colours: list[QColor]) -> QLinearGradient:
@@ -93,7 +97,7 @@ class _GradientSlider(QSlider):
 
 class ColourPicker(QWidget):
     picked = Signal(object)  # an Rgba, at every step of a drag
-    entered = Signal()  # Enter was pressed in the hex field
+    entered = Signal()  # Enter was pressed in a field
 
     def __init__(self, *beside_code: QWidget) -> None:
         super().__init__()
@@ -107,6 +111,9 @@ class ColourPicker(QWidget):
         grid.addWidget(self._square, 0, 0, 3, 1)
         for number, widget in enumerate((self._hue, self._alpha, row(self._code, *beside_code))):
             grid.addWidget(widget, number, 1)
+        self._rgb = [self._number(name, most, self._take_rgb) for name, most in _RGB.items()]
+        self._hsv = [self._number(name, most, self._take_hsv) for name, most in _HSV.items()]
+        grid.addWidget(row(*self._rgb, *self._hsv, spacing=2), 3, 0, 1, 2)
         self._square.moved.connect(self._take_shade)
         self._hue.valueChanged.connect(self._take_shade)
         self._alpha.valueChanged.connect(lambda alpha: self._pick((*self._colour[:3], alpha)))
@@ -118,6 +125,17 @@ class ColourPicker(QWidget):
         if colour != self._colour:
             self._place_knobs(colour)
             self._show(colour)
+
+    def _number(self, name: str, most: int, take: Callable[[], None]) -> NumberBox:
+        box = share_row(NumberBox(f"{name} number", 0, most, tip=f"{name}, from 0 to {most}"))
+        box.setPrefix(f"{name[0]} ")
+        box.setButtonSymbols(NumberBox.ButtonSymbols.NoButtons)
+        box.setStyleSheet("padding-left: 1px; padding-right: 0")
+        box.setMinimumWidth(self.fontMetrics().horizontalAdvance("H 000") + 8)
+        box.setKeyboardTracking(False)
+        box.valueChanged.connect(take)
+        box.lineEdit().returnPressed.connect(self.entered)
+        return box
 
     def _place_knobs(self, colour: Rgba) -> None:
         shade, square = QColor(*colour), self._square
@@ -133,6 +151,9 @@ class ColourPicker(QWidget):
         with QSignalBlocker(self._alpha):
             self._alpha.setValue(colour[3])
         self._code.setText(f"#{hex_text(colour)}")
+        hsv = self._hue.value(), round(self._square.saturation * 100), round(self._square.brightness * 100)
+        for box, number in zip(self._rgb + self._hsv, (*colour[:3], *hsv), strict=True):
+            box.show_value(number)
         self.update()
 
     def _pick(self, colour: Rgba) -> None:
@@ -142,6 +163,18 @@ class ColourPicker(QWidget):
     def _take_shade(self) -> None:
         shade = QColor.fromHsvF(self._hue.value() / 360, self._square.saturation, self._square.brightness)
         self._pick((shade.red(), shade.green(), shade.blue(), self._colour[3] or 255))
+
+    def _take_rgb(self) -> None:
+        red, green, blue = (box.value() for box in self._rgb)
+        self._place_knobs(colour := (red, green, blue, self._colour[3] or 255))
+        self._pick(colour)
+
+    def _take_hsv(self) -> None:
+        hue, saturation, value = (box.value() for box in self._hsv)
+        self._square.saturation, self._square.brightness = saturation / 100, value / 100
+        with QSignalBlocker(self._hue):
+            self._hue.setValue(hue)
+        self._take_shade()
 
     def _take_code(self) -> None:
         text = self._code.text().strip()

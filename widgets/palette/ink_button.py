@@ -62,7 +62,7 @@ class InkButton(QAbstractButton):
         popup, holder = QMenu(self), QWidget()
         popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         picker = ColourPicker(icon_button("water-off-outline", "No colour: erases", lambda: choose(CLEAR.colour)))
-        picker.setMinimumSize(_POPUP_WIDTH, 100)
+        picker.setMinimumSize(_POPUP_WIDTH, 128)
         show_choice()
         picker.picked.connect(choose)
         picker.entered.connect(popup.close)

@@ -49,7 +49,7 @@ class PalettePanel(QWidget):
         self._used = SwatchGrid("Colours in use", _HOW)
         self._no_swatches = label("Add the first colour with +, or load a palette file.", "hint", wrap=True)
         more = icon_button("dots-horizontal", "More palette commands", lambda: self._menu(more.mapToGlobal(QPoint())))
-        buttons = [action_button(actions[f"palette.{id}"]) for id in ("add", "remove", "sort", "load", "save")]
+        buttons = [action_button(actions[f"palette.{id}"]) for id in ("add", "remove", "ramp", "sort", "load", "save")]
         grids = scroll_area()  # so that the picker stays in sight, however many colours there are
         grids.setWidget(holder := QWidget(grids))
         lay_out(QVBoxLayout(holder), self._palette, self._no_swatches, self._used_title, self._used, None, spacing=4)

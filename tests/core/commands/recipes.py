@@ -17,6 +17,7 @@ from core.commands.pixels import MASK
 from core.commands.scope import Scope
 from core.commands.steps import Ease
 from core.compositor.cutout import cut_out
+from core.imaging.colour_adjustment import Adjustment
 from core.imaging.region import Region
 from core.model.animation import Step
 from core.model.blit import Blit, BlitMode, Convention
@@ -260,6 +261,14 @@ RECIPES = {
     "unlink_range": lambda d: _two_ranges(d)[:1],
     # palette
     "recolour": lambda d: (d.entry, d.colour),
+    "adjust_pixels": lambda d: (
+        Adjustment(70, -30, 10, 20),
+        d.some(range(len(d.document.sheet.layers))),
+        d.scope,
+        d.one([False, True]),
+    ),
+    "adjust_palette": lambda d: (Adjustment(-70, 30, -10, 20),),
+    "put_ramp": lambda d: ([COLOURS["r"], COLOURS["m"], COLOURS["b"]],),
     "replace_colour": lambda d: (d.ink, d.ink, d.scope),
     "set_palette": lambda d: (d.colours,),
     "swap_palette": lambda d: (d.colours,),
