@@ -19,10 +19,9 @@ _REACH = 2
 
 # A corner is sliced off where a * u + b * v > c, with u and v measured from the pixel's middle towards the corner.
 # After the row for no slice, each slant has three: the slice is of a line, of neither or both, or from a line.
-_SLANTS = ((1.0, 1.0), (0.5, 1.0), (1.0, 0.5))
-_SLICES = np.array(
-    [(0, 0, 1)] + [(a, b, a * b / 2 + side * (np.hypot(a, b) - 1) / 2) for a, b in _SLANTS for side in (-1, 0, 1)]
-).T
+# A slant's third number widens a line to one pixel; the diagonal's, a little more, so that its joins stay closed.
+_SLANTS = ((1.0, 1.0, 0.25), (0.5, 1.0, 0.06), (1.0, 0.5, 0.06))
+_SLICES = np.array([(0, 0, 1)] + [(a, b, a * b / 2 + side * wider) for a, b, wider in _SLANTS for side in (-1, 0, 1)]).T
 
 Neighbours = Callable[[int, int], Words]
 

@@ -165,6 +165,8 @@ class Selector(Move):
             Combine.INTERSECT: ("∩", "Keep only what is in both (Ctrl+Shift)"),
         }
         modes = SegmentedControl("Selecting", tips)
+        for how in (Combine.ADD, Combine.SUBTRACT, Combine.INTERSECT):
+            modes.buttons[how].setStyleSheet("padding-left: 1px; padding-right: 1px")
         modes.chosen.connect(lambda mode: setattr(self, "_mode", mode))
         return [modes, *super().controls()]
 
