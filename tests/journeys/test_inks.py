@@ -208,5 +208,5 @@ def test_every_tool_s_options_fit_a_small_screen(artist):
     for keys in ("B", "Shift+B", "E", "G", "Shift+G", "L", "Shift+L", "U", "Shift+U", "D", "Shift+D"):
         artist.keys(keys)
         artist.settle()
-        strip = artist.find("Paint Mask").parentWidget()
-        assert strip.sizeHint().width() <= strip.width(), keys
+        options = artist.find("Keep Paint Inside the Frame").parentWidget()
+        assert options.sizeHint().width() <= options.parentWidget().width(), keys
