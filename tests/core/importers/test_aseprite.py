@@ -11,6 +11,7 @@ from core.base.geometry import Rect
 from core.imaging.colour_space import ColourSpace
 from core.model.animation import Box
 from core.timing.step_timing import Direction
+from tests.core.codecs.aseprite_samples import every_chunk
 from tests.core.importers import samples
 from tests.core.importers.samples import ase_cel, ase_layer, assert_frames, frames_of, noise, runs_of
 
@@ -39,6 +40,26 @@ def test_layers_stay_layers_and_cels_are_clipped_to_the_canvas(read):
     settings = [(layer.name, layer.visible, layer.locked) for layer in imported.document.sheet.layers]
     assert settings == [("body", True, False), ("gear", True, False), ("hat", True, False), ("notes", False, True)]
     assert not imported.notes
+
+
+def test_nothing_is_merged_or_left_out(tmp_path):
+    (path := tmp_path / "a.ase").write_bytes(every_chunk(8))
+    document = samples.opened(path).document
+    ground, figure, body, glow, _, photo = document.sheet.layers
+    assert [(each.id, each.parent) for each in document.sheet.layers] == [
+        (1, 0),
+        (2, 0),
+        (3, 2),
+        (4, 2),
+        (5, 0),
+        (6, 0),
+    ]
+    assert (ground.background, ground.locked, figure.collapsed, photo.reference) == (True,) * 4
+    assert (figure.blend, figure.opacity, glow.blend, glow.opacity) == ("normal", 200, "screen", 99)
+    assert (list(body.links.values()), body.cel(2).opacity, body.cel(2).z_index) == ([[0, 2]], 180, 1)
+    assert (body.user_data.text, body.cel(0).overflow.art.region.bits.sum()) == ("skin", 10)
+    assert photo.plane.bounds(rect := document.frames[0].rect).within(rect) == Rect(2, 1, 3, 3)
+    assert document.sheet.palette and all(layer.plane.is_sparse for layer in document.sheet.layers)
 
 
 def test_a_hidden_group_hides_what_it_holds(read):
@@ -76,6 +97,7 @@ def test_z_index_reorders_one_frame(read):
     assert imported.document.sheet.layers[0].cel(1).z_index == 1
 
 
+HUGE = np.broadcast_to(0, (4000, 4000, 4))
 RED, BLUE, GREEN = dot(255, 0, 0, 255), dot(0, 0, 255, 255), dot(0, 255, 0, 255)
 
 
@@ -232,6 +254,8 @@ def test_a_cel_is_never_inflated_past_its_stated_size(read):
     ("size", "frames", "cause"),
     [
         ((9000, 9000), [[ase_layer("a")]] + [[]] * 9, "268 million"),
+        ((4000, 4000), [[*[ase_layer("a")] * 40, *[ase_cel(n, HUGE, packed=b"x") for n in range(40)]]], "537 million"),
+        ((2, 2), [[ase_layer("a")] * 4097], "limit of 4,096"),
         ((2, 2), [[ase_cel(3, dot(1, 1, 1, 1))]], "fits no layer"),
         ((2, 2), [[ase_layer("a"), ase_cel(0, noise(1, 2, 2), packed=zlib.compress(b"few"))]], "too few pixels"),
     ],

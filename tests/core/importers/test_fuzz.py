@@ -4,16 +4,19 @@ import os
 import random
 import re
 import struct
+from contextlib import suppress
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from core.base.errors import FileError
+from core.base.errors import FileError, UserError
 from core.base.progress import Progress
+from core.exporters.writers.aseprite import encode_document
 from core.importers.loom.validation import validate_document
 from core.importers.reading import read_files
 from tests.core.codecs import psd_samples
+from tests.core.codecs.aseprite_samples import every_chunk
 from tests.core.importers import samples
 from tests.core.importers.layered import samples as layered
 from tests.core.importers.samples import ase_cel, ase_layer, noise, saved
@@ -92,6 +95,7 @@ RUNS = samples.bmp(3, 2, 4, bytes([3, 0x12, 0, 0, 0, 3, 0x10, 0x10, 0, 2, 0, 0, 
 FIELDS = samples.bmp(2, 2, 16, bytes(range(8)), 3, struct.pack("<3I", 0xF800, 0x7E0, 0x1F))
 SEEDS = {
     **{f"aseprite {bits}": lambda f, bits=bits: written(f / "a.ase", aseprite(bits)) for bits in (8, 16, 32)},
+    **{f"all chunks {bits}": lambda f, bits=bits: written(f / "a.ase", every_chunk(bits)) for bits in (8, 32)},
     **{kind: lambda f, kind=kind: samples.packed_atlas(f, kind, count=2)[0] for kind in samples.ATLAS_KINDS},
     **{f"indexed {s}": lambda f, s=s: saved(INDICES, f / f"a.{s}", PALETTE) for s in ("png", "bmp", "tga", "pcx")},
     **{
@@ -158,4 +162,7 @@ def test_damage_gives_a_sound_document_or_a_refusal(tmp_path, kind):
             refused += 1
         else:
             validate_document(document)
+            if document.carried:
+                with suppress(UserError):
+                    encode_document(document, Progress())
     assert 0 < refused < ROUNDS

@@ -118,9 +118,9 @@ def _named(colours: Sequence[Rgba], original: Original) -> AsePalette:
         return own
     names = {}
     for index, name in own.names.items():
-        colour = own.colours[index] if index < len(own.colours) else None
-        moved = colour is not None and colour in colours and colours[index : index + 1] != (colour,)
-        names[colours.index(colour) if moved else index] = name
+        colour = own.colours[index : index + 1]
+        arrivals = (n for n, other in enumerate(colours) if (other,) == colour != own.colours[n : n + 1])
+        names[index if colours[index : index + 1] == colour else next(arrivals, index)] = name
     return AsePalette(colours, {index: name for index, name in names.items() if index < len(colours)})
 
 
