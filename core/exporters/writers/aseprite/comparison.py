@@ -58,6 +58,8 @@ def _frame_differences(document: Document, written: Written, back: Document) -> 
     if any(ours.rect.size != theirs.rect.size for _, ours, theirs in rows):
         width, height = back.frames[0].rect.size
         yield f"Aseprite's frames share one canvas, so these stand on one pivot in a canvas of {width}x{height}."
+    if not written.original.exists and list(dict.fromkeys(step.frame for step in steps)) != list(document.frames):
+        yield "A tag is a run of frames with no gaps, so the frames are numbered in another order."
     for field in Frame.__struct_fields__:
         if field not in ("id", "rect", "pivot", "boxes") and any(
             getattr(a, field) != getattr(b, field) for _, a, b in rows

@@ -209,6 +209,14 @@ def test_a_sprite_that_was_converted_to_rgba_stays_so():
     assert sprite.depth == 4 and "without its 1 tileset" in notes
 
 
+def test_a_frame_that_an_animation_skips_follows_its_tag():
+    document = opened(every_chunk()).but(carried=None)
+    document = document.but(animations=(Animation("a", (Step(0, Fraction(1)), Step(2, Fraction(2)))),))
+    sprite, notes = written(document)
+    assert (spans(sprite), len(sprite.frames)) == ([("a", 0, 1, 0, 0)], 6)
+    assert notes == "A tag is a run of frames with no gaps, so the frames are numbered in another order."
+
+
 def test_sixtieths_of_a_second_do_not_drift():
     document = keyed_document(1, posed=False)
     sprite, notes = written(
