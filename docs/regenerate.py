@@ -15,17 +15,23 @@ from PySide6.QtWidgets import QApplication
 import resources
 from app.cli.main import main as spriteloom
 from app.startup import open_window, prepare_application
+from core.base.geometry import Rect
 from core.commands.cels import CelPlace, link_cels, set_cels
+from core.commands.inks import stored_colours
 from core.commands.layers import group_layers, set_layer
+from core.commands.palette_modes import to_rgba
+from core.commands.pixels import store
 from core.compositor.cutout import cut_out
+from core.imaging.region import Region
 from core.importers.opening import OpenOptions
-from core.model.layer import Layer, UserData
+from core.model.layer import BlendMode, Layer, UserData
 from core.model.plane import Plane
 from core.model.sheet import Sheet
 from core.model.transparency import OwnAlpha
 from widgets.cels.grid import CelGrid
 from widgets.common.user_data_field import LABEL_COLOURS
 from widgets.session.tab import Tab
+from widgets.viewer.viewport import Viewport
 
 DOCS = Path(__file__).resolve().parent
 PICTURES = DOCS / "pictures"
@@ -114,6 +120,41 @@ def grid_picture(window):
     grab(window.timeline_dock).save(PICTURES / "cel-grid.png", optimize=True)
 
 
+def layers_picture(window, sample):
+    """Pip with a shadow clipped to him, and a sketched guide."""
+    window.documents.add(Tab(sample, "pip"))
+    editor, frame = window.editor, sample.frames[0].rect
+
+    def draw(name, colour, rect, **fields):
+        window.ui_actions["layer.add"].trigger()
+        number = editor.selection.layer
+
+        def command(document):
+            document, pixels = stored_colours(document, np.full((rect.h, rect.w, 4), colour, np.uint8))
+            return set_layer(store(document, number, Region.of(rect), pixels), number, name=name, **fields)
+
+        editor.apply(name, command)
+
+    editor.apply("Name", lambda document: set_layer(to_rgba(document), 0, name="body"))
+    lower_half = Rect(0, frame.h * 5 // 8, editor.document.sheet.size.w, frame.h * 3 // 8)
+    draw("shadow", (90, 70, 170, 255), lower_half, clipped=True, blend=BlendMode.MULTIPLY, opacity=153)
+    editor.select(layer=1, other_layers=(0,))
+    window.ui_actions["layer.group"].trigger()
+    label = UserData(colour=LABEL_COLOURS["Orange"])
+    editor.apply("Name", lambda document: set_layer(document, 0, name="Pip", user_data=label, collapsed=True))
+    draw("ground", (80, 220, 255, 255), lower_half._replace(y=frame.bottom - 4, h=1), reference=True, locked=True)
+    editor.apply("Unfold", lambda document: set_layer(document, 0, collapsed=False))
+    editor.select(layer=2)
+    window.ui_actions["layout.draw"].trigger()
+    settle(window)
+    panel = grab(window.panels["Layers"])
+    window.viewer.set_viewport(Viewport(4))
+    picture = Image.new("RGB", (panel.width + 8 * frame.w, 4 * frame.h))
+    picture.paste(grab(window.viewer))
+    picture.paste(panel, (8 * frame.w, 0))
+    picture.save(PICTURES / "layers.png", optimize=True)
+
+
 def strip(name, captioned):
     width, height = (side * ZOOM for side in next(iter(captioned.values())).size)
     picture = Image.new("RGB", ((width + 6) * len(captioned) - 6, height + CAPTION_HEIGHT), "#26282e")
@@ -180,9 +221,11 @@ def main(folder):
     window.resize(1366, 768)
     settle(window)
     window.layouts.reset()
+    sample = window.editor.document
     shortcuts_page(window)
     window_pictures(window)
     grid_picture(window)
+    layers_picture(window, sample)
     window.shut_down()
 
 

@@ -56,11 +56,16 @@ def hidden_by(sheet: Sheet, number: int) -> Layer | None:
         layer = sheet.layers[each]
         if not _is_on(layer):
             return layer
-        if layer.clipped:
-            below = (other for other in reversed(sheet.layers[:each]) if other.parent == layer.parent)
-            if (base := next((other for other in below if not other.clipped), None)) and not _is_on(base):
-                return base
+        if (base := clipping_base(sheet, each)) is not None and not _is_on(sheet.layers[base]):
+            return sheet.layers[base]
     return None
+
+
+def clipping_base(sheet: Sheet, number: int) -> int | None:
+    """The layer that this one is clipped to, if it is clipped to any."""
+    layer = sheet.layers[number]
+    below = (other for other in range(number)[::-1] if sheet.layers[other].parent == layer.parent)
+    return next((other for other in below if not sheet.layers[other].clipped), None) if layer.clipped else None
 
 
 def showing_only(sheet: Sheet, chosen: Collection[int]) -> Sheet:

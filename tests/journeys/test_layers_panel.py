@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from app.cli.main import main
 from core.commands.layers import add_layer
 from core.model.layer import BlendMode
 from tests.core.sheets import picture
@@ -252,6 +253,15 @@ def test_selected_layers_are_exported_to_a_file_of_their_own(artist, panel, tmp_
     with artist.answering(export):
         artist.menu("layer.export")
     assert np.argwhere(np.array(Image.open(tmp_path / "b.png").convert("RGBA"))[..., 3]).tolist() == [[0, 1], [3, 1]]
+
+
+@pytest.mark.parametrize(("name", "pixels"), [("g/c", [[0, 2]]), ("g", [[0, 1], [0, 2], [3, 1]])])
+def test_the_command_line_takes_a_path_or_a_group(artist, panel, tmp_path, name, pixels):
+    panel.group("g", "b", "c")
+    with artist.answering(tmp_path / "a.loom"):
+        artist.keys("Ctrl+S")
+    assert main(["export", str(tmp_path / "a.loom"), "-o", str(tmp_path / "a.png"), "--layer", name]) == 0
+    assert np.argwhere(np.array(Image.open(tmp_path / "a.png").convert("RGBA"))[..., 3]).tolist() == pixels
 
 
 def test_the_list_reads_only_the_rows_in_sight_and_nothing_during_a_stroke(artist, panel, monkeypatch):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from core.commands.layers import set_layer, set_layers
+from core.compositor.render_plan import clipping_base
 from core.model.document import Document
 from core.model.sheet import Sheet
 from widgets.session.editor import Editor
@@ -29,6 +30,7 @@ class LayerRow(NamedTuple):
 @dataclass
 class _BeforeSolo:
     shown: set[int] = field(default_factory=set)  # the ids of the layers that were visible
+    alone: set[int] = field(default_factory=set)  # and of those that were left so
 
 
 def layer_rows(sheet: Sheet, unfolded: bool = False) -> list[LayerRow]:
@@ -64,15 +66,17 @@ def toggle_layer(editor: Editor, number: int, switch: Switch) -> None:
 
 
 def toggle_solo(editor: Editor, number: int) -> None:
-    """Shows only this layer or group. If it is alone already, shows what was shown before."""
+    """Shows only this layer or group, with what it is clipped to. If it is alone already, shows what was before."""
     sheet, before = editor.document.sheet, editor.tab.state(_BeforeSolo)
     shown = {layer.id for layer in sheet.layers if layer.visible}
-    inside = {sheet.layers[member].id for member in sheet.subtree(number)}
-    alone = {sheet.layers[each].id for each in (number, *sheet.groups_of(number))} | (shown & inside)
-    if shown != alone:
-        label, wanted, before.shown = "Show only this layer", alone, before.shown or shown
-    else:
-        label, wanted, before.shown = "Show the other layers", before.shown or set(sheet.numbers), set()
+    needed = [number, *sheet.groups_of(number)]
+    bases = [base for each in needed if (base := clipping_base(sheet, each)) is not None]
+    alone = {sheet.layers[each].id for each in (*needed, *bases)}
+    alone |= shown & {sheet.layers[member].id for member in sheet.with_members([number, *bases])}
+    if shown != before.alone:  # the artist has chosen what shows since
+        before.shown = shown if shown != alone else set(sheet.numbers)
+    label, wanted = ("Show only this layer", alone) if shown != alone else ("Show the other layers", before.shown)
+    before.alone = alone
     layers = tuple(layer.but(visible=layer.id in wanted) for layer in sheet.layers)
     editor.apply(label, lambda document: document.but(sheet=sheet.but(layers=layers)))
 

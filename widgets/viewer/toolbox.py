@@ -3,10 +3,11 @@
 from itertools import groupby
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
-from widgets.common.controls import SegmentedControl, label, lay_out, scroll_area
+from widgets.common.controls import ICON_SIZE, SegmentedControl, lay_out, scroll_area
+from widgets.common.theme import icon
 from widgets.session.actions import Actions, Menu
 from widgets.viewer.sheet_tiles import ViewMode
 from widgets.viewer.tool import ViewerTool
@@ -14,8 +15,6 @@ from widgets.viewer.tool_button import ToolButton
 from widgets.viewer.viewer import SheetViewer
 
 _COLUMNS = 2
-_ROOM_FOR_NAME = 640
-_LONG_NAME = "Select Frames…"  # every tool's name gets this much room, so that its options start at one place
 _WIDTH = 67  # fixed, so that the sheet does not move when the tools arrive
 
 
@@ -64,14 +63,31 @@ class Toolbox(QWidget):
         self._viewer.setFocus()
 
 
+class _ToolIcon(QWidget):
+    """Stands for the tool's name, whose length would shift the options."""
+
+    def __init__(self, viewer: SheetViewer) -> None:
+        super().__init__()
+        self._viewer = viewer
+        self.setFixedSize(ICON_SIZE)
+        viewer.tool_changed.connect(self._show_tool)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setOpacity(0.6)
+            icon(self._viewer.tool.icon).paint(painter, self.rect())
+
+    def _show_tool(self) -> None:
+        self.setToolTip(self._viewer.tool.name)
+        self.update()
+
+
 class OptionsStrip(QWidget):
     def __init__(self, viewer: SheetViewer) -> None:
         super().__init__()
         self._viewer = viewer
         self._pages: dict[str, QWidget] = {}
         self._stack = QStackedWidget()
-        self._name = label(role="heading")
-        self._name.setFixedWidth(self.fontMetrics().horizontalAdvance(_LONG_NAME))
         self._views = SegmentedControl(
             "View",
             {
@@ -86,15 +102,14 @@ class OptionsStrip(QWidget):
         scroller.setFrameShape(QFrame.Shape.NoFrame)
         scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        lay_out(QHBoxLayout(self), self._name, scroller, self._views, margins=(8, 2, 6, 2), spacing=10, grow=scroller)
+        lay_out(
+            QHBoxLayout(self), _ToolIcon(viewer), scroller, self._views, margins=(8, 2, 6, 2), spacing=10, grow=scroller
+        )
         self.setFixedHeight(self.fontMetrics().height() + 17)
         self.setMinimumWidth(viewer.minimumWidth())
         viewer.tool_changed.connect(self._show_tool)
         viewer.view_changed.connect(self._show_view)
         self._show_view()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._name.setVisible(self.width() >= _ROOM_FOR_NAME)
 
     def _show_tool(self) -> None:
         tool = self._viewer.tool
@@ -103,7 +118,6 @@ class OptionsStrip(QWidget):
         if shown := self._stack.currentWidget():
             self._stack.removeWidget(shown)
         self._stack.addWidget(self._pages[tool.id])
-        self._name.setText(tool.name)
 
     def _show_view(self) -> None:
         self._views.show_value(ViewMode.MASK if self._viewer.view is ViewMode.TINTED else self._viewer.view)

@@ -58,3 +58,17 @@ def test_solo_comes_back_to_what_was_shown(editor):
     assert shown(editor) == [TOP]
     toggle_solo(editor, TOP)
     assert shown(editor) == [OUTER, INNER, B, C, TOP]
+
+
+def test_solo_forgets_what_was_shown_once_the_artist_has_chosen_again(editor):
+    toggle_solo(editor, TOP)
+    toggle_layer(editor, BOTTOM, "visible")
+    toggle_solo(editor, TOP)
+    toggle_solo(editor, TOP)
+    assert shown(editor) == [BOTTOM, TOP]
+
+
+def test_solo_keeps_what_a_layer_is_clipped_to(editor):
+    toggle_layer(editor, C, "clipped")
+    toggle_solo(editor, C)
+    assert shown(editor) == [OUTER, INNER, B, C]
