@@ -50,7 +50,7 @@ class Source(Model, frozen=True):
     path: Path  # the file or folder that was opened
     others: tuple[Path, ...] = ()  # numbered pictures that were opened with it
     files: tuple[SourceFile, ...] = ()  # all that were read
-    pixels: str = ""  # format 1's digest of the sheet that they gave; kept only while `layers` is not known
+    pixels: str = ""  # format 1's digest of the sheet that they gave; empty once it is in step with them again
     size: Size | None = None  # of that sheet
     # What they gave, by the document's own ids. It tells whose an edit is.
     frames: dict[int, Frame] = field(default_factory=dict)  # none for a plain picture

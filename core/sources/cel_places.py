@@ -27,6 +27,7 @@ class CelPlaces:
 
     def __init__(self, document: Document, source: Source) -> None:
         self._source, self.areas, self._frames = source, source.areas, document.frames
+        self.cels = [*self.areas, LOOSE]  # the frame ids of them all
         self._whole = Rect(0, 0, *(source.size or document.sheet.size))
         self._parts = (SourcePart(self._whole, ORIGIN),) if source.parts is None else source.parts
         self._by_sheet = _index([part.rect for part in self._parts])

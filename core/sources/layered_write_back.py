@@ -20,6 +20,11 @@ from core.sources.matching import Ids, match_frames, match_layers, renumbered, w
 from core.sources.reload import find_update
 from core.sources.write_back_plan import CHANGES_LOST, LAID_OUT_DIFFERENTLY, WriteBack
 
+_FROM_FORMAT_1 = (
+    "Spriteloom 1.0 read only part of it, so its groups, links, tilesets and merged layers will be lost. "
+    "Reload Source brings them in."
+)
+
 
 @dataclass(frozen=True)
 class _LayeredWriteBack(WriteBack):
@@ -54,13 +59,13 @@ def plan_layered(document: Document, theirs: Document, format: Format, progress:
     """`theirs` is the source as it now reads. Changes in it that have not been taken in are never overwritten."""
     base, now = document.source, theirs.source
     assert base and now
-    declined = bool(base.layers is not None and compare(document, theirs).there)
+    declined = not base.pixels and bool(compare(document, theirs).there)
     if now.files != base.files and (declined or find_update(document, progress)):
         raise UserError("another program has changed it, so nothing was written; take those changes in first")
     output = export_job(document, ExportJob(output=base.path, format=format.name), progress)
     warnings = [CHANGES_LOST] if declined else []
-    if base.layers is None:
-        warnings.append("Spriteloom 1.0 merged or left out some kinds of layer on opening it; those will be lost.")
+    if base.pixels:
+        warnings.append(_FROM_FORMAT_1)
     files = {path: content for path, content in output.files.items() if content != path.read_bytes()}
     return _LayeredWriteBack(now, files, (*warnings, *output.notes), document)
 

@@ -1,8 +1,8 @@
 """The three-way merge of a document and its source: each cel and each setting comes from the side that changed it."""
 
+from collections.abc import Collection
 from functools import partial
 
-from core.base.geometry import Rect
 from core.commands.cel_links import without_broken_links
 from core.commands.jobs import follow_layer_paths
 from core.commands.pixels import has_ink, with_layer, with_layers
@@ -11,14 +11,14 @@ from core.model.document import Document
 from core.model.layer import Layer
 from core.model.plane import Plane
 from core.model.sheet import Sheet
-from core.model.source import LOOSE, NO_ART, NO_CEL, Source, SourceLayer
+from core.model.source import NO_ART, NO_CEL, Source, SourceLayer
 from core.model.source_digests import cel_digest, layer_records
 from core.model.transparency import Mask, OwnAlpha
 from core.sources.cel_places import CelPlaces
 from core.sources.colour_merge import in_common_colours, in_their_colours
 from core.sources.comparison import CelId, Comparison, Take
 from core.sources.frame_merge import merge_frames
-from core.sources.pixel_placement import CannotPlace, grow_for_source, laid_out_as_source, rects_of
+from core.sources.pixel_placement import CannotPlace, is_laid_out_anew, make_room
 from core.sources.stack_merge import merged_stack, with_merged_cels
 
 
@@ -32,7 +32,7 @@ def merge(comparison: Comparison, take: Take) -> Document:
     base = _without_frames(comparison.base, rescued)
     was, new = base.layers or {}, comparison.now_layers
     mine = frozenset(cel for cel in _kept_cels(comparison, take) if take is Take.MINE or cel[1] not in rescued)
-    relaid = rects_of(base) != rects_of(now) or base.size not in (None, now.size)
+    relaid = is_laid_out_anew(base, now)
     if misplaced := why_misplaced(document):
         if take is Take.ALL or comparison.there or relaid:
             raise CannotPlace(misplaced)
@@ -41,40 +41,25 @@ def merge(comparison: Comparison, take: Take) -> Document:
         raise CannotPlace("its size has changed, and the sheet was scaled here")
 
     after = document.but(source=base)
-    follows = relaid and base.parts is None and _can_follow(after, now, mine)
-    after, placed = _laid_out(after, theirs, now, follows)
+    after, placed = make_room(after, theirs, {frame for _, frame in mine})
 
-    all_theirs = not mine and placed.parts is None and document.sheet.numbers.keys() <= was.keys()
-    afresh = (
-        all_theirs
-        and after.sheet.palette != theirs.sheet.palette
-        and not (comparison.by_index and take is not Take.ALL)
-    )
-    afresh = afresh and (take is Take.ALL or document.sheet.palette == base.palette)
+    # With no art to keep, the sheet can simply take the source's palette and mode.
+    afresh = not mine and placed.parts is None and document.sheet.numbers.keys() <= was.keys()
+    afresh &= take is Take.ALL or (document.sheet.palette == base.palette and not comparison.by_index)
+    afresh &= document.sheet.palette != theirs.sheet.palette
     after = in_their_colours(after, theirs.sheet) if afresh else after
     after, given = in_common_colours(after, theirs.sheet, base.palette)
 
-    before, places = after, CelPlaces(after, placed)
-    everywhere = [*places.areas, LOOSE]
-    dropped = [id for id in was if id not in new and id in after.sheet.numbers]
-    dropped = [id for id in dropped if not any(layer == id for layer, _ in mine)]
-    for id in dropped:  # such a layer stays only for what was added to it outside the source's pixels
-        after = _put(after, places, _blank(after.sheet.layers[after.sheet.numbers[id]], given), given, everywhere)
-    emptied = {id for id in dropped if placed.parts is None or not _has_ink(after, id)}
-    revived = set(new) if take is Take.ALL else {layer for layer, _ in comparison.conflicts if take is Take.THEIRS}
-    added = {id for id in new if id not in after.sheet.numbers and (id not in was or id in revived)}
-    kept = (after.sheet.numbers.keys() - emptied) | added
-    if all((was.get(id) or new.get(id) or after.sheet.layers[after.sheet.numbers[id]]).group for id in kept):
-        added |= new.keys() - kept  # each side deleted the layers that the other kept
-        kept |= added
-    stack = merged_stack(was, after.sheet, given, kept, partial(_blank, sheet=after.sheet))
-    after = follow_layer_paths(before, with_layers(after, stack))
-
+    places = CelPlaces(after, placed)
+    revived = {Take.ALL: new.keys(), Take.THEIRS: {layer for layer, _ in comparison.conflicts}}.get(take, ())
+    spared = {layer for layer, _ in mine}
+    before, after = after, _with_merged_stack(after, was, given, places, revived, spared)
+    added = after.sheet.numbers.keys() - before.sheet.numbers.keys()
     for layer in given.layers:
-        if layer.id in kept and not layer.group:
+        if layer.id in after.sheet.numbers and not layer.group:
             whole = afresh or layer.id in added or take is Take.ALL or bool(base.frames) != bool(now.frames)
             stale = (
-                id for id in everywhere if whole or (layer.id, id) in comparison.there or _is_new(id, base, relaid)
+                id for id in places.cels if whole or (layer.id, id) in comparison.there or _is_new(id, base, relaid)
             )
             after = _put(after, places, layer, given, [id for id in stale if (layer.id, id) not in mine])
             after = _with_linked_paint(after, comparison, layer, mine, base)
@@ -82,6 +67,27 @@ def merge(comparison: Comparison, take: Take) -> Document:
     after = _with_their_sheet_settings(comparison, _tidied(after, document))
     converted = given.layers is not theirs.sheet.layers
     return after.but(source=_record(comparison, after, placed, given if converted or placed.parts else None))
+
+
+def _with_merged_stack(
+    document: Document,
+    was: dict[int, SourceLayer],
+    given: Sheet,
+    places: CelPlaces,
+    revived: Collection[int],
+    spared: Collection[int],
+) -> Document:
+    """Layers that one side deleted go, except the `revived` of theirs and the `spared` of ours. New ones are blank."""
+    ours = {layer.id: layer for layer in document.sheet.layers}
+    kept = ours.keys() | {id for id in given.numbers if id not in was or id in revived}
+    for id in (was.keys() & ours.keys()).difference(given.numbers, spared):
+        document = _put(document, places, _blank(ours[id], given), given, places.cels)
+        if not _has_ink(document, id):  # else it stays for what was added to it outside the source's pixels
+            kept.remove(id)
+    if not any(layer.id in kept and not layer.group for layer in (*ours.values(), *given.layers)):
+        kept.update(given.numbers)  # each side deleted the layers that the other kept
+    stack = merged_stack(was, document.sheet, given, kept, partial(_blank, sheet=document.sheet))
+    return follow_layer_paths(document, with_layers(document, stack))
 
 
 def _kept_cels(comparison: Comparison, take: Take) -> frozenset[CelId]:
@@ -113,39 +119,6 @@ def _without_frames(source: Source, ids: set[int]) -> Source:
             for id, layer in (source.layers or {}).items()
         },
     )
-
-
-def _can_follow(document: Document, now: Source, mine: frozenset[CelId]) -> bool:
-    """Whether the sheet can take the source's new layout and keep all that was done here."""
-    base = document.source
-    assert base and now.size
-    if base.frames and now.frames:
-        fitting = {id for id, f in now.frames.items() if id in base.frames and f.rect.size == base.frames[id].rect.size}
-        return document.frames.keys() <= base.frames.keys() and all(frame in fitting for _, frame in mine)
-    whole, areas = Rect(0, 0, *now.size), base.areas
-    return all(whole.intersection(rect := areas.get(id, document.sheet.rect)) == rect for _, id in mine)
-
-
-def _laid_out(document: Document, theirs: Document, now: Source, follows: bool) -> tuple[Document, Source]:
-    """The document with room for the source and with its frames, and the source's record with where it then lies."""
-    base = document.source
-    assert base and now.size
-    if follows:
-        after = merge_frames(laid_out_as_source(document, now), now)
-        return after.but(grid=theirs.grid if now.frames else after.grid), now
-    document, parts, new_rects = grow_for_source(document, now)
-    rects = rects_of(base) | new_rects  # the source's moves are in `parts`, so no frame moves here
-    after = merge_frames(document, now.but(frames={id: f.but(rect=rects[id]) for id, f in now.frames.items()}))
-    grid = after.grid
-    on_grid = grid is not None and all(grid.cell_at(rect.origin) == rect for rect in new_rects.values())
-    unmoved = now.size == after.sheet.size and all(part.rect == part.source_rect for part in parts)
-    unmoved = unmoved and sum(part.rect.w * part.rect.h for part in parts) == now.size.w * now.size.h
-    cropped = base.cropped
-    if rects_of(base) != rects_of(now):
-        pairs = [(frame.rect, now.frames[id].rect) for id, frame in base.frames.items() if id in now.frames]
-        holes = ((hole.intersection(was), was, to) for hole in cropped for was, to in pairs if hole.overlaps(was))
-        cropped = tuple(hole.within(was).moved(*to.origin) for hole, was, to in holes)
-    return after.but(grid=grid if on_grid else None), now.but(parts=None if unmoved else parts, cropped=cropped)
 
 
 def _blank(layer: Layer, sheet: Sheet) -> Layer:
@@ -239,7 +212,7 @@ def _record(comparison: Comparison, after: Document, placed: Source, given: Shee
     places, records = CelPlaces(after, placed), dict(placed.layers or {})
     for layer in given.layers:
         if layer.id in after.sheet.numbers and not layer.group:
-            sheet = _put(after, places, layer, given, [*places.areas, LOOSE]).sheet
+            sheet = _put(after, places, layer, given, places.cels).sheet
             here, record = places.digests(sheet, sheet.layers[sheet.numbers[layer.id]]), records[layer.id]
             differing = (id for id in here.keys() | record.cels.keys() if here.get(id, NO_ART) != record.cel(id).art)
             cels = {id: record.cels.get(id, NO_CEL).but(here=here.get(id, NO_ART)) for id in differing}

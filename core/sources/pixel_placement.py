@@ -14,13 +14,54 @@ from core.model.placement import SourcePart, copied, without
 from core.model.plane import Plane
 from core.model.source import Source
 from core.model.transparency import Mask
+from core.sources.frame_merge import merge_frames
 
 
 class CannotPlace(UserError):
     """There is no right place for the source's pixels. The message is a clause to follow "because"."""
 
 
-def laid_out_as_source(document: Document, now: Source) -> Document:
+def is_laid_out_anew(base: Source, now: Source) -> bool:
+    return rects_of(base) != rects_of(now) or base.size not in (None, now.size)
+
+
+def make_room(document: Document, theirs: Document, painted: set[int]) -> tuple[Document, Source]:
+    """The document with room for the source and with its frames, and the source's record with where it then lies.
+
+    `painted` are the frames with art of the document's own, which must not be cut.
+    """
+    base, now = document.source, theirs.source
+    assert base and now and now.size
+    if is_laid_out_anew(base, now) and base.parts is None and _can_follow(document, now, painted):
+        after = merge_frames(_laid_out_as_source(document, now), now)
+        return after.but(grid=theirs.grid if now.frames else after.grid), now
+    document, parts, new_rects = _grow_for_source(document, now)
+    rects = rects_of(base) | new_rects  # the source's moves are in `parts`, so no frame moves here
+    after = merge_frames(document, now.but(frames={id: f.but(rect=rects[id]) for id, f in now.frames.items()}))
+    grid = after.grid
+    on_grid = grid is not None and all(grid.cell_at(rect.origin) == rect for rect in new_rects.values())
+    unmoved = now.size == after.sheet.size and all(part.rect == part.source_rect for part in parts)
+    unmoved = unmoved and sum(part.rect.w * part.rect.h for part in parts) == now.size.w * now.size.h
+    cropped = base.cropped
+    if rects_of(base) != rects_of(now):
+        pairs = [(frame.rect, now.frames[id].rect) for id, frame in base.frames.items() if id in now.frames]
+        holes = ((hole.intersection(was), was, to) for hole in cropped for was, to in pairs if hole.overlaps(was))
+        cropped = tuple(hole.within(was).moved(*to.origin) for hole, was, to in holes)
+    return after.but(grid=grid if on_grid else None), now.but(parts=None if unmoved else parts, cropped=cropped)
+
+
+def _can_follow(document: Document, now: Source, painted: set[int]) -> bool:
+    """Whether the sheet can take the source's new layout and keep all that was done here."""
+    base = document.source
+    assert base and now.size
+    if base.frames and now.frames:
+        fitting = {id for id, f in now.frames.items() if id in base.frames and f.rect.size == base.frames[id].rect.size}
+        return document.frames.keys() <= base.frames.keys() and painted <= fitting
+    whole, areas = Rect(0, 0, *now.size), base.areas
+    return all(whole.intersection(rect := areas.get(id, document.sheet.rect)) == rect for id in painted)
+
+
+def _laid_out_as_source(document: Document, now: Source) -> Document:
     """The document's pixels, moved to where the source now has each frame. Its frames are not moved."""
     base, rule = document.source, document.transparency
     assert base and now.size
@@ -36,11 +77,11 @@ def laid_out_as_source(document: Document, now: Source) -> Document:
     return moved
 
 
-def grow_for_source(document: Document, now: Source) -> tuple[Document, tuple[SourcePart, ...], dict[int, Rect]]:
+def _grow_for_source(document: Document, now: Source) -> tuple[Document, tuple[SourcePart, ...], dict[int, Rect]]:
     """The document, grown for what is new in the source; where the source's pixels go; and its new frames' places."""
     base = document.source
     assert base and now.size
-    if rects_of(base) == rects_of(now) and base.size in (None, now.size):
+    if not is_laid_out_anew(base, now):
         return document, parts_of(document), {}
     if now.frames and base.frames:
         parts, added, rects = _follow_frames(document, base, now)

@@ -78,8 +78,10 @@ def find_update(document: Document, progress: Progress) -> SourceUpdate | None:
 
 def reloaded(document: Document, theirs: Document, take: Take = Take.THEIRS) -> Document:
     """With the source's changes merged in. Raises CannotPlace if work that was done here would be lost."""
-    assert document.source
-    if take is Take.MINE and document.source.layers is None:  # its layers could only be doubled
+    base = document.source
+    assert base
+    # Format 1 merged some layers on reading. Keeping such a layer beside those that it was made of would double them.
+    if take is Take.MINE and base.pixels and len(base.layers or ()) != len(theirs.sheet.pixel_layers):
         return with_source_seen(document, theirs)
     return merge(compare(document, theirs), take)
 

@@ -53,5 +53,5 @@ def _source_from_format_1(document: Document, source: Source) -> Source:
     # A lock may have been set here, and so may any other name for the one layer of a plain picture.
     layers = tuple(layer.but(locked=False, name=layer.name if source.frames else "Layer 1") for layer in sheet.layers)
     cuts = {} if source.frames else cuts_of(document)
-    source = source.but(pixels="", size=sheet.size, cuts=cuts, palette=sheet.palette)
+    source = source.but(size=sheet.size, cuts=cuts, palette=sheet.palette)
     return source.but(layers=layer_records(sheet.but(layers=layers), source.areas))

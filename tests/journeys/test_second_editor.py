@@ -1,0 +1,59 @@
+"""An Aseprite file is open here and in another editor at once."""
+
+import pytest
+
+from app import live_link
+from core.commands.layers import rename_layer
+from tests.core.importers.samples import ase_cel, ase_layer, opened
+from tests.core.sources.test_layered_write_back import saved_elsewhere
+from tests.core.sources.test_merge import art, cels_of, drawn, save
+
+
+@pytest.fixture
+def path(artist, tmp_path, monkeypatch):
+    monkeypatch.setattr(live_link, "PATIENCE_MS", 400)
+    frames = [[ase_cel(0, art(n)), ase_cel(1, art(n + 10))] for n in range(3)]
+    frames[0][:0] = ase_layer("body"), ase_layer("hat")
+    artist.drop(path := save(tmp_path / "hero.aseprite", frames))
+    artist.keys("B")
+    artist.stroke((5, 1), (6, 2))
+    assert cels_of(artist.document)[1][1] != art(11).tobytes()
+    return path
+
+
+def paint_elsewhere(path, layer, frame):
+    saved_elsewhere(rename_layer(drawn(opened(path).document, layer, frame, art(50)), 0, "torso"), path)
+
+
+def test_both_editors_changes_are_merged_and_saved_in_place(artist, path):
+    expected = cels_of(drawn(artist.document, 0, 1, art(50)))
+    assert "To save your changes in hero.aseprite" in artist.notices
+    paint_elsewhere(path, 0, 1)
+    artist.wait(lambda: "Reloaded" in artist.notices)
+    assert cels_of(artist.document) == expected and artist.editor.tab.modified
+    with artist.answering("Write"):
+        artist.keys("Ctrl+Alt+S")
+    artist.wait(lambda: "Wrote" in artist.notices)
+    written = opened(path).document
+    assert cels_of(written) == expected and written.sheet.paths == ["torso", "hat"]
+    assert not artist.editor.tab.modified
+    artist.keys("Ctrl+W")
+    assert all(tab.name != "hero" for tab in artist.editor.tabs)
+
+
+@pytest.mark.parametrize("answer", ["Keep Mine", "Load Theirs"])
+def test_a_cel_painted_in_both_is_asked_about_before_anything_is_written(artist, path, answer):
+    artist.stroke((1, 1))
+    mine = artist.document
+    paint_elsewhere(path, 1, 1)
+    on_disk = path.read_bytes()
+    artist.wait(lambda: "“hat” in frame 2 was edited here too" in artist.notices)
+    artist.keys("Ctrl+Alt+S")
+    artist.settle()
+    assert artist.document is mine and path.read_bytes() == on_disk
+    with artist.answering("Write"):
+        artist.click(answer)
+        artist.wait(lambda: "Wrote" in artist.notices)
+    written = opened(path).document
+    assert cels_of(written) == cels_of(mine if answer == "Keep Mine" else drawn(mine, 1, 1, art(50)))
+    assert written.sheet.paths == ["torso", "hat"]
