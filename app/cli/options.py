@@ -45,7 +45,7 @@ def add_open_options(parser: ArgumentParser) -> None:
     group.add_argument(
         "--pixels",
         choices=[choice.value for choice in PixelChoice],
-        help="for a project whose source has changed; newest, the default, stops if both were edited",
+        help="for a project whose source has changed; newest, the default, stops if both edited one cel",
     )
 
 

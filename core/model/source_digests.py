@@ -113,7 +113,7 @@ def _written_area(sheet: Sheet, plane: Plane, rect: Rect) -> Rect:
 def _digest(sheet: Sheet, stored: Pixels, rect: Rect, where: Bits | None, before: ArtDigest) -> ArtDigest:
     """Zero pixels and clear palette entries count as nothing, so blank margins make no difference."""
     table = sheet.palette_table
-    words = as_words(stored) if table is None else (as_words(table) * (table[:, 3] > 0))[stored]
+    words = as_words(stored) if table is None else (as_words(table) * (table[:, 3] > 0)).take(stored)
     if where is not None:
         words = words * where
     ink = words != 0
@@ -123,5 +123,6 @@ def _digest(sheet: Sheet, stored: Pixels, rect: Rect, where: Bits | None, before
     colours = zlib.crc32(np.ascontiguousarray(words[box.slices]).data, zlib.crc32(place, before[0]))
     if table is None:
         return colours, 0
-    indices = (stored[box.slices] + np.uint16(1)) * ink[box.slices]
-    return colours, zlib.crc32(np.ascontiguousarray(indices, "<u2").data, zlib.crc32(place, before[1]))
+    ink = ink[box.slices]
+    shape = zlib.crc32(np.packbits(ink).data, zlib.crc32(place, before[1]))
+    return colours, zlib.crc32(np.ascontiguousarray(stored[box.slices] * ink).data, shape)

@@ -57,6 +57,7 @@ def compare(document: Document, theirs: Document) -> Comparison:
     known = base.layers is not None
     base = base if known else _guessed_record(document, theirs)
     known = known or not base.pixels
+    base = _without_merged_groups(document, base)
     by_index = indices_agree(base.palette, document.sheet.palette, theirs.sheet.palette)
     if base.frames and not now.frames:  # the program that saved it knows no frames, so they are now the document's
         base = base.but(frames={}, animations=(), cuts=base.areas)
@@ -75,6 +76,14 @@ def compare(document: Document, theirs: Document) -> Comparison:
     assert scaled.source
     changes = _changed_cels(document, base, scaled.source, by_index, known)
     return Comparison(document, scaled, unscaled, base, scaled.source, by_index, *changes)
+
+
+def _without_merged_groups(document: Document, base: Source) -> Source:
+    """A group that was merged here lends its id to the new layer, which is not the source's group."""
+    was = base.layers or {}
+    merged = [layer.id for layer in document.sheet.layers if layer.id in was and was[layer.id].group != layer.group]
+    ids = with_new_ids({}, merged, document.next_layer_id)
+    return renumbered(base, {id: id for id in base.frames}, ids) if merged else base
 
 
 def _changed_cels(

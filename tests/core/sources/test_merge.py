@@ -11,11 +11,13 @@ import pytest
 from core.base.geometry import Size
 from core.base.progress import Progress
 from core.commands.cels import CelPlace, link_cels, set_cels, unlink_cels
+from core.commands.layer_merge import merge_layers
 from core.commands.layers import add_layer, delete_layers, group_layers, move_layers, rename_layer, set_layer
 from core.commands.layout_cells import Cells, lay_out, present_places
 from core.commands.overflow import cel_art
 from core.commands.pixels import store
 from core.commands.values import delete_frames
+from core.exporters.writers.aseprite import encode_document
 from core.imaging.region import Region
 from core.importers.loom.validation import validate_document
 from core.importers.loom.writing import ProjectEncoder
@@ -23,7 +25,9 @@ from core.importers.opening import PixelChoice
 from core.model.plane import Plane
 from core.model.source_digests import layer_records
 from core.sources.comparison import Take, compare
+from core.sources.pixel_placement import CannotPlace
 from core.sources.reload import find_update, read_source, reloaded
+from tests.core.commands.test_every_command import attempt
 from tests.core.importers import samples
 from tests.core.importers.samples import ase_cel, ase_layer, ase_link, noise, opened
 
@@ -184,6 +188,13 @@ def test_layers_are_regrouped_added_and_deleted_on_both_sides(tmp_path):
     assert merged(document).sheet.paths == ["own", "Group 1", "Group 1/a", "head", "head/c", "head/b"]
 
 
+def test_a_group_that_was_merged_here_comes_back_beside_its_merged_copy_if_painted_there(tmp_path):
+    layers = [ase_layer("head", kind=1), ase_layer("a", level=1)]
+    document = merge_layers(opened(path := save(tmp_path / "a.ase", two_frames(layers, {1: (0, 1)}))).document, [0])
+    save(path, two_frames(layers, {1: (0, 2)}))
+    assert merged(document, "“a” in frame 2").sheet.paths == ["head", "a"]
+
+
 def test_restacking_on_both_sides_adds_up(tmp_path):
     path = save(tmp_path / "a.ase", two_frames(map(ase_layer, "abcde"), {}))
     document = move_layers(opened(path).document, [0], None, 3)
@@ -280,3 +291,46 @@ def test_digests_are_the_same_for_sparse_and_full_planes_and_read_only_ink(tmp_p
     assert layer_records(full, areas) == document.source.layers
     monkeypatch.setattr(Plane, "read", lambda plane, rect: sizes.append(rect.size) or read(plane, rect))
     assert layer_records(document.sheet, areas) == document.source.layers and sizes == [(4, 4)] * 4
+
+
+ANY_EDIT = """
+    add_layer delete_layers duplicate_layers group_layers ungroup_layers move_layers merge_down rename_layer set_layer
+    paint erase clear_cels copy_cels move_cels link_cels unlink_cels set_cels reverse_cels insert_frame delete_frames
+    lay_out resize_sheet scale_up to_indexed to_rgba sort_colours
+""".split()  # noqa: SIM905
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_any_commands_on_both_sides_merge_into_a_sound_document(tmp_path, seed):
+    random, path = Random(seed), tmp_path / "a.aseprite"
+
+    def edited(document, count):
+        for name in random.choices(ANY_EDIT, k=count):
+            document = attempt(name, document, random, tmp_path) or document
+        return document
+
+    def save_elsewhere(document):
+        path.write_bytes(encode_document(document, Progress())[0])
+        return opened(path).document
+
+    cels = {(layer, frame): (layer * 4 + frame, 255) for layer in range(3) for frame in range(4)}
+    sprite = Sprite({layer: (name, 255) for layer, name in enumerate("abc")}, [0, 1, 2, 3], cels)
+    ours = theirs = opened(sprite.save(path)).document
+    for _ in range(3):
+        ours, theirs = edited(ours, 3 if seed % 2 else 0), edited(theirs, 3)
+        if not theirs.frames:
+            return
+        theirs = save_elsewhere(theirs)
+        try:
+            results = [reloaded(ours, theirs, take) for take in Take]
+        except CannotPlace:
+            assert seed % 2
+            return
+        for result in results:
+            validate_document(result)
+            comparison = compare(result, theirs)
+            assert not comparison.there and not comparison.conflicts
+        ours = random.choice(results)
+        if not seed % 2:
+            assert ours.sheet.paths == theirs.sheet.paths and not compare(ours, theirs).here
+            samples.assert_frames(ours, samples.frames_of(theirs))
