@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QGridLayout,
     QMainWindow,
+    QMenu,
     QSizePolicy,
     QTabWidget,
     QToolBar,
@@ -40,6 +41,7 @@ from widgets.viewer.viewer import SheetViewer
 
 _MENU_TITLES = {Menu.FRAME: "F&rame", Menu.STAGE: "Sta&ge"}  # the others open with Alt and their first letter
 _TOOLBAR = (("file.open", "file.save", "edit.undo", "edit.redo"), ("sheet.slice", "file.export"))
+_TOOLBAR_MENUS = {"paint.across": ("across.follow", "across.fixed", "across.adjust")}  # at the arrow beside a button
 _TOOLBAR_END = (("paint.across", "view.focus", "mask.paint"), ("layout.draw", "layout.animate", "layout.test"))
 _SIZE = QSize(1500, 900)
 _TOOLBAR_PADDING = 29
@@ -191,7 +193,11 @@ class Window(QMainWindow):
         for ids in _TOOLBAR_END:
             self._toolbar.addSeparator()
             for id in ids:
-                self._toolbar.addWidget(action_button(self.ui_actions[id], with_text=True))
+                self._toolbar.addWidget(button := action_button(self.ui_actions[id], with_text=True))
+                if id in _TOOLBAR_MENUS:
+                    button.setMenu(QMenu(button))
+                    button.menu().addActions([self.ui_actions[way] for way in _TOOLBAR_MENUS[id]])
+                    button.setPopupMode(button.ToolButtonPopupMode.MenuButtonPopup)
 
     def _restore_layout(self) -> None:
         self.setDockOptions(self.DockOption.AllowNestedDocks | self.DockOption.AllowTabbedDocks)

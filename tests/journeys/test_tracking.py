@@ -38,7 +38,7 @@ def placed(pixels, placements):
 
 
 def grip(artist, frame):
-    return artist.viewer.viewport.point(32 * frame, 0) + QPointF(9, 9)
+    return artist.viewer.viewport.point(32 * (frame + 1), 0) + QPointF(-9, 9)
 
 
 @pytest.mark.parametrize("change", [lambda document: document, to_indexed])
@@ -144,3 +144,36 @@ def test_a_pasted_hat_follows_and_is_corrected_after_it_has_been_moved(artist):
     artist.keys("Shift+A", "Up", "Up")
     true[1] = true[1].moved(0, -2)
     assert red(artist) == placed(moved, true)
+
+
+def test_all_the_strokes_of_a_hat_are_corrected_as_one(artist):
+    true = begin(artist, blank=[2])
+    crown = [Point(x, 5) for x in range(13, 18)]
+    artist.stroke(BRIM[0], BRIM[-1])
+    artist.stroke(crown[0], crown[-1])
+    artist.keys("Shift+A", "Left", "H")
+    turned = {Point(64 + 32 - x, y) for x, y in BRIM + crown}
+    assert red(artist) == placed(BRIM + crown, [true[0], true[1], true[3]]) | turned
+    artist.keys("Ctrl+Z", "Ctrl+Z")
+    assert not artist.editor.tab.modified
+
+
+def test_slow_tracking_and_nudging_leave_the_ui_thread_and_end_the_same(artist, monkeypatch):
+    for module in ("widgets.session.editor", "widgets.painting.part_tracker"):
+        monkeypatch.setattr(f"{module}.QUICK_PIXELS", 0)
+    true = begin(artist, flipped=[2])
+    artist.stroke(BRIM[0], BRIM[-1])
+    artist.settle()
+    artist.keys("Shift+A", "Up", "Up", "Left")
+    artist.settle()
+    true[1] = true[1].moved(-1, -2)
+    assert red(artist) == placed(BRIM, true) and artist.editor.tab.history.position == 1
+
+
+def test_a_fill_follows(artist):
+    true = begin(artist)
+    artist.keys("G")
+    artist.stroke((13, 9))
+    filled = red(artist)
+    hair = [pixel for pixel in filled if pixel.x < 32]
+    assert len(hair) > 20 and filled == placed(hair, true)

@@ -32,7 +32,7 @@ class InBetweenDialog(FormDialog):
     path_changed = Signal()
 
     def __init__(self, parent: QWidget, editor: Editor, plan: InBetweens) -> None:
-        super().__init__(parent, f"In-betweens from Step {plan.first + 1} to {plan.last + 1}", "Fill In")
+        super().__init__(parent, f"In-betweens from Step {plan.first} to {plan.last}", "Fill In")
         self.setWindowFlag(Qt.WindowType.Tool)
         self.plan = plan
         self.path: list[Spot] = []  # empty if nothing moves

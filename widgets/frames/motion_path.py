@@ -110,7 +110,7 @@ class MotionPath(QObject):
             return
         points, bends = [to_widget.map(QPointF(*spot)) for spot in self._dialog.path], self._dialog.plan.bends
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for pen in (outline_pen(SHADE, 3), outline_pen(_PATH)):
+        for pen in (outline_pen(SHADE, 4), outline_pen(_PATH, 2)):
             painter.setPen(pen)
             painter.drawPolyline(points)
         painter.setPen(outline_pen(SHADE, 2))

@@ -11,12 +11,12 @@ from core.base.errors import UserError
 from core.base.geometry import Rect
 from core.imaging.placement import Placement
 from core.model.animation import Frame
+from core.tools.landing import Landing
 from core.tools.tracked_part import TrackedPart, reached
 from widgets.common.arrow_keys import arrow_nudge
 from widgets.common.drawing import draw_tag, outline_pen, set_text_size
 from widgets.common.theme import icon, theme
 from widgets.painting.paint_context import PaintContext
-from widgets.painting.part_tracker import Landing
 from widgets.painting.pixel_tool import PixelTool
 from widgets.viewer.viewport import Viewport
 
@@ -140,7 +140,7 @@ class LandingMarks(QObject):
 
     def _flip(self) -> None:
         if landing := self.landing:
-            self._place(lambda placement: placement.turned_about(landing.marked.rect))
+            self._place(lambda placement: placement.turned_about(landing.extent))
 
     def _leave_out(self) -> None:
         if (landing := self.landing) and self.chosen is not None:
@@ -175,7 +175,7 @@ class LandingMarks(QObject):
         area = viewport.rect(frame.rect)
         if min(area.width(), area.height()) < (_GRIP if frame.id in landing.part.unplaced else _LEAST_FRAME):
             return None
-        return QRectF(area.x() + 2, area.y() + 2, _GRIP, _GRIP)
+        return QRectF(area.right() - _GRIP - 2, area.y() + 2, _GRIP, _GRIP)  # the frame's number is on the left
 
     def _paint(self, painter: QPainter, viewport: Viewport) -> None:
         if (landing := self.landing) is None:
@@ -187,7 +187,7 @@ class LandingMarks(QObject):
                 continue
             unplaced, chosen = frame.id in landing.part.unplaced, frame.id == self.chosen
             grip, colour = self._grip(landing, frame, viewport), QColor(theme().warning if unplaced else theme().accent)
-            if unplaced or chosen or landing.edit is None:  # otherwise the paint itself shows where it landed
+            if unplaced or chosen or not landing.edits:  # otherwise the paint itself shows where it landed
                 pen = outline_pen(colour, 2 if chosen else 1)
                 pen.setStyle(Qt.PenStyle.DashLine if unplaced else Qt.PenStyle.SolidLine)
                 painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -203,5 +203,5 @@ class LandingMarks(QObject):
 
 def _outline(landing: Landing, frame: Frame) -> Rect:
     """Round the marked pixels as they lie in a frame. The edit may have moved the frame, by growing the sheet."""
-    rect = landing.target.placements[frame.id].rect(landing.marked.rect)
+    rect = landing.target.placements[frame.id].rect(landing.extent)
     return rect.within(landing.before.frames[frame.id].rect).moved(*frame.rect.origin).intersection(frame.rect)

@@ -1,8 +1,8 @@
-"""Aims edits across frames at the part that they are made on, and keeps the last one adjustable."""
+"""Aims edits across frames at the part that they are made on, and keeps the last ones adjustable."""
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -12,29 +12,15 @@ from core.base.wording import count_text
 from core.imaging.region import Region
 from core.model.change import Change, ChangeKind
 from core.model.document import Document
+from core.tools.landing import Edit, Landing, MadeEdit
 from core.tools.target import Target
 from core.tools.tracked_part import TrackedPart, reached, track_part, tracking_cost
 from widgets.common.controls import one_shot
 from widgets.session.editor import QUICK_PIXELS, Editor
 from widgets.session.tasks import LatestTask
 
-Edit = Callable[[Document, Target], Document]
-
 _PARTS_REMEMBERED, _DOCUMENTS_REMEMBERED = 8, 4
 _REST_MS = 60  # the pointer or the selection rests this long before the art there is looked for
-
-
-@dataclass(frozen=True, eq=False)
-class Landing:
-    """Where an edit has landed in each frame, or where one of the selection would."""
-
-    target: Target  # aimed
-    marked: Region  # in the target's frame
-    part: TrackedPart
-    before: Document
-    after: Document
-    label: str = ""
-    edit: Edit | None = None  # makes `after` from `before`
 
 
 class _UsedParts:
@@ -62,7 +48,9 @@ class PartTracker(QObject):
         self._last: TrackedPart | None = None
         self._wanted: Callable[[], object] = lambda: None
         self._rest, self._task = one_shot(self, lambda: self._wanted(), _REST_MS), LatestTask()
+        self._remaking = LatestTask()
         editor.changed.connect(self._follow_change)
+        editor.switched.connect(self.forget)
 
     @property
     def landing(self) -> Landing | None:
@@ -101,7 +89,7 @@ class PartTracker(QObject):
 
     def show_selection(self, target: Target | None) -> None:
         """Make the target's selection the landing, so that it can be adjusted before it is edited."""
-        if self._landing and self._landing.edit is None:
+        if self._landing and not self._landing.edits:
             self.forget()
         if target and (marked := target.selection) and self.follows(target) and not self.landing:
             document = self._editor.document
@@ -110,7 +98,8 @@ class PartTracker(QObject):
             )
 
     def forget(self) -> None:
-        self._landing = None
+        self._landing = self._glimpsed = None
+        self._wanted = lambda: None
         self._rest.stop()
         self._task.cancel()
         self.changed.emit()
@@ -121,17 +110,17 @@ class PartTracker(QObject):
         if marked is None or not self.follows(target):
             self._editor.apply_slowly(label, lambda document: edit(document, target), pixels=pixels)
             return
-        started, used = tab.document, self._used(target, marked)
+        started, used, made = tab.document, self._used(target, marked), MadeEdit(edit, target, marked.rect)
 
         def work(document: Document, progress: Progress) -> Landing:
             part = (used if document is started else None) or track_part(document, target, marked, progress)
             aimed = part.aim(target)
-            return Landing(aimed, marked, part, document, edit(document, aimed), label, edit)
+            return Landing(aimed, marked, part, document, edit(document, aimed), label, (made,))
 
         def done(landing: Landing) -> None:
             self._editor.apply(label, lambda _: landing.after, tab=tab)
             if tab is self._editor.tab:
-                self._land(landing)
+                self._land(landing, earlier=self._landing)
                 if landing.part is not used:
                     self._report_unplaced(landing.target)
 
@@ -140,40 +129,41 @@ class PartTracker(QObject):
     def offer(self, label: str, target: Target, marked: Region, before: Document, edit: Edit) -> None:
         """An edit of a target from `aim` has just been made from `before`; let `adjust` make it again."""
         if self.follows(target) and self._last and self._last.reaches(target):
-            if not (self._landing and self._landing.edit and self._landing.before is before):
+            if not (self._landing and self._landing.edits and self._landing.before is before):
                 self._report_unplaced(target)
-            self._land(Landing(target, marked, self._last, before, self._editor.document, label, edit))
+            edits = (MadeEdit(edit, target, marked.rect),)
+            self._land(Landing(target, marked, self._last, before, self._editor.document, label, edits))
 
     def adjust(self, part: TrackedPart) -> None:
-        """Make the landing's edit again with other placements, in the same undo step."""
+        """Make the landing's edits again with other placements, in place of the last undo step."""
         if (old := self.landing) is None:
             return
-        target = part.aim(old.target)
+        new = self._landing = replace(old, target=part.aim(old.target), part=part)
 
         def done(after: Document) -> None:
-            if self.landing and self.landing.before is old.before:
-                current = self.landing
-                self._editor.revise(old.label, current.after is not current.before, after)
-                self._land(replace(old, target=target, part=part, after=after), replaced=current.part)
+            if self.landing is new:
+                self._editor.revise(new.label, new.after is not new.before, after)
+                self._land(replace(new, after=after))
 
-        def work(*_: object) -> Document:
-            return old.edit(old.before, target) if old.edit else old.before
-
-        if task := self._editor.compute(old.label, work, done, target.area if old.edit else 0):
-            self._task.replace(task)
+        self._remaking.cancel()
+        self.changed.emit()
+        cost = sum(made.target.area for made in new.edits)
+        if task := self._editor.compute(new.label, lambda *_: new.remade(part), done, cost):
+            self._remaking.replace(task)
 
     def _report_unplaced(self, target: Target) -> None:
         if target.unplaced:
             frames = count_text(len(target.unplaced), "frame")
             self._editor.notify(f"Left out {frames} with no clear match. Click a frame's ? to place the edit there.")
 
-    def _land(self, landing: Landing, replaced: TrackedPart | None = None) -> None:
+    def _land(self, landing: Landing, earlier: Landing | None = None) -> None:
         used = self._editor.tab.state(_UsedParts)
-        parts = [landing.part, *(part for part in used.of(landing.before) if part not in (landing.part, replaced))]
+        # Adjusted forms of a part share its figure, and the newest replaces the rest.
+        parts = [landing.part, *(part for part in used.of(landing.before) if part.figure is not landing.part.figure)]
         used.set(landing.before, parts)
         if landing.after.frames is landing.before.frames:
             used.set(landing.after, parts)
-        self._landing, self._last = landing, landing.part
+        self._landing, self._last = landing.joined_to(earlier), landing.part
         self.changed.emit()
 
     def _used(self, target: Target, marked: Region) -> TrackedPart | None:

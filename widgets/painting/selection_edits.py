@@ -50,6 +50,7 @@ class SelectionEdits(QObject):
         self._clipboard = Clipboard()
         self._gesture: Hashable = None
         self._origin: _Origin | None = None
+        self._editor.switched.connect(lambda: setattr(self, "_origin", None))
         self._dragged_to: Transform | None = None
 
     @property
