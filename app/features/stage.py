@@ -54,7 +54,7 @@ def _add_scene_switch(window: Window, controller: StageController) -> None:
     scenes.chosen.connect(lambda stage: stage and window.show_panel(Panel.STAGE))
     controller.changed.connect(lambda: scenes.show_value(controller.shown))
     window.layouts.switched.connect(lambda: controller.show(window.layouts.current is Layout.TEST))
-    window.started.connect(lambda: window.layouts.current is Layout.TEST and controller.show())
+    window.started.connect(lambda: controller.show(controller.shown or window.layouts.current is Layout.TEST))
     window.preview.heading.addWidget(scenes)
     window.ui_actions.add(
         "stage.show",
