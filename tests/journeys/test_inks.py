@@ -117,6 +117,16 @@ def test_a_gradient_shows_as_it_is_dragged_and_escape_takes_it_back(painter):
     assert (rows(painter), steps(painter)) == (["....rrrr", "....rbrr", "....rrrr", "....rrrr"], 1)
 
 
+def test_a_large_gradient_is_drawn_on_release_as_one_step(artist):
+    new_sheet(artist, cell=1500, columns=1)
+    choose_colour(artist, RED)
+    artist.keys("Shift+G")
+    artist.stroke((200, 700), (700, 700), (1300, 700))
+    artist.settle()
+    assert (shown_at(artist, 0, 1499), shown_at(artist, 1499, 0), steps(artist)) == (RED, (0, 0, 0, 0), 1)
+    assert (picture(artist.document)[..., 3] > 0).mean() == pytest.approx(0.5, abs=0.02)
+
+
 def test_a_polygon_follows_the_pointer_between_clicks_and_is_one_step(painter):
     painter.keys("Shift+D")
     clicks(painter, (0, 0), (3, 0))
