@@ -14,6 +14,7 @@ from core.importers.registry import WRITABLE
 from core.model.export_job import ExportJob
 from tests.core.exporters.engines import read_json
 from tests.core.exporters.samples import MAGENTA, exported, keyed_document
+from tests.core.importers.samples import opened, runs_of
 from tests.journeys.artist import PATIENCE_MS, pixels_of
 
 RED, CELL = (200, 40, 40), 24
@@ -63,6 +64,16 @@ def project_with(folder, *jobs):
     path = folder / "theirs.loom"
     path.write_bytes(*exported(keyed_document(0).but(jobs=jobs), path, "loom").files.values())
     return path
+
+
+def test_a_sheet_is_exported_for_aseprite(artist, sheet):
+    artist.drop(sheet)
+    open_dialog(artist)
+    artist.choose("Format", "Aseprite")
+    name_it(artist, path := sheet.with_name("hero.aseprite"))
+    assert RED in colours_shown(artist)
+    press_export(artist)
+    assert runs_of(opened(path).document) == {"row 1": [0, 1, 2, 3], "row 2": [4, 5, 6, 7]}
 
 
 def test_export_then_fix_a_finding_and_repeat_the_export(artist, sheet):

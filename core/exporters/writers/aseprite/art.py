@@ -11,6 +11,7 @@ from core.base.geometry import Point, Rect, Size
 from core.commands.pixels import with_only_layer
 from core.compositor.cutout import cut_out, is_blank_where_unwritten
 from core.imaging.pixels import Bits, Pixels, as_rgba, as_words, ink_bounds
+from core.imaging.region import Region
 from core.model.animation import Frame
 from core.model.document import Document
 from core.model.transparency import OwnAlpha
@@ -75,7 +76,7 @@ def layer_art(document: Document, number: int, unseen: Collection[int] = ()) -> 
         if cel.link not in links:
             art = cutter.inside(frame)
             if cel.overflow:
-                extra = cel.overflow.art
+                extra = cel.overflow.art.without(Region.of(Rect(0, 0, *frame.rect.size)))  # there, it would show
                 art = _joined(art, Art(extra.region.rect.origin, cutter.marked(extra.pixels, ~extra.region.bits)))
             if cel.link:
                 links[cel.link] = art

@@ -18,6 +18,9 @@ from core.model.document import Document
 
 def differences(document: Document, written: Written, sprite: AseSprite, progress: Progress) -> Iterator[str]:
     back = document_of(sprite, written.timeline.untagged or "untagged", progress)
+    if moved := {id: back.frames[id].but(pivot=p) for id, p in enumerate(written.pivots) if back.frames[id].pivot != p}:
+        yield f"A pivot cannot lie inside a wide or tall pixel, so it was moved in {count_text(len(moved), 'frame')}."
+        back = back.but(frames=back.frames | moved)  # or all that is measured from them would seem to differ
     yield from _animation_differences(document, written, back)
     yield from _frame_differences(document, written, back)
     yield from layer_differences(document, written, back, progress)

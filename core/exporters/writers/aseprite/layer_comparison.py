@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from core.base.geometry import Point
+from core.base.geometry import Point, Rect
 from core.base.progress import Progress
 from core.base.wording import count_text, list_text
 from core.compositor.cutout import cut_out
@@ -39,8 +39,10 @@ def layer_differences(document: Document, written: Written, back: Document, prog
             if field not in _NOT_SETTINGS and getattr(ours, field) != getattr(theirs, field):
                 note = _NOTES.get(field, f"Aseprite cannot hold the {field.replace('_', ' ')} of {{}}.")
                 found.setdefault(note, []).append(ours.name)
-        if not _has_same_art(document, arts, back, layer_art(back, number), steps):
-            note = "Art outside the frames would have come into view, or moved from its pivot, and changed in {}."
+        if _overflows_inwards(document, ours) or not _has_same_art(
+            document, arts, back, layer_art(back, number), steps
+        ):
+            note = "Art outside its frame would have come into view, so that part was left out of {}."
             found.setdefault(note, []).append(ours.name)
         if not _has_same_links(ours, theirs, steps):
             note = "Linked cels that differ in place or event were unlinked in {}."
@@ -55,6 +57,14 @@ def layer_differences(document: Document, written: Written, back: Document, prog
         cutouts = (cut_out(document, frame.rect) for frame in document.frames.values())
         if any((cutout.cleared & (cutout.stored[..., 3] > 0)).any() for cutout in cutouts):
             yield "Aseprite has no mask, so the pixels that it hides became clear."
+
+
+def _overflows_inwards(document: Document, layer: Layer) -> bool:
+    """Whether a frame grew over hidden art and had no room for it. A cel has one pixel in each place."""
+    inside = (
+        each.art.region.clipped(Rect(0, 0, *document.frames[id].rect.size)) for id, each in layer.overflows.items()
+    )
+    return not all(region.empty for region in inside)
 
 
 def _from_pivot(document: Document, step: Step, art: Art) -> Art:

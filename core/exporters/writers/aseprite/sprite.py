@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from core.base.geometry import Size
+from core.base.geometry import Point, Size
 from core.base.progress import Progress, SubProgress
 from core.codecs.aseprite.fields import colour_space_of, profile_of
 from core.codecs.aseprite.images import CelImages
@@ -29,6 +29,7 @@ class Written(NamedTuple):
     timeline: Timeline
     numbers: dict[int, int]  # each layer's in the sprite, by its id
     arts: list[dict[int, Art]]  # of the document's layers
+    pivots: list[Point]  # where each frame's belongs on the canvas
 
 
 def sprite_of(document: Document, progress: Progress) -> Written:
@@ -36,7 +37,7 @@ def sprite_of(document: Document, progress: Progress) -> Written:
     timeline, unseen = timeline_of(document, original), unseen_indices(document, original)
     arts = [layer_art(document, n, unseen) for n in SubProgress(progress, 0, 2).through(range(len(sheet.layers)))]
     flat = baked(document, list(zip(sheet.layers, arts, strict=True)), SubProgress(progress, 1, 2))
-    size, _ = canvas = canvas_of(document.frames, timeline.steps, flat, original.exists)
+    size, places = canvas = canvas_of(document.frames, timeline.steps, flat, original.exists)
     layers = [placed_layer(layer, art, document.frames, timeline, canvas, original) for layer, art in flat]
     put_events(layers, timeline)
     own, stretch = original.sprite, stretch_of(original.sprite)
@@ -59,7 +60,8 @@ def sprite_of(document: Document, progress: Progress) -> Written:
     if document.colour_space != colour_space_of(own.profile):
         sprite.profile = profile_of(document.colour_space)
     _add_layers(sprite, layers, timeline, colours, original, SubProgress(progress, 1, 2))
-    return Written(sprite, original, timeline, {each.layer.id: n for n, each in enumerate(layers)}, arts)
+    numbers = {each.layer.id: number for number, each in enumerate(layers)}
+    return Written(sprite, original, timeline, numbers, arts, [place.pivot for place in places])
 
 
 def _flags(own: AseSprite, layers: list[PlacedLayer]) -> int:

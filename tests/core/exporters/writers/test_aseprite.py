@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction
 from random import Random
 
@@ -17,10 +18,11 @@ from core.importers.loom.validation import validate_document
 from core.model.animation import Animation, Box, Step
 from core.model.effects import Effects, Outline
 from core.model.layer import BlendMode
+from core.tools.floating import lift
 from tests.core.codecs.aseprite_samples import CLEAR_INDEX, LAYERS, PALETTE, PROPERTIES, chunks_of, every_chunk
 from tests.core.commands.test_every_command import COMMANDS, attempt
 from tests.core.exporters.samples import keyed_document
-from tests.core.sheets import KINDS, layered, picture
+from tests.core.sheets import KINDS, in_frame, layered, picture
 
 
 def opened(content):
@@ -93,7 +95,7 @@ def test_it_plays_the_same_after_any_commands(seed, tmp_path):
     if document.frames:
         content, notes = encode_document(document, Progress())
         validate_document(back := opened(content))
-        if not any("differently" in note or "part of a pixel" in note for note in notes):
+        if not any("differently" in note or "or tall pixel" in note or "part of a pixel" in note for note in notes):
             assert_plays_the_same(document, back)
         assert encode_document(back, Progress())[1] == ()
 
@@ -215,6 +217,30 @@ def test_a_frame_that_an_animation_skips_follows_its_tag():
     sprite, notes = written(document)
     assert (spans(sprite), len(sprite.frames)) == ([("a", 0, 1, 0, 0)], 6)
     assert notes == "A tag is a run of frames with no gaps, so the frames are numbered in another order."
+
+
+def test_a_pivot_inside_a_wide_pixel_moves_to_its_edge():
+    document = opened(every_chunk(32, (2, 1)))
+    sprite, notes = written(document.but(frames=document.frames | {0: document.frames[0].but(pivot=Point(5, 1))}))
+    assert (sprite.pixel_ratio, sprite.slices[0].keys[0].pivot) == ((2, 1), (1, 0))
+    assert notes == "A pivot cannot lie inside a wide or tall pixel, so it was moved in 1 frame."
+
+
+def test_a_tilemap_that_was_moved_stays_one():
+    document = opened(every_chunk())
+    art = lift(document, replace(in_frame(document, 0), layer=4)).moved(0, 2)
+    sprite, notes = written(art.stamped(document))
+    assert (sprite.layers[4].kind, sprite.frames[0].cels[4].at, notes) == (2, (5, 2), "")
+
+
+def test_hidden_art_that_lies_within_its_frame_stays_unseen():
+    document = opened(every_chunk())
+    cels = {
+        id: cel.but(overflow=cel.overflow.but(origin=Point(4, 0))) for id, cel in document.sheet.layers[2].cels.items()
+    }
+    content, notes = encode_document(document := with_layer(document, 2, cels=cels), Progress())
+    assert_plays_the_same(document, opened(content))
+    assert notes == ("Art outside its frame would have come into view, so that part was left out of 'body'.",)
 
 
 def test_sixtieths_of_a_second_do_not_drift():
