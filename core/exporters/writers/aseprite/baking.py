@@ -1,5 +1,7 @@
 """Aseprite has no clipping and no live effects. They are drawn into a new layer, and their own layers hidden."""
 
+from bisect import bisect_left
+
 import numpy as np
 
 from core.base.geometry import Rect
@@ -8,7 +10,7 @@ from core.commands.pixels import ink_area
 from core.compositor.cutout import cut_out
 from core.exporters.writers.aseprite.art import Art
 from core.model.document import Document
-from core.model.layer import BlendMode, Cel, Layer
+from core.model.layer import MAX_Z_INDEX, BlendMode, Cel, Layer
 from core.model.sheet import Sheet
 
 LayerArt = tuple[Layer, dict[int, Art]]  # its art is by frame id; its plane is not looked at
@@ -16,7 +18,7 @@ LayerArt = tuple[Layer, dict[int, Art]]  # its art is by frame id; its plane is 
 
 def baked(document: Document, layers: list[LayerArt], progress: Progress) -> list[LayerArt]:
     """`layers` are the document's. New ones have RGBA art, and negative ids."""
-    sheet, result, number = document.sheet, list[LayerArt](), 0
+    sheet, result, added, number = document.sheet, list[LayerArt](), [], 0
     while number < len(sheet.layers):
         base, tops = sheet.layers[number], _with_clipped(sheet, number)
         end = sheet.subtree(tops[-1]).stop
@@ -24,15 +26,30 @@ def baked(document: Document, layers: list[LayerArt], progress: Progress) -> lis
             result.append(layers[number])
             number += 1
             continue
-        for each in range(number, end):
-            layer, art = layers[each]
-            result.append((layer.but(visible=False) if each in tops else layer, art))
         blend = BlendMode.NORMAL if base.blend is BlendMode.PASS_THROUGH else base.blend
         cels = {id: Cel(cel.opacity, cel.z_index) for id, cel in base.cels.items() if id in base.adjusted_frames}
         new = Layer(f"{base.name} (baked)", base.plane, base.visible, opacity=base.opacity, blend=blend, cels=cels)
-        result.append((new.but(id=-base.id, parent=base.parent), _drawn(document, number, end, progress)))
+        own = [(layers[n][0].but(visible=False), layers[n][1]) if n in tops else layers[n] for n in range(number, end)]
+        own.insert(base.background, (new.but(id=-base.id, parent=base.parent), _drawn(document, number, end, progress)))
+        result += own
+        added.append(number)
         number = end
-    return result
+    return [(_reaching_as_far(sheet, layer, added), art) for layer, art in result] if added else result
+
+
+def _reaching_as_far(sheet: Sheet, layer: Layer, added: list[int]) -> Layer:
+    """A z-index counts rows, so it grows by those that were added on its way, each above one of these layers."""
+    if any(each.group and each.blend is not BlendMode.PASS_THROUGH for each in sheet.layers):
+        added = [number for number in added if sheet.layers[number].parent == layer.parent]
+    row = sheet.numbers[abs(layer.id)]
+
+    def stretched(z_index: int) -> int:
+        more = bisect_left(added, row + z_index) - bisect_left(added, row)
+        return max(-MAX_Z_INDEX, min(z_index + more, MAX_Z_INDEX))
+
+    return layer.but(
+        cels={id: cel.but(z_index=stretched(cel.z_index)) if cel.z_index else cel for id, cel in layer.cels.items()}
+    )
 
 
 def _with_clipped(sheet: Sheet, base: int) -> list[int]:

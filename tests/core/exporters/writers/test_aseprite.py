@@ -17,11 +17,12 @@ from core.importers.aseprite import document_of
 from core.importers.loom.validation import validate_document
 from core.model.animation import Animation, Box, Step
 from core.model.effects import Effects, Outline
-from core.model.layer import BlendMode
+from core.model.layer import BlendMode, Cel
 from core.tools.floating import lift
 from tests.core.codecs.aseprite_samples import CLEAR_INDEX, LAYERS, PALETTE, PROPERTIES, chunks_of, every_chunk
 from tests.core.commands.test_every_command import COMMANDS, attempt
 from tests.core.exporters.samples import keyed_document
+from tests.core.importers.samples import ase_cel, ase_layer, aseprite, noise
 from tests.core.sheets import KINDS, in_frame, layered, picture
 
 
@@ -241,6 +242,15 @@ def test_hidden_art_that_lies_within_its_frame_stays_unseen():
     content, notes = encode_document(document := with_layer(document, 2, cels=cels), Progress())
     assert_plays_the_same(document, opened(content))
     assert notes == ("Art outside its frame would have come into view, so that part was left out of 'body'.",)
+
+
+@pytest.mark.parametrize("z_index", range(-4, 5))
+def test_a_z_index_reaches_past_a_baked_layer(z_index):
+    rows = [ase_layer(name) for name in "abcd"] + [ase_cel(n, noise(n, 5 - n, 1 + n)) for n in range(4)]
+    document = with_layer(opened(aseprite((5, 5), [rows])), 2, clipped=True)
+    for number in (0, 1, 3):
+        moved = with_layer(document, number, cels={0: Cel(z_index=z_index)})
+        assert_plays_the_same(moved, opened(encode_document(moved, Progress())[0]))
 
 
 def test_sixtieths_of_a_second_do_not_drift():
