@@ -24,7 +24,15 @@ def install(window: Window) -> None:
     for selector in (Marquee, EllipticalMarquee, Lasso, Wand, Move):
         window.toolbox.add_tool(selector(paint_context, actions, edits))
     window.closing.connect(lambda: outline.surround(None))
-    paint_context.region_changed.connect(actions.refresh)
+    offered = False, False
+
+    def refresh_actions() -> None:
+        """Not at every step of a drag, which changes nothing that they depend on."""
+        nonlocal offered
+        if offered != (offered := (paint_context.pixels.region is not None, edits.session.active)):
+            actions.refresh()
+
+    paint_context.region_changed.connect(refresh_actions)
     _add_selecting(window)
     _add_pixel_edits(window, edits)
     _add_transforms(window, edits)

@@ -124,7 +124,7 @@ class Floating:
     def _art(self, part: FloatingPart) -> RegionPixels:
         area = self.areas[part.area]
         # A mirror image's source is kept flipped back, so that both sides are rounded alike.
-        return mirrored(part.source.resampled(self.transform.for_box(area.region.rect).matrix, self.method), area)
+        return mirrored(part.source.resampled(self.transform.matrix_for(area.region.rect), self.method), area)
 
     def _owner(self, document: Document, area: SelectedArea) -> Frame | None:
         """The frame whose cel keeps what an area has outside its bounds."""
@@ -140,6 +140,8 @@ class Floating:
 def mirrored(art: RegionPixels, area: SelectedArea) -> RegionPixels:
     """Flipped about the middle of the area, if that is a mirror image."""
     x, y = area.flips
+    if not (x or y):
+        return art
     return RegionPixels(art.region.mirrored(area.region.rect, x, y), art.pixels[:: -1 if y else 1, :: -1 if x else 1])
 
 

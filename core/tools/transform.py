@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from core.base.geometry import Point, Rect
 from core.imaging.affine import Affine, Vector
@@ -31,7 +32,7 @@ class Transform:
         """Negative for a flip."""
         return Point(round(self.box.w * self.scale[0]), round(self.box.h * self.scale[1]))
 
-    @property
+    @cached_property
     def matrix(self) -> Affine:
         """From the sheet as it was to the sheet as it is. An upright box lies on whole pixels."""
         linear = self._unscaled.after(Affine(self.scale[0], 0, 0, self.scale[1]))
@@ -44,7 +45,7 @@ class Transform:
         from_x, from_y = linear.map(self.box.x + self.box.w / 2, self.box.y + self.box.h / 2)
         return linear.moved(x - from_x, y - from_y)
 
-    @property
+    @cached_property
     def bounds(self) -> Rect:
         return self.matrix.bounds(self.box)
 
@@ -65,9 +66,12 @@ class Transform:
         skew = -self.skew[0], -self.skew[1]
         return replace(self, scale=(-x, y) if flip_x else (x, -y), angle=-self.angle, skew=skew)
 
-    def for_box(self, box: Rect) -> "Transform":
-        """The same change to another box."""
-        return replace(self, box=box)
+    def matrix_for(self, box: Rect) -> Affine:
+        """The same change, made to another box."""
+        if box.size != self.box.size:
+            return replace(self, box=box).matrix
+        dx, dy = box.x - self.box.x, box.y - self.box.y
+        return self.matrix.after(Affine(dx=-dx, dy=-dy)).moved(dx, dy) if dx or dy else self.matrix
 
     def with_angle(self, angle: float) -> "Transform":
         return self._holding(self.pivot, replace(self, angle=180 - (180 - angle) % 360))
@@ -113,7 +117,7 @@ class Transform:
     def _middle(self) -> Vector:
         return self.box.x + self.box.w / 2 + self.shift[0], self.box.y + self.box.h / 2 + self.shift[1]
 
-    @property
+    @cached_property
     def _unscaled(self) -> Affine:
         x, y = (-round(math.tan(math.radians(degrees)), 12) for degrees in self.skew)
         return Affine.rotation(self.angle).after(Affine(xy=x)).after(Affine(yx=y))

@@ -160,3 +160,10 @@ def test_the_options_fit_a_small_screen(painter, key):
     shown = [each for each in controls if each.isVisible()]
     assert all(each.visibleRegion().boundingRect().width() == each.width() for each in shown)
     assert key == "W" or painter.find("Skew down") in shown
+
+
+def test_a_paste_still_floats_after_its_transform_is_taken_back(painter):
+    painter.keys("Ctrl+C", "Ctrl+V")
+    painter.type_into("Angle", 40)
+    painter.keys("Escape", "Shift+Down")
+    assert inked(painter.document) == ARM | {(x, y + 8) for x, y in ARM}

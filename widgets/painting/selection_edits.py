@@ -26,7 +26,8 @@ from widgets.painting.transform_session import LABEL, TransformSession
 
 Change = Callable[[Floating], Floating]
 
-_RESAMPLING_COST = 12  # against moving a pixel
+_RESAMPLING_COST = 20  # against moving a pixel
+_PART_COST = 28_000  # the calls that even the smallest part takes
 
 
 @dataclass(frozen=True)
@@ -86,10 +87,9 @@ class SelectionEdits(QObject):
             document = self._editor.document
             rects = [own if layer == MASK else ink_area(document, layer, own) for layer in self.layers]
             rects *= (1 + len(target.others)) * len(target.flips)
-        matrix = transform.matrix
-        sizes = [max(w * h for w, h in (rect.size, matrix.bounds(rect).size)) for rect in (*rects, transform.box)]
-        moving = sum(max(size, LEAST_AREA) for size in sizes)
-        return moving if matrix.linear == Affine() else moving + sum(sizes) * _RESAMPLING_COST
+        spread = max(1, transform.bounds.w * transform.bounds.h / (transform.box.w * transform.box.h))
+        area = round(sum(rect.w * rect.h for rect in (*rects, transform.box)) * spread)
+        return area * (1 if transform.matrix.linear == Affine() else _RESAMPLING_COST) + len(rects) * _PART_COST
 
     def transform(
         self,

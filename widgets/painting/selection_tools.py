@@ -131,7 +131,9 @@ class Move(PixelTool):
         if (transform := self._moving.wanted if self._moving else self._edits.shown_transform) is None:
             return QRect()
         pivot = Rect(*Pointer(*transform.point(transform.pivot)).pixel, 1, 1)
-        area = self._viewer.viewport.rect(Rect.around([transform.bounds, pivot]))
+        area = self._viewer.viewport.rect(
+            Rect.around([transform.bounds, pivot, self._moving.lying if self._moving else pivot])
+        )
         return area.adjusted(-MARGIN, -MARGIN, MARGIN, MARGIN).intersected(QRectF(self._viewer.rect())).toAlignedRect()
 
     def _repaint_handles(self) -> None:

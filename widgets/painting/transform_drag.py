@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtGui import QPainter
 
-from core.base.geometry import Point
+from core.base.geometry import Point, Rect
 from core.imaging.region import Region
 from core.model.frame_index import index_of
 from core.tools.floating import Floating
@@ -33,6 +33,11 @@ class TransformDrag:
         self._copy, self._at = start.ctrl and grip is None, start.pixel
         self._preview: TransformPreview | None = None
         self._note_state()
+
+    @property
+    def lying(self) -> Rect:
+        """Where the pixels were when the drag began."""
+        return self._region.rect
 
     def follow(self, pointer: Pointer) -> None:
         self.wanted = self._transform_for(pointer)

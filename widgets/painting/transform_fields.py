@@ -89,16 +89,18 @@ class TransformFields(QWidget):
 
     @property
     def _origin(self) -> Point:
-        frame = self._paint_context.untracked_selection_target().frame
-        return frame.rect.origin if frame else ORIGIN
+        """The corner of the selection's frame; or of the sheet, if it was larger than that frame."""
+        frame, now = self._paint_context.untracked_selection_target().frame, self._edits.shown_transform
+        fits = frame and now and now.box.w <= frame.rect.w and now.box.h <= frame.rect.h
+        return frame.rect.origin if frame and fits else ORIGIN
 
     def _show(self) -> None:
         if not self.isVisible():
             return
         values: tuple[float, ...] = (0,) * len(_FIELDS)
         if (now := self._edits.shown_transform) is not None:
-            corner = now.bounds.moved(-self._origin.x, -self._origin.y).origin
-            values = (*corner, abs(now.size.x), abs(now.size.y), now.angle, *now.skew)
+            x, y = self._origin
+            values = (now.bounds.x - x, now.bounds.y - y, abs(now.size.x), abs(now.size.y), now.angle, *now.skew)
         for field, value in zip(self._fields.values(), values, strict=True):
             field.setEnabled(now is not None)
             if value != field.value():

@@ -12,10 +12,11 @@ from core.model.transparency import Key
 from core.tools.floating import Floating
 from core.tools.transform import Transform
 from widgets.common.images import to_qimage
+from widgets.common.theme import theme
 from widgets.viewer.viewport import Viewport
 
-_MOST_SIDE = 256
-_OPACITY = 0.75
+_MOST_SIDE = 400
+_VEIL = 0.7  # the opacity of what dims the pixels where they still lie
 
 
 class TransformPreview:
@@ -23,7 +24,8 @@ class TransformPreview:
 
     def __init__(self, document: Document, layers: list[int], region: Region, held: Floating | None) -> None:
         self._pictures: list[tuple[QRectF, QImage]] = []
-        step = max(region.rect.size) // _MOST_SIDE + 1
+        self._lying = region.rect
+        step = max(held.transform.box.size if held else region.rect.size) // _MOST_SIDE + 1
         if held is not None:
             for part in (part for part in held.parts if not part.area):
                 art = part.source.art
@@ -38,8 +40,10 @@ class TransformPreview:
         matrix, corner = transform.matrix, viewport.point(0, 0)
         placed = QTransform(matrix.xx, matrix.yx, matrix.xy, matrix.yy, matrix.dx, matrix.dy)
         painter.save()
+        painter.setOpacity(_VEIL)
+        painter.fillRect(viewport.rect(self._lying), theme().canvas)
+        painter.setOpacity(1)
         painter.setTransform(placed * QTransform(viewport.scale, 0, 0, viewport.scale, corner.x(), corner.y()), True)
-        painter.setOpacity(_OPACITY)
         for rect, image in self._pictures:
             painter.drawImage(rect, image)
         painter.restore()

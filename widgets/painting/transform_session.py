@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from core.imaging.region import Region
 from core.model.document import Document
+from core.tools.floating import Floating
 from widgets.painting.paint_context import PaintContext
 
 LABEL = "Transform"
@@ -15,6 +16,7 @@ class _Start:
 
     document: Document | None = None
     region: Region | None = None
+    floating: Floating | None = None
 
 
 class TransformSession:
@@ -40,7 +42,8 @@ class TransformSession:
         if not self.active:
             self._end_if_put_down()
             start = self._editor.tab.state(_Start)
-            start.document, start.region = self._editor.document, self._paint_context.pixels.region
+            pixels = self._paint_context.pixels
+            start.document, start.region, start.floating = self._editor.document, pixels.region, pixels.floating
 
     def commit(self) -> None:
         """The pixels stay selected."""
@@ -54,6 +57,7 @@ class TransformSession:
                 task.cancel()
         if (before := start.document) is None:
             return
+        held = start.floating
         self._paint_context.select_region(start.region)
         history = editor.tab.history
         if history.undo_label == LABEL and history.states[history.position - 1].document is before:
@@ -63,10 +67,13 @@ class TransformSession:
             editor.apply(
                 "Take back transform", lambda now: now.but(sheet=before.sheet, transparency=before.transparency)
             )
+        if held is not None:  # such as a paste, which can still be moved off what it covers
+            self._paint_context.pixels.hold(editor.document, editor.document, held, start.region is not None, False)
+            self._paint_context.region_changed.emit()
 
     def _end_if_put_down(self) -> None:
         start = self._editor.tab.state(_Start)
         if start.document is not None and self._paint_context.pixels.floating is None:
-            since, start.document = start.document, None
+            since, start.document, start.floating = start.document, None, None
             self._editor.tab.history.merge_steps(since, LABEL)
             self._editor.tabs_changed.emit()
