@@ -66,22 +66,20 @@ def layer_art(document: Document, number: int, unseen: Collection[int] = ()) -> 
 
     Clear palette entries count as no art, except those in `unseen`.
     """
-    layer, arts, links = document.sheet.layers[number], {}, dict[int, Art | None]()
+    layer, arts, links = document.sheet.layers[number], {}, dict[int, tuple[Art | None, Art | None]]()
     if layer.group:
         return {}
     cutter = _Cutter(with_only_layer(document, number), unseen)
-    rule_is_local = isinstance(document.transparency, OwnAlpha)  # else linked cels may show differently
     for frame in document.frames.values():
         cel = layer.cel(frame.id)
-        if cel.link not in links:
-            art = cutter.inside(frame)
-            if cel.overflow:
-                extra = cel.overflow.art.without(Region.of(Rect(0, 0, *frame.rect.size)))  # there, it would show
-                art = _joined(art, Art(extra.region.rect.origin, cutter.marked(extra.pixels, ~extra.region.bits)))
-            if cel.link:
-                links[cel.link] = art
-        elif rule_is_local or cel.overflow or _is_same(art := cutter.inside(frame), links[cel.link]):
-            art = links[cel.link]
+        art = inside = cutter.inside(frame)
+        if cel.link in links and _is_same(inside, links[cel.link][0]):  # a mask or a key may tell them apart
+            art = links[cel.link][1]
+        elif cel.overflow:
+            extra = cel.overflow.art.without(Region.of(Rect(0, 0, *frame.rect.size)))  # there, it would show
+            art = _joined(inside, Art(extra.region.rect.origin, cutter.marked(extra.pixels, ~extra.region.bits)))
+        if cel.link:
+            links.setdefault(cel.link, (inside, art))
         if art:
             arts[frame.id] = art
     return arts

@@ -45,7 +45,7 @@ def layer_differences(document: Document, written: Written, back: Document, prog
             note = "Art outside its frame would have come into view, so that part was left out of {}."
             found.setdefault(note, []).append(ours.name)
         if not _has_same_links(ours, theirs, steps):
-            note = "Linked cels that differ in place or event were unlinked in {}."
+            note = "Linked cels that differ in place, transparency or event were unlinked in {}."
             found.setdefault(note, []).append(ours.name)
     yield from (note.format(quoted(names)) for note, names in found.items())
     # Equal art under equal settings gives equal pictures, which are dear to draw.

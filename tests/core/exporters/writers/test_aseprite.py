@@ -18,6 +18,8 @@ from core.importers.loom.validation import validate_document
 from core.model.animation import Animation, Box, Step
 from core.model.effects import Effects, Outline
 from core.model.layer import BlendMode, Cel
+from core.model.plane import Plane
+from core.model.transparency import Mask
 from core.tools.floating import lift
 from tests.core.codecs.aseprite_samples import CLEAR_INDEX, LAYERS, PALETTE, PROPERTIES, chunks_of, every_chunk
 from tests.core.commands.test_every_command import COMMANDS, attempt
@@ -251,6 +253,15 @@ def test_a_z_index_reaches_past_a_baked_layer(z_index):
     for number in (0, 1, 3):
         moved = with_layer(document, number, cels={0: Cel(z_index=z_index)})
         assert_plays_the_same(moved, opened(encode_document(moved, Progress())[0]))
+
+
+def test_a_mask_that_hides_one_of_two_linked_cels_unlinks_them():
+    document = opened(every_chunk())
+    mask = np.full(document.sheet.size[::-1], 255, np.uint8)
+    mask[document.frames[2].rect.slices] = 0
+    content, notes = encode_document(document := document.but(transparency=Mask(Plane(mask))), Progress())
+    assert_plays_the_same(document, opened(content))
+    assert "unlinked in 'ground' and 'body'" in notes[0] and "no mask" in notes[-1]
 
 
 def test_sixtieths_of_a_second_do_not_drift():
