@@ -60,20 +60,22 @@ def combined_opacity(first: int, second: int) -> int:
 
 
 def _mix_as_aseprite(below: Pixels, above: Pixels, formula: Formula | None) -> Pixels:
-    """A mode counts for less where what lies under it is faint, and the normal one makes up the rest."""
+    """A mode counts for less over faint pixels, and the normal one makes up the rest. Overwrites `below`."""
     under, over = below.T.astype(np.int32), above.T.astype(np.int32)
     back, cover = under[:3], over[3]
-    alpha = cover + under[3] - _times(under[3], cover)
+    both = _times(under[3], cover)
+    alpha = cover + under[3] - both
 
     def laid_over(front: Levels) -> Levels:
-        return np.asarray(back + np.trunc((front - back) * cover / alpha), np.int32)
+        return back + ((front - back) * cover / alpha).astype(np.int32)  # towards zero, as C divides
 
     colour = laid_over(over[:3])
     if formula:
         blended = laid_over(formula(back, over[:3]))
-        for weight in (under[3], _times(under[3], cover)):
+        for weight in (under[3], both):
             colour += _times(blended - colour, weight)
-    return np.ascontiguousarray(np.vstack([colour, alpha]).T, np.uint8)
+    below[:, :3], below[:, 3] = colour.T, alpha
+    return below
 
 
 def _mix_as_standard(below: Pixels, above: Pixels, formula: Formula | None) -> Pixels:

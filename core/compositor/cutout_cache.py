@@ -1,5 +1,7 @@
 """Flattens again only the pixels that an edit changed, so that a stroke costs the same under any number of layers."""
 
+from threading import Lock
+
 import numpy as np
 
 from core.base.geometry import Rect
@@ -12,6 +14,29 @@ _MOST_KEPT = 16
 _LARGEST = 512 * 512
 
 
+class _LatestCutout:
+    """The sheet, the timeline and the preview all want the same pixels after an edit. The first flattens them."""
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._made: tuple[Document, bool, Rect, Cutout] | None = None
+
+    def cut_out(self, document: Document, rect: Rect, references: bool) -> Cutout:
+        references = references and any(layer.reference for layer in document.sheet.layers)
+        with self._lock:
+            made = self._made
+            if not (made and made[0] is document and made[1] == references and made[2].intersection(rect) == rect):
+                made = self._made = document, references, rect, cut_out(document, rect, 1, references)
+        part, whole = rect.within(made[2]).slices, made[3]
+        return Cutout(whole.stored[part], whole.cleared[part], whole.masked)
+
+    def forget(self) -> None:
+        self._made = None
+
+
+_latest = _LatestCutout()
+
+
 class CutoutCache:
     """The last few cutouts that a view asked for. For one thread."""
 
@@ -22,6 +47,7 @@ class CutoutCache:
         """What `cut_out` gives."""
         if step > 1 or rect.w * rect.h > _LARGEST or sole_layer(document.sheet, references):
             self._kept.clear()
+            _latest.forget()
             return cut_out(document, rect, step, references)
         before, cutout = self._kept.pop((rect, references), (None, None))
         stale = rect
@@ -30,9 +56,9 @@ class CutoutCache:
                 part.intersection(rect) for part in change_between(before, document, exact=True).regions
             )
         if cutout is None or stale == rect:
-            cutout = cut_out(document, rect, 1, references)
+            cutout = _latest.cut_out(document, rect, references)
         elif not stale.empty:
-            cutout = _patched(cutout, cut_out(document, stale, 1, references), stale.within(rect))
+            cutout = _patched(cutout, _latest.cut_out(document, stale, references), stale.within(rect))
         self._kept[rect, references] = document, cutout
         if len(self._kept) > _MOST_KEPT:
             del self._kept[next(iter(self._kept))]
