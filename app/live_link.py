@@ -52,27 +52,11 @@ class LiveLinks(QObject):
         running_application().applicationStateChanged.connect(self._check_all)  # network drives send no event
         self._follow_tabs()
 
-    def reload(self, tab: Tab, take: "Take | None" = None, then: Callable[[], object] | None = None) -> None:
-        """Merges the source in. By default it takes all the source's pixels, whatever was painted here."""
+    def reload(self, tab: Tab) -> None:
+        """Takes the source's pixels, whatever was painted here."""
         from core.sources.comparison import Take
-        from core.sources.pixel_placement import CannotPlace
-        from core.sources.reload import reloaded
 
-        def combine(document: Document, theirs: Document) -> Document | CannotPlace:
-            try:
-                return reloaded(document, theirs, take or Take.ALL)
-            except CannotPlace as cause:
-                return cause
-
-        def done(after: Document | CannotPlace) -> None:
-            if isinstance(after, CannotPlace):
-                self.misplaced.emit(tab, str(after))
-                return
-            self.apply_reload(tab, after)
-            if then:
-                then()
-
-        self._with_source(tab, combine, done)
+        self._merge(tab, Take.ALL)
 
     def keep(self, tab: Tab) -> None:
         """Leaves the document as it is, and takes nothing from this version of the source."""
@@ -90,7 +74,7 @@ class LiveLinks(QObject):
         name = changed_name(tab.document, update.after)
         text = f"Another program has changed {name}, and {update.conflict} was edited here too."
         answers = {"Load Theirs": Take.THEIRS, "Keep Mine": Take.MINE}
-        buttons = {label: partial(self.reload, tab, take, then) for label, take in answers.items()}
+        buttons = {label: partial(self._merge, tab, take, update.conflict, then) for label, take in answers.items()}
         self.editor.notify(f"{text} All other changes are merged either way.", buttons, tab)
 
     def apply_reload(self, tab: Tab, after: Document, new_cells: bool = False) -> None:
@@ -134,6 +118,31 @@ class LiveLinks(QObject):
         for tab in list(self._links):
             self._links.pop(tab).stop()
         self.rewatch()
+
+    def _merge(self, tab: Tab, take: "Take", asked: str = "", then: Callable[[], object] | None = None) -> None:
+        """An answer holds for the cels that were `asked` about. If others have come to conflict, it asks again."""
+        from core.sources.pixel_placement import CannotPlace
+        from core.sources.reload import SourceUpdate, reloaded, update_between
+
+        def combine(document: Document, theirs: Document) -> Document | SourceUpdate | CannotPlace:
+            try:
+                if asked and (update := update_between(document, theirs)) and update.conflict not in ("", asked):
+                    return update
+                return reloaded(document, theirs, take)
+            except CannotPlace as cause:
+                return cause
+
+        def done(result: Document | SourceUpdate | CannotPlace) -> None:
+            if isinstance(result, CannotPlace):
+                self.misplaced.emit(tab, str(result))
+            elif isinstance(result, SourceUpdate):
+                self.ask(tab, result, then)
+            else:
+                self.apply_reload(tab, result)
+                if then:
+                    then()
+
+        self._with_source(tab, combine, done)
 
     def _cut_again(self) -> None:
         from core.commands.slicing import cut_by_grid

@@ -17,7 +17,7 @@ from core.model.source_digests import layer_records, recorded
 from core.sources.colour_merge import indices_agree
 from core.sources.comparison import compare
 from core.sources.matching import Ids, match_frames, match_layers, renumbered, with_new_ids
-from core.sources.reload import find_update
+from core.sources.reload import update_between
 from core.sources.write_back_plan import CHANGES_LOST, LAID_OUT_DIFFERENTLY, WriteBack
 
 _FROM_FORMAT_1 = (
@@ -60,7 +60,7 @@ def plan_layered(document: Document, theirs: Document, format: Format, progress:
     base, now = document.source, theirs.source
     assert base and now
     declined = not base.pixels and bool(compare(document, theirs).there)
-    if now.files != base.files and (declined or find_update(document, progress)):
+    if now.files != base.files and (declined or update_between(document, theirs)):
         raise UserError("another program has changed it, so nothing was written; take those changes in first")
     output = export_job(document, ExportJob(output=base.path, format=format.name), progress)
     warnings = [CHANGES_LOST] if declined else []

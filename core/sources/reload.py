@@ -68,10 +68,14 @@ def find_update(document: Document, progress: Progress) -> SourceUpdate | None:
     base = document.source
     if base is None or not has_changed(base):
         return None
-    theirs = read_source(base, progress)
+    return update_between(document, read_source(base, progress))
+
+
+def update_between(document: Document, theirs: Document) -> SourceUpdate | None:
+    """None if `theirs`, which is the source freshly read, gives nothing new."""
     comparison = compare(document, theirs)
     after = merge(comparison, Take.THEIRS)
-    if not comparison.there and after.but(source=base) == document:
+    if not comparison.there and after.but(source=document.source) == document:
         return None
     return SourceUpdate(theirs, after, conflict_text(comparison))
 

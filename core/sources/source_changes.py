@@ -31,7 +31,7 @@ def conflict_text(comparison: Comparison) -> str:
 
     def cels(layer: int, frames: list[int]) -> str:
         name = sheet.paths[sheet.numbers[layer]] if layer in sheet.numbers else layers[layer].name
-        shown = [str(numbers[id] + 1) for id in frames if id in numbers]
+        shown = [str(numbers[id]) for id in frames if id in numbers]
         if shown:
             return f"“{name}” in frame{'s' * (len(shown) > 1)} {_listed(shown)}"
         return f"“{name}” outside the frames" if frames == [LOOSE] and comparison.base.areas else f"“{name}”"

@@ -47,7 +47,7 @@ def test_a_cel_painted_in_both_is_asked_about_before_anything_is_written(artist,
     mine = artist.document
     paint_elsewhere(path, 1, 1)
     on_disk = path.read_bytes()
-    artist.wait(lambda: "“hat” in frame 2 was edited here too" in artist.notices)
+    artist.wait(lambda: "“hat” in frame 1 was edited here too" in artist.notices)
     artist.keys("Ctrl+Alt+S")
     artist.settle()
     assert artist.document is mine and path.read_bytes() == on_disk
@@ -57,3 +57,13 @@ def test_a_cel_painted_in_both_is_asked_about_before_anything_is_written(artist,
     written = opened(path).document
     assert cels_of(written) == cels_of(mine if answer == "Keep Mine" else drawn(mine, 1, 1, art(50)))
     assert written.sheet.paths == ["torso", "hat"]
+
+
+def test_an_answer_never_covers_a_cel_that_was_painted_after_the_question(artist, path):
+    saved_elsewhere(drawn(drawn(opened(path).document, 1, 0, art(50)), 1, 1, art(51)), path)
+    artist.wait(lambda: "“hat” in frame 1 was" in artist.notices)
+    artist.stroke((1, 1))
+    mine = artist.document
+    artist.click("Load Theirs")
+    artist.wait(lambda: "“hat” in frames 0 and 1 was" in artist.notices)
+    assert artist.document is mine

@@ -149,7 +149,7 @@ def test_edits_on_both_sides_are_asked_about(artist, source):
     paint(artist)
     mine = [frames_of(artist.document)[0], *art(4)[1:]]
     saved(np.hstack(art(4)), source)
-    artist.wait(lambda: "in frame 1 was edited here too" in artist.notices)
+    artist.wait(lambda: "in frame 0 was edited here too" in artist.notices)
     artist.click("Keep Mine")
     artist.settle()
     assert shows(artist, mine) and undo_labels(artist) == ["Paint", "Reload hero_strip4.png"]

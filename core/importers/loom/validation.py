@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 
 from core.base.limits import MAX_GROUP_DEPTH, MAX_SIDE, check_frame_count, check_layer_count, check_size
+from core.model.animation import MAX_REACH
 from core.model.document import Document
 from core.model.layer import BlendMode, Layer
+from core.model.source import Source
 from core.model.transparency import Key, Mask
 from core.timing.durations import FASTEST_RATE, SLOWEST_RATE
 
@@ -27,10 +29,20 @@ def validate_document(document: Document) -> None:
             _need(step.duration.numerator < _LONGEST * step.duration.denominator, "a step lasts for years")
     if grid := document.grid:
         _need(max(map(abs, [*grid.cell, *grid.offset, *grid.spacing])) <= _FARTHEST, "the grid is out of range")
+    if document.source:
+        _check_source(document.source)
     stage = document.stage
     _need(SLOWEST_RATE <= stage.tick_rate <= FASTEST_RATE, "the tick rate is out of range")
     _need(_bytes(stage.background.colour or ()), "the background is not a colour")
     _need(stage.background.image is None or stage.background.image.is_rgba, "the background is not RGBA")
+
+
+def _check_source(source: Source) -> None:
+    groups = {0}
+    for id, layer in (source.layers or {}).items():
+        _need(id > 0 and layer.parent in groups, "a layer of the source does not follow its group")
+        groups |= {id} if layer.group else set()
+    _need(all(max(map(abs, rect)) <= MAX_REACH for rect in source.cuts.values()), "a cut is out of range")
 
 
 def _check_sheet(document: Document) -> None:

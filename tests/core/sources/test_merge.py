@@ -192,7 +192,7 @@ def test_a_group_that_was_merged_here_comes_back_beside_its_merged_copy_if_paint
     layers = [ase_layer("head", kind=1), ase_layer("a", level=1)]
     document = merge_layers(opened(path := save(tmp_path / "a.ase", two_frames(layers, {1: (0, 1)}))).document, [0])
     save(path, two_frames(layers, {1: (0, 2)}))
-    assert merged(document, "“a” in frame 2").sheet.paths == ["head", "a"]
+    assert merged(document, "“a” in frame 1").sheet.paths == ["head", "a"]
 
 
 def test_restacking_on_both_sides_adds_up(tmp_path):
@@ -206,7 +206,7 @@ def test_a_new_layer_is_not_taken_for_one_that_was_deleted_here(tmp_path):
     path = save(tmp_path / "a.ase", two_frames(map(ase_layer, "ab"), {0: (0, 1), 1: (2, 3)}))
     document = drawn(add_layer(delete_layers(opened(path).document.but(carried=None), [1]), 1, "own"), 1, 1, art(9))
     save(path, two_frames(map(ase_layer, "ab"), {0: (0, 1), 1: (2, 4)}))
-    after = merged(document, "“b” in frame 2")
+    after = merged(document, "“b” in frame 1")
     assert after.sheet.paths == ["a", "own", "b"]
     assert cels_of(after)[1:] == [[bytes(64), art(9).tobytes()], [art(2).tobytes(), art(4).tobytes()]]
     assert reloaded(document, read_source(document.source, Progress()), Take.MINE).sheet.paths == ["a", "own"]
@@ -216,7 +216,7 @@ def test_a_frame_deleted_here_and_painted_there_is_asked_about(tmp_path):
     path = save(tmp_path / "a.ase", two_frames([ase_layer("a")], {0: (0, 1)}))
     document = delete_frames(opened(path).document, [1])
     save(path, two_frames([ase_layer("a")], {0: (0, 2)}))
-    after = merged(document, "“a” in frame 2")
+    after = merged(document, "“a” in frame 1")
     assert cels_of(after) == [[art(0).tobytes(), art(2).tobytes()]] and len(after.animations[0].steps) == 2
     assert len(reloaded(document, read_source(document.source, Progress()), Take.MINE).frames) == 1
 

@@ -81,7 +81,7 @@ def test_edits_to_one_frame_on_both_sides_are_a_conflict_until_one_is_kept(strip
     edited = painted(document, (70, 0), (1, 1, 1, 1))
     saved(noise(2, 256, 64), path)
     update = update_of(edited)
-    assert update.conflict == "“Layer 1” in frame 2"
+    assert update.conflict == "“Layer 1” in frame 1"
     kept, theirs = reloaded(edited, update.theirs, Take.MINE), np.hsplit(noise(2, 256, 64), 4)
     assert_frames(kept, [theirs[0], frames_of(edited)[1], *theirs[2:]])
     assert update_of(kept) is None
