@@ -38,7 +38,10 @@ def hint_no_frame(paint_context: PaintContext, target: Target) -> None:
 
 def hint_cropped(paint_context: PaintContext, held: Floating, tab: Tab) -> None:
     if held.confined and held.cropped:
-        text = "The part outside the frame does not show. It is kept with the cel, and Move (V) brings it back."
+        text = (
+            "The part outside the frame does not show, but is kept with the cel: Move (V) brings it back. "
+            "To reach other frames, turn off Keep Paint Inside the Frame and try again."
+        )
         paint_context.editor.notify(text, tab=tab)
 
 
