@@ -1,5 +1,7 @@
 """Scaling, rotating and skewing by handles and numbers, and the ways to select, in the real window."""
 
+from random import Random
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -167,3 +169,27 @@ def test_a_paste_still_floats_after_its_transform_is_taken_back(painter):
     painter.type_into("Angle", 40)
     painter.keys("Escape", "Shift+Down")
     assert inked(painter.document) == ARM | {(x, y + 8) for x, y in ARM}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_escape_takes_back_any_run_of_drags_and_keys(artist, seed):
+    random, before = Random(seed), artist.document
+    artist.window.playback.set_playing(False)
+    artist.viewer.setFocus()
+    artist.keys(*[(), ("A",), ("Shift+F",)][seed], "Ctrl+T")
+    for _ in range(12):
+        transform = artist.window.paint_context.pixels.floating.transform
+        x, y = transform.point(random.choice([(0.5, 0.5), (-0.5, 0.5), (0.5, -0.5), (-0.5, -0.5)]))
+        away = at(artist, x, y) - at(artist, *transform.point((0, 0)))
+        away *= random.choice([4, 10]) / max(1, away.manhattanLength())
+        end = x + random.uniform(-5, 5), y + random.uniform(-5, 5)
+        drag(artist, (x, y, away.x(), away.y()), end, modifiers=random.choice([NO_KEYS, SHIFT, ALT]))
+        assert artist.window.ui_actions["pixels.commit"].isEnabled()
+        artist.keys(random.choice(["Left", "Shift+H", "Ctrl+R"]))
+        artist.menu(f"pixels.method_{random.choice(['clean', 'nearest', 'mmpx'])}")
+        artist.settle()
+        assert artist.document.sheet.palette == before.sheet.palette
+    assert not np.array_equal(picture(artist.document), picture(before))
+    artist.viewer.setFocus()
+    artist.keys("Escape")
+    assert artist.document is before
