@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.base.geometry import Point, Rect
-from core.imaging.pixels import Pixels, as_rgba, as_words
+from core.imaging.pixels import Pixels, as_rgba, as_words, ink_bounds
 from core.imaging.placement import Placement
 from core.imaging.region import Region
 
@@ -84,8 +84,11 @@ def track(part: Part, pictures: Sequence[Pixels], expected: Sequence[Point]) -> 
     Memory follows the number of pictures times the largest, so give a long animation in batches.
     """
     step = max(1, round(part.radius / _COARSE_RADIUS))
-    stack = _stacked(pictures, step)
-    return _best_matches(_Template(part, step), stack, np.array(expected) + part.centre)
+    crops = [_crop(picture, math.ceil(part.radius / 2)) for picture in pictures]
+    stack = _stacked([picture[crop.slices] for picture, crop in zip(pictures, crops, strict=True)], step)
+    homes = np.array(expected) + part.centre - [crop.origin for crop in crops]
+    matches = _best_matches(_Template(part, step), stack, homes)
+    return [Match(place.moved(*crop.origin), sure) for (place, sure), crop in zip(matches, crops, strict=True)]
 
 
 class _Template:
@@ -106,7 +109,9 @@ class _Template:
         weights *= np.where(ink, 1, near * _CLEAR_WEIGHT) + 1e-6
         self.weights = (weights / weights.sum()).astype(np.float32)
         used = near | (xs == 0) & (ys == 0)
-        self.xs, self.ys, self.point_weights = xs[used], ys[used], self.weights[used]
+        # Each is taken from anywhere in its square, or in enlarged pixel art several shifts would look the same.
+        dx, dy = np.random.default_rng(0).integers(0, step, (2, used.sum())) - step // 2
+        self.xs, self.ys, self.point_weights = xs[used] + dx, ys[used] + dy, self.weights[used]
         self.point_colours = _premultiplied(pixels[self.ys + corner, self.xs + corner])
 
     def differences(self, stack: Pixels, centres: Ints) -> Floats:
@@ -116,13 +121,12 @@ class _Template:
         ys = np.clip(centres[..., 1:] + self.ys, -1, height - 1)  # the last row and column are clear
         seen = _premultiplied(as_rgba(as_words(stack)[np.arange(count)[:, None, None, None], ys, xs]))
         apart = np.abs(seen - self.point_colours[:, None, None, None]).sum(0)
-        return np.asarray(np.minimum(apart / _UNLIKE, 1) @ self.point_weights)
+        return np.asarray((np.minimum(apart / _UNLIKE, 1) * self.point_weights).sum(-1))
 
 
 def _best_matches(template: _Template, stack: Pixels, homes: Ints) -> list[Match]:
     part = template.part
-    centres = _refined(template, stack, _candidates(template, stack, homes))
-    differences = template.differences(stack, centres)
+    centres, differences = _refined(template, stack, _candidates(template, stack, homes))
     costs = differences + _DISTANCE_COST * np.linalg.norm(centres - homes[:, None, None], axis=-1) / part.figure.size
     flips = costs[:, 1].min(1) * _FLIP_RATIO + _FLIP_COST < costs[:, 0].min(1)
     matches = []
@@ -164,16 +168,22 @@ def _candidates(template: _Template, stack: Pixels, homes: Ints) -> Ints:
     return found
 
 
-def _refined(template: _Template, stack: Pixels, centres: Ints) -> Ints:
-    """The best candidate for each way of facing is moved to the whole pixel at which it differs least."""
-    order = template.differences(stack, centres).argsort(2, kind="stable")
-    centres = np.take_along_axis(centres, order[..., None], 2)
+def _refined(template: _Template, stack: Pixels, centres: Ints) -> tuple[Ints, Floats]:
+    """With their differences. The likeliest for each way of facing are moved to the pixel at which they differ least.
+
+    Those are the first, which in fine detail may differ greatly until it is moved, and then the best.
+    """
+    differences = template.differences(stack, centres)
     around = np.array([(x, y) for x in (0, -1, 1) for y in (0, -1, 1)])
-    for power in reversed(range(template.step.bit_length())):
-        tried = centres[:, :, :1] + around * 2**power
-        best = template.differences(stack, tried).argmin(2)
-        centres[:, :, :1] = np.take_along_axis(tried, best[..., None, None], 2)
-    return centres
+    for _ in range(2):
+        for power in reversed(range((template.step - 1).bit_length())):
+            tried = centres[:, :, :1] + around * 2**power
+            found = np.concatenate([differences[:, :, :1], template.differences(stack, tried[:, :, 1:])], 2)
+            centres[:, :, :1] = np.take_along_axis(tried, found.argmin(2)[..., None, None], 2)
+            differences[:, :, 0] = found.min(2)
+        order = differences.argsort(2, kind="stable")
+        centres, differences = np.take_along_axis(centres, order[..., None], 2), np.sort(differences, 2)
+    return centres, differences
 
 
 def _some_points(bits: NDArray[np.bool_], most: int) -> Ints:
@@ -182,6 +192,10 @@ def _some_points(bits: NDArray[np.bool_], most: int) -> Ints:
     if not (points := np.argwhere(bits[::stride, ::stride]) * stride).size:
         points = np.argwhere(bits)
     return points[:: max(1, -(-len(points) // most)), ::-1]
+
+
+def _crop(picture: Pixels, margin: int) -> Rect:
+    return ink_bounds(picture[..., 3] > 0).grown(margin).intersection(Rect(0, 0, *picture.shape[1::-1]))
 
 
 def _stacked(pictures: Sequence[Pixels], step: int) -> Pixels:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 from core.analysis.figure import figure_pixels
 from core.analysis.tracking import SURE, Figure, Part, track
-from core.base.geometry import Point
+from core.base.geometry import Point, Rect
 from core.base.progress import Progress
+from core.imaging.pixels import Pixels
 from core.imaging.placement import Placement
 from core.imaging.region import Region
 from core.model.animation import Frame, shift_between
@@ -14,6 +15,7 @@ from core.model.document import Document
 from core.tools.target import LEAST_AREA, Target
 
 _BATCH_PIXELS = 2**17
+_KEPT_BYTES = 16 * 2**20
 _PLAUSIBLE = SURE / 2  # a match as good as this is still a better place to start from than the pivot's
 
 
@@ -61,6 +63,22 @@ class TrackedPart:
         return replace(self, unplaced=self.unplaced | {frame})
 
 
+class FramePictures:
+    """What shows in each frame of one document. Up to a limit they are kept, for tracking another part."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self._kept: dict[Rect, Pixels] = {}
+        self._room = _KEPT_BYTES
+
+    def of(self, frame: Frame) -> Pixels:
+        if (picture := self._kept.get(frame.rect)) is None:
+            picture = figure_pixels(self.document, frame.rect)
+            if picture.nbytes <= self._room:
+                self._kept[frame.rect], self._room = picture, self._room - picture.nbytes
+        return picture
+
+
 def reached(target: Target) -> tuple[Frame, ...]:
     return target.others + target.unplaced
 
@@ -71,18 +89,18 @@ def tracking_cost(document: Document, target: Target) -> int:
     return area * (2 + len(document.sheet.layers) // 3)
 
 
-def track_part(document: Document, target: Target, marked: Region, progress: Progress) -> TrackedPart:
+def track_part(shown: FramePictures, target: Target, marked: Region, progress: Progress) -> TrackedPart:
     """Follows all that shows at the marked pixels. With no art there, or none in any other frame, the pivot serves."""
     frame, others = target.frame, reached(target)
     assert frame is not None
     home = Placement(frame.rect.origin)
     by_pivot = {each.id: home.moved(*shift_between(frame, each)) for each in (frame, *others)}
-    figure = Figure(figure_pixels(document, frame.rect))
+    figure = Figure(shown.of(frame))
     if (part := figure.part_at(home.inverse.region(marked))) is None:
         return TrackedPart(figure, None, by_pivot)
     placements, unplaced, any_art = dict(by_pivot), set(), False
     for batch in progress.through(_batches(others)):
-        pictures = [figure_pixels(document, other.rect) for other in batch]
+        pictures = [shown.of(other) for other in batch]
         any_art = any_art or any(picture.any() for picture in pictures)
         expected = [Point(other.pivot.x - frame.pivot.x, other.pivot.y - frame.pivot.y) for other in batch]
         for other, match in zip(batch, track(part, pictures, expected), strict=True):

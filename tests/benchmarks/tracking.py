@@ -1,6 +1,7 @@
 """A stroke across 64 frames of 64x64 that follows the head, in the real window. A miss exits 1.
 
-Each stroke is on art that has not been tracked yet. The time runs from the mouse event to the repainted sheet.
+Each stroke is on art that has not been tracked yet. On the small sheet that is done at the press; on the large one, in
+the background after the release. The time runs from the mouse event to the repainted sheet.
 """
 
 import os
@@ -23,6 +24,7 @@ from tests.core.walkers import walk
 from widgets.session.tab import Tab
 
 FRAMES, ROUNDS, MOST_MS = 64, 5, 100
+CASES = {"4096x64, 2 layers": False, "8192x8192, 20 layers": True}
 COLOUR = (1, 2, 3, 255)
 
 
@@ -73,7 +75,7 @@ def main(folder):
     window.viewer.use_tool(window.toolbox.tools["pencil"])
     met = True
     print(f"{'median ms':24}{'wall: press, 95% of moves, release':>36}{'CPU: the same':>24}{'frames right':>16}")
-    for name, large in (("4096x64, 2 layers", False), ("8192x8192, 20 layers", True)):
+    for name, large in CASES.items():
         seconds, right = zip(*(stroke(window, seed, large) for seed in range(ROUNDS)), strict=True)
         wall, cpu = np.median(seconds, 0).T * 1000
         met &= wall[2] <= MOST_MS

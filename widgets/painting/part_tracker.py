@@ -14,7 +14,7 @@ from core.model.change import Change, ChangeKind
 from core.model.document import Document
 from core.tools.landing import Edit, Landing, MadeEdit
 from core.tools.target import Target
-from core.tools.tracked_part import TrackedPart, reached, track_part, tracking_cost
+from core.tools.tracked_part import FramePictures, TrackedPart, reached, track_part, tracking_cost
 from widgets.common.controls import one_shot
 from widgets.session.editor import QUICK_PIXELS, Editor
 from widgets.session.tasks import LatestTask
@@ -45,6 +45,7 @@ class PartTracker(QObject):
         self._landing: Landing | None = None
         self._document = editor.document
         self._glimpsed: tuple[Document, TrackedPart] | None = None  # tracked ahead of an edit that may not come
+        self._pictures: FramePictures | None = None
         self._last: TrackedPart | None = None
         self._wanted: Callable[[], object] = lambda: None
         self._rest, self._task = one_shot(self, lambda: self._wanted(), _REST_MS), LatestTask()
@@ -68,7 +69,7 @@ class PartTracker(QObject):
         if (part := self._known(target, marked)) is None:
             if not wait and tracking_cost(document, target) > QUICK_PIXELS:
                 return target
-            part = track_part(document, target, marked, Progress())
+            part = track_part(self._pictures_of(document), target, marked, Progress())
             self._glimpsed = document, part
         self._last = part
         return part.aim(target)
@@ -98,7 +99,7 @@ class PartTracker(QObject):
             )
 
     def forget(self) -> None:
-        self._landing = self._glimpsed = None
+        self._landing = self._glimpsed = self._pictures = None
         self._wanted = lambda: None
         self._rest.stop()
         self._task.cancel()
@@ -110,10 +111,16 @@ class PartTracker(QObject):
         if marked is None or not self.follows(target):
             self._editor.apply_slowly(label, lambda document: edit(document, target), pixels=pixels)
             return
-        started, used, made = tab.document, self._used(target, marked), MadeEdit(edit, target, marked.rect)
+        shown, made = self._pictures_of(tab.document), MadeEdit(edit, target, marked.rect)
+        used, known = self._used(target, marked), self._known(target, marked)
+        if known is not used and known and known.unplaced:
+            known = None  # it was tracked from where the stroke began, and all of the stroke may do better
 
         def work(document: Document, progress: Progress) -> Landing:
-            part = (used if document is started else None) or track_part(document, target, marked, progress)
+            if document is shown.document:
+                part = known or track_part(shown, target, marked, progress)
+            else:
+                part = track_part(FramePictures(document), target, marked, progress)
             aimed = part.aim(target)
             return Landing(aimed, marked, part, document, edit(document, aimed), label, (made,))
 
@@ -124,7 +131,7 @@ class PartTracker(QObject):
                 if landing.part is not used:
                     self._report_unplaced(landing.target)
 
-        self._editor.compute(label, work, done, max(pixels, 0 if used else tracking_cost(started, target)))
+        self._editor.compute(label, work, done, max(pixels, 0 if known else tracking_cost(shown.document, target)))
 
     def offer(self, label: str, target: Target, marked: Region, before: Document, edit: Edit) -> None:
         """An edit of a target from `aim` has just been made from `before`; let `adjust` make it again."""
@@ -166,6 +173,11 @@ class PartTracker(QObject):
         self._landing, self._last = landing.joined_to(earlier), landing.part
         self.changed.emit()
 
+    def _pictures_of(self, document: Document) -> FramePictures:
+        if self._pictures is None or self._pictures.document is not document:
+            self._pictures = FramePictures(document)
+        return self._pictures
+
     def _used(self, target: Target, marked: Region) -> TrackedPart | None:
         if (landing := self.landing) and landing.marked is marked and landing.part.reaches(target):
             return landing.part
@@ -192,7 +204,7 @@ class PartTracker(QObject):
             if part := self._known(target, marked):
                 then(part)
                 return
-            work = partial(track_part, document, target, marked)
+            work = partial(track_part, self._pictures_of(document), target, marked)
             self._task.replace(self._editor.tasks.run("", work, done, queue="tracking"))
 
         self._wanted = start

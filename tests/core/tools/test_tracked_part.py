@@ -13,7 +13,7 @@ from core.model.layer import Layer
 from core.model.plane import Plane
 from core.tools import floating
 from core.tools.target import with_other_cels
-from core.tools.tracked_part import track_part
+from core.tools.tracked_part import FramePictures, track_part
 from tests.core.sheets import in_frame, picture
 from tests.core.walkers import HEAD, walk
 
@@ -23,7 +23,7 @@ BOBS = [(0, 0), (1, -2), (-2, 1), (0, 2)]
 
 def tracked(document, marked=HAT, **fields):
     target = in_frame(document, 0, others=list(document.frames)[1:], **fields)
-    part = track_part(document, target, marked, Progress())
+    part = track_part(FramePictures(document), target, marked, Progress())
     return part, part.aim(target)
 
 
