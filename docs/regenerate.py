@@ -15,12 +15,12 @@ from PySide6.QtWidgets import QApplication
 import resources
 from app.cli.main import main as spriteloom
 from app.startup import open_window, prepare_application
-from core.base.geometry import Rect
+from core.base.geometry import Point, Rect
 from core.commands.cels import CelPlace, link_cels, set_cels
-from core.commands.inks import stored_colours
+from core.commands.inks import Ink, stored_colours
 from core.commands.layers import group_layers, set_layer
 from core.commands.palette_modes import to_rgba
-from core.commands.pixels import store
+from core.commands.pixels import paint, store
 from core.compositor.cutout import cut_out
 from core.imaging.region import Region
 from core.importers.opening import OpenOptions
@@ -155,6 +155,30 @@ def layers_picture(window, sample):
     picture.save(PICTURES / "layers.png", optimize=True)
 
 
+def across_picture(window, sample):
+    """A hat drawn on the first frame of the jump."""
+    window.documents.add(Tab(sample, "pip"))
+    editor, context, viewer = window.editor, window.paint_context, window.viewer
+    editor.select(animation=2)
+    window.playback.set_playing(False)
+    window.ui_actions["across.follow"].trigger()
+    viewer.use_tool(window.toolbox.tools["pencil"])
+    frames = [sample.frames[step.frame].rect for step in editor.steps]
+    ink = cut_out(sample, frames[0]).ink
+    top = int(np.argmax(ink.sum(1) > 6))
+    x, y = frames[0].x + int(np.flatnonzero(ink[top]).mean()), frames[0].y + top
+    hat = Region.union([Region.of(Rect(x - 6, y, 16, 2)), Region.of(Rect(x - 5, y - 3, 10, 3))])
+
+    def draw(document, target):
+        return paint(document, target.layer, target.spread([hat]), Ink((220, 40, 60, 255)))
+
+    context.tracker.apply("Pencil", context.begin_at(Point(x, y)), hat, draw)
+    viewer.fit(row := Rect.around(frames))
+    settle(window)
+    area = viewer.viewport.rect(row).toRect().adjusted(-3, -3, 3, 3)
+    Image.fromqpixmap(viewer.grab(area)).convert("RGB").save(PICTURES / "across.png", optimize=True)
+
+
 def strip(name, captioned):
     width, height = (side * ZOOM for side in next(iter(captioned.values())).size)
     picture = Image.new("RGB", ((width + 6) * len(captioned) - 6, height + CAPTION_HEIGHT), "#26282e")
@@ -226,6 +250,7 @@ def main(folder):
     window_pictures(window)
     grid_picture(window)
     layers_picture(window, sample)
+    across_picture(window, sample)
     window.shut_down()
 
 
