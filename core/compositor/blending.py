@@ -67,7 +67,7 @@ def _mix_as_aseprite(below: Pixels, above: Pixels, formula: Formula | None) -> P
     alpha = cover + under[3] - both
 
     def laid_over(front: Levels) -> Levels:
-        return back + ((front - back) * cover / alpha).astype(np.int32)  # towards zero, as C divides
+        return np.asarray(back + ((front - back) * cover / alpha).astype(np.int32))  # towards zero, as C divides
 
     colour = laid_over(over[:3])
     if formula:
