@@ -54,6 +54,8 @@ def _parsing(setting: JobSetting) -> dict[str, Any]:
             return {"action": "append", "metavar": "NAME"}
         case Control.NUMBER:
             return {"type": partial(_number, int, *RANGES[setting.field]), "metavar": "N"}
+        case Control.DECIMAL:
+            return {"type": partial(_number, float, *RANGES[setting.field]), "metavar": "N"}
         case Control.SECONDS:
             return {"type": partial(_number, float, *RANGES[setting.field]), "metavar": "SECONDS"}
         case Control.SWITCH:

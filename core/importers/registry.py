@@ -85,6 +85,7 @@ _LAYOUT_OPTIONS = ("layout", "padding", "extrude", "power_of_two", "max_size")
 _SHEET_OPTIONS = (*_FRAME_OPTIONS, *_LAYOUT_OPTIONS, "depth", "key_colour", "with_mask")
 _ATLAS_OPTIONS = (*_SHEET_OPTIONS, "merge", "align")
 MASK_OPTIONS = ("convention", "threshold", "grow")
+POLYGON_OPTIONS = ("tolerance", "convex", "threshold", "grow")  # used when a format's "polygons" is on
 
 _AS_PNG = Holds.SOFT_ALPHA | Holds.COLOUR_SPACE
 _AS_ATLAS = _AS_PNG | Holds.ANIMATIONS

@@ -30,12 +30,44 @@ class Box(Model, frozen=True):
         _check_reach("a box", *self.rect)
 
 
+class AttachmentPoint(Model, frozen=True, omit_defaults=True):
+    """Where a game hangs something on a frame: a hand, a muzzle."""
+
+    name: str
+    at: Point  # a pixel corner, from the frame's top-left
+    angle: float = 0  # the way it faces, in degrees clockwise from the right: over -180, up to 180
+    mirrored: bool = False  # what hangs here is flipped top to bottom before it is turned
+    unsure: bool = False  # tracking found no good match, and the artist has not placed it since
+
+    def __post_init__(self) -> None:
+        _check_reach("a point", *self.at)
+        if not -180 < self.angle <= 180:
+            raise ValueError("a point's angle must be over -180 and at most 180")
+
+    def moved(self, dx: int, dy: int) -> "AttachmentPoint":
+        return self.but(at=Point(self.at.x + dx, self.at.y + dy))
+
+    def flipped(self, flip_x: bool, flip_y: bool) -> "AttachmentPoint":
+        """Its mirror image about (0, 0)."""
+        if not (flip_x or flip_y):
+            return self
+        at = Point(-self.at.x if flip_x else self.at.x, -self.at.y if flip_y else self.at.y)
+        angle = (-self.angle if flip_x != flip_y else self.angle) + (180 if flip_x else 0)
+        return self.but(at=at, angle=wrapped_angle(angle), mirrored=self.mirrored ^ flip_x ^ flip_y)
+
+
+def wrapped_angle(degrees: float) -> float:
+    """The same direction, to a hundredth of a degree: over -180, up to 180."""
+    return (18_000 - (18_000 - round(degrees * 100)) % 36_000) / 100
+
+
 class Frame(Model, frozen=True):
     id: int
     rect: Rect  # may overhang the sheet, which is clear there
     pivot: Point  # a pixel corner, from the frame's top-left
     name: str = ""
     boxes: tuple[Box, ...] = ()
+    points: tuple[AttachmentPoint, ...] = ()
 
     def __post_init__(self) -> None:
         _check_reach("a frame or its pivot", *self.rect, *self.pivot)
@@ -43,11 +75,15 @@ class Frame(Model, frozen=True):
     def box(self, name: str) -> Box | None:
         return next((box for box in self.boxes if box.name == name), None)
 
+    def point(self, name: str) -> AttachmentPoint | None:
+        return next((point for point in self.points if point.name == name), None)
+
     def reframed(self, rect: Rect) -> "Frame":
-        """With another rectangle, while its pivot and boxes stay on the same pixels of the sheet."""
+        """With another rectangle, while its pivot, boxes and points stay on the same pixels of the sheet."""
         dx, dy = self.rect.within(rect).origin
         boxes = tuple(box.but(rect=box.rect.moved(dx, dy)) for box in self.boxes)
-        return self.but(rect=rect, pivot=Point(self.pivot.x + dx, self.pivot.y + dy), boxes=boxes)
+        points = tuple(point.moved(dx, dy) for point in self.points)
+        return self.but(rect=rect, pivot=Point(self.pivot.x + dx, self.pivot.y + dy), boxes=boxes, points=points)
 
     @classmethod
     def standing(cls, id: int, rect: Rect, name: str = "") -> "Frame":
@@ -84,6 +120,10 @@ class Step(Model, frozen=True):
         """Where the frame, or a part such as a box, is drawn if the actor stands at (0, 0). Flips turn on the pivot."""
         x, y, w, h = (part or Rect(0, 0, *frame.rect.size)).moved(-frame.pivot.x, -frame.pivot.y)
         return Rect(-x - w if self.flip_x else x, -y - h if self.flip_y else y, w, h).moved(*self.offset)
+
+    def place_point(self, frame: Frame, point: AttachmentPoint) -> AttachmentPoint:
+        """Where one of the frame's points is, and the way it faces, if the actor stands at (0, 0)."""
+        return point.moved(-frame.pivot.x, -frame.pivot.y).flipped(self.flip_x, self.flip_y).moved(*self.offset)
 
 
 class Animation(Model, frozen=True, dict=True):

@@ -16,6 +16,7 @@ RANGES = {
     "max_size": (0, MAX_SIDE),
     "threshold": (1, 255),
     "grow": (-64, 64),
+    "tolerance": (0, 64),
     "stage_seconds": (0, 600),
 }
 
@@ -83,6 +84,10 @@ class ExportJob(Model, frozen=True):
     grow: int = 0
     arrangement: Arrangement = Arrangement.SHEET
     sprite: str = ""  # the file for a mask's prepared sprite, from the mask's folder
+
+    polygons: bool = False  # collision polygons, in a format that may go without
+    tolerance: float = 1  # in pixels of the sheet
+    convex: bool = False
 
     def __post_init__(self) -> None:
         for name, (least, most) in RANGES.items():

@@ -172,6 +172,7 @@ def field_for(setting: JobSetting) -> SettingField:
     return {
         Control.NAMES: NamesField,
         Control.NUMBER: NumberField,
+        Control.DECIMAL: NumberField,
         Control.SECONDS: NumberField,
         Control.SWITCH: SwitchField,
         Control.CHOICE: ChoiceField,

@@ -1,7 +1,7 @@
 """Which of a job's options its format uses, and the defaults for those that the job leaves unset."""
 
 from core.base.errors import UserError
-from core.importers.registry import DEFAULTS, MASK_OPTIONS, WRITABLE, Family, Format, Holds
+from core.importers.registry import DEFAULTS, MASK_OPTIONS, POLYGON_OPTIONS, WRITABLE, Family, Format, Holds
 from core.model.document import Document
 from core.model.export_job import Arrangement, Depth, ExportJob, ExportLayout
 
@@ -26,6 +26,8 @@ def used_options(job: ExportJob) -> set[str]:
         fields |= {*MASK_OPTIONS, "soft"}
     if job.soft and "soft" in fields:
         fields.remove("threshold")
+    if job.polygons and "polygons" in fields:
+        fields |= {*POLYGON_OPTIONS}
     if prepares_sprite(job) or (Holds.SOFT_ALPHA in format.holds and job.depth in (None, Depth.RGBA)):
         fields.discard("key_colour")
     if job.arrangement is Arrangement.SIDE_BY_SIDE:

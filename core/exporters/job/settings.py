@@ -11,6 +11,7 @@ from core.model.export_job import Arrangement, Depth, ExportLayout, Naming
 class Control(Enum):
     NAMES = auto()
     NUMBER = auto()
+    DECIMAL = auto()
     SECONDS = auto()
     SWITCH = auto()
     CHOICE = auto()
@@ -89,5 +90,10 @@ SETTINGS = (
     JobSetting("threshold", Control.NUMBER, "Alpha threshold", "The least alpha that counts as figure", unit=""),
     JobSetting("grow", Control.NUMBER, "Grow or shrink",
         "Spread the mask by so many pixels of the sheet; if negative, shrink it"),
+    JobSetting("polygons", Control.SWITCH, "Collision polygons", "Add each frame's outline, traced from its mask"),
+    JobSetting("tolerance", Control.DECIMAL, "Tolerance",
+        "How far a polygon may stray from the mask, in pixels of the sheet; 0 is the mask exactly", "Exact"),
+    JobSetting("convex", Control.SWITCH, "Convex pieces",
+        "Cut polygons into convex pieces of at most 8 vertices, as physics engines want them"),
 )
 # fmt: on

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.base.geometry import Point, Rect, Size
 from core.imaging.colour_space import ColourSpace
-from core.model.animation import Animation, Box, Frame, Step
+from core.model.animation import Animation, AttachmentPoint, Box, Frame, Step
 from core.model.blit import Blit, BlitMode, Convention
 from core.model.carried import Carried
 from core.model.document import Document
@@ -132,6 +132,7 @@ def format_2_project(folder):
     cel = Cel(90, -2, 1, UserData("event:step", (9, 8, 7, 255)), overflow)
     effects = Effects((1, 2, 3, 4), Outline((5, 6, 7, 8), 2, True, True), Shadow((9, 9, 9, 9), Point(-2, 3)))
     body, hair = document.sheet.layers
+    hand = AttachmentPoint("hand", Point(-3, 5), -22.5, mirrored=True, unsure=True)
     layers = (
         body.but(background=True, cels={7: cel, 3: cel.but(z_index=0)}),
         Layer("head", blank, id=9, group=True, blend=BlendMode.PASS_THROUGH, collapsed=True, user_data=UserData("é")),
@@ -140,6 +141,7 @@ def format_2_project(folder):
     )
     return document.but(
         sheet=Sheet(layers),
+        frames=document.frames | {3: document.frames[3].but(points=(hand,))},
         source=source,
         carried=Carried("aseprite", b"\0\xffchunks", {9: 0}, {7: 1}, "rest", True),
         colour_space=ColourSpace(b"\0\xffprofile", (12, 13, 0, 1), 1, 45455, primaries),
