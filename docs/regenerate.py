@@ -156,7 +156,7 @@ def layers_picture(window, sample):
 
 
 def across_picture(window, sample):
-    """A hat drawn on the first frame of the jump."""
+    """A hat drawn on the first frame of the attack."""
     window.documents.add(Tab(sample, "pip"))
     editor, context, viewer = window.editor, window.paint_context, window.viewer
     editor.select(animation=2)
@@ -166,7 +166,7 @@ def across_picture(window, sample):
     frames = [sample.frames[step.frame].rect for step in editor.steps]
     ink = cut_out(sample, frames[0]).ink
     top = int(np.argmax(ink.sum(1) > 6))
-    x, y = frames[0].x + int(np.flatnonzero(ink[top]).mean()), frames[0].y + top
+    x, y = frames[0].x + int(np.flatnonzero(ink[top]).mean()), frames[0].y + top + 3
     hat = Region.union([Region.of(Rect(x - 6, y, 16, 2)), Region.of(Rect(x - 5, y - 3, 10, 3))])
 
     def draw(document, target):
