@@ -11,7 +11,9 @@ from core.base.wording import count_text
 from core.imaging.pixels import hex_colour
 from core.model.animation import Animation
 from core.model.document import Document
+from core.model.sheet import Sheet
 from core.model.transparency import Key, Mask
+from core.model.variant import Variant
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -45,6 +47,7 @@ def _facts(document: Document) -> dict[str, Any]:
         "size": document.sheet.size,
         "palette": document.sheet.palette and [f"#{bytes(colour).hex()}" for colour in document.sheet.palette],
         "layers": [document.sheet.paths[number] for number in document.sheet.pixel_layers],
+        "variants": [_variant_facts(variant, document.sheet) for variant in document.variants],
         "key": keys[0].partition("..")[0] if keys else None,
         "keys": keys,
         "key_index": rule.index if isinstance(rule, Key) else None,
@@ -81,6 +84,15 @@ def _facts(document: Document) -> dict[str, Any]:
     }
 
 
+def _variant_facts(variant: Variant, sheet: Sheet) -> dict[str, Any]:
+    return {
+        "name": variant.name,
+        "colours": {hex_colour(old): hex_colour(new) for old, new in variant.colours},
+        "shown": [sheet.paths[number] for id, number in sheet.numbers.items() if id in variant.shown],
+        "hidden": [sheet.paths[number] for id, number in sheet.numbers.items() if id in variant.hidden],
+    }
+
+
 def _summary(document: Document) -> list[str]:
     sheet, grid = document.sheet, document.grid
     depth = f"indexed, {len(sheet.palette)} colours" if sheet.palette else "RGBA"
@@ -91,6 +103,7 @@ def _summary(document: Document) -> list[str]:
     return [
         f"size          {sheet.size.w}x{sheet.size.h}, {depth}",
         f"layers        {', '.join(sheet.paths[number] for number in sheet.pixel_layers)}",
+        *([f"variants      {', '.join(each.name for each in document.variants)}"] if document.variants else []),
         f"transparency  {clear}",
         f"frames        {len(document.frames)}{cut}",
         f"animations    {len(document.animations)}",

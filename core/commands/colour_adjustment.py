@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Sequence
 import numpy as np
 
 from core.commands.cel_links import linked_frames
-from core.commands.inks import keyed_entries, off_key, rgba_of, stored_colours
+from core.commands.inks import keyed_entries, rgba_of, stored_colours
 from core.commands.palette import add_colours, palette_or_swatches, set_palette
 from core.commands.pixels import check_unlocked, cut_layer, ink_area, plane_of, store, unlocked_layers, with_layer
 from core.commands.scope import EVERYWHERE, Scope
@@ -19,7 +19,7 @@ from core.imaging.pixels import Pixels, Rgba, as_rgba, as_words, distinct_colour
 from core.imaging.region import RegionPixels
 from core.model.document import Document
 from core.model.layer import Overflow
-from core.model.transparency import Key
+from core.model.transparency import Key, off_key
 
 _Recolour = Callable[[Pixels], Pixels]  # from a row of stored pixels to what they become
 

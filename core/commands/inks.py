@@ -13,7 +13,7 @@ from core.imaging.pixels import Bits, Pixels, Rgba, as_rgba, as_words, distinct_
 from core.model.blit import Convention
 from core.model.document import Document
 from core.model.sheet import Sheet
-from core.model.transparency import Key, Mask
+from core.model.transparency import Key, Mask, off_key
 
 MAX_ENTRIES = 256
 
@@ -130,19 +130,6 @@ def nearest_stored(document: Document, colours: Pixels) -> Pixels:
     if len(wanted) and not len(candidates):
         raise UserError("the palette has no colour that shows, and no room for these; convert the sheet to RGBA")
     return candidates[nearest(wanted, table[candidates])][places].reshape(colours.shape[:-1])
-
-
-def off_key(colours: Pixels, key: Key) -> Pixels:
-    """`colours`, with those that the key would clear changed in one channel by just enough to show."""
-    for keyed in key.ranges:
-        low, high = keyed
-        exits = [(high[c] - low[c], c, value) for c in range(3) for value in (low[c] - 1, high[c] + 1)]
-        exits = [(width, channel, value) for width, channel, value in exits if 0 <= value <= 255]
-        if exits and (hits := keyed.matches(colours)).any():
-            _, channel, value = min(exits)
-            colours = colours.copy()
-            colours[..., channel][hits] = value
-    return colours
 
 
 def erased_pixel(document: Document, layer: int) -> tuple[Document, Pixels]:

@@ -19,7 +19,9 @@ def remove_job(document: Document, output: Path) -> Document:
     return set_document(document, jobs=tuple(job for job in document.jobs if job.output != output))
 
 
-def rename_in_jobs(document: Document, field: Literal["animations", "layers"], names: Mapping[str, str]) -> Document:
+def rename_in_jobs(
+    document: Document, field: Literal["animations", "layers", "variants"], names: Mapping[str, str]
+) -> Document:
     renamed = (
         job.but(**{field: tuple(names.get(name, name) for name in getattr(job, field))}) for job in document.jobs
     )

@@ -12,7 +12,6 @@ from core.commands.inks import (
     entry_counts,
     entry_of,
     keyed_entries,
-    off_key,
     rgba_of,
     stored_ink,
     with_palette,
@@ -32,7 +31,7 @@ from core.compositor.cutout import cut_out
 from core.compositor.render_plan import shown_layers
 from core.imaging.pixels import Pixels, Rgba, Words, as_rgba, as_words, distinct_colours, word_of
 from core.model.document import Document
-from core.model.transparency import Key, OwnAlpha
+from core.model.transparency import Key, OwnAlpha, off_key
 
 _FEW_PIXELS = 2**14  # up to here, numpy looks indices up faster than Pillow can be called
 

@@ -4,31 +4,34 @@ The last two steps are the caller's, as it may have to ask the artist between th
 checks what the files would replace, and the plan's `write` stores them.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from importlib import import_module
 from pathlib import Path
 
 from core.base.errors import UserError
 from core.base.file_lookup import file_key
 from core.base.progress import Progress, SubProgress
-from core.exporters.frames.frame_list import list_frames
+from core.compositor.variants import in_variant
+from core.exporters.frames.frame_list import FrameList, list_frames
+from core.exporters.frames.shared_layout import Versions, in_set, versions_of
 from core.exporters.job.file_names import check_not_inputs, expand_placeholders, first_page_path, source_paths
 from core.exporters.job.options import format_of, without_unused_options
-from core.exporters.job.selection import with_chosen_layers
+from core.exporters.job.selection import chosen_variants, with_chosen_art
 from core.exporters.losses import lost_colour_space, lost_in_layout, lost_playback
 from core.exporters.output import FileSet, Output
-from core.exporters.pages.layout import lay_out, prepare_frames
+from core.exporters.pages.layout import Atlas, lay_out, prepare_frames
 from core.exporters.pages.page_images import page_images
+from core.exporters.pages.palette_strip import strip_images
 from core.importers.registry import Family
 from core.model.document import Document
-from core.model.export_job import ExportJob
+from core.model.export_job import Depth, ExportJob
 
 
 def export_job(document: Document, job: ExportJob, progress: Progress) -> Output:
     """The files of one job that has no placeholders: select, prepare the frames, lay out, write."""
     format = format_of(job)
     writer = import_module(f"core.exporters.writers.{format.writer}")
-    document = with_chosen_layers(document, job)
+    document = with_chosen_art(document, job)
     colour_notes = lost_colour_space(format, document.colour_space)
     if format.family not in (Family.SHEET, Family.ATLAS):  # it has no pages
         output = writer.write(document, job, progress)
@@ -36,25 +39,54 @@ def export_job(document: Document, job: ExportJob, progress: Progress) -> Output
     if format.family is Family.ATLAS:
         check_not_inputs([first_page_path(job)], source_paths(document), f"the image that goes with {job.output.name}")
     frame_list = list_frames(document, job)
-    sprites = prepare_frames(document, job, frame_list, SubProgress(progress, 0, 4))
-    atlas = lay_out(document, job, frame_list, sprites, SubProgress(progress, 1, 4))
-    images = page_images(document, job, atlas.pages, SubProgress(progress, 1, 2))
+    if job.palette_strip:
+        atlas, images = _with_palette_strip(document, job, frame_list, progress)
+    else:
+        atlas = _atlas(document, job, frame_list, SubProgress(progress, 0, 2))
+        images = page_images(document, job, atlas.pages, SubProgress(progress, 1, 2))
     descriptors = writer.describe(document, job, atlas)
     notes = [*lost_in_layout(format, frame_list, atlas), *images.notes, *colour_notes, *descriptors.notes]
     return Output(descriptors.files | images.files, (*notes, *lost_playback(format, document, frame_list)))
 
 
+def _atlas(document: Document, job: ExportJob, frame_list: FrameList, progress: Progress) -> Atlas:
+    sprites = prepare_frames(document, job, frame_list, SubProgress(progress, 0, 2))
+    return lay_out(document, job, frame_list, sprites, SubProgress(progress, 1, 2))
+
+
+def _with_palette_strip(
+    document: Document, job: ExportJob, frame_list: FrameList, progress: Progress
+) -> tuple[Atlas, Output]:
+    variants = (each.but(shown=(), hidden=()) for each in chosen_variants(document, job) if each)
+    rows = [document, *(in_variant(document, variant) for variant in variants)]
+    beside = versions.documents if (versions := versions_of(job)) else ()
+    recoloured = (in_variant(each, v.but(shown=(), hidden=())) for each in beside for v in document.variants)
+    shared = in_set(job.but(depth=Depth.INDEXED), Versions([*beside, *recoloured] or rows))
+    atlases = [_atlas(row, shared, frame_list, SubProgress(progress, n, len(rows))) for n, row in enumerate(rows)]
+    return atlases[0], strip_images(rows, job, [atlas.pages for atlas in atlases])
+
+
+def _with_shared_layout(document: Document, jobs: Sequence[ExportJob]) -> list[ExportJob]:
+    """The jobs that one name stands for, made to share a layout whatever their layers and variants."""
+    by_art = {(job.layers, job.variants): job for job in jobs}
+    versions = Versions([with_chosen_art(document, job) for job in by_art.values()])
+    return [in_set(job, versions) for job in jobs]
+
+
 def export_files(document: Document, jobs: Iterable[ExportJob], name: str, progress: Progress) -> Output:
     """The files of all the jobs, in memory. `name` stands for {name} in their paths."""
     jobs = map(without_unused_options, jobs)
-    singles = [(job.output, single) for job in jobs for single in expand_placeholders(document, job, name)]
+    singles = []
+    for job in jobs:
+        expanded = expand_placeholders(document, job, name)
+        singles += [(job.output, *pair) for pair in zip(expanded, _with_shared_layout(document, expanded), strict=True)]
     files: dict[Path, bytes] = {}
     taken: set[str] = set()
     notes: list[str] = []
     sets: list[FileSet] = []
-    for done, (pattern, job) in enumerate(singles):
+    for done, (pattern, job, shared) in enumerate(singles):
         try:
-            output = export_job(document, job, SubProgress(progress, done, len(singles)))
+            output = export_job(document, shared, SubProgress(progress, done, len(singles)))
         except (UserError, MemoryError) as error:
             cause = str(error) if isinstance(error, UserError) else "there is not enough memory for this export"
             raise UserError(f"{job.output.name}: {cause}" if len(singles) > 1 else cause) from error

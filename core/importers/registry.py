@@ -78,11 +78,11 @@ class Format(NamedTuple):
         return cast("Imported", resolve_name(f"{__package__}.{self.reader}")(path, progress))
 
 
-_PICTURE_OPTIONS = ("layers", "scale")
+_PICTURE_OPTIONS = ("layers", "variants", "scale")
 _FRAME_OPTIONS = (*_PICTURE_OPTIONS, "animations", "trim")
 _ANIMATION_OPTIONS = (*_FRAME_OPTIONS, "stage_seconds", "mode", "background")
 _LAYOUT_OPTIONS = ("layout", "padding", "extrude", "power_of_two", "max_size")
-_SHEET_OPTIONS = (*_FRAME_OPTIONS, *_LAYOUT_OPTIONS, "depth", "key_colour", "with_mask")
+_SHEET_OPTIONS = (*_FRAME_OPTIONS, *_LAYOUT_OPTIONS, "depth", "key_colour", "with_mask", "palette_strip")
 _ATLAS_OPTIONS = (*_SHEET_OPTIONS, "merge", "align")
 MASK_OPTIONS = ("convention", "threshold", "grow")
 POLYGON_OPTIONS = ("tolerance", "convex", "threshold", "grow")  # used when a format's "polygons" is on

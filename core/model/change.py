@@ -27,6 +27,7 @@ class ChangeKind(Flag):
     STAGE = auto()
     SWATCHES = auto()
     LINKS = auto()  # the source image and the export jobs
+    VARIANTS = auto()
 
 
 _CHANGES_EVERYWHERE = ChangeKind.SIZE | ChangeKind.PALETTE | ChangeKind.TRANSPARENCY
@@ -55,13 +56,14 @@ def change_between(before: Document, after: Document, exact: bool = False) -> Ch
         ChangeKind.SIZE: old.size != new.size,
         ChangeKind.LAYERS: restacked or any(_settings(a) != _settings(b) for a, b in pairs),
         ChangeKind.CELS: restacked or any(a.cels is not b.cels for a, b in pairs),
-        ChangeKind.PALETTE: old.palette != new.palette,
+        ChangeKind.PALETTE: old.palette != new.palette or old.recolouring != new.recolouring,
         ChangeKind.TRANSPARENCY: not both_masked and before.transparency != after.transparency,
         ChangeKind.FRAMES: before.frames is not after.frames or before.grid != after.grid,
         ChangeKind.ANIMATIONS: before.animations is not after.animations,
         ChangeKind.STAGE: before.stage is not after.stage,
         ChangeKind.SWATCHES: before.swatches != after.swatches,
         ChangeKind.LINKS: (before.source, before.jobs) != (after.source, after.jobs),
+        ChangeKind.VARIANTS: before.variants is not after.variants,
     }
     kinds = ChangeKind(sum(kind.value for kind, changed in differs.items() if changed))
     if restacked or kinds & _CHANGES_EVERYWHERE or any(_look(a) != _look(b) for a, b in pairs):

@@ -17,6 +17,7 @@ from core.model.sheet import Sheet
 from core.model.source import Source
 from core.model.stage import Stage
 from core.model.transparency import Mask, OwnAlpha, Transparency
+from core.model.variant import Variant
 
 
 class Document(Model, frozen=True):
@@ -33,6 +34,7 @@ class Document(Model, frozen=True):
     ignored: tuple[str, ...] = ()  # findings of the checks that the artist has accepted, by `Finding.key`
     colour_space: ColourSpace = ColourSpace()
     carried: Carried | None = None
+    variants: tuple[Variant, ...] = ()
 
     @property
     def next_frame_id(self) -> int:
@@ -42,9 +44,13 @@ class Document(Model, frozen=True):
 
     @property
     def next_layer_id(self) -> int:
-        """Never that of a deleted layer that came from a file, or the new one would be taken for it."""
+        """Never that of a deleted layer that a file or a variant knows, or the new one would be taken for it."""
         known = self.source.layers if self.source else None
-        return max([*self.sheet.numbers, *(known or ()), *(self.carried.layers if self.carried else ())]) + 1
+        listed = (id for variant in self.variants for id in (*variant.shown, *variant.hidden))
+        return max([*self.sheet.numbers, *listed, *(known or ()), *(self.carried.layers if self.carried else ())]) + 1
+
+    def variant_named(self, name: str) -> Variant | None:
+        return next((variant for variant in self.variants if variant.name == name), None)
 
     def planes(self) -> Iterator[Plane]:
         for layer in self.sheet.layers:

@@ -1,5 +1,6 @@
 """Live effects: what is drawn round and over a layer's art, without changing its pixels."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 from msgspec import Meta
@@ -43,3 +44,10 @@ class Effects(Model, frozen=True, omit_defaults=True):
     def colours(self) -> list[Rgba]:
         parts = (self.overlay, self.outline and self.outline.colour, self.shadow and self.shadow.colour)
         return [colour for colour in parts if colour]
+
+    def recoloured(self, change: Callable[[Rgba], Rgba]) -> "Effects":
+        return Effects(
+            self.overlay and change(self.overlay),
+            self.outline and self.outline.but(colour=change(self.outline.colour)),
+            self.shadow and self.shadow.but(colour=change(self.shadow.colour)),
+        )

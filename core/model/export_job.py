@@ -86,8 +86,10 @@ class ExportJob(Model, frozen=True):
     sprite: str = ""  # the file for a mask's prepared sprite, from the mask's folder
 
     polygons: bool = False  # collision polygons, in a format that may go without
-    tolerance: float = 1  # in pixels of the sheet
+    tolerance: float = 1.0  # in pixels of the sheet
     convex: bool = False
+    variants: tuple[str, ...] = ()  # by name; none is the plain art, or with {variant} or a palette strip all
+    palette_strip: bool = False
 
     def __post_init__(self) -> None:
         for name, (least, most) in RANGES.items():

@@ -13,6 +13,7 @@ from core.imaging.palettes import palette_table
 from core.imaging.pixels import Pixels, Rgba, as_rgba, as_words
 from core.model.layer import Layer
 from core.model.plane import Plane
+from core.model.variant import ColourMap
 
 
 class Arithmetic(StrEnum):
@@ -50,6 +51,11 @@ class Sheet(Model, frozen=True, dict=True):
     def palette_table(self) -> Pixels | None:
         """The palette as 256 rows of RGBA; opaque black past its end."""
         return None if self.palette is None else palette_table(self.palette)
+
+    @property
+    def recolouring(self) -> ColourMap:
+        """What `colours_of` does to RGBA pixels. It does nothing, except in a sheet that `in_variant` has made."""
+        return ()
 
     def colours_of(self, stored: Pixels) -> Pixels:
         """Stored pixels as RGBA."""

@@ -101,6 +101,7 @@ class Actor(ActorSettings, frozen=True):
     velocity: Point = Point(40, 0)  # pixels a second
     still: int | None = None  # the one step that a static actor shows
     ground_marks: bool = False
+    variant: str = ""  # by name. If there is none such, it is the plain art
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -112,6 +113,7 @@ class Actor(ActorSettings, frozen=True):
 class Crowd(ActorSettings, frozen=True):
     movement: Movement = Movement.WANDER
     count: int = 0
+    variant: str = ""
 
     def __post_init__(self) -> None:
         super().__post_init__()

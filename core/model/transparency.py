@@ -53,6 +53,19 @@ class Key(Model, frozen=True, tag="key"):
         return matched
 
 
+def off_key(colours: Pixels, key: Key) -> Pixels:
+    """`colours`, with those that the key would clear changed in one channel by just enough to show."""
+    for keyed in key.ranges:
+        low, high = keyed
+        exits = [(high[c] - low[c], c, value) for c in range(3) for value in (low[c] - 1, high[c] + 1)]
+        exits = [(width, channel, value) for width, channel, value in exits if 0 <= value <= 255]
+        if exits and (hits := keyed.matches(colours)).any():
+            _, channel, value = min(exits)
+            colours = colours.copy()
+            colours[..., channel][hits] = value
+    return colours
+
+
 class Mask(Model, frozen=True, tag="mask"):
     """A plane of the sheet's size: 255 on the figure and 0 where it is clear."""
 

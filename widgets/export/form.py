@@ -10,6 +10,7 @@ from core.exporters.job.settings import SETTINGS, Control
 from core.exporters.job.suggestions import suggested_sprite
 from core.model.document import Document
 from core.model.export_job import Depth, ExportJob
+from core.model.variant import PLAIN
 from widgets.common.controls import form
 from widgets.export.fields import ChoiceField, FileField, NamesField, field_for
 from widgets.session.layer_edits import layer_rows
@@ -30,11 +31,13 @@ class JobForm(QWidget):
         names = {
             "animations": [animation.name for animation in document.animations if animation.steps],
             "layers": list(dict.fromkeys(document.sheet.paths[row.number] for row in layer_rows(document.sheet, True))),
+            "variants": [PLAIN, *(variant.name for variant in document.variants)],
         }
         # What this document gives no choice about is left out, unless the job says something of it.
         idle = {name for name, among in names.items() if len(among) < 2} | (
             {"stage_seconds"} if document.stage.empty else set()
         )
+        idle |= set() if document.variants else {"palette_strip"}
         shown = used_options(job) - {name for name in idle if not getattr(job, name)}
         outcomes = _outcomes(job, document)
         for name, field in self.fields.items():

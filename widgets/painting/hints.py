@@ -3,8 +3,8 @@
 import numpy as np
 
 from core.base.errors import UserError
-from core.commands.inks import Ink, is_keyed, off_key, rgba_of
-from core.model.transparency import Key
+from core.commands.inks import Ink, is_keyed, rgba_of
+from core.model.transparency import Key, off_key
 from core.tools.floating import Floating
 from core.tools.paint import InkMode, Paint
 from core.tools.target import Target

@@ -33,7 +33,7 @@ def indexed(document: Document, bitmaps: Sequence[Bitmap], drawn: Sequence[Bits]
         stored = [
             bitmap.indices
             for bitmap, shown in pairs
-            if bitmap.indices is not None and _indices_hold(document, bitmap, shown)
+            if bitmap.indices is not None and indices_hold(document, bitmap, shown)
         ]
         if len(stored) == len(bitmaps):
             used = colours_among(each[shown].astype(np.uint32) for each, shown in zip(stored, drawn, strict=True))
@@ -47,7 +47,7 @@ def indexed(document: Document, bitmaps: Sequence[Bitmap], drawn: Sequence[Bits]
     return Indexed(pictures, entries, set(range(1, len(entries))), own=False)
 
 
-def _indices_hold(document: Document, bitmap: Bitmap, drawn: Bits) -> bool:
+def indices_hold(document: Document, bitmap: Bitmap, drawn: Bits) -> bool:
     """Whether its indices give its colours, which they do not where layers blend."""
     assert bitmap.indices is not None
     return not ((as_words(document.sheet.colours_of(bitmap.indices)) != as_words(bitmap.colours)) & drawn).any()

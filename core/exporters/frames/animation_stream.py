@@ -17,6 +17,7 @@ from core.codecs.records import EncodedFrame
 from core.compositor.blending import source_over
 from core.compositor.blit_modes import GHOST_GROUND, prepare, with_ghosts_on
 from core.compositor.cutout import cut_out
+from core.exporters.frames.shared_layout import versions_of
 from core.exporters.job.options import format_of
 from core.exporters.job.selection import animations_to_play, as_cycles, played_steps
 from core.imaging.pixels import Pixels, Words, as_rgba, as_words, enlarged, ink_bounds, word_of
@@ -128,14 +129,16 @@ def _animation_clip(document: Document, job: ExportJob, progress: Progress) -> A
     steps = _steps(animations)
     blit = Blit(job.mode) if job.mode else document.stage.blit
 
-    def sprite(step: Step) -> tuple[Pixels, Rect]:
+    def sprite(step: Step, version: Document = document) -> tuple[Pixels, Rect]:
         frame = document.frames[step.frame]
-        cutout = cut_out(document, frame.rect).flipped(step.flip_x, step.flip_y)
+        cutout = cut_out(version, frame.rect).flipped(step.flip_x, step.flip_y)
         return with_ghosts_on(prepare(cutout, blit), job.background or GHOST_GROUND), step.place(frame)
 
     canvas = Rect.around(map(document.bounds_of, animations))
     if job.trim:
-        ink = Rect.around(ink_bounds(pixels[..., 3] > 0).moved(*at.origin) for pixels, at in map(sprite, set(steps)))
+        documents = versions.documents if (versions := versions_of(job)) else [document]
+        sprites = (sprite(step, version) for version in documents for step in set(steps))
+        ink = Rect.around(ink_bounds(pixels[..., 3] > 0).moved(*at.origin) for pixels, at in sprites)
         canvas = canvas if ink.empty else ink
 
     @lru_cache(max(1, _CACHED_PIXELS // (canvas.w * canvas.h)))

@@ -2,16 +2,18 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.base.geometry import Rect, Size
 from core.base.limits import check_size
 from core.base.progress import Progress
 from core.compositor.cutout import SOLID_ALPHA, Cutout, cut_out
 from core.compositor.flat_sheet import shown_indices
+from core.exporters.frames.shared_layout import Versions, versions_of
 from core.imaging.morphology import grown
 from core.imaging.pixels import Bits, Pixels, as_rgba, as_words, enlarged, ink_bounds
 from core.model.animation import Step
@@ -27,6 +29,7 @@ class Bitmap:
     colours: Pixels  # straight RGBA
     indices: Pixels | None = None
     cover: Pixels | None = None  # the mask: 255 on the figure
+    signature: Pixels | None = None  # of all the versions that share its layout; it is not stored on pages
 
     @property
     def size(self) -> Size:
@@ -42,8 +45,8 @@ class Bitmap:
         return shown if self.cover is None else shown | (self.cover > 0)
 
     def mapped(self, change: Callable[[Pixels], Pixels]) -> "Bitmap":
-        indices, cover = (None if plane is None else change(plane) for plane in (self.indices, self.cover))
-        return Bitmap(change(self.colours), indices, cover)
+        others = self.indices, self.cover, self.signature
+        return Bitmap(change(self.colours), *(None if plane is None else change(plane) for plane in others))
 
     def cropped(self, rect: Rect) -> "Bitmap":
         return self.mapped(lambda plane: plane[rect.slices])
@@ -126,8 +129,10 @@ def cut_frame_bitmaps(
         key = frame.rect, step.flip_x, step.flip_y
         if key not in made:
             bitmap, kept, blank = cut(frame.rect), Rect(0, 0, *frame.rect.size), False
+            if versions := versions_of(job):
+                bitmap = replace(bitmap, signature=_signature(versions, frame.rect, job, bitmap))
             if job.trim:
-                kept = ink_bounds(bitmap.ink)
+                kept = ink_bounds(bitmap.ink if bitmap.signature is None else np.asarray(bitmap.signature.any(2)))
                 kept, blank = (Rect(0, 0, 1, 1), True) if kept.empty else (kept, False)
                 bitmap = bitmap.cropped(kept)
             made[key] = bitmap.flipped(step.flip_x, step.flip_y).scaled(job.scale), kept, blank
@@ -135,6 +140,18 @@ def cut_frame_bitmaps(
         drawn, whole = step.place(frame, kept), step.place(frame)
         sprites.append(FrameBitmap(bitmap, drawn.scaled(job.scale), whole.scaled(job.scale), blank))
     return sprites
+
+
+def _signature(versions: Versions, rect: Rect, job: ExportJob, like: Bitmap) -> Pixels:
+    def values_of(document: Document) -> NDArray[np.uint64]:
+        bitmap = cut_bitmap(document, rect, job, indices=like.indices is not None, cover=like.cover is not None)
+        values = as_words(bitmap.colours).astype(np.uint64)
+        if bitmap.indices is not None:
+            values |= bitmap.indices.astype(np.uint64) << np.uint64(32)
+        values *= bitmap.colours[..., 3] > 0
+        return values if bitmap.cover is None else values | bitmap.cover.astype(np.uint64) << np.uint64(40)
+
+    return versions.signature(rect, values_of)
 
 
 def common_canvas(sprites: Sequence[FrameBitmap]) -> Rect:
@@ -153,4 +170,6 @@ def fingerprint(bitmap: Bitmap) -> bytes:
         digest.update((bitmap.indices * shown).tobytes())
     if bitmap.cover is not None:
         digest.update(bitmap.cover.tobytes())
+    if bitmap.signature is not None:
+        digest.update(bitmap.signature.tobytes())
     return digest.digest()

@@ -3,23 +3,26 @@
 import os
 import re
 from collections.abc import Collection, Iterable
+from itertools import product
 from pathlib import Path
 
 from core.base.errors import UserError
 from core.base.file_lookup import file_key, folded
 from core.base.names import file_name, unique_names
 from core.exporters.job.options import format_of, page_format, used_options
-from core.exporters.job.selection import chosen_animations
+from core.exporters.job.selection import chosen_animations, chosen_variants
 from core.importers.registry import FORMATS, format_for
 from core.model.document import Document
 from core.model.export_job import ExportJob
+from core.model.variant import PLAIN
 
-NAME, ANIMATION = "{name}", "{animation}"
+NAME, ANIMATION, LAYER, VARIANT = _PLACEHOLDERS = "{name}", "{animation}", "{layer}", "{variant}"
+_Choice = tuple[str, tuple[str, ...]]  # what takes a placeholder's place, and the names that the job then chooses
 _IN_BRACES = re.compile(r"\{[^{}]*\}")
 
 
 def has_placeholders(path: Path) -> bool:
-    return NAME in str(path) or ANIMATION in str(path)
+    return any(word in str(path) for word in _PLACEHOLDERS)
 
 
 def check_placeholders(path: Path, known: Collection[str]) -> None:
@@ -27,12 +30,12 @@ def check_placeholders(path: Path, known: Collection[str]) -> None:
     for part in (path, *path.parents):
         unknown = [word for word in _IN_BRACES.findall(part.name) if word not in known]
         if unknown and not os.path.isdir(part):  # noqa: PTH112 (Path's raises for a name that is too long)
-            choice = f"it may hold {' and '.join(known)}" if known else "it takes no placeholders"
+            choice = f"it may hold {', '.join(known)}" if known else "it takes no placeholders"
             raise UserError(f"{unknown[0]} stands for nothing in the name {part.name}; {choice}")
 
 
-def fill_placeholders(text: str, name: str, animation: str) -> str:
-    words = {NAME: name if name.strip(".") else "_", ANIMATION: animation}
+def fill_placeholders(text: str, name: str, animation: str, layer: str = "", variant: str = "") -> str:
+    words = {NAME: name if name.strip(".") else "_", ANIMATION: animation, LAYER: layer, VARIANT: variant}
     return _IN_BRACES.sub(lambda match: words.get(match[0]) or match[0], text)
 
 
@@ -43,8 +46,8 @@ def without_braces(text: str) -> str:
 
 def check_output_name(job: ExportJob) -> None:
     """Refuses an unknown placeholder, and a suffix that promises another format."""
-    check_placeholders(job.output, (NAME, ANIMATION))
-    check_placeholders(Path(job.sprite), (NAME,))
+    check_placeholders(job.output, _PLACEHOLDERS)
+    check_placeholders(Path(job.sprite), (NAME, LAYER, VARIANT))
     format, promised = format_of(job), format_for(job.output, FORMATS)
     if promised and job.output.suffix.lower() not in (*format.suffixes, *format.other_suffixes):
         ending = f"end it in {' or '.join(format.suffixes)}" if format.suffixes else "name a folder"
@@ -52,25 +55,64 @@ def check_output_name(job: ExportJob) -> None:
 
 
 def expand_placeholders(document: Document, job: ExportJob, name: str) -> list[ExportJob]:
-    """Jobs with no placeholders: one, or with {animation} one for each."""
+    """Jobs with no placeholders: one for each animation, layer and variant that the name stands for."""
     check_output_name(job)
     if not job.output.name and format_of(job).suffixes:
         raise UserError(f"'{job.output}' is a folder, and this export needs a file's name")
+    choices = product(_by_animation(document, job), _by_layer(document, job), _by_variant(document, job))
+    jobs = []
+    for (animation, animations), (layer, layers), (variant, variants) in choices:
+        output, sprite = (fill_placeholders(str(t), name, animation, layer, variant) for t in (job.output, job.sprite))
+        jobs.append(
+            job.but(output=Path(output), sprite=sprite, animations=animations, layers=layers, variants=variants)
+        )
+    return jobs
+
+
+def _by_animation(document: Document, job: ExportJob) -> list[_Choice]:
     if ANIMATION not in str(job.output):
-        return [_filled(job, name, "")]
+        return [("", job.animations)]
     animations = chosen_animations(document, job)
     if not animations:
         raise UserError(f"there is no animation to put in place of {ANIMATION}")
     label_of = animation_labels(document)
     if "animations" not in used_options(job.but(animations=(animations[0].name,))):
         raise UserError(f"this export holds the whole sheet or stage, so {ANIMATION} has no place in its name")
-    return [_filled(job.but(animations=(each.name,)), name, label_of[each.name]) for each in animations]
+    return [(label_of[each.name], (each.name,)) for each in animations]
+
+
+def _by_layer(document: Document, job: ExportJob) -> list[_Choice]:
+    """The chosen layers, or else all that are in no group, hidden or not."""
+    if LAYER not in str(job.output):
+        return [("", job.layers)]
+    sheet = document.sheet
+    top = [sheet.paths[number] for number in sheet.members_of(None) if not sheet.layers[number].reference]
+    if "layers" not in used_options(job) or not (job.layers or top):
+        raise UserError(f"this export cannot be split by layer, so {LAYER} has no place in its name")
+    label_of = _labels([*sheet.paths, *job.layers])
+    return [(label_of[path], (path,)) for path in dict.fromkeys(job.layers or top)]
+
+
+def _by_variant(document: Document, job: ExportJob) -> list[_Choice]:
+    if VARIANT not in str(job.output):
+        if len(set(job.variants)) > 1 and not job.palette_strip:
+            raise UserError(f"each variant needs a file of its own; put {VARIANT} in the name, or choose one")
+        return [("", job.variants)]
+    if "variants" not in used_options(job) or job.palette_strip:
+        raise UserError(f"this export cannot be split by variant, so {VARIANT} has no place in its name")
+    label_of = _labels([PLAIN, *(variant.name for variant in document.variants)])
+    names = [variant.name if variant else PLAIN for variant in chosen_variants(document, job)]
+    return [(label_of[name], (name,)) for name in names]
 
 
 def animation_labels(document: Document) -> dict[str, str]:
-    """Each animation's name, made fit for a file's name and unique among all, whichever are exported."""
-    labels = unique_names((file_name(animation.name) for animation in document.animations), "_", ignore_case=True)
-    return {animation.name: label for animation, label in zip(document.animations, labels, strict=True)}
+    return _labels(animation.name for animation in document.animations)
+
+
+def _labels(names: Iterable[str]) -> dict[str, str]:
+    """Each name, made fit for a file's name and unique among all, whichever are exported."""
+    distinct = dict.fromkeys(names)
+    return dict(zip(distinct, unique_names(map(file_name, distinct), "_", ignore_case=True), strict=True))
 
 
 def source_paths(document: Document) -> list[Path]:
@@ -89,11 +131,6 @@ def check_not_inputs(paths: Iterable[Path], inputs: Iterable[Path], subject: str
                 raise UserError(f"{subject} would replace {same.name}, which is an input; choose another name")
 
 
-def _filled(job: ExportJob, name: str, animation: str) -> ExportJob:
-    output, sprite = (fill_placeholders(text, name, animation) for text in (str(job.output), job.sprite))
-    return job.but(output=Path(output), sprite=sprite)
-
-
 def first_page_path(job: ExportJob) -> Path:
     """A sheet is its own first page; an atlas's lies beside its descriptor."""
     return job.output if page_format(job) is format_of(job) else job.output.with_suffix(page_format(job).suffixes[0])
@@ -106,6 +143,10 @@ def page_path(first: Path, page: int) -> Path:
 
 def page_paths(job: ExportJob, count: int) -> list[Path]:
     return [page_path(first_page_path(job), page) for page in range(count)]
+
+
+def strip_path(first_page: Path) -> Path:
+    return first_page.with_name(f"{first_page.stem}-palette{first_page.suffix}")
 
 
 def mask_path(page: Path) -> Path:

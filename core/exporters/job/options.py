@@ -22,6 +22,10 @@ def used_options(job: ExportJob) -> set[str]:
     if job.layout is ExportLayout.SHEET and "layout" in fields:
         fields -= {"padding", "extrude", "max_size", "merge"}
         fields -= {"animations", "trim"} if format.family is Family.SHEET else set()
+    if "palette_strip" in fields and Holds.SOFT_ALPHA not in page_format(job).holds:
+        fields.remove("palette_strip")
+    if job.palette_strip and "palette_strip" in fields:
+        fields -= {"depth", "key_colour", "with_mask"}
     if job.with_mask and "with_mask" in fields:
         fields |= {*MASK_OPTIONS, "soft"}
     if job.soft and "soft" in fields:

@@ -5,21 +5,37 @@ from collections.abc import Sequence
 from core.base.errors import UserError
 from core.base.limits import MAX_FRAMES
 from core.compositor.render_plan import showing_only
+from core.compositor.variants import in_variant
 from core.model.animation import DEFAULT_DURATION, Animation, Step
 from core.model.document import Document
 from core.model.export_job import ExportJob
+from core.model.variant import PLAIN, Variant
 from core.timing.step_timing import Direction
 
 _NAMES_LISTED = 12
 
 
-def with_chosen_layers(document: Document, job: ExportJob) -> Document:
-    """A chosen layer is exported even while it is hidden. A chosen group brings the members that are shown."""
+def with_chosen_art(document: Document, job: ExportJob) -> Document:
+    """The document in the job's variant, with only its layers.
+
+    A chosen layer is exported even while it is hidden, unless the variant hides it. A group brings its shown members.
+    """
+    variant = chosen_variants(document, job)[0] if job.variants and not job.palette_strip else None
+    document = in_variant(document, variant)
     if not job.layers:
         return document
-    _check_known("layer", job.layers, document.sheet.paths)
-    chosen = {number for number, path in enumerate(document.sheet.paths) if path in job.layers}
-    return document.but(sheet=showing_only(document.sheet, chosen))
+    sheet = document.sheet
+    _check_known("layer", job.layers, sheet.paths)
+    hidden = sheet.with_members(sheet.numbers[id] for id in (variant.hidden if variant else ()) if id in sheet.numbers)
+    chosen = {number for number, path in enumerate(sheet.paths) if path in job.layers}.difference(hidden)
+    return document.but(sheet=showing_only(sheet, chosen))
+
+
+def chosen_variants(document: Document, job: ExportJob) -> list[Variant | None]:
+    """Those that the job names, or else all. None is the plain art."""
+    names = [PLAIN, *(variant.name for variant in document.variants)]
+    _check_known("variant", job.variants, names)
+    return [document.variant_named(name) for name in dict.fromkeys(job.variants or names)]
 
 
 def chosen_animations(document: Document, job: ExportJob) -> list[Animation]:

@@ -33,12 +33,14 @@ class JobSetting(NamedTuple):
         return "--" + _SHORT_FLAGS.get(self.field, self.field.replace("_", "-"))
 
 
-_SHORT_FLAGS = {"animations": "animation", "layers": "layer", "stage_seconds": "stage"}
+_SHORT_FLAGS = {"animations": "animation", "layers": "layer", "variants": "variant", "stage_seconds": "stage"}
 
 # fmt: off
 SETTINGS = (
     JobSetting("animations", Control.NAMES, "Animations", "Only this animation, or these", "All"),
     JobSetting("layers", Control.NAMES, "Layers", "Only this layer or these, even if hidden", "Visible"),
+    JobSetting("variants", Control.NAMES, "Variants",
+        "This variant in place of the plain art; several need {variant} in the name", "Automatic"),
     JobSetting("stage_seconds", Control.SECONDS, "Record stage",
         "Record the stage for so many seconds, in place of the animations", "No", unit=" s"),
     JobSetting("scale", Control.NUMBER, "Scale", "Enlarge by a whole number", unit="×"),
@@ -77,6 +79,8 @@ SETTINGS = (
         "The colour that stands for clear; by default the sheet's own, unless the art uses it", "Automatic"),
     JobSetting("with_mask", Control.SWITCH, "Add a mask",
         "Write a mask in the same layout beside each image, named NAME-mask"),
+    JobSetting("palette_strip", Control.SWITCH, "Palette strip",
+        "For a shader: write column numbers in place of colours, and NAME-palette with a row for each variant"),
     JobSetting("convention", Control.CHOICE, "Convention",
         "and-or: the mask is black on the figure and the sprite is on black; or-and: both are white",
         choices={Convention.AND_OR: "AND-OR: black figure", Convention.OR_AND: "OR-AND: white figure"}),

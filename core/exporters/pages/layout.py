@@ -1,6 +1,7 @@
 """Frames laid out on pages: the pages' pixels, and where each frame is."""
 
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -146,7 +147,7 @@ def _breaks(frame_list: FrameList) -> list[int]:
 
 def _blank_like(bitmap: Bitmap, size: Size) -> Bitmap:
     check_size(*size)
-    return bitmap.mapped(lambda plane: np.zeros((size.h, size.w, *plane.shape[2:]), np.uint8))
+    return replace(bitmap, signature=None).mapped(lambda plane: np.zeros((size.h, size.w, *plane.shape[2:]), np.uint8))
 
 
 def _paste(page: Bitmap, bitmap: Bitmap, rect: Rect, extrude: int) -> None:

@@ -8,6 +8,7 @@ from core.model.document import Document
 from core.model.layer import BlendMode, Layer
 from core.model.source import Source
 from core.model.transparency import Key, Mask
+from core.model.variant import MAX_VARIANTS, PLAIN
 from core.timing.durations import FASTEST_RATE, SLOWEST_RATE
 
 _FARTHEST = 16 * MAX_SIDE  # keeps sums of coordinates well inside 32 bits
@@ -31,6 +32,10 @@ def validate_document(document: Document) -> None:
         _need(max(map(abs, [*grid.cell, *grid.offset, *grid.spacing])) <= _FARTHEST, "the grid is out of range")
     if document.source:
         _check_source(document.source)
+    names = [PLAIN, *(variant.name for variant in document.variants)]
+    _need(len(set(names)) == len(names) <= MAX_VARIANTS + 1, "there are too many variants, or two have one name")
+    for variant in document.variants:
+        _need(all(_bytes(old + new) for old, new in variant.colours), "a variant's colour is not valid")
     stage = document.stage
     _need(SLOWEST_RATE <= stage.tick_rate <= FASTEST_RATE, "the tick rate is out of range")
     _need(_bytes(stage.background.colour or ()), "the background is not a colour")

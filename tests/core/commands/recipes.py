@@ -28,6 +28,7 @@ from core.model.layer import BlendMode
 from core.model.plane import Plane
 from core.model.stage import ActorState, Movement
 from core.model.transparency import Mask
+from core.model.variant import Variant
 from core.timing.easing import Easing
 from core.timing.step_timing import Direction
 from core.tools import raster
@@ -85,6 +86,7 @@ class Dice:
     ids = property(lambda self: self.some(self.document.frames))
     animation = property(lambda self: self.one(range(len(self.document.animations))))
     animation_name = property(lambda self: self.document.animations[self.animation].name)
+    variant = property(lambda self: self.one(range(len(self.document.variants))))
     actor = property(lambda self: self.one(range(len(self.document.stage.actors))))
     other = property(lambda self: varied(self.small, *self.one(KINDS)))
     output = property(lambda self: Path(self._folder, f"{self.small}.png"))
@@ -241,6 +243,11 @@ RECIPES = {
     "rename_layer": lambda d: (d.layer, d.name),
     "move_layers": lambda d: ([d.any_layer], d.group, d.small - 1),
     "add_sheet_as_layer": lambda d: (d.other, "hair"),
+    "add_variant": lambda d: (Variant(d.name, ((d.colour[:3], d.colour[:3]),)),),
+    "rename_variant": lambda d: (d.variant, d.name),
+    "delete_variant": lambda d: (d.variant,),
+    "recolour_variant": lambda d: (d.variant, {d.colour[:3]: d.colour[:3]}),
+    "show_in_variant": lambda d: (d.variant, d.any_layer, d.one([True, False, None])),
     "bake_effects": lambda d: (range(len(d.document.sheet.layers)),),
     # cels
     "set_cels": lambda d: [[d.cel], d.one([{"opacity": 80 * d.small}, {"z_index": d.small - 2}])],

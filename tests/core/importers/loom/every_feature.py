@@ -20,6 +20,7 @@ from core.model.sheet import Arithmetic, Sheet
 from core.model.source import LOOSE, Source, SourceCel, SourceFile, SourceLayer
 from core.model.stage import Actor, ActorState, Background, Crowd, Fit, Movement, Stage
 from core.model.transparency import ColourRange, Key, Mask
+from core.model.variant import Variant
 from core.timing.step_timing import Direction
 
 
@@ -131,8 +132,8 @@ def format_2_project(folder):
     overflow = Overflow(Point(-4, 2), Plane.sparse(ramp(2, 3, 4).read(), blank.fill), ramp(2, 3, modulus=2))
     cel = Cel(90, -2, 1, UserData("event:step", (9, 8, 7, 255)), overflow)
     effects = Effects((1, 2, 3, 4), Outline((5, 6, 7, 8), 2, True, True), Shadow((9, 9, 9, 9), Point(-2, 3)))
-    body, hair = document.sheet.layers
     hand = AttachmentPoint("hand", Point(-3, 5), -22.5, mirrored=True, unsure=True)
+    (body, hair), stage = document.sheet.layers, document.stage
     layers = (
         body.but(background=True, cels={7: cel, 3: cel.but(z_index=0)}),
         Layer("head", blank, id=9, group=True, blend=BlendMode.PASS_THROUGH, collapsed=True, user_data=UserData("é")),
@@ -142,6 +143,9 @@ def format_2_project(folder):
     return document.but(
         sheet=Sheet(layers),
         frames=document.frames | {3: document.frames[3].but(points=(hand,))},
+        variants=(Variant("red", (((1, 2, 3), (200, 0, 0)),), (2,), (9,)),),
+        stage=stage.but(actors=(stage.actors[0].but(variant="red"),), crowd=stage.crowd.but(variant="red")),
+        jobs=(document.jobs[0].but(variants=("red",), palette_strip=True),),
         source=source,
         carried=Carried("aseprite", b"\0\xffchunks", {9: 0}, {7: 1}, "rest", True),
         colour_space=ColourSpace(b"\0\xffprofile", (12, 13, 0, 1), 1, 45455, primaries),
