@@ -47,7 +47,8 @@ def recut(document: Document, cut: Cut, ink: Bits) -> Document:
     kept = [new for each in edited_animations if (new := with_frames_replaced(each, ids)).steps or not each.steps]
     durations = set(rows.values())
     new_rows = _row_animations(cut, frames, kept, durations.pop() if len(durations) == 1 else DEFAULT_DURATION)
-    return document.but(frames={f.id: f for f in frames + pauses}, animations=(*kept, *new_rows), grid=cut.grid)
+    numbered = sorted(frames + pauses, key=lambda frame: frame.name == CAPTION)  # so that a row's numbers have no gap
+    return document.but(frames={f.id: f for f in numbered}, animations=(*kept, *new_rows), grid=cut.grid)
 
 
 def with_frames_replaced(animation: Animation, ids: dict[int, list[int]]) -> Animation:
