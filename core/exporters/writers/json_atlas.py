@@ -44,12 +44,15 @@ def describe(document: Document, job: ExportJob, atlas: Atlas) -> Output:
         }
         if number == 0 and len(pages) > 1:
             meta["related_multi_packs"] = [printable(path.name) for path in paths[1:]]
-        listed: list[Json] | Json
+        tree: Json
         if job.format == "json-array":
-            listed = [{"filename": name} | frame for name, frame in frames.items()]
+            tree = {"frames": [{"filename": name} | frame for name, frame in frames.items()]}
         else:  # tags count the frames, and a formatter may sort a hash
-            listed = {name: frame | {"index": index} for index, (name, frame) in enumerate(frames.items())}
-        content = msgspec.json.encode({"frames": listed, "meta": meta})
+            tree = {
+                "frames": {name: frame | {"index": index} for index, (name, frame) in enumerate(frames.items())},
+                "animations": _animations(atlas, dict(zip(entries, frames, strict=True))),
+            }
+        content = msgspec.json.encode(tree | {"meta": meta})
         descriptors[paths[number]] = msgspec.json.format(content, indent=1).decode() + "\n"
     return Output.of_text(descriptors)
 
@@ -57,6 +60,7 @@ def describe(document: Document, job: ExportJob, atlas: Atlas) -> Output:
 def _frame(atlas: Atlas, entry: int, milliseconds: int) -> Json:
     _, rect, drawn, whole = atlas.regions[entry]
     event = printable(atlas.frame_list.entries[entry].event)
+    pivot = {"x": -whole.x / whole.w, "y": -whole.y / whole.h}
     return {
         "frame": rect._asdict(),
         "rotated": False,
@@ -64,8 +68,16 @@ def _frame(atlas: Atlas, entry: int, milliseconds: int) -> Json:
         "spriteSourceSize": drawn.within(whole)._asdict(),
         "sourceSize": whole.size._asdict(),
         "duration": milliseconds,
-        "pivot": {"x": -whole.x / whole.w, "y": -whole.y / whole.h},
+        "pivot": pivot,
+        "anchor": pivot,  # as PixiJS calls it
     } | ({"event": event} if event else {})
+
+
+def _animations(atlas: Atlas, names: dict[int, str]) -> dict[str, list[str]]:
+    """For PixiJS: the names of each animation's frames on this page, in the order in which one cycle shows them."""
+    cycles = ([span[step] for step in animation.timing.order.tolist()] for animation, span in atlas.frame_list.tags)
+    listed = ([names[entry] for entry in cycle if entry in names] for cycle in cycles)
+    return {name: run for name, run in zip(animation_names(atlas.frame_list), listed, strict=True) if run}
 
 
 def _tags(atlas: Atlas, entries: list[int]) -> Iterator[Json]:
