@@ -35,7 +35,7 @@ class AttachmentPoint(Model, frozen=True, omit_defaults=True):
 
     name: str
     at: Point  # a pixel corner, from the frame's top-left
-    angle: float = 0  # the way it faces, in degrees clockwise from the right: over -180, up to 180
+    angle: float = 0.0  # the way it faces, in degrees clockwise from the right: over -180, up to 180
     mirrored: bool = False  # what hangs here is flipped top to bottom before it is turned
     unsure: bool = False  # tracking found no good match, and the artist has not placed it since
 
