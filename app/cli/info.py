@@ -6,6 +6,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import asdict
+
 from app.cli.options import add_open_options, open_for_command
 from core.base.wording import count_text
 from core.imaging.pixels import hex_colour
@@ -59,6 +61,7 @@ def _facts(document: Document) -> dict[str, Any]:
                 "name": frame.name,
                 "pivot": frame.pivot,
                 "boxes": [{"name": box.name, "rect": box.rect} for box in frame.boxes],
+                "points": [asdict(point) for point in frame.points],
             }
             for frame in document.frames.values()
         ],

@@ -28,7 +28,7 @@ class InBetweens:
     offset: bool = True
     position: bool = False  # of the cels. With this, dragging the path moves them and not the offsets.
     opacity: bool = False
-    boxes: bool = False
+    boxes: bool = False  # and points
     first_moved: Point = ORIGIN
     last_moved: Point = ORIGIN
     bends: Mapping[int, Point] = field(default_factory=dict)  # off the straight path, by place in `steps`
@@ -97,6 +97,7 @@ def suggested(document: Document, animation: int, first: int, last: int, layers:
         position |= moved and np.array_equal(start.region.bits, end.region.bits)
         opacity |= len({document.sheet.layers[layer].cel(step.frame).opacity for step in (a, b)}) > 1
     boxes = any(other.box(box.name) not in (None, box) for box in one.boxes)
+    boxes |= any(other.point(point.name) not in (None, point) for point in one.points)
     offset = a.offset != b.offset or not (position or opacity or boxes)
     return replace(plan, offset=offset, position=position, opacity=opacity, boxes=boxes)
 

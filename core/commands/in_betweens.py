@@ -1,4 +1,4 @@
-"""Fills in the offsets, cel positions, opacities and boxes of the steps between two key steps."""
+"""Fills in the offsets, cel positions, opacities, boxes and points of the steps between two key steps."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -11,10 +11,11 @@ from core.commands.in_between_plan import InBetweens, middle, moving_layers, who
 from core.commands.layout_frames import make_unique
 from core.commands.overflow import cel_art, overflow_of, set_overflow
 from core.commands.pixels import show_pixels
+from core.commands.points import put_points
 from core.commands.steps import insert_steps
 from core.commands.values import set_animation
 from core.imaging.region import RegionPixels
-from core.model.animation import MAX_REACH, Frame, Step
+from core.model.animation import MAX_REACH, AttachmentPoint, Frame, Step, wrapped_angle
 from core.model.document import Document
 from core.model.frame_index import index_of
 
@@ -28,6 +29,7 @@ class _FrameChange:
     art: dict[int, RegionPixels] = field(default_factory=dict)  # by layer, from the frame's corner
     opacities: dict[int, int] = field(default_factory=dict)
     boxes: dict[str, Rect] = field(default_factory=dict)
+    points: list[AttachmentPoint] = field(default_factory=list)
 
 
 def fill_in_betweens(document: Document, plan: InBetweens) -> Document:
@@ -51,11 +53,13 @@ def fill_in_betweens(document: Document, plan: InBetweens) -> Document:
                 changes[place].opacities[layer] = opacity
     for place, name, rect in _boxes(document, plan, shares) if plan.boxes else ():
         changes[place].boxes[name] = rect
+    for place, point in _points(document, plan, shares) if plan.boxes else ():
+        changes[place].points.append(point)
     if plan.offset:
         document = _with_offsets(document, plan, shares, bends)
     # Backwards, since each copy of a frame goes straight after it on the sheet.
     for index, change in reversed(list(zip(plan.steps, changes, strict=True))):
-        if change.art or change.opacities or change.boxes:
+        if change.art or change.opacities or change.boxes or change.points:
             document = _changed(_with_own_frame(document, plan.animation, index), plan.animation, index, change)
     return document
 
@@ -125,6 +129,22 @@ def _boxes(document: Document, plan: InBetweens, shares: list[float]) -> Iterato
                 yield place, box.name, rect
 
 
+def _points(document: Document, plan: InBetweens, shares: list[float]) -> Iterator[tuple[int, AttachmentPoint]]:
+    """Those that both key frames have, by name. Each turns the shorter way round."""
+    poses = [(step.but(offset=ORIGIN), frame) for step, frame in _poses(document, plan)]
+    (first, first_frame), (last, last_frame) = poses[0], poses[-1]
+    for own in first_frame.points:
+        if (other := last_frame.point(own.name)) is None:
+            continue
+        start, end = first.place_point(first_frame, own), last.place_point(last_frame, other)
+        for place, (step, frame) in enumerate(poses[1:-1], 1):
+            at = Point(*map(int, _along(start.at, end.at, shares[place])))
+            angle = wrapped_angle(start.angle + wrapped_angle(end.angle - start.angle) * shares[place])
+            seen = (start if shares[place] < 0.5 else end).but(at=at, angle=angle, unsure=False)
+            if (point := seen.flipped(step.flip_x, step.flip_y).moved(*frame.pivot)) != frame.point(own.name):
+                yield place, point
+
+
 def _with_own_frame(document: Document, animation: int, index: int) -> Document:
     steps = document.animations[animation].steps
     touching = {frame.id for frame in index_of(document.frames).touching(document.frames[steps[index].frame].rect)}
@@ -144,4 +164,6 @@ def _changed(document: Document, animation: int, index: int, change: _FrameChang
         document = set_cels(unlink_cels(document, places), places, opacity=opacity)
     for name, rect in change.boxes.items():
         document = put_boxes(document, name, {frame.id: rect})
+    for point in change.points:
+        document = put_points(document, {frame.id: point})
     return document

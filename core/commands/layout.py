@@ -121,7 +121,8 @@ def _scaled(document: Document, up: int, down: int) -> Document:
 
     def frame(old: Frame) -> Frame:
         boxes = tuple(box.but(rect=rect(box.rect)) for box in old.boxes)
-        return Frame(old.id, rect(old.rect), point(old.pivot), old.name, boxes)
+        points = tuple(each.but(at=point(each.at)) for each in old.points)
+        return Frame(old.id, rect(old.rect), point(old.pivot), old.name, boxes, points)
 
     def step(old: Step) -> Step:
         return Step(old.frame, old.duration, point(old.offset), old.flip_x, old.flip_y, old.event)
@@ -134,7 +135,7 @@ def _scaled(document: Document, up: int, down: int) -> Document:
         frames = {id: frame(old) for id, old in document.frames.items()}
         animations = tuple(map(animation, document.animations))
     except ValueError as error:
-        raise UserError("a frame, pivot, box or offset would be too far out at this scale") from error
+        raise UserError("a frame, pivot, box, point or offset would be too far out at this scale") from error
     grid = document.grid
     if grid is not None:
         whole = not any(value % down for value in (*grid.cell, *grid.offset, *grid.spacing))

@@ -63,7 +63,7 @@ def _add_frame(document: Document, like: int, copy: bool, before: bool = False, 
     document = _with_copied_records(document, like, id) if copy else document
     frames = list(document.frames.values())
     at = len(frames) if new_row else index_of(document.frames).numbers[like] + (not before)
-    frames.insert(at, Frame(id, rect, model.pivot, boxes=model.boxes if copy else ()))
+    frames.insert(at, model.but(id=id, rect=rect, name="") if copy else Frame(id, rect, model.pivot))
     return document.but(frames={frame.id: frame for frame in frames})
 
 

@@ -1,6 +1,7 @@
 """Commands that make and change single frames. The pixels stay where they are."""
 
 from collections.abc import Iterable, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -46,7 +47,7 @@ def fit_frames(document: Document, ids: Iterable[int]) -> Document:
 
 
 def split_frames(document: Document, splits: dict[int, Halves]) -> Document:
-    """A step that showed a frame shows its halves in turn. The first keeps the frame's name, and each its boxes."""
+    """A step that showed a frame shows its halves in turn. The first keeps the name; each its boxes and points."""
     check_frame_count(len(document.frames) + len(splits))
     ids = {id: [id, new] for new, id in enumerate(splits, document.next_frame_id)}
     frames = []
@@ -54,10 +55,14 @@ def split_frames(document: Document, splits: dict[int, Halves]) -> Document:
         if frame.id not in splits:
             frames.append(frame)
             continue
+        second = splits[frame.id][1].within(frame.rect)
+        axis = 0 if second.x > 0 else 1
         for id, half in zip(ids[frame.id], splits[frame.id], strict=True):
             moved = frame.reframed(half)
             boxes = tuple(box for box in moved.boxes if box.rect.overlaps(Rect(0, 0, *half.size)))
-            frames.append(Frame.standing(id, half, frame.name if id == frame.id else "").but(boxes=boxes))
+            on_this_side = [(point.at[axis] < second[axis]) == (id == frame.id) for point in frame.points]
+            standing = Frame.standing(id, half, frame.name if id == frame.id else "")
+            frames.append(standing.but(boxes=boxes, points=tuple(compress(moved.points, on_this_side))))
     return _with_frames(document, frames, ids)
 
 
@@ -79,7 +84,8 @@ def merge_frames(document: Document, ids: Sequence[int]) -> Document:
     if all(part.rect.size == body.rect.size for part in parts):  # cells, none of which is the body
         merged = merged.but(pivot=Frame.standing(0, rect).pivot)
     boxes = {box.name: box for part in (*parts, body) for box in part.reframed(rect).boxes}
-    merged = merged.but(boxes=tuple(boxes.values()))
+    points = {point.name: point for part in (*parts, body) for point in part.reframed(rect).points}
+    merged = merged.but(boxes=tuple(boxes.values()), points=tuple(points.values()))
     heirs = {id: [body.id] for id in ids}
     frames = [merged if f is body else f for f in document.frames.values() if f is body or f.id not in heirs]
     return _with_frames(document, frames, heirs)

@@ -1,12 +1,15 @@
 """Tells the artist what a format cannot hold of this document. Nothing is said of what the document does not use."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
+from core.base.wording import count_text
 from core.codecs.bmp.metadata import is_calibrated
 from core.exporters.frames.frame_list import FrameList, unrolls_directions
 from core.exporters.pages.layout import Atlas
 from core.imaging.colour_space import ColourSpace, is_plain_srgb, rgb_profile
 from core.importers.registry import Family, Format, Holds
+from core.model.animation import Step
 from core.model.document import Document
 from core.timing.step_timing import Direction
 
@@ -22,7 +25,7 @@ def lost_in_layout(format: Format, wanted: FrameList, atlas: Atlas) -> Iterator[
 
 
 def lost_playback(format: Format, document: Document, frame_list: FrameList) -> Iterator[str]:
-    """Timing, directions, repeat counts, boxes and events."""
+    """Timing, directions, repeat counts, boxes, points and events."""
     subject, (steps, tags) = format.subject or format.label, frame_list
     durations = {steps[entry].duration for _, span in tags if len(span) > 1 for entry in span}
     if Holds.TIMING not in format.holds and len(durations) == 1:
@@ -34,10 +37,19 @@ def lost_playback(format: Format, document: Document, frame_list: FrameList) -> 
         (Holds.DIRECTIONS, "directions", directed),
         (Holds.REPEATS, "repeat counts", any(each.repeat for each, _ in tags)),
         (Holds.BOXES, "boxes", any(document.frames[step.frame].boxes for step in steps)),
+        (Holds.BOXES, "points", any(document.frames[step.frame].points for step in steps)),
         (Holds.EVENTS, "events", any(step.event for step in steps)),
     )
     if lost := ", ".join(name for part, name, used in parts if used and part not in format.holds):
         yield f"{subject} cannot hold {' or '.join(lost.rsplit(', ', 1))}; a JSON atlas can."
+    if Holds.BOXES in format.holds:
+        yield from unsure_points(document, steps)
+
+
+def unsure_points(document: Document, steps: Iterable[Step]) -> Iterator[str]:
+    frames = (document.frames[id] for id in {step.frame for step in steps})
+    for name, count in sorted(Counter(p.name for frame in frames for p in frame.points if p.unsure).items()):
+        yield f"The point '{name}' was not found by tracking in {count_text(count, 'frame')}; place it there."
 
 
 def lost_colour_space(format: Format | None, space: ColourSpace) -> Iterator[str]:

@@ -37,7 +37,7 @@ class Holds(Flag):
     DIRECTIONS = auto()
     REPEATS = auto()
     PIVOTS = auto()
-    BOXES = auto()
+    BOXES = auto()  # and attachment points
     EVENTS = auto()
     PAGES = auto()  # several under one descriptor; without this, each page gets its own
     LAYERS = auto()
@@ -138,9 +138,13 @@ FORMATS = (
     Format("frames", "Numbered PNG frames", Family.FRAMES, (), None, "frames", _AS_PNG, _FRAME_OPTIONS),
     Format("mask", "Mask", Family.MASK, (".png", ".bmp", ".pbm"), None, "mask",
         options=(*_PICTURE_OPTIONS, *MASK_OPTIONS, "soft", "arrangement", "sprite")),
+    Format("polygons", "Collision polygons", Family.MASK, (".json",), None, "polygons",
+        options=(*_PICTURE_OPTIONS, *POLYGON_OPTIONS)),
     Format("c-header", "C header", Family.CODE, (".h",), None, "c_header",
         Holds.ANIMATIONS | _PLAYBACK | Holds.PIVOTS | Holds.BOXES | Holds.EVENTS,
         (*_FRAME_OPTIONS, *MASK_OPTIONS, "depth"), (Depth.RGBA, Depth.RGB565, Depth.INDEXED)),
+    Format("packed-mask", "Packed 1-bit mask", Family.MASK, (".bin", ".h"), None, "packed_mask",
+        options=(*_FRAME_OPTIONS, *MASK_OPTIONS, "target", "packing", "bit_order", "picture")),
 )
 # fmt: on
 READABLE = tuple(format for format in FORMATS if format.reader)

@@ -6,10 +6,11 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from core.base.errors import UserError
-from core.base.geometry import Point, Rect
+from core.base.geometry import Point, Rect, Size
 from core.base.limits import MAX_FRAMES, MAX_SIDE
 from core.base.names import unique_names, valid_text
-from core.model.animation import Animation, Box, Frame, Step
+from core.importers.point_slices import point_of
+from core.model.animation import Animation, AttachmentPoint, Box, Frame, Step
 from core.timing.step_timing import Direction
 from core.timing.tag_playback import TagSpan, tag_animations
 
@@ -18,6 +19,7 @@ _PICTURE_SUFFIX = re.compile(r"\.(png|bmp|gif|jpe?g|tga|pcx|webp|qoi|psd|tiff?|s
 _DIGITS = "0123456789"
 _EVENT_PREFIX = "event:"
 PIVOT_SLICE = "pivot"
+_ONE_PIXEL = Size(1, 1)
 _SERIES = 10_000  # Adobe Animate puts four digits after a symbol's name
 
 
@@ -110,8 +112,8 @@ def uniquely_named(animations: Sequence[Animation]) -> list[Animation]:
     return [animation.but(name=name) for animation, name in zip(animations, names, strict=True)]
 
 
-def with_slices(frames: Sequence[Frame], slices: Sequence[Slice]) -> list[Frame]:
-    """Slices become boxes. The pivot comes from the slice called "pivot", else from the first that has one."""
+def with_slices(frames: Sequence[Frame], slices: Sequence[Slice], pixel: Size = _ONE_PIXEL) -> list[Frame]:
+    """Slices become boxes and points. The pivot is that of the slice called "pivot", else of the first with one."""
     spans = [
         (name, key, range(len(frames))[max(key.frame, 0) : max(after.frame, 0)])
         for name, keys in slices
@@ -121,18 +123,27 @@ def with_slices(frames: Sequence[Frame], slices: Sequence[Slice]) -> list[Frame]
     check_items(sum(len(span) for _, _, span in spans), "boxes")
     boxes: dict[int, list[Box]] = {}
     pivots: dict[int, Point] = {}
+    points: dict[int, dict[str, AttachmentPoint]] = {}
     for name, key, span in sorted(spans, key=lambda span: span[0].lower() != PIVOT_SLICE):
         if max(map(abs, (*key.rect, *(key.pivot or ())))) > MAX_SIDE:
             raise UserError(f'the slice "{name}" lies far outside its frame')
         box = Box(name, key.rect)
+        point = point_of(name, key.rect) if key.rect.size == pixel and not key.pivot else None
         for number in span:
+            if point and point.name not in points.setdefault(number, {}):
+                points[number][point.name] = point
+                continue
             if key.pivot:
                 pivots.setdefault(number, key.rect.moved(*key.pivot).origin)
             if not (key.pivot and name.lower() == PIVOT_SLICE):
                 boxes.setdefault(number, []).append(box)
     return [
-        frame.but(pivot=pivots.get(number, frame.pivot), boxes=tuple(boxes.get(number, ())))
-        if number in boxes or number in pivots
+        frame.but(
+            pivot=pivots.get(number, frame.pivot),
+            boxes=tuple(boxes.get(number, ())),
+            points=tuple(points.get(number, {}).values()),
+        )
+        if number in boxes or number in points or number in pivots
         else frame
         for number, frame in enumerate(frames)
     ]

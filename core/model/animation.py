@@ -40,12 +40,14 @@ class AttachmentPoint(Model, frozen=True, omit_defaults=True):
     unsure: bool = False  # tracking found no good match, and the artist has not placed it since
 
     def __post_init__(self) -> None:
-        _check_reach("a point", *self.at)
         if not -180 < self.angle <= 180:
             raise ValueError("a point's angle must be over -180 and at most 180")
 
     def moved(self, dx: int, dy: int) -> "AttachmentPoint":
         return self.but(at=Point(self.at.x + dx, self.at.y + dy))
+
+    def scaled(self, by: int) -> "AttachmentPoint":
+        return self.but(at=Point(self.at.x * by, self.at.y * by))
 
     def flipped(self, flip_x: bool, flip_y: bool) -> "AttachmentPoint":
         """Its mirror image about (0, 0)."""
@@ -71,6 +73,8 @@ class Frame(Model, frozen=True):
 
     def __post_init__(self) -> None:
         _check_reach("a frame or its pivot", *self.rect, *self.pivot)
+        for point in self.points:
+            _check_reach("a point", *point.at)
 
     def box(self, name: str) -> Box | None:
         return next((box for box in self.boxes if box.name == name), None)

@@ -50,6 +50,26 @@ class Arrangement(StrEnum):
     SIDE_BY_SIDE = "side-by-side"
 
 
+class Target(StrEnum):
+    ARDUBOY = "arduboy"
+
+
+class Packing(StrEnum):
+    ROWS = "rows"  # a byte is 8 pixels of a row
+    COLUMNS = "columns"  # a byte is 8 pixels of a column; bytes run along each band of 8 rows
+
+
+class BitOrder(StrEnum):
+    HIGH_FIRST = "high-first"
+    LOW_FIRST = "low-first"
+
+
+class PictureBits(StrEnum):
+    NONE = "none"
+    INTERLEAVED = "interleaved"
+    SEPARATE = "separate"
+
+
 class ExportJob(Model, frozen=True):
     """Each format uses the fields that its row in the registry lists. None leaves the choice to the format."""
 
@@ -88,6 +108,11 @@ class ExportJob(Model, frozen=True):
     polygons: bool = False  # collision polygons, in a format that may go without
     tolerance: float = 1.0  # in pixels of the sheet
     convex: bool = False
+
+    target: Target | None = None  # of a packed mask
+    packing: Packing = Packing.ROWS
+    bit_order: BitOrder = BitOrder.HIGH_FIRST
+    picture: PictureBits | None = None
     variants: tuple[str, ...] = ()  # by name; none is the plain art, or with {variant} or a palette strip all
     palette_strip: bool = False
 

@@ -1,11 +1,12 @@
 """A part of one frame's art, and where it is in the other frames that an edit across them reaches."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from core.analysis.figure import figure_pixels
-from core.analysis.tracking import SURE, Figure, Part, track
-from core.base.geometry import Point, Rect
+from core.analysis.frame_tracking import PLAUSIBLE, match_frames
+from core.analysis.tracking import SURE, Figure, Part
+from core.base.geometry import Rect
 from core.base.progress import Progress
 from core.imaging.pixels import Pixels
 from core.imaging.placement import Placement
@@ -13,10 +14,6 @@ from core.imaging.region import Region
 from core.model.animation import Frame, shift_between
 from core.model.document import Document
 from core.tools.target import LEAST_AREA, Target
-
-_BATCH_PIXELS = 2**17
-_KEPT_BYTES = 16 * 2**20
-_PLAUSIBLE = SURE / 2  # a match as good as this is still a better place to start from than the pivot's
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,21 +96,12 @@ def track_part(shown: FramePictures, target: Target, marked: Region, progress: P
     if (part := figure.part_at(home.inverse.region(marked))) is None:
         return TrackedPart(figure, None, by_pivot)
     placements, unplaced, any_art = dict(by_pivot), set(), False
-    for batch in progress.through(_batches(others)):
-        pictures = [shown.of(other) for other in batch]
-        any_art = any_art or any(picture.any() for picture in pictures)
-        expected = [Point(other.pivot.x - frame.pivot.x, other.pivot.y - frame.pivot.y) for other in batch]
-        for other, match in zip(batch, track(part, pictures, expected), strict=True):
-            if match.confidence >= _PLAUSIBLE:
-                placements[other.id] = match.placement.moved(*other.rect.origin)
-            if match.confidence < SURE:
-                unplaced.add(other.id)
+    for other, match in match_frames(document, frame, part, others, progress):
+        any_art = any_art or match is not None
+        if match and match.confidence >= PLAUSIBLE:
+            placements[other.id] = match.placement.moved(*other.rect.origin)
+        if match is None or match.confidence < SURE:
+            unplaced.add(other.id)
     return (
         TrackedPart(figure, part, placements, frozenset(unplaced)) if any_art else TrackedPart(figure, part, by_pivot)
     )
-
-
-def _batches(frames: Sequence[Frame]) -> list[Sequence[Frame]]:
-    largest = max(frame.rect.w for frame in frames) * max(frame.rect.h for frame in frames)
-    count = max(1, _BATCH_PIXELS // largest)
-    return [frames[first : first + count] for first in range(0, len(frames), count)]

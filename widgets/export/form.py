@@ -5,7 +5,14 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from core.exporters.job.options import depths_to_try, format_of, layout_of, merges_duplicates, used_options
+from core.exporters.job.options import (
+    depths_to_try,
+    format_of,
+    layout_of,
+    merges_duplicates,
+    picture_bits_of,
+    used_options,
+)
 from core.exporters.job.settings import SETTINGS, Control
 from core.exporters.job.suggestions import suggested_sprite
 from core.model.document import Document
@@ -59,5 +66,6 @@ def _outcomes(job: ExportJob, document: Document) -> dict[str, str]:
     return {
         "mode": "raw mask" if blit.is_raw_mask else blit.mode,
         "layout": layout_of(job.but(layout=None)),
+        "picture": picture_bits_of(job.but(picture=None)),
         "depth": depth if depth is Depth.INDEXED else depth.upper(),
     }

@@ -23,7 +23,7 @@ _FILLS = {
     "offset": ("Offset", "Moves each whole step; the sheet is not changed"),
     "position": ("Cel position", "Moves the selected layers' art within each frame"),
     "opacity": ("Cel opacity", "Fades the selected layers"),
-    "boxes": ("Boxes", "Moves and resizes the boxes that both steps have"),
+    "boxes": ("Boxes and points", "Moves, resizes and turns those that both steps have"),
 }
 _Result = tuple[Document, list[Spot]] | UserError
 

@@ -24,7 +24,9 @@ def recut(document: Document, cut: Cut, ink: Bits) -> Document:
     pivot_of = _KeptPivots(document, cut)
     shown = {step.frame for animation in edited_animations for step in animation.steps}
     edited = [
-        f for f in old.values() if f.id in shown or f.name not in ("", CAPTION) or f.boxes or pivot_of.follows_art
+        f
+        for f in old.values()
+        if f.id in shown or f.name not in ("", CAPTION) or f.boxes or f.points or pivot_of.follows_art
     ]
     successors = dict(zip((frame.id for frame in edited), _successors(edited, pieces, ink), strict=True))
 

@@ -33,7 +33,7 @@ def check_empty(cache: FrameCache) -> Iterator[Finding]:
     mistakes = set(table.frame[blank & ~deliberate].tolist())
     for number in np.flatnonzero(ink == 0).tolist():
         frame, row = cache.index.frames[number], table.first_row[number]
-        minor = bool(frame.boxes) or (row >= 0 and number not in mistakes)
+        minor = bool(frame.boxes or frame.points) or (row >= 0 and number not in mistakes)
         text = "nothing is drawn in it" if frame.rect.overlaps(cache.document.sheet.rect) else "it lies off the sheet"
         yield Finding(FindingKind.EMPTY, text, bool(minor), (DELETE,), frame.id, frame.rect, **table.place(row))
 
@@ -86,7 +86,7 @@ def _is_reused_pose(table: StepTable, copy: int, original: int) -> bool:
 
 
 def _originals(cache: FrameCache) -> NDArray[np.intp]:
-    """For each frame, the first that draws the same pixels in the same place and has the same boxes."""
+    """For each frame, the first that draws the same pixels in the same place and has the same boxes and points."""
     art, frames = cache.art, cache.index.frames
     originals = np.arange(len(frames))
     _, groups, counts = np.unique(art["digest"], return_inverse=True, return_counts=True)
@@ -96,7 +96,8 @@ def _originals(cache: FrameCache) -> NDArray[np.intp]:
     for number, group, (x, y) in zip(numbers.tolist(), groups[numbers].tolist(), places.tolist(), strict=True):
         pivot = frames[number].pivot
         boxes = tuple((box.name, box.rect.moved(-pivot.x, -pivot.y)) for box in frames[number].boxes)
-        originals[number] = first.setdefault((group, x, y, boxes), number)
+        points = tuple(point.moved(-pivot.x, -pivot.y) for point in frames[number].points)
+        originals[number] = first.setdefault((group, x, y, boxes, points), number)
     return originals
 
 

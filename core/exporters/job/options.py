@@ -3,7 +3,7 @@
 from core.base.errors import UserError
 from core.importers.registry import DEFAULTS, MASK_OPTIONS, POLYGON_OPTIONS, WRITABLE, Family, Format, Holds
 from core.model.document import Document
-from core.model.export_job import Arrangement, Depth, ExportJob, ExportLayout
+from core.model.export_job import Arrangement, Depth, ExportJob, ExportLayout, PictureBits
 
 
 def format_of(job: ExportJob) -> Format:
@@ -30,6 +30,8 @@ def used_options(job: ExportJob) -> set[str]:
         fields |= {*MASK_OPTIONS, "soft"}
     if job.soft and "soft" in fields:
         fields.remove("threshold")
+    if job.target and "target" in fields:
+        fields -= {"packing", "bit_order", "convention"}
     if job.polygons and "polygons" in fields:
         fields |= {*POLYGON_OPTIONS}
     if prepares_sprite(job) or (Holds.SOFT_ALPHA in format.holds and job.depth in (None, Depth.RGBA)):
@@ -60,6 +62,10 @@ def depths_to_try(document: Document, job: ExportJob) -> tuple[Depth, ...]:
 def prepares_sprite(job: ExportJob) -> bool:
     """Whether a sheet's mask is one to blit it with, so that its ground is black or white and not a key."""
     return job.with_mask and not job.soft and not job.grow
+
+
+def picture_bits_of(job: ExportJob) -> PictureBits:
+    return job.picture or (PictureBits.INTERLEAVED if job.target else PictureBits.NONE)
 
 
 def layout_of(job: ExportJob) -> ExportLayout:

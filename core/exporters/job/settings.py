@@ -5,7 +5,7 @@ from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 from core.model.blit import BlitMode, Convention
-from core.model.export_job import Arrangement, Depth, ExportLayout, Naming
+from core.model.export_job import Arrangement, BitOrder, Depth, ExportLayout, Naming, Packing, PictureBits, Target
 
 
 class Control(Enum):
@@ -81,6 +81,17 @@ SETTINGS = (
         "Write a mask in the same layout beside each image, named NAME-mask"),
     JobSetting("palette_strip", Control.SWITCH, "Palette strip",
         "For a shader: write column numbers in place of colours, and NAME-palette with a row for each variant"),
+    JobSetting("target", Control.CHOICE, "Machine", "Pack the bits as this machine's library reads them", "Any",
+        {Target.ARDUBOY: "Arduboy"}),
+    JobSetting("packing", Control.CHOICE, "A byte holds", "Whether a byte is 8 pixels of a row, or of a column",
+        choices={Packing.ROWS: "8 pixels of a row", Packing.COLUMNS: "8 pixels of a column"}),
+    JobSetting("bit_order", Control.CHOICE, "First pixel", "The bit that holds a byte's leftmost or top pixel",
+        choices={BitOrder.HIGH_FIRST: "In the highest bit", BitOrder.LOW_FIRST: "In the lowest bit"}),
+    JobSetting("picture", Control.CHOICE, "Picture",
+        "Add the art in black and white; by default only for a machine that wants it", "Automatic", {
+            PictureBits.NONE: "None: the mask alone",
+            PictureBits.INTERLEAVED: "Interleaved with the mask",
+            PictureBits.SEPARATE: "Separate, before the mask"}),
     JobSetting("convention", Control.CHOICE, "Convention",
         "and-or: the mask is black on the figure and the sprite is on black; or-and: both are white",
         choices={Convention.AND_OR: "AND-OR: black figure", Convention.OR_AND: "OR-AND: white figure"}),

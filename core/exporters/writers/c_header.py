@@ -1,10 +1,6 @@
 """A C header: prepared pixels, packed mask bits, and tables of frames, steps and animations."""
 
-import os
-import re
-import unicodedata
-import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import chain
@@ -14,22 +10,22 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from core.base.names import unique_names
 from core.base.progress import Progress, SubProgress
 from core.compositor.blit_modes import mask_is_white
 from core.exporters.colours.indexed import TooManyColours, indexed
 from core.exporters.frames.bitmap import Bitmap, cut_bitmap, cut_frame_bitmaps, fingerprint
-from core.exporters.frames.frame_list import FrameList, animation_names, frames_as_played, printable
+from core.exporters.frames.frame_list import FrameList, frames_as_played
 from core.exporters.job.options import depths_to_try
+from core.exporters.losses import unsure_points
 from core.exporters.output import Output
+from core.exporters.writers import c_source
 from core.imaging.pixels import Bits, Pixels, Rgba, as_words
-from core.model.animation import DEFAULT_DURATION, Step
 from core.model.blit import Convention
 from core.model.document import Document
 from core.model.export_job import Depth, ExportJob
 
 _OPENING = Template("""\
-/* Written by Spriteloom; changes will be lost at the next export.
+/* $written_by
  *
  * A pixel is $pixel_means.
  * A frame is w * h pixels, row by row, from ${name}_pixels[frame.pixels]. Its mask starts at
@@ -49,15 +45,14 @@ typedef struct { uint32_t pixels, mask; uint16_t w, h; int32_t x, y; } ${name}_f
 typedef struct { uint32_t frame, ms; int32_t x, y; const char *event; } ${name}_step; /* event: 0 if none */
 typedef struct { const char *name; uint32_t first_step, steps, repeat; } ${name}_animation; /* repeat: 0 is for ever */
 typedef struct { const char *name; uint32_t frame; int32_t x, y, w, h; } ${name}_box; /* x, y: from the pivot */
+/* angle: in hundredths of a degree, clockwise from the right. mirrored: flip top to bottom before turning. */
+typedef struct { const char *name; uint32_t frame; int32_t x, y; int16_t angle; uint8_t mirrored; } ${name}_point;
 """)
 _PIXEL_KINDS = {
     Depth.INDEXED: ("uint8_t", "an index into the palette, whose entries are 0xRRGGBBAA"),
     Depth.RGB565: ("uint16_t", "RGB565, red highest"),
     Depth.RGBA: ("uint32_t", "0xRRGGBBAA"),
 }
-_LINE_BYTES, _BLOCK_LINES = 112, 4096
-
-_Pose = tuple[int, bool, bool]  # a frame's id, and its flips
 
 
 class _PixelArrays(NamedTuple):
@@ -68,10 +63,8 @@ class _PixelArrays(NamedTuple):
 
 def write(document: Document, job: ExportJob, progress: Progress) -> Output:
     frame_list = frames_as_played(document, job)
-    wanted = dict.fromkeys(map(_pose, frame_list.entries))
-    # With every animation, the table starts with the frames as the editor numbers them.
-    poses = list(dict.fromkeys([*([] if job.animations else [(id, False, False) for id in document.frames]), *wanted]))
-    shown = [Step(id, DEFAULT_DURATION, flip_x=flip_x, flip_y=flip_y) for id, flip_x, flip_y in poses]
+    poses = c_source.listed_poses(document, job, frame_list)
+    shown = c_source.as_steps(poses)
     cut = partial(cut_bitmap, document, job=job, indices=True, cover=True)
     sprites = cut_frame_bitmaps(document, shown, job, cut, SubProgress(progress, 0, 3))
     digests = [fingerprint(sprite.bitmap) for sprite in sprites]
@@ -81,35 +74,36 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
     masks = [np.packbits(mask_is_white(figure, job.convention), axis=1) for figure in figures]
     starts = dict(zip(bitmaps, zip(_starts(pixels.pictures), _starts(masks), strict=True), strict=True))
 
-    name = _identifier(job.output.stem).lower()
-    name = name if name[:1].isalpha() else f"sprite_{name}".rstrip("_")
+    name = c_source.file_prefix(job.output)
     frames = [
         (*starts[each], *sprite.drawn.size, *sprite.drawn.origin) for each, sprite in zip(digests, sprites, strict=True)
     ]
     boxes = [
-        (_string(box.name), number, *step.place(frame, box.rect).scaled(job.scale))
+        (c_source.string(box.name), number, *step.place(frame, box.rect).scaled(job.scale))
         for number, step in enumerate(shown)
         for frame in [document.frames[step.frame]]
         for box in frame.boxes
     ]
+    points = [
+        (c_source.string(point.name), number, *point.at, round(point.angle * 100), int(point.mirrored))
+        for number, step in enumerate(shown)
+        for frame in [document.frames[step.frame]]
+        for point in (step.place_point(frame, each).scaled(job.scale) for each in frame.points)
+    ]
     palette = [_packed(np.array([pixels.palette], np.uint8))] if pixels.palette else []
     blocks = chain(
-        _array("uint32_t", f"{name}_palette", palette, Progress()) if palette else [],
-        _array("uint8_t", f"{name}_mask", masks, SubProgress(progress, 1, 3)),
-        _array(f"{name}_pixel", f"{name}_pixels", pixels.pictures, SubProgress(progress, 2, 3)),
+        c_source.array("uint32_t", f"{name}_palette", palette, Progress()) if palette else [],
+        c_source.array("uint8_t", f"{name}_mask", masks, SubProgress(progress, 1, 3)),
+        c_source.array(f"{name}_pixel", f"{name}_pixels", pixels.pictures, SubProgress(progress, 2, 3)),
         [_table(name, "frame", "frames", frames), _table(name, "box", "boxes", boxes)],
+        [_table(name, "point", "points", points)],
         _timing_tables(name, frame_list, {pose: number for number, pose in enumerate(poses)}, job.scale),
         ["#endif\n"],
     )
     body = b"\n".join(block.encode() for block in blocks if block)
-    # Files whose names give the same identifiers then clash aloud, and neither hides the game's own hero.h.
-    guard = f"{name.upper()}_H_{zlib.crc32(body, zlib.crc32(os.fsencode(job.output.name))):08X}"
+    guard = c_source.include_guard(job.output, body)
     content = f"{_opening(name, guard, pixels.depth, job.convention)}\n".encode() + body
-    return Output({job.output: content}, tuple(_notes(pixels.depth, bitmaps.values())))
-
-
-def _pose(step: Step) -> _Pose:
-    return step.frame, step.flip_x, step.flip_y
+    return Output({job.output: content}, (*_notes(pixels.depth, bitmaps.values()), *unsure_points(document, shown)))
 
 
 def _prepared_pixels(
@@ -156,17 +150,22 @@ def _opening(name: str, guard: str, depth: Depth, convention: Convention) -> str
     and_or, (pixel_type, pixel_means) = int(convention is Convention.AND_OR), _PIXEL_KINDS[depth]
     blit = "(dst & m) | pixel" if and_or else "(dst | m) & pixel"
     words = {"name": name, "NAME": name.upper(), "pixel_type": pixel_type, "pixel_means": pixel_means}
-    return _OPENING.substitute(words, guard=guard, blit=blit, and_or=and_or)
+    return _OPENING.substitute(words, written_by=c_source.WRITTEN_BY, guard=guard, blit=blit, and_or=and_or)
 
 
-def _timing_tables(name: str, frame_list: FrameList, numbers: dict[_Pose, int], scale: int) -> list[str]:
+def _timing_tables(name: str, frame_list: FrameList, numbers: dict[c_source.Pose, int], scale: int) -> list[str]:
     played = frame_list.tags[-1].span.stop if frame_list.tags else 0
     steps = [
-        (numbers[_pose(step)], ms, *(d * scale for d in step.offset), _string(step.event) if step.event else 0)
+        (
+            numbers[c_source.pose_of(step)],
+            ms,
+            *(d * scale for d in step.offset),
+            c_source.string(step.event) if step.event else 0,
+        )
         for step, ms in zip(frame_list.entries[:played], frame_list.milliseconds(), strict=False)
     ]
-    animations = [(_string(each.name), span.start, len(span), each.repeat) for each, span in frame_list.tags]
-    words = unique_names((_identifier(each).upper() or "UNNAMED" for each in animation_names(frame_list)), "_")
+    animations = [(c_source.string(each.name), span.start, len(span), each.repeat) for each, span in frame_list.tags]
+    words = c_source.animation_words(frame_list)
     constants = "".join(f"#define {name.upper()}_PLAY_{word} {number}\n" for number, word in enumerate(words))
     return [_table(name, "step", "steps", steps), _table(name, "animation", "animations", animations), constants]
 
@@ -178,37 +177,5 @@ def _table(name: str, kind: str, plural: str, rows: Sequence[Sequence[object]]) 
     return count + (f"static const {name}_{kind} {name}_{plural}[] = {{\n{body}}};\n" if rows else "")
 
 
-def _array(kind: str, name: str, parts: Sequence[NDArray[Any]], progress: Progress) -> Iterator[str]:
-    """In blocks: one long string operation would hold up every other thread."""
-    values = np.concatenate([part.ravel() for part in parts])
-    width = values.itemsize
-    a_line = _LINE_BYTES // (2 * width + 3)
-    yield f"static const {kind} {name}[{len(values)}] = {{"
-    for start in range(0, len(values), a_line * _BLOCK_LINES):
-        progress.report(start, len(values))
-        digits = values[start : start + a_line * _BLOCK_LINES].astype(f">u{width}").tobytes().hex(",", width)
-        text, line = f"0x{digits.replace(',', ',0x')},", a_line * (2 * width + 3)
-        yield "\n".join(f"  {text[at : at + line]}" for at in range(0, len(text), line))
-    yield "};\n"
-
-
 def _starts(parts: Sequence[NDArray[Any]]) -> list[int]:
     return [int(start) for start in np.cumsum([0, *(part.size for part in parts[:-1])])]
-
-
-def _identifier(text: str) -> str:
-    """Latin letters lose their accents. Other letters and signs are spelt by their code points: 歩 is u6b69."""
-    words = []
-    for character in unicodedata.normalize("NFC", text):
-        bare = "".join(part for part in unicodedata.normalize("NFKD", character) if not unicodedata.combining(part))
-        separates = unicodedata.category(character)[0] in "PZ"
-        words.append(bare if bare.isascii() and bare else "_" if separates else f"_u{ord(character):04x}_")
-    return "_".join(re.findall(r"[A-Za-z0-9]+", "".join(words)))
-
-
-def _string(text: str) -> str:
-    """In octal where need be: a hexadecimal escape would swallow the letters after it, and ?? starts a trigraph."""
-    spelt = (
-        chr(byte) if 32 <= byte < 127 and byte not in b'"\\?' else f"\\{byte:03o}" for byte in printable(text).encode()
-    )
-    return f'"{"".join(spelt)}"'

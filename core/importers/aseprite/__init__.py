@@ -11,7 +11,7 @@ from core.codecs.binary import check_readable
 from core.importers.aseprite.carrying import carried_of
 from core.importers.aseprite.colours import swatches_of
 from core.importers.aseprite.layers import sheet_of
-from core.importers.aseprite.pixel_ratio import frame_size, ratio_notes, stretched_slices
+from core.importers.aseprite.pixel_ratio import frame_size, ratio_notes, stretch_of, stretched_slices
 from core.importers.aseprite.timeline import steps_of, tags_of
 from core.importers.imported import Imported
 from core.importers.sheet_layout import SheetLayout
@@ -42,7 +42,7 @@ def document_of(sprite: AseSprite, name: str, progress: Progress) -> Document:
     animations = uniquely_named(animations)
     layout = SheetLayout([frame_size(sprite)] * len(steps), animations)
     plain = [Frame.standing(id, rect) for id, rect in enumerate(layout.rects)]
-    frames = with_slices(plain, stretched_slices(sprite))
+    frames = with_slices(plain, stretched_slices(sprite), stretch_of(sprite))
     sheet = sheet_of(sprite, layout, progress)
     return layout.document(sheet, animations, frames).but(
         colour_space=colour_space_of(sprite.profile),

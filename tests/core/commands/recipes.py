@@ -19,7 +19,7 @@ from core.commands.steps import Ease
 from core.compositor.cutout import cut_out
 from core.imaging.colour_adjustment import Adjustment
 from core.imaging.region import Region
-from core.model.animation import Step
+from core.model.animation import AttachmentPoint, Step
 from core.model.blit import Blit, BlitMode, Convention
 from core.model.effects import Effects, Outline, Shadow
 from core.model.export_job import ExportJob
@@ -180,6 +180,13 @@ RECIPES = {
     "nudge_pivots": lambda d: (d.ids, d.small, -d.small),
     "preset_pivots": lambda d: (d.ids, d.small - 1, d.small - 1, d.flag),
     "align_frames": lambda d: (d.ids, d.one(Alignment)),
+    "put_points": lambda d: ({d.id: AttachmentPoint("hand", d.rect.origin, 30.0, d.flag)},),
+    "place_points": lambda d: ("hand", dict.fromkeys(d.ids, d.rect.origin)),
+    "set_points": lambda d: (d.ids, "hand"),
+    "copy_point": lambda d: (d.id, d.ids, "hand"),
+    "track_point": lambda d: (d.id, d.ids, "hand"),
+    "rename_points": lambda d: (d.ids, "hand", d.name),
+    "delete_points": lambda d: (d.ids, "hand"),
     "put_boxes": lambda d: (d.name, {d.id: d.rect}),
     "spread_box": lambda d: (d.id, d.name, d.rect, d.ids),
     "fit_boxes": lambda d: (d.ids, d.name, d.flag),

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from core.base.geometry import Rect
 from core.base.progress import Progress
 from core.base.wording import count_text
 from core.codecs.aseprite.records import GREY, INDEXED, RGBA, AseSprite, LayerFlag, LayerKind
@@ -12,6 +11,7 @@ from core.exporters.writers.aseprite.sprite import Written
 from core.imaging.colour_space import is_plain_srgb
 from core.importers.aseprite import document_of
 from core.importers.aseprite.pixel_ratio import ratio_of
+from core.importers.point_slices import placed_slices
 from core.model.animation import Frame, Step
 from core.model.document import Document
 
@@ -64,17 +64,15 @@ def _frame_differences(document: Document, written: Written, back: Document) -> 
     if not written.original.exists and list(dict.fromkeys(step.frame for step in steps)) != list(document.frames):
         yield "A tag is a run of frames with no gaps, so the frames are numbered in another order."
     for field in Frame.__struct_fields__:
-        if field not in ("id", "rect", "pivot", "boxes") and any(
+        if field not in ("id", "rect", "pivot", "boxes", "points") and any(
             getattr(a, field) != getattr(b, field) for _, a, b in rows
         ):
             yield f"Aseprite cannot hold a frame's {field}."
-    changed = {name for s, a, b in rows for name, _ in _boxes(a, s) - _boxes(b, Step(b.id, s.duration))}
+    changed = {
+        name for s, a, b in rows for name, _ in {*placed_slices(a, s)} - {*placed_slices(b, Step(b.id, s.duration))}
+    }
     if changed:
         yield f"Slices cannot be empty or cover part of a pixel, so these boxes changed: {quoted(sorted(changed))}."
-
-
-def _boxes(frame: Frame, step: Step) -> set[tuple[str, Rect]]:
-    return {(box.name, step.place(frame, box.rect)) for box in frame.boxes}
 
 
 def _sprite_differences(document: Document, written: Written, sprite: AseSprite, back: Document) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Boxes and pivots as slices. Those of the original keep their keys, nine-patches and user data."""
+"""Boxes, points and pivots as slices. Those of the original keep their keys, nine-patches and user data."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ from core.codecs.aseprite.records import AseSlice, AseSliceKey
 from core.exporters.writers.aseprite.canvas import Place
 from core.exporters.writers.aseprite.original import Original
 from core.importers.aseprite.pixel_ratio import stretch_of, stretched
+from core.importers.point_slices import placed_slices
 from core.importers.tags import PIVOT_SLICE
 from core.model.animation import Frame, Step
 
@@ -73,13 +74,12 @@ def slices_of(
     for track in tracks:
         by_name.setdefault(track.name, []).extend([] if track.is_pivot else [track])
     for number, (step, place, own) in enumerate(zip(steps, places, numbers, strict=True)):
-        frame = frames[step.frame]
-        for box in (box for box in frame.boxes if not box.rect.empty):
-            free = [track for track in by_name.setdefault(box.name, []) if number not in track.shown]
+        for name, placed in (each for each in placed_slices(frames[step.frame], step) if not each[1].empty):
+            free = [track for track in by_name.setdefault(name, []) if number not in track.shown]
             if not free:
-                tracks += (free := [_Track(AseSlice(box.name))])
-                by_name[box.name] += free
-            rect = _shrunk(step.place(frame, box.rect).moved(*place.pivot), stretch)
+                tracks += (free := [_Track(AseSlice(name))])
+                by_name[name] += free
+            rect = _shrunk(placed.moved(*place.pivot), stretch)
             min(free, key=lambda track: not track.showed_in(own)).show(number, own, rect)
     _put_pivots(tracks, places, numbers, Frame.standing(0, Rect(0, 0, *size)).pivot, stretch)
     deleted = (not track.shown and any(not key.rect.empty for key in track.slice.keys) for track in tracks)
