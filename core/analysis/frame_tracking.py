@@ -1,13 +1,12 @@
 """Tracks a part of one frame's art through a document's other frames."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from core.analysis.figure import figure_pixels
 from core.analysis.tracking import SURE, Match, Part, track
 from core.base.geometry import Point
 from core.base.progress import Progress
+from core.imaging.pixels import Pixels
 from core.model.animation import Frame
-from core.model.document import Document
 
 PLAUSIBLE = SURE / 2  # a match as good as this is still a better place to start from than the pivot's
 
@@ -15,11 +14,11 @@ _BATCH_PIXELS = 2**17
 
 
 def match_frames(
-    document: Document, frame: Frame, part: Part, others: Sequence[Frame], progress: Progress
+    picture_of: Callable[[Frame], Pixels], frame: Frame, part: Part, others: Sequence[Frame], progress: Progress
 ) -> Iterator[tuple[Frame, Match | None]]:
     """Each of the others with its match, which is None if it is blank."""
     for batch in progress.through(_batches(others) if others else []):
-        pictures = [figure_pixels(document, other.rect) for other in batch]
+        pictures = [picture_of(other) for other in batch]
         expected = [Point(other.pivot.x - frame.pivot.x, other.pivot.y - frame.pivot.y) for other in batch]
         for other, picture, match in zip(batch, pictures, track(part, pictures, expected), strict=True):
             yield other, match if picture.any() else None

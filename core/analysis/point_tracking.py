@@ -21,7 +21,7 @@ def tracked_points(
     if part is None:
         raise UserError(f"There is no art near “{point.name}” to follow; copy it across instead")
     found = {}
-    for other, match in match_frames(document, frame, part, others, progress):
+    for other, match in match_frames(lambda each: figure_pixels(document, each.rect), frame, part, others, progress):
         if match and match.confidence >= PLAUSIBLE:
             there = point.flipped(match.placement.flipped, False).moved(*match.placement.shift)
         else:

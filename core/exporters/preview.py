@@ -13,6 +13,7 @@ from core.codecs.pillow import open_any_size
 from core.compositor.cutout import cut_out
 from core.exporters.job.options import format_of
 from core.exporters.job.selection import with_chosen_art
+from core.exporters.polygon_preview import polygon_picture
 from core.exporters.writers.mask import MaskPair
 from core.imaging.pixels import Pixels, as_rgba
 from core.importers.registry import Family, Holds
@@ -44,6 +45,12 @@ def preview_file(document: Document, job: ExportJob, number: int, content: bytes
     if Holds.LAYERS in format_of(job).holds:
         picture = cut_out(document, step=_step(document.sheet.size)).keyed
         return FilePreview([PreviewPane("", [picture], [])], document.sheet.size)
+    if "tolerance" in format_of(job).options:
+        title, picture = polygon_picture(with_chosen_art(document, job), content)
+        return FilePreview([PreviewPane(title, [picture], [])])
+    if job.output.suffix.lower() == ".bin":
+        lines = (content[at : at + 16].hex(" ") for at in range(0, min(len(content), _TEXT_BYTES // 3), 16))
+        return FilePreview([], text="\n".join(lines) + "…" * (len(content) > _TEXT_BYTES // 3))
     try:
         image = open_any_size(BytesIO(content), _FORMATS)
     except UnidentifiedImageError:

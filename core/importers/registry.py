@@ -95,8 +95,8 @@ _PLAYBACK = Holds.TIMING | Holds.REPEATS
 _PNG = Format("png", "PNG sheet", Family.SHEET, (".png",), "images:read", "sheet", _AS_PNG, _SHEET_OPTIONS,
     image_type="PNG", subject="A plain sheet", timing_advice="a JSON atlas can hold that")
 _JSON = Format("json-hash", "JSON atlas (hash)", Family.ATLAS, (".json",), "atlas:read", "json_atlas",
-    _AS_ATLAS | _PLAYBACK | Holds.DIRECTIONS | Holds.PIVOTS | Holds.BOXES | Holds.EVENTS, (*_ATLAS_OPTIONS, "names"),
-    parser="json_atlas:parse", mark=r'"app"\s*:\s*"Spriteloom"')
+    _AS_ATLAS | _PLAYBACK | Holds.DIRECTIONS | Holds.PIVOTS | Holds.BOXES | Holds.EVENTS,
+    (*_ATLAS_OPTIONS, "names", "polygons"), parser="json_atlas:parse", mark=r'"app"\s*:\s*"Spriteloom"')
 
 # The first of a suffix, and the first of a family that has a writer, is the default for it.
 FORMATS = (

@@ -15,6 +15,8 @@ from core.model.animation import Frame, shift_between
 from core.model.document import Document
 from core.tools.target import LEAST_AREA, Target
 
+_KEPT_BYTES = 16 * 2**20
+
 
 @dataclass(frozen=True, eq=False)
 class TrackedPart:
@@ -96,7 +98,7 @@ def track_part(shown: FramePictures, target: Target, marked: Region, progress: P
     if (part := figure.part_at(home.inverse.region(marked))) is None:
         return TrackedPart(figure, None, by_pivot)
     placements, unplaced, any_art = dict(by_pivot), set(), False
-    for other, match in match_frames(document, frame, part, others, progress):
+    for other, match in match_frames(shown.of, frame, part, others, progress):
         any_art = any_art or match is not None
         if match and match.confidence >= PLAUSIBLE:
             placements[other.id] = match.placement.moved(*other.rect.origin)

@@ -150,7 +150,7 @@ class ExportDialog(QDialog):
         document, job, saved = self._editor.document, self.job, runnable_jobs(self._editor.document)
         self._form.show_job(self._job, document)
         self._formats.setCurrentIndex(self._formats.findData(job.format))
-        self._form.rows.setRowVisible(self._kinds, format_of(job).family is Family.MASK)
+        self._form.rows.setRowVisible(self._kinds, format_of(job) is DEFAULTS[Family.MASK])
         if job.output.suffix.lower() in _MASK_SUFFIXES:
             self._kinds.show_value(job.output.suffix.lower())
         self._saved.clear()

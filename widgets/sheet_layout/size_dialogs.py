@@ -14,9 +14,7 @@ _DIRECTIONS = {True: ("Enlarge", "Each pixel becomes a block"), False: ("Reduce"
 
 class ScaleDialog(FormDialog):
     def __init__(self, parent: QWidget, editor: Editor) -> None:
-        super().__init__(
-            parent, "Scale sheet", "Scale", "Frames, pivots, boxes, points and offsets scale with the pixels."
-        )
+        super().__init__(parent, "Scale sheet", "Scale", "Frames, pivots, boxes, points and offsets scale too.")
         self._editor = editor
         self._up = self.add_field("Direction", SegmentedControl("Direction", _DIRECTIONS))
         self._factor = self.add_field("Factor", NumberBox("Factor", 2, 32, "×"))

@@ -60,7 +60,7 @@ def suggested_output(job: ExportJob, folder: Path, name: str, inputs: Collection
     format = format_of(job)
     stem = without_braces(name) + _ENDINGS.get(format.family, "") + ("-stage" if job.stage_seconds else "")
     suffixes = [*format.suffixes[:1], *(page_format(job).suffixes if format.family is Family.ATLAS else [])] or [""]
-    if format.family is Family.MASK:  # whatever reads the sheet must read its mask
+    if format is DEFAULTS[Family.MASK]:  # whatever reads the sheet must read its mask
         sheets = {path.suffix.lower() for path in inputs if format_for(path, WRITABLE) is not format}
         suffixes = [suffix for suffix in format.suffixes[1:] if suffix in sheets] or suffixes
     taken = {file_key(path) for path in inputs if path.stem.casefold() == stem.casefold()}

@@ -10,6 +10,7 @@ from core.exporters.frames.frame_list import animation_names, entry_names, print
 from core.exporters.job.file_names import first_page_path, page_path
 from core.exporters.output import Output
 from core.exporters.pages.layout import Atlas
+from core.importers.point_slices import placed_slices
 from core.model.document import Document
 from core.model.export_job import ExportJob, Naming
 
@@ -24,11 +25,13 @@ def describe(document: Document, job: ExportJob, atlas: Atlas) -> Output:
     # Phaser's Aseprite loader finds a tag's frames only if they are named by their numbers.
     naming = job.names or (Naming.NUMBER if unnamed and len(pages) == 1 else Naming.OWN)
     names, milliseconds = entry_names(document, frame_list, naming), frame_list.milliseconds()
+    shapes = _shapes(document, job, atlas)
     paths = [page_path(job.output, number) for number in range(len(pages))]
     descriptors = {}
     for number, entries in enumerate(pages):
         frames = {
             str(position) if naming is Naming.NUMBER else names[entry]: _frame(atlas, entry, milliseconds[entry])
+            | shapes[entry]
             for position, entry in enumerate(entries)
         }
         meta = {
@@ -73,6 +76,22 @@ def _frame(atlas: Atlas, entry: int, milliseconds: int) -> Json:
     } | ({"event": event} if event else {})
 
 
+def _shapes(document: Document, job: ExportJob, atlas: Atlas) -> list[Json]:
+    """Each entry's points and polygons, if it has them, from the top-left of its untrimmed frame."""
+    steps, shapes = atlas.frame_list.entries, list[Json]()
+    for step, region in zip(steps, atlas.regions, strict=True):
+        frame, (x, y) = document.frames[step.frame], region.whole.origin
+        placed = (step.place_point(frame, point).scaled(job.scale).moved(-x, -y) for point in frame.points)
+        points = {printable(p.name): p.at._asdict() | {"angle": p.angle, "mirrored": p.mirrored} for p in placed}
+        shapes.append({"points": points} if points else {})
+    if job.polygons:
+        from core.exporters.frames.frame_polygons import frame_polygons, polygon_records  # it loads shapely
+
+        for shape, polygons in zip(shapes, frame_polygons(document, steps, job), strict=True):
+            shape["polygons"] = polygon_records(polygons)
+    return shapes
+
+
 def _animations(atlas: Atlas, names: dict[int, str]) -> dict[str, list[str]]:
     """For PixiJS: the names of each animation's frames on this page, in the order in which one cycle shows them."""
     cycles = ([span[step] for step in animation.timing.order.tolist()] for animation, span in atlas.frame_list.tags)
@@ -99,8 +118,8 @@ def _slices(document: Document, job: ExportJob, atlas: Atlas, entries: list[int]
         frame = document.frames[step.frame]
         pivot = {"bounds": whole.within(whole)._asdict(), "pivot": Point(-whole.x, -whole.y)._asdict()}
         now: dict[str | None, Json] = {None: pivot}
-        for box in frame.boxes:
-            now[printable(box.name)] = {"bounds": step.place(frame, box.rect).scaled(job.scale).within(whole)._asdict()}
+        for label, rect in placed_slices(frame, step, job.scale):
+            now[printable(label)] = {"bounds": rect.within(whole)._asdict()}
         for name, key in (dict.fromkeys(before, _HIDDEN) | now).items():
             if key != before.get(name):
                 keys.setdefault(name, []).append({"frame": position} | key)

@@ -182,7 +182,7 @@ RECIPES = {
     "align_frames": lambda d: (d.ids, d.one(Alignment)),
     "put_points": lambda d: ({d.id: AttachmentPoint("hand", d.rect.origin, 30.0, d.flag)},),
     "place_points": lambda d: ("hand", dict.fromkeys(d.ids, d.rect.origin)),
-    "set_points": lambda d: (d.ids, "hand"),
+    "set_points": lambda d: [d.ids, "hand", d.one([{"angle": 400}, {"mirrored": d.flag}])],
     "copy_point": lambda d: (d.id, d.ids, "hand"),
     "track_point": lambda d: (d.id, d.ids, "hand"),
     "rename_points": lambda d: (d.ids, "hand", d.name),
