@@ -32,7 +32,7 @@ _BLITS = {
 class _Packed(NamedTuple):
     arrays: dict[str, Pixels]  # in the file's order, by the end of their names in C
     canvas: Rect  # of every frame, from the pivot
-    count: int
+    frames: int
     frame_bytes: int
 
 
@@ -55,7 +55,7 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
     if job.output.suffix.lower() == ".h":
         return Output({job.output: _header(packed, job, frame_list, poses)}, tuple(notes))
     if job.target is None:
-        size = f"{count_text(packed.count, 'frame')} of {canvas.w}x{canvas.h}"
+        size = f"{count_text(packed.frames, 'frame')} of {canvas.w}x{canvas.h}"
         notes.append(f"The file does not state its size: it has {size}, {packed.frame_bytes:,} bytes each.")
     return Output({job.output: b"".join(array.tobytes() for array in packed.arrays.values())}, tuple(notes))
 
@@ -102,13 +102,13 @@ def _picture_notes(bitmaps: list[Bitmap]) -> Iterator[str]:
 def _header(packed: _Packed, job: ExportJob, frame_list: FrameList, poses: list[c_source.Pose]) -> bytes:
     name, arduboy, (x, y, w, h) = c_source.file_prefix(job.output), job.target is Target.ARDUBOY, packed.canvas
     numbers = {"WIDTH": w, "HEIGHT": h, "PIVOT_X": -x, "PIVOT_Y": -y}
-    numbers |= {"FRAME_COUNT": packed.count, "FRAME_BYTES": packed.frame_bytes}
+    numbers |= {"FRAME_COUNT": packed.frames, "FRAME_BYTES": packed.frame_bytes}
     blocks = ["#include <stdint.h>\n" + "#include <avr/pgmspace.h>\n" * arduboy]
     blocks.append("".join(f"#define {name.upper()}_{word} ({value})\n" for word, value in numbers.items()))
     arrays, places = dict(packed.arrays), {pose: number for number, pose in enumerate(poses)}
     for word, (_, span) in zip(c_source.animation_words(frame_list), frame_list.tags, strict=True):
         played = [places[c_source.pose_of(frame_list.entries[entry])] for entry in span]
-        arrays[f"play_{word.lower()}"] = np.array(played, np.min_scalar_type(packed.count - 1))
+        arrays[f"play_{word.lower()}"] = np.array(played, np.min_scalar_type(packed.frames - 1))
     for ending, array in arrays.items():
         kind = f"uint{8 * array.itemsize}_t" + " PROGMEM" * arduboy
         blocks += c_source.array(kind, f"{name}_{ending}", [array], Progress())
