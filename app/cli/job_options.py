@@ -10,7 +10,7 @@ from typing import Any
 from app.cli.options import colour
 from core.base.errors import UserError
 from core.exporters.job.file_names import check_output_name
-from core.exporters.job.options import format_of, used_options
+from core.exporters.job.options import format_of, new_job, used_options
 from core.exporters.job.settings import SETTINGS, Control, JobSetting
 from core.model.export_job import RANGES, ExportJob
 
@@ -35,7 +35,11 @@ def job_from(arguments: Namespace, format: str) -> ExportJob:
     given = given_settings(arguments)
     values = {setting.field: getattr(arguments, setting.field) for setting in given}
     values |= {field: tuple(names) for field, names in values.items() if isinstance(names, list)}
-    job = ExportJob(arguments.output, format, **values)
+    if "scale" in values:
+        values["scale"], *more = values["scale"]
+        values["more_scales"] = (*more, *values.get("more_scales", ()))
+        given += [setting for setting in SETTINGS if more and setting.field == "more_scales"]
+    job = new_job(arguments.output, format, **values)
     try:
         check_output_name(job)
     except UserError as error:
@@ -50,6 +54,8 @@ def job_from(arguments: Namespace, format: str) -> ExportJob:
 
 def _parsing(setting: JobSetting) -> dict[str, Any]:
     match setting.control:
+        case _ if setting.field == "scale" or setting.control is Control.SCALES:
+            return {"type": _scales, "action": "extend", "metavar": "N[,N]"}
         case Control.NAMES:
             return {"action": "append", "metavar": "NAME"}
         case Control.NUMBER:
@@ -59,7 +65,7 @@ def _parsing(setting: JobSetting) -> dict[str, Any]:
         case Control.SECONDS:
             return {"type": partial(_number, float, *RANGES[setting.field]), "metavar": "SECONDS"}
         case Control.SWITCH:
-            return {"action": BooleanOptionalAction if setting.field in ("merge", "align") else "store_true"}
+            return {"action": BooleanOptionalAction if setting.field in ("merge", "align", "trim") else "store_true"}
         case Control.CHOICE:
             return {"type": partial(_choice, setting), "metavar": "|".join(setting.choices)}
         case Control.COLOUR:
@@ -68,7 +74,11 @@ def _parsing(setting: JobSetting) -> dict[str, Any]:
             return {"type": lambda text: str(Path(text).absolute()), "metavar": "OUT"}
 
 
-def _number(kind: Callable[[str], float], least: int, most: int, text: str) -> float:
+def _scales(text: str) -> list[float]:
+    return [_number(float, *RANGES["scale"], part) for part in text.split(",")]
+
+
+def _number(kind: Callable[[str], float], least: float, most: float, text: str) -> float:
     try:
         if least <= kind(text) <= most:
             return kind(text)

@@ -13,6 +13,7 @@ from core.base.file_lookup import file_key
 from core.base.progress import Progress, SubProgress
 from core.compositor.variants import in_variant
 from core.exporters.frames.frame_list import FrameList, list_frames
+from core.exporters.frames.rescaling import rescaled, rescaling_notes, with_layout_for_scale
 from core.exporters.frames.shared_layout import Versions, in_set, versions_of
 from core.exporters.job.file_names import check_not_inputs, expand_placeholders, first_page_path, source_paths
 from core.exporters.job.options import format_of, without_unused_options
@@ -31,11 +32,11 @@ def export_job(document: Document, job: ExportJob, progress: Progress) -> Output
     """The files of one job that has no placeholders: select, prepare the frames, lay out, write."""
     format = format_of(job)
     writer = import_module(f"core.exporters.writers.{format.writer}")
-    document = with_chosen_art(document, job)
-    colour_notes = lost_colour_space(format, document.colour_space)
+    art_notes = [*rescaling_notes(document, job), *lost_colour_space(format, document.colour_space)]
+    document = _art_of(document, job, progress)
     if format.family not in (Family.SHEET, Family.ATLAS):  # it has no pages
         output = writer.write(document, job, progress)
-        return Output(output.files, (*output.notes, *colour_notes))
+        return Output(output.files, (*output.notes, *art_notes))
     if format.family is Family.ATLAS:
         check_not_inputs([first_page_path(job)], source_paths(document), f"the image that goes with {job.output.name}")
     frame_list = list_frames(document, job)
@@ -45,8 +46,14 @@ def export_job(document: Document, job: ExportJob, progress: Progress) -> Output
         atlas = _atlas(document, job, frame_list, SubProgress(progress, 0, 2))
         images = page_images(document, job, atlas.pages, SubProgress(progress, 1, 2))
     descriptors = writer.describe(document, job, atlas)
-    notes = [*lost_in_layout(format, frame_list, atlas), *images.notes, *colour_notes, *descriptors.notes]
+    notes = [*lost_in_layout(format, frame_list, atlas), *images.notes, *art_notes, *descriptors.notes]
     return Output(descriptors.files | images.files, (*notes, *lost_playback(format, document, frame_list)))
+
+
+def _art_of(document: Document, job: ExportJob, progress: Progress) -> Document:
+    if job.palette_strip and not job.is_whole_scale:
+        raise UserError(f"a scale of {job.scale:g} mixes colours, so a palette strip cannot hold them")
+    return rescaled(with_chosen_art(document, job), job, SubProgress(progress, 0, 100))
 
 
 def _atlas(document: Document, job: ExportJob, frame_list: FrameList, progress: Progress) -> Atlas:
@@ -66,11 +73,17 @@ def _with_palette_strip(
     return atlases[0], strip_images(rows, job, [atlas.pages for atlas in atlases])
 
 
-def _with_shared_layout(document: Document, jobs: Sequence[ExportJob]) -> list[ExportJob]:
-    """The jobs that one name stands for, made to share a layout whatever their layers and variants."""
+def _with_shared_layout(document: Document, jobs: Sequence[ExportJob], progress: Progress) -> list[ExportJob]:
+    """The jobs that one name stands for, made to share a layout at each scale whatever their layers and variants."""
     by_art = {(job.layers, job.variants): job for job in jobs}
-    versions = Versions([with_chosen_art(document, job) for job in by_art.values()])
-    return [in_set(job, versions) for job in jobs]
+    if len(by_art) == 1:
+        return list(jobs)
+    layouts = {(job.scale, job.layout) for job in jobs}
+    versions = {
+        scale: Versions([_art_of(document, job.but(scale=scale, layout=layout), progress) for job in by_art.values()])
+        for scale, layout in layouts
+    }
+    return [in_set(job, versions[job.scale]) for job in jobs]
 
 
 def export_files(document: Document, jobs: Iterable[ExportJob], name: str, progress: Progress) -> Output:
@@ -78,8 +91,9 @@ def export_files(document: Document, jobs: Iterable[ExportJob], name: str, progr
     jobs = map(without_unused_options, jobs)
     singles = []
     for job in jobs:
-        expanded = expand_placeholders(document, job, name)
-        singles += [(job.output, *pair) for pair in zip(expanded, _with_shared_layout(document, expanded), strict=True)]
+        expanded = [with_layout_for_scale(document, each) for each in expand_placeholders(document, job, name)]
+        sharing = _with_shared_layout(document, expanded, progress)
+        singles += [(job.output, *pair) for pair in zip(expanded, sharing, strict=True)]
     files: dict[Path, bytes] = {}
     taken: set[str] = set()
     notes: list[str] = []

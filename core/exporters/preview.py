@@ -11,6 +11,7 @@ from core.base.geometry import Size
 from core.base.progress import Progress
 from core.codecs.pillow import open_any_size
 from core.compositor.cutout import cut_out
+from core.exporters.frames.rescaling import rescaled
 from core.exporters.job.options import format_of
 from core.exporters.job.selection import with_chosen_art
 from core.exporters.polygon_preview import polygon_picture
@@ -74,10 +75,11 @@ def _pane(image: Image.Image, progress: Progress) -> PreviewPane:
 
 def _mask_panes(document: Document, job: ExportJob, number: int) -> list[PreviewPane]:
     """The pair, and the two raster operations really done with it."""
+    document = rescaled(with_chosen_art(document, job), job, Progress())
     rect = document.sheet.rect
     if job.arrangement is Arrangement.FRAMES:
         rect = list(document.frames.values())[number // (2 if job.sprite else 1)].rect
-    pair, step = MaskPair(with_chosen_art(document, job), job.but(scale=1), rect), _step(rect.size, 3)
+    pair, step = MaskPair(document, job.but(scale=1), rect), _step(rect.size, 3)
     mask, sprite = pair.grey[::step, ::step, None], pair.sprite[::step, ::step]
     behind = as_rgba(checkerboard(Size(*mask.shape[1::-1]), 8, _BACKDROP))[..., 2::-1]
     and_or = job.convention is Convention.AND_OR

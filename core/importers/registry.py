@@ -1,6 +1,6 @@
 """Every file format, as one row. Opening, exporting, their warnings, the dialogs and the command line all read it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import Enum, Flag, auto
 from pathlib import Path
 from pkgutil import resolve_name
@@ -71,6 +71,9 @@ class Format(NamedTuple):
     parser: str = ""  # the function in core.importers.atlas that reads its descriptor
     mark: str = ""  # a regular expression that is found only in a descriptor that Spriteloom wrote
     one_stored_size: bool = False  # its engines move a sprite whenever the stored size of its frame changes
+    turn: int = 0  # how it stores a rotated frame: -1 is a quarter turn clockwise, and 1 anticlockwise
+    defaults: Mapping[str, object] = {}  # the settings that a new job starts with, where they are not ExportJob's
+    for_engine: bool = False  # it is made for one game engine, and the export dialog lists it among those
     lossy: bool = False
     layered_picture: bool = False  # one canvas, which may serve as a page, a mask or one of a series of frames
 
@@ -81,9 +84,10 @@ class Format(NamedTuple):
 _PICTURE_OPTIONS = ("layers", "variants", "scale")
 _FRAME_OPTIONS = (*_PICTURE_OPTIONS, "animations", "trim")
 _ANIMATION_OPTIONS = (*_FRAME_OPTIONS, "stage_seconds", "mode", "background")
-_LAYOUT_OPTIONS = ("layout", "padding", "extrude", "power_of_two", "max_size")
+_LAYOUT_OPTIONS = ("more_scales", "layout", "padding", "extrude", "power_of_two", "max_size")
 _SHEET_OPTIONS = (*_FRAME_OPTIONS, *_LAYOUT_OPTIONS, "depth", "key_colour", "with_mask", "palette_strip")
 _ATLAS_OPTIONS = (*_SHEET_OPTIONS, "merge", "align")
+_TURNING_OPTIONS = (*_ATLAS_OPTIONS, "names", "rotate")
 MASK_OPTIONS = ("convention", "threshold", "grow")
 POLYGON_OPTIONS = ("tolerance", "convex", "threshold", "grow")  # used when a format's "polygons" is on
 
@@ -96,7 +100,7 @@ _PNG = Format("png", "PNG sheet", Family.SHEET, (".png",), "images:read", "sheet
     image_type="PNG", subject="A plain sheet", timing_advice="a JSON atlas can hold that")
 _JSON = Format("json-hash", "JSON atlas (hash)", Family.ATLAS, (".json",), "atlas:read", "json_atlas",
     _AS_ATLAS | _PLAYBACK | Holds.DIRECTIONS | Holds.PIVOTS | Holds.BOXES | Holds.EVENTS,
-    (*_ATLAS_OPTIONS, "names", "polygons"), parser="json_atlas:parse", mark=r'"app"\s*:\s*"Spriteloom"')
+    (*_TURNING_OPTIONS, "polygons"), turn=-1, parser="json_atlas:parse", mark=r'"app"\s*:\s*"Spriteloom"')
 
 # The first of a suffix, and the first of a family that has a writer, is the default for it.
 FORMATS = (
@@ -127,10 +131,10 @@ FORMATS = (
     _JSON,
     _JSON._replace(name="json-array", label="JSON atlas (array)", reader=None),
     Format("sparrow", "Sparrow XML atlas", Family.ATLAS, (".xml",), "atlas:read", "sparrow", _AS_ATLAS,
-        (*_ATLAS_OPTIONS, "names"), parser="sparrow:parse", mark=r'<SubTexture [^>]* duration="', one_stored_size=True,
+        _TURNING_OPTIONS, turn=-1, parser="sparrow:parse", mark=r'<SubTexture [^>]* duration="', one_stored_size=True,
         subject="Sparrow XML", timing_advice="your game must apply each one's extra 'duration', in ms"),
     Format("libgdx", "libGDX atlas", Family.ATLAS, (".atlas",), "atlas:read", "libgdx", _AS_ATLAS | Holds.PAGES,
-        (*_ATLAS_OPTIONS, "names"), parser="libgdx:parse", mark=r"\n  pivot: .*\n  duration: ",
+        _TURNING_OPTIONS, turn=1, for_engine=True, parser="libgdx:parse", mark=r"\n  pivot: .*\n  duration: ",
         subject="A libGDX atlas", timing_advice='your game must apply each region\'s findValue("duration"), in ms'),
     Format("cocos", "Cocos atlas", Family.ATLAS, (".plist",), "atlas:read", parser="cocos:parse"),
     Format("godot", "Godot 4 SpriteFrames", Family.ATLAS, (".tres",), None, "godot",

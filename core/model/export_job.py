@@ -9,8 +9,8 @@ from core.imaging.pixels import Rgb
 from core.model.blit import BlitMode, Convention
 
 # The least and the most of each number in a job, for the project file, the dialog and the command line alike.
-RANGES = {
-    "scale": (1, 64),
+RANGES: dict[str, tuple[float, float]] = {
+    "scale": (0.01, 64),
     "padding": (0, 256),
     "extrude": (0, 64),
     "max_size": (0, MAX_SIDE),
@@ -79,7 +79,8 @@ class ExportJob(Model, frozen=True):
 
     animations: tuple[str, ...] = ()  # by name; none is all
     layers: tuple[str, ...] = ()  # by name; none is those that are visible
-    scale: int = 1
+    scale: float = 1.0
+    more_scales: tuple[float, ...] = ()  # further copies, which a game shows at the same size
 
     stage_seconds: float = 0  # record the stage for so long, in place of the animations
     mode: BlitMode | None = None
@@ -90,6 +91,7 @@ class ExportJob(Model, frozen=True):
     padding: int = 0  # between frames
     extrude: int = 0
     power_of_two: bool = False
+    rotate: bool = False  # let the packer turn frames
     max_size: int = 0  # of a page's side; 0 is no cap
     merge: bool | None = None
     align: bool = True  # on pivots, in formats that have none
@@ -120,7 +122,18 @@ class ExportJob(Model, frozen=True):
         for name, (least, most) in RANGES.items():
             if not least <= getattr(self, name) <= most:
                 raise ValueError(f"an export's {name.replace('_', ' ')} must be from {least} to {most}")
+        if not all(RANGES["scale"][0] <= scale <= RANGES["scale"][1] for scale in self.more_scales):
+            raise ValueError("an export's scales must be from {} to {}".format(*RANGES["scale"]))
         if not all(0 <= channel <= 255 for channel in (*(self.background or ()), *(self.key_colour or ()))):
             raise ValueError("an export's colour is not valid")
         if "\0" in f"{self.output}{self.sprite}":
             raise ValueError("an export's file name is not valid")
+
+    @property
+    def is_whole_scale(self) -> bool:
+        return self.scale % 1 == 0
+
+    @property
+    def enlargement(self) -> int:
+        """The times that a writer repeats each pixel. At any other scale it is given art that is already resized."""
+        return int(self.scale) if self.is_whole_scale else 1

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 from core.base.errors import UserError
 from core.commands.jobs import remove_job
 from core.exporters.job.file_names import ANIMATION, source_paths
-from core.exporters.job.options import format_of, used_options, without_unused_options
+from core.exporters.job.options import format_of, in_format, used_options, without_unused_options
 from core.exporters.job.suggestions import (
     for_each_animation,
     is_one_clip,
@@ -199,7 +199,7 @@ class ExportDialog(QDialog):
         self._editor.apply(f"Forget Export {output.name}", lambda document: remove_job(document, output))
 
     def _choose_format(self, format: str) -> None:
-        job = self._with_fitting_animations(self._job.but(format=format))
+        job = self._with_fitting_animations(in_format(self._job, format))
         job = job if job.depth in format_of(job).depths else job.but(depth=None)
         output = self._output_for(job)
         self._job = job.but(
@@ -236,7 +236,7 @@ class ExportDialog(QDialog):
             return
         job, format = self._job.but(output=path), format_for(path, WRITABLE)
         if format and path.suffix.lower() not in format_of(job).suffixes:
-            job = job.but(format=format.name, depth=None)
+            job = in_format(job, format.name).but(depth=None)
         self._job = self._with_fitting_animations(job).but(output=self._job.output)
         self._rename(path)
 

@@ -1,7 +1,8 @@
 """A control for each kind of export setting. `changed` means that the artist changed it."""
 
+import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -55,9 +56,26 @@ class SwitchField(SettingField):
         self._box.setChecked(value)
 
 
+class _DecimalBox(QDoubleSpinBox):
+    """Shows no trailing zeros, and goes by halves below 1."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setDecimals(3)
+
+    def textFromValue(self, value: float) -> str:
+        return f"{value:g}".replace(".", self.locale().decimalPoint())
+
+    def stepBy(self, steps: int) -> None:
+        if self.minimum() > 0 and (self.value() < 1 or (self.value() == 1 and steps < 0)):
+            self.setValue(min(1, self.value() * 2.0**steps))
+        else:
+            super().stepBy(steps)
+
+
 class NumberField(SettingField):
     def __init__(self, setting: JobSetting) -> None:
-        self._box: Any = QSpinBox() if setting.control is Control.NUMBER else QDoubleSpinBox()
+        self._box = cast(Any, QSpinBox() if setting.control is Control.NUMBER else _DecimalBox())
         super().__init__(setting, self._box)
         self._box.setRange(*RANGES[setting.field])
         self._box.setSuffix(setting.unit)
@@ -68,6 +86,27 @@ class NumberField(SettingField):
         if value != self._box.value():
             with QSignalBlocker(self._box):
                 self._box.setValue(value)
+
+
+class ScalesField(SettingField):
+    """Numbers with commas or spaces between. They count once the artist has finished typing."""
+
+    def __init__(self, setting: JobSetting) -> None:
+        self._text = QLineEdit()
+        super().__init__(setting, self._text)
+        self._text.setPlaceholderText(setting.unset)
+        self._text.editingFinished.connect(self._finish)
+
+    def show_value(self, value: tuple[float, ...]) -> None:
+        if not self._text.isModified():
+            self._text.setText(", ".join(f"{scale:g}" for scale in value))
+
+    def _finish(self) -> None:
+        if self._text.isModified():
+            self._text.setModified(False)
+            least, most = RANGES["scale"]
+            typed = map(float, re.findall(r"\d*\.?\d+", self._text.text()))
+            self.changed.emit(tuple(min(max(scale, least), most) for scale in typed if scale))
 
 
 class ChoiceField(SettingField):
@@ -173,6 +212,7 @@ def field_for(setting: JobSetting) -> SettingField:
         Control.NAMES: NamesField,
         Control.NUMBER: NumberField,
         Control.DECIMAL: NumberField,
+        Control.SCALES: ScalesField,
         Control.SECONDS: NumberField,
         Control.SWITCH: SwitchField,
         Control.CHOICE: ChoiceField,

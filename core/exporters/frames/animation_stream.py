@@ -1,7 +1,8 @@
 """An animation, or a recording of the stage, as a stream of whole pictures in its format's time base."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -20,6 +21,7 @@ from core.compositor.cutout import cut_out
 from core.exporters.frames.shared_layout import versions_of
 from core.exporters.job.options import format_of
 from core.exporters.job.selection import animations_to_play, as_cycles, played_steps
+from core.imaging.area_average import area_average, exact_factor
 from core.imaging.pixels import Pixels, Words, as_rgba, as_words, enlarged, ink_bounds, word_of
 from core.importers.registry import Format, TimeBase
 from core.model.animation import Animation, Step
@@ -91,11 +93,20 @@ def stream_animation(
     document: Document, job: ExportJob, progress: Progress, largest_side: int = MAX_SIDE
 ) -> AnimationStream:
     clip = _stage_clip(document, job, progress) if job.stage_seconds else _animation_clip(document, job, progress)
-    width, height = clip.size.w * job.scale, clip.size.h * job.scale
+    if not job.is_whole_scale:
+        clip = _rescaled(clip, exact_factor(job.scale), opaque=job.background is not None)
+    width, height = clip.size.w * job.enlargement, clip.size.h * job.enlargement
     check_size(width, height)
     if max(width, height) > largest_side:
         raise UserError(f"{width}x{height} is past this format's limit of {largest_side:,} pixels a side")
     return clip
+
+
+def _rescaled(clip: AnimationStream, factor: Fraction, opaque: bool) -> AnimationStream:
+    """A picture with a background loses its last part of a pixel, which would be half clear."""
+    size = Size(*(max(1, (math.floor if opaque else math.ceil)(side * factor)) for side in clip.size))
+    pictures = ((as_words(area_average(as_rgba(each), float(factor), size)), time) for each, time in clip.pictures)
+    return replace(clip, size=size, pictures=pictures)
 
 
 def changed_area(before: Words | None, after: Words) -> Rect:

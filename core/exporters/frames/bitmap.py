@@ -54,13 +54,17 @@ class Bitmap:
     def flipped(self, flip_x: bool, flip_y: bool) -> "Bitmap":
         return self.mapped(lambda plane: plane[:: -1 if flip_y else 1, :: -1 if flip_x else 1])
 
+    def turned(self, anticlockwise: int) -> "Bitmap":
+        """By so many quarter turns."""
+        return self.mapped(lambda plane: np.rot90(plane, anticlockwise))
+
     def scaled(self, scale: int) -> "Bitmap":
         return self.mapped(lambda plane: enlarged(plane, scale))
 
 
 def cut_bitmap(document: Document, rect: Rect, job: ExportJob, *, indices: bool = False, cover: bool = False) -> Bitmap:
     """A part of the sheet. Keyed pixels turn black, or a filtering engine would fringe the figure with them."""
-    check_size(rect.w * job.scale, rect.h * job.scale)
+    check_size(rect.w * job.enlargement, rect.h * job.enlargement)
     cutout = cut_out(document, rect)
     return Bitmap(
         as_rgba(as_words(cutout.stored) * ~cutout.cleared),
@@ -135,10 +139,10 @@ def cut_frame_bitmaps(
                 kept = ink_bounds(bitmap.ink if bitmap.signature is None else np.asarray(bitmap.signature.any(2)))
                 kept, blank = (Rect(0, 0, 1, 1), True) if kept.empty else (kept, False)
                 bitmap = bitmap.cropped(kept)
-            made[key] = bitmap.flipped(step.flip_x, step.flip_y).scaled(job.scale), kept, blank
+            made[key] = bitmap.flipped(step.flip_x, step.flip_y).scaled(job.enlargement), kept, blank
         bitmap, kept, blank = made[key]
         drawn, whole = step.place(frame, kept), step.place(frame)
-        sprites.append(FrameBitmap(bitmap, drawn.scaled(job.scale), whole.scaled(job.scale), blank))
+        sprites.append(FrameBitmap(bitmap, drawn.scaled(job.enlargement), whole.scaled(job.enlargement), blank))
     return sprites
 
 

@@ -30,7 +30,7 @@ def frame_polygons(
             if (key := (rect.w, figure.tobytes())) not in by_bits:
                 by_bits[key] = trace_polygons(figure, job.tolerance, job.convex)
             by_rect[rect] = by_bits[key]
-        result.append([_placed(polygon, rect, step, job.scale) for polygon in by_rect[rect]])
+        result.append([_placed(polygon, rect, step, job.enlargement) for polygon in by_rect[rect]])
     return result
 
 

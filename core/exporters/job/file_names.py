@@ -16,7 +16,7 @@ from core.model.document import Document
 from core.model.export_job import ExportJob
 from core.model.variant import PLAIN
 
-NAME, ANIMATION, LAYER, VARIANT = _PLACEHOLDERS = "{name}", "{animation}", "{layer}", "{variant}"
+NAME, ANIMATION, LAYER, VARIANT, SCALE = _PLACEHOLDERS = "{name}", "{animation}", "{layer}", "{variant}", "{scale}"
 _Choice = tuple[str, tuple[str, ...]]  # what takes a placeholder's place, and the names that the job then chooses
 _IN_BRACES = re.compile(r"\{[^{}]*\}")
 
@@ -47,7 +47,7 @@ def without_braces(text: str) -> str:
 def check_output_name(job: ExportJob) -> None:
     """Refuses an unknown placeholder, and a suffix that promises another format."""
     check_placeholders(job.output, _PLACEHOLDERS)
-    check_placeholders(Path(job.sprite), (NAME, LAYER, VARIANT))
+    check_placeholders(Path(job.sprite), (NAME, LAYER, VARIANT, SCALE))
     format, promised = format_of(job), format_for(job.output, FORMATS)
     if promised and job.output.suffix.lower() not in (*format.suffixes, *format.other_suffixes):
         ending = f"end it in {' or '.join(format.suffixes)}" if format.suffixes else "name a folder"
@@ -55,7 +55,7 @@ def check_output_name(job: ExportJob) -> None:
 
 
 def expand_placeholders(document: Document, job: ExportJob, name: str) -> list[ExportJob]:
-    """Jobs with no placeholders: one for each animation, layer and variant that the name stands for."""
+    """Jobs with no placeholders: one for each animation, layer, variant and scale that the name stands for."""
     check_output_name(job)
     if not job.output.name and format_of(job).suffixes:
         raise UserError(f"'{job.output}' is a folder, and this export needs a file's name")
@@ -66,7 +66,29 @@ def expand_placeholders(document: Document, job: ExportJob, name: str) -> list[E
         jobs.append(
             job.but(output=Path(output), sprite=sprite, animations=animations, layers=layers, variants=variants)
         )
-    return jobs
+    return [scaled for each in jobs for scaled in _by_scale(each)]
+
+
+def _by_scale(job: ExportJob) -> list[ExportJob]:
+    """Without {scale} in the name, copies are named hero@2x. Each keeps `more_scales`, as it is one of a set."""
+    if not job.more_scales and SCALE not in str(job.output):
+        return [job.but(sprite=job.sprite.replace(SCALE, f"{job.scale:g}"))]
+    if "scale" not in used_options(job):
+        raise UserError(f"this export cannot be scaled, so {SCALE} has no place in its name")
+    scales = tuple(dict.fromkeys((job.scale, *job.more_scales)))
+
+    def named(name: str, scale: float, suffix: str) -> str:
+        if SCALE in name or scale == 1 or not name:
+            return name.replace(SCALE, f"{scale:g}")
+        return f"{name.removesuffix(suffix)}@{scale:g}x{suffix}"
+
+    suffix = job.output.suffix if format_of(job).suffixes else ""
+    return [
+        job.but(output=Path(named(str(job.output), scale, suffix)), scale=scale, more_scales=scales).but(
+            sprite=named(job.sprite, scale, Path(job.sprite).suffix)
+        )
+        for scale in scales
+    ]
 
 
 def _by_animation(document: Document, job: ExportJob) -> list[_Choice]:

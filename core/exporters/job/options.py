@@ -1,5 +1,8 @@
 """Which of a job's options its format uses, and the defaults for those that the job leaves unset."""
 
+from pathlib import Path
+from typing import Any
+
 from core.base.errors import UserError
 from core.importers.registry import DEFAULTS, MASK_OPTIONS, POLYGON_OPTIONS, WRITABLE, Family, Format, Holds
 from core.model.document import Document
@@ -13,6 +16,20 @@ def format_of(job: ExportJob) -> Format:
     raise UserError(f"this version of Spriteloom cannot export '{job.format}'")
 
 
+def new_job(output: Path, format: str, **settings: Any) -> ExportJob:
+    """A job with these settings, and its format's defaults for the rest."""
+    job = ExportJob(output, format, **settings)
+    return job.but(**{field: value for field, value in format_of(job).defaults.items() if field not in settings})
+
+
+def in_format(job: ExportJob, format: str) -> ExportJob:
+    """The job in another format. Settings that were at the old format's defaults go to the new one's."""
+    old, new = new_job(job.output, job.format), new_job(job.output, format)
+    fields = {*format_of(old).defaults, *format_of(new).defaults}
+    unchanged = {field: getattr(new, field) for field in fields if getattr(job, field) == getattr(old, field)}
+    return job.but(format=format, **unchanged)
+
+
 def used_options(job: ExportJob) -> set[str]:
     """The fields that make a difference to this job, as its other fields stand."""
     format = format_of(job)
@@ -22,6 +39,8 @@ def used_options(job: ExportJob) -> set[str]:
     if job.layout is ExportLayout.SHEET and "layout" in fields:
         fields -= {"padding", "extrude", "max_size", "merge"}
         fields -= {"animations", "trim"} if format.family is Family.SHEET else set()
+    if layout_of(job) is not ExportLayout.PACKED:
+        fields.discard("rotate")
     if "palette_strip" in fields and Holds.SOFT_ALPHA not in page_format(job).holds:
         fields.remove("palette_strip")
     if job.palette_strip and "palette_strip" in fields:

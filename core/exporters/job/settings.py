@@ -12,6 +12,7 @@ class Control(Enum):
     NAMES = auto()
     NUMBER = auto()
     DECIMAL = auto()
+    SCALES = auto()
     SECONDS = auto()
     SWITCH = auto()
     CHOICE = auto()
@@ -43,7 +44,10 @@ SETTINGS = (
         "This variant in place of the plain art; several need {variant} in the name", "Automatic"),
     JobSetting("stage_seconds", Control.SECONDS, "Record stage",
         "Record the stage for so many seconds, in place of the animations", "No", unit=" s"),
-    JobSetting("scale", Control.NUMBER, "Scale", "Enlarge by a whole number", unit="×"),
+    JobSetting("scale", Control.DECIMAL, "Scale",
+        "A whole number repeats pixels; any other, such as 0.5, averages them", unit="×"),
+    JobSetting("more_scales", Control.SCALES, "More scales",
+        "Also write copies at these scales, named NAME@2x or by {scale} in the name", "None, or such as 2, 0.5"),
     JobSetting("mode", Control.CHOICE, "Blit mode", "How frames are drawn; by default as in the preview",
         "As in the preview", {mode: mode.capitalize() for mode in BlitMode}),
     JobSetting("background", Control.COLOUR, "Background", "A colour behind the frames", "Clear"),
@@ -63,6 +67,7 @@ SETTINGS = (
         "Start another page rather than pass this width or height", "No cap"),
     JobSetting("trim", Control.SWITCH, "Trim clear edges", "Leave out the clear pixels round the art"),
     JobSetting("power_of_two", Control.SWITCH, "Power of two", "Round each page's sides up to a power of two"),
+    JobSetting("rotate", Control.SWITCH, "Allow rotation", "Turn frames on their sides if that makes a page smaller"),
     JobSetting("merge", Control.SWITCH, "Merge duplicates",
         "Store frames that look the same only once; by default only when packed"),
     JobSetting("align", Control.SWITCH, "Align on pivots",

@@ -35,6 +35,16 @@ class PlacedFrame(NamedTuple):
     drawn: Rect  # where that goes, measured from the pivot
     whole: Rect  # and where the untrimmed frame goes
 
+    @property
+    def rotated(self) -> bool:
+        """Whether it lies on its side on the page. A square never does."""
+        return self.rect.size != self.drawn.size
+
+    @property
+    def upright(self) -> Rect:
+        """Its corner on the page, with the size that it has when it is drawn."""
+        return Rect(*self.rect.origin, *self.drawn.size)
+
 
 class Atlas(NamedTuple):
     pages: list[Bitmap]
@@ -57,7 +67,7 @@ def prepare_frames(document: Document, job: ExportJob, frame_list: FrameList, pr
     """The bitmap of each entry, as it is to be stored on a page."""
     cut, one_size = _cutter(document, job), format_of(job).one_stored_size and job.align
     if layout_of(job) is ExportLayout.SHEET:
-        check_size(*document.sheet.rect.scaled(job.scale).size)
+        check_size(*document.sheet.rect.scaled(job.enlargement).size)
         job = job.but(trim=False) if one_size else job  # it would save nothing, and vary the stored size
         return cut_frame_bitmaps(document, frame_list.unflipped().entries, job, cut, progress)
     sprites = cut_frame_bitmaps(document, frame_list.entries, job, cut, progress)
@@ -90,8 +100,9 @@ def lay_out(
         for entry in plan.entries:
             sprite, content = sprites[entry], slots[entry].content
             if place := plan.places.pop(content, None):
-                rect = Rect(*place, *sprite.bitmap.size).moved(*insets[entry]).moved(extrude, extrude)
-                _paste(atlas.pages[-1], sprite.bitmap, rect, extrude)
+                bitmap = sprite.bitmap.turned(format_of(job).turn) if content in plan.turned else sprite.bitmap
+                rect = Rect(*place, *bitmap.size).moved(*insets[entry]).moved(extrude, extrude)
+                _paste(atlas.pages[-1], bitmap, rect, extrude)
                 placed[content] = number, rect
             atlas.regions.append(PlacedFrame(*placed[content], sprite.drawn, sprite.whole))
     return atlas
@@ -106,13 +117,13 @@ def _in_place(document: Document, job: ExportJob, frame_list: FrameList, sprites
     """The sheet as it is, which has no flipped copies of its frames and nothing past its edges."""
     regions = []
     for step, sprite in zip(frame_list.entries, sprites, strict=True):
-        corner = document.frames[step.frame].rect.scaled(job.scale)
+        corner = document.frames[step.frame].rect.scaled(job.enlargement)
         dx, dy = corner.x - sprite.whole.x, corner.y - sprite.whole.y
-        rect = sprite.drawn.moved(dx, dy).intersection(document.sheet.rect.scaled(job.scale))
+        rect = sprite.drawn.moved(dx, dy).intersection(document.sheet.rect.scaled(job.enlargement))
         if rect.empty:
             raise UserError("a frame lies off the sheet, so the sheet as it is cannot hold it; choose another layout")
         regions.append(PlacedFrame(0, rect, rect.moved(-dx, -dy), sprite.whole))
-    page = _cutter(document, job)(document.sheet.rect).scaled(job.scale)
+    page = _cutter(document, job)(document.sheet.rect).scaled(job.enlargement)
     if job.power_of_two:
         bitmap, page = page, _blank_like(page, Size(*map(round_up, page.size)))
         _paste(page, bitmap, Rect(0, 0, *bitmap.size), 0)

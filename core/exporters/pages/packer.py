@@ -1,7 +1,7 @@
-"""Packs rectangles, unturned, into the smallest page that it can find."""
+"""Packs rectangles into the smallest page that it can find."""
 
 import math
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -17,10 +17,16 @@ _SLACK = 1.03  # what a good packing wastes
 class Packing(NamedTuple):
     size: Size
     places: list[Point]
+    turned: frozenset[int] = frozenset()  # the rectangles that lie on their sides
 
 
 def pack(
-    sizes: Sequence[Size], cap: int, padding: int = 0, power_of_two: bool = False, smallest: bool = True
+    sizes: Sequence[Size],
+    cap: int,
+    padding: int = 0,
+    power_of_two: bool = False,
+    smallest: bool = True,
+    rotate: bool = False,
 ) -> Packing | None:
     """None if they do not fit within `cap` a side. `padding` lies between rectangles, not round the page."""
     padded = [Size(w + padding, h + padding) for w, h in sizes]
@@ -36,11 +42,11 @@ def pack(
         widths = {min(room, width) for width in _widths_to_try(padded, area, widest)}
 
     def packings(widths: set[int]) -> Iterator[Packing]:
-        for width, snug in product(sorted(widths), (True, False)):
-            (w, h), places = _fill(padded, width, snug)
+        for width, snug, turning in product(sorted(widths), (True, False), (False, True)[: 1 + rotate]):
+            (w, h), places, turned = _fill(padded, width, snug, turning)
             size = Size(w - padding, h - padding)
             if size.h <= cap:
-                yield Packing(Size(*map(round_up, size)) if power_of_two else size, places)
+                yield Packing(Size(*map(round_up, size)) if power_of_two else size, places, turned)
 
     return min(list(packings(widths)) or packings({room} - widths), key=_cost, default=None)
 
@@ -62,17 +68,28 @@ def _widths_to_try(sizes: Sequence[Size], area: int, widest: int) -> set[int]:
     return {max(widest, math.ceil(side * (1 + spread * (2 * n / (count - 1) - 1)))) for n in range(count)}
 
 
-def _fill(sizes: Sequence[Size], width: int, snug: bool) -> Packing:
+def _fill(sizes: Sequence[Size], width: int, snug: bool, rotate: bool) -> Packing:
     """Always fills the lowest gap in the skyline, with the tallest that fits or, if `snug`, one exactly as wide."""
     waiting: dict[int, list[tuple[int, int]]] = defaultdict(list)
     for number, (w, h) in enumerate(sizes):
         waiting[w].append((h, -number))
+        if rotate and w != h and h <= width:  # it waits both ways up, until one is placed
+            waiting[h].append((w, -number))
     widths = sorted(waiting)
     queues = [sorted(waiting[w]) for w in widths]
     tallest = [queue[-1][0] << 20 | w for queue, w in zip(queues, widths, strict=True)]  # ties go to the wider
     edges, levels = [0, width], [0]  # the skyline: level n runs from edge n to edge n + 1
     places = [Point(0, 0)] * len(sizes)
     right = bottom = 0
+    turned = set()
+
+    def take(choice: int, position: int) -> None:
+        del queues[choice][position]
+        if queues[choice]:
+            tallest[choice] = queues[choice][-1][0] << 20 | widths[choice]
+        else:
+            del widths[choice], queues[choice], tallest[choice]
+
     while widths:
         y = min(levels)
         n = levels.index(y)
@@ -83,11 +100,13 @@ def _fill(sizes: Sequence[Size], width: int, snug: bool) -> Packing:
             levels[n] = int(min(before, after))
         else:
             choice = fitting - 1 if snug and widths[fitting - 1] == gap else tallest.index(max(tallest[:fitting]))
-            w, (h, negated) = widths[choice], queues[choice].pop()
-            if queues[choice]:
-                tallest[choice] = queues[choice][-1][0] << 20 | w
-            else:
-                del widths[choice], queues[choice], tallest[choice]
+            w, (h, negated) = widths[choice], queues[choice][-1]
+            take(choice, -1)
+            if rotate and w != h and h <= width:
+                other = bisect_left(widths, h)
+                take(other, bisect_left(queues[other], (w, negated)))
+                if w != sizes[-negated].w:
+                    turned.add(-negated)
             if w < gap:
                 edges.insert(n + 1, edges[n] + w)
                 levels.insert(n, y)
@@ -97,4 +116,4 @@ def _fill(sizes: Sequence[Size], width: int, snug: bool) -> Packing:
         for joint in (n + 1, n):
             if 0 < joint < len(levels) and levels[joint - 1] == levels[joint]:
                 del levels[joint], edges[joint]
-    return Packing(Size(right, bottom), places)
+    return Packing(Size(right, bottom), places, frozenset(turned))

@@ -27,6 +27,7 @@ class PagePlan(NamedTuple):
     entries: range
     size: Size
     places: dict[int, Point]  # by content
+    turned: set[int]  # the contents that lie on their sides
 
 
 def plan_pages(
@@ -72,10 +73,13 @@ class _PagePlanner:
                 fresh.setdefault(slot.content, slot)
         if layout_of(self.job) is ExportLayout.PACKED:
             sizes = [slot.size for slot in fresh.values()]
-            packing = pack(sizes, self.cap, self.job.padding, self.job.power_of_two, smallest)
+            packing = pack(sizes, self.cap, self.job.padding, self.job.power_of_two, smallest, self.job.rotate)
         else:
             packing = self._in_cells(list(fresh.values()))
-        return packing and PagePlan(entries, packing.size, dict(zip(fresh, packing.places, strict=True)))
+        if packing is None:
+            return None
+        turned = {content for number, content in enumerate(fresh) if number in packing.turned}
+        return PagePlan(entries, packing.size, dict(zip(fresh, packing.places, strict=True)), turned)
 
     def _in_cells(self, slots: Sequence[Slot]) -> Packing | None:
         layout, gap = layout_of(self.job), self.job.padding

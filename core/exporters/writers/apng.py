@@ -11,5 +11,5 @@ from core.model.export_job import ExportJob
 
 def write(document: Document, job: ExportJob, progress: Progress) -> Output:
     clip = stream_animation(document, job, progress)
-    frames = encoded_frames(clip, job.scale, png_of)
+    frames = encoded_frames(clip, job.enlargement, png_of)
     return Output({job.output: join_frames(frames, clip.plays, document.colour_space)}, tuple(clip.notes))

@@ -79,7 +79,7 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
         (*starts[each], *sprite.drawn.size, *sprite.drawn.origin) for each, sprite in zip(digests, sprites, strict=True)
     ]
     boxes = [
-        (c_source.string(box.name), number, *step.place(frame, box.rect).scaled(job.scale))
+        (c_source.string(box.name), number, *step.place(frame, box.rect).scaled(job.enlargement))
         for number, step in enumerate(shown)
         for frame in [document.frames[step.frame]]
         for box in frame.boxes
@@ -88,7 +88,7 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
         (c_source.string(point.name), number, *point.at, round(point.angle * 100), int(point.mirrored))
         for number, step in enumerate(shown)
         for frame in [document.frames[step.frame]]
-        for point in (step.place_point(frame, each).scaled(job.scale) for each in frame.points)
+        for point in (step.place_point(frame, each).scaled(job.enlargement) for each in frame.points)
     ]
     palette = [_packed(np.array([pixels.palette], np.uint8))] if pixels.palette else []
     blocks = chain(
@@ -97,7 +97,7 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
         c_source.array(f"{name}_pixel", f"{name}_pixels", pixels.pictures, SubProgress(progress, 2, 3)),
         [_table(name, "frame", "frames", frames), _table(name, "box", "boxes", boxes)],
         [_table(name, "point", "points", points)],
-        _timing_tables(name, frame_list, {pose: number for number, pose in enumerate(poses)}, job.scale),
+        _timing_tables(name, frame_list, {pose: number for number, pose in enumerate(poses)}, job.enlargement),
         ["#endif\n"],
     )
     body = b"\n".join(block.encode() for block in blocks if block)

@@ -49,8 +49,8 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
         notes += [] if own else ["These colours do not fit in the sheet's palette, so the GIF has one of its own."]
     clip, indexer = stream_animation(document, job, progress), _FrameIndexer(own)
     frames = indexer.frames(clip.timed_pictures())
-    packed = list(in_parallel(lambda frame: _compressed(frame, job.scale, indexer.clear), frames))
-    size, table = Size(clip.size.w * job.scale, clip.size.h * job.scale), _colour_table(indexer.palette)
+    packed = list(in_parallel(lambda frame: _compressed(frame, job.enlargement, indexer.clear), frames))
+    size, table = Size(clip.size.w * job.enlargement, clip.size.h * job.enlargement), _colour_table(indexer.palette)
     profile = blocks.profile_block(rgb_profile(document.colour_space.icc))
     content = blocks.encode(blocks.GifFile(size, table, packed, clip.plays, [profile], background=indexer.clear or 0))
     return Output({job.output: content}, (*clip.notes, *indexer.notes, *notes))

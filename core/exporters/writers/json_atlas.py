@@ -40,7 +40,7 @@ def describe(document: Document, job: ExportJob, atlas: Atlas) -> Output:
             "image": printable(page_path(first_page_path(job), number).name),
             "format": "RGBA8888",
             "size": atlas.pages[number].size._asdict(),
-            "scale": "1",  # engines would shrink an enlarged atlas back by this
+            "scale": f"{job.scale:g}" if job.more_scales else "1",  # engines divide by it
             "frameTags": list(_tags(atlas, entries)),
             "layers": [],
             "slices": _slices(document, job, atlas, entries),
@@ -61,12 +61,13 @@ def describe(document: Document, job: ExportJob, atlas: Atlas) -> Output:
 
 
 def _frame(atlas: Atlas, entry: int, milliseconds: int) -> Json:
-    _, rect, drawn, whole = atlas.regions[entry]
+    region = atlas.regions[entry]
+    drawn, whole = region.drawn, region.whole
     event = printable(atlas.frame_list.entries[entry].event)
     pivot = {"x": -whole.x / whole.w, "y": -whole.y / whole.h}
     return {
-        "frame": rect._asdict(),
-        "rotated": False,
+        "frame": region.upright._asdict(),
+        "rotated": region.rotated,
         "trimmed": drawn != whole,
         "spriteSourceSize": drawn.within(whole)._asdict(),
         "sourceSize": whole.size._asdict(),
@@ -81,7 +82,7 @@ def _shapes(document: Document, job: ExportJob, atlas: Atlas) -> list[Json]:
     steps, shapes = atlas.frame_list.entries, list[Json]()
     for step, region in zip(steps, atlas.regions, strict=True):
         frame, (x, y) = document.frames[step.frame], region.whole.origin
-        placed = (step.place_point(frame, point).scaled(job.scale).moved(-x, -y) for point in frame.points)
+        placed = (step.place_point(frame, point).scaled(job.enlargement).moved(-x, -y) for point in frame.points)
         points = {printable(p.name): p.at._asdict() | {"angle": p.angle, "mirrored": p.mirrored} for p in placed}
         shapes.append({"points": points} if points else {})
     if job.polygons:
@@ -118,7 +119,7 @@ def _slices(document: Document, job: ExportJob, atlas: Atlas, entries: list[int]
         frame = document.frames[step.frame]
         pivot = {"bounds": whole.within(whole)._asdict(), "pivot": Point(-whole.x, -whole.y)._asdict()}
         now: dict[str | None, Json] = {None: pivot}
-        for label, rect in placed_slices(frame, step, job.scale):
+        for label, rect in placed_slices(frame, step, job.enlargement):
             now[printable(label)] = {"bounds": rect.within(whole)._asdict()}
         for name, key in (dict.fromkeys(before, _HIDDEN) | now).items():
             if key != before.get(name):

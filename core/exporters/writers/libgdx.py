@@ -60,8 +60,10 @@ def _lone_sprites(names: list[str], runs: list[tuple[str, range]], moving: set[i
 
 def _fields(region: PlacedFrame, milliseconds: int) -> str:
     """Within a frame, libGDX measures up from the bottom."""
-    _, rect, drawn, whole = region
-    fields: dict[str, tuple[int, ...]] = {"bounds": rect}
+    drawn, whole = region.drawn, region.whole
+    fields: dict[str, tuple[int | str, ...]] = {"bounds": region.upright}
+    if region.rotated:
+        fields["rotate"] = ("true",)
     if drawn != whole:
         fields["offsets"] = drawn.x - whole.x, whole.bottom - drawn.bottom, *whole.size
     fields |= {"pivot": (-whole.x, whole.bottom), "duration": (milliseconds,)}

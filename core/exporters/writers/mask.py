@@ -30,7 +30,10 @@ class MaskPair:
     """The two pictures for a part of the sheet, each made when it is first asked for."""
 
     def __init__(self, document: Document, job: ExportJob, rect: Rect) -> None:
-        check_size(rect.w * job.scale * (2 if job.arrangement is Arrangement.SIDE_BY_SIDE else 1), rect.h * job.scale)
+        check_size(
+            rect.w * job.enlargement * (2 if job.arrangement is Arrangement.SIDE_BY_SIDE else 1),
+            rect.h * job.enlargement,
+        )
         self._document, self._job, self._rect = document, job, rect
         rule = document.transparency
         # In strips that stay in the processor's cache; but a key that floods must see whole frames.
@@ -47,14 +50,14 @@ class MaskPair:
 
     @cached_property
     def mask(self) -> Pixels | Bits:
-        return mask_image(enlarged(self._cover, self._job.scale), self._job)
+        return mask_image(enlarged(self._cover, self._job.enlargement), self._job)
 
     @cached_property
     def sprite(self) -> Pixels:
         """RGB. Where a grown mask reaches past the figure it has the ground's colour, not the key's."""
         figure = (self._plain if self._job.grow > 0 else self._cover) > 0
         sprite = sprite_on_ground(cut_out(self._document, self._rect).stored, figure, self._job.convention)
-        return enlarged(sprite, self._job.scale)[..., :3]
+        return enlarged(sprite, self._job.enlargement)[..., :3]
 
     @property
     def grey(self) -> Pixels:

@@ -18,8 +18,8 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
         msgspec.json.encode(
             {
                 "name": printable(frame.name),
-                "size": frame.rect.scaled(job.scale).size,
-                "pivot": [number * job.scale for number in frame.pivot],
+                "size": frame.rect.scaled(job.enlargement).size,
+                "pivot": [number * job.enlargement for number in frame.pivot],
                 "polygons": polygon_records(polygons),
             }
         )

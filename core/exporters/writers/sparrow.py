@@ -26,7 +26,10 @@ def describe(document: Document, job: ExportJob, atlas: Atlas) -> Output:
             "</TextureAtlas>\n",
         ]
         descriptors[page_path(job.output, number)] = "\n".join(lines)
-    return Output.of_text(descriptors)
+    turned = any(region.rotated for region in regions)
+    return Output.of_text(
+        descriptors, *["Phaser does not read rotation from XML; Starling and HaxeFlixel do."] * turned
+    )
 
 
 def _element(name: str, region: PlacedFrame, milliseconds: int, animation: str | None) -> str:
@@ -37,6 +40,8 @@ def _element(name: str, region: PlacedFrame, milliseconds: int, animation: str |
         numbers |= {"frameWidth": whole.w, "frameHeight": whole.h}
     numbers |= {"pivotX": -whole.x, "pivotY": -whole.y, "duration": milliseconds}
     attributes = " ".join(f'{attribute}="{number}"' for attribute, number in numbers.items())
+    if region.rotated:
+        attributes += ' rotated="true"'
     if animation:  # for reading it back: the names alone do not always say
         attributes += f' animation="{escape(animation)}"'
     return f'  <SubTexture name="{escape(name)}" {attributes}/>'

@@ -14,6 +14,6 @@ _LARGEST_SIDE = 16_383
 
 def write(document: Document, job: ExportJob, progress: Progress) -> Output:
     clip = stream_animation(document, job, progress, _LARGEST_SIDE)
-    frames = encoded_frames(clip, job.scale, partial(encode_still, method=1, quality=50), grid=2)
+    frames = encoded_frames(clip, job.enlargement, partial(encode_still, method=1, quality=50), grid=2)
     content = join_frames(frames, clip.plays, document.colour_space)
     return Output({job.output: content}, tuple(clip.notes))

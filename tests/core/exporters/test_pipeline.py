@@ -30,8 +30,10 @@ from tests.core.exporters.samples import decoded, exported, visible
 VALUES = {setting.field: list(setting.choices) or [True, False] for setting in SETTINGS} | {
     "animations": [("a0",), ("a1", "a0")],
     "layers": [("l0",)],
+    "variants": [()],
     "stage_seconds": [0],
-    "scale": [2, 3],
+    "scale": [2, 3, 0.5, 0.01, 1.3],
+    "more_scales": [(2, 0.5)],
     "background": [(0, 0, 0)],
     "key_colour": [(0, 0, 0), (1, 2, 3)],
     "padding": [1, 5],

@@ -60,7 +60,7 @@ def rgba_project(folder):
         on_save=True,
         animations=("forward",),
         layers=("hair",),
-        scale=2,
+        scale=2.0,
         stage_seconds=1.5,
         mode=BlitMode.KEY,
         background=(9, 8, 7),
@@ -133,6 +133,7 @@ def format_2_project(folder):
     cel = Cel(90, -2, 1, UserData("event:step", (9, 8, 7, 255)), overflow)
     effects = Effects((1, 2, 3, 4), Outline((5, 6, 7, 8), 2, True, True), Shadow((9, 9, 9, 9), Point(-2, 3)))
     hand = AttachmentPoint("hand", Point(-3, 5), -22.5, mirrored=True, unsure=True)
+    job = document.jobs[0].but(variants=("red",), palette_strip=True)
     (body, hair), stage = document.sheet.layers, document.stage
     layers = (
         body.but(background=True, cels={7: cel, 3: cel.but(z_index=0)}),
@@ -145,7 +146,7 @@ def format_2_project(folder):
         frames=document.frames | {3: document.frames[3].but(points=(hand,))},
         variants=(Variant("red", (((1, 2, 3), (200, 0, 0)),), (2,), (9,)),),
         stage=stage.but(actors=(stage.actors[0].but(variant="red"),), crowd=stage.crowd.but(variant="red")),
-        jobs=(document.jobs[0].but(variants=("red",), palette_strip=True),),
+        jobs=(job.but(scale=0.5, more_scales=(2.0,), rotate=True),),
         source=source,
         carried=Carried("aseprite", b"\0\xffchunks", {9: 0}, {7: 1}, "rest", True),
         colour_space=ColourSpace(b"\0\xffprofile", (12, 13, 0, 1), 1, 45455, primaries),
