@@ -62,7 +62,7 @@ def _ask_if_taken(window: QWidget, path: Path, tab: Tab, tabs: Iterable[Tab]) ->
 
 def _sources_of(tab: Tab) -> Iterator[Path]:
     yield from (path for path in tab.inputs if path.suffix.lower() != SUFFIX)
-    if source := tab.document.source:
+    for source in tab.document.sources:
         yield from (file.path for file in source.files)
 
 

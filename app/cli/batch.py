@@ -18,7 +18,6 @@ from core.exporters.disk.write_plan import describe_conflicts, plan_writing
 from core.exporters.job.file_names import NAME, source_paths
 from core.exporters.output import Output
 from core.exporters.pipeline import export_files
-from core.importers.file_groups import group_paths
 from core.importers.opening import OpenOptions
 from core.model.document import Document
 from core.model.export_job import ExportJob
@@ -32,6 +31,7 @@ class _FileResult(NamedTuple):
     path: Path
     inputs: tuple[Path, ...]
     result: Output | UserError
+    problems: tuple[UserError, ...] = ()  # with the files of a pack that were left out
 
 
 class _TerminalProgress(Progress):
@@ -61,13 +61,16 @@ def run_batch(
     Nothing is written until every file has been read, as any of them may name an image that must not be replaced.
     """
     paths = list({os.path.realpath(path): path for path in paths}.values())
-    groups = group_paths(paths) if job and NAME not in str(job.output) else [[path] for path in paths]
+    groups = [paths] if job and NAME not in str(job.output) else [[path] for path in paths]
     made = list(_make_all(partial(_make, options, job, allow_outside), groups))
     inputs = {file_key(path): path for each in made for path in each.inputs} if len(made) > 1 else {}
     failed = False
-    for path, _, result in in_parallel(partial(_write, inputs, job, replace_any, Spellings()), _without_clashes(made)):
-        failed |= isinstance(result, UserError)
-        for line in [result] if isinstance(result, UserError) else [f"{path}: {note}" for note in result.notes]:
+    for path, _, result, problems in in_parallel(
+        partial(_write, inputs, job, replace_any, Spellings()), _without_clashes(made)
+    ):
+        failed |= isinstance(result, UserError) or bool(problems)
+        lines = [result] if isinstance(result, UserError) else [f"{path}: {note}" for note in result.notes]
+        for line in (*problems, *lines):
             print(f"spriteloom: {line}", file=sys.stderr)
     return int(failed)
 
@@ -87,7 +90,8 @@ def _make(
                 output = _saved_jobs(document, path, allow_outside, progress)
     except UserError as error:
         return _FileResult(path, tuple(dict.fromkeys(inputs)), error)
-    return _FileResult(path, tuple(dict.fromkeys(inputs)), replace(output, notes=(*imported.notes, *output.notes)))
+    output = replace(output, notes=(*imported.notes, *output.notes))
+    return _FileResult(path, tuple(dict.fromkeys(inputs)), output, imported.problems)
 
 
 def _saved_jobs(document: Document, project: Path, allow_outside: bool, progress: Progress) -> Output:

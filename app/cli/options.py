@@ -65,6 +65,8 @@ def open_options(arguments: Namespace) -> OpenOptions:
 def open_for_command(path: Path, arguments: Namespace) -> Imported:
     """Open a file with no window. Notes go to stderr."""
     imported = open_up_to_date([path], open_options(arguments), Progress())
+    for problem in imported.problems:
+        print(f"spriteloom: {problem}", file=sys.stderr)
     for note in imported.notes:
         print(f"spriteloom: {path}: {note}", file=sys.stderr)
     return imported

@@ -22,6 +22,7 @@ from core.model.animation import DEFAULT_DURATION, Animation, Frame, Step
 from core.model.document import Document
 from core.model.frame_index import index_of
 from core.model.grid import Grid
+from core.model.pack import Pack
 from core.model.plane import Plane
 from core.model.sheet import Sheet
 from core.model.transparency import Mask
@@ -68,7 +69,7 @@ def resize_sheet(document: Document, rect: Rect) -> Document:
 def excerpt(document: Document, rect: Rect) -> Document:
     """A part of the sheet and its frames as a small document, on which to try a command."""
     frames = {frame.id: frame for frame in index_of(document.frames).touching(rect)}
-    return resize_sheet(document.but(frames=frames, animations=(), source=None), rect)
+    return resize_sheet(document.but(frames=frames, animations=(), source=None, pack=Pack()), rect)
 
 
 def grow_to_hold(document: Document, rect: Rect) -> Document:

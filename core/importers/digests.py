@@ -2,8 +2,10 @@
 
 import time
 import zlib
+from contextlib import suppress
 from pathlib import Path
 
+from core.base.errors import UserError
 from core.model.source import SourceFile
 
 _CHUNK_BYTES = 2**20
@@ -13,7 +15,7 @@ def source_file(path: Path, read_at: float | None = None) -> SourceFile:
     """The path with a digest of its content, which is empty if it is unreadable or was written after `read_at`."""
     try:
         if not path.is_file():
-            return SourceFile(path, "")
+            return SourceFile(path, _digest_in_zip(path))
         length = checksum = 0
         with path.open("rb") as file:
             while chunk := file.read(_CHUNK_BYTES):
@@ -22,3 +24,13 @@ def source_file(path: Path, read_at: float | None = None) -> SourceFile:
     except OSError:
         return SourceFile(path, "")
     return SourceFile(path, "" if rewritten else f"{length}:{checksum:08x}")
+
+
+def _digest_in_zip(path: Path) -> str:
+    """A zip lists the very length and checksum that make a digest."""
+    from core.importers.archives import archive_of, entries_of
+
+    with suppress(UserError):
+        if (archive := archive_of(path)) and (entry := entries_of(archive).get(path)):
+            return f"{entry.file_size}:{entry.CRC:08x}"
+    return ""

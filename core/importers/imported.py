@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from core.base.errors import FileError
 from core.base.geometry import ORIGIN, Point, Rect, Size
 from core.model.document import Document
 from core.model.layer import Overflow
@@ -36,3 +37,4 @@ class Imported:
     pages: tuple[Path, ...] = ()  # the pictures that hold the pixels; an animated one counts as laid out
     regions: tuple[PageRegion, ...] = ()  # for each frame; none if the one page is the sheet, just as it lies
     off_sheet: Mapping[int, Overflow] = field(default_factory=dict)  # by layer id: art that awaits a frame to hold it
+    problems: tuple[FileError, ...] = ()  # the files of a pack that were left out because they cannot be read

@@ -72,7 +72,7 @@ def key_and_cut(document: Document, name: str, options: OpenOptions, family: Fam
         document = with_covered_layers_hidden(document) if plain else document
     if options.grid or plain:
         document = _cut(document, name, options)
-    return _at_rate(document, options.fps) if options.fps else document
+    return at_rate(document, options.fps) if options.fps else document
 
 
 def _cut(document: Document, name: str, options: OpenOptions) -> Document:
@@ -83,7 +83,7 @@ def _cut(document: Document, name: str, options: OpenOptions) -> Document:
     return cut_whole(document) if options.whole else cut_automatically(document, name)
 
 
-def _at_rate(document: Document, fps: Fraction) -> Document:
+def at_rate(document: Document, fps: Fraction) -> Document:
     duration = 1 / fps
     animations = (a.but(steps=tuple(step.but(duration=duration) for step in a.steps)) for a in document.animations)
     return document.but(animations=tuple(animations))

@@ -37,11 +37,11 @@ def read_files(paths: Sequence[Path], progress: Progress) -> Imported:
     if family is Family.PROJECT:
         return imported
     document = imported.document
-    first, *others = map(_absolute, paths)
-    files = tuple(source_file(_absolute(path), started) for path in imported.inputs)
+    first, *others = map(absolute, paths)
+    files = tuple(source_file(absolute(path), started) for path in imported.inputs)
     return replace(imported, document=document.but(source=recorded(Source(first, tuple(others), files), document)))
 
 
-def _absolute(path: Path) -> Path:
+def absolute(path: Path) -> Path:
     """With no "..", which a project would lose; and that has to go by the folders as they really are."""
     return Path(os.path.realpath(path.parent), path.name) if ".." in path.parts else path.absolute()

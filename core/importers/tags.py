@@ -16,6 +16,7 @@ from core.timing.tag_playback import TagSpan, tag_animations
 
 _MOST_ITEMS = 10 * MAX_FRAMES  # of steps or boxes, which a small file can multiply without end
 _PICTURE_SUFFIX = re.compile(r"\.(png|bmp|gif|jpe?g|tga|pcx|webp|qoi|psd|tiff?|svg|ase|aseprite)$", re.IGNORECASE)
+_PLAIN_STEMS = "", "frame", "image", "img", "sprite", "tile", "sheet", "spritesheet", "sprite sheet", "strip"
 _DIGITS = "0123456789"
 _EVENT_PREFIX = "event:"
 PIVOT_SLICE = "pivot"
@@ -105,6 +106,11 @@ def stem_and_number(name: str) -> tuple[str, int | None]:
     if stem == bare:
         return name, None
     return stem.rstrip(" _-./\\:#("), int(bare[len(stem) :][-18:])
+
+
+def says_nothing(stem: str) -> bool:
+    """Whether a file's name, less its number, is one like "frame", so that its folder's is the better name."""
+    return stem.lower().strip(" _-") in _PLAIN_STEMS
 
 
 def uniquely_named(animations: Sequence[Animation]) -> list[Animation]:

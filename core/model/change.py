@@ -62,7 +62,7 @@ def change_between(before: Document, after: Document, exact: bool = False) -> Ch
         ChangeKind.ANIMATIONS: before.animations is not after.animations,
         ChangeKind.STAGE: before.stage is not after.stage,
         ChangeKind.SWATCHES: before.swatches != after.swatches,
-        ChangeKind.LINKS: (before.source, before.jobs) != (after.source, after.jobs),
+        ChangeKind.LINKS: (before.source, before.pack, before.jobs) != (after.source, after.pack, after.jobs),
         ChangeKind.VARIANTS: before.variants is not after.variants,
     }
     kinds = ChangeKind(sum(kind.value for kind, changed in differs.items() if changed))

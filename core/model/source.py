@@ -1,5 +1,6 @@
 """The files that a document was made from, and what they held when it was last in step with them."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from math import ceil
 from pathlib import Path
@@ -11,6 +12,7 @@ from core.base.value import Model
 from core.imaging.pixels import Rgba
 from core.model.animation import Animation, Frame
 from core.model.placement import SourcePart
+from core.model.recipe import Recipe
 
 
 class SourceFile(Model, frozen=True):
@@ -38,7 +40,7 @@ class SourceLayer(Model, frozen=True, omit_defaults=True):
     parent: int = 0
     group: bool = False
     settings: dict[str, int] = field(default_factory=dict)  # as a cel's
-    cels: dict[int, SourceCel] = field(default_factory=dict)  # by frame id, without the empty ones
+    cels: Mapping[int, SourceCel] = field(default_factory=dict)  # by frame id, without the empty ones
 
     def cel(self, frame: int) -> SourceCel:
         return self.cels.get(frame, NO_CEL)
@@ -64,6 +66,8 @@ class Source(Model, frozen=True):
     parts: tuple[SourcePart, ...] | None = None  # where its pixels lie; None if they are the whole sheet, unmoved
     cropped: tuple[Rect, ...] = ()  # what of it was cut off the sheet
     misplaced: str = ""  # why `parts` is no longer known
+    # Only a file of a pack has one. What it "gave" is then what the recipe made of it, and `frames` are those it owns.
+    recipe: Recipe | None = None
 
     def __post_init__(self) -> None:
         if any(min(scale.as_integer_ratio()) != 1 for scale in self.scales):

@@ -5,8 +5,8 @@ A checksum does not depend on how a plane is stored, or on where the frame lies 
 
 import struct
 import zlib
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -35,23 +35,57 @@ def recorded(source: Source, document: "Document") -> Source:
     return source.but(layers=layer_records(sheet, source.areas), palette=sheet.palette, swatches=document.swatches)
 
 
-def layer_records(sheet: Sheet, areas: dict[int, Rect]) -> dict[int, SourceLayer]:
-    """`areas` are the frames' rectangles, by id."""
-    loose, records = loose_regions(sheet.rect, areas), {}
-    for layer in sheet.layers:
-        cels: dict[int, SourceCel] = {}
-        if not layer.group:
-            linked: dict[int, ArtDigest] = {}
-            for id, rect in areas.items():
-                cel = layer.cel(id)
-                art = linked.get(cel.link) or cel_digest(sheet, layer.plane, rect, cel.overflow)
-                if cel.link:
-                    linked[cel.link] = art
-                cels[id] = SourceCel(art, None, cel.link, {} if cel is PLAIN_CEL else setting_digests(cel))
-            cels[LOOSE] = SourceCel(loose_digest(sheet, layer.plane, loose))
-        cels = {id: cel for id, cel in cels.items() if cel != NO_CEL}
-        records[layer.id] = SourceLayer(layer.name, layer.parent, layer.group, setting_digests(layer), cels)
-    return records
+def layer_records(sheet: Sheet, areas: dict[int, Rect], loose: bool = True) -> dict[int, SourceLayer]:
+    """`areas` are the frames' rectangles, by id. With `loose`, the art outside them is recorded too."""
+    outside = cache(lambda: loose_regions(sheet.rect, areas))
+    return {
+        layer.id: SourceLayer(
+            layer.name,
+            layer.parent,
+            layer.group,
+            setting_digests(layer),
+            {} if layer.group else CelRecords(sheet, layer, areas, outside if loose else list),
+        )
+        for layer in sheet.layers
+    }
+
+
+class CelRecords(Mapping[int, SourceCel]):
+    """A layer's cels by frame id, worked out when first read: only a merge or a save needs them, not an export."""
+
+    def __init__(self, sheet: Sheet, layer: Layer, areas: dict[int, Rect], loose: Callable[[], list[Region]]) -> None:
+        self._sheet, self._layer, self._areas, self._loose = sheet, layer, areas, loose
+
+    @cached_property
+    def _cels(self) -> dict[int, SourceCel]:
+        sheet, layer, cels, linked = self._sheet, self._layer, {}, dict[int, ArtDigest]()
+        for id, rect in self._areas.items():
+            cel = layer.cel(id)
+            art = linked.get(cel.link) or cel_digest(sheet, layer.plane, rect, cel.overflow)
+            if cel.link:
+                linked[cel.link] = art
+            cels[id] = SourceCel(art, None, cel.link, {} if cel is PLAIN_CEL else setting_digests(cel))
+        cels[LOOSE] = SourceCel(loose_digest(sheet, layer.plane, self._loose()))
+        return {id: cel for id, cel in cels.items() if cel != NO_CEL}
+
+    def __getitem__(self, frame: int) -> SourceCel:
+        return self._cels[frame]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._cels)
+
+    def __len__(self) -> int:
+        return len(self._cels)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, CelRecords) and other._layer is self._layer:
+            ours, theirs = ((each._sheet.palette, each._areas, each._loose is list) for each in (self, other))
+            if ours == theirs:
+                return True
+        return self._cels == (other._cels if isinstance(other, CelRecords) else other)
+
+    def __reduce__(self) -> tuple[type, tuple[object]]:
+        return dict, (self._cels,)
 
 
 def setting_digests(part: Layer | Cel) -> dict[str, int]:

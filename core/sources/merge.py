@@ -216,5 +216,5 @@ def _record(comparison: Comparison, after: Document, placed: Source, given: Shee
             here, record = places.digests(sheet, sheet.layers[sheet.numbers[layer.id]]), records[layer.id]
             differing = (id for id in here.keys() | record.cels.keys() if here.get(id, NO_ART) != record.cel(id).art)
             cels = {id: record.cels.get(id, NO_CEL).but(here=here.get(id, NO_ART)) for id in differing}
-            records[layer.id] = record.but(cels=record.cels | cels)
+            records[layer.id] = record.but(cels={**record.cels, **cels})
     return placed.but(layers=records)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from core.base.errors import file_errors
 from core.base.progress import Progress
+from core.importers.file_groups import group_paths
 from core.importers.imported import Imported
 from core.importers.opening import OpenOptions, PixelChoice, apply_options
 from core.importers.reading import family_of, read_files
@@ -12,7 +13,19 @@ from core.importers.registry import Family
 
 
 def open_up_to_date(paths: Sequence[Path], options: OpenOptions, progress: Progress) -> Imported:
-    """`options.pixels` says whose pixels a project gets if its source has changed."""
+    """One document of all the paths. `options.pixels` says whose pixels a project gets if a source has changed."""
+    if len(paths) > 1 and len(groups := group_paths(paths)) == 1 and len(groups[0]) == 1:
+        paths = groups[0]  # an atlas and its picture
+    if len(paths) > 1 or paths[0].is_dir() or ".zip" in str(paths[0]).lower():
+        from core.importers.archives import archive_of  # a lone file needs none of these
+        from core.importers.packs.opening import open_pack
+
+        if len(paths) > 1 or paths[0].is_dir() or archive_of(paths[0]):
+            return open_pack(paths, options, progress, _open_one)
+    return _open_one(paths, options, progress)
+
+
+def _open_one(paths: Sequence[Path], options: OpenOptions, progress: Progress) -> Imported:
     imported = read_files(paths, progress)
     if family_of(paths) is Family.PROJECT and imported.document.source:
         from core.sources.reload import update_from_source  # slow to import, and only projects need it

@@ -139,7 +139,7 @@ def _labels(names: Iterable[str]) -> dict[str, str]:
 
 def source_paths(document: Document) -> list[Path]:
     """The files that the document was made from, which no export may replace."""
-    return [*document.source.paths, *(file.path for file in document.source.files)] if document.source else []
+    return [path for source in document.sources for path in (*source.paths, *(file.path for file in source.files))]
 
 
 def check_not_inputs(paths: Iterable[Path], inputs: Iterable[Path], subject: str = "this") -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from core.base.limits import MAX_GROUP_DEPTH, MAX_SIDE, check_frame_count, check_layer_count, check_size
 from core.model.animation import MAX_REACH
 from core.model.document import Document
+from core.model.grid import Grid
 from core.model.layer import BlendMode, Layer
 from core.model.source import Source
 from core.model.transparency import Key, Mask
@@ -28,10 +29,10 @@ def validate_document(document: Document) -> None:
         for step in animation.steps:
             _need(step.frame in document.frames, "a step shows a frame that does not exist")
             _need(step.duration.numerator < _LONGEST * step.duration.denominator, "a step lasts for years")
-    if grid := document.grid:
-        _need(max(map(abs, [*grid.cell, *grid.offset, *grid.spacing])) <= _FARTHEST, "the grid is out of range")
-    if document.source:
-        _check_source(document.source)
+    _check_grid(document.grid)
+    for source in document.sources:
+        _check_source(source)
+        _need((source.recipe is None) == (source is document.source), "only the sources of a pack have recipes")
     names = [PLAIN, *(variant.name for variant in document.variants)]
     _need(len(set(names)) == len(names) <= MAX_VARIANTS + 1, "there are too many variants, or two have one name")
     for variant in document.variants:
@@ -48,6 +49,19 @@ def _check_source(source: Source) -> None:
         _need(id > 0 and layer.parent in groups, "a layer of the source does not follow its group")
         groups |= {id} if layer.group else set()
     _need(all(max(map(abs, rect)) <= MAX_REACH for rect in source.cuts.values()), "a cut is out of range")
+    if recipe := source.recipe:
+        _need(source.layers is not None and source.parts is not None, "a source of the pack has no place")
+        _check_key(recipe.key or Key())
+        _check_grid(recipe.grid)
+
+
+def _check_key(key: Key) -> None:
+    _need(_bytes([key.index or 0]) and all(_bytes(r.low + r.high) for r in key.ranges), "the key is out of range")
+
+
+def _check_grid(grid: Grid | None) -> None:
+    if grid:
+        _need(max(map(abs, [*grid.cell, *grid.offset, *grid.spacing])) <= _FARTHEST, "the grid is out of range")
 
 
 def _check_sheet(document: Document) -> None:
@@ -67,7 +81,7 @@ def _check_sheet(document: Document) -> None:
     if isinstance(rule, Mask):
         _need(rule.plane.size == sheet.size and not rule.plane.is_rgba, "the mask does not fit the sheet")
     if isinstance(rule, Key):
-        _need(_bytes([rule.index or 0]) and all(_bytes(r.low + r.high) for r in rule.ranges), "the key is out of range")
+        _check_key(rule)
 
 
 def _check_layer(document: Document, layer: Layer) -> None:

@@ -16,6 +16,7 @@ from core.importers.loom.plane_tiles import SUFFIX, TilesEncoder
 from core.importers.loom.schema import FORMAT_VERSION, MANIFEST, Manifest
 from core.model.document import Document
 from core.model.plane import Plane
+from core.model.source_digests import CelRecords
 
 
 class ProjectEncoder:
@@ -30,7 +31,7 @@ class ProjectEncoder:
         names: dict[int, str] = {}  # a plane that linked cels or copied layers share is written once
         members: dict[str, bytes] = {}
 
-        def as_text(value: object) -> str:
+        def as_json(value: object) -> object:
             if isinstance(value, Plane):
                 if id(value) not in names:
                     name = names[id(value)] = f"planes/{len(names)}{SUFFIX if value.is_sparse else '.png'}"
@@ -42,9 +43,11 @@ class ProjectEncoder:
                 return _relative(value, folder_of(path))
             if isinstance(value, Fraction):
                 return str(value)
+            if isinstance(value, CelRecords):
+                return dict(value)
             raise NotImplementedError(f"a project cannot hold a {type(value).__name__}")
 
-        manifest = msgspec.json.encode(Manifest(FORMAT_VERSION, document), enc_hook=as_text)
+        manifest = msgspec.json.encode(Manifest(FORMAT_VERSION, document), enc_hook=as_json)
         self._pngs, self._tiles = pngs, tiles
         content = io.BytesIO()
         with zipfile.ZipFile(content, "w") as archive:

@@ -53,8 +53,8 @@ def test_a_folder_of_folders_and_one_of_loose_names(tmp_path):
     for name in ("run/1", "run/2", "idle/1", "idle/2", "loose/b", "loose/a"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         saved(figure(1), tmp_path / f"{name}.png")
-    assert runs_of(opened(tmp_path).document) == {"idle": [0, 1], "loose/a": [2], "loose/b": [3], "run": [4, 5]}
-    assert runs_of(opened(tmp_path / "loose").document) == {"loose": [0, 1]}
+    assert runs_of(opened(tmp_path).document) == {"idle": [0, 1], "a": [2], "b": [3], "run": [4, 5]}
+    assert runs_of(opened(tmp_path / "loose").document) == {"a": [0], "b": [1]}
 
 
 def test_opaque_numbered_pictures_are_keyed(tmp_path):
