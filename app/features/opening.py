@@ -154,9 +154,6 @@ def _offer_related_files(window: Window, tab: Tab, imported: Imported) -> None:
         if found.series:
             text = f"This is one of {len(found.series):,} numbered pictures."
             offer_one(text, "Open All as Frames", partial(open_instead, found.series))
-        if found.sheets:
-            text = f"These {len(found.sheets):,} pictures were opened as frames, but they look like sheets."
-            offer_one(text, "Open Separately", partial(open_instead, *([path] for path in found.sheets)))
         if found.mask:
             text = f"{found.mask.name} lies beside this picture."
             offer_one(text, "Use as Mask", partial(use_mask_file, window.editor, found.mask))

@@ -5,8 +5,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from core.base.errors import UserError
-from core.commands.slicing import cut_automatically
-from core.compositor.flat_sheet import flat_sheet
 from core.importers.atlas import find_descriptor
 from core.importers.file_groups import group_paths
 from core.importers.image_sequence import pictures_in
@@ -15,23 +13,18 @@ from core.model.document import Document
 from core.model.transparency import Mask
 
 _FRAMES_OF_A_SHEET = 4  # fewer may be the loose parts of one figure
-_MOST_TABS = 30
 
 
 class RelatedFiles(NamedTuple):
     descriptor: Path | None = None  # an atlas that cuts this picture
     mask: Path | None = None
     series: tuple[Path, ...] = ()  # the numbered frames of which this picture is one
-    sheets: tuple[Path, ...] = ()  # the pictures that were taken for frames, if each looks like a sheet
 
 
 def find_related_files(document: Document) -> RelatedFiles:
     source = document.source
     assert source
     with suppress(OSError, UserError):  # these are only suggestions
-        if source.others or source.path.is_dir():
-            files = tuple(file.path for file in source.files)
-            return RelatedFiles(sheets=files if len(files) <= _MOST_TABS and _starts_with_a_sheet(document) else ())
         if not source.frames:
             descriptor = find_descriptor(source.path)
             mask = None if isinstance(document.transparency, Mask) else mask_beside(source.path)
@@ -43,9 +36,3 @@ def find_related_files(document: Document) -> RelatedFiles:
 def _series_of(picture: Path) -> tuple[Path, ...]:
     groups = group_paths(pictures_in(picture.parent, depth=0))
     return next((tuple(group) for group in groups if picture in group and len(group) > 1), ())
-
-
-def _starts_with_a_sheet(document: Document) -> bool:
-    first = next(iter(document.frames.values()))
-    alone = Document(flat_sheet(document, first.rect), document.transparency)
-    return len(cut_automatically(alone, first.name).frames) >= _FRAMES_OF_A_SHEET

@@ -139,5 +139,5 @@ def test_what_lies_beside_a_picture(tmp_path):
     assert find_related_files(opened(series[1]).document) == (None, mask, series, ())
     assert not any(find_related_files(opened(*series).document))
     sheets = tuple(saved(np.hstack([figure(n) for n in range(5)]), tmp_path / f"npc{n}.png") for n in range(2))
-    assert find_related_files(opened(*sheets).document).sheets == sheets
+    assert tuple(source.path for source in opened(*sheets).document.sources) == sheets
     assert not any(find_related_files(opened(sheets[0]).document))

@@ -14,8 +14,10 @@ from core.model.effects import Effects, Outline, Shadow
 from core.model.export_job import Arrangement, Depth, ExportJob, ExportLayout, Naming
 from core.model.grid import Grid
 from core.model.layer import BlendMode, Cel, Layer, Overflow, UserData
+from core.model.pack import Pack, SetAside
 from core.model.placement import SourcePart
 from core.model.plane import Plane
+from core.model.recipe import Alignment, CutMethod, Recipe
 from core.model.sheet import Arithmetic, Sheet
 from core.model.source import LOOSE, Source, SourceCel, SourceFile, SourceLayer
 from core.model.stage import Actor, ActorState, Background, Crowd, Fit, Movement, Stage
@@ -134,6 +136,8 @@ def format_2_project(folder):
     effects = Effects((1, 2, 3, 4), Outline((5, 6, 7, 8), 2, True, True), Shadow((9, 9, 9, 9), Point(-2, 3)))
     hand = AttachmentPoint("hand", Point(-3, 5), -22.5, mirrored=True, unsure=True)
     job = document.jobs[0].but(variants=("red",), palette_strip=True)
+    key, grid = Key.of((255, 0, 255)), Grid(Size(4, 5))
+    recipe = Recipe(key, False, folder / "mask.png", CutMethod.GRID, grid, Fraction(1, 2), Alignment.CENTRE, 3, "run")
     (body, hair), stage = document.sheet.layers, document.stage
     layers = (
         body.but(background=True, cels={7: cel, 3: cel.but(z_index=0)}),
@@ -148,6 +152,7 @@ def format_2_project(folder):
         stage=stage.but(actors=(stage.actors[0].but(variant="red"),), crowd=stage.crowd.but(variant="red")),
         jobs=(job.but(scale=0.5, more_scales=(2.0,), rotate=True),),
         source=source,
+        pack=Pack((source.but(recipe=recipe),), (folder / "art",), (SetAside(folder / "art/a.txt", "not a picture"),)),
         carried=Carried("aseprite", b"\0\xffchunks", {9: 0}, {7: 1}, "rest", True),
         colour_space=ColourSpace(b"\0\xffprofile", (12, 13, 0, 1), 1, 45455, primaries),
     )
