@@ -136,7 +136,7 @@ def test_what_lies_beside_a_picture(tmp_path):
     assert find_related_files(opened(tmp_path / "page.png").document).descriptor == path
     series = tuple(saved(figure(n), tmp_path / f"hop{n}.png") for n in range(3))
     mask = saved(figure(1)[..., 3] == 0, tmp_path / "HOP1_mask.bmp")
-    assert find_related_files(opened(series[1]).document) == (None, mask, series, ())
+    assert find_related_files(opened(series[1]).document) == (None, mask, series)
     assert not any(find_related_files(opened(*series).document))
     sheets = tuple(saved(np.hstack([figure(n) for n in range(5)]), tmp_path / f"npc{n}.png") for n in range(2))
     assert tuple(source.path for source in opened(*sheets).document.sources) == sheets
