@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from core.base.errors import FileError, UserError, file_errors
 from core.base.file_lookup import Spellings, file_key, folded
@@ -26,8 +26,10 @@ from core.sources.opening import open_up_to_date
 _REDRAW_SECONDS = 0.25
 _MOST_PROCESSES = 61  # Windows allows no more
 
+_Group = TypeVar("_Group")
 
-class _FileResult(NamedTuple):
+
+class FileResult(NamedTuple):
     path: Path
     inputs: tuple[Path, ...]
     result: Output | UserError
@@ -62,7 +64,7 @@ def run_batch(
     """
     paths = list({os.path.realpath(path): path for path in paths}.values())
     groups = [paths] if job and NAME not in str(job.output) else [[path] for path in paths]
-    made = list(_make_all(partial(_make, options, job, allow_outside), groups))
+    made = list(make_all(partial(make_files, options, job, allow_outside), groups))
     inputs = {file_key(path): path for each in made for path in each.inputs} if len(made) > 1 else {}
     failed = False
     for path, _, result, problems in in_parallel(
@@ -75,9 +77,9 @@ def run_batch(
     return int(failed)
 
 
-def _make(
+def make_files(
     options: OpenOptions, job: ExportJob | None, allow_outside: bool, group: Sequence[Path], progress: Progress
-) -> _FileResult:
+) -> FileResult:
     path, inputs = group[0], [*group, *filter(None, [options.mask])]
     try:
         with file_errors(path):
@@ -89,9 +91,9 @@ def _make(
             else:
                 output = _saved_jobs(document, path, allow_outside, progress)
     except UserError as error:
-        return _FileResult(path, tuple(dict.fromkeys(inputs)), error)
+        return FileResult(path, tuple(dict.fromkeys(inputs)), error)
     output = replace(output, notes=(*imported.notes, *output.notes))
-    return _FileResult(path, tuple(dict.fromkeys(inputs)), output, imported.problems)
+    return FileResult(path, tuple(dict.fromkeys(inputs)), output, imported.problems)
 
 
 def _saved_jobs(document: Document, project: Path, allow_outside: bool, progress: Progress) -> Output:
@@ -109,9 +111,7 @@ def _saved_jobs(document: Document, project: Path, allow_outside: bool, progress
     return output
 
 
-def _make_all(
-    make: Callable[[Sequence[Path], Progress], _FileResult], groups: Sequence[Sequence[Path]]
-) -> Iterator[_FileResult]:
+def make_all(make: Callable[[_Group, Progress], FileResult], groups: Sequence[_Group]) -> Iterator[FileResult]:
     meter = _TerminalProgress("{share:.0%}" if len(groups) == 1 else "{done} of {total} files")
     try:
         yield from [make(groups[0], meter)] if len(groups) == 1 else _on_all_cores(make, groups, meter)
@@ -120,8 +120,8 @@ def _make_all(
 
 
 def _on_all_cores(
-    make: Callable[[Sequence[Path], Progress], _FileResult], groups: Sequence[Sequence[Path]], progress: Progress
-) -> Iterator[_FileResult]:
+    make: Callable[[_Group, Progress], FileResult], groups: Sequence[_Group], progress: Progress
+) -> Iterator[FileResult]:
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor  # slow to import
 
     workers = min(len(groups), os.cpu_count() or 1, _MOST_PROCESSES)
@@ -140,7 +140,7 @@ def _leave_interrupts_to_the_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def _without_clashes(made: Sequence[_FileResult]) -> Iterator[_FileResult]:
+def _without_clashes(made: Sequence[FileResult]) -> Iterator[FileResult]:
     """Of two inputs that would write the same file, the later is refused."""
     writers: dict[str, Path] = {}
     for each in made:
@@ -157,8 +157,8 @@ def _without_clashes(made: Sequence[_FileResult]) -> Iterator[_FileResult]:
 
 
 def _write(
-    inputs: dict[str, Path], job: ExportJob | None, replace_any: bool, spellings: Spellings, made: _FileResult
-) -> _FileResult:
+    inputs: dict[str, Path], job: ExportJob | None, replace_any: bool, spellings: Spellings, made: FileResult
+) -> FileResult:
     output = made.result
     if isinstance(output, UserError):
         return made

@@ -7,6 +7,7 @@ from app.cli.batch import run_batch
 from app.cli.job_options import add_job_options, given_settings, job_from
 from app.cli.options import add_open_options, open_options
 from core.importers.registry import BY_NAME, WRITABLE, format_for
+from core.model.export_job import ExportJob
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -33,7 +34,13 @@ def run(arguments: Namespace) -> int:
         if given := ["--format"] * bool(arguments.format) + [setting.flag for setting in given_settings(arguments)]:
             raise ArgumentTypeError(f"{given[0]} needs -o; saved exports have their own settings")
         return run_batch(arguments.files, open_options(arguments), None, arguments.replace, arguments.allow_outside)
+    job = job_of(arguments)
+    return run_batch(arguments.files, open_options(arguments), job, arguments.replace)
+
+
+def job_of(arguments: Namespace) -> ExportJob:
+    """A build file's outputs come through here too."""
     format = BY_NAME[arguments.format] if arguments.format else format_for(arguments.output, WRITABLE)
     if format is None:
         raise ArgumentTypeError(f"the suffix of {arguments.output} names no format; give --format")
-    return run_batch(arguments.files, open_options(arguments), job_from(arguments, format.name), arguments.replace)
+    return job_from(arguments, format.name)

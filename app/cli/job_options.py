@@ -2,12 +2,12 @@
 
 import sys
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from collections.abc import Callable, Container
+from collections.abc import Container
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from app.cli.options import colour
+from app.cli.values import colour, number
 from core.base.errors import UserError
 from core.exporters.job.file_names import check_output_name
 from core.exporters.job.options import format_of, new_job, used_options
@@ -59,11 +59,11 @@ def _parsing(setting: JobSetting) -> dict[str, Any]:
         case Control.NAMES:
             return {"action": "append", "metavar": "NAME"}
         case Control.NUMBER:
-            return {"type": partial(_number, int, *RANGES[setting.field]), "metavar": "N"}
+            return {"type": partial(number, int, *RANGES[setting.field]), "metavar": "N"}
         case Control.DECIMAL:
-            return {"type": partial(_number, float, *RANGES[setting.field]), "metavar": "N"}
+            return {"type": partial(number, float, *RANGES[setting.field]), "metavar": "N"}
         case Control.SECONDS:
-            return {"type": partial(_number, float, *RANGES[setting.field]), "metavar": "SECONDS"}
+            return {"type": partial(number, float, *RANGES[setting.field]), "metavar": "SECONDS"}
         case Control.SWITCH:
             return {"action": BooleanOptionalAction if setting.field in ("merge", "align", "trim") else "store_true"}
         case Control.CHOICE:
@@ -75,16 +75,7 @@ def _parsing(setting: JobSetting) -> dict[str, Any]:
 
 
 def _scales(text: str) -> list[float]:
-    return [_number(float, *RANGES["scale"], part) for part in text.split(",")]
-
-
-def _number(kind: Callable[[str], float], least: float, most: float, text: str) -> float:
-    try:
-        if least <= kind(text) <= most:
-            return kind(text)
-    except ValueError:
-        pass
-    raise ArgumentTypeError(f"'{text}' should be a {'whole ' * (kind is int)}number from {least} to {most:,}")
+    return [number(float, *RANGES["scale"], part) for part in text.split(",")]
 
 
 def _choice(setting: JobSetting, text: str) -> str:

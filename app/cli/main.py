@@ -17,6 +17,7 @@ COMMANDS = {
     "render": "draw one frame as a game would",
     "mask": "write a sheet's mask, and the sprite that goes with it",
     "export": "write animations, sheets, atlases, frames or a project",
+    "build": "run a build file's exports that are out of date",
     "check": "look for what would look wrong in a game",
 }
 
@@ -35,7 +36,7 @@ class _StoreOnce(argparse.Action):
         setattr(arguments, self.dest, value)
 
 
-class _Parser(argparse.ArgumentParser):
+class Parser(argparse.ArgumentParser):
     def __init__(self, prog: str, **options: Any) -> None:
         super().__init__(prog, **options)
         self.register("action", None, _StoreOnce)
@@ -60,10 +61,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if words and words[0] in COMMANDS:
         name = words.pop(0)
-        parser = _Parser(f"spriteloom {name}", description=COMMANDS[name].capitalize() + ".")
+        parser = Parser(f"spriteloom {name}", description=COMMANDS[name].capitalize() + ".")
     else:
         name = "edit"
-        parser = _Parser(
+        parser = Parser(
             "spriteloom",
             description="Open sprite sheets in the editor; with no file, a sample.",
             epilog="commands that need no window:\n" + "".join(f"  {n:8}{text}\n" for n, text in COMMANDS.items()),

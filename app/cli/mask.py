@@ -26,6 +26,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     format = format_for(arguments.output, _FORMATS) or _PICTURES
     job, options = job_from(arguments, format.name), open_options(arguments)
-    if format is _PICTURES and not (options.grid or job.grow or job.arrangement is Arrangement.FRAMES):
+    if format is _PICTURES and not (
+        options.grid or options.cleanup or job.grow or job.arrangement is Arrangement.FRAMES
+    ):
         options = replace(options, whole=True)  # frames would make no difference, and finding them takes time
     return run_batch(arguments.files, options, job, arguments.replace)

@@ -3,13 +3,15 @@
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
+from app.cli.cleanup_options import add_cleanup_options, cleanup_recipe
+from app.cli.values import colour
 from core.base.geometry import ORIGIN, Point, Size
 from core.base.limits import MAX_SIDE
 from core.base.progress import Progress
-from core.imaging.pixels import Rgb
 from core.importers.imported import Imported
 from core.importers.keying import KeyChoice
 from core.importers.opening import OpenOptions, PixelChoice
@@ -47,6 +49,7 @@ def add_open_options(parser: ArgumentParser) -> None:
         choices=[choice.value for choice in PixelChoice],
         help="for a project whose source has changed; newest, the default, stops if both edited one cel",
     )
+    add_cleanup_options(parser)
 
 
 def open_options(arguments: Namespace) -> OpenOptions:
@@ -59,7 +62,8 @@ def open_options(arguments: Namespace) -> OpenOptions:
     keys = tuple(dict.fromkeys(arguments.key or ()))
     if "none" in keys and len(keys) > 1:
         raise ArgumentTypeError("--key none cannot go with another --key")
-    return OpenOptions(grid, arguments.whole, arguments.fps, keys or None, arguments.mask, convention, pixels)
+    options = OpenOptions(grid, arguments.whole, arguments.fps, keys or None, arguments.mask, convention, pixels)
+    return replace(options, cleanup=cleanup_recipe(arguments))
 
 
 def open_for_command(path: Path, arguments: Namespace) -> Imported:
@@ -111,10 +115,3 @@ def _key(text: str) -> KeyChoice:
             raise ArgumentTypeError(f"in '{text}', no channel of the first colour may be above the second's")
         return Key((ColourRange(low, high),))
     raise ArgumentTypeError(f"'{text}' should be auto, none, corner, #rrggbb, #low..#high or index:0 to index:255")
-
-
-def colour(text: str) -> Rgb:
-    if not re.fullmatch(r"#?[0-9a-fA-F]{6}", text):
-        raise ArgumentTypeError(f"'{text}' should be a colour such as #ff00ff")
-    red, green, blue = bytes.fromhex(text.removeprefix("#"))
-    return red, green, blue

@@ -68,6 +68,13 @@ def install(window: Window) -> None:
         else:
             export()
 
+    def add_to_build_file() -> None:
+        from app.folders import state_folder
+        from core.exporters.disk.allowed_folders import AllowedFolders
+        from widgets.export.build_file import add_exports_to_build_file
+
+        add_exports_to_build_file(window, editor, AllowedFolders(state_folder()))
+
     add(
         "file.export",
         "Export…",
@@ -112,5 +119,7 @@ def install(window: Window) -> None:
         keys="Ctrl+Shift+X",
         tip="Run every export that this project keeps",
     )
+    tip = "Write this project's saved exports into a spriteloom.toml, for spriteloom build"
+    add("file.build_file", "Add Exports to Build File…", add_to_build_file, group=43, tip=tip)
     window.documents.export_wanted.connect(export_to)
     editor.saved.connect(lambda tab: exporter().after_save(tab) if tab.document.jobs else None)

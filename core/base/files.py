@@ -1,6 +1,7 @@
 """The one way in which files are written: all of a set and each one whole, or none."""
 
 import errno
+import hashlib
 import os
 import shutil
 import time
@@ -34,6 +35,12 @@ def stamp_of(path: Path) -> Stamp | None:
     except OSError:
         return None
     return status.st_mtime_ns, status.st_size
+
+
+def digest_of(content: bytes) -> str:
+    """Version control may change the line ends of a text file, which is no edit."""
+    is_text = b"\0" not in content[:8000]
+    return hashlib.sha256(content.replace(b"\r\n", b"\n") if is_text else content).hexdigest()[:32]
 
 
 def write_files(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterable
+from pathlib import Path
 
 _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 _MAX_FILE_NAME_BYTES = 180
@@ -40,6 +41,12 @@ def file_name(text: str) -> str:
     name = re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", text)
     name = name.encode(errors="replace")[:_MAX_FILE_NAME_BYTES].decode(errors="ignore").strip(" .")
     return f"_{name}" if not name or _WINDOWS_DEVICES.match(name) else name
+
+
+def natural_order(path: Path) -> tuple[list[str | int], str]:
+    """A sort key that puts walk_2 before walk_10."""
+    parts = re.split(r"(\d+)", path.as_posix().casefold())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)], str(path)
 
 
 def tidied(typed: str) -> str:

@@ -1,14 +1,13 @@
 """Many picture files as one document: numbered images, or a folder."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from core.base.errors import UserError
 from core.base.limits import check_area, check_frame_count
-from core.base.names import valid_text
+from core.base.names import natural_order, valid_text
 from core.base.progress import Progress
 from core.imaging.colour_space import ColourSpace, shared_colour_space
 from core.importers import images
@@ -22,12 +21,6 @@ from core.model.sheet import Sheet
 _DEEPEST_FOLDER = 2  # below the one that was opened
 _AT_ONCE = 2
 _SMALL_PIXELS = 2**16
-
-
-def natural_order(path: Path) -> tuple[list[str | int], str]:
-    """A sort key that puts walk_2 before walk_10."""
-    parts = re.split(r"(\d+)", path.as_posix().casefold())
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)], str(path)
 
 
 def pictures_in(folder: Path, depth: int = _DEEPEST_FOLDER) -> list[Path]:

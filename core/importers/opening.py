@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from core.base.errors import file_errors
 from core.base.progress import Progress
@@ -16,6 +17,9 @@ from core.importers.registry import Family
 from core.model.blit import Convention
 from core.model.document import Document
 from core.model.grid import Grid
+
+if TYPE_CHECKING:
+    from core.commands.cleanup_recipe import CleanupRecipe
 
 
 class PixelChoice(StrEnum):
@@ -37,6 +41,7 @@ class OpenOptions:
     mask: Path | None = None
     mask_convention: Convention | None = None
     pixels: PixelChoice | None = None  # unset is the newest
+    cleanup: "CleanupRecipe | None" = None
 
 
 def open_document(paths: Sequence[Path], options: OpenOptions, progress: Progress) -> Imported:
@@ -57,6 +62,9 @@ def apply_options(imported: Imported, paths: Sequence[Path], options: OpenOption
         from core.analysis.slicing.cut_notes import padding_note
 
         notes += tuple(filter(None, [padding_note(document)]))
+    if options.cleanup:
+        with file_errors(paths[0]):
+            document = options.cleanup.apply(document)
     return replace(imported, document=document, notes=notes, inputs=inputs)
 
 

@@ -1,6 +1,5 @@
 """The record of what an export wrote, kept in a hidden file beside its files so that it moves with them."""
 
-import hashlib
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,7 +8,7 @@ import msgspec
 
 from core.base.errors import FileError
 from core.base.file_lookup import folded
-from core.base.files import write_files
+from core.base.files import digest_of, write_files
 from core.base.names import valid_text
 from core.exporters.job.options import format_of
 from core.importers.registry import Family
@@ -77,9 +76,3 @@ def relative_name(path: Maker, folder: Path) -> str:
     except ValueError:  # on another Windows drive
         return valid_text(real)
     return valid_text(Path(real).as_posix())
-
-
-def digest_of(content: bytes) -> str:
-    """Version control may change the line ends of a text file, which is no edit."""
-    is_text = b"\0" not in content[:8000]
-    return hashlib.sha256(content.replace(b"\r\n", b"\n") if is_text else content).hexdigest()[:32]

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from core.base.errors import file_errors
 from core.base.file_lookup import Spellings, folded
-from core.base.files import write_files
+from core.base.files import digest_of, write_files
 from core.base.names import valid_text
 from core.base.progress import Progress
 from core.base.wording import list_text
@@ -21,7 +21,6 @@ from core.exporters.disk.earlier_exports import earlier_export_files, is_plain_m
 from core.exporters.disk.records import (
     ExportRecord,
     Maker,
-    digest_of,
     encode_record,
     folder_of_export,
     read_record,

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from core.base.errors import UserError, file_errors
 from core.base.limits import MAX_FRAMES
+from core.base.names import natural_order
 from core.importers.archives import archive_of, entries_of, is_hidden
-from core.importers.image_sequence import natural_order
 from core.importers.registry import READABLE, Family, format_for
 
 NOT_ART = "not a picture"
