@@ -1,6 +1,7 @@
 """Names that artists give, made fit for where they are going."""
 
 import re
+import unicodedata
 from collections.abc import Container, Iterable
 from pathlib import Path
 
@@ -47,6 +48,16 @@ def natural_order(path: Path) -> tuple[list[str | int], str]:
     """A sort key that puts walk_2 before walk_10."""
     parts = re.split(r"(\d+)", path.as_posix().casefold())
     return [int(part) if index % 2 else part for index, part in enumerate(parts)], str(path)
+
+
+def identifier(text: str) -> str:
+    """For source code. Latin letters lose their accents; other letters and signs become code points: 歩 is u6b69."""
+    words = []
+    for character in unicodedata.normalize("NFC", text):
+        bare = "".join(part for part in unicodedata.normalize("NFKD", character) if not unicodedata.combining(part))
+        separates = unicodedata.category(character)[0] in "PZ"
+        words.append(bare if bare.isascii() and bare else "_" if separates else f"_u{ord(character):04x}_")
+    return "_".join(re.findall(r"[A-Za-z0-9]+", "".join(words)))
 
 
 def tidied(typed: str) -> str:

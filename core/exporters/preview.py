@@ -46,7 +46,7 @@ def preview_file(document: Document, job: ExportJob, number: int, content: bytes
     if Holds.LAYERS in format_of(job).holds:
         picture = cut_out(document, step=_step(document.sheet.size)).keyed
         return FilePreview([PreviewPane("", [picture], [])], document.sheet.size)
-    if "tolerance" in format_of(job).options:
+    if format_of(job).family is Family.MASK and "tolerance" in format_of(job).options:
         title, picture = polygon_picture(with_chosen_art(document, job), content)
         return FilePreview([PreviewPane(title, [picture], [])])
     if job.output.suffix.lower() == ".bin":

@@ -43,6 +43,14 @@ class Holds(Flag):
     LAYERS = auto()
 
 
+class OnEdit(Enum):
+    """What an export does with a kind of file that people go on to edit in their engine."""
+
+    ASK = auto()  # before replacing an edit, even if the user named the file
+    KEEP = auto()  # leaves an edited one as it is, and writes the rest
+    MERGE = auto()  # it holds another file's settings, which the writer reads and carries over
+
+
 class TimeBase(NamedTuple):
     """How a format counts time: in ticks, of which a picture lasts from `shortest` to `longest`."""
 
@@ -74,6 +82,8 @@ class Format(NamedTuple):
     turn: int = 0  # how it stores a rotated frame: -1 is a quarter turn clockwise, and 1 anticlockwise
     defaults: Mapping[str, object] = {}  # the settings that a new job starts with, where they are not ExportJob's
     for_engine: bool = False  # it is made for one game engine, and the export dialog lists it among those
+    parts: str = ""  # a regular expression for the names of its files that are named after animations
+    on_edit: tuple[tuple[str, OnEdit], ...] = ()  # by suffix
     lossy: bool = False
     layered_picture: bool = False  # one canvas, which may serve as a page, a mask or one of a series of frames
 
@@ -94,6 +104,7 @@ POLYGON_OPTIONS = ("tolerance", "convex", "threshold", "grow")  # used when a fo
 _AS_PNG = Holds.SOFT_ALPHA | Holds.COLOUR_SPACE
 _AS_ATLAS = _AS_PNG | Holds.ANIMATIONS
 _PLAYBACK = Holds.TIMING | Holds.REPEATS
+_AS_SCENE = _AS_ATLAS | _PLAYBACK | Holds.PAGES | Holds.PIVOTS | Holds.BOXES | Holds.EVENTS
 
 # fmt: off
 _PNG = Format("png", "PNG sheet", Family.SHEET, (".png",), "images:read", "sheet", _AS_PNG, _SHEET_OPTIONS,
@@ -138,7 +149,15 @@ FORMATS = (
         subject="A libGDX atlas", timing_advice='your game must apply each region\'s findValue("duration"), in ms'),
     Format("cocos", "Cocos atlas", Family.ATLAS, (".plist",), "atlas:read", parser="cocos:parse"),
     Format("godot", "Godot 4 SpriteFrames", Family.ATLAS, (".tres",), None, "godot",
-        _AS_ATLAS | _PLAYBACK | Holds.PAGES, _ATLAS_OPTIONS, mark=r'id="AtlasTexture_0"', subject="SpriteFrames"),
+        _AS_ATLAS | _PLAYBACK | Holds.PAGES, _ATLAS_OPTIONS, mark=r'id="AtlasTexture_0"', subject="SpriteFrames",
+        for_engine=True),
+    Format("godot-scene", "Godot 4 scene", Family.ATLAS, (".tscn",), None, "godot_scene", _AS_SCENE,
+        (*_ATLAS_OPTIONS, *POLYGON_OPTIONS), on_edit=((".tscn", OnEdit.ASK),), for_engine=True),
+    Format("unity", "Unity sprites and clips", Family.ATLAS, (".png",), None, "unity", _AS_SCENE,
+        (*_ATLAS_OPTIONS, *POLYGON_OPTIONS), parts=r"[^/\\]+\.anim", for_engine=True,
+        on_edit=((".meta", OnEdit.MERGE), (".prefab", OnEdit.KEEP), (".controller", OnEdit.KEEP))),
+    Format("love", "LÖVE module", Family.ATLAS, (".lua",), None, "love", _AS_SCENE, _ATLAS_OPTIONS,
+        mark="^-- Made by Spriteloom", for_engine=True),
     Format("frames", "Numbered PNG frames", Family.FRAMES, (), None, "frames", _AS_PNG, _FRAME_OPTIONS),
     Format("mask", "Mask", Family.MASK, (".png", ".bmp", ".pbm"), None, "mask",
         options=(*_PICTURE_OPTIONS, *MASK_OPTIONS, "soft", "arrangement", "sprite")),
@@ -149,6 +168,9 @@ FORMATS = (
         (*_FRAME_OPTIONS, *MASK_OPTIONS, "depth"), (Depth.RGBA, Depth.RGB565, Depth.INDEXED)),
     Format("packed-mask", "Packed 1-bit mask", Family.MASK, (".bin", ".h"), None, "packed_mask",
         options=(*_FRAME_OPTIONS, *MASK_OPTIONS, "target", "packing", "bit_order", "picture")),
+    Format("gamemaker", "GameMaker strips", Family.CODE, (".gml",), None, "gamemaker",
+        _AS_ATLAS | Holds.TIMING | Holds.PIVOTS, _FRAME_OPTIONS, subject="A strip", parts=r"\w+_strip\d+\.png",
+        for_engine=True),
 )
 # fmt: on
 READABLE = tuple(format for format in FORMATS if format.reader)

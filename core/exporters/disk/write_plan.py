@@ -1,7 +1,8 @@
 """The one rule for what an export may replace or remove.
 
 It replaces a file that the user named, or one that it wrote itself and that nobody has changed since. Any other file
-in its way is a conflict, which the user must settle.
+in its way is a conflict, which the user must settle. A format's `on_edit` adapts this for files that are edited in
+an engine.
 """
 
 import re
@@ -28,7 +29,9 @@ from core.exporters.disk.records import (
     relative_name,
 )
 from core.exporters.job.file_names import check_not_inputs, has_placeholders
+from core.exporters.job.options import format_of
 from core.exporters.output import FileSet, Output
+from core.importers.registry import OnEdit
 from core.model.export_job import ExportJob
 
 
@@ -62,7 +65,7 @@ def plan_writing(
     spellings: Spellings | None = None,
 ) -> WritePlan:
     """Checks what would be replaced. `named` is a job that the user typed, whose output may be replaced unasked."""
-    plan, spellings = WritePlan(output.files, inputs), spellings or Spellings()
+    plan, spellings = WritePlan(dict(output.files), inputs), spellings or Spellings()
     check_not_inputs(output.files, inputs)
     for file_set in output.sets:
         with file_errors(file_set.job.output):
@@ -88,6 +91,7 @@ class _SetPlanner:
 
     def __init__(self, file_set: FileSet, maker: Maker, named: ExportJob | None, spellings: Spellings) -> None:
         self._set, self._spellings = file_set, spellings
+        self._on_edit = dict(format_of(file_set.job).on_edit)
         self._folder, self._record_path = folder_of_export(file_set.job), record_path(file_set.job)
         self._new = ExportRecord(self._name_of(maker), self._name_of(file_set.pattern), {})
         typed = [named.output, *([named.output.parent / named.sprite] if named.sprite else [])] if named else []
@@ -111,14 +115,22 @@ class _SetPlanner:
         new, existing = digest_of(plan.files[path]), self._spellings.existing(path)
         if existing is None or not existing.is_file():  # writing refuses a folder
             return [new]
+        on_edit = self._on_edit.get(path.suffix.lower())
         if existing != path:
             plan.removed.append(existing)
-        elif path in self._named and not self._old:
+        elif path in self._named and not self._old and not on_edit:
             return [new]
         old, known = digest_of(existing.read_bytes()), self._digests.get(folded(self._name_of(path)), [])
         if old in known:
             return known if known[0] == new else list(dict.fromkeys([new, old]))
-        if old != new and existing not in self._named and not self._is_from_earlier_export(existing):
+        if old == new or (on_edit is OnEdit.MERGE and existing == path):
+            return [new]
+        if on_edit is OnEdit.KEEP and existing == path:
+            del plan.files[path]
+            if new not in known:
+                plan.notes.append(f"{path.name} has been edited, so it was kept; delete it to get a new one.")
+            return [new]
+        if on_edit or (existing not in self._named and not self._is_from_earlier_export(existing)):
             plan.conflicts.append(Conflict(existing, edited=bool(known)))
         return [new]
 
@@ -132,15 +144,22 @@ class _SetPlanner:
             if digests and digest_of(path.read_bytes()) not in digests:
                 edited.append(Conflict(path, edited=True))
             elif not any(each.exists() and path.samefile(each) for each in plan.inputs):
-                plan.removed.append(path)
+                plan.removed += [path, *self._settings_files(path)]
         if edited:
             plan.notes.append(f"{describe_conflicts(edited)}: no longer needed, but not removed.")
+
+    def _settings_files(self, path: Path) -> Iterator[Path]:
+        """The files beside this one that hold an engine's settings for it."""
+        for suffix, on_edit in self._on_edit.items():
+            beside = path.with_name(path.name + suffix)
+            if on_edit is OnEdit.MERGE and beside.is_file() and not beside.is_symlink():
+                yield beside
 
     def _previous_files(self) -> Iterator[Path]:
         """The last export's pages, masks and frames. A sprite that the user named is theirs to remove."""
         output = self._set.job.output
         stem = "" if self._folder == output else re.escape(folded(valid_text(output.stem)))
-        chosen = re.compile(rf"{stem}([-_]?\d+|(-\d+)?-mask)\.\w+")
+        chosen = re.compile(rf"{stem}([-_]?\d+|(-\d+)?-mask)\.\w+|{format_of(self._set.job).parts or '(?!)'}")
         yield from (self._folder / name for name in self._recorded if chosen.fullmatch(folded(name)))
         yield from self._earlier_files
 

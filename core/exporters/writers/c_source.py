@@ -1,8 +1,6 @@
 """What the C writers share: the frames that they list, and names, strings and arrays that are valid C."""
 
 import os
-import re
-import unicodedata
 import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.base.names import unique_names
+from core.base.names import identifier, unique_names
 from core.base.progress import Progress
 from core.exporters.frames.frame_list import FrameList, animation_names, printable
 from core.model.animation import DEFAULT_DURATION, Step
@@ -41,7 +39,7 @@ def as_steps(poses: Sequence[Pose]) -> list[Step]:
 
 def file_prefix(path: Path) -> str:
     """What the names in this file start with."""
-    name = _identifier(path.stem).lower()
+    name = identifier(path.stem).lower()
     return name if name[:1].isalpha() else f"sprite_{name}".rstrip("_")
 
 
@@ -52,7 +50,7 @@ def include_guard(path: Path, body: bytes) -> str:
 
 def animation_words(frame_list: FrameList) -> list[str]:
     """For each animation, a different end for a name, in capitals."""
-    return unique_names((_identifier(each).upper() or "UNNAMED" for each in animation_names(frame_list)), "_")
+    return unique_names((identifier(each).upper() or "UNNAMED" for each in animation_names(frame_list)), "_")
 
 
 def array(kind: str, name: str, parts: Sequence[NDArray[Any]], progress: Progress) -> Iterator[str]:
@@ -67,16 +65,6 @@ def array(kind: str, name: str, parts: Sequence[NDArray[Any]], progress: Progres
         text, line = f"0x{digits.replace(',', ',0x')},", a_line * (2 * width + 3)
         yield "\n".join(f"  {text[at : at + line]}" for at in range(0, len(text), line))
     yield "};\n"
-
-
-def _identifier(text: str) -> str:
-    """Latin letters lose their accents. Other letters and signs are spelt by their code points: 歩 is u6b69."""
-    words = []
-    for character in unicodedata.normalize("NFC", text):
-        bare = "".join(part for part in unicodedata.normalize("NFKD", character) if not unicodedata.combining(part))
-        separates = unicodedata.category(character)[0] in "PZ"
-        words.append(bare if bare.isascii() and bare else "_" if separates else f"_u{ord(character):04x}_")
-    return "_".join(re.findall(r"[A-Za-z0-9]+", "".join(words)))
 
 
 def string(text: str) -> str:

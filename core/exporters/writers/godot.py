@@ -1,13 +1,13 @@
-"""Godot 4's SpriteFrames resource, for an AnimatedSprite2D."""
+"""Godot 4's SpriteFrames resource. Each frame has its pivot in the middle, where an AnimatedSprite2D stands."""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from pathlib import Path
 from statistics import multimode
 
 from core.base.geometry import Rect
-from core.base.limits import check_frame_count
-from core.base.names import unused_name
-from core.exporters.frames.frame_list import FrameList, animation_names
+from core.exporters.frames.frame_list import FrameList
+from core.exporters.frames.timelines import timelines_of
 from core.exporters.job.file_names import page_paths
 from core.exporters.output import Output
 from core.exporters.pages.layout import Atlas, PlacedFrame
@@ -18,26 +18,42 @@ _Texture = tuple[int, Rect, Rect]  # page, region and margin
 
 
 def describe(document: Document, job: ExportJob, atlas: Atlas) -> Output:
-    frame_list, images = atlas.frame_list, page_paths(job, len(atlas.pages))
-    played = range(frame_list.tags[-1].span.stop if frame_list.tags else len(frame_list.entries))
-    regions = atlas.aligned(played if job.align else ())
+    return Output.of_text({job.output: sprite_frames(job, atlas)})
+
+
+def sprite_frames(job: ExportJob, atlas: Atlas) -> str:
+    frame_list, images, regions = atlas.frame_list, page_paths(job, len(atlas.pages)), atlas.regions
+    if job.align:
+        played = range(frame_list.tags[-1].span.stop if frame_list.tags else len(frame_list.entries))
+        regions = [region._replace(whole=_centred(region.whole)) for region in atlas.aligned(played)]
     ids: dict[_Texture, int] = {}
     textures = [ids.setdefault(_texture(region), len(ids)) for region in regions]
     blocks = [f'[gd_resource type="SpriteFrames" load_steps={len(images) + len(ids) + 1} format=3]']
-    # Godot resolves a relative path from the resource's folder, so the pair can go anywhere in a project.
-    blocks += [
-        f'[ext_resource type="Texture2D" path={_quoted(path.name)} id="{n + 1}"]' for n, path in enumerate(images)
-    ]
+    blocks += [external_resource("Texture2D", path, number + 1) for number, path in enumerate(images)]
     blocks += [_sub_resource(id, *texture) for texture, id in ids.items()]
     blocks.append(f"[resource]\nanimations = [{', '.join(_animations(frame_list, textures))}]\n")
-    x, y = regions[0].whole.origin
-    note = f"SpriteFrames has no pivots: to stand on them, turn Centered off and set Offset to ({x}, {y})."
-    return Output.of_text({job.output: "\n\n".join(blocks)}, *([note] if job.align else []))
+    return "\n\n".join(blocks)
+
+
+def external_resource(type: str, path: Path, id: int) -> str:
+    """Godot resolves a relative path from the file that holds it, so the files can go anywhere in a project."""
+    return f'[ext_resource type="{type}" path={quoted(path.name)} id="{id}"]'
+
+
+def quoted(text: str) -> str:
+    """Other characters stay as they are: Godot's parser garbles a \\u escape that is past ASCII."""
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def _centred(rect: Rect) -> Rect:
+    """The smallest rectangle around it whose middle is (0, 0). Its sides are even, so pixels stay on the grid."""
+    across, down = max(-rect.x, rect.right), max(-rect.y, rect.bottom)
+    return Rect(-across, -down, 2 * across, 2 * down)
 
 
 def _texture(region: PlacedFrame) -> _Texture:
-    page, rect, drawn, whole = region
-    return page, rect, Rect(*drawn.within(whole).origin, whole.w - drawn.w, whole.h - drawn.h)
+    drawn, whole = region.drawn, region.whole
+    return region.page, region.rect, Rect(*drawn.within(whole).origin, whole.w - drawn.w, whole.h - drawn.h)
 
 
 def _sub_resource(id: int, page: int, region: Rect, margin: Rect) -> str:
@@ -47,25 +63,14 @@ def _sub_resource(id: int, page: int, region: Rect, margin: Rect) -> str:
 
 
 def _animations(frame_list: FrameList, textures: Sequence[int]) -> Iterator[str]:
-    """Godot loops for ever or plays once, so other repeat counts are written out."""
-    names = animation_names(frame_list)
-    runs = [(name, span, animation.repeat) for name, (animation, span) in zip(names, frame_list.tags, strict=True)]
-    if rest := range(runs[-1][1].stop if runs else 0, len(frame_list.entries)):
-        runs.append((unused_name("other frames" if runs else "default", names), rest, 0))
-    check_frame_count(sum(len(span) * max(0, repeat - 1) for _, span, repeat in runs))
-    for name, span, repeat in runs:
-        beat: Fraction = min(multimode(frame_list.entries[entry].duration for entry in span))
+    for timeline in timelines_of(frame_list):
+        beat: Fraction = min(multimode(frame_list.entries[entry].duration for entry in timeline.entries))
         frames = [
             f'{{\n"duration": {float(frame_list.entries[entry].duration / beat)},\n'
             f'"texture": SubResource("AtlasTexture_{textures[entry]}")\n}}'
-            for entry in span
+            for entry in timeline.entries
         ]
         yield (
-            f'{{\n"frames": [{", ".join(frames * max(1, repeat))}],\n"loop": {"false" if repeat else "true"},\n'
-            f'"name": &{_quoted(name)},\n"speed": {float(1 / beat)}\n}}'
+            f'{{\n"frames": [{", ".join(frames)}],\n"loop": {str(timeline.loops).lower()},\n'
+            f'"name": &{quoted(timeline.name)},\n"speed": {float(1 / beat)}\n}}'
         )
-
-
-def _quoted(text: str) -> str:
-    """Other characters stay as they are: Godot's parser garbles a \\u escape that is past ASCII."""
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'

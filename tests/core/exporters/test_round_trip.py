@@ -16,8 +16,9 @@ from core.model.export_job import Depth, ExportLayout, Naming
 from core.model.sheet import Sheet
 from tests.core.exporters.samples import exported, in_order, keyed_document, on_stage, seen, seen_trimmed, visible
 
-SUFFIXES = {suffix for format in READABLE for suffix in format.suffixes}
-BOTH_WAYS = [each for each in WRITABLE if SUFFIXES & set(each.suffixes) and each.family is not Family.MASK]
+BOTH_WAYS = [  # a mask or an engine's picture has a suffix that is read as something else
+    each for each in WRITABLE if any(each.family is read.family and each.suffixes == read.suffixes for read in READABLE)
+]
 NAMES = [
     "walk",
     "walk_left",
