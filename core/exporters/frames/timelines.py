@@ -46,8 +46,8 @@ class Timeline(NamedTuple):
 
 
 class PlacedPoint(NamedTuple):
-    x: float
-    y: float
+    x: int
+    y: int
     angle: float  # in degrees, clockwise
     mirrored: bool
 
@@ -79,10 +79,10 @@ def timelines_of(frame_list: FrameList) -> list[Timeline]:
 
 
 def poses_of(document: Document, job: ExportJob, steps: Sequence[Step]) -> list[Pose]:
-    poses, scale = [], float(job.scale)
+    poses, scale = [], job.enlargement
     for step in steps:
         frame = document.frames[step.frame]
-        boxes = {box.name: step.place(frame, box.rect).scaled(job.scale) for box in frame.boxes}
+        boxes = {box.name: step.place(frame, box.rect).scaled(scale) for box in frame.boxes}
         placed = (step.place_point(frame, point) for point in frame.points)
         points = {p.name: PlacedPoint(p.at.x * scale, p.at.y * scale, p.angle, p.mirrored) for p in placed}
         poses.append(Pose(boxes, points))

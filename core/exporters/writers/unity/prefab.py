@@ -101,8 +101,8 @@ def _objects(path: str, name: str, components: Mapping[str, dict[str, Fields]]) 
     listed = [{"component": _reference(path, kind)} for kind in own]
     fields = {"serializedVersion": 6, "m_Component": listed, "m_Name": name, "m_TagString": "Untagged", "m_IsActive": 1}
     yield "GameObject", file_id(f"GameObject {path}"), fields
-    for kind, fields in own.items():
-        yield kind, file_id(f"{kind} {path}"), {"m_GameObject": _reference(path, "GameObject")} | fields
+    for kind in own:
+        yield kind, file_id(f"{kind} {path}"), {"m_GameObject": _reference(path, "GameObject"), **own[kind]}
 
 
 def _reference(path: str, kind: str) -> Verbatim:
