@@ -44,7 +44,7 @@ def clip_text(
     bindings = []
     for path, component, attribute, values in properties:
         if keys := timeline.keys(values[entry] for entry in timeline.entries):
-            if component == "Transform":
+            if attribute in _TRANSFORM:
                 field, code, custom_type = _TRANSFORM[attribute]
                 curves[field].append({"curve": _curve(keys), "path": path})
                 bindings.append(_binding(path, component, code, custom_type))

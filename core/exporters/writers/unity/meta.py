@@ -8,6 +8,7 @@ from typing import NamedTuple
 from core.base.errors import FileError, file_errors
 from core.exporters.writers.unity.yaml_text import Fields, Verbatim, block, inline
 
+_ASSETS_FOLDER = "Assets"
 _GUID = re.compile(r"^guid: *([0-9a-fA-F]{32}) *$", re.MULTILINE)
 _ANY_IMPORTER = {"externalObjects": {}, "userData": "", "assetBundleName": "", "assetBundleVariant": ""}
 
@@ -48,6 +49,6 @@ def file_id(text: str) -> int:
 def _identity(asset: Path, source_name: str) -> str:
     """What sets an asset apart from the project's others, and is the same on every computer."""
     parts = asset.absolute().parts
-    if "Assets" in parts:
-        return "/".join(parts[len(parts) - 1 - parts[::-1].index("Assets") :])
+    if _ASSETS_FOLDER in parts:
+        return "/".join(parts[len(parts) - 1 - parts[::-1].index(_ASSETS_FOLDER) :])
     return f"{source_name}/{asset.name}"

@@ -11,6 +11,7 @@ from core.exporters.writers.unity.yaml_text import Fields, Verbatim, asset_text,
 
 CONTROLLER_ID = 9_100_000
 _SPRITE_MATERIAL = inline(fileID=10_754, guid=Verbatim("0000000000000000f000000000000000"), type=0)
+_BOX = "BoxCollider2D"
 _STATES_A_COLUMN = 12
 
 
@@ -20,11 +21,11 @@ def animated_properties(poses: Sequence[Pose], pixels_a_unit: float) -> Iterator
     unit = 1 / pixels_a_unit
     for name, path in zip(boxes, _paths("Boxes", boxes), strict=True):
         rects = [pose.boxes.get(name) for pose in poses]
-        yield Property(path, "BoxCollider2D", "m_Enabled", [rect is not None for rect in rects])
-        yield Property(path, "BoxCollider2D", "m_Offset.x", [rect and (rect.x + rect.w / 2) * unit for rect in rects])
-        yield Property(path, "BoxCollider2D", "m_Offset.y", [rect and -(rect.y + rect.h / 2) * unit for rect in rects])
-        yield Property(path, "BoxCollider2D", "m_Size.x", [rect and rect.w * unit for rect in rects])
-        yield Property(path, "BoxCollider2D", "m_Size.y", [rect and rect.h * unit for rect in rects])
+        yield Property(path, _BOX, "m_Enabled", [rect is not None for rect in rects])
+        yield Property(path, _BOX, "m_Offset.x", [rect and (rect.x + rect.w / 2) * unit for rect in rects])
+        yield Property(path, _BOX, "m_Offset.y", [rect and -(rect.y + rect.h / 2) * unit for rect in rects])
+        yield Property(path, _BOX, "m_Size.x", [rect and rect.w * unit for rect in rects])
+        yield Property(path, _BOX, "m_Size.y", [rect and rect.h * unit for rect in rects])
     for name, path in zip(points, _paths("Points", points), strict=True):
         placed = [pose.points.get(name) for pose in poses]
         yield Property(path, "GameObject", "m_IsActive", [at is not None for at in placed])
@@ -48,7 +49,7 @@ def prefab_text(name: str, sprite: Verbatim, controller: Verbatim, properties: S
     for path, component, _, _ in properties:
         components.setdefault(_parent(path), {})
         own = components.setdefault(path, {})
-        if component == "BoxCollider2D":  # off until a clip sizes it
+        if component == _BOX:  # off until a clip sizes it
             own[component] = {"m_Enabled": 0, "m_IsTrigger": 1, "serializedVersion": 2}
     return asset_text(
         each for path in components for each in _objects(path, path.rpartition("/")[2] or name, components)

@@ -22,6 +22,7 @@ from core.exporters.writers.unity.yaml_text import (
     value_of,
 )
 
+_IMPORTER = "TextureImporter"
 _LARGEST_SIDE, _DEFAULT_SIDE, _PIXELS_A_UNIT = 16_384, 2048, 100
 _SPRITE_CLASS, _SPRITE_TYPE, _SEVERAL_SPRITES, _CUSTOM_PIVOT = 213, 8, 2, 9
 _NEEDED = {"nPOTScale": 0, "spriteMode": _SEVERAL_SPRITES, "textureType": _SPRITE_TYPE, "textureShape": 1}
@@ -68,11 +69,11 @@ class Texture:
     def __init__(self, page: Path, size: Size, source_name: str) -> None:
         if max(size) > _LARGEST_SIDE:
             raise UserError(f"Unity's textures are at most {_LARGEST_SIDE:,} pixels a side; set a maximum page size")
-        self.meta, self._size = meta_of(page, source_name, "TextureImporter", _DEFAULTS), size
+        self.meta, self._size = meta_of(page, source_name, _IMPORTER, _DEFAULTS), size
         self._top = entries_of(self.meta.text, 0)
-        if "TextureImporter" not in self._top:
+        if _IMPORTER not in self._top:
             raise FileError(self.meta.path, "it has no texture settings; let Unity import the picture, or delete it")
-        self._settings = entries_of(self._top["TextureImporter"].partition("\n")[2], 2)
+        self._settings = entries_of(self._top[_IMPORTER].partition("\n")[2], 2)
         self._sheet = entries_of(self._settings.get("spriteSheet", "").partition("\n")[2], 4)
         listed = re.split(r"(?m)^    - ", self._sheet.get("sprites", ""))[1:]
         sprites = (entries_of(" " * 6 + text, 6) for text in listed)
@@ -102,8 +103,8 @@ class Texture:
         if settings.pop("fileIDToRecycleName", None):  # the table of ids before Unity 2019, which would override ours
             settings["serializedVersion"] = block({"serializedVersion": 10}, 2)
         settings["spriteSheet"] = "  spriteSheet:\n" + "".join(sheet.values())
-        importer = self._large_enough("TextureImporter:\n" + "".join(settings.values()))
-        return "".join((self._top | {"TextureImporter": importer}).values())
+        importer = self._large_enough(f"{_IMPORTER}:\n" + "".join(settings.values()))
+        return "".join((self._top | {_IMPORTER: importer}).values())
 
     def _large_enough(self, text: str) -> str:
         """Raises the size limits that would shrink the page, but for one that was set for a single platform."""
