@@ -22,6 +22,8 @@ func _initialize():
 func play_frames(frames, case):
 	var sprite = AnimatedSprite2D.new()
 	sprite.sprite_frames = frames
+	sprite.centered = false
+	sprite.offset = Vector2(case.offset[0], case.offset[1])
 	root.add_child(sprite)
 	sprite.play(case.animation)
 	var ticks = []

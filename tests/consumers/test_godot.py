@@ -34,10 +34,12 @@ def played(tmp_path_factory, request):
     project, home = tmp_path_factory.mktemp("project"), tmp_path_factory.mktemp("home")
     cases = []
     for name, (path, format, settings) in EXPORTS.items():
-        write_files(exported(DOCUMENTS[name], project / path, format, **settings).files.items())
+        output = exported(DOCUMENTS[name], project / path, format, **settings)
+        write_files(output.files.items())
+        offset = [int(n) for pair in re.findall(r"Offset to \((-?\d+), (-?\d+)\)", str(output.notes)) for n in pair]
         for animation in DOCUMENTS[name].animations:
             called = re.sub(r"[/:,\[]", "_", animation.name) if "scene" in name else animation.name
-            cases.append({"path": f"res://{path}", "animation": called, "ticks": TICKS})
+            cases.append({"path": f"res://{path}", "animation": called, "ticks": TICKS, "offset": offset})
     (project / "cases.json").write_text(json.dumps(cases))
     (project / "project.godot").write_text("config_version=5\n")
     shutil.copy(request.path.with_name("play.gd"), project)

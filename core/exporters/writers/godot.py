@@ -1,4 +1,4 @@
-"""Godot 4's SpriteFrames resource. Each frame has its pivot in the middle, where an AnimatedSprite2D stands."""
+"""Godot 4's SpriteFrames resource, for an AnimatedSprite2D."""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -18,14 +18,19 @@ _Texture = tuple[int, Rect, Rect]  # page, region and margin
 
 
 def describe(document: Document, job: ExportJob, atlas: Atlas) -> Output:
-    return Output.of_text({job.output: sprite_frames(job, atlas)})
+    x, y = on_canvas(job, atlas)[0].whole.origin
+    note = f"To stand on the pivot, turn Centered off and set Offset to ({x}, {y}); a Godot 4 scene has that done."
+    return Output.of_text({job.output: sprite_frames(job, atlas)}, *([note] if job.align else []))
+
+
+def on_canvas(job: ExportJob, atlas: Atlas) -> list[PlacedFrame]:
+    """SpriteFrames has no pivots, so the frames that play get one canvas, and one offset serves them all."""
+    tags = atlas.frame_list.tags
+    return atlas.aligned(range(tags[-1].span.stop if tags else len(atlas.regions)) if job.align else ())
 
 
 def sprite_frames(job: ExportJob, atlas: Atlas) -> str:
-    frame_list, images, regions = atlas.frame_list, page_paths(job, len(atlas.pages)), atlas.regions
-    if job.align:
-        played = range(frame_list.tags[-1].span.stop if frame_list.tags else len(frame_list.entries))
-        regions = [region._replace(whole=_centred(region.whole)) for region in atlas.aligned(played)]
+    frame_list, images, regions = atlas.frame_list, page_paths(job, len(atlas.pages)), on_canvas(job, atlas)
     ids: dict[_Texture, int] = {}
     textures = [ids.setdefault(_texture(region), len(ids)) for region in regions]
     blocks = [f'[gd_resource type="SpriteFrames" load_steps={len(images) + len(ids) + 1} format=3]']
@@ -43,12 +48,6 @@ def external_resource(type: str, path: Path, id: int) -> str:
 def quoted(text: str) -> str:
     """Other characters stay as they are: Godot's parser garbles a \\u escape that is past ASCII."""
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
-
-
-def _centred(rect: Rect) -> Rect:
-    """The smallest rectangle around it whose middle is (0, 0). Its sides are even, so pixels stay on the grid."""
-    across, down = max(-rect.x, rect.right), max(-rect.y, rect.bottom)
-    return Rect(-across, -down, 2 * across, 2 * down)
 
 
 def _texture(region: PlacedFrame) -> _Texture:

@@ -13,7 +13,7 @@ from core.exporters.frames.frame_polygons import frame_polygons
 from core.exporters.frames.timelines import PlacedPoint, Timeline, box_and_point_names, decimal, poses_of, timelines_of
 from core.exporters.output import Output
 from core.exporters.pages.layout import Atlas
-from core.exporters.writers.godot import external_resource, quoted, sprite_frames
+from core.exporters.writers.godot import external_resource, on_canvas, quoted, sprite_frames
 from core.model.document import Document
 from core.model.export_job import ExportJob
 
@@ -35,6 +35,7 @@ def describe(document: Document, job: ExportJob, atlas: Atlas) -> Output:
     names = _valid_names((timeline.name for timeline in timelines), _NOT_IN_ANIMATION_NAMES)
     shapes: dict[Size, str] = {}
     nodes = [*_box_and_point_nodes(document, job, atlas, shapes), *_polygon_nodes(document, job, atlas)]
+    offsets = [_vector(*region.whole.origin) for region in on_canvas(job, atlas)]
     library = ",\n".join(f'&{quoted(name)}: SubResource("Animation_{number}")' for number, name in enumerate(names))
     (root,) = _valid_names([job.output.stem], _NOT_IN_NODE_NAMES)
     blocks = [
@@ -42,11 +43,12 @@ def describe(document: Document, job: ExportJob, atlas: Atlas) -> Output:
         external_resource("SpriteFrames", frames_path, 1),
         _SCRIPT,
         *(f'[sub_resource type="RectangleShape2D" id="{id}"]\nsize = {_vector(*size)}' for size, id in shapes.items()),
-        *(_animation(number, timeline, nodes, atlas) for number, timeline in enumerate(timelines)),
+        *(_animation(number, timeline, offsets, nodes, atlas) for number, timeline in enumerate(timelines)),
         f'[sub_resource type="AnimationLibrary" id="Library"]\n_data = {{\n{library}\n}}',
         f'[node name={quoted(root)} type="Node2D"]\ntexture_filter = 1',
         '[node name="Sprite" type="AnimatedSprite2D" parent="."]\n'
-        f'sprite_frames = ExtResource("1")\nanimation = &{quoted(timelines[0].name)}',
+        f'sprite_frames = ExtResource("1")\nanimation = &{quoted(timelines[0].name)}\n'
+        f"centered = false\noffset = {offsets[0]}",
         *map(_node, nodes),
         '[node name="AnimationPlayer" type="AnimationPlayer" parent="."]\n'
         f'libraries = {{\n&"": SubResource("Library")\n}}\nautoplay = {quoted(names[0])}\n'
@@ -108,10 +110,11 @@ def _node(node: _Node) -> str:
     return "\n".join(lines + [f"{key} = {next(filter(None, values))}" for key, values in node.keyed.items()])
 
 
-def _animation(number: int, timeline: Timeline, nodes: Sequence[_Node], atlas: Atlas) -> str:
+def _animation(number: int, timeline: Timeline, offsets: Sequence[str], nodes: Sequence[_Node], atlas: Atlas) -> str:
     tracks = {
         "Sprite:animation": [(Fraction(0), f"&{quoted(timeline.name)}")],
         "Sprite:frame": timeline.keys(map(str, range(len(timeline.entries)))),
+        "Sprite:offset": timeline.keys(offsets[entry] for entry in timeline.entries),
         **{
             f"{node.path}:{key}": timeline.keys(values[entry] for entry in timeline.entries)
             for node in nodes

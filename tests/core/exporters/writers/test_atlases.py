@@ -1,4 +1,5 @@
 import json
+import re
 from fractions import Fraction
 from pathlib import Path
 from xml.etree import ElementTree
@@ -34,11 +35,11 @@ def test_an_engine_plays_what_the_preview_shows(format, layout):
         switches = dict(zip(("trim", "power_of_two", "merge"), (random.random(3) < 0.5).tolist(), strict=True))
         numbers = {"padding": seed % 3, "extrude": seed % 2, "scale": 1 + seed // 4, "max_size": 128 * (seed % 2)}
         played, output = atlas(document, format, layout=layout, **switches, **numbers)
-        scale = numbers["scale"]
+        scale, stated = numbers["scale"], re.search(r"Offset to \((-?\d+), (-?\d+)\)", " ".join(output.notes))
         for animation in document.animations:
             steps = in_order(animation.steps, animation.direction)
             for step, frame in zip(steps, played[animation.name], strict=True):
-                x, y = frame.pivot or (frame.pixels.shape[1] // 2, len(frame.pixels) // 2)
+                x, y = frame.pivot or (-int(stated[1]), -int(stated[2]))
                 pixels = frame.pixels[::scale, ::scale]
                 assert np.array_equal(pixels.repeat(scale, 0).repeat(scale, 1), frame.pixels)
                 assert np.array_equal(on_stage(pixels, -x // scale, -y // scale), seen(document, step))
