@@ -4,32 +4,39 @@ import os
 import sys
 import tempfile
 import time
+from collections import Counter
 from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QCheckBox
 
 import resources
 from app.cli.main import main as spriteloom
 from app.startup import open_window, prepare_application
 from core.base.geometry import Point, Rect
 from core.commands.cels import CelPlace, link_cels, set_cels
+from core.commands.effects import set_effects
 from core.commands.inks import Ink, stored_colours
 from core.commands.layers import group_layers, set_layer
 from core.commands.palette_modes import to_rgba
 from core.commands.pixels import paint, store
+from core.commands.variants import add_variant
 from core.compositor.cutout import cut_out
 from core.imaging.region import Region
+from core.imaging.shades import moved_with, shades_of
 from core.importers.opening import OpenOptions
+from core.model.effects import Outline
 from core.model.layer import BlendMode, Layer, UserData
 from core.model.plane import Plane
 from core.model.sheet import Sheet
 from core.model.transparency import OwnAlpha
+from core.model.variant import Variant
 from widgets.cels.grid import CelGrid
 from widgets.common.user_data_field import LABEL_COLOURS
+from widgets.palette.swatch_grid import SwatchGrid
 from widgets.session.tab import Tab
 from widgets.viewer.viewport import Viewport
 
@@ -155,6 +162,32 @@ def layers_picture(window, sample):
     picture.save(PICTURES / "layers.png", optimize=True)
 
 
+def variants_picture(window, sample):
+    """Pip outlined, in three more colours, playing beside the dialog that made them."""
+    document = set_effects(layered_sample(sample), [1], outline=Outline((255, 255, 255, 255)))
+    art = cut_out(sample, sample.frames[0].rect)
+    colours = Counter(map(tuple, art.stored[art.ink][:, :3].tolist()))
+    main = next(colour for colour, _ in colours.most_common() if max(colour) - min(colour) > 60)
+    for name, new in {"red team": (226, 84, 84), "blue team": (84, 140, 232), "gold": (240, 196, 70)}.items():
+        pairs = tuple((shade, moved_with(shade, main, new)) for shade in shades_of(main, colours))
+        document = add_variant(document, Variant(name, pairs))
+    window.documents.add(Tab(document, "pip"))
+    window.ui_actions["layout.animate"].trigger()
+    window.editor.select(animation=1)
+    window.ui_actions["variants.edit"].trigger()
+    settle(window)
+    dialog = QApplication.activeModalWidget()
+    grid = dialog.findChild(SwatchGrid)
+    grid.chosen.emit(grid.colours.index((*main, 255)), False)
+    next(box for box in dialog.findChildren(QCheckBox) if box.text() == "With its shades").click()
+    parts = grab(dialog), grab(window.preview.canvas)
+    dialog.reject()
+    picture = Image.new("RGB", (sum(part.width for part in parts), parts[0].height), parts[0].getpixel((0, 0)))
+    picture.paste(parts[0])
+    picture.paste(parts[1], (parts[0].width, (parts[0].height - parts[1].height) // 2))
+    picture.save(PICTURES / "variants.png", optimize=True)
+
+
 def across_picture(window, sample):
     """A hat drawn on the first frame of the attack."""
     window.documents.add(Tab(sample, "pip"))
@@ -251,6 +284,7 @@ def main(folder):
     grid_picture(window)
     layers_picture(window, sample)
     across_picture(window, sample)
+    variants_picture(window, sample)
     window.shut_down()
 
 

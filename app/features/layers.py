@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from app.window import Window
 from core.base.progress import Progress
+from core.commands.effects import bake_effects, remove_effects
 from core.commands.layers import add_sheet_as_layer
 from core.importers.opening import OpenOptions
 from core.model.document import Document
@@ -14,6 +15,7 @@ from core.model.layer import Layer
 from core.sources.opening import open_up_to_date
 from widgets.common.file_dialogs import ask_to_open, readable_filters
 from widgets.layers.off_frame_art import OffFrameArt
+from widgets.layers.row_model import EFFECTS_ICON
 from widgets.layers.stack_edits import StackEdits
 from widgets.layers.switches import SWITCHES, can_switch, has_layer_below
 from widgets.session.actions import Menu
@@ -30,6 +32,7 @@ def install(window: Window) -> None:
 
     _add_stack_edits(window)
     _add_settings(window)
+    _add_effects(window)
     window.add_panel(Panel.LAYERS, build_panel)
     OffFrameArt(window.paint_context)
 
@@ -106,6 +109,31 @@ def _add_settings(window: Window) -> None:
     add("layer.solo", "Show Only This Layer", lambda: toggle_solo(editor, editor.selection.layer), group=14, tip=tip)
     for switch, (text, tip) in SWITCHES.items():
         add_switch(switch, text, switch, group=20, tip=tip, enabled=partial(can_switch, editor, switch))
+
+
+def _add_effects(window: Window) -> None:
+    editor = window.editor
+    add = partial(window.ui_actions.add, menu=Menu.LAYER, group=25, contexts=("layers",))
+
+    def edit() -> None:
+        from widgets.layers.effects_dialog import EffectsDialog
+
+        EffectsDialog(window, editor).present()
+
+    def any_effects() -> bool:
+        sheet = editor.document.sheet
+        return any(sheet.layers[number].effects for number in sheet.with_members(editor.selection.layers))
+
+    def bake() -> None:
+        editor.apply_slowly("Bake effects", partial(bake_effects, chosen=editor.selection.layers))
+
+    def remove() -> None:
+        editor.apply("Remove effects", partial(remove_effects, chosen=editor.selection.layers))
+
+    tip = "An outline, a drop shadow or a colour overlay that follows every stroke"
+    add("layer.effects", "Layer Effects…", edit, keys="Alt+Shift+O", icon=EFFECTS_ICON, tip=tip)
+    add("layer.bake_effects", "Bake Effects", bake, tip="Turn them into pixels", enabled=any_effects)
+    add("layer.remove_effects", "Remove Effects", remove, enabled=any_effects)
 
 
 def _current(editor: Editor) -> Layer:

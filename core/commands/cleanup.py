@@ -1,5 +1,6 @@
 """Commands that clean up a sheet's transparency and edges."""
 
+from collections.abc import Collection
 from functools import partial
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from core.analysis.keying.fringe import DEFAULT_TOLERANCE, REACH, find_fringe
 from core.base.errors import UserError
 from core.base.geometry import Rect
+from core.commands.frame_rect import loosen_frames
 from core.commands.inks import (
     Ink,
     clear_entry,
@@ -17,7 +19,6 @@ from core.commands.inks import (
     stored_pixels,
     with_palette,
 )
-from core.commands.overflow import refit_cels
 from core.commands.pixels import (
     check_paintable,
     ink_area,
@@ -29,12 +30,13 @@ from core.commands.pixels import (
     unlocked_layers,
     with_all_layers,
     with_layer,
+    with_layers,
     with_only_layer,
     with_plane,
 )
 from core.commands.scope import EVERYWHERE, Scope
-from core.commands.values import put_frames
 from core.compositor.cutout import SOLID_ALPHA, cut_out, is_blank_where_unwritten
+from core.compositor.render_plan import showing_only, shown_layers
 from core.imaging.morphology import edge_ring, grown
 from core.imaging.pixels import (
     ALPHA_BITS,
@@ -49,7 +51,6 @@ from core.imaging.pixels import (
     word_of,
 )
 from core.model.document import Document
-from core.model.frame_index import index_of
 from core.model.transparency import Key, OwnAlpha
 
 _USUAL_KEYS: tuple[Rgb, ...] = ((255, 0, 255), (0, 255, 0), (0, 255, 255))
@@ -175,30 +176,44 @@ def bleed_edges(document: Document, distance: int = 2, scope: Scope = EVERYWHERE
 
 
 def outline(
-    document: Document, layer: int, ink: Ink, width: int = 1, corners: bool = False, scope: Scope = EVERYWHERE
+    document: Document,
+    layer: int,
+    ink: Ink,
+    width: int = 1,
+    corners: bool = False,
+    scope: Scope = EVERYWHERE,
+    around: Collection[int] = (),
 ) -> Document:
-    """Draw round all that shows, on `layer`. A frame that is cut tight grows to hold its outline, if it has room."""
+    """Draws on `layer`, round the art of the layers `around` together, by default its own.
+
+    For a group it draws on the lowest member that can be painted. A frame that is cut tight grows, if it has room.
+    """
+    sheet, chosen = document.sheet, around or [layer]
+    members = (n for n in sheet.subtree(layer) if n in shown_layers(sheet) and not sheet.locked_by(n))
+    layer = next(members, layer) if sheet.layers[layer].group else layer
     check_paintable(document, layer)
     if ink.colour[3] == 0:
         raise UserError("an outline needs a colour that shows; choose one first")
-    source = document if scope.selection else _loosened(document, width, scope)
+    source = document if scope.selection else _loosened(document, chosen, width, scope)
     ready, value = stored_ink(source, ink)
-    result = ready
+    result, art = ready, _art_of(source, chosen)
     for seen, region in scope.pieces(source, width):
-        ring = edge_ring(cut_out(source, seen).ink, width, inside=False, corners=corners)
+        ring = edge_ring(cut_out(art, seen).ink, width, inside=False, corners=corners)
         result = place_pixels(result, layer, region.where(ring[region.rect.within(seen).slices]), value)
     return document if result is ready else result
 
 
-def _loosened(document: Document, by: int, scope: Scope) -> Document:
+def _art_of(document: Document, chosen: Collection[int]) -> Document:
+    """Only these layers, without live effects: those would go round the new outline in turn."""
+    return with_layers(document, (layer.but(effects=None) for layer in showing_only(document.sheet, chosen).layers))
+
+
+def _loosened(document: Document, chosen: Collection[int], by: int, scope: Scope) -> Document:
     if document.grid is not None:
         return document
-    index, loosened = index_of(document.frames), []
+    shown, needed = _art_of(document, chosen), {}
     for id in document.frames.keys() & (document.frames if scope.frames is None else scope.frames):
-        frame = document.frames[id]
-        art = ink_bounds(cut_out(document, frame.rect).ink)
-        needed = art.moved(*frame.rect.origin).grown(0 if art.empty else by).intersection(document.sheet.rect)
-        rect = Rect.around([frame.rect, needed])
-        if rect != frame.rect and all(other.rect == frame.rect for other in index.touching(rect.grown(by))):
-            loosened.append(frame.reframed(rect))
-    return refit_cels(document, put_frames(document, loosened))
+        rect = document.frames[id].rect
+        art = ink_bounds(cut_out(shown, rect).ink)
+        needed[id] = art.moved(*rect.origin).grown(0 if art.empty else by)
+    return loosen_frames(document, needed, by)

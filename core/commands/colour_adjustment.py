@@ -13,6 +13,7 @@ from core.commands.palette import add_colours, palette_or_swatches, set_palette
 from core.commands.pixels import check_unlocked, cut_layer, ink_area, plane_of, store, unlocked_layers, with_layer
 from core.commands.scope import EVERYWHERE, Scope
 from core.commands.values import set_document
+from core.commands.variants import follow_colours
 from core.imaging.colour_adjustment import Adjustment, adjusted
 from core.imaging.palettes import nearest
 from core.imaging.pixels import Pixels, Rgba, as_rgba, as_words, distinct_colours, one_per_pixel
@@ -59,6 +60,8 @@ def adjust_palette(
     if document.sheet.palette is not None:
         return result
     old = as_words(np.array([*colours, *(listed[place] for place in places)], np.uint8).reshape(-1, 4))
+    moves = zip(as_rgba(old), _adjusted_pixels(document, as_rgba(old), by), strict=True)
+    result = follow_colours(result, {rgba_of(was)[:3]: rgba_of(now)[:3] for was, now in moves})
 
     def recolour(pixels: Pixels) -> Pixels:
         chosen, pixels = np.isin(as_words(pixels), old), pixels.copy()

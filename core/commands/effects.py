@@ -1,19 +1,34 @@
-"""Commands that turn live effects into pixels."""
+"""Commands that set live effects, and turn them into pixels."""
 
 from collections.abc import Collection
+from typing import Any
 
 import numpy as np
 
 from core.base.errors import UserError
 from core.commands.inks import stored_colours
 from core.commands.layer_merge import merge_layers
-from core.commands.layers import add_layer_above, group_layers, set_layer
+from core.commands.layers import add_layer_above, group_layers, set_layer, set_layers
 from core.commands.pixels import check_unlocked, drawn_areas, plane_of, show_pixels, with_layers
 from core.compositor.cutout import cut_out
 from core.imaging.pixels import as_words
 from core.imaging.region import Region
 from core.model.document import Document
+from core.model.effects import Effects
 from core.model.layer import BlendMode, Layer
+
+
+def set_effects(document: Document, chosen: Collection[int], **effects: Any) -> Document:
+    """Sets these layers' `outline`, `shadow` or `overlay`, or with None removes it. Their other effects stay."""
+    for number in chosen:
+        new = (document.sheet.layers[number].effects or Effects()).but(**effects)
+        document = set_layer(document, number, effects=None if new == Effects() else new)
+    return document
+
+
+def remove_effects(document: Document, chosen: Collection[int]) -> Document:
+    """From these layers and all that they hold."""
+    return set_layers(document, document.sheet.with_members(chosen), effects=None)
 
 
 def bake_effects(document: Document, chosen: Collection[int]) -> Document:

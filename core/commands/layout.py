@@ -20,8 +20,10 @@ from core.imaging.pixels import Pixels, Rgba, enlarged, filled_with
 from core.imaging.region import Region, RegionPixels
 from core.model.animation import DEFAULT_DURATION, Animation, Frame, Step
 from core.model.document import Document
+from core.model.effects import MAX_OUTLINE, MAX_SHADOW
 from core.model.frame_index import index_of
 from core.model.grid import Grid
+from core.model.layer import Layer
 from core.model.pack import Pack
 from core.model.plane import Plane
 from core.model.sheet import Sheet
@@ -109,6 +111,22 @@ def _scaled_art(art: RegionPixels, up: int, down: int) -> RegionPixels:
     return RegionPixels(Region(Rect(*at, bits.shape[1], bits.shape[0]), bits), pixels)
 
 
+def _with_scaled_effects(layer: Layer, up: int, down: int) -> Layer:
+    """No distance shrinks to nothing."""
+    if (effects := layer.effects) is None:
+        return layer
+
+    def scaled(distance: int, most: int) -> int:
+        if (length := -(-abs(distance) * up // down)) > most:
+            raise UserError(f"the effects of “{layer.name}” would be too wide at this scale; bake them first")
+        return length if distance > 0 else -length
+
+    outline, shadow = effects.outline, effects.shadow
+    outline = outline and outline.but(width=scaled(outline.width, MAX_OUTLINE))
+    shadow = shadow and shadow.but(offset=Point(*(scaled(each, MAX_SHADOW) for each in shadow.offset)))
+    return layer.but(effects=effects.but(outline=outline, shadow=shadow))
+
+
 def _scaled(document: Document, up: int, down: int) -> Document:
     if up == down:
         return document
@@ -143,9 +161,8 @@ def _scaled(document: Document, up: int, down: int) -> Document:
         grid = Grid(rect(Rect(0, 0, *grid.cell)).size, point(grid.offset), point(grid.spacing)) if whole else None
     planes = [_scaled_plane(plane_of(document, layer), up, down) for layer in plane_numbers(document)]
     scaled = with_planes(document, planes).but(frames=frames, animations=animations, grid=grid)
-    scaled = with_layers(
-        scaled, (layer.with_overflows(partial(_scaled_art, up=up, down=down)) for layer in scaled.sheet.layers)
-    )
+    layers = (layer.with_overflows(partial(_scaled_art, up=up, down=down)) for layer in scaled.sheet.layers)
+    scaled = with_layers(scaled, (_with_scaled_effects(layer, up, down) for layer in layers))
     # Scaled down, frames that lay differently among the blocks keep different pixels.
     return split_links(
         without_broken_links(scaled), lambda id: (document.frames[id].rect.x % down, document.frames[id].rect.y % down)

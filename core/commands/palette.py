@@ -27,6 +27,7 @@ from core.commands.pixels import (
 )
 from core.commands.scope import EVERYWHERE, Scope
 from core.commands.values import set_document
+from core.commands.variants import follow_colours
 from core.compositor.cutout import cut_out
 from core.compositor.render_plan import shown_layers
 from core.imaging.pixels import Pixels, Rgba, Words, as_rgba, as_words, distinct_colours, word_of
@@ -71,7 +72,8 @@ def recolour(document: Document, old: Ink, new: Rgba, scope: Scope = EVERYWHERE)
     palette = document.sheet.palette
     if palette is None or old.entry is None:
         swatches = tuple(new if colour == old.colour else colour for colour in document.swatches)
-        return set_document(replace_colour(document, old, Ink(new), scope), swatches=swatches)
+        recoloured = follow_colours(replace_colour(document, old, Ink(new), scope), {old.colour[:3]: new[:3]})
+        return set_document(recoloured, swatches=swatches)
     return set_palette(document, (*palette[: old.entry], new, *palette[old.entry + 1 :]))
 
 
@@ -113,6 +115,7 @@ def set_palette(document: Document, colours: Sequence[Rgba]) -> Document:
     """Give the entries new colours, in order: a palette swap. The same entries stay keyed, and no others."""
     palette, rule = _palette(document), document.transparency
     swapped = with_palette(document, (*colours[:MAX_ENTRIES], *palette[len(colours) :]))
+    swapped = follow_colours(swapped, {a[:3]: b[:3] for a, b in zip(palette, colours, strict=False) if a != b})
     keyed = keyed_entries(document)[: len(palette)]
     if not isinstance(rule, Key) or np.array_equal(keyed, keyed_entries(swapped)[: len(palette)]):
         return swapped

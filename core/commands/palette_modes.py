@@ -10,6 +10,7 @@ from core.commands.inks import CLEAR, MAX_ENTRIES, entry_counts, erased_pixel, k
 from core.commands.mask import remove_mask
 from core.commands.palette import colours_in_use, in_shade_order
 from core.commands.pixels import with_only_layer
+from core.commands.variants import follow_colours
 from core.compositor.cutout import cut_out
 from core.imaging.palettes import nearest
 from core.imaging.pixels import Pixels, Rgba, Words, as_rgba, as_words
@@ -72,6 +73,9 @@ def to_indexed(document: Document, most: int = MAX_ENTRIES, colours: Sequence[Rg
 
     layers = tuple(layer.mapped(indexed) for layer in source.sheet.layers)
     rule = Key(index=int(clear_entry)) if keyed else document.transparency
+    if document.variants:
+        moves = zip(as_rgba(used), entries.tolist(), strict=True)
+        document = follow_colours(document, {rgba_of(colour)[:3]: palette[entry][:3] for colour, entry in moves})
     return document.but(sheet=document.sheet.but(layers=layers, palette=palette), transparency=rule)
 
 

@@ -53,6 +53,18 @@ def recolour_variant(document: Document, number: int, colours: Mapping[Rgb, Rgb]
     return _put(document, number, variant.but(colours=tuple(pairs)))
 
 
+def follow_colours(document: Document, moved: Mapping[Rgb, Rgb]) -> Document:
+    """The art's colours have changed so. In each variant a new one becomes what the old one did."""
+
+    def following(variant: Variant) -> Variant:
+        kept = {old: new for old, new in variant.colours if old not in taken}
+        pairs = kept | {moved[old]: new for old, new in variant.colours if old in moved}
+        return variant.but(colours=tuple(sorted(pair for pair in pairs.items() if pair[0] != pair[1])))
+
+    taken = {new for new in moved.values() if moved.get(new, new) != new}  # as when two colours are swapped
+    return set_document(document, variants=tuple(map(following, document.variants)))
+
+
 def show_in_variant(document: Document, number: int, layer: int, shown: bool | None) -> Document:
     """Shows or hides a layer in a variant. With None it is as it is on the sheet."""
     variant, id = document.variants[number], document.sheet.layers[layer].id

@@ -52,6 +52,11 @@ def unsure_points(document: Document, steps: Iterable[Step]) -> Iterator[str]:
         yield f"The point '{name}' was not found by tracking in {count_text(count, 'frame')}; place it there."
 
 
+def lost_variants(format: Format, document: Document) -> Iterator[str]:
+    if document.variants and Holds.LAYERS in format.holds and format.family is not Family.PROJECT:
+        yield f"{format.label} has no variants, so the file has only the plain art."
+
+
 def lost_colour_space(format: Format | None, space: ColourSpace) -> Iterator[str]:
     """Every image type holds an ICC profile, and stating no colour space means sRGB."""
     if not format or not format.image_type or Holds.COLOUR_SPACE in format.holds:

@@ -18,7 +18,7 @@ from core.exporters.frames.shared_layout import Versions, in_set, versions_of
 from core.exporters.job.file_names import check_not_inputs, expand_placeholders, first_page_path, source_paths
 from core.exporters.job.options import format_of, without_unused_options
 from core.exporters.job.selection import chosen_variants, with_chosen_art
-from core.exporters.losses import lost_colour_space, lost_in_layout, lost_playback
+from core.exporters.losses import lost_colour_space, lost_in_layout, lost_playback, lost_variants
 from core.exporters.output import FileSet, Output
 from core.exporters.pages.layout import Atlas, lay_out, prepare_frames
 from core.exporters.pages.page_images import page_images
@@ -36,7 +36,7 @@ def export_job(document: Document, job: ExportJob, progress: Progress) -> Output
     document = _art_of(document, job, progress)
     if format.family not in (Family.SHEET, Family.ATLAS):  # it has no pages
         output = writer.write(document, job, progress)
-        return Output(output.files, (*output.notes, *art_notes))
+        return Output(output.files, (*output.notes, *art_notes, *lost_variants(format, document)))
     if format.family is Family.ATLAS:
         check_not_inputs([first_page_path(job)], source_paths(document), f"the image that goes with {job.output.name}")
     frame_list = list_frames(document, job)

@@ -44,7 +44,7 @@ class FilePreview(NamedTuple):
 def preview_file(document: Document, job: ExportJob, number: int, content: bytes, progress: Progress) -> FilePreview:
     """What to show for the job's file that has this number and content. A layered file is shown flattened."""
     if Holds.LAYERS in format_of(job).holds:
-        picture = cut_out(document, step=_step(document.sheet.size)).keyed
+        picture = cut_out(with_chosen_art(document, job), step=_step(document.sheet.size)).keyed
         return FilePreview([PreviewPane("", [picture], [])], document.sheet.size)
     if format_of(job).family is Family.MASK and "tolerance" in format_of(job).options:
         title, picture = polygon_picture(with_chosen_art(document, job), content)

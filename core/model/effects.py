@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from core.base.geometry import Point
+from core.base.geometry import Point, Rect
 from core.base.value import Model
 from core.imaging.pixels import Rgba
 
@@ -44,6 +44,11 @@ class Effects(Model, frozen=True, omit_defaults=True):
     def colours(self) -> list[Rgba]:
         parts = (self.overlay, self.outline and self.outline.colour, self.shadow and self.shadow.colour)
         return [colour for colour in parts if colour]
+
+    def bounds(self, art: Rect) -> Rect:
+        """The area that art of these bounds covers with its effects."""
+        outlined = art.grown(self.outline.width if self.outline and not self.outline.inside else 0)
+        return Rect.around([outlined, outlined.moved(*self.shadow.offset)]) if self.shadow else outlined
 
     def recoloured(self, change: Callable[[Rgba], Rgba]) -> "Effects":
         return Effects(

@@ -1,7 +1,7 @@
-"""Draws animations playing on the spot: the current one, perhaps beside a pinned one, or all of them."""
+"""Draws animations playing on the spot: the current one, beside its variants or a pinned one, or all of them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
@@ -31,6 +31,7 @@ class Player:
     frames: dict[int, Frame]
     index: int | None  # in the document; None for the pinned one
     bounds: Rect
+    variant: str = ""
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ class AnimationScene:
         cells = []
         for player, steps, area, origin in zip(self._players, self._ranges, camera.cells, camera.origins, strict=True):
             index = steps.step_at(time) if steps else None
-            alone = index is not None and not view.all_animations
+            alone = index is not None and not view.all_animations and not player.variant
             trail = _trail(sprites, player, index or 0, camera.shrink) if view.trail and alone else {}
             cells.append(PlayerCell(player, area, origin, index, trail))
             if index is not None:
@@ -130,6 +131,8 @@ def _players(snapshot: Snapshot, view: ViewSettings) -> list[Player]:
     if (pinned := view.pinned) and not view.all_animations:
         bounds = pinned.animation.bounds(pinned.frames)
         players.insert(0, Player(pinned.animation, pinned.frames_in(frames), None, bounds))
+    elif view.variants and not view.all_animations:
+        players += [replace(players[0], variant=variant.name) for variant in snapshot.document.variants[: PAGE - 1]]
     return players
 
 
@@ -152,7 +155,7 @@ def _draw(buffer: Words, sprites: PoseSprites, cell: PlayerCell, shown: int, oni
     if cell.step is None or cell.frame is None:
         return
     document, animation, host = sprites.document, cell.player.animation, Pose(cell.step, cell.frame)
-    drawn = [(host.place, sprites.pose(host.frame, host.step, shrink, document.stage.blit))]
+    drawn = [(host.place, sprites.pose(host.frame, host.step, shrink, document.stage.blit, cell.player.variant))]
     if onion:
         over = onion.in_front or document.stage.blit.mode is BlitMode.COPY or has_ground(document, host.frame.rect)
         for index, tint in onion.ghosts(animation.timing, shown):

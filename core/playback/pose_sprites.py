@@ -23,7 +23,7 @@ class PoseMarks(NamedTuple):
 
 
 class PoseSprites(FrameSprites):
-    _numbers: dict[tuple[Rect, Any, bool, bool, int], int]
+    _numbers: dict[tuple[Rect, Any, bool, bool, int, str], int]
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -34,18 +34,18 @@ class PoseSprites(FrameSprites):
             self._marks.clear()
         return stale
 
-    def pose(self, frame: Frame, step: Step, shrink: int, blit: Blit) -> int:
+    def pose(self, frame: Frame, step: Step, shrink: int, blit: Blit, variant: str = "") -> int:
         """The number of a sprite of every `shrink`th pixel."""
-        key = frame.rect, blit, step.flip_x, step.flip_y, -shrink  # negative, so as not to be taken for a scale
+        key = frame.rect, blit, step.flip_x, step.flip_y, -shrink, variant  # negative, unlike a scale
         if key not in self._numbers:
-            cutout = self._cutouts.cut_out(self.document, frame.rect, shrink).flipped(step.flip_x, step.flip_y)
+            cutout = self._cut_out(frame.rect, shrink, variant).flipped(step.flip_x, step.flip_y)
             self._numbers[key] = self.bank.add(prepare(cutout, blit))
         return self._numbers[key]
 
     def ghost(self, onion: Onion, ghost: Pose, tint: Rgba, shrink: int, over: Pose | None) -> int:
         """The number of a sprite of `ghost_pixels`."""
         read = Rect.around(pose.frame.rect for pose in (ghost, over) if pose)
-        key = read, (onion, ghost, tint, over), False, False, -shrink
+        key = read, (onion, ghost, tint, over), False, False, -shrink, ""
         if key not in self._numbers:
             pixels = ghost_pixels(self.document, onion, ghost, tint, ghost.place, shrink, over)
             self._numbers[key] = self.bank.add(Sprite(pixels))
@@ -55,7 +55,7 @@ class PoseSprites(FrameSprites):
         """None for a blank frame."""
         number = self.pose(frame, step, shrink, self.document.stage.blit)
         if number not in self._marks:
-            body = body_of(self._cutouts.cut_out(self.document, frame.rect, shrink).flipped(step.flip_x, step.flip_y))
+            body = body_of(self._cut_out(frame.rect, shrink).flipped(step.flip_x, step.flip_y))
             self._marks[number] = PoseMarks(centre_of_mass(body), feet_of(body)) if body.any() else None
         marks, place = self._marks[number], step.place(frame)
         return marks and PoseMarks(*((place.x + x * shrink, place.y + y * shrink) for x, y in marks))

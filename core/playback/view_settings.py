@@ -30,6 +30,7 @@ class ViewSettings:
     onion: Onion | None = None
     pinned: Pinned | None = None
     all_animations: bool = False
+    variants: bool = True  # beside the plain art, unless other animations are
     boxes: bool = False  # and the pivot
     trail: bool = False
     clean_play: bool = False  # no ghosts while it plays: the onion skin is on for the sake of painting

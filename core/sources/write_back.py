@@ -128,6 +128,8 @@ def _left_out(document: Document) -> Iterator[str]:
         yield f"The file has no layers: it gets the {shown} that show, merged."
     if shown < len(document.sheet.pixel_layers):
         yield "Hidden layers are left out of the file."
+    if document.sheet.effects_reach is not None:
+        yield "The file has no live effects: it gets them as pixels."
     if isinstance(document.transparency, Mask):
         yield "The mask is not part of the picture; Export Mask writes that."
 

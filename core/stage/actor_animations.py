@@ -11,7 +11,7 @@ from core.base.geometry import ORIGIN, Rect
 from core.model.animation import Frame, Step
 from core.model.blit import BlitMode
 from core.model.document import Document
-from core.model.stage import Actor, ActorSettings, ActorState, Movement, Stage
+from core.model.stage import Actor, ActorState, Crowd, Movement, Stage
 from core.model.state_animations import StateAnimations, Turns
 from core.stage.records import CYCLE, FACINGS, ONE, POSE, SKIN
 
@@ -29,11 +29,12 @@ class Appearance(NamedTuple):
     mode: BlitMode | None
     scale: int
     still: int | None
+    variant: str
 
     @classmethod
-    def of(cls, settings: ActorSettings) -> "Appearance":
+    def of(cls, settings: Actor | Crowd) -> "Appearance":
         still = settings.still if isinstance(settings, Actor) else None
-        return cls(settings.animation, settings.movement, settings.mode, settings.scale, still)
+        return cls(settings.animation, settings.movement, settings.mode, settings.scale, still, settings.variant)
 
 
 class Pose(NamedTuple):
@@ -41,6 +42,7 @@ class Pose(NamedTuple):
     frame: Frame
     mode: BlitMode | None
     scale: int
+    variant: str
 
     def place(self, part: Rect | None = None) -> Rect:
         """Where the frame, or a part of it, is drawn if the actor stands at (0, 0)."""
@@ -48,7 +50,7 @@ class Pose(NamedTuple):
 
 
 def _appearances(stage: Stage) -> list[Appearance]:
-    return [Appearance.of(settings) for settings in (*stage.actors, stage.crowd)]
+    return [*map(Appearance.of, stage.actors), Appearance.of(stage.crowd)]
 
 
 class ActorAnimations:
@@ -125,7 +127,10 @@ class ActorAnimations:
         steps = [step.mirrored() for step in animation.steps] if mirrored else animation.steps
         largest = max(max(frames[step.frame].rect.size) for step in steps)
         scale = max(1, min(look.scale, _MOST_SCALED_SIDE // max(1, largest)))
-        poses = [Pose(steps[i], frames[steps[i].frame], look.mode, scale) for i in animation.timing.order.tolist()]
+        poses = [
+            Pose(steps[i], frames[steps[i].frame], look.mode, scale, look.variant)
+            for i in animation.timing.order.tolist()
+        ]
         ticks, per = (self.document.stage.tick_rate / animation.timing.unit).as_integer_ratio()
         parts = min(per, _MOST_PARTS)
         ends = [min(-(-end * ticks * parts // per), _FOR_EVER) for end in animation.timing.ends.tolist()]

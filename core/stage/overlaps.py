@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from core.base.geometry import Rect
 from core.compositor.cutout import cut_out
+from core.compositor.variants import in_variant
 from core.imaging.pixels import Bits, enlarged, ink_bounds
-from core.model.change import change_between
+from core.model.change import ChangeKind, change_between
 from core.model.document import Document
 from core.stage.actor_animations import ActorAnimations, Pose
 from core.stage.messages import Overlaps
@@ -67,13 +68,15 @@ class OverlapFinder:
             self._animations, self._shapes = simulation.animations, {}
             areas = [Rect.around([_frame_of(pose), *_boxes_of(pose)]) for pose in simulation.animations.poses]
             self._reach = np.array([(a.x, a.y, a.right, a.bottom) for a in areas], np.int32).reshape(-1, 4).T.copy()
-        elif before and before is not simulation.document and change_between(before, simulation.document).regions:
-            self._shapes = {}
+        elif before and before is not simulation.document:
+            redrawn = change_between(before, simulation.document).kinds & (ChangeKind.PIXELS | ChangeKind.VARIANTS)
+            self._shapes = {} if redrawn else self._shapes
 
     def _placed(self, simulation: Simulation, x: int, y: int, index: int) -> tuple[Rect, _HitShape]:
         pose = simulation.animations.poses[index]
         if index not in self._shapes:
-            figure = cut_out(simulation.document, pose.frame.rect).flipped(pose.step.flip_x, pose.step.flip_y).figure
+            shown = in_variant(simulation.document, simulation.document.variant_named(pose.variant))
+            figure = cut_out(shown, pose.frame.rect).flipped(pose.step.flip_x, pose.step.flip_y).figure
             figure = enlarged(figure, pose.scale)
             self._shapes[index] = _HitShape(figure, _boxes_of(pose) or [ink_bounds(figure)])
         figure, boxes = self._shapes[index]

@@ -56,9 +56,9 @@ class StageRenderer:
         if numbers.min(initial=0) >= 0:
             return numbers
         for index in np.flatnonzero(np.bincount(poses[numbers < 0])).tolist():
-            step, frame, mode, scale = animations.poses[index]
+            step, frame, mode, scale, variant = animations.poses[index]
             own_blit = blit.but(mode=mode or blit.mode)
-            self._numbers[index] = self._sprites.number(frame.rect, own_blit, step.flip_x, step.flip_y, scale)
+            self._numbers[index] = self._sprites.number(frame.rect, own_blit, step.flip_x, step.flip_y, scale, variant)
         return self._numbers.take(poses)
 
     def _ground_marks(self, simulation: Simulation, actors: list[PlacedActor]) -> list[tuple[int, int, int]]:

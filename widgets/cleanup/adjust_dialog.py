@@ -1,7 +1,6 @@
 """Hue, saturation, brightness and contrast, tried live on the sheet."""
 
-from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
 
 from core.commands.colour_adjustment import adjust_palette, adjust_pixels
@@ -39,6 +38,8 @@ class _Amount(QWidget):
 
 
 class AdjustColours(PreviewDialog):
+    in_corner = True
+
     def __init__(self, parent: QWidget, paint_context: PaintContext) -> None:
         self._live = LiveCommand(paint_context.editor, "Adjust colours")
         super().__init__(parent, paint_context, "Adjust colours", "", picture_size=(150, 110))
@@ -64,12 +65,6 @@ class AdjustColours(PreviewDialog):
         self._amounts[0].number.setFocus()
         self._amounts[0].number.selectAll()
         self.rejected.connect(self._live.take_back)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        """In the window's bottom right corner, clear of the sheet and the preview."""
-        super().showEvent(event)
-        window = self.parentWidget()
-        self.move(window.mapToGlobal(window.rect().bottomRight() - self.rect().bottomRight() - QPoint(12, 40)))
 
     def command(self) -> Scoped:
         by, what = Adjustment(*(amount.number.value() for amount in self._amounts)), self._what.value

@@ -102,16 +102,19 @@ class BleedEdges(_CleanupDialog):
 
 class Outline(_CleanupDialog):
     def __init__(self, parent: QWidget, paint_context: PaintContext) -> None:
-        super().__init__(parent, paint_context, "Outline", "Draws round everything that shows, on the current layer.")
+        about = "Draws round the selected layers, on the current one. Layer Effects has an outline that follows edits."
+        super().__init__(parent, paint_context, "Outline", about)
         self._ink = self.add_ink("Colour")
         self._width = self.add_number("Width", 1, 1, 8, "How thick the outline is", " px")
         corners = {False: ("Round", "Only beside the art"), True: ("Square", "Diagonally from it too")}
         self._square = self.add_field("Corners", SegmentedControl("Corners", corners))
 
     def command(self) -> Scoped:
-        layer, ink = self.paint_context.editor.selection.layer, self._ink.ink
+        selection, ink = self.paint_context.editor.selection, self._ink.ink
         width, square = self._width.value(), self._square.value
-        return lambda document, scope: cleanup.outline(document, layer, ink, width, square, scope)
+        return lambda document, scope: cleanup.outline(
+            document, selection.layer, ink, width, square, scope, selection.layers
+        )
 
 
 class ReplaceColour(_CleanupDialog):

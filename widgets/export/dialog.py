@@ -20,10 +20,10 @@ from PySide6.QtWidgets import (
 
 from core.base.errors import UserError
 from core.commands.jobs import remove_job
-from core.exporters.job.file_names import ANIMATION, source_paths
+from core.exporters.job.file_names import ANIMATION, VARIANT, source_paths
 from core.exporters.job.options import format_of, in_format, used_options, without_unused_options
 from core.exporters.job.suggestions import (
-    for_each_animation,
+    for_each,
     is_one_clip,
     runnable_jobs,
     suggested_name,
@@ -106,13 +106,17 @@ class ExportDialog(QDialog):
             self._form.rows.insertRow(position, *entry)
 
     def _build_destination(self) -> None:
-        self._name = named(QLineEdit(), "File", "Where to write; {animation} in it gives each animation a file")
+        self._name = named(
+            QLineEdit(), "File", "Where to write; {animation}, {layer} or {variant} in it gives each a file"
+        )
         self._name.textEdited.connect(self._typed)
         self._browse = named(QPushButton("Browse…"), "Browse", "Choose where to write")
         self._browse.setAutoDefault(False)
         self._browse.clicked.connect(self._ask_where)
         self._each = _check_box("A file for each animation", "Puts {animation} in the file's name")
         self._each.clicked.connect(self._split_by_animation)
+        self._each_variant = _check_box("A file for each variant", "Puts {variant} in the name; all share one layout")
+        self._each_variant.clicked.connect(lambda wanted: self._set(output=for_each(VARIANT, self.job.output, wanted)))
         self._keep = _check_box("Keep in the project", "Repeat Export and `spriteloom export` will run it again")
         self._keep.setChecked(True)
         self._on_save = _check_box("Export on every save", "Run this export whenever the project is saved")
@@ -137,11 +141,21 @@ class ExportDialog(QDialog):
         grid.addWidget(scroll, 0, 0)
         grid.addWidget(self.preview, 0, 1)
         grid.addWidget(row(label("File"), self._name, self._browse, spacing=8), 1, 0, 1, 2)
-        grid.addWidget(row(self._keep, self._on_save, self._each, None, self._buttons, spacing=14), 2, 0, 1, 2)
+        grid.addWidget(
+            row(self._keep, self._on_save, self._each, self._each_variant, None, self._buttons, spacing=14), 2, 0, 1, 2
+        )
         grid.setRowStretch(0, 1)
         first: list[QWidget] = [self._saved, self._forget, self._formats, *self._kinds.buttons.values()]
         settings = [part for field in self._form.fields.values() for part in field.parts]
-        last = [self._name, self._browse, self._keep, self._on_save, self._each, *self._buttons.buttons()]
+        last = [
+            self._name,
+            self._browse,
+            self._keep,
+            self._on_save,
+            self._each,
+            self._each_variant,
+            *self._buttons.buttons(),
+        ]
         for before, after in pairwise([*first, *settings, *self.preview.controls, *last]):
             self.setTabOrder(before, after)
         self.resize(1080, min(660, self.screen().availableSize().height() - 60))
@@ -165,6 +179,8 @@ class ExportDialog(QDialog):
         self._each.setVisible(
             self._each.isChecked() or ("animations" in used_options(job) and len(document.animations) > 1)
         )
+        self._each_variant.setChecked(by_variant := VARIANT in str(job.output))
+        self._each_variant.setVisible(by_variant or ("variants" in used_options(job) and bool(document.variants)))
         self.preview.show_job(job)
         self._enable_export()
 
@@ -177,10 +193,13 @@ class ExportDialog(QDialog):
 
     def _set_field(self, field: str, value: Any) -> None:
         job = self._job.but(**{field: value})
-        self._set(**{field: value}, output=self._output_for(job) if field in ("animations", "layers") else job.output)
+        output = self._output_for(job) if field in ("animations", "layers", "variants") else job.output
+        if field in ("variants", "palette_strip") and (job.palette_strip or len(job.variants) > 1):
+            output = for_each(VARIANT, output, not job.palette_strip)
+        self._set(**{field: value}, output=output)
 
     def _split_by_animation(self, wanted: bool) -> None:
-        job = self._with_fitting_animations(self._job.but(output=for_each_animation(self.job.output, wanted)))
+        job = self._with_fitting_animations(self._job.but(output=for_each(ANIMATION, self.job.output, wanted)))
         self._set(animations=job.animations, output=self._output_for(job))
 
     def _choose_saved(self, index: int) -> None:
@@ -216,11 +235,11 @@ class ExportDialog(QDialog):
     def _output_for(self, job: ExportJob) -> Path:
         """A name that was only suggested follows the job, and the artist's own just gets its suffix."""
         before = self._job
-        if for_each_animation(before.output, False).name != self._with_suggested_name(before).output.name:
+        if for_each(ANIMATION, before.output, False).name != self._with_suggested_name(before).output.name:
             return with_suffix_of(job)
         output = before.output.with_name(self._with_suggested_name(job).output.name)
         each = ANIMATION in job.output.name and "animations" in used_options(job)
-        return for_each_animation(output, True) if each else output
+        return for_each(ANIMATION, output, True) if each else output
 
     def _with_suggested_name(self, job: ExportJob, unlike: list[Path] | None = None) -> ExportJob:
         tab = self._editor.tab

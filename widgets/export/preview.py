@@ -121,12 +121,11 @@ class OutputPreview(QWidget):
         self._look_at(self._files.currentIndex())
 
     def _look_at(self, number: int) -> None:
-        job, document = self._job, self._document
-        assert job
-        content = list(self._output.files.values())[number]
+        document, (path, content) = self._document, list(self._output.files.items())[number]
+        job, _, paths = next(each for each in self._output.sets if path in each.paths)
 
         def work(progress: Progress) -> _PreviewContent:
-            look = preview_file(document, job, number, content, progress)
+            look = preview_file(document, job, paths.index(path), content, progress)
             panes = [ShownPane(title, list(map(to_qimage, pictures)), times) for title, pictures, times in look.panes]
             facts = [f"{look.size.w}×{look.size.h}"] if look.size else []
             if times := panes[0].milliseconds if panes else []:

@@ -35,7 +35,7 @@ class PreviewOverlay:
                 for box in cell.frame.boxes:
                     place = to_widget.mapRect(QRectF(*cell.step.place(cell.frame, box.rect)))
                     paint_box(painter, place, box.name)
-                if not view.all_animations:
+                if not (view.all_animations or cell.player.variant):
                     legend = {box.name: box_colour(box.name) for box in cell.frame.boxes}
                     _paint_legend(painter, area.topLeft() + QPointF(2, 17 if view.pinned else 2), legend, area.width())
             if cell.step and (view.boxes or tool == "pivot"):
@@ -44,6 +44,8 @@ class PreviewOverlay:
                 _paint_trails(painter, cell, to_widget, area)
             if view.all_animations or view.pinned:
                 self._paint_name(painter, cell, area, view.all_animations)
+            elif cell.player.variant:
+                paint_tag(painter, area.topLeft() + QPointF(2, 2), cell.player.variant, _WHITE, area.width() - 4)
 
     def _paint_name(self, painter: QPainter, cell: PlayerCell, area: QRectF, among_all: bool) -> None:
         animation = cell.player.animation

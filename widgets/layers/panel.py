@@ -27,10 +27,11 @@ class LayersPanel(QWidget):
         )
         self.list.delete_wanted.connect(actions["layer.delete"].trigger)
         buttons = [action_button(actions[f"layer.{id}"]) for id in _BUTTONS]
+        looks = [action_button(actions[id]) for id in ("layer.effects", "variants.edit")]
         masking = (action_button(actions[f"mask.{id}"]) for id in _MASK_BUTTONS)
         self._mask_row = row(label("Mask", "heading"), None, *masking, spacing=0)
         parts = (
-            row(*buttons, None, action_button(actions["layer.delete"]), spacing=0),
+            row(*buttons, *looks, None, action_button(actions["layer.delete"]), spacing=0),
             BlendingRow(editor),
             self.list,
             self._mask_row,

@@ -16,6 +16,7 @@ MARKS: dict[Switch, tuple[str, str]] = {  # each one's icon and name
     "reference": ("image-outline", "Reference"),
     "background": ("wall", "Background"),
 }
+EFFECTS_ICON = "creation"
 _LONGEST_NOTE = 200  # in a tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -33,6 +34,11 @@ def blending_text(layer: Layer) -> str:
     """The blend mode and the opacity, where they are not the usual ones."""
     mode = "" if layer.blend in (BlendMode.NORMAL, BlendMode.PASS_THROUGH) else blend_name(layer.blend)
     return f"{mode} {percent_of(layer.opacity)}%".strip() if layer.opacity < 255 else mode
+
+
+def effects_text(layer: Layer) -> str:
+    names = [name for name in ("outline", "shadow", "overlay") if getattr(layer.effects, name, None)]
+    return f"Effects: {', '.join(names)}" if names else ""
 
 
 class RowModel(QAbstractTableModel):
@@ -68,4 +74,5 @@ def _describe(layer: Layer, column: int) -> list[str]:
         return ["Locked" if layer.locked else "Unlocked"]
     kind = ("Folded group" if layer.collapsed else "Group") if layer.group else ""
     marks = [name for switch, (_, name) in MARKS.items() if getattr(layer, switch)]
+    marks.append(effects_text(layer))
     return list(filter(None, [layer.name, kind, blending_text(layer), *marks, layer.user_data.text[:_LONGEST_NOTE]]))

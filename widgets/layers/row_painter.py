@@ -8,7 +8,7 @@ from core.compositor.render_plan import hidden_by
 from core.model.layer import Layer
 from widgets.common.drawing import faded
 from widgets.common.theme import icon, theme
-from widgets.layers.row_model import EYE, LOCK, MARKS, Index, RowModel, blending_text
+from widgets.layers.row_model import EFFECTS_ICON, EYE, LOCK, MARKS, Index, RowModel, blending_text
 from widgets.session.editor import Editor
 
 INDENT = 16  # for each group that holds a layer; also the side of an icon
@@ -61,6 +61,7 @@ def _paint_name(painter: QPainter, area: QRect, layer: Layer, hidden: bool) -> N
         _paint_icon(painter, name, QRect(area.x(), area.y(), INDENT, area.height()), hidden)
         area.setLeft(area.left() + INDENT)
     trailing = [name for switch, (name, _) in MARKS.items() if switch != "clipped" and getattr(layer, switch)]
+    trailing += [EFFECTS_ICON] * bool(layer.effects)
     for name in trailing + ["note-text-outline"] * bool(layer.user_data.text):
         _paint_icon(painter, name, QRect(area.right() - INDENT, area.y(), INDENT, area.height()), hidden)
         area.setRight(area.right() - INDENT - 4)

@@ -99,7 +99,7 @@ class ColourPicker(QWidget):
     picked = Signal(object)  # an Rgba, at every step of a drag
     entered = Signal()  # Enter was pressed in a field
 
-    def __init__(self, *beside_code: QWidget) -> None:
+    def __init__(self, *beside_code: QWidget, alpha: bool = True) -> None:
         super().__init__()
         self._colour: Rgba = (0, 0, 0, 0)
         self._square = _ShadeSquare()
@@ -111,6 +111,7 @@ class ColourPicker(QWidget):
         grid.addWidget(self._square, 0, 0, 3, 1)
         for number, widget in enumerate((self._hue, self._alpha, row(self._code, *beside_code))):
             grid.addWidget(widget, number, 1)
+        self._alpha.setVisible(alpha)
         self._rgb = [self._number(name, most, self._take_rgb) for name, most in _RGB.items()]
         self._hsv = [self._number(name, most, self._take_hsv) for name, most in _HSV.items()]
         grid.addWidget(row(*self._rgb, *self._hsv, spacing=2), 3, 0, 1, 2)

@@ -41,6 +41,7 @@ class Menu(StrEnum):
     EASE = "Animation/Ease"
     LAYER = "Layer"
     ARRANGE = "Layer/Arrange"
+    VARIANTS = "Layer/Variants"
     PALETTE = "Palette"
     STAGE = "Stage"
     TOOLS = "Tools"

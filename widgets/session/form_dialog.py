@@ -1,8 +1,10 @@
 """The base of the small dialogs: a form, and a line that says what confirming it will do."""
 
 from collections.abc import Callable
+from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
 
 from core.base.errors import UserError
@@ -13,6 +15,8 @@ from widgets.session.tasks import LatestTask, Result, Tasks
 
 class FormDialog(QDialog):
     """Call `add_field` for each field, and override `outcome`."""
+
+    in_corner = False  # it opens at the window's bottom right, clear of the sheet and the preview
 
     def __init__(self, parent: QWidget, title: str, verb: str, about: str = "") -> None:
         super().__init__(parent)
@@ -43,9 +47,19 @@ class FormDialog(QDialog):
     def add_field(self, title: str, field: Widget) -> Widget:
         """Adds a row, and refreshes the outcome whenever its field changes. Returns the field."""
         self.fields.addRow(title, field)
-        signal = next(getattr(field, name) for name in ("valueChanged", "chosen", "changed") if hasattr(field, name))
-        signal.connect(self.refresh)
+        self.signal_of(field).connect(self.refresh)
         return field
+
+    @staticmethod
+    def signal_of(field: QWidget) -> Any:
+        """The signal by which a field says that the artist changed it."""
+        return next(getattr(field, name) for name in ("valueChanged", "chosen", "changed") if hasattr(field, name))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self.in_corner:
+            window = self.parentWidget()
+            self.move(window.mapToGlobal(window.rect().bottomRight() - self.rect().bottomRight() - QPoint(12, 40)))
 
     def outcome(self) -> str:
         """What confirming would do. A UserError says why it cannot be done."""

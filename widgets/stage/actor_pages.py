@@ -86,7 +86,13 @@ class _ActorSettingsPage(StagePage):
         return box
 
     def add_appearance(self, when: Read | None = None) -> None:
-        who = self._who
+        who, editor = self._who, self.controller.editor
+
+        def variants() -> dict[str, str]:
+            return {"": "Plain", **{variant.name: variant.name for variant in editor.document.variants}}
+
+        variant = self.choice(f"{who} variant", variants, *self.field("variant"))
+        self.add("Variant", variant, when=lambda: editor.document.variants and (when is None or when()))
         scale = self.number(f"{who} scale", (1, MAX_SCALE), *self.field("scale"), "×")
         tip = "The higher is in front; of equals, the one that stands lower"
         depth = self.number(f"{who} depth", (-MAX_DEPTH, MAX_DEPTH), *self.field("depth"), tip=tip)

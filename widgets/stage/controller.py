@@ -34,7 +34,7 @@ class StageController(QObject):
         self._selected = self._clip = 0
         self._scene: StageScene | None = None
         self._loading = False
-        editor.watch(ChangeKind.STAGE | ChangeKind.ANIMATIONS, self.changed.emit)
+        editor.watch(ChangeKind.STAGE | ChangeKind.ANIMATIONS | ChangeKind.VARIANTS, self.changed.emit)
         self.canvas.fell_back.connect(self._report_fallback)
         self.changed.connect(self._make_room)
         editor.switched.connect(self._reset)

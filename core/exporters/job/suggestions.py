@@ -47,10 +47,12 @@ def with_suggested_animations(job: ExportJob, document: Document, current: Anima
 
 
 def suggested_name(job: ExportJob, document: Document, name: str) -> str:
-    """Chosen layers, and the animation of a clip of one, go into the name, so that it replaces no other export."""
+    """Chosen layers, a variant and a clip's one animation go into the name, so that it replaces no other export."""
     if job.layers:
         more = f"-and-{len(job.layers) - 1}" if len(job.layers) > 2 else ""
         name += "".join(f"-{file_name(path.replace('/', '-'))}" for path in job.layers[: 1 if more else 2]) + more
+    if len(job.variants) == 1 and not job.palette_strip:
+        name += f"-{file_name(job.variants[0])}"
     alone = is_one_clip(job) and len(job.animations) == 1
     return f"{name}-{label}" if alone and (label := animation_labels(document).get(job.animations[0])) else name
 
@@ -84,14 +86,14 @@ def with_suffix_of(job: ExportJob) -> Path:
     return output.parent / (stem + "".join(suffixes[:1]))
 
 
-def for_each_animation(output: Path, wanted: bool) -> Path:
-    """The path with or without the placeholder that gives each animation a file."""
+def for_each(placeholder: str, output: Path, wanted: bool) -> Path:
+    """The path with or without a placeholder, such as the one that gives each animation a file."""
     if not wanted:
-        return Path(str(output).replace(f"-{ANIMATION}", "").replace(ANIMATION, "animations"))
-    if ANIMATION in str(output):
+        return Path(str(output).replace(f"-{placeholder}", "").replace(placeholder, f"{placeholder[1:-1]}s"))
+    if placeholder in str(output):
         return output
     suffix = output.suffix if format_for(output, WRITABLE) else ""
-    return output.parent / f"{output.name.removesuffix(suffix)}-{ANIMATION}{suffix}"
+    return output.parent / f"{output.name.removesuffix(suffix)}-{placeholder}{suffix}"
 
 
 def _kind(job: ExportJob) -> tuple[Family, bool]:

@@ -255,6 +255,11 @@ RECIPES = {
     "delete_variant": lambda d: (d.variant,),
     "recolour_variant": lambda d: (d.variant, {d.colour[:3]: d.colour[:3]}),
     "show_in_variant": lambda d: (d.variant, d.any_layer, d.one([True, False, None])),
+    "follow_colours": lambda d: ({d.colour[:3]: d.colour[:3]},),
+    "set_effects": lambda d: [d.layers, {"outline": d.one([None, Outline(d.colour, d.small, d.flag)])}],
+    "remove_effects": lambda d: (d.layers,),
+    "make_room_for_effects": _none,
+    "loosen_frames": lambda d: ({d.id: d.rect}, d.small),
     "bake_effects": lambda d: (range(len(d.document.sheet.layers)),),
     # cels
     "set_cels": lambda d: [[d.cel], d.one([{"opacity": 80 * d.small}, {"z_index": d.small - 2}])],

@@ -4,11 +4,15 @@ import pytest
 
 from core.base.errors import UserError
 from core.commands import variants
+from core.commands.inks import Ink
 from core.commands.layers import add_layer_above
+from core.commands.palette import recolour
+from core.commands.palette_modes import to_indexed
+from core.compositor.variants import in_variant
 from core.model.export_job import ExportJob
 from core.model.stage import Actor, Crowd, Stage
 from core.model.variant import Variant
-from tests.core.sheets import drawn
+from tests.core.sheets import BLUE, GREEN, RED, drawn, text_of
 
 
 @pytest.fixture
@@ -45,3 +49,12 @@ def test_names_stay_distinct(document, name):
 
 def test_a_new_layer_is_not_taken_for_a_deleted_one(document):
     assert add_layer_above(document, 0).sheet.layers[1].id == 3
+
+
+@pytest.mark.parametrize("indexed", [False, True])
+def test_a_variant_follows_a_change_to_the_arts_own_colour(indexed):
+    document = drawn("rg").but(variants=(Variant("v", ((RED.colour[:3], BLUE.colour[:3]),)),))
+    document = to_indexed(document, colours=[(190, 0, 0, 255), GREEN.colour]) if indexed else document
+    old = Ink((190, 0, 0, 255), 1) if indexed else RED
+    for each in (document, recolour(document, old, (99, 0, 0, 255))):
+        assert text_of(in_variant(each, each.variants[0])) == "bg"

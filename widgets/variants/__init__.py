@@ -1,0 +1,1 @@
+"""The Variants dialog: named recolourings and layer sets."""
