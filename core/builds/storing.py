@@ -15,7 +15,9 @@ from core.builds.matching import files_under
 from core.builds.targets import Build, Target, program_version
 from core.exporters.disk.allowed_folders import folders_of
 from core.exporters.disk.write_plan import Conflict, describe_conflicts, plan_writing
+from core.exporters.job.options import format_of
 from core.exporters.output import Output
+from core.importers.registry import OnEdit
 from core.model.export_job import ExportJob
 
 
@@ -81,7 +83,11 @@ class Store:
             for name, path in names.items()
             if name not in covered
         }
-        outputs = {lock_name(path): digest_of(content) for path, content in output.files.items()}
+        kept = {end for each in output.sets for end, rule in format_of(each.job).on_edit if rule is OnEdit.KEEP}
+        outputs = {  # an edit that the export keeps does not leave it stale
+            lock_name(path): self.digests.of(path) if path.suffix in kept else digest_of(content)
+            for path, content in output.files.items()
+        }
         sources = list(map(lock_name, target.sources))
         return Built(valid_text(target.table.to), program_version(), target.options_digest, sources, digests, outputs)
 

@@ -299,3 +299,11 @@ def test_clean_up_is_an_option_of_an_output(build):
     Image.fromarray(pixels).save("dot.png")
     assert build(output("out.png", "dot.png", 'whole = true\noutline = "#0000ff"\noutline-corners = true'))["ok"]
     assert (np.array(Image.open("out.png").convert("RGBA")) == (0, 0, 255, 255)).all(2).sum() == 12
+
+
+def test_a_prefab_that_was_edited_in_unity_is_kept_and_leaves_nothing_stale(build):
+    assert build('[[output]]\nto = "Assets/cat.png"\nfrom = ["art/cat.png"]\nformat = "unity"\n')["ok"]
+    Path("Assets/cat.prefab").write_text("mine")
+    draw("art/cat.png", 3)
+    assert build()["ok"] and build(None, "--check")["ok"]
+    assert Path("Assets/cat.prefab").read_text() == "mine"

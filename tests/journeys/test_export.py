@@ -315,3 +315,20 @@ def test_recording_the_stage(artist, tmp_path):
     press_export(artist)
     with Image.open(tmp_path / "stage.webp") as recording:
         assert recording.size == artist.document.stage.size and recording.n_frames > 5
+
+
+def test_exporting_again_for_unity_keeps_what_was_set_there(artist, sheet):
+    artist.drop(sheet)
+    dialog = open_dialog(artist)
+    artist.choose("Format", "Unity sprites and clips")
+    caught_up(artist)
+    picture = dialog.job.output
+    assert RED in colours_shown(artist)
+    press_export(artist)
+    meta = picture.with_name(f"{picture.name}.meta")
+    meta.write_text(settings := meta.read_text().replace("spritePixelsToUnits: 100", "spritePixelsToUnits: 24"))
+    picture.unlink()
+    artist.keys("Ctrl+Shift+X")
+    artist.settle()
+    assert picture.exists() and meta.read_text() == settings and "Units: 24" in settings
+    assert len(list(picture.parent.glob("*.anim"))) == 2

@@ -14,7 +14,7 @@ from core.exporters.job.file_names import check_not_inputs, source_paths
 from core.exporters.output import Output
 from core.exporters.pipeline import export_files
 from core.exporters.preview import preview_file
-from core.importers.registry import WRITABLE, Family, format_for
+from core.importers.registry import PICTURE_SUFFIXES
 from core.model.export_job import ExportJob
 from widgets.common.controls import label, named, row
 from widgets.common.images import to_qimage
@@ -27,7 +27,6 @@ Result = TypeVar("Result")
 
 _SETTLE_MS, _BUSY_MS = 40, 200
 _MOST_FILES_LISTED = 500
-_ATLASES = [format for format in WRITABLE if format.family is Family.ATLAS]
 
 
 class _PreviewContent(NamedTuple):
@@ -112,7 +111,7 @@ class OutputPreview(QWidget):
     def _list_files(self) -> None:
         paths = list(self._output.files)[:_MOST_FILES_LISTED]
         names, before = [path.name for path in paths], self._files.currentText()
-        pictures = (n for n, path in enumerate(paths) if not format_for(path, _ATLASES))
+        pictures = (n for n, path in enumerate(paths) if path.suffix.lower() in PICTURE_SUFFIXES)
         self._files.clear()
         self._files.addItems(names)
         self._files.setCurrentIndex(names.index(before) if before in names else next(pictures, 0))
