@@ -1,5 +1,6 @@
 """Export, Export Mask and Repeat Export, and the exports that follow a save."""
 
+from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,6 +9,8 @@ from app.window import Window
 from core.importers.registry import DEFAULTS, WRITABLE, Family, format_for
 from core.model.export_job import ExportJob
 from core.model.transparency import Mask
+from widgets.frames.polygon_bar import PolygonBar
+from widgets.frames.polygon_overlay import PolygonOverlay
 from widgets.session.actions import Menu
 
 if TYPE_CHECKING:
@@ -100,6 +103,7 @@ def install(window: Window) -> None:
         group=41,
         tip="Write the sheet's mask, and the sprite that goes with it",
     )
+    _add_polygons(window, lambda job: exporter().show_dialog(job))
     add("layer.export", "Export Selected Layers…", export_layers, menu=Menu.LAYER, group=43, contexts=("layers",))
     add(
         "file.export_stage",
@@ -123,3 +127,32 @@ def install(window: Window) -> None:
     add("file.build_file", "Add Exports to Build File…", add_to_build_file, group=43, tip=tip)
     window.documents.export_wanted.connect(export_to)
     editor.saved.connect(lambda tab: exporter().after_save(tab) if tab.document.jobs else None)
+
+
+def _add_polygons(window: Window, show_dialog: Callable[[ExportJob], object]) -> None:
+    editor, overlay = window.editor, PolygonOverlay(window.editor, window.preview.canvas)
+
+    def export() -> None:
+        """The saved export if there is one, with the settings that the preview shows."""
+        format = next(each.name for each in WRITABLE if "tolerance" in each.options)
+        job = next(
+            (job for job in reversed(editor.document.jobs) if job.format == format), overlay.job.but(format=format)
+        )
+        show_dialog(job.but(tolerance=overlay.job.tolerance, convex=overlay.job.convex) if overlay.shown else job)
+
+    tip = "Write each frame's outline, traced from its mask, as JSON"
+    action = window.ui_actions.add(
+        "file.export_polygons", "Export Collision Polygons…", export, menu=Menu.FILE, group=41, icon="export", tip=tip
+    )
+    window.ui_actions.add(
+        "view.polygons",
+        "Collision Polygons in Preview",
+        overlay.toggle,
+        menu=Menu.VIEW,
+        group=30,
+        keys="Shift+F7",
+        icon="vector-polygon",
+        tip="Trace each frame's mask, with a tolerance that you can change while it plays",
+        checked=lambda: overlay.shown,
+    )
+    window.preview.add_bar(PolygonBar(overlay, action))

@@ -1,4 +1,4 @@
-"""The Frame panel, the pivot and box tools, and what they draw over the sheet and the preview."""
+"""The Frame panel, the pivot, box and point tools, and what they draw over the sheet and the preview."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,8 +8,12 @@ from PySide6.QtWidgets import QWidget
 from app.window import Window
 from core.analysis.alignment.pivots import Alignment
 from widgets.frames.frame_edits import FrameEdits
+from widgets.frames.hanging import Hanging
+from widgets.frames.point_edits import PointEdits
+from widgets.frames.point_tool import PointTool
 from widgets.frames.preview_input import PreviewInput
 from widgets.frames.preview_overlay import PreviewOverlay
+from widgets.frames.preview_point_input import PreviewPointInput
 from widgets.frames.sheet_onion_skin import SheetOnionSkin
 from widgets.frames.sheet_overlay import SheetOverlay
 from widgets.frames.tools import BoxTool, PivotTool
@@ -26,21 +30,35 @@ _ALIGNMENTS = {
 def install(window: Window) -> None:
     editor, viewer, actions = window.editor, window.viewer, window.ui_actions
     edits = FrameEdits(editor, window.playback)
-    marks = SheetOverlay(edits, viewer)
+    points, hanging = PointEdits(edits), Hanging(editor, window.playback)
+    marks, point_tool = SheetOverlay(points, viewer), PointTool(points, viewer, actions)
     SheetOnionSkin(editor, window.playback, viewer)
     PreviewInput(edits, window.preview.canvas, viewer)
-    window.preview.canvas.overlays.append(PreviewOverlay(editor, viewer).paint)
+    window.preview.canvas.overlays.append(PreviewOverlay(points, viewer).paint)
+    PreviewPointInput(points, point_tool, window.preview.canvas, viewer)
+    edits.target_changed.connect(window.preview.canvas.refresh)
     viewer.tool_changed.connect(window.preview.canvas.update)
     for tool in (PivotTool, BoxTool):
         window.toolbox.add_tool(tool(edits, viewer, actions))
+    window.toolbox.add_tool(point_tool)
     _add_aligning(window, edits)
     _add_boxes(window, edits)
+    _add_points(window, points)
+    deleters = {"box": edits.delete_box, "point": points.delete}
+    actions.route("edit.delete", viewer, lambda: deleters[viewer.tool.id]() if viewer.tool.id in deleters else False)
 
     def build_panel() -> QWidget:
         from widgets.frames.panel import FramePanel
 
-        panel = FramePanel(edits, actions)
+        panel = FramePanel(points, hanging, actions)
         panel.shown.connect(marks.follow_panel)
+
+        def follow_tool() -> None:
+            if viewer.tool is point_tool and panel.isVisible():
+                panel.scroll_to_points()
+
+        for signal in (viewer.tool_changed, edits.changed):
+            signal.connect(follow_tool)
         return panel
 
     window.add_panel(Panel.FRAME, build_panel)
@@ -77,4 +95,18 @@ def _add_boxes(window: Window, edits: FrameEdits) -> None:
     add_edit("copy", "Copy Box across Frames", "Copy across", edits.copy_box, "content-copy", tip)
     add_edit("delete", "Delete Box", "Delete box", edits.delete_box, "delete-outline", "From the selected frames")
     edits.target_changed.connect(actions.refresh)
-    actions.route("edit.delete", window.viewer, lambda: edits.delete_box() if window.viewer.tool.id == "box" else False)
+
+
+def _add_points(window: Window, points: PointEdits) -> None:
+    add = partial(window.ui_actions.add, menu=Menu.FRAME, group=75, contexts=("points",))
+
+    def add_edit(id: str, text: str, short: str, run: Callable[[], object], icon: str, tip: str) -> None:
+        enabled = (lambda: points.frames.ids) if id == "add" else (lambda: points.holder)
+        add(f"frame.{id}_point", text, run, icon=icon, tip=tip, enabled=enabled).setIconText(short)
+
+    add_edit("add", "Add Point", "Add point", points.add, "plus", "A new attachment point on each selected frame")
+    tip = "Find the art under it in the other selected frames, or from a single frame in its whole animation"
+    add_edit("track", "Track Point across Frames", "Track across", points.track, "target", tip)
+    tip = "To the same place from the pivot in the other selected frames, or in the whole animation"
+    add_edit("copy", "Copy Point across Frames", "Copy across", points.copy, "content-copy", tip)
+    add_edit("delete", "Delete Point", "Delete point", points.delete, "delete-outline", "From the selected frames")

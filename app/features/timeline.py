@@ -169,7 +169,7 @@ def _add_views(window: Window, onion: OnionSettings) -> None:
         tip="Show the steps before in red and those after in blue, in the preview and on the sheet",
         checked=lambda: playback.view.onion,
     )
-    add_switch("boxes", "Boxes and Pivot in Preview", keys="F4", icon="vector-rectangle")
+    add_switch("boxes", "Boxes, Points and Pivot in Preview", keys="F4", icon="vector-rectangle")
     tip = "Trace the figure's centre of mass and its feet from step to step, to see jitter"
     add_switch("trail", "Motion Trail", keys="Shift+F4", icon="vector-polyline", tip=tip)
     add(

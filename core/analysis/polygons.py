@@ -58,15 +58,15 @@ def _exact(figure: Bits) -> shapely.Geometry:
 def _simplified(shape: shapely.Geometry, tolerance: float) -> shapely.Geometry:
     """As closed lines, which keep their first vertex: dropping that of a ring can go past the tolerance."""
     _, corners, (ring_starts, part_starts, _) = shapely.to_ragged_array([shape])
-    lines = shapely.multilinestrings(shapely.linestrings(corners, indices=_owners(ring_starts)))
+    lines = shapely.linestrings(corners, indices=_owners(ring_starts))
+    rectangles = shapely.get_num_coordinates(lines) == 5
     while tolerance >= 0.25:
-        corners, owners = shapely.get_coordinates(
-            shapely.get_parts(shapely.simplify(lines, tolerance)), return_index=True
-        )
-        rings = shapely.linearrings(corners, indices=owners)
-        simpler = shapely.multipolygons(shapely.polygons(rings, indices=_owners(part_starts)))
-        if simpler.is_valid:
-            return simpler
+        simpler = shapely.get_parts(shapely.simplify(shapely.multilinestrings(lines), tolerance))
+        for chosen in (np.where(rectangles, lines, simpler), simpler):  # if it can, a lone pixel stays square
+            corners, owners = shapely.get_coordinates(chosen, return_index=True)
+            rings = shapely.linearrings(corners, indices=owners)
+            if (result := shapely.multipolygons(shapely.polygons(rings, indices=_owners(part_starts)))).is_valid:
+                return result
         tolerance *= 0.7  # an edge passed over a small island or hole
     return shape
 

@@ -14,6 +14,7 @@ from core.model.animation import Animation, Frame, Step
 from core.model.blit import BlitMode
 from core.playback.backdrop import backdrop
 from core.playback.camera import Camera
+from core.playback.hung_sprites import Hung, turned_bounds
 from core.playback.onion import Onion, Pose
 from core.playback.play_range import PlayRange
 from core.playback.pose_sprites import PoseMarks, PoseSprites
@@ -87,18 +88,20 @@ class AnimationScene:
         np.copyto(buffer, self._background_of(snapshot, camera))
         time = snapshot.transport.time_at(time, document.stage.tick_rate)
         onion = None if view.clean_play and snapshot.transport.playing else view.onion
-        cells = []
+        cells, hung = [], [(each, each.step_at(time)) for each in view.hung]
         for player, steps, area, origin in zip(self._players, self._ranges, camera.cells, camera.origins, strict=True):
             index = steps.step_at(time) if steps else None
             alone = index is not None and not view.all_animations and not player.variant
             trail = _trail(sprites, player, index or 0, camera.shrink) if view.trail and alone else {}
             cells.append(PlayerCell(player, area, origin, index, trail))
             if index is not None:
-                _draw(buffer, sprites, cells[-1], index, onion if alone else None, camera.shrink)
+                _draw(buffer, sprites, cells[-1], index, onion if alone else None, camera.shrink, hung)
         return Picture(buffer, camera.zoom, camera.origins[-1], AnimationDetails(tuple(cells), camera.shrink, view))
 
     def _camera_for(self, snapshot: Snapshot, view: ViewSettings) -> Camera:
-        bounds = [player.bounds for player in self._players]
+        bounds = [
+            Rect.around([p.bounds, *(hung.bounds(p.animation, p.frames) for hung in view.hung)]) for p in self._players
+        ]
         if not view.all_animations:  # side by side, they stand on one ground
             bounds = [Rect.around(bounds)] * len(bounds)
         inputs = snapshot.viewport, snapshot.zoom, [player.index for player in self._players]
@@ -151,7 +154,15 @@ def _trail(sprites: PoseSprites, player: Player, index: int, shrink: int) -> dic
     }
 
 
-def _draw(buffer: Words, sprites: PoseSprites, cell: PlayerCell, shown: int, onion: Onion | None, shrink: int) -> None:
+def _draw(
+    buffer: Words,
+    sprites: PoseSprites,
+    cell: PlayerCell,
+    shown: int,
+    onion: Onion | None,
+    shrink: int,
+    hung: list[tuple[Hung, Step]],
+) -> None:
     if cell.step is None or cell.frame is None:
         return
     document, animation, host = sprites.document, cell.player.animation, Pose(cell.step, cell.frame)
@@ -163,6 +174,11 @@ def _draw(buffer: Words, sprites: PoseSprites, cell: PlayerCell, shown: int, oni
                 ghost = Pose(animation.steps[index], frame)
                 number = sprites.ghost(onion, ghost, tint, shrink, host if over else None)
                 drawn.insert(len(drawn) if over else -1, (ghost.place, number))
+    for each, step in hung:
+        if own := host.frame.point(each.point):
+            point = host.step.place_point(host.frame, own)
+            place = turned_bounds(step.place(each.document.frames[step.frame]), point).moved(*point.at)
+            drawn.insert(0 if each.behind else len(drawn), (place, sprites.hung(each, step, point, shrink)))
     xs = [cell.origin.x + place.x // shrink for place, _ in drawn]
     ys = [cell.origin.y + place.y // shrink for place, _ in drawn]
     draw_batch(buffer, Batch(sprites.bank, xs, ys, [number for _, number in drawn]), clips=[cell.area])

@@ -7,9 +7,10 @@ from core.base.geometry import Rect
 from core.compositor.blit_modes import Sprite, prepare
 from core.compositor.frame_sprites import FrameSprites
 from core.imaging.pixels import Rgba
-from core.model.animation import Frame, Step
+from core.model.animation import AttachmentPoint, Frame, Step
 from core.model.blit import Blit
 from core.model.document import Document
+from core.playback.hung_sprites import Hung, turned_pixels
 from core.playback.onion import Onion, Pose, ghost_pixels
 
 Spot = tuple[float, float]
@@ -49,6 +50,13 @@ class PoseSprites(FrameSprites):
         if key not in self._numbers:
             pixels = ghost_pixels(self.document, onion, ghost, tint, ghost.place, shrink, over)
             self._numbers[key] = self.bank.add(Sprite(pixels))
+        return self._numbers[key]
+
+    def hung(self, hung: Hung, step: Step, point: AttachmentPoint, shrink: int) -> int:
+        """The number of a sprite of `turned_pixels`."""
+        key = Rect(0, 0, 0, 0), (hung.key, step, point.angle), False, point.mirrored, -shrink
+        if key not in self._numbers:
+            self._numbers[key] = self.bank.add(Sprite(turned_pixels(hung.document, step, point, shrink)))
         return self._numbers[key]
 
     def marks(self, frame: Frame, step: Step, shrink: int) -> PoseMarks | None:

@@ -4,6 +4,7 @@ import sys
 from dataclasses import dataclass
 
 from core.model.animation import Animation, Frame
+from core.playback.hung_sprites import Hung
 from core.playback.onion import Onion
 
 _EVERY_STEP = range(sys.maxsize)
@@ -32,6 +33,8 @@ class ViewSettings:
     all_animations: bool = False
     variants: bool = True  # beside the plain art, unless other animations are
     boxes: bool = False  # and the pivot
+    boxes: bool = False  # and the pivot and points
+    hung: tuple[Hung, ...] = ()
     trail: bool = False
     clean_play: bool = False  # no ghosts while it plays: the onion skin is on for the sake of painting
     steady: bool = False  # the figure is being dragged, so the camera must not follow it

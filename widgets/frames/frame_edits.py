@@ -27,14 +27,16 @@ _FRAME_COST = 2048  # in pixels: however small a frame is, cutting it out takes 
 
 class FrameEdits(QObject):
     changed = Signal()  # the frames that are worked on, or the box
-    target_changed = Signal()  # the box's name, or the frame that stands in for a selection; `changed` follows
+    target_changed = (
+        Signal()
+    )  # the box's or point's name, or the frame that stands in for a selection; `changed` follows
 
     def __init__(self, editor: Editor, playback: Playback) -> None:
         super().__init__(editor)
         self.editor, self.playback = editor, playback
         self.box_name = USUAL_BOXES[0]  # the one that the box tool draws and the panel shows
         self._paused_on: Frame | None = None
-        self._boxed: tuple[tuple[object, ...], Frame | None] = (None,), None
+        self._found: dict[object, tuple[tuple[object, ...], Frame | None]] = {}
         self.target_changed.connect(self.changed)
         editor.watch(ChangeKind.FRAMES | ChangeKind.ANIMATIONS, self.changed.emit)
         editor.selection_changed.connect(self.changed)
@@ -60,11 +62,16 @@ class FrameEdits(QObject):
 
     @property
     def boxed(self) -> Frame | None:
-        """The first frame that has the current box. Every action's state asks, so the search is not repeated."""
-        frames, ids, name = asked = self.editor.document.frames, self.ids, self.box_name
-        if not all(map(operator.is_, asked, self._boxed[0])):
-            self._boxed = asked, next((f for f in map(frames.__getitem__, ids) if f.boxes and f.box(name)), None)
-        return self._boxed[1]
+        """The first frame that has the current box."""
+        return self.first_with(Frame.box, self.box_name)
+
+    def first_with(self, part: Callable[[Frame, str], object], name: str) -> Frame | None:
+        """The first frame with such a box or point. Every action's state asks, so the search is not repeated."""
+        frames, ids, _ = asked = self.editor.document.frames, self.ids, name
+        if part not in self._found or not all(map(operator.is_, asked, self._found[part][0])):
+            marked = (frame for frame in map(frames.__getitem__, ids) if frame.boxes or frame.points)
+            self._found[part] = asked, next((frame for frame in marked if part(frame, name)), None)
+        return self._found[part][1]
 
     def choose_box(self, name: str) -> None:
         if name != self.box_name:
@@ -95,7 +102,7 @@ class FrameEdits(QObject):
             lambda document, progress: pivots.preset_pivots(
                 document, _existing(document, ids), column, row, of_ink, progress
             ),
-            pixels=self._cost(ids) if of_ink else 0,
+            pixels=self.cost(ids) if of_ink else 0,
         )
 
     def align(self, method: Alignment) -> None:
@@ -114,7 +121,7 @@ class FrameEdits(QObject):
                 else f"These frames are already aligned by {method.value}."
             )
 
-        cost = self._cost(ids) * (_OVERLAP_COST if method is Alignment.OVERLAP else 1)
+        cost = self.cost(ids) * (_OVERLAP_COST if method is Alignment.OVERLAP else 1)
         self.editor.apply_with_progress("Align frames", work, show_result, cost)
 
     def add_box(self) -> None:
@@ -129,7 +136,7 @@ class FrameEdits(QObject):
         self.editor.apply_with_progress(
             "Fit box",
             lambda document, progress: boxes.fit_boxes(document, _existing(document, ids), name, shrink, progress),
-            pixels=self._cost(ids),
+            pixels=self.cost(ids),
         )
 
     def set_box(self, rect: Rect) -> None:
@@ -163,7 +170,7 @@ class FrameEdits(QObject):
         """A run of like changes to the same frames is one undo step."""
         self.editor.apply(name, command, (name, self.ids, self.box_name))
 
-    def _cost(self, ids: Sequence[int]) -> int:
+    def cost(self, ids: Sequence[int]) -> int:
         frames = self.editor.document.frames
         return sum(frames[id].rect.w * frames[id].rect.h + _FRAME_COST for id in ids)
 

@@ -1,15 +1,17 @@
-"""The Frame panel: the selected frames' name, rectangle, pivot and boxes."""
+"""The Frame panel: the selected frames' name, rectangle, pivot, boxes and points."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from core.base.geometry import Rect
 from widgets.common.controls import label, lay_out, row
 from widgets.common.sections import Sections
 from widgets.frames.box_section import BoxSection
-from widgets.frames.frame_edits import FrameEdits
+from widgets.frames.hanging import Hanging
 from widgets.frames.pivot_section import PivotSection
+from widgets.frames.point_edits import PointEdits
+from widgets.frames.point_section import PointSection
 from widgets.frames.rect_fields import RectFields
 from widgets.session.actions import Actions
 from widgets.session.typed_field import TypedField
@@ -18,18 +20,20 @@ from widgets.session.typed_field import TypedField
 class FramePanel(QWidget):
     shown = Signal(bool)
 
-    def __init__(self, edits: FrameEdits, actions: Actions) -> None:
+    def __init__(self, points: PointEdits, hanging: Hanging, actions: Actions) -> None:
         super().__init__()
-        self._edits = edits
+        edits = self._edits = points.frames
         self._title = label(role="heading")
         self._name = TypedField("Frame name", edits.rename, "Atlases are exported with this name")
         self._name.setPlaceholderText("Name")
         self._rect = RectFields("Frame")
         self._advice = label("Select frames on the sheet, or steps in the timeline.", "hint", wrap=True)
         self._pivot, self._boxes = PivotSection(edits, actions), BoxSection(edits, actions)
+        self._points = PointSection(points, hanging, actions)
         sections = Sections()
         sections.add_section("Pivot", self._pivot)
         sections.add_section("Boxes", self._boxes)
+        sections.add_section("Points", self._points)
         parts = row(self._title, self._name, spacing=10), self._rect, self._advice
         top = lay_out(QVBoxLayout(), *parts, margins=(10, 2, 10, 0), spacing=4)
         layout = lay_out(QVBoxLayout(self), spacing=0)
@@ -44,6 +48,11 @@ class FramePanel(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.shown.emit(False)
+
+    def scroll_to_points(self) -> None:
+        viewport = self.parentWidget()
+        if viewport and isinstance(area := viewport.parentWidget(), QScrollArea):
+            QTimer.singleShot(0, self, lambda: area.ensureWidgetVisible(self._points, 0, 4))  # once it is laid out
 
     def _set_rect(self, rect: Rect) -> None:
         self._edits.set_rect(rect)
@@ -63,3 +72,4 @@ class FramePanel(QWidget):
         self._advice.setVisible(not ids)
         self._pivot.show_frames()
         self._boxes.show_frames()
+        self._points.show_frames()

@@ -1,4 +1,6 @@
-"""What is drawn over animations in the preview: names, boxes, the pivot and the motion trail."""
+"""What is drawn over animations in the preview: names, boxes, points, the pivot and the motion trail."""
+
+from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QTransform
@@ -7,8 +9,8 @@ from core.playback.animation_scene import AnimationDetails, PlayerCell
 from core.playback.scene import Picture
 from widgets.common.drawing import outline_pen
 from widgets.common.theme import theme
-from widgets.frames.drawing import SHADE, box_colour, paint_box, paint_pivot, paint_tag
-from widgets.session.editor import Editor
+from widgets.frames.drawing import SHADE, box_colour, paint_box, paint_pivot, paint_point, paint_tag
+from widgets.frames.point_edits import PointEdits
 from widgets.viewer.viewer import SheetViewer
 
 _TRAILS = {"mass": QColor("#ffe14d"), "feet": QColor("#5ff0e4")}
@@ -16,8 +18,8 @@ _WHITE = QColor("#e8eaee")
 
 
 class PreviewOverlay:
-    def __init__(self, editor: Editor, viewer: SheetViewer) -> None:
-        self._editor, self._viewer = editor, viewer
+    def __init__(self, points: PointEdits, viewer: SheetViewer) -> None:
+        self._points, self._editor, self._viewer = points, points.editor, viewer
 
     def paint(self, painter: QPainter, picture: Picture, transform: QTransform) -> None:
         if not isinstance(showing := picture.details, AnimationDetails):
@@ -40,6 +42,10 @@ class PreviewOverlay:
                     _paint_legend(painter, area.topLeft() + QPointF(2, 17 if view.pinned else 2), legend, area.width())
             if cell.step and (view.boxes or tool == "pivot"):
                 paint_pivot(painter, to_widget.map(QPointF(*cell.step.offset)), strong=not view.all_animations)
+            if cell.step and cell.frame and (view.boxes or tool == "point"):
+                for point in map(partial(cell.step.place_point, cell.frame), cell.frame.points):
+                    handle = tool == "point" and point.name == self._points.name and not view.all_animations
+                    paint_point(painter, to_widget.map(QPointF(*point.at)), point, not view.all_animations, handle)
             if cell.trail:
                 _paint_trails(painter, cell, to_widget, area)
             if view.all_animations or view.pinned:

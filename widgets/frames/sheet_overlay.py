@@ -1,11 +1,11 @@
-"""Pivots and boxes, over the sheet."""
+"""Pivots, boxes and points, over the sheet."""
 
 from PySide6.QtGui import QPainter
 
 from core.model.animation import Frame
 from core.tools.pivot import pivot_on_sheet
-from widgets.frames.drawing import paint_box, paint_pivot
-from widgets.frames.frame_edits import FrameEdits
+from widgets.frames.drawing import paint_box, paint_pivot, paint_point
+from widgets.frames.point_edits import PointEdits
 from widgets.viewer.viewer import SheetViewer
 from widgets.viewer.viewport import Viewport
 
@@ -15,13 +15,13 @@ _OVERHANG = 64  # how far outside its frame a mark is still looked for
 
 
 class SheetOverlay:
-    """Drawn for every frame with the pivot or box tool; else for the selected frames while the Frame panel shows."""
+    """Drawn for every frame with a tool that moves them; else for the selected frames while the Frame panel shows."""
 
-    def __init__(self, edits: FrameEdits, viewer: SheetViewer) -> None:
-        self._edits, self._viewer = edits, viewer
+    def __init__(self, points: PointEdits, viewer: SheetViewer) -> None:
+        self._points, self._edits, self._viewer = points, points.frames, viewer
         self._panel_shows = False
         viewer.overlays.append(self._paint)
-        edits.changed.connect(self._update)
+        self._edits.changed.connect(self._update)
 
     def follow_panel(self, shows: bool) -> None:
         self._panel_shows = shows
@@ -29,7 +29,7 @@ class SheetOverlay:
 
     @property
     def _tool(self) -> str | None:
-        return self._viewer.tool.id if self._viewer.tool.id in ("pivot", "box") else None
+        return self._viewer.tool.id if self._viewer.tool.id in ("pivot", "box", "point") else None
 
     def _update(self) -> None:
         if self._tool or self._panel_shows:
@@ -45,10 +45,14 @@ class SheetOverlay:
         else:
             frames = self._edits.frames if len(chosen) <= _MAX_MARKED else []
         for frame in frames:
-            if tool != "pivot":
+            if tool in (None, "box"):
                 self._paint_boxes(painter, viewport, frame, frame.id in chosen, named=len(chosen) == 1)
-            if tool != "box":
+            if tool in (None, "pivot"):
                 paint_pivot(painter, viewport.point(*pivot_on_sheet(frame)), frame.id in chosen)
+            for point in frame.points if tool != "box" else ():
+                named = chosen == {frame.id} and viewport.rect(frame.rect).height() >= _SMALLEST_NAMED
+                handle = tool == "point" and frame.id in chosen and point.name == self._points.name
+                paint_point(painter, viewport.point(*point.moved(*frame.rect.origin).at), point, named, handle)
 
     def _paint_boxes(self, painter: QPainter, viewport: Viewport, frame: Frame, chosen: bool, named: bool) -> None:
         for box in frame.boxes:

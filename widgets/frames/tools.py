@@ -1,21 +1,22 @@
 """The pivot tool and the box tool."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.base.geometry import Point, Rect
-from core.base.names import tidied
 from core.commands.boxes import spread_box
 from core.commands.pivots import set_pivots
 from core.model.animation import Frame
 from core.tools.box import BoxDrag, box_under, grip_at
 from core.tools.pivot import PivotDrag, pivot_near
+from core.tools.point import HANDLE_LENGTH
 from core.tools.pointer import Pointer
 from widgets.common.arrow_keys import arrow_nudge
-from widgets.common.controls import action_button, label, named, row
+from widgets.common.controls import action_button, label, row
 from widgets.common.drawing import handle_cursor
 from widgets.frames.frame_edits import USUAL_BOXES, FrameEdits
+from widgets.frames.name_chooser import NameChooser
 from widgets.session.actions import Actions
 from widgets.viewer.select_tool import show_in_preview
 from widgets.viewer.tool import ViewerTool
@@ -24,7 +25,7 @@ from widgets.viewer.viewer import SheetViewer
 _MAX_SEARCHED = 64  # selected frames, for a handle that lies far outside its frame
 
 
-class _FrameTool(ViewerTool):
+class FrameTool(ViewerTool):
     def __init__(self, edits: FrameEdits, viewer: SheetViewer, actions: Actions) -> None:
         self._edits, self._editor, self._viewer, self._actions = edits, edits.editor, viewer, actions
         self._pressed: Pointer | None = None  # until it has moved far enough to be a drag
@@ -41,7 +42,10 @@ class _FrameTool(ViewerTool):
 
     def _candidates(self, pointer: Pointer) -> list[Frame]:
         """Frames that may have a handle under the pointer, the selected first."""
-        frames, near = self._editor.document.frames, Rect(*pointer.pixel, 1, 1).grown(int(2 * pointer.reach) + 1)
+        frames, near = (
+            self._editor.document.frames,
+            Rect(*pointer.pixel, 1, 1).grown(int((HANDLE_LENGTH + 2) * pointer.reach) + 1),
+        )
         selected = [frames[id] for id in self._edits.ids[-_MAX_SEARCHED:]]
         return selected if self._viewer.focus_rect else selected + self._editor.frame_index.touching(near)
 
@@ -62,7 +66,7 @@ class _FrameTool(ViewerTool):
         return self._pressed is None
 
 
-class PivotTool(_FrameTool):
+class PivotTool(FrameTool):
     id, name, icon, keys, order = "pivot", "Pivot", "crosshairs", "P", 2
     hint = "Drag a pivot, or click in the selected frames; arrows nudge. Or drag the figure in the preview."
     _drag: PivotDrag | None = None
@@ -100,21 +104,16 @@ class PivotTool(_FrameTool):
         self._edits.nudge_pivots(by)
 
 
-class BoxTool(_FrameTool):
+class BoxTool(FrameTool):
     id, name, icon, keys, order = "box", "Boxes", "vector-square-edit", "H", 3
     hint = "Drag to draw, move or resize the named box on the selected frames. Click another box to switch to it."
     _drag: BoxDrag | None = None
-    _names: QComboBox | None = None
+    _names: NameChooser | None = None
 
     def options(self) -> QWidget:
-        names = self._names = named(QComboBox(), "Box to draw", "Choose a name, or type a new one")
-        names.setEditable(True)
-        names.setCompleter(None)  # type: ignore[arg-type]
-        names.setMinimumContentsLength(8)
-        names.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        names = self._names = NameChooser("Box to draw", USUAL_BOXES, self._edits.choose_box)
         self._list_names()
-        names.currentTextChanged.connect(self._take_name)
-        self._edits.changed.connect(self._show_name)
+        self._edits.changed.connect(lambda: names.show_name(self._edits.box_name))
         ids = ("frame.fit_box", "frame.copy_box", "frame.delete_box")
         return row(names, *(action_button(self._actions[id], with_text=True) for id in ids), None)
 
@@ -151,17 +150,6 @@ class BoxTool(_FrameTool):
         self._edits.nudge_box(by)
 
     def _list_names(self) -> None:
-        if names := self._names:
-            used = {box.name for frame in self._editor.document.frames.values() for box in frame.boxes}
-            with QSignalBlocker(names):
-                names.clear()
-                names.addItems([*USUAL_BOXES, *sorted(used - set(USUAL_BOXES))])
-                names.setCurrentText(self._edits.box_name)
-
-    def _take_name(self, text: str) -> None:
-        if name := tidied(text):
-            self._edits.choose_box(name)
-
-    def _show_name(self) -> None:
-        if self._names and not self._names.hasFocus():
-            self._names.setCurrentText(self._edits.box_name)
+        if self._names:
+            used = (box.name for frame in self._editor.document.frames.values() for box in frame.boxes)
+            self._names.list_names(used, self._edits.box_name)

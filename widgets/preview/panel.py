@@ -40,7 +40,7 @@ class PreviewPanel(QWidget):
         self._counted = (0.0, 0, 0)
         self._fps_timer = QTimer(self)
 
-        layout = lay_out(QVBoxLayout(self), margins=(6, 0, 6, 4), spacing=4)
+        layout = self._column = lay_out(QVBoxLayout(self), margins=(6, 0, 6, 4), spacing=4)
         top = QHBoxLayout()
         top.addLayout(self.heading)
         top.addWidget(row(None, self.fps, self._zoom, BackgroundButton(editor)), 1)
@@ -54,6 +54,10 @@ class PreviewPanel(QWidget):
         self._fps_timer.timeout.connect(self._show_fps)
         self.loop.published.connect(self._present)
         self.loop.failed.connect(self._raise)
+
+    def add_bar(self, bar: QWidget) -> None:
+        """Adds a row of controls just under the picture."""
+        self._column.insertWidget(self._column.indexOf(self.canvas) + 1, bar)
 
     def start(self) -> None:
         self.loop.start()

@@ -22,7 +22,7 @@ from widgets.session.editor import Editor
 from widgets.viewer.tool import ViewerTool
 from widgets.viewer.viewer import SheetViewer
 
-_REACH = 6  # on screen
+REACH = 6  # on screen
 _NOTCH = 120
 _PINCH_A_NOTCH = 0.2
 _ARROW_PAN = 40
@@ -178,7 +178,7 @@ class ViewerInput(QObject):
             ctrl=Modifier.ControlModifier in modifiers,
             alt=Modifier.AltModifier in modifiers,
             pressure=self._pressure,
-            reach=_REACH / viewport.scale,
+            reach=REACH / viewport.scale,
         )
 
     def _call(self, handle: Callable[[Pointer], None], pointer: Pointer) -> None:

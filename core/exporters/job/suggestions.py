@@ -96,5 +96,7 @@ def for_each(placeholder: str, output: Path, wanted: bool) -> Path:
     return output.parent / f"{output.name.removesuffix(suffix)}-{placeholder}{suffix}"
 
 
-def _kind(job: ExportJob) -> tuple[Family, bool]:
-    return format_of(job).family, bool(job.stage_seconds)
+def _kind(job: ExportJob) -> tuple[Family | str, bool]:
+    """A mask's picture, its polygons and its packed bits do not stand in for one another."""
+    family = format_of(job).family
+    return job.format if family is Family.MASK else family, bool(job.stage_seconds)

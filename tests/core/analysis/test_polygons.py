@@ -66,7 +66,7 @@ def test_a_disc_needs_few_vertices_and_few_pieces():
 
 def test_nothing_a_pixel_and_a_diagonal_touch():
     assert trace_polygons(np.zeros((3, 3), bool), 1, convex=True) == []
-    assert trace_polygons(np.eye(2, dtype=bool)) == [
+    assert trace_polygons(np.eye(2, dtype=bool), 2) == [
         Polygon(((0, 0), (1, 0), (1, 1), (0, 1))),
         Polygon(((1, 1), (2, 1), (2, 2), (1, 2))),
     ]
