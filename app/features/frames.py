@@ -106,7 +106,7 @@ def _add_points(window: Window, points: PointEdits) -> None:
 
     add_edit("add", "Add Point", "Add point", points.add, "plus", "A new attachment point on each selected frame")
     tip = "Find the art under it in the other selected frames, or from a single frame in its whole animation"
-    add_edit("track", "Track Point across Frames", "Track across", points.track, "target", tip)
+    add_edit("track", "Track Point across Frames", "Track point", points.track, "target", tip)
     tip = "To the same place from the pivot in the other selected frames, or in the whole animation"
-    add_edit("copy", "Copy Point across Frames", "Copy across", points.copy, "content-copy", tip)
+    add_edit("copy", "Copy Point across Frames", "Copy point", points.copy, "content-copy", tip)
     add_edit("delete", "Delete Point", "Delete point", points.delete, "delete-outline", "From the selected frames")

@@ -81,12 +81,12 @@ def test_a_point_is_placed_turned_typed_and_tracked_and_a_poor_match_is_put_righ
     artist.type_into("Point angle", "-200")
     assert hand(artist).angle == 160
 
-    artist.click("Track across")
+    artist.click("Track point")
     artist.settle()
     assert "2 of 3 frames" in artist.notices
     for id in (1, 2):
         assert hand(artist, id).moved(*artist.document.frames[id].rect.origin).at == true[id].pixel(Point(17, 8))
-    artist.click("Show")
+    artist.click("Go to the First")
     artist.wait(lambda: artist.editor.selection.frames == (3,), 2000)
     assert hand(artist, 3).unsure
     artist.type_into("Point Y", 3)
@@ -170,7 +170,7 @@ def test_polygons_show_over_the_preview_follow_the_tolerance_and_are_exported(ar
     shown(artist)
     simple = outline()
     artist.find("Polygon tolerance").setFocus()
-    artist.keys("PgDown")
+    artist.keys("Left", "Left", "Left", "Left")
     artist.wait(lambda: not np.array_equal(outline(), simple))
     exact = outline().sum()
     artist.click("Convex")

@@ -88,7 +88,8 @@ class PointEdits:
         text = f"Found “{name}” in {len(ids) - len(unsure):,} of {count_text(len(ids), 'frame')}."
         if unsure:
             self.editor.notify(
-                f"{text} The others are marked “?”: drag it into place there.", {"Show": lambda: self._show(unsure[0])}
+                f"{text} The others are marked “?”: drag it into place there.",
+                {"Go to the First": lambda: self._show(unsure[0])},
             )
         else:
             self.editor.notify(text)
