@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from app.window import Window
-from core.importers.registry import DEFAULTS, WRITABLE, Family, format_for
+from core.importers.registry import DEFAULTS, POLYGONS, WRITABLE, Family, format_for
 from core.model.export_job import ExportJob
 from core.model.transparency import Mask
 from widgets.frames.polygon_bar import PolygonBar
@@ -134,7 +134,7 @@ def _add_polygons(window: Window, show_dialog: Callable[[ExportJob], object]) ->
 
     def export() -> None:
         """The saved export if there is one, with the settings that the preview shows."""
-        format = next(each.name for each in WRITABLE if "tolerance" in each.options)
+        format = POLYGONS.name
         job = next(
             (job for job in reversed(editor.document.jobs) if job.format == format), overlay.job.but(format=format)
         )

@@ -17,7 +17,7 @@ from core.exporters.job.selection import with_chosen_art
 from core.exporters.polygon_preview import polygon_picture
 from core.exporters.writers.mask import MaskPair
 from core.imaging.pixels import Pixels, as_rgba
-from core.importers.registry import Family, Holds
+from core.importers.registry import POLYGONS, Family, Holds
 from core.model.blit import Convention
 from core.model.document import Document
 from core.model.export_job import Arrangement, ExportJob
@@ -46,7 +46,7 @@ def preview_file(document: Document, job: ExportJob, number: int, content: bytes
     if Holds.LAYERS in format_of(job).holds:
         picture = cut_out(with_chosen_art(document, job), step=_step(document.sheet.size)).keyed
         return FilePreview([PreviewPane("", [picture], [])], document.sheet.size)
-    if format_of(job).family is Family.MASK and "tolerance" in format_of(job).options:
+    if format_of(job) is POLYGONS:
         title, picture = polygon_picture(with_chosen_art(document, job), content)
         return FilePreview([PreviewPane(title, [picture], [])])
     if job.output.suffix.lower() == ".bin":

@@ -182,6 +182,7 @@ PICTURE_SUFFIXES = tuple(  # sheets first, as the likelier page of an atlas
 )
 LAYERED = tuple(format for format in READABLE if Holds.LAYERS in format.holds and format.family is not Family.PROJECT)
 BY_NAME = {format.name: format for format in FORMATS}
+POLYGONS = BY_NAME["polygons"]
 _LOSSY = tuple(format for format in FORMATS if format.lossy)
 DEFAULTS = {format.family: format for format in reversed(WRITABLE)}
 

@@ -54,7 +54,7 @@ class PoseSprites(FrameSprites):
 
     def hung(self, hung: Hung, step: Step, point: AttachmentPoint, shrink: int) -> int:
         """The number of a sprite of `turned_pixels`."""
-        key = Rect(0, 0, 0, 0), (hung.key, step, point.angle), False, point.mirrored, -shrink
+        key = Rect(0, 0, 0, 0), (hung.key, step, point.angle), False, point.mirrored, -shrink, ""
         if key not in self._numbers:
             self._numbers[key] = self.bank.add(Sprite(turned_pixels(hung.document, step, point, shrink)))
         return self._numbers[key]

@@ -32,7 +32,6 @@ class ViewSettings:
     pinned: Pinned | None = None
     all_animations: bool = False
     variants: bool = True  # beside the plain art, unless other animations are
-    boxes: bool = False  # and the pivot
     boxes: bool = False  # and the pivot and points
     hung: tuple[Hung, ...] = ()
     trail: bool = False

@@ -1,6 +1,6 @@
 """The point tool in the preview: the mouse is carried over to the sheet, through the step's flips and offset."""
 
-from PySide6.QtCore import QEvent, QObject, QPointF, Qt
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QTransform
 
 from core.playback.animation_scene import AnimationDetails
@@ -44,9 +44,10 @@ class PreviewPointInput(QObject):
         showing = self._canvas.picture and self._canvas.picture.details
         if self._viewer.tool is not self._tool or not isinstance(showing, AnimationDetails):
             return
-        cell = showing.cells[-1]
+        at = self._canvas.to_picture(event.position())
+        cell = next((each for each in showing.cells if QRectF(*each.area).contains(at)), showing.cells[-1])
         step, frame = cell.step, cell.frame and self._editor.document.frames.get(cell.frame.id)
-        if showing.view.all_animations or cell.step_index is None or not (step and frame):
+        if showing.view.all_animations or cell.player.index is None or cell.step_index is None or not (step and frame):
             return
         to_sheet = (
             QTransform.fromTranslate(-cell.origin.x, -cell.origin.y)
