@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -15,7 +16,9 @@ from core.commands.layers import rename_layer
 from core.exporters.disk.allowed_folders import AllowedFolders
 from core.exporters.job.settings import SETTINGS
 from core.model.export_job import ExportJob
+from core.model.variant import Variant
 from tests.core.exporters.samples import exported, keyed_document
+from tests.core.sheets import drawn
 
 
 @pytest.fixture(autouse=True)
@@ -211,3 +214,14 @@ def test_a_name_that_the_terminal_cannot_spell_is_escaped():
 def test_the_version_is_the_packages(capsys):
     project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))["project"]
     assert run("--version") == 0 and capsys.readouterr().out == f"spriteloom {project['version']}\n"
+
+
+def test_variants_are_listed_and_exported(capsys):
+    document = drawn("rg").but(variants=(Variant("blue", (((200, 30, 30), (0, 0, 255)),), shown=(1,)),))
+    save_project(document=document)
+    assert run("info hero.loom --json") == 0
+    listed = {"name": "blue", "colours": {"#c81e1e": "#0000ff"}, "shown": ["Layer 1"], "hidden": []}
+    assert json.loads(capsys.readouterr().out)["variants"] == [listed]
+    assert run("export hero.loom -o one.png --variant blue") == run("export hero.loom -o {variant}.png") == 0
+    reds = [Image.open(f"{name}.png").convert("RGB").getpixel((0, 0)) for name in ("plain", "blue", "one")]
+    assert reds == [(200, 30, 30), (0, 0, 255), (0, 0, 255)]

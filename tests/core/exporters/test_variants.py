@@ -11,9 +11,11 @@ from PIL import Image
 from core.base.errors import UserError
 from core.base.geometry import Point, Rect
 from core.base.progress import Progress
+from core.commands.effects import set_effects
 from core.compositor.variants import in_variant
 from core.exporters.pipeline import export_files
 from core.model.animation import Frame
+from core.model.effects import Outline, Shadow
 from core.model.export_job import ExportJob, Naming
 from core.model.variant import Variant
 from tests.core.sheets import COLOURS, KINDS, drawn, layered, picture, varied
@@ -112,3 +114,14 @@ def test_a_shader_gets_each_variant_from_the_strip(make, indexed, rule):
 def test_what_cannot_be_done_is_refused(name, format, options, message):
     with pytest.raises(UserError, match=message):
         exported(numbered(varied(0, False, "alpha")), name, format, **options)
+
+
+@pytest.mark.parametrize("format", ["png", "gif", "apng", "webp"])
+@pytest.mark.parametrize(("indexed", "rule"), KINDS)
+def test_a_variants_effects_are_exported_as_drawn(indexed, rule, format):
+    document = set_effects(varied(6, indexed, rule), [1], outline=Outline((*R, 255)), shadow=Shadow((7, 7, 7, 255)))
+    frame = document.frames[0]
+    document = document.but(variants=VARIANTS, frames={0: frame}, animations=())
+    (content,) = exported(document, f"a.{format}", format, variants=("gold",), scale=2).values()
+    wanted = picture(in_variant(document, VARIANTS[0]), None if format == "png" else frame.rect)
+    assert np.array_equal(rgba(content), wanted.repeat(2, 0).repeat(2, 1))
