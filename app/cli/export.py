@@ -41,6 +41,8 @@ def run(arguments: Namespace) -> int:
 def job_of(arguments: Namespace) -> ExportJob:
     """A build file's outputs come through here too."""
     format = BY_NAME[arguments.format] if arguments.format else format_for(arguments.output, WRITABLE)
+    if hasattr(arguments, "template") and not arguments.format:
+        format = next(each for each in WRITABLE if "template" in each.options)
     if format is None:
         raise ArgumentTypeError(f"the suffix of {arguments.output} names no format; give --format")
     return job_from(arguments, format.name)

@@ -23,7 +23,7 @@ def add_job_options(parser: ArgumentParser, fields: Container[str] = ExportJob._
     )
     for setting in SETTINGS:
         if setting.field in fields:
-            text = setting.help[0].lower() + setting.help[1:] if setting.field != "names" else setting.help
+            text = setting.help[0].lower() + setting.help[1:]
             group.add_argument(setting.flag, dest=setting.field, default=SUPPRESS, help=text, **_parsing(setting))
 
 
@@ -70,6 +70,8 @@ def _parsing(setting: JobSetting) -> dict[str, Any]:
             return {"type": partial(_choice, setting), "metavar": "|".join(setting.choices)}
         case Control.COLOUR:
             return {"type": colour, "metavar": "#RRGGBB"}
+        case Control.TEMPLATE:
+            return {"type": lambda text: Path(text).absolute(), "metavar": "FILE.j2"}
         case Control.FILE:
             return {"type": lambda text: str(Path(text).absolute()), "metavar": "OUT"}
 

@@ -17,6 +17,8 @@ from core.timing.step_timing import Direction
 def lost_in_layout(format: Format, wanted: FrameList, atlas: Atlas) -> Iterator[str]:
     if atlas.frame_list.entries != wanted.entries:
         yield "The sheet as it is has no flipped frames, so flips were left out. Any other layout keeps them."
+    if format.rotation_note and any(region.rotated for region in atlas.regions):
+        yield format.rotation_note
     if format.family is Family.ATLAS and Holds.PAGES not in format.holds:
         for animation, span in wanted.tags:
             if atlas.regions[span[0]].page != atlas.regions[span[-1]].page:

@@ -76,10 +76,12 @@ class Format(NamedTuple):
     subject: str = ""  # how a warning names it, if not by its label
     timing_advice: str = ""  # what to do about frames that last unequally, if it holds no timing
     other_suffixes: tuple[str, ...] = ()  # that it may be written under, though they stand for another format
+    any_text_suffix: bool = False  # it may be written under any suffix but a picture's or a project's
     parser: str = ""  # the function in core.importers.atlas that reads its descriptor
     mark: str = ""  # a regular expression that is found only in a descriptor that Spriteloom wrote
     one_stored_size: bool = False  # its engines move a sprite whenever the stored size of its frame changes
     turn: int = 0  # how it stores a rotated frame: -1 is a quarter turn clockwise, and 1 anticlockwise
+    rotation_note: str = ""  # for when some of the engines that read it draw a rotated frame wrongly
     defaults: Mapping[str, object] = {}  # the settings that a new job starts with, where they are not ExportJob's
     for_engine: bool = False  # it is made for one game engine, and the export dialog lists it among those
     parts: str = ""  # a regular expression for the names of its files that are named after animations
@@ -105,13 +107,17 @@ _AS_PNG = Holds.SOFT_ALPHA | Holds.COLOUR_SPACE
 _AS_ATLAS = _AS_PNG | Holds.ANIMATIONS
 _PLAYBACK = Holds.TIMING | Holds.REPEATS
 _AS_SCENE = _AS_ATLAS | _PLAYBACK | Holds.PAGES | Holds.PIVOTS | Holds.BOXES | Holds.EVENTS
+_NOT_IN_PHASER = "Some frames are rotated, which Phaser cannot draw."
+# Browser engines smooth by default, which would blend in a neighbour; and 4096 is what every phone can load.
+_FOR_BROWSERS = {"trim": True, "padding": 2, "max_size": 4096}
 
 # fmt: off
 _PNG = Format("png", "PNG sheet", Family.SHEET, (".png",), "images:read", "sheet", _AS_PNG, _SHEET_OPTIONS,
     image_type="PNG", subject="A plain sheet", timing_advice="a JSON atlas can hold that")
 _JSON = Format("json-hash", "JSON atlas (hash)", Family.ATLAS, (".json",), "atlas:read", "json_atlas",
     _AS_ATLAS | _PLAYBACK | Holds.DIRECTIONS | Holds.PIVOTS | Holds.BOXES | Holds.EVENTS,
-    (*_TURNING_OPTIONS, "polygons"), turn=-1, parser="json_atlas:parse", mark=r'"app"\s*:\s*"Spriteloom"')
+    (*_TURNING_OPTIONS, "polygons"), turn=-1, rotation_note=_NOT_IN_PHASER,
+    parser="json_atlas:parse", mark=r'"app"\s*:\s*"Spriteloom"')
 
 # The first of a suffix, and the first of a family that has a writer, is the default for it.
 FORMATS = (
@@ -141,15 +147,21 @@ FORMATS = (
     Format("pnm", "Netpbm", Family.SHEET, (".pbm", ".pgm", ".ppm", ".pnm"), "images:read"),
     _JSON,
     _JSON._replace(name="json-array", label="JSON atlas (array)", reader=None),
+    _JSON._replace(name="phaser", label="Phaser", reader=None, writer="phaser", holds=_JSON.holds | Holds.PAGES,
+        options=(*_ATLAS_OPTIONS, "names", "polygons"), for_engine=True, defaults=_FOR_BROWSERS),  # no rotation
+    _JSON._replace(name="pixi", label="PixiJS", reader=None, writer="pixi", rotation_note="",
+        for_engine=True, defaults=_FOR_BROWSERS),
     Format("sparrow", "Sparrow XML atlas", Family.ATLAS, (".xml",), "atlas:read", "sparrow", _AS_ATLAS,
         _TURNING_OPTIONS, turn=-1, parser="sparrow:parse", mark=r'<SubTexture [^>]* duration="', one_stored_size=True,
+        rotation_note=_NOT_IN_PHASER,
         subject="Sparrow XML", timing_advice="your game must apply each one's extra 'duration', in ms"),
     Format("libgdx", "libGDX atlas", Family.ATLAS, (".atlas",), "atlas:read", "libgdx", _AS_ATLAS | Holds.PAGES,
         _TURNING_OPTIONS, turn=1, for_engine=True, parser="libgdx:parse", mark=r"\n  pivot: .*\n  duration: ",
         subject="A libGDX atlas", timing_advice='your game must apply each region\'s findValue("duration"), in ms'),
     Format("cocos", "Cocos atlas", Family.ATLAS, (".plist",), "atlas:read", parser="cocos:parse"),
     Format("godot", "Godot 4 SpriteFrames", Family.ATLAS, (".tres",), None, "godot",
-        _AS_ATLAS | _PLAYBACK | Holds.PAGES, _ATLAS_OPTIONS, mark=r'id="AtlasTexture_0"', subject="SpriteFrames"),
+        _AS_ATLAS | _PLAYBACK | Holds.PAGES, _ATLAS_OPTIONS, mark=r'id="AtlasTexture_0"', subject="SpriteFrames",
+        for_engine=True),
     Format("godot-scene", "Godot 4 scene", Family.ATLAS, (".tscn",), None, "godot_scene", _AS_SCENE,
         (*_ATLAS_OPTIONS, *POLYGON_OPTIONS), on_edit=((".tscn", OnEdit.ASK),), for_engine=True),
     Format("unity", "Unity sprites and clips", Family.ATLAS, (".png",), None, "unity", _AS_SCENE,
@@ -157,6 +169,8 @@ FORMATS = (
         on_edit=((".meta", OnEdit.MERGE), (".prefab", OnEdit.KEEP), (".controller", OnEdit.KEEP))),
     Format("love", "LÖVE module", Family.ATLAS, (".lua",), None, "love", _AS_SCENE, _ATLAS_OPTIONS,
         mark="^-- Made by Spriteloom", for_engine=True),
+    Format("jinja", "Another engine, by a template", Family.ATLAS, (".css",), None, "template",
+        _JSON.holds | Holds.PAGES, (*_JSON.options, "template"), turn=-1, for_engine=True, any_text_suffix=True),
     Format("frames", "Numbered PNG frames", Family.FRAMES, (), None, "frames", _AS_PNG, _FRAME_OPTIONS),
     Format("mask", "Mask", Family.MASK, (".png", ".bmp", ".pbm"), None, "mask",
         options=(*_PICTURE_OPTIONS, *MASK_OPTIONS, "soft", "arrangement", "sprite")),
@@ -189,6 +203,14 @@ DEFAULTS = {format.family: format for format in reversed(WRITABLE)}
 
 def format_for(path: Path, among: Iterable[Format]) -> Format | None:
     return next((format for format in among if path.suffix.lower() in format.suffixes), None)
+
+
+def keeps_suffix(format: Format, path: Path) -> bool:
+    """Whether the format is written under this path's suffix, as it stands."""
+    if format.any_text_suffix and path.suffix:
+        other = format_for(path, FORMATS)
+        return other is None or other.family in (Family.ATLAS, Family.CODE)
+    return path.suffix.lower() in format.suffixes
 
 
 def layered_format(source: "Source | None") -> Format | None:

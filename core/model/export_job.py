@@ -19,6 +19,7 @@ RANGES: dict[str, tuple[float, float]] = {
     "tolerance": (0, 64),
     "stage_seconds": (0, 600),
 }
+TEMPLATE_SUFFIXES = ".j2", ".jinja", ".jinja2"
 
 
 class ExportLayout(StrEnum):
@@ -96,6 +97,7 @@ class ExportJob(Model, frozen=True):
     merge: bool | None = None
     align: bool = True  # on pivots, in formats that have none
     names: Naming | None = None
+    template: Path | None = None  # kept as `output` is; None is the example that ships
     depth: Depth | None = None
     key_colour: Rgb | None = None
 
@@ -126,7 +128,7 @@ class ExportJob(Model, frozen=True):
             raise ValueError("an export's scales must be from {} to {}".format(*RANGES["scale"]))
         if not all(0 <= channel <= 255 for channel in (*(self.background or ()), *(self.key_colour or ()))):
             raise ValueError("an export's colour is not valid")
-        if "\0" in f"{self.output}{self.sprite}":
+        if "\0" in f"{self.output}{self.sprite}{self.template}":
             raise ValueError("an export's file name is not valid")
 
     @property

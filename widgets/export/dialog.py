@@ -1,7 +1,7 @@
 """The one export dialog: a format, its settings and a file, beside a live picture of what would be written."""
 
 import os
-from itertools import groupby, pairwise
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -32,16 +32,18 @@ from core.exporters.job.suggestions import (
     with_suffix_of,
     with_suggested_animations,
 )
-from core.importers.registry import DEFAULTS, WRITABLE, Family, format_for
+from core.importers.registry import DEFAULTS, WRITABLE, Family, format_for, keeps_suffix
 from core.model.export_job import ExportJob
 from widgets.common.controls import SegmentedControl, icon_button, label, named, row
 from widgets.common.file_dialogs import ask_for_folder, ask_to_save
 from widgets.common.settings import LAST_FOLDER
 from widgets.export.form import JobForm
+from widgets.export.format_list import format_list
 from widgets.export.preview import OutputPreview
 from widgets.session.editor import Editor
 
 _FORM_WIDTH = 340
+_IN_THE_NAME = "animations", "layers", "variants", "template"  # the fields that a suggested name depends on
 _MASK_SUFFIXES = DEFAULTS[Family.MASK].suffixes
 _NEW_FORMATS = [DEFAULTS[family].name for family in (Family.ANIMATION, Family.ATLAS, Family.SHEET)]
 
@@ -88,14 +90,7 @@ class ExportDialog(QDialog):
         self._saved.activated.connect(self._choose_saved)
         self._forget = icon_button("delete-outline", "Forget this saved export", self._forget_saved)
         self._saved_row = row(self._saved, self._forget)
-        self._formats = named(QComboBox(), "Format", "The kind of file to write")
-        self._formats.setMaxVisibleItems(2 * len(WRITABLE))
-        in_order = sorted(WRITABLE, key=lambda format: format.family.value)
-        for _, family in groupby(in_order, lambda format: format.family):
-            if self._formats.count():
-                self._formats.insertSeparator(self._formats.count())
-            for format in family:
-                self._formats.addItem(format.label, format.name)
+        self._formats = named(format_list(), "Format", "The game engine, or the kind of file to write")
         self._formats.activated.connect(lambda _: self._choose_format(self._formats.currentData()))
         kinds = {suffix: (suffix[1:].upper(), f"Write the mask as {suffix[1:].upper()}") for suffix in _MASK_SUFFIXES}
         self._kinds = SegmentedControl("File type", kinds)
@@ -193,7 +188,7 @@ class ExportDialog(QDialog):
 
     def _set_field(self, field: str, value: Any) -> None:
         job = self._job.but(**{field: value})
-        output = self._output_for(job) if field in ("animations", "layers", "variants") else job.output
+        output = self._output_for(job) if field in _IN_THE_NAME else job.output
         if field in ("variants", "palette_strip") and (job.palette_strip or len(job.variants) > 1):
             output = for_each(VARIANT, output, not job.palette_strip)
         self._set(**{field: value}, output=output)
@@ -254,7 +249,7 @@ class ExportDialog(QDialog):
             self.preview.show_problem(UserError("give the file a name"))
             return
         job, format = self._job.but(output=path), format_for(path, WRITABLE)
-        if format and path.suffix.lower() not in format_of(job).suffixes:
+        if format and not keeps_suffix(format_of(job), path):
             job = in_format(job, format.name).but(depth=None)
         self._job = self._with_fitting_animations(job).but(output=self._job.output)
         self._rename(path)
@@ -272,8 +267,8 @@ class ExportDialog(QDialog):
 
     def _ask_where(self) -> None:
         format = format_of(self._job)
-        if format.suffixes:
-            path = ask_to_save(self, "Export to", {format.label: format.suffixes}, self.job.output, confirm=False)
+        if suffixes := [self.job.output.suffix] if format.any_text_suffix else format.suffixes:
+            path = ask_to_save(self, "Export to", {format.label: suffixes}, self.job.output, confirm=False)
         else:
             path = ask_for_folder(self, "Export into")
         if path:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, cast
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
@@ -22,8 +23,9 @@ from PySide6.QtWidgets import (
 )
 
 from core.exporters.job.settings import Control, JobSetting
-from core.model.export_job import RANGES
+from core.model.export_job import RANGES, TEMPLATE_SUFFIXES
 from widgets.common.controls import ColourButton, named
+from widgets.common.file_dialogs import ask_to_open
 from widgets.common.theme import theme
 
 _MAGENTA = (255, 0, 255)
@@ -161,6 +163,28 @@ class FileField(SettingField):
             self._name.setText(value)
 
 
+class TemplateField(SettingField):
+    def __init__(self, setting: JobSetting) -> None:
+        self._box = QComboBox()
+        super().__init__(setting, self._box)
+        self._path: Path | None = None
+        self._box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._box.activated.connect(self._choose)
+
+    def show_value(self, value: Path | None) -> None:
+        self._path = value
+        self._box.clear()
+        self._box.addItems([*([value.name] if value else []), self.setting.unset, "Choose a file…"])
+        self._box.setToolTip(f"{value}\nChoose it again to read it again" if value else self.setting.help)
+
+    def _choose(self, index: int) -> None:
+        path = self._path if index == 0 else None
+        if index == self._box.count() - 1:
+            chosen = ask_to_open(self, "Choose a template", {"Jinja templates": TEMPLATE_SUFFIXES})
+            path = chosen[0] if chosen else self._path
+        self.changed.emit(path)
+
+
 class NamesField(SettingField):
     """A list to tick in, which stays open. With none ticked, the setting is unset."""
 
@@ -218,4 +242,5 @@ def field_for(setting: JobSetting) -> SettingField:
         Control.CHOICE: ChoiceField,
         Control.COLOUR: ColourField,
         Control.FILE: FileField,
+        Control.TEMPLATE: TemplateField,
     }[setting.control](setting)

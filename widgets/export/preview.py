@@ -11,6 +11,7 @@ from core.base.errors import UserError
 from core.base.progress import Progress
 from core.base.wording import sentence
 from core.exporters.job.file_names import check_not_inputs, source_paths
+from core.exporters.job.options import format_of
 from core.exporters.output import Output
 from core.exporters.pipeline import export_files
 from core.exporters.preview import preview_file
@@ -111,7 +112,8 @@ class OutputPreview(QWidget):
     def _list_files(self) -> None:
         paths = list(self._output.files)[:_MOST_FILES_LISTED]
         names, before = [path.name for path in paths], self._files.currentText()
-        pictures = (n for n, path in enumerate(paths) if path.suffix.lower() in PICTURE_SUFFIXES)
+        wanted = self._job and not format_of(self._job).any_text_suffix  # a template's text is what is being tried
+        pictures = (n for n, path in enumerate(paths) if wanted and path.suffix.lower() in PICTURE_SUFFIXES)
         self._files.clear()
         self._files.addItems(names)
         self._files.setCurrentIndex(names.index(before) if before in names else next(pictures, 0))

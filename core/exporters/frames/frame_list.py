@@ -15,12 +15,24 @@ from core.model.document import Document
 from core.model.export_job import ExportJob, ExportLayout, Naming
 from core.timing.tag_playback import TagSpan, has_active_inner_tag
 
+_MOST_WRITTEN_OUT = 2_000  # steps of one animation
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\x85\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
 class ListedAnimation(NamedTuple):
     animation: Animation
     span: range  # of the list's entries
+
+    def cycle(self) -> list[int]:
+        """The entries in the order in which one cycle shows them, for a list that keeps directions."""
+        return [self.span[step] for step in self.animation.timing.order.tolist()]
+
+    def written_out(self) -> tuple[list[int], int]:
+        """The entries from its start to its end, and the times to play them: 1, unless that is very long or endless."""
+        cycle, repeat = self.cycle(), self.animation.repeat
+        if not 0 < len(cycle) * repeat <= max(_MOST_WRITTEN_OUT, len(cycle)):
+            return cycle, repeat
+        return cycle * repeat + cycle[:1] * self.animation.timing.returns_to_start, 1
 
 
 class FrameList(NamedTuple):

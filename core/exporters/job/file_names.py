@@ -11,7 +11,7 @@ from core.base.file_lookup import file_key, folded
 from core.base.names import file_name, unique_names
 from core.exporters.job.options import format_of, page_format, used_options
 from core.exporters.job.selection import chosen_animations, chosen_variants
-from core.importers.registry import FORMATS, format_for
+from core.importers.registry import FORMATS, format_for, keeps_suffix
 from core.model.document import Document
 from core.model.export_job import ExportJob
 from core.model.variant import PLAIN
@@ -49,7 +49,7 @@ def check_output_name(job: ExportJob) -> None:
     check_placeholders(job.output, _PLACEHOLDERS)
     check_placeholders(Path(job.sprite), (NAME, LAYER, VARIANT, SCALE))
     format, promised = format_of(job), format_for(job.output, FORMATS)
-    if promised and job.output.suffix.lower() not in (*format.suffixes, *format.other_suffixes):
+    if promised and not (keeps_suffix(format, job.output) or job.output.suffix.lower() in format.other_suffixes):
         ending = f"end it in {' or '.join(format.suffixes)}" if format.suffixes else "name a folder"
         raise UserError(f"{job.output.name} is a name for {promised.name}, but the format is {format.name}; {ending}")
 

@@ -18,6 +18,7 @@ class Control(Enum):
     CHOICE = auto()
     COLOUR = auto()
     FILE = auto()
+    TEMPLATE = auto()
 
 
 class JobSetting(NamedTuple):
@@ -38,6 +39,8 @@ _SHORT_FLAGS = {"animations": "animation", "layers": "layer", "variants": "varia
 
 # fmt: off
 SETTINGS = (
+    JobSetting("template", Control.TEMPLATE, "Template",
+        "Write the atlas's descriptor with this Jinja template", "The example: CSS animations"),
     JobSetting("animations", Control.NAMES, "Animations", "Only this animation, or these", "All"),
     JobSetting("layers", Control.NAMES, "Layers", "Only this layer or these, even if hidden", "Visible"),
     JobSetting("variants", Control.NAMES, "Variants",
@@ -72,7 +75,7 @@ SETTINGS = (
         "Store frames that look the same only once; by default only when packed"),
     JobSetting("align", Control.SWITCH, "Align on pivots",
         "Give frames one size about their pivots, as the format has none"),
-    JobSetting("names", Control.CHOICE, "Frame names", "Phaser's Aseprite loader needs numbers", "Automatic",
+    JobSetting("names", Control.CHOICE, "Frame names", "What the game calls each frame", "Automatic",
         {Naming.OWN: "Their own", Naming.ANIMATION: "By animation: walk_0000", Naming.NUMBER: "Numbers: 0, 1, 2"}),
     JobSetting("depth", Control.CHOICE, "Pixels",
         "How pixels are stored; by default indexed art stays indexed, except in an atlas", "Automatic", {

@@ -7,7 +7,7 @@ from core.base.file_lookup import file_key
 from core.base.names import file_name
 from core.exporters.job.file_names import ANIMATION, animation_labels, without_braces
 from core.exporters.job.options import format_of, page_format
-from core.importers.registry import DEFAULTS, WRITABLE, Family, Holds, format_for
+from core.importers.registry import DEFAULTS, WRITABLE, Family, Holds, format_for, keeps_suffix
 from core.model.animation import Animation
 from core.model.document import Document
 from core.model.export_job import ExportJob
@@ -62,6 +62,8 @@ def suggested_output(job: ExportJob, folder: Path, name: str, inputs: Collection
     format = format_of(job)
     stem = without_braces(name) + _ENDINGS.get(format.family, "") + ("-stage" if job.stage_seconds else "")
     suffixes = [*format.suffixes[:1], *(page_format(job).suffixes if format.family is Family.ATLAS else [])] or [""]
+    if job.template and "template" in format.options:  # sprites.lua.j2 writes Lua
+        suffixes[0] = Path(job.template.stem).suffix or ".txt"
     if format is DEFAULTS[Family.MASK]:  # whatever reads the sheet must read its mask
         sheets = {path.suffix.lower() for path in inputs if format_for(path, WRITABLE) is not format}
         suffixes = [suffix for suffix in format.suffixes[1:] if suffix in sheets] or suffixes
@@ -80,7 +82,7 @@ def suggested_sprite(mask: Path) -> str:
 def with_suffix_of(job: ExportJob) -> Path:
     """The job's output, ending as its format does. Only a known suffix is replaced: hero.v2 keeps its dot."""
     suffixes, output = format_of(job).suffixes, job.output
-    if output.suffix.lower() in suffixes:
+    if keeps_suffix(format_of(job), output):
         return output
     stem = output.stem if format_for(output, WRITABLE) else output.name
     return output.parent / (stem + "".join(suffixes[:1]))

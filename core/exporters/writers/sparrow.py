@@ -26,10 +26,7 @@ def describe(document: Document, job: ExportJob, atlas: Atlas) -> Output:
             "</TextureAtlas>\n",
         ]
         descriptors[page_path(job.output, number)] = "\n".join(lines)
-    turned = any(region.rotated for region in regions)
-    return Output.of_text(
-        descriptors, *["Phaser does not read rotation from XML; Starling and HaxeFlixel do."] * turned
-    )
+    return Output.of_text(descriptors)
 
 
 def _element(name: str, region: PlacedFrame, milliseconds: int, animation: str | None) -> str:

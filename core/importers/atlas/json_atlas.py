@@ -183,6 +183,8 @@ def _decode(path: Path) -> _JsonFile:
     tree["hashed"] = isinstance(tree.get("frames"), dict)
     tree["premultiplied"] = any(meta.get(flag) in (True, "true") for flag in _PREMULTIPLIED)
     textures = tree["textures"] if isinstance(tree.get("textures"), list) else []
+    if textures and meta.get("app") == _OURS:
+        _drop_phaser_aliases(tree, textures)
     for owner in (tree, *textures):
         if isinstance(owner, dict) and isinstance(frames := owner.get("frames"), _OrderedPairs):
             owner["frames"] = [
@@ -195,6 +197,14 @@ def _decode(path: Path) -> _JsonFile:
     if file.hashed and file.meta.app == _OURS:
         _restore_order(file.frames)
     return file
+
+
+def _drop_phaser_aliases(tree: dict[str, Any], textures: list[Any]) -> None:
+    """Our Phaser atlas lists frames again under numbers, as they are played. Its `frameTags` count those."""
+    tree["frames"], tree["meta"]["frameTags"] = [], tree["meta"].get("storedTags")
+    for texture in textures:
+        if isinstance(texture, dict) and isinstance(frames := texture.get("frames"), list):
+            texture["frames"] = [each for each in frames if not (isinstance(each, dict) and "aliasOf" in each)]
 
 
 def _lists_frames(tree: dict[str, Any]) -> bool:

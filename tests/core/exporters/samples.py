@@ -9,10 +9,10 @@ from PIL import Image
 
 from core.base.geometry import Point, Rect
 from core.base.progress import Progress
+from core.exporters.job.options import new_job
 from core.exporters.pipeline import export_files
 from core.model.animation import Animation, Box, Frame, Step
 from core.model.document import Document
-from core.model.export_job import ExportJob
 from core.model.sheet import Sheet
 from core.model.transparency import Key
 from core.timing.step_timing import Direction
@@ -23,7 +23,7 @@ REACH = 30  # of a picture, each way from where the actor stands
 
 
 def exported(document, name, format, **settings):
-    return export_files(document, [ExportJob(Path(name), format, **settings)], "hero", Progress())
+    return export_files(document, [new_job(Path(name), format, **settings)], "hero", Progress())
 
 
 def decoded(content):
@@ -68,6 +68,28 @@ def keyed_document(seed, count=9, directions=tuple(Direction), posed=True):
         for name, run in runs.items()
     )
     return Document(Sheet.of(pixels), Key.of(MAGENTA), frames, animations)
+
+
+def named_document(seed):
+    """Its frames have awkward names. Its animations are named as a pack's are, and have every direction and ending."""
+    document = keyed_document(seed, count=14)
+    names = ["3", "0", "same", "same", 'é "a"', "", "1"]
+    frames = {id: frame.but(name=names[id // 2 % len(names)]) for id, frame in document.frames.items()}
+    walk, jump, idle = document.animations
+    animations = (
+        walk.but(name="knight/walk", direction=Direction.PINGPONG),
+        jump.but(name="knight/jump", direction=Direction.PINGPONG_REVERSE, repeat=2),
+        walk.but(name="bat/walk", direction=Direction.REVERSE, repeat=3),
+        idle.but(name="bat/idle", repeat=1),
+    )
+    return document.but(frames=frames, animations=animations)
+
+
+def played(animation):
+    """Its steps from start to end, or one cycle if it has no end."""
+    cycle = in_order(animation.steps, animation.direction)
+    returns = animation.repeat and animation.direction.startswith("pingpong") and len(cycle) > 1
+    return cycle * max(1, animation.repeat) + cycle[:1] * bool(returns)
 
 
 def strip_of(pictures, duration=Fraction(1, 10), **animation):

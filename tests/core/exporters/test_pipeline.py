@@ -33,6 +33,7 @@ VALUES = {setting.field: list(setting.choices) or [True, False] for setting in S
     "variants": [()],
     "stage_seconds": [0],
     "scale": [2, 3, 0.5, 0.01, 1.3],
+    "template": [None],
     "more_scales": [(2, 0.5)],
     "background": [(0, 0, 0)],
     "key_colour": [(0, 0, 0), (1, 2, 3)],

@@ -150,7 +150,7 @@ def format_2_project(folder):
         frames=document.frames | {3: document.frames[3].but(points=(hand,))},
         variants=(Variant("red", (((1, 2, 3), (200, 0, 0)),), (2,), (9,)),),
         stage=stage.but(actors=(stage.actors[0].but(variant="red"),), crowd=stage.crowd.but(variant="red")),
-        jobs=(job.but(scale=0.5, more_scales=(2.0,), rotate=True),),
+        jobs=(job.but(scale=0.5, more_scales=(2.0,), rotate=True, template=folder / "list.j2"),),
         source=source,
         pack=Pack((source.but(recipe=recipe),), (folder / "art",), (SetAside(folder / "art/a.txt", "not a picture"),)),
         carried=Carried("aseprite", b"\0\xffchunks", {9: 0}, {7: 1}, "rest", True),
