@@ -1,10 +1,11 @@
 """`spriteloom mask` and `export` beside ImageMagick and free-tex-packer-core, as whole processes.
 
-python -m tests.benchmarks.export [mask] [atlas] [gif]
+python -m tests.benchmarks.export [mask] [atlas] [pack] [gif]
 
 Run `npm install` in tests/consumers first. $CONVERT names ImageMagick's command, if it is not `convert`.
 """
 
+import json
 import os
 import shutil
 import subprocess
@@ -18,6 +19,7 @@ from PIL import Image, ImageSequence
 
 CONSUMERS = Path(__file__).parents[1] / "consumers"
 SPRITELOOM = shutil.which("spriteloom", path=Path(sys.executable).parent)
+MOVES = "idle", "walk", "run", "jump", "fall", "attack", "hurt", "die", "climb", "swim"
 CONVERT = os.environ.get("CONVERT", "convert")
 
 
@@ -74,10 +76,45 @@ def atlas(folder, random):
         ours,
         ["node", CONSUMERS / "pack.js", frames, folder / "theirs"],
     )
+    compare_areas(folder)
+
+
+def compare_areas(folder):
     areas = [
         sum(np.prod(Image.open(page).size) for page in (folder / side).glob("*.png")) for side in ("ours", "theirs")
     ]
     print(f"  area {areas[0]:,} against {areas[1]:,}: {areas[0] / areas[1]:.1%}")
+
+
+def write_pack(folder, random, strips, cut=None):
+    """Characters of ten strips each, with 5,000 frames to 300 strips. `cut` is a folder for the frames one by one."""
+    palette = new_palette(random)
+    for strip in range(strips):
+        side, count = (32, 48, 64)[strip // 10 % 3], (14, 16, 20)[strip % 3]
+        frames = [figure(np.random.default_rng(strip), side, side, palette, n / 3) for n in range(count)]
+        character = folder / f"character{strip // 10:02}"
+        character.mkdir(parents=True, exist_ok=True)
+        Image.fromarray(np.hstack(frames)).save(character / f"{MOVES[strip % 10]}.png")
+        for number, frame in enumerate(frames if cut else ()):
+            Image.fromarray(frame).save(cut / f"{character.name}_{MOVES[strip % 10]}_{number:02}.png")
+
+
+def pack(folder, random):
+    (frames := folder / "frames").mkdir()
+    write_pack(folder / "pack", random, 300, frames)
+    write_pack(folder / "small", random, 30)
+    options = ["--trim", "--max-size", 2048, "-o"]  # as the peer does by default
+    ours = ["export", folder / "pack", *options, folder / "ours/atlas.json"]
+    peer = ["node", CONSUMERS / "pack.js", frames, folder / "theirs"]
+    race("300 strips of 5,000 frames, free-tex-packer-core", ours, peer, 1)
+    compare_areas(folder)
+    found = sum(len(json.loads(page.read_bytes())["frames"]) for page in (folder / "ours").glob("*.json"))
+    assert found == 5000, found
+    large, small = (
+        timed([SPRITELOOM, "export", folder / name, *options, folder / f"again/{name}.json"])
+        for name in ("pack", "small")
+    )
+    print(f"  ten times the pack takes {large[0] / small[0]:.1f}x the time")
 
 
 def gif(folder, random):
@@ -99,7 +136,7 @@ def gif(folder, random):
 
 
 if __name__ == "__main__":
-    benchmarks = {"mask": mask, "atlas": atlas, "gif": gif}
+    benchmarks = {"mask": mask, "atlas": atlas, "pack": pack, "gif": gif}
     for name in sys.argv[1:] or benchmarks:
         with tempfile.TemporaryDirectory() as scratch:
             benchmarks[name](Path(scratch), np.random.default_rng(7))

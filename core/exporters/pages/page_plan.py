@@ -60,11 +60,22 @@ class _PagePlanner:
     def next_page(self, start: int, breaks: Sequence[int]) -> PagePlan:
         limit = self._end_by_area(start)
         for ends in (breaks[bisect_right(breaks, start) : bisect_right(breaks, limit)], range(start + 1, limit + 1)):
-            fitting = bisect_left(ends, True, key=lambda end: not self.arranged(range(start, end), smallest=False))
+            fitting = self._count_fitting(start, ends)
             if fitting and (page := self.arranged(range(start, ends[fitting - 1]))):
                 return page
         w, h = self.slots[start].size
         raise UserError(f"a frame needs {w}x{h} pixels, which is more than a page of {self.cap}x{self.cap}")
+
+    def _count_fitting(self, start: int, ends: Sequence[int]) -> int:
+        """How many of these ends a page can reach. It packs nearly full, so the search starts from the last."""
+
+        def too_far(end: int) -> bool:
+            return not self.arranged(range(start, end), smallest=False)
+
+        high, stride = len(ends), max(1, len(ends) // 64)
+        while high > stride and too_far(ends[high - stride]):
+            high, stride = high - stride, 2 * stride
+        return bisect_left(ends, True, high - stride + 1 if high > stride else 0, high, key=too_far)
 
     def arranged(self, entries: range, smallest: bool = True) -> PagePlan | None:
         fresh: dict[int, Slot] = {}

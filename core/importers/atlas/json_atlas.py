@@ -208,6 +208,8 @@ def _drop_phaser_aliases(tree: dict[str, Any], textures: list[Any]) -> None:
 
 
 def _lists_frames(tree: dict[str, Any]) -> bool:
+    if isinstance(pages := tree.get("textures"), list) and any(isinstance(p, dict) and "frames" in p for p in pages):
+        return True
     frames = tree.get("frames")
     listed = frames.values() if isinstance(frames, dict) else frames if isinstance(frames, list) else ()
     return any(isinstance(each, dict) and "frame" in each for each in listed)
