@@ -16,24 +16,28 @@ from PySide6.QtWidgets import QApplication, QCheckBox
 import resources
 from app.cli.main import main as spriteloom
 from app.startup import open_window, prepare_application
-from core.base.geometry import Point, Rect
+from core.base.geometry import Point, Rect, Size
 from core.commands.cels import CelPlace, link_cels, set_cels
 from core.commands.effects import set_effects
 from core.commands.inks import Ink, stored_colours
 from core.commands.layers import group_layers, set_layer
 from core.commands.palette_modes import to_rgba
 from core.commands.pixels import paint, store
+from core.commands.points import put_points
 from core.commands.variants import add_variant
 from core.compositor.cutout import cut_out
 from core.imaging.region import Region
 from core.imaging.shades import moved_with, shades_of
 from core.importers.opening import OpenOptions
+from core.model.animation import Animation, AttachmentPoint, Frame, Step
+from core.model.document import Document
 from core.model.effects import Outline
 from core.model.layer import BlendMode, Layer, UserData
 from core.model.plane import Plane
 from core.model.sheet import Sheet
 from core.model.transparency import OwnAlpha
 from core.model.variant import Variant
+from core.playback.hung_sprites import Hung
 from widgets.cels.grid import CelGrid
 from widgets.common.user_data_field import LABEL_COLOURS
 from widgets.palette.swatch_grid import SwatchGrid
@@ -212,6 +216,30 @@ def across_picture(window, sample):
     Image.fromqpixmap(viewer.grab(area)).convert("RGB").save(PICTURES / "across.png", optimize=True)
 
 
+def shapes_picture(window, sample):
+    """The preview, with a pennant hung on a point, and convex pieces."""
+    frame = sample.frames[sample.animations[0].steps[0].frame]
+    window.documents.add(Tab(put_points(sample, {frame.id: AttachmentPoint("hand", Point(15, 31), -30.0)}), "pip"))
+    window.playback.seek(Fraction(0), playing=False)
+    pennant = Image.new("RGBA", (19, 24))
+    ImageDraw.Draw(pennant).polygon([(8, 0), (8, 8), (0, 4)], "#e8453c")
+    ImageDraw.Draw(pennant).line([(9, 0), (9, 23)], "#3a2a20")
+    held = Document(Sheet.of(np.array(pennant)), frames={0: Frame.standing(0, Rect(0, 0, *pennant.size))})
+    window.playback.set_view(hung=(Hung("hand", held, Animation("", (Step(0, Fraction(1)),))),))
+    window.viewer.use_tool(window.toolbox.tools["point"])
+    window.preview.canvas.make_room(Size(340, 260))
+    settle(window)
+    grab(window.preview.canvas).save(PICTURES / "points.png", optimize=True)
+    window.playback.set_view(hung=())
+    window.viewer.use_tool(window.toolbox.tools["pencil"])
+    window.ui_actions["view.polygons"].trigger()
+    next(box for box in window.preview.findChildren(QCheckBox) if box.text() == "Convex").click()
+    settle(window, 1)
+    grab(window.preview).save(PICTURES / "polygons.png", optimize=True)
+    window.ui_actions["view.polygons"].trigger()
+    window.preview.canvas.make_room()
+
+
 def strip(name, captioned):
     width, height = (side * ZOOM for side in next(iter(captioned.values())).size)
     picture = Image.new("RGB", ((width + 6) * len(captioned) - 6, height + CAPTION_HEIGHT), "#26282e")
@@ -285,6 +313,7 @@ def main(folder):
     layers_picture(window, sample)
     across_picture(window, sample)
     variants_picture(window, sample)
+    shapes_picture(window, sample)
     window.shut_down()
 
 

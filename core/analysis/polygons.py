@@ -1,5 +1,6 @@
 """Collision polygons from a figure's bits. Importing this module loads shapely, so import it where it is used."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,8 @@ from numpy.typing import NDArray
 
 from core.analysis.convex_pieces import Ring, merge_triangles
 from core.imaging.pixels import Bits
+
+_QUARTER_TURNS = np.array([[[1, 0], [0, 1]], [[0, 1], [-1, 0]], [[-1, 0], [0, -1]], [[0, -1], [1, 0]]])
 
 
 class Polygon(NamedTuple):
@@ -26,10 +29,7 @@ def trace_polygons(figure: Bits, tolerance: float = 0, convex: bool = False) -> 
         return []
     shape = shapely.orient_polygons(_simplified(shapely.normalize(_exact(figure)), tolerance))
     if convex:
-        closed = shapely.get_coordinates(shapely.orient_polygons(shapely.constrained_delaunay_triangles(shape)))
-        triangles = closed.astype(int).reshape(-1, 4, 2)[:, :3].tolist()
-        pieces = merge_triangles([tuple(map(tuple, triangle)) for triangle in triangles])
-        return sorted(map(Polygon, pieces))
+        return sorted(map(Polygon, merge_triangles(_triangles(shape) or _run_triangles(figure))))
     rings, owners = shapely.get_rings(shapely.get_parts(shape), return_index=True)
     corners = list(map(tuple, shapely.get_coordinates(rings).astype(int).tolist()))
     ends = np.cumsum(shapely.get_num_coordinates(rings)).tolist()
@@ -69,6 +69,26 @@ def _simplified(shape: shapely.Geometry, tolerance: float) -> shapely.Geometry:
                 return result
         tolerance *= 0.7  # an edge passed over a small island or hole
     return shape
+
+
+def _triangles(shape: shapely.Geometry) -> list[Ring]:
+    """Shapely now and then fails where holes touch, and then is given the shape turned. Empty if no turn helps."""
+    for turn in _QUARTER_TURNS:
+        with suppress(shapely.errors.GEOSException):
+            triangles = shapely.constrained_delaunay_triangles(shapely.transform(shape, turn.__rmatmul__))
+            corners = (shapely.get_coordinates(shapely.orient_polygons(triangles)) @ turn.T).astype(int)
+            return [tuple(map(tuple, triangle)) for triangle in corners.reshape(-1, 4, 2)[:, :3].tolist()]
+    return []
+
+
+def _run_triangles(figure: Bits) -> list[Ring]:
+    """Two for each run of pixels in a row."""
+    runs = np.argwhere(np.diff(figure, axis=1, prepend=False, append=False)).reshape(-1, 4).tolist()
+    return [
+        triangle
+        for y, left, _, right in runs
+        for triangle in (((left, y), (right, y), (right, y + 1)), ((left, y), (right, y + 1), (left, y + 1)))
+    ]
 
 
 def _owners(starts: NDArray[np.integer]) -> NDArray[np.intp]:

@@ -31,6 +31,16 @@ def keyed(tmp_path):
     return saved(pixels[..., :3], tmp_path / "a.bmp"), pixels
 
 
+def test_a_masks_suffix_chooses_polygons_or_packed_bits(run, keyed, tmp_path):
+    opening = keyed[0], "--grid", "4x4", "--key", "#FF00FF"
+    assert run("mask", *opening, "-o", tmp_path / "a.json", "--tolerance", "0", "--scale", "2")[0] == 0
+    [polygon] = json.loads((tmp_path / "a.json").read_text())["frames"][0]["polygons"]
+    assert polygon == {"points": [[0, 2], [8, 2], [8, 8], [0, 8]], "holes": []}
+    assert run("mask", *opening, "-o", tmp_path / "a.bin", "--target", "arduboy", "--picture", "none")[0] == 0
+    assert (tmp_path / "a.bin").read_bytes()[:4] == bytes([0b1110] * 4)
+    assert run("mask", *opening, "-o", tmp_path / "b.json", "--tolerance", "nan")[0] == 2
+
+
 def test_info(run, keyed):
     code, out, _ = run("info", keyed[0], "--grid", "4x4", "--key", "#FF00FF", "--fps", "60", "--json")
     facts = json.loads(out)

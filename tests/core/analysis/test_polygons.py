@@ -58,6 +58,19 @@ def test_convex_pieces_cover_the_same_area_once(tolerance):
             assert (dx * np.roll(dy, -1) - dy * np.roll(dx, -1) > 0).all()
 
 
+def test_holes_that_defeat_the_triangulation_are_still_cut_into_pieces(monkeypatch):
+    random = np.random.default_rng(1245)
+    figure = random.random(random.integers(3, 22, 2)) < random.uniform(0.55, 0.92)
+    wanted = winding(trace_polygons(figure, 2), figure.shape)
+    assert np.array_equal(winding(trace_polygons(figure, 2, convex=True), figure.shape), wanted)
+
+    def fail(shape):
+        raise shapely.errors.GEOSException
+
+    monkeypatch.setattr(shapely, "constrained_delaunay_triangles", fail)
+    assert np.array_equal(winding(trace_polygons(figure, 2, convex=True), figure.shape), figure)
+
+
 def test_a_disc_needs_few_vertices_and_few_pieces():
     disc = np.hypot(*(np.indices((64, 64)) - 31.5)) < 30
     assert len(trace_polygons(disc, 1)[0].points) <= 28 and len(trace_polygons(disc)[0].points) > 100

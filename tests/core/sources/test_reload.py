@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 from core.base.errors import FileError
-from core.base.geometry import Rect, Size
+from core.base.geometry import Point, Rect, Size
 from core.base.progress import Progress
 from core.commands.layers import add_layer
 from core.commands.slicing import cut_by_grid
 from core.commands.values import delete_frames, put_frames, set_animation
 from core.importers.loom.validation import validate_document
-from core.model.animation import Box
+from core.model.animation import AttachmentPoint, Box
 from core.model.change import change_between
 from core.model.grid import Grid
 from core.model.transparency import Key
@@ -140,8 +140,8 @@ def test_a_mask_follows_a_sheet_that_grows(tmp_path):
 
 def test_a_frame_put_in_there_joins_what_was_edited_here(save_sprite):
     document = opened(save_sprite(ART[:4], [("walk", 0, 1), ("die", 2, 3)])).document
-    box = Box("hit", Rect(0, 0, 2, 2))
-    document = put_frames(document, [document.frames[3].but(boxes=(box,))])
+    box, hand = Box("hit", Rect(0, 0, 2, 2)), AttachmentPoint("hand", Point(1, 2))
+    document = put_frames(document, [document.frames[3].but(boxes=(box,), points=(hand,))])
     document = set_animation(document, 0, steps=document.animations[0].retimed({1: Fraction(1, 4)}).steps, repeat=2)
     art = [ART[0], ART[4], ART[1], ART[2], ART[5]]  # one more in walk, and the last redrawn
     save_sprite(art, [("walk", 0, 2), ("die", 3, 4)], [50, 60, 70, 80, 90])
@@ -150,6 +150,7 @@ def test_a_frame_put_in_there_joins_what_was_edited_here(save_sprite):
     assert runs_of(after) == {"walk": [0, 1, 2], "die": [3, 4]}
     assert (milliseconds(after), milliseconds(after, 1), after.animations[0].repeat) == ([50, 60, 250], [80, 90], 2)
     assert [frame.boxes for frame in after.frames.values()] == [(), (), (), (), (box,)]
+    assert [frame.points for frame in after.frames.values()] == [(), (), (), (), (hand,)]
     save_sprite([*art[:4], ART[3]], [("walk", 0, 2), ("die", 3, 4)], [50, 60, 70, 80, 90])
     again = refreshed(after)
     assert (again.frames, again.animations) == (after.frames, after.animations)

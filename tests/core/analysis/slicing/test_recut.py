@@ -8,7 +8,7 @@ from core.base.errors import UserError
 from core.base.geometry import Point, Rect, Size
 from core.commands.slicing import cut_by_grid, cut_by_islands, cut_in_shape, cut_whole
 from core.commands.values import put_frames, set_animation
-from core.model.animation import Animation, Box, Frame, Step
+from core.model.animation import Animation, AttachmentPoint, Box, Frame, Step
 from core.model.grid import Grid, GridShape
 from tests.core.analysis.slicing.sketches import blocks, rects_of, steps_of
 
@@ -85,6 +85,12 @@ def test_a_row_with_one_step_retimed_or_removed_is_work():
     first, second = document.animations
     document = document.but(animations=(first.retimed({1: Fraction(1)}), second.but(steps=second.steps[:3])))
     assert cut_by_grid(document, RIGHT.but(offset=Point(1, 1))).animations == document.animations
+
+
+def test_a_point_alone_keeps_a_frame_and_stays_on_its_art():
+    document = cut_by_grid(SHEET, RIGHT)
+    marked = put_frames(document, [document.frames[1].but(points=(AttachmentPoint("hand", Point(6, 7), 30.0),))])
+    assert cut_by_islands(marked).frames[1].points == (AttachmentPoint("hand", Point(2, 3), 30.0),)
 
 
 def test_names_boxes_and_pivots_stay_on_their_art():
