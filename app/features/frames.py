@@ -54,7 +54,11 @@ def install(window: Window) -> None:
         panel.shown.connect(marks.follow_panel)
 
         def follow_tool() -> None:
-            if viewer.tool is point_tool and panel.isVisible():
+            if (
+                viewer.tool is point_tool
+                and panel.isVisible()
+                and not panel.isAncestorOf(window.focusWidget() or window)
+            ):
                 panel.scroll_to_points()
 
         for signal in (viewer.tool_changed, edits.changed):
