@@ -9,6 +9,7 @@ from pathlib import Path
 
 from app.cli.cleanup_options import add_cleanup_options, cleanup_recipe
 from app.cli.values import colour
+from core.analysis.presets.catalogue import PRESETS
 from core.base.geometry import ORIGIN, Point, Size
 from core.base.limits import MAX_SIDE
 from core.base.progress import Progress
@@ -30,6 +31,13 @@ def add_open_options(parser: ArgumentParser) -> None:
     cut.add_argument("--whole", action="store_true", help="do not cut: the picture is one frame")
     group.add_argument("--offset", type=point, metavar="X,Y", help="where the grid's first cell starts")
     group.add_argument("--spacing", type=_spacing, metavar="X,Y", help="the gap between the grid's cells")
+    group.add_argument(
+        "--layout-preset",
+        type=str.lower,
+        choices=["auto", "none", *PRESETS],
+        metavar="NAME",
+        help=f"cut by a standard layout, and name and time its animations: auto, none, {', '.join(PRESETS)}",
+    )
     group.add_argument("--fps", type=_fps, metavar="N", help="show every step for 1/N s, such as 12 or 30000/1001")
     rule = group.add_mutually_exclusive_group()
     rule.add_argument(
@@ -63,7 +71,7 @@ def open_options(arguments: Namespace) -> OpenOptions:
     if "none" in keys and len(keys) > 1:
         raise ArgumentTypeError("--key none cannot go with another --key")
     options = OpenOptions(grid, arguments.whole, arguments.fps, keys or None, arguments.mask, convention, pixels)
-    return replace(options, cleanup=cleanup_recipe(arguments))
+    return replace(options, preset=arguments.layout_preset or "", cleanup=cleanup_recipe(arguments))
 
 
 def open_for_command(path: Path, arguments: Namespace) -> Imported:

@@ -2,17 +2,27 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from app.window import Window
+from core.base.progress import Progress
 from core.commands.values import delete_frames
 from core.model.document import Document
 from widgets.session.actions import Menu
+from widgets.session.tab import Tab
 from widgets.shell.layouts import Panel
 from widgets.slicing.cutter import Cutter
 from widgets.slicing.section import CutSection
 from widgets.slicing.tool import SliceTool
 
+if TYPE_CHECKING:
+    from core.analysis.presets.recognition import Match
+
 _PIXELS_A_FRAME = 4096  # a frame takes about as long to visit as so many pixels
+
+
+class _OfferedPresets(set[str]):
+    """The ids of the layouts that have been offered for a tab."""
 
 
 def install(window: Window) -> None:
@@ -34,6 +44,28 @@ def install(window: Window) -> None:
     add("sheet.cut_auto", "Cut Automatically", cutter.automatically, tip="Find the grid or the sprites again")
     add("sheet.cut_islands", "Cut by Islands", lambda: cutter.by_islands(cutter.distance), tip="Frame each sprite")
     _add_frame_actions(window, tool)
+    window.documents.opened.connect(lambda tab, _: None if tab.project else _offer_preset(window, cutter, tab))
+    cutter.cut.connect(partial(_offer_preset, window, cutter))
+
+
+def _offer_preset(window: Window, cutter: Cutter, tab: Tab) -> None:
+    """Where a sheet is still in plain rows and is likely to be in a standard layout. Each is offered only once."""
+    document, name, offered = tab.document, tab.name, tab.state(_OfferedPresets)
+    if not document.animations or not all(each.name.startswith("row ") for each in document.animations):
+        return
+
+    def work(_: Progress) -> "Match | None":
+        from core.analysis.presets.recognition import recognise
+
+        return recognise(document, name)
+
+    def offer(match: "Match | None") -> None:
+        if match and match.preset.id not in offered and tab.document.frames is document.frames:
+            offered.add(match.preset.id)
+            text = f"This looks like a standard layout ({match.preset.label}). The Cut section has others."
+            window.editor.notify(text, {"Name Its Animations": partial(cutter.by_preset, match.preset.id)}, tab)
+
+    window.editor.tasks.run("", work, offer)
 
 
 def _add_frame_actions(window: Window, tool: SliceTool) -> None:

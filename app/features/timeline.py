@@ -270,6 +270,8 @@ def _add_animation_edits(window: Window, animations: AnimationEdits, listing: An
     add("animation.duplicate", "Duplicate Animation", animations.duplicate, group=12, icon="content-duplicate")
     tip = "Add a copy that faces the other way: walk left from walk right"
     add("animation.mirror", "Mirror Animation", animations.mirror, group=13, icon="reflect-horizontal", tip=tip)
+    tip = "Mirror every animation that is named for one side and has none for the other"
+    add("animation.mirror_all", "Mirror All Missing Sides", animations.mirror_missing_sides, group=13, tip=tip)
     for name, way in (("Up", -1), ("Down", 1)):
         add(
             f"animation.move_{name.lower()}",

@@ -11,8 +11,13 @@ from core.commands.values import set_animation
 from core.model.animation import DEFAULT_DURATION, Animation, Step
 from core.model.document import Document
 
-_SIDE = re.compile(r"(?<![a-zA-Z])(left|right|west|east|LEFT|RIGHT|WEST|EAST)(?![a-z])|(Left|Right|West|East)(?![a-z])")
-_OTHER_SIDE = {"left": "right", "right": "left", "west": "east", "east": "west"}
+_JOINED = "up|down|top|bottom|north|south|walk|run|idle|stand|move|turn|face|jump|attack"  # as in walkleft
+_SIDE = re.compile(
+    rf"(?<![a-zA-Z])(?P<joined>(?i:{_JOINED}))?(?P<word>left|right|west|east|LEFT|RIGHT|WEST|EAST)(?![a-z])"
+    r"|(?P<capital>Left|Right|West|East)(?![a-z])"
+)
+_SIDE_LETTER = re.compile(r"(?:(?<![^ _./-])[nsudNSUD]?|(?<=[a-z])[NS]?(?=[A-Z]))(?P<letter>[lrewLREW])$")  # run_NE
+_OTHER_SIDE = {"left": "right", "right": "left", "west": "east", "east": "west", "l": "r", "r": "l", "w": "e", "e": "w"}
 
 
 def create_animation(document: Document, ids: Iterable[int], name: str = "animation") -> Document:
@@ -48,8 +53,27 @@ def mirror_animation(document: Document, index: int) -> Document:
     """Add a copy that faces the other way. It shows the same frames, so an edit to one is an edit to both."""
     original = document.animations[index]
     steps = tuple(step.mirrored() for step in original.steps)
-    name, sides = _SIDE.subn(_other_side, original.name)
-    return _inserted(document, index + 1, original.but(name=name if sides else f"{name} mirrored", steps=steps))
+    name = mirrored_name(original.name) or f"{original.name} mirrored"
+    return _inserted(document, index + 1, original.but(name=name, steps=steps))
+
+
+def mirror_missing_sides(document: Document) -> Document:
+    """Mirror each animation that is named for one side, if there is none for the other."""
+    taken = {animation.name.casefold() for animation in document.animations}
+    names = {index: mirrored_name(animation.name) for index, animation in enumerate(document.animations)}
+    lonely = [index for index, name in names.items() if name and name.casefold() not in taken]
+    if not lonely:
+        raise UserError("No animation lacks its other side. Name them for the way they face, as in “walk right”")
+    for index in reversed(lonely):
+        document = mirror_animation(document, index)
+    return document
+
+
+def mirrored_name(name: str) -> str:
+    """With left and right, or west and east, exchanged. Empty if it names no side."""
+    other, sides = _SIDE.subn(_other_side, name)
+    other, sides = (other, sides) if sides else _SIDE_LETTER.subn(_other_side, name)
+    return other if sides else ""
 
 
 def move_animation(document: Document, index: int, to: int) -> Document:
@@ -73,6 +97,8 @@ def _inserted(document: Document, index: int, animation: Animation) -> Document:
 
 
 def _other_side(match: re.Match[str]) -> str:
-    side = match.group()
+    side = match[match.lastgroup or 0]
     other = _OTHER_SIDE[side.lower()]
-    return other.upper() if side.isupper() else other.title() if side.istitle() else other
+    return match[0].removesuffix(side) + (
+        other.upper() if side.isupper() else other.title() if side.istitle() else other
+    )

@@ -8,6 +8,7 @@ from core.commands.inks import Ink
 from core.commands.layers import add_layer
 from core.commands.palette_modes import to_rgba
 from core.commands.pivots import preset_pivots, set_pivots
+from core.compositor.render_plan import shown_layers
 from core.imaging.pixels import Rgb
 from core.model.document import Document
 from core.model.transparency import Key
@@ -30,12 +31,11 @@ class CleanupRecipe:
 
     def apply(self, document: Document) -> Document:
         """A step that has nothing to work on, such as a fringe where there is no key, is passed over."""
-        if self.fringe_tolerance is not None and isinstance(document.transparency, Key):
-            document = cleanup.remove_fringe(document, self.fringe_tolerance)
+        document = self.without_fringe(document)
         if self.outline:  # on a layer of its own, as another may be locked, hidden or have linked cels
             top, ink = len(document.sheet.layers), Ink((*self.outline, 255))
-            with_layer = add_layer(document, top, "Outline")
-            document = cleanup.outline(with_layer, top, ink, self.outline_width, self.outline_corners)
+            shown, with_layer = shown_layers(document.sheet), add_layer(document, top, "Outline")
+            document = cleanup.outline(with_layer, top, ink, self.outline_width, self.outline_corners, around=shown)
         if self.key_to_alpha:
             document = cleanup.key_to_alpha(document)
         if self.bleed:
@@ -45,6 +45,12 @@ class CleanupRecipe:
         if self.pivot:
             document = preset_pivots(document, document.frames, *self.pivot, self.pivot_on_art)
         return _aligned(document, self.alignment) if self.alignment else document
+
+    def without_fringe(self, document: Document) -> Document:
+        """The first step alone."""
+        if self.fringe_tolerance is None or not isinstance(document.transparency, Key):
+            return document
+        return cleanup.remove_fringe(document, self.fringe_tolerance)
 
 
 def _aligned(document: Document, method: Alignment) -> Document:

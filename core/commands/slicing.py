@@ -1,7 +1,10 @@
 """Commands that cut the whole sheet into frames. Each keeps what animations it can."""
 
+from core.analysis.presets.animations import grid_for, with_plain_rows, with_preset_animations
+from core.analysis.presets.catalogue import PRESETS
+from core.analysis.presets.recognition import recognise
 from core.analysis.slicing.cut import Cut, grid_cut, whole_cut
-from core.analysis.slicing.recut import recut
+from core.analysis.slicing.recut import recut, untouched_rows
 from core.analysis.slicing.sheet_colours import ink_of
 from core.analysis.slicing.sheet_ink import SheetInk
 from core.base.errors import UserError
@@ -25,7 +28,22 @@ def cut_automatically(document: Document, file_name: str) -> Document:
     from core.analysis.slicing.detect import best_cut  # a given grid needs none of the detector
 
     picture = SheetInk.of(document)
-    return _found(document, best_cut(picture, file_name), picture)
+    return cut_by_preset(_found(document, best_cut(picture, file_name), picture), "auto", file_name)
+
+
+def cut_by_preset(document: Document, preset_id: str, file_name: str) -> Document:
+    """By a standard layout, with its animations. "auto" takes one that is certain, and "none" gives plain rows."""
+    if preset_id == "none":
+        return with_plain_rows(document)
+    if preset_id != "auto":
+        if (preset := PRESETS.get(preset_id)) is None:
+            raise UserError(f"this version of Spriteloom has no layout called '{preset_id}'")
+        grid = grid_for(document, preset)
+    elif untouched_rows(document) and (match := recognise(document, file_name, only_certain=True)):
+        preset, grid, _ = match
+    else:
+        return document
+    return with_preset_animations(cut_by_grid(with_plain_rows(document), grid), preset, file_name)
 
 
 def cut_as_suggested(document: Document, grid: Grid) -> Document:
@@ -64,6 +82,7 @@ def _found(document: Document, cut: Cut, picture: SheetInk) -> Document:
 def _applied(document: Document, cut: Cut, ink: Bits) -> Document:
     if not cut.rows:
         raise UserError("no cell of that grid has anything in it")
-    after = recut(document, cut, ink)
+    same_cells = cut.rects == [frame.rect for frame in document.frames.values()]
+    after = recut(document if same_cells else with_plain_rows(document), cut, ink)
     same = list(after.frames.values()) == list(document.frames.values()) and after.animations == document.animations
     return document if same and after.grid == document.grid else track_cut(refit_cels(document, after))

@@ -41,6 +41,7 @@ class OpenOptions:
     mask: Path | None = None
     mask_convention: Convention | None = None
     pixels: PixelChoice | None = None  # unset is the newest
+    preset: str = ""  # a standard layout's id, "auto" or "none"
     cleanup: "CleanupRecipe | None" = None
 
 
@@ -80,6 +81,10 @@ def key_and_cut(document: Document, name: str, options: OpenOptions, family: Fam
         document = with_covered_layers_hidden(document) if plain else document
     if options.grid or plain:
         document = _cut(document, name, options)
+    if options.preset:
+        from core.commands.slicing import cut_by_preset
+
+        document = cut_by_preset(document, options.preset, name)
     return at_rate(document, options.fps) if options.fps else document
 
 

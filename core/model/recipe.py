@@ -37,6 +37,7 @@ class Recipe(Model, frozen=True, omit_defaults=True):
     mask: Path | None = None  # a picture that says what is clear, in place of a key
     cut: CutMethod = CutMethod.AUTO
     grid: Grid | None = None
+    preset: str = ""  # the id of a standard layout, or "none"; if empty, an automatic cut takes one that is certain
     scale: Fraction = Fraction(1)  # a whole number, or one over a whole number
     alignment: Alignment = Alignment.BOTTOM
     lift: Annotated[int, Meta(ge=0, le=MAX_SIDE)] = 0  # clear rows under the feet, before scaling

@@ -45,6 +45,13 @@ def test_outline_then_bleed(sheet, mode):
     assert row[2:6] == [[0, 0, 128, 0], [0, 0, 128, 0], [0, 0, 128, 255], [*GREEN, 255]]
 
 
+def test_a_pack_is_cleaned_too(sheet):
+    sheet[4:12, 4] = 204, 32, 204
+    Image.fromarray(sheet).save("walk.png")
+    pixels = exported("--key #ff00ff --remove-fringe --outline #000080", "in.png walk.png")
+    assert {tuple(each) for each in pixels[pixels[..., 3] > 0][:, :3].tolist()} == {GREEN, (0, 0, 128)}
+
+
 def test_key_to_alpha_and_back(capsys):
     exported("--key-to-alpha")
     for arguments, key in (("in.png --key-to-alpha", None), ("out.png --key none --alpha-to-key", "#ff00ff")):

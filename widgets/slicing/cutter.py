@@ -15,6 +15,7 @@ from widgets.session.tasks import LatestTask
 
 _PIXELS_A_FRAME = 1024  # making a frame takes about as long as looking at so many pixels
 _FRAMES_COMPARED = 200
+_PRESET_LABEL = "Choose a layout"
 _DETECTING = 8  # and finding a cut takes this many times as long as applying one
 
 
@@ -34,6 +35,7 @@ class _CutState:
 
 class Cutter(QObject):
     refused = Signal(str)  # why the last cut was not made
+    cut = Signal(object)  # the tab that was cut by something other than a layout
     distance_changed = Signal()
 
     def __init__(self, editor: Editor) -> None:
@@ -80,6 +82,16 @@ class Cutter(QObject):
         else:
             self._cut(f"Cut as a {shape}", lambda document: slicing.cut_in_shape(document, shape, name))
 
+    def by_preset(self, preset_id: str) -> None:
+        name, now = self.file_name, self._editor.document
+
+        def cut(base: Document) -> Document:
+            """A layout takes its columns from the grid that is showing, which may be only a trial."""
+            on_grid = slicing.cut_by_grid(base, now.grid) if now.grid and now.grid != base.grid else base
+            return slicing.cut_by_preset(on_grid, preset_id, name)
+
+        self._cut(_PRESET_LABEL, cut)
+
     def by_islands(self, distance: int | None, gesture: str | None = None) -> None:
         self._editor.tab.state(_CutState).distance = distance
         self.distance_changed.emit()
@@ -104,6 +116,8 @@ class Cutter(QObject):
             editor.apply(label, lambda _: trial.result, gesture and f"cut by {gesture}", tab)
             if tab is editor.tab:
                 editor.select(frames=(), steps=())
+            if label != _PRESET_LABEL:
+                self.cut.emit(tab)
 
         size = editor.document.sheet.size
         cost = (cost or size.w * size.h * _DETECTING) + len(editor.document.frames) * _PIXELS_A_FRAME

@@ -11,12 +11,13 @@ from core.base.wording import count_text
 from core.model.change import Change, ChangeKind
 from core.model.document import Document
 from core.model.grid import Grid, GridShape
-from widgets.common.controls import NumberBox, SegmentedControl, label, lay_out, named, one_shot, row
+from widgets.common.controls import NumberBox, SegmentedControl, label, lay_out, named, one_shot, row, share_row
 from widgets.common.drawing import outline_pen
 from widgets.session.editor import Editor
 from widgets.session.tasks import LatestTask
 from widgets.slicing.cutter import Cutter
 from widgets.slicing.grid_form import GridForm
+from widgets.slicing.preset_box import PresetBox
 from widgets.slicing.suggestion_cards import CARD_COUNT, CUT_COLOUR, SuggestionCards
 from widgets.viewer.viewer import SheetViewer
 from widgets.viewer.viewport import Viewport
@@ -60,8 +61,9 @@ class CutSection(QWidget):
         self._merging = row(label("Merge within"), self._slider, self._distance, spacing=8)
         self._summary, self._warning = label(role="hint", wrap=True), label(role="warning", wrap=True)
 
-        parts = self._cards, self._find, self._methods, self._form, self._merging, self._summary, self._warning
-        lay_out(QVBoxLayout(self), *parts, spacing=5)
+        presets = row(label("Layout"), share_row(PresetBox(editor, cutter)), spacing=8)
+        parts = self._cards, self._find, self._methods, self._form, self._merging, presets
+        lay_out(QVBoxLayout(self), *parts, self._summary, self._warning, spacing=5)
 
         self._find.clicked.connect(self.analyse)
         self._cards.chosen.connect(self._take)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from core.base.wording import list_text
 from core.commands import animations
 from core.commands.values import set_animation
 from core.model.document import Document
@@ -42,6 +43,14 @@ class AnimationEdits:
 
     def mirror(self) -> None:
         self._apply("Mirror animation", animations.mirror_animation, self.index + 1)
+
+    def mirror_missing_sides(self) -> None:
+        before = self.editor.document.animations
+        if self.editor.apply("Mirror animations", animations.mirror_missing_sides):
+            old, now = {each.name for each in before}, self.editor.document.animations
+            added = [index for index, each in enumerate(now) if each.name not in old]
+            self.choose(added[0])
+            self.editor.notify(f"Added {list_text([now[index].name for index in added])}.")
 
     def delete(self) -> None:
         self._apply("Delete animation", animations.delete_animation, self.index)

@@ -19,7 +19,7 @@ _ROW_NAME = re.compile(r"row \d+")
 def recut(document: Document, cut: Cut, ink: Bits) -> Document:
     """The document with the cut's frames. Unedited rows are replaced; other animations follow their art."""
     old, pieces = document.frames, [piece for row in cut.rows for piece in row]
-    rows = _untouched_rows(document)
+    rows = untouched_rows(document)
     edited_animations = [animation for animation in document.animations if animation.name not in rows]
     pivot_of = _KeptPivots(document, cut)
     shown = {step.frame for animation in edited_animations for step in animation.steps}
@@ -88,7 +88,7 @@ class _KeptPivots:
         return piece.pivot
 
 
-def _untouched_rows(document: Document) -> dict[str, Fraction]:
+def untouched_rows(document: Document) -> dict[str, Fraction]:
     """The animations that are still as a cut made them, but for their speed, and how long their steps are."""
     order = list(document.frames)
     numbers = {id: number for number, id in enumerate(order)}

@@ -35,13 +35,19 @@ def open_pack(paths: Sequence[Path], options: OpenOptions, progress: Progress, o
             return open_one(paths, options, progress)
         method = CutMethod.GRID if options.grid else CutMethod.WHOLE if options.whole else CutMethod.AUTO
         recipe = Recipe(
-            guess_key=not options.key, mask=options.mask and absolute(options.mask), cut=method, grid=options.grid
+            guess_key=not options.key,
+            mask=options.mask and absolute(options.mask),
+            cut=method,
+            grid=options.grid,
+            preset=options.preset,
         )
         members = read_members(groups, recipe, findings, unpacked, SubProgress(progress, 0, 3))
         members = [each for member in members if (each := _as_asked(member, options, open_one, findings))]
         members = key_and_cut_members(members, findings, SubProgress(progress, 1, 3))
         if not members:
             raise findings.problems[0] if findings.problems else UserError("there are no pictures in this folder")
+        if cleanup := options.cleanup:  # each file has its own key, which the pack's sheet no longer has
+            members = [member._replace(document=cleanup.without_fringe(member.document)) for member in members]
         members = [finished(member) for member in named(members)]
         document, notes = compose(members, SubProgress(progress, 2, 3))
     used = dict.fromkeys(path for member in members for path in member.read.inputs)
@@ -52,6 +58,8 @@ def open_pack(paths: Sequence[Path], options: OpenOptions, progress: Progress, o
         notes += (_set_aside_note(needless),)
     kept = (each.path for each in aside if each.reason != "exported by Spriteloom" and each.reason != "a project")
     inputs = tuple(dict.fromkeys(archive_of(path) or path for path in (*used, *kept)))
+    with file_errors(paths[0]):
+        document = cleanup.apply(document) if cleanup else document
     document = at_rate(document, options.fps) if options.fps else document
     return Imported(document, notes, inputs, problems=tuple(findings.problems))
 

@@ -13,7 +13,7 @@ from core.base.geometry import Point, bands
 from core.base.names import valid_text
 from core.base.progress import Progress
 from core.commands.layout import scale_down, scale_up
-from core.commands.slicing import cut_by_grid, cut_by_islands, cut_whole
+from core.commands.slicing import cut_by_grid, cut_by_islands, cut_by_preset, cut_whole
 from core.compositor.cutout import cut_out
 from core.imaging.pixels import Pixels, as_rgba, as_words
 from core.importers.archives import Unpacked
@@ -96,6 +96,8 @@ def cut(member: Member) -> Member:
             document = cut_by_grid(document, recipe.grid)
         else:
             document = cut_whole(document) if recipe.cut is CutMethod.WHOLE else cut_by_islands(document)
+        if recipe.preset or recipe.cut is CutMethod.AUTO:
+            document = cut_by_preset(document, recipe.preset or "auto", member.source.path.name)
     document = with_off_sheet_art(document, member.read.off_sheet, {id: f.rect for id, f in document.frames.items()})
     grid = document.grid if recipe.cut is CutMethod.AUTO else recipe.grid
     return member._replace(document=document, recipe=recipe.but(grid=grid))

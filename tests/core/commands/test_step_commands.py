@@ -78,7 +78,21 @@ def test_an_ease_stays_on_ticks():
 
 @pytest.mark.parametrize(
     ("name", "mirrored"),
-    [("walk right", "walk left"), ("RunLeft", "RunRight"), ("GO_EAST", "GO_WEST"), ("fright", "fright mirrored")],
+    [
+        ("walk right", "walk left"),
+        ("RunLeft", "RunRight"),
+        ("GO_EAST", "GO_WEST"),
+        ("fright", "fright mirrored"),
+        ("upleft", "upright"),
+        ("walkRight2", "walkLeft2"),
+        ("northeast", "northwest"),
+        ("run_NE", "run_NW"),
+        ("idle-l", "idle-r"),
+        ("jumpL", "jumpR"),
+        ("IDLE", "IDLE mirrored"),
+        ("turn left to right", "turn right to left"),
+        ("beast", "beast mirrored"),
+    ],
 )
 def test_mirroring(name, mirrored):
     document = steps.set_steps(animations.rename_animation(still(100), 0, name), 0, [0], offset=Point(3, 1))

@@ -137,7 +137,9 @@ def format_2_project(folder):
     hand = AttachmentPoint("hand", Point(-3, 5), -22.5, mirrored=True, unsure=True)
     job = document.jobs[0].but(variants=("red",), palette_strip=True)
     key, grid = Key.of((255, 0, 255)), Grid(Size(4, 5))
-    recipe = Recipe(key, False, folder / "mask.png", CutMethod.GRID, grid, Fraction(1, 2), Alignment.CENTRE, 3, "run")
+    recipe = Recipe(
+        key, False, folder / "mask.png", CutMethod.GRID, grid, "none", Fraction(1, 2), Alignment.CENTRE, 3, "run"
+    )
     (body, hair), stage = document.sheet.layers, document.stage
     layers = (
         body.but(background=True, cels={7: cel, 3: cel.but(z_index=0)}),
