@@ -27,7 +27,7 @@ class Outcome:
     status: Status
     reason: str  # why it was stale
     built: Built | None  # its last build that worked
-    inputs: list[Path] = field(default_factory=list)  # what this build read
+    inputs: list[Path] = field(default_factory=list)  # what it read; after a failure, also files that may be in its way
     written: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     error: Mistake | None = None

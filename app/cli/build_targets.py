@@ -57,6 +57,7 @@ def build_targets(
                 raise UserError(outcome.built.problem)
         except UserError as error:
             outcome.fail(Mistake(target.table.line, str(error)))
+            outcome.inputs += [] if isinstance(output, UserError) else output.files
 
 
 def _with_requests(outcomes: Sequence[Outcome]) -> Iterator[tuple[Outcome, Request]]:

@@ -95,6 +95,8 @@ def test_each_kind_of_change_makes_its_own_output_stale(build, monkeypatch):
     Image.open("art/cat.png").convert("1").save("holes.png")
     assert main(["export", "source.png", "-o", "hero.loom"]) == main(["export", "art/cat.png", "-o", "in.json"]) == 0
     text = output("g/pack.json", "pack") + output("g/project.json", "hero.loom") + output("g/atlas.xml", "in.json")
+    Path("list.j2").write_text("{{ frames | length }}")
+    text += output("g/list.txt", more='template = "LIST.j2"')
     assert build(text + output("g/masked.png", more='mask = "holes.png"') + EACH)["ok"]
     for change, stale in [
         (lambda: draw("pack/walk_2.png", 2), "g/pack.json"),
@@ -102,6 +104,7 @@ def test_each_kind_of_change_makes_its_own_output_stale(build, monkeypatch):
         (lambda: draw("source.png", 5), "g/project.json"),
         (lambda: Image.open("in.png").rotate(180).save("in.png"), "g/atlas.xml"),
         (lambda: Image.open("holes.png").rotate(180).save("holes.png"), "g/masked.png"),
+        (lambda: Path("list.j2").write_text("{{ animations | length }}"), "g/list.txt"),
         (lambda: draw("art/eel.png", 4), "game/eel.json"),
         (lambda: Path("game/dog.png").unlink(), "game/dog.json"),
     ]:
@@ -237,6 +240,14 @@ def test_one_bad_input_does_not_stop_the_rest(build):
     assert "also written" in report["errors"][1]["message"]
 
 
+def test_a_pack_with_a_bad_file_is_written_without_it_and_fails_until_it_is_mended(build):
+    Path("art/bad.png").write_bytes(b"no picture")
+    for text in (output("game/all.json", "art"), None):
+        assert "bad.png" in build(text)["errors"][0]["message"] and Path("game/all.png").exists()
+    Path("art/bad.png").unlink()
+    assert build()["ok"]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_from_windows(build, encoding):
     text = "[[output]]\r\nTo = 'game\\{name}.json'\r\nfrom = ['ART\\C*.PNG', \"Art\\\\Dog.png\"]\r\n"
@@ -280,9 +291,11 @@ def test_saved_exports_build_the_files_that_they_export(build):
     jobs = [
         ExportJob(game / "{name}.json", "json-array", trim=True, padding=3, merge=False, scale=2),
         ExportJob(game / 'a "b".bmp', "bmp", layout=ExportLayout.GRID, depth=Depth.RGB, key_colour=(1, 2, 3)),
+        ExportJob(game / "list.txt", "jinja", template=Path("list.j2").absolute(), scale=0.5, more_scales=(1, 2)),
         ExportJob(game / "m.png", "mask", sprite="s.png", grow=-1),
         ExportJob(game / "a.gif", "gif", animations=(keyed_document(0).animations[0].name,)),
     ]
+    Path("list.j2").write_text("{{ frames | length }}")
     save_project(*jobs)
     assert main(["export", "hero.loom"]) == 0
     exported = contents("game")

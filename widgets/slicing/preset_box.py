@@ -1,7 +1,7 @@
 """The Cut section's choice of a standard layout."""
 
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QComboBox, QSizePolicy
 
 from core.analysis.presets.catalogue import PRESETS
 from core.model.change import ChangeKind
@@ -17,6 +17,7 @@ class PresetBox(QComboBox):
         named(self, "Standard layout", "Cut the sheet by a standard layout, and name and time its animations")
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(12)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setMaxVisibleItems(len(PRESETS) + 1)
         self.addItem("Plain rows", "none")
         for preset in PRESETS.values():

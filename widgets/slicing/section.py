@@ -11,7 +11,7 @@ from core.base.wording import count_text
 from core.model.change import Change, ChangeKind
 from core.model.document import Document
 from core.model.grid import Grid, GridShape
-from widgets.common.controls import NumberBox, SegmentedControl, label, lay_out, named, one_shot, row, share_row
+from widgets.common.controls import NumberBox, SegmentedControl, label, lay_out, named, one_shot, row
 from widgets.common.drawing import outline_pen
 from widgets.session.editor import Editor
 from widgets.session.tasks import LatestTask
@@ -61,7 +61,7 @@ class CutSection(QWidget):
         self._merging = row(label("Merge within"), self._slider, self._distance, spacing=8)
         self._summary, self._warning = label(role="hint", wrap=True), label(role="warning", wrap=True)
 
-        presets = row(label("Layout"), share_row(PresetBox(editor, cutter)), spacing=8)
+        presets = row(label("Layout"), PresetBox(editor, cutter), spacing=8)
         parts = self._cards, self._find, self._methods, self._form, self._merging, presets
         lay_out(QVBoxLayout(self), *parts, self._summary, self._warning, spacing=5)
 

@@ -85,7 +85,7 @@ def _maker_runs(order: Sequence[str], cycle: Sequence[int], step: Fraction, shap
     width, is_object = max(cycle) + 1, "!" in maker_marks(name)
     corners = [(row, column) for row in range(0, shape.h, 4) for column in range(0, shape.w, width)]
     for number, (top, left) in enumerate(corners, 1):
-        owner = f"{'object' if is_object else 'character'} {number}/" if len(corners) > 1 else ""
+        owner = f"{number}/" if len(corners) > 1 else ""
         for row, direction in enumerate(order, top):
             yield Run(f"{owner}{'' if is_object else 'walk '}{direction}", row, [left + n for n in cycle], step)
 

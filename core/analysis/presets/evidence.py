@@ -47,6 +47,11 @@ class SheetCells:
         """Between two cells of a row."""
         return _least_difference(self._cell(row, first), self._cell(row, second)[None])
 
+    def colour_change(self, rows: range, first: int, second: int) -> float:
+        """How far the colours of two columns differ, from 0 to 1. A figure that only moves keeps its colours."""
+        ours, theirs = (sum(_colour_counts(self._cell(row, column)) for row in rows) for column in (first, second))
+        return float(np.abs(ours - theirs).sum() / max(1, np.sum(ours + theirs)))
+
     def _cell(self, row: int, column: int) -> Cell:
         """With its colours multiplied by their alpha. A large one is shrunk, by as much from the left as the right."""
         if (row, column) not in self._cells:
@@ -57,6 +62,12 @@ class SheetCells:
             cell[..., :3] = cell[..., :3] * cell[..., 3:] // 255
             self._cells[row, column] = cell.reshape(h // by, by, w // by, by, 4).sum((1, 3), np.int32)
         return self._cells[row, column]
+
+
+def _colour_counts(cell: Cell) -> NDArray[np.int64]:
+    """Of its pixels, in 16 levels to a channel."""
+    shown = cell[cell[..., 3] > 0]
+    return np.bincount((shown[:, :3] * 15 // shown[:, 3:]) @ (256, 16, 1), minlength=16**3)
 
 
 def _least_difference(cell: Cell, others: Cell) -> int:

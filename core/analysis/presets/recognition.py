@@ -28,7 +28,7 @@ _MAKER_XP_NAME = re.compile(r"\d{3}-[A-Za-z]+\d\d")  # as in 001-Fighter01
 _LPC_ROWS = 21, 46, 54  # of the first universal sheet, and of two later ones
 _COMMON_ACTIONS = "idle", "run", "jump", "sit", "emote"  # other sheets have these at LPC's sizes too
 _MOST_STRAY_CELLS = 0.05
-_SEAM = 1.3  # cells of two characters differ this many times as much as those of one
+_SEAM, _LEAST_SEAM = 2, 0.1  # two characters' colours differ twice as much as one's steps do, and by a tenth
 _MOST_PIXELS = 2**24
 _BY_MIRRORED_ROWS = {
     ((1, 2),): "down-left-right-up",
@@ -114,14 +114,12 @@ def _characters_mirror(cells: SheetCells, first: int, second: int) -> bool:
 
 
 def _comes_in_threes(cells: SheetCells) -> bool:
-    """Whether most characters differ more from the cells beside them than from one step to the next."""
+    """Whether most characters differ more in colour from the cells beside them than from one step to the next."""
 
     def stands_apart(top: int, left: int) -> bool:
-        seam, *steps = (
-            sum(cells.difference(row, column, column + 1) for row in range(top, top + 4))
-            for column in (left - 1 if left else 2, left, left + 1)
-        )
-        return seam > _SEAM * sum(steps) / len(steps)
+        columns = left - 1 if left else 2, left, left + 1
+        seam, *steps = (cells.colour_change(range(top, top + 4), column, column + 1) for column in columns)
+        return seam > max(_LEAST_SEAM, _SEAM * max(steps))
 
     blocks = _characters(cells)
     return 2 * sum(stands_apart(*block) for block in blocks) > len(blocks)

@@ -44,11 +44,11 @@ def names(document):
     [
         (ONE, "$hero.png", "walk left", (1, [0, 1, 2, 1], Fraction(1, 6))),
         (ONE, "!$door.png", "up", (3, [0, 1, 2, 1], Fraction(1, 6))),
-        (eight_characters((48, 48), MAKER), "Actor1.png", "character 6/walk right", (6, [3, 4, 5, 4], Fraction(1, 6))),
+        (eight_characters((48, 48), MAKER), "Actor1.png", "6/walk right", (6, [3, 4, 5, 4], Fraction(1, 6))),
         (
             eight_characters((24, 32), LPC[:1] + LPC[:0:-1]),
             "a.png",
-            "character 2/walk left",
+            "2/walk left",
             (3, [3, 4, 5, 4], Fraction(1, 10)),
         ),
         (character((32, 48), MAKER, (2, 0, 2, 4)), "hero.png", "walk up", (3, [0, 1, 2, 3], Fraction(7, 40))),

@@ -185,7 +185,11 @@ RECIPES = {
     "place_points": lambda d: ("hand", dict.fromkeys(d.ids, d.rect.origin)),
     "set_points": lambda d: [d.ids, "hand", d.one([{"angle": 400}, {"mirrored": d.flag}])],
     "copy_point": lambda d: (d.id, d.ids, "hand"),
-    "track_point": lambda d: (d.id, d.ids, "hand"),
+    "track_point": lambda d: (
+        next((frame.id for frame in d.document.frames.values() if frame.point("hand")), d.id),
+        list(d.document.frames),
+        "hand",
+    ),
     "rename_points": lambda d: (d.ids, "hand", d.name),
     "delete_points": lambda d: (d.ids, "hand"),
     "put_boxes": lambda d: (d.name, {d.id: d.rect}),
