@@ -155,7 +155,7 @@ RECIPES = {
     # animations and steps
     "create_animation": lambda d: (d.ids,),
     "excerpt_animation": lambda d: d.steps(),
-    "rename_animation": lambda d: (d.animation, d.name),
+    "rename_animation": lambda d: (d.animation, d.one([d.name, "walk right"])),
     "duplicate_animation": lambda d: (d.animation,),
     "mirror_animation": lambda d: (d.animation,),
     "mirror_missing_sides": _none,

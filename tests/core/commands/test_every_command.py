@@ -44,6 +44,8 @@ PREPARED_BY = {  # or they would nearly always be refused
     "ungroup_layers": ("group_layers",),
     "bake_effects": ("set_layers", "set_layers"),
     "unlink_cels": ("link_cels",),
+    "track_point": ("put_points",),
+    "mirror_missing_sides": ("rename_animation",),
 }
 LARGEST_SHEET = 40_000  # pixels; a sequence that keeps enlarging would only be slow
 
