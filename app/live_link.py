@@ -257,7 +257,7 @@ class _Link(QObject):
 
     def _report(self, problem: UserError) -> None:
         from core.sources.pixel_placement import CannotPlace
-        from core.sources.reload import SourceMissing
+        from core.sources.source_files import SourceMissing
 
         if isinstance(problem, SourceMissing):
             self._links.missing.emit(self._tab, problem.path)
@@ -268,9 +268,9 @@ class _Link(QObject):
 
 
 def _read_stamps(source: Source) -> "SourceStamps":
-    from core.sources.file_stamps import stamp_source
+    from core.sources.file_stamps import stamp_sources
 
-    return stamp_source(source)
+    return stamp_sources([source])
 
 
 def _find_update(document: Document, current: "SourceStamps", progress: Progress) -> _CheckResult | None:

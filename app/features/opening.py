@@ -93,16 +93,17 @@ def _decoded(png: bytes, progress: Progress) -> Document:
 
 
 def _add_frames(window: Window) -> None:
-    from core.importers.add_frames import with_files_added
+    from core.sources.packs.membership import with_files_added
 
     editor = window.editor
     if not (paths := ask_to_open(window, "Add frames", readable_filters(), several=True)):
         return
-    before, chosen = editor.document, editor.selection
+    before, chosen, problems = editor.document, editor.selection, list[UserError]()
 
     def work(document: Document, progress: Progress) -> Document:
         at = chosen.fitted_to(document)
-        return with_files_added(document, paths, at.layer, at.animation, progress)
+        after, problems[:] = with_files_added(document, paths, progress, at.layer, at.animation)
+        return after
 
     def show() -> None:
         after = editor.document
@@ -113,6 +114,8 @@ def _add_frames(window: Window) -> None:
         if before.sheet.palette and not after.sheet.palette:
             text += " It is now RGBA, because its palette had no room for their colours."
         editor.notify(text)
+        if problems:
+            editor.show_error(UserError("\n".join(map(str, problems))))
 
     editor.apply_with_progress("Add frames", work, show, ALWAYS_SLOW)
 

@@ -74,7 +74,7 @@ class CelPlaces:
 
     @cached_property
     def _loose(self) -> list[Region]:
-        return loose_regions(self._whole, self.areas)
+        return [] if self._source.recipe else loose_regions(self._whole, self.areas)  # a recipe brings only frames
 
     def _parts_in(self, area: Rect) -> Iterator[SourcePart]:
         """Where a rectangle of the source lies."""

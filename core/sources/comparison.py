@@ -12,6 +12,7 @@ from core.model.source_digests import layer_records
 from core.sources.cel_places import CelPlaces
 from core.sources.colour_merge import indices_agree
 from core.sources.matching import Ids, match_frames, match_layers, renumbered, with_new_ids
+from core.sources.shared_layers import with_layers_rejoined
 
 CelId = tuple[int, int]  # the ids of its layer and its frame
 
@@ -61,13 +62,15 @@ def compare(document: Document, theirs: Document) -> Comparison:
     by_index = indices_agree(base.palette, document.sheet.palette, theirs.sheet.palette)
     if base.frames and not now.frames:  # the program that saved it knows no frames, so they are now the document's
         base = base.but(frames={}, animations=(), cuts=base.areas)
-    if not (framed := bool(base.frames)):
+    if not (framed := bool(base.frames or base.recipe)):
         now = now.but(layers=layer_records(theirs.sheet, base.cuts), cuts={} if now.frames else base.cuts)
     assert base.layers is not None and now.layers
     layers = match_layers(base.layers, now.layers, by_index)
     frames = match_frames(base, now, layers, by_index) if framed else {}
+    if base.recipe:
+        base, layers = with_layers_rejoined(document, base, theirs, layers)
     frames = with_new_ids(frames, now.frames, document.next_frame_id)
-    layers = with_new_ids(layers, now.layers, max([document.next_layer_id - 1, *base.layers]) + 1)
+    layers = with_new_ids(layers, now.layers, max([document.next_layer_id - 1, *(base.layers or ())]) + 1)
     compared = renumbered(now if framed else now.but(frames={}, animations=()), frames if framed else {}, layers)
     now = renumbered(now, frames, layers).but(layers=compared.layers)
     scaled = unscaled = _with_ids(theirs, now, frames, layers)

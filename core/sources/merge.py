@@ -18,7 +18,9 @@ from core.sources.cel_places import CelPlaces
 from core.sources.colour_merge import in_common_colours, in_their_colours
 from core.sources.comparison import CelId, Comparison, Take
 from core.sources.frame_merge import merge_frames
+from core.sources.frame_placement import place_frames
 from core.sources.pixel_placement import CannotPlace, is_laid_out_anew, make_room
+from core.sources.shared_layers import off_our_key, on_our_ground, shared_layers
 from core.sources.stack_merge import merged_stack, with_merged_cels
 
 
@@ -41,14 +43,17 @@ def merge(comparison: Comparison, take: Take) -> Document:
         raise CannotPlace("its size has changed, and the sheet was scaled here")
 
     after = document.but(source=base)
-    after, placed = make_room(after, theirs, {frame for _, frame in mine})
+    after, placed = place_frames(after, theirs) if now.recipe else make_room(after, theirs, {id for _, id in mine})
 
     # With no art to keep, the sheet can simply take the source's palette and mode.
     afresh = not mine and placed.parts is None and document.sheet.numbers.keys() <= was.keys()
     afresh &= take is Take.ALL or (document.sheet.palette == base.palette and not comparison.by_index)
     afresh &= document.sheet.palette != theirs.sheet.palette
     after = in_their_colours(after, theirs.sheet) if afresh else after
-    after, given = in_common_colours(after, theirs.sheet, base.palette)
+    if now.recipe:
+        after, given = on_our_ground(*in_common_colours(after, off_our_key(after, theirs.sheet), None))
+    else:
+        after, given = in_common_colours(after, theirs.sheet, base.palette)
 
     places = CelPlaces(after, placed)
     revived = {Take.ALL: new.keys(), Take.THEIRS: {layer for layer, _ in comparison.conflicts}}.get(take, ())
@@ -64,7 +69,8 @@ def merge(comparison: Comparison, take: Take) -> Document:
             after = _put(after, places, layer, given, [id for id in stale if (layer.id, id) not in mine])
             after = _with_linked_paint(after, comparison, layer, mine, base)
             after = _with_cels(after, SourceLayer("") if layer.id in added else was[layer.id], layer, places)
-    after = _with_their_sheet_settings(comparison, _tidied(after, document))
+    after = _tidied(after, document)
+    after = after if now.recipe else _with_their_sheet_settings(comparison, after)
     converted = given.layers is not theirs.sheet.layers
     return after.but(source=_record(comparison, after, placed, given if converted or placed.parts else None))
 
@@ -82,7 +88,7 @@ def _with_merged_stack(
     kept = ours.keys() | {id for id in given.numbers if id not in was or id in revived}
     for id in (was.keys() & ours.keys()).difference(given.numbers, spared):
         document = _put(document, places, _blank(ours[id], given), given, places.cels)
-        if not _has_ink(document, id):  # else it stays for what was added to it outside the source's pixels
+        if id not in shared_layers(document) and not _has_ink(document, id):  # else it stays for what else is on it
             kept.remove(id)
     if not any(layer.id in kept and not layer.group for layer in (*ours.values(), *given.layers)):
         kept.update(given.numbers)  # each side deleted the layers that the other kept
@@ -203,7 +209,7 @@ def _record(comparison: Comparison, after: Document, placed: Source, given: Shee
     as_read = comparison.unscaled
     if given is None and placed.scales:
         given = comparison.theirs.sheet
-    if bool(placed.frames) != bool(comparison.base.frames) and placed.frames:
+    if bool(placed.frames) != bool(comparison.base.frames) and placed.frames and not placed.recipe:
         placed = placed.but(layers=layer_records(as_read.sheet, {id: f.rect for id, f in as_read.frames.items()}))
     elif not placed.frames and placed.parts is None and not placed.scales and placed.cuts != cuts_of(after):
         placed = placed.but(cuts=cuts_of(after), layers=layer_records(as_read.sheet, cuts_of(after)))

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from core.base.errors import FileError, UserError, file_errors
+from core.base.errors import FileError, UserError
 from core.base.progress import Progress
-from core.importers.digests import source_file
 from core.importers.imported import Imported
 from core.importers.layered.after_cutting import with_off_sheet_art
 from core.importers.opening import PixelChoice
@@ -18,10 +17,7 @@ from core.sources.comparison import Take, compare
 from core.sources.merge import merge
 from core.sources.pixel_placement import CannotPlace
 from core.sources.source_changes import conflict_text, reload_note
-
-
-class SourceMissing(FileError):
-    """The source has gone. The document holds its own pixels, so nothing is lost."""
+from core.sources.source_files import SourceMissing, has_changed
 
 
 @dataclass(frozen=True)
@@ -29,26 +25,6 @@ class SourceUpdate:
     theirs: Document  # as the source now reads
     after: Document  # with its changes taken in, even where they conflict
     conflict: str = ""  # names the cels that were changed on both sides, if any were
-
-
-def files_now(source: Source) -> list[Path]:
-    """The files that reading the source would touch, as far as can be told without reading it."""
-    with file_errors(source.path):
-        if source.path.is_dir():
-            from core.importers.image_sequence import pictures_in
-
-            return pictures_in(source.path)
-    return [file.path for file in source.files] or list(source.paths)
-
-
-def has_changed(source: Source) -> bool:
-    """Whether any byte differs. Raises SourceMissing if the only change is that files have gone."""
-    files = [source_file(path) for path in files_now(source)]
-    missing = [file.path for file in files if not file.digest] if files else [source.path]
-    known = set(source.files)
-    if missing and all(file in known for file in files if file.digest):
-        raise SourceMissing(missing[0], "it is missing or cannot be read")
-    return bool(missing) or tuple(files) != source.files
 
 
 def read_source(source: Source, progress: Progress) -> Document:
@@ -60,7 +36,12 @@ def read_source(source: Source, progress: Progress) -> Document:
 def read_again(source: Source, progress: Progress) -> Imported:
     """A layered picture has no frames of its own, so its art off the canvas goes to the cels that were cut from it."""
     imported = read_files(source.paths, progress)
-    return replace(imported, document=with_off_sheet_art(imported.document, imported.off_sheet, source.cuts))
+    document = with_off_sheet_art(imported.document, imported.off_sheet, source.cuts)
+    if imported.pages[1:] and len(source.animations) == len(document.animations) == 1 and document.source:
+        # A series may be named after its folder, and keeps that name wherever it is moved to.
+        named = (document.animations[0].but(name=source.animations[0].name),)
+        document = document.but(animations=named, source=document.source.but(animations=named))
+    return replace(imported, document=document)
 
 
 def find_update(document: Document, progress: Progress) -> SourceUpdate | None:

@@ -25,11 +25,14 @@ class WriteBack(ABC):
     document: Document  # that is written
     whole_document: ClassVar[bool] = False  # the file gets frames and timing too, not only the sheet
 
-    def write(self, progress: Progress) -> Document:
-        """Replaces the files, and returns the source as it then reads."""
+    def check_unchanged(self) -> None:
         for file in self.source.files:
             if file.path in self.files and file.digest and source_file(file.path) != file:
                 raise UserError(f"{file.path.name} has just been saved by another program, so nothing was written")
+
+    def write(self, progress: Progress) -> Document:
+        """Replaces the files, and returns the source as it then reads."""
+        self.check_unchanged()
         write_files(self.files.items())
         return read_files(self.source.paths, progress).document
 

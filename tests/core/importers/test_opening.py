@@ -7,12 +7,12 @@ import pytest
 from core.base.errors import FileError
 from core.base.geometry import Size
 from core.base.progress import Progress
-from core.importers.add_frames import with_files_added
 from core.importers.file_groups import group_paths, name_of
 from core.importers.related_files import find_related_files
 from core.model.blit import BlitMode, Convention
 from core.model.grid import Grid
 from core.model.transparency import Key
+from core.sources.packs.membership import with_files_added
 from tests.core.importers.samples import assert_frames, frames_of, noise, opened, packed_atlas, runs_of, saved
 
 MAGENTA = (255, 0, 255, 255)
@@ -113,7 +113,7 @@ def test_added_frames_take_the_sheets_key_and_grid(tmp_path):
     document = opened(strip, grid=Grid(Size(12, 12)), fps=Fraction(60)).document
     hop = [saved(figure(n), tmp_path / f"hop{n}.png") for n in (2, 3, 4)]
     lone = saved(figure(5, (0, 255, 0, 255)), tmp_path / "extra.png")
-    after = with_files_added(document, [*hop, lone], 0, 0, Progress())
+    after = with_files_added(document, [*hop, lone], Progress(), 0, 0)[0]
     assert_frames(after, [figure(n) for n in range(6)])
     assert list(runs_of(after).values()) == [[0, 1, 5], [2, 3, 4]]
     assert after.animations[0].steps[2].duration == Fraction(1, 60)
@@ -125,7 +125,7 @@ def test_added_frames_keep_their_colours_on_an_indexed_sheet(tmp_path, entries, 
     palette = [MAGENTA, *((level, 9, 9) for level in range(1, entries))]
     path = saved((figure(1)[..., 3] > 0).astype(np.uint8), tmp_path / "hero.bmp", palette)
     document = opened(path, whole=True).document
-    after = with_files_added(document, [saved(figure(2), tmp_path / "more.png")], 0, 0, Progress())
+    after = with_files_added(document, [saved(figure(2), tmp_path / "more.png")], Progress(), 0, 0)[0]
     assert_frames(after, [*frames_of(document), figure(2)])
     assert (after.sheet.palette is not None) == stays_indexed
 
