@@ -12,13 +12,14 @@ from PySide6.QtWidgets import QApplication, QWidget
 from app.project_watch import ProjectWatch, loss_on_disk, project_stamp
 from app.sample import blank_tab
 from app.save_as import SUFFIX, ask_where_to_save, same_file
-from core.base.errors import file_errors
+from core.base.errors import UserError, file_errors
 from core.base.files import Stamp, write_files
 from core.base.progress import Progress
 from core.base.wording import capitalised
-from core.importers.file_groups import group_paths, masks_among, name_of
+from core.importers.file_groups import group_paths, masks_among, name_of, pack_name
 from core.importers.imported import Imported
 from core.importers.opening import OpenOptions, PixelChoice
+from core.importers.registry import layered_format
 from core.sources.opening import open_up_to_date
 from widgets.common.questions import ask
 from widgets.session.editor import Editor
@@ -29,10 +30,17 @@ if TYPE_CHECKING:
     from core.importers.loom import ProjectEncoder
 
 _RETRY_MS = 50
+_MOST_PROBLEMS = 4
 
 
 def dropped_paths(data: QMimeData) -> list[Path]:
     return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+
+
+def _listed(problems: Sequence[UserError]) -> str:
+    more = len(problems) - _MOST_PROBLEMS
+    lines = [f"Left out {problem}" for problem in problems[:_MOST_PROBLEMS]]
+    return "\n".join(lines + [f"The Sources panel lists {more:,} more."] * (more > 0))
 
 
 class Documents(QObject):
@@ -43,19 +51,20 @@ class Documents(QObject):
         super().__init__(window)
         self._window, self._editor = window, editor
         self._saving: list[Task] = []
+        self.write_back: Callable[[Tab], bool] | None = None  # writes a tab into its source; False if it did not
         ProjectWatch(editor)
 
     def open(self, paths: Sequence[Path], options: OpenOptions | None = None) -> None:
-        """Opens each file in its own tab. Numbered images make one document, as do a sprite and its mask."""
-        groups = group_paths([path.absolute() for path in paths])
+        """Each project gets a tab. All the rest make one document: a pack, a series, or a sprite and its mask."""
+        files = list(dict.fromkeys(path.absolute() for path in paths))
+        art = [path for path in files if path.suffix.lower() != SUFFIX]
+        groups = group_paths(art)
         masks = {} if options and (options.mask or options.key) else masks_among(groups)
-        for group in groups:
-            already = self._tab_showing(group[0]) if len(group) == 1 else None
-            if group[0] in masks:
-                self._open_pair(group[0], masks[group[0]], options or OpenOptions())
-            elif group[0] in masks.values():
-                continue
-            elif already and not options:
+        if len(groups) == 2 and masks:
+            self._open_pair(*masks.popitem(), options or OpenOptions())
+            groups = []
+        for group in ([art] if len(groups) > 1 else groups) + [[path] for path in files if path not in art]:
+            if len(group) == 1 and not options and (already := self._tab_showing(group[0])):
                 self._editor.switch_to(already)
             else:
                 self._open_group(group, options or OpenOptions())
@@ -116,6 +125,7 @@ class Documents(QObject):
     def _tab_showing(self, path: Path) -> Tab | None:
         """The tab in which this file is open, unless its project has since been replaced on disk."""
         named = (tab for tab in self._editor.tabs if tab.path and (tab.path == path or same_file(tab.path, path)))
+        named = (tab for tab in named if tab.project or tab.document.source or path in tab.document.pack.folders)
         return next((tab for tab in named if tab.project is None or project_stamp(path) in (tab.stamp, None)), None)
 
     def _open_pair(self, sprite: Path, mask: Path, options: OpenOptions) -> None:
@@ -125,9 +135,7 @@ class Documents(QObject):
             return is_mask_of(sprite, mask)
 
         def done(is_mask: bool) -> None:
-            self._open_group([sprite], replace(options, mask=mask if is_mask else None))
-            if not is_mask:
-                self._open_group([mask], options)
+            self._open_group([sprite] if is_mask else [sprite, mask], replace(options, mask=mask if is_mask else None))
 
         self._editor.tasks.run(f"Opening {sprite.name}", work, done, queue="opening")
 
@@ -144,11 +152,14 @@ class Documents(QObject):
 
         def show(result: tuple[Stamp | None, Imported]) -> None:
             stamp, imported = result
-            tab = Tab(imported.document, name_of(paths), project, tuple(dict.fromkeys([path, *imported.inputs])))
+            name = name_of(paths) if len(paths) == 1 or not imported.document.pack.sources else pack_name(paths)
+            tab = Tab(imported.document, name, project, tuple(dict.fromkeys([path, *imported.inputs])))
             tab.stamp = stamp
             self.add(tab)
             if imported.notes:
                 self._editor.notify("\n".join(map(capitalised, imported.notes)), tab=tab)
+            if imported.problems:
+                self._editor.show_error(UserError(_listed(imported.problems)), tab)
             self.opened.emit(tab, imported)
 
         self._editor.tasks.run(f"Opening {path.name}", work, done, queue="opening")
@@ -174,7 +185,7 @@ class Documents(QObject):
         while self._saving:
             self._editor.tasks.wait_for(self._saving.pop())
 
-    def _confirm_close(self, tab: Tab) -> bool:
+    def _confirm_close(self, tab: Tab, written_back: bool = False) -> bool:
         self._editor.finish_pending(tab)
         self._finish_saving()
         loss = loss_on_disk(tab)
@@ -184,9 +195,18 @@ class Documents(QObject):
         self._editor.switch_to(tab)
         question = f"Save {tab.name}?" if loss else f"Save the changes to {tab.name}?"
         detail = f"{loss} This tab may hold the only copy." if loss else ""
-        save = ask(self._window, question, detail, {"Save": True, "Don’t Save": False})
-        if not save:
-            return save is not None
+        answers: dict[str, str] = {"Save": "save", "Don’t Save": "discard"}
+        source = tab.document.source
+        if written_back and source:
+            detail = f"{source.path.name} was written, but cannot hold all of this. A project can."
+        elif self.write_back and source and tab.project is None and layered_format(source) and source.path.is_file():
+            detail = f"Write Back puts them into {source.path.name} itself. Save makes a project, and leaves that file."
+            answers = {"Save": "save", "Write Back": "write back", "Don’t Save": "discard"}
+        answer = ask(self._window, question, detail, answers)
+        if answer == "write back" and self.write_back:
+            return self.write_back(tab) and self._confirm_close(tab, written_back=True)
+        if answer != "save":
+            return answer is not None
         self.save(tab)
         self._finish_saving()
         return not tab.modified and not loss_on_disk(tab)

@@ -1,33 +1,26 @@
 """Reloads each open sheet when another program saves its source."""
 
-import time
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from PySide6.QtCore import QFileSystemWatcher, QObject, Qt, Signal
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import Signal
 
+from app.source_watch import SourceWatch, SourceWatches
 from core.base.errors import UserError
 from core.base.progress import Progress
-from core.model.change import Change, ChangeKind
+from core.base.wording import capitalised
 from core.model.document import Document
-from core.model.source import Source
-from widgets.common.application import running_application
-from widgets.common.controls import one_shot
-from widgets.session.editor import Editor
 from widgets.session.tab import Tab
-from widgets.session.tasks import LatestTask
+from widgets.sources.states import SourceStates, Trouble
 
 if TYPE_CHECKING:
     from core.sources.comparison import Take
-    from core.sources.file_stamps import SourceStamps
+    from core.sources.file_stamps import SourceStamps, Stamps
     from core.sources.reload import SourceUpdate
 
 Result = TypeVar("Result")
-
-QUIET_MS = 100  # a file is read once it has stayed the same for this long
-PATIENCE_MS = 2000  # and for this long before we believe that it is broken, gone, or has lost frames
 
 
 class _CheckResult(NamedTuple):
@@ -36,21 +29,24 @@ class _CheckResult(NamedTuple):
     problem: UserError | None = None
 
 
-class LiveLinks(QObject):
+class LiveLinks(SourceWatches):
     missing = Signal(object, object)  # a Tab, and the path of its source that has gone
     misplaced = Signal(object, str)  # a Tab, and why its source's pixels have no place on it
+    states_changed = Signal()
 
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
-        self.editor = editor
-        self._links: dict[Tab, _Link] = {}
-        self._watcher = QFileSystemWatcher(self)
-        self._watcher.fileChanged.connect(self._path_changed)
-        self._watcher.directoryChanged.connect(self._path_changed)
-        editor.tabs_changed.connect(self._follow_tabs)
-        editor.changed.connect(self._follow_change)
-        running_application().applicationStateChanged.connect(self._check_all)  # network drives send no event
-        self._follow_tabs()
+    def paths_of(self, document: Document) -> tuple[Path, ...]:
+        return document.source.paths if document.source else ()
+
+    def new_watch(self, tab: Tab) -> "_Link":
+        return _Link(self, tab)
+
+    def note_trouble(self, tab: Tab, trouble: Trouble | None) -> None:
+        """For the Sources panel."""
+        if source := tab.document.source:
+            troubles = tab.state(SourceStates).troubles
+            troubles.pop(source.path, None)
+            troubles.update({source.path: trouble} if trouble else {})
+            self.states_changed.emit()
 
     def reload(self, tab: Tab) -> None:
         """Takes the source's pixels, whatever was painted here."""
@@ -62,6 +58,7 @@ class LiveLinks(QObject):
         """Leaves the document as it is, and takes nothing from this version of the source."""
         from core.sources.reload import with_source_seen
 
+        self.note_trouble(tab, None)
         self._with_source(
             tab, lambda _, theirs: theirs, lambda theirs: self.amend(tab, partial(with_source_seen, theirs=theirs))
         )
@@ -73,6 +70,7 @@ class LiveLinks(QObject):
 
         name = changed_name(tab.document, update.after)
         text = f"Another program has changed {name}, and {update.conflict} was edited here too."
+        self.note_trouble(tab, Trouble("changed in both", text))
         answers = {"Load Theirs": Take.THEIRS, "Keep Mine": Take.MINE}
         buttons = {label: partial(self._merge, tab, take, update.conflict, then) for label, take in answers.items()}
         self.editor.notify(f"{text} All other changes are merged either way.", buttons, tab)
@@ -84,6 +82,7 @@ class LiveLinks(QObject):
         name = changed_name(before, after)
         with tab.staying_unmodified():
             self.editor.apply(f"Reload {name}", lambda _: after, tab=tab)
+        self.note_trouble(tab, None)
         assert after.source
         tab.inputs = tuple(dict.fromkeys((*tab.inputs, *(file.path for file in after.source.files))))
         self.editor.tabs_changed.emit()
@@ -96,28 +95,12 @@ class LiveLinks(QObject):
         amended: dict[object, Document] = {}  # states that shared a record still do: "modified" goes by identity
 
         def correct(document: Document) -> Document:
-            if (key := (id(document.source), id(document.frames))) not in amended:
+            if (key := (id(document.source), id(document.pack), id(document.frames))) not in amended:
                 amended[key] = update(document)
             new = amended[key]
-            return document.but(source=new.source, carried=new.carried)
+            return document.but(source=new.source, pack=new.pack, carried=new.carried)
 
         self.editor.amend(tab, correct)
-
-    def rewatch(self) -> bool:
-        """Updates the watched paths. True if one was added, since it may have changed while unwatched."""
-        wanted = set().union(*(link.watched for link in self._links.values()))
-        watched = {*self._watcher.files(), *self._watcher.directories()}
-        if watched - wanted:
-            self._watcher.removePaths(list(watched - wanted))
-        new = list(wanted - watched)
-        return bool(new) and len(self._watcher.addPaths(new)) < len(new)
-
-    def stop(self) -> None:
-        self.editor.tabs_changed.disconnect(self._follow_tabs)
-        self.editor.changed.disconnect(self._follow_change)
-        for tab in list(self._links):
-            self._links.pop(tab).stop()
-        self.rewatch()
 
     def _merge(self, tab: Tab, take: "Take", asked: str = "", then: Callable[[], object] | None = None) -> None:
         """An answer holds for the cels that were `asked` about. If others have come to conflict, it asks again."""
@@ -164,125 +147,55 @@ class LiveLinks(QObject):
                 queue="live link",
             )
 
-    def _follow_change(self, change: Change) -> None:
-        if ChangeKind.LINKS in change.kinds:
-            self._follow_tabs()
 
-    def _follow_tabs(self) -> None:
-        sources = {tab: tab.document.source for tab in self.editor.tabs}
-        for tab, link in list(self._links.items()):
-            if (source := sources.get(tab)) is None or source.paths != link.paths:
-                self._links.pop(tab).stop()
-                self.rewatch()
-        for tab, source in sources.items():
-            if source is not None and tab not in self._links:
-                self._links[tab] = _Link(self, tab, source)
+class _Link(SourceWatch[_CheckResult]):
+    def __init__(self, links: LiveLinks, tab: Tab) -> None:
+        super().__init__(links, tab)
+        self._links = links
 
-    def _path_changed(self, path: str) -> None:
-        for link in self._links.values():
-            if path in link.watched:
-                link.check_soon()
+    def read_stamps(self, document: Document) -> "SourceStamps":
+        from core.sources.file_stamps import stamp_sources
 
-    def _check_all(self, state: Qt.ApplicationState) -> None:
-        if state == Qt.ApplicationState.ApplicationActive:
-            for link in self._links.values():
-                link.check_soon()
+        assert document.source
+        return stamp_sources([document.source])
 
+    def find_changes(self, document: Document, was: "Stamps | None", now: "Stamps", progress: Progress) -> _CheckResult:
+        from core.sources.reload import find_update
+        from core.sources.source_changes import has_new_cells
 
-class _Link(QObject):
-    """Watches one tab's source. All file access is in tasks, since even reading a date can stall."""
+        try:
+            update = find_update(document, progress)
+            return _CheckResult(update, bool(update and has_new_cells(document, update.after)))
+        except UserError as error:
+            return _CheckResult(problem=error)
 
-    def __init__(self, links: LiveLinks, tab: Tab, source: Source) -> None:
-        super().__init__(links)
-        self.paths, self.watched = source.paths, frozenset[str]()
-        self._links, self._editor, self._tab = links, links.editor, tab
-        self._handled: object = None  # the stamps of the version that has been dealt with
-        self._latest: object = None
-        self._latest_since = 0.0
-        self._reading = LatestTask()
-        self._timer = one_shot(self, self._check)
-        self._timer.start(0)
+    def changes_document(self, found: _CheckResult) -> bool:
+        return found.update is not None
 
-    def check_soon(self) -> None:
-        """Schedules a check, without postponing one that is due: a busy folder would do so for ever."""
-        if not 0 <= self._timer.remainingTime() <= QUIET_MS:
-            self._timer.start(QUIET_MS)
+    def is_suspect(self, before: Document, found: _CheckResult) -> bool:
+        return bool(found.problem or (found.update and before.frames.keys() - found.update.after.frames.keys()))
 
-    def stop(self) -> None:
-        self._timer.stop()
-        self._reading.cancel()
-        self.deleteLater()
-
-    def _run(self, label: str, work: Callable[[Progress], Any], done: Callable[[Any], object]) -> None:
-        self._reading.replace(self._editor.tasks.run(label, work, done, queue="live link"))
-
-    def _check(self) -> None:
-        if self._reading.task in self._editor.tasks.running:
-            self.check_soon()
-        elif source := self._tab.document.source:
-            self._run("", lambda _: _read_stamps(source), self._stamps_read)
-
-    def _stamps_read(self, current: "SourceStamps") -> None:
-        self.watched = current.watched
-        if self._links.rewatch():
-            self.check_soon()
-        if current.stamps != self._latest:
-            self._latest, self._latest_since = current.stamps, time.monotonic()
-            self._timer.start(QUIET_MS)
-        elif current.stamps != self._handled:
-            before = self._tab.document
-            label = "" if self._handled is None else f"Reloading {self.paths[0].name}"
-            self._run(label, partial(_find_update, before, current), partial(self._handle_result, before))
-
-    def _handle_result(self, before: Document, result: _CheckResult | None) -> None:
-        # A drag in progress works from the document as it was, and would put the old pixels back.
-        dragging = QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton
-        if result is None or (result.update and (dragging or self._tab.document is not before)):
-            self.check_soon()
-            return
-        update, new_cells, problem = result
-        suspect = problem or (update and before.frames.keys() - update.after.frames.keys())
-        wait = PATIENCE_MS - round(1000 * (time.monotonic() - self._latest_since))
-        if suspect and wait > 0:
-            if not self._timer.isActive():
-                self._timer.start(wait)
-            return
-        self._handled = self._latest
+    def handle(self, found: _CheckResult) -> None:
+        update, new_cells, problem = found
         if problem:
             self._report(problem)
-        elif update and update.conflict:
-            self._links.ask(self._tab, update)
-        elif update:
-            self._links.apply_reload(self._tab, update.after, new_cells)
+        elif update is None:
+            self._links.note_trouble(self.tab, None)
+        elif update.conflict:
+            self._links.ask(self.tab, update)
+        else:
+            self._links.apply_reload(self.tab, update.after, new_cells)
 
     def _report(self, problem: UserError) -> None:
         from core.sources.pixel_placement import CannotPlace
         from core.sources.source_files import SourceMissing
 
+        word = "missing" if isinstance(problem, SourceMissing) else "not reloaded"
+        self._links.note_trouble(self.tab, Trouble(word, f"{capitalised(str(problem))}."))
         if isinstance(problem, SourceMissing):
-            self._links.missing.emit(self._tab, problem.path)
+            self._links.missing.emit(self.tab, problem.path)
         elif isinstance(problem, CannotPlace):
-            self._links.misplaced.emit(self._tab, str(problem))
+            self._links.misplaced.emit(self.tab, str(problem))
         else:
-            self._editor.notify(f"The source was not reloaded, so the sheet is as it was. {problem}", tab=self._tab)
-
-
-def _read_stamps(source: Source) -> "SourceStamps":
-    from core.sources.file_stamps import stamp_sources
-
-    return stamp_sources([source])
-
-
-def _find_update(document: Document, current: "SourceStamps", progress: Progress) -> _CheckResult | None:
-    """None if the source changed again while it was being read."""
-    from core.sources.reload import find_update
-    from core.sources.source_changes import has_new_cells
-
-    assert document.source
-    try:
-        result = _CheckResult()
-        if update := find_update(document, progress):
-            result = _CheckResult(update, has_new_cells(document, update.after))
-    except UserError as error:
-        result = _CheckResult(problem=error)
-    return result if _read_stamps(document.source).stamps == current.stamps else None
+            text = f"The source was not reloaded, so the sheet is as it was. {problem}"
+            self._links.editor.notify(text, tab=self.tab)

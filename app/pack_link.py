@@ -72,7 +72,9 @@ class PackLinks(SourceWatches):
         self.states_changed.emit()
         if set(files) - set(known):
             text = f"{names(files)} {'are' if len(files) > 1 else 'is'} new in the folder."
-            self.editor.notify(text, {"Add": partial(self.add, files), "Leave Out": partial(self._leave_out, files)}, tab)
+            self.editor.notify(
+                text, {"Add": partial(self.add, files), "Leave Out": partial(self._leave_out, files)}, tab
+            )
 
     def add(self, paths: Sequence[Path]) -> None:
         from core.sources.packs.membership import with_files_added
@@ -87,7 +89,9 @@ class PackLinks(SourceWatches):
             if result[1]:
                 self.editor.show_error(UserError("\n".join(map(str, result[1]))), tab)
 
-        self.editor.compute("Adding", lambda document, progress: with_files_added(document, paths, progress), done, ALWAYS_SLOW)
+        self.editor.compute(
+            "Adding", lambda document, progress: with_files_added(document, paths, progress), done, ALWAYS_SLOW
+        )
 
     def locate(self, path: Path, by_folder: bool = False) -> None:
         """Asks where one source now is, and relinks all that have moved with it."""
@@ -180,10 +184,15 @@ def names(paths: Sequence[Path]) -> str:
 def _troubles(update: "PackUpdate") -> dict[Path, Trouble]:
     from core.sources.source_files import SourceMissing
 
-    troubles = {p: Trouble("changed in both", f"It has changed, and {cels} was edited here too.") for p, cels in update.conflicts.items()}
+    troubles = {
+        p: Trouble("changed in both", f"It has changed, and {cels} was edited here too.")
+        for p, cels in update.conflicts.items()
+    }
     for path, error in update.problems.items():
         if isinstance(error, SourceMissing):
             troubles[path] = Trouble("missing", f"{error.path.name} is missing from {error.path.parent}.")
         else:
-            troubles[path] = Trouble("not reloaded", f"{path.name} was not reloaded, so its frames are as they were. {error}")
+            troubles[path] = Trouble(
+                "not reloaded", f"{path.name} was not reloaded, so its frames are as they were. {error}"
+            )
     return troubles

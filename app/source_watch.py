@@ -149,7 +149,9 @@ class SourceWatch(QObject, Generic[Found]):
         elif current.stamps != self._handled:
             before = self.tab.document
             label = "" if self._handled is None else f"Reloading {self.paths[0].name}"
-            self._run(label, partial(self._read, before, self._handled, current.stamps), partial(self._was_read, before))
+            self._run(
+                label, partial(self._read, before, self._handled, current.stamps), partial(self._was_read, before)
+            )
 
     def _read(self, document: Document, was: "Stamps | None", now: "Stamps", progress: Progress) -> Found | None:
         """None if the files changed again while they were being read."""

@@ -1,6 +1,6 @@
 """Open Folder, New from Clipboard, Add Frames, and offers to use the files that lie beside an opened picture."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from io import BytesIO
 from pathlib import Path
@@ -12,7 +12,7 @@ from app.documents import dropped_paths
 from app.window import Window
 from core.base.errors import UserError
 from core.base.progress import Progress
-from core.base.wording import count_text
+from core.base.wording import count_text, list_text
 from core.importers.imported import Imported
 from core.importers.opening import OpenOptions, key_and_cut
 from core.model.document import Document
@@ -28,6 +28,8 @@ from widgets.session.tab import Tab
 if TYPE_CHECKING:
     from core.importers.related_files import RelatedFiles
 
+_MOST_TABS = 30
+
 
 def install(window: Window) -> None:
     add = partial(window.ui_actions.add, menu=Menu.FILE)
@@ -36,7 +38,7 @@ def install(window: Window) -> None:
         "Open Folder…",
         partial(_open_folder, window),
         group=1,
-        tip="Make one sheet of all the pictures in a folder",
+        tip="Make one sheet of all the strips, frames and sprites in a folder",
     )
     add(
         "file.from_clipboard",
@@ -55,10 +57,11 @@ def install(window: Window) -> None:
     )
     window.documents.opened.connect(partial(_select_moving_animation, window))
     window.documents.opened.connect(partial(_offer_related_files, window))
+    window.documents.opened.connect(partial(_offer_to_split, window))
 
 
 def _open_folder(window: Window) -> None:
-    if folder := ask_for_folder(window, "Open a folder of frames"):
+    if folder := ask_for_folder(window, "Open a folder"):
         window.documents.open([folder])
 
 
@@ -123,9 +126,35 @@ def _add_frames(window: Window) -> None:
 def _select_moving_animation(window: Window, tab: Tab, imported: Imported) -> None:
     """Selects the first animation with several steps: an atlas often lists its still pictures first."""
     source = imported.document.source
-    if tab.project is None and source and source.frames:
+    if tab.project is None and (source is None or source.frames):
         moving = (index for index, animation in enumerate(tab.document.animations) if len(animation.steps) > 1)
         window.editor.select(animation=next(moving, 0))
+
+
+def _offer_to_split(window: Window, tab: Tab, imported: Imported) -> None:
+    """Offers a document for each character of a pack, or for each of the files that were chosen together."""
+    pack = imported.document.pack
+    if tab.project or len(pack.sources) < 2:
+        return
+    from core.importers.archives import archive_of
+    from core.importers.packs.naming import characters, files_of
+
+    def open_each(groups: Iterable[Sequence[Path]]) -> None:
+        tab.disposable = True  # it stays if it has been changed
+        for paths in groups:
+            window.documents.open(paths, OpenOptions())
+
+    if found := characters([files_of(source) for source in pack.sources]):
+        if len(found) <= _MOST_TABS:
+            text = f"This pack holds {len(found):,} characters: {list_text(list(found))}."
+            window.editor.notify(text, {"Open Each Separately": partial(open_each, found.values())}, tab)
+    elif not pack.folders and len(pack.sources) <= _MOST_TABS and not archive_of(pack.sources[0].path):
+        groups = [
+            (*source.paths, *([source.recipe.mask] if source.recipe and source.recipe.mask else []))
+            for source in pack.sources
+        ]
+        text = f"These {len(groups):,} files were opened as one sheet."
+        window.editor.notify(text, {"Open Separately": partial(open_each, groups)}, tab)
 
 
 def _offer_related_files(window: Window, tab: Tab, imported: Imported) -> None:

@@ -1,43 +1,60 @@
-"""The link to a sheet's source: live reload, and Write Sheet Back."""
+"""The link to a sheet's sources: live reload, Write Sheet Back, and the Sources panel."""
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QWidget
 
 from app.live_link import LiveLinks
+from app.pack_link import PackLinks
 from app.window import Window
-from core.base.progress import Progress
+from app.write_back import offer_write_back, write_back, write_back_and_wait
 from core.importers.opening import OpenOptions, open_document
-from core.importers.registry import layered_format
-from core.model.document import Document
 from core.model.source import Source
 from widgets.common.file_dialogs import ask_for_folder, ask_to_open, readable_filters
-from widgets.common.questions import ask
 from widgets.session.actions import Menu
 from widgets.session.editor import ALWAYS_SLOW
 from widgets.session.tab import Tab
-
-if TYPE_CHECKING:
-    from core.sources.reload import SourceUpdate
-    from core.sources.write_back_plan import WriteBack
-
-_MAX_WARNINGS = 8
-
-
-class _WriteBackConsent:
-    given = False  # the artist has agreed once to replace this tab's source
-    offered = False
+from widgets.shell.layouts import Panel
+from widgets.sources.states import SourceStates
 
 
 def install(window: Window) -> None:
-    editor, links = window.editor, LiveLinks(window.editor)
-    add = partial(window.ui_actions.add, menu=Menu.FILE, enabled=lambda: editor.document.source)
+    editor, links, packs = window.editor, LiveLinks(window.editor), PackLinks(window, window.editor)
+
+    def reload(path: Path | None = None) -> None:
+        from core.sources.comparison import Take
+
+        main = editor.document.source
+        if main and path in (None, main.path):
+            links.reload(editor.tab)
+        if editor.document.pack.sources and not (main and path == main.path):
+            packs.merge(editor.tab, Take.ALL, [path] if path else None)
+
+    def locate(path: Path | None = None) -> None:
+        document = editor.document
+        missing = (p for p, each in editor.tab.state(SourceStates).troubles.items() if each.word == "missing")
+        path = path or next(missing, document.sources[0].path)
+        _locate(window, editor.tab) if document.source and path == document.source.path else packs.locate(path)
+
+    def build_panel() -> QWidget:
+        from widgets.sources.panel import SourcesPanel
+
+        panel = SourcesPanel(editor)
+        panel.add_wanted.connect(packs.add)
+        panel.reload_wanted.connect(reload)
+        panel.locate_wanted.connect(locate)
+        links.states_changed.connect(panel.refresh)
+        packs.states_changed.connect(panel.refresh)
+        return panel
+
+    window.add_panel(Panel.SOURCES, build_panel)
+    window.documents.write_back = partial(write_back_and_wait, window, links)
+    add = partial(window.ui_actions.add, menu=Menu.FILE, enabled=lambda: editor.document.sources)
     add(
         "file.write_back",
         "Write Sheet Back",
-        lambda: _write_back(window, links, editor.tab),
+        lambda: write_back(window, links, editor.tab),
         group=25,
         keys="Ctrl+Alt+S",
         icon="file-replace-outline",
@@ -46,7 +63,7 @@ def install(window: Window) -> None:
     add(
         "file.reload",
         "Reload Source",
-        lambda: links.reload(editor.tab),
+        lambda: reload(),
         group=26,
         keys="Ctrl+F5",
         icon="reload",
@@ -55,25 +72,15 @@ def install(window: Window) -> None:
     add(
         "file.locate",
         "Locate Source…",
-        lambda: _locate(window, editor.tab),
+        lambda: locate(),
         group=27,
         tip="Link the sheet to its source where that is now",
     )
     links.missing.connect(partial(_tell_missing, window))
     links.misplaced.connect(partial(_tell_misplaced, window, links))
-    editor.changed.connect(lambda _: _offer_write_back(window))
+    editor.changed.connect(lambda _: offer_write_back(window))
     window.closing.connect(links.stop)
-
-
-def _offer_write_back(window: Window) -> None:
-    """At the first edit of a file that can be saved in place, says how."""
-    tab, action = window.editor.tab, window.ui_actions["file.write_back"]
-    source, consent = tab.document.source, tab.state(_WriteBackConsent)
-    if not consent.offered and tab.project is None and source and layered_format(source) and tab.modified:
-        consent.offered = True
-        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        text = f"To save your changes in {source.path.name} itself, write the sheet back" + f" ({keys})" * bool(keys)
-        window.editor.notify(f"{text}.", {action.text(): action.trigger}, tab)
+    window.closing.connect(packs.stop)
 
 
 def _tell_missing(window: Window, tab: Tab, path: Path) -> None:
@@ -115,64 +122,3 @@ def _locate(window: Window, tab: Tab) -> None:
         window.editor.apply_with_progress(
             "Locate source", lambda document, progress: relinked(document, paths, progress), pixels=ALWAYS_SLOW
         )
-
-
-def _write_back(window: Window, links: LiveLinks, tab: Tab) -> None:
-    """A file with layers first has its own changes merged in, so that none is overwritten."""
-    editor = window.editor
-    editor.interrupted.emit()
-    document, consent = tab.document, tab.state(_WriteBackConsent)
-    again = partial(_write_back, window, links, tab)
-
-    def work(progress: Progress) -> "WriteBack | SourceUpdate":
-        from core.sources.reload import find_update
-        from core.sources.write_back import plan_write_back
-
-        update = find_update(document, progress) if layered_format(document.source) else None
-        return update or plan_write_back(document, progress)
-
-    def worked(result: "WriteBack | SourceUpdate") -> None:
-        from core.sources.reload import SourceUpdate
-
-        if not isinstance(result, SourceUpdate):
-            planned(result)
-        elif tab.document is not document:
-            again()
-        elif result.conflict:
-            links.ask(tab, result, then=again)
-        else:
-            links.apply_reload(tab, result.after)
-            again()
-
-    def planned(plan: "WriteBack") -> None:
-        first, *rest = plan.files or [plan.source.path]
-        name = first.name + (f" and {len(rest):,} more" if rest else "")
-        if not plan.files and not plan.warnings:
-            note_saved(plan)
-            editor.notify(f"{name} already holds these pixels.", tab=tab)
-        elif not plan.files:
-            editor.notify("\n".join(("Nothing was written.", *plan.warnings)), tab=tab)
-        elif (consent.given and not plan.warnings) or _confirm_replace(window, name, first.parent, plan.warnings):
-            consent.given = True
-            done = partial(written, name, plan)
-            editor.tasks.run(f"Writing {name}", plan.write, done, queue="live link", must_finish=True)
-
-    def note_saved(plan: "WriteBack") -> None:
-        tab.note_written_back(document, plan.whole_document)
-        editor.tabs_changed.emit()
-
-    def written(name: str, plan: "WriteBack", theirs: Document) -> None:
-        links.amend(tab, partial(plan.recorded, theirs=theirs))
-        if not plan.warnings:
-            note_saved(plan)
-        editor.notify(f"Wrote {name}.", tab=tab)
-
-    editor.tasks.run("Preparing to write the sheet back", work, worked, queue="live link")
-
-
-def _confirm_replace(window: Window, name: str, folder: Path, warnings: tuple[str, ...]) -> bool:
-    lines = [f"• {warning}" for warning in warnings[:_MAX_WARNINGS]]
-    lines += [f"… and {len(warnings) - _MAX_WARNINGS:,} more."] * (len(warnings) > _MAX_WARNINGS)
-    detail = "\n".join(lines) or "The new file was read back and compared: nothing is lost."
-    answers = {"Don’t Write": False, "Write Anyway": True} if warnings else {"Write": True}
-    return bool(ask(window, f"Replace {name} in {folder}?", detail, answers))

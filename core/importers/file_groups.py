@@ -1,5 +1,7 @@
 """Which of the files that were chosen together make one document."""
 
+import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -52,3 +54,16 @@ def name_of(paths: Sequence[Path]) -> str:
     if len(paths) > 1:
         return stem_and_number(paths[0].stem)[0] or paths[0].absolute().parent.name
     return paths[0].stem
+
+
+def pack_name(paths: Sequence[Path]) -> str:
+    """The name for a document of several files: the word that theirs all start with, or else their folder's."""
+    shared = {re.split(r"[ _-]", path.stem)[0] for path in paths}
+    return (shared.pop() if len(shared) == 1 else "") or common_folder(paths).name or paths[0].stem
+
+
+def common_folder(paths: Sequence[Path]) -> Path:
+    try:
+        return Path(os.path.commonpath([path.parent for path in paths]))
+    except ValueError:  # on different Windows drives
+        return Path()

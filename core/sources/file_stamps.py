@@ -16,9 +16,11 @@ from core.sources.source_files import files_now
 # Past this, only their folders are watched: some systems hold each watched file open.
 _MOST_WATCHED_FILES = 4000 if sys.platform == "linux" else 200
 
+Stamps = dict[Path, Stamp | None]
+
 
 class SourceStamps(NamedTuple):
-    stamps: dict[Path, Stamp | None]
+    stamps: Stamps
     watched: frozenset[str]  # files, for writes in place; and folders, for files that are replaced or come back
 
 

@@ -58,6 +58,7 @@ def _with_pack_up_to_date(project: Imported, choice: PixelChoice, progress: Prog
                 raise UserError(f"a source cannot be reloaded ({error}); give --pixels project to go on without it")
             notes.append(f"Its source {error.path} is missing, so the project's own pixels are used.")
         notes += [f"Its source {path} was read again for the newest pixels." for path in update.reloaded]
-        notes += [f"{path} is new, and is not in the project." for path in new_files(document := update.after)]
+        notes += [f"{path} is new, and is not in the project." for path in new_files(update.after)]
+        document = update.after
     files = (archive_of(file.path) or file.path for source in document.pack.sources for file in source.files)
     return replace(project, document=document, notes=tuple(notes), inputs=(*project.inputs, *dict.fromkeys(files)))

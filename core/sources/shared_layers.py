@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from core.commands.inks import erased_pixel, off_key, rgba_of
+from core.commands.inks import erased_pixel, rgba_of
 from core.commands.layout import blank_value
 from core.imaging.pixels import Pixels
 from core.importers.packs.layer_joining import joined_ids
@@ -12,7 +12,7 @@ from core.model.document import Document
 from core.model.plane import Plane
 from core.model.sheet import Sheet
 from core.model.source import Source, SourceLayer
-from core.model.transparency import Key
+from core.model.transparency import Key, off_key
 from core.sources.matching import Ids
 
 _NEW_LAYER = -1

@@ -45,12 +45,17 @@ def _listed(items: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
+def frames_note(before: Document, after: Document) -> str:
+    """A sentence on the frames that came and went, with a leading space; or nothing."""
+    added, removed = len(after.frames.keys() - before.frames.keys()), len(before.frames.keys() - after.frames.keys())
+    counts = [f"{count_text(n, 'frame')} {what}" for n, what in ((added, "added"), (removed, "removed")) if n]
+    return f" {', '.join(counts)}." if counts else ""
+
+
 def reload_note(before: Document, after: Document) -> str:
     """A sentence on what changed besides the pixels, with a leading space; or nothing."""
-    added, removed = len(after.frames.keys() - before.frames.keys()), len(before.frames.keys() - after.frames.keys())
-    if added or removed:
-        counts = (f"{count_text(n, 'frame')} {what}" for n, what in ((added, "added"), (removed, "removed")) if n)
-        return f" {', '.join(counts)}."
+    if note := frames_note(before, after):
+        return note
     was, now = before.source, after.source
     assert was and now and now.size
     if was.size and was.size != now.size and not now.frames:

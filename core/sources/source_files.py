@@ -17,7 +17,8 @@ def files_now(source: Source) -> list[Path]:
         if source.path.is_dir():
             from core.importers.image_sequence import pictures_in
 
-            return [*pictures_in(source.path), *filter(None, [source.recipe and source.recipe.mask])]
+            mask = source.recipe.mask if source.recipe else None
+            return [*pictures_in(source.path), *([mask] if mask else [])]
     return list(dict.fromkeys([*(file.path for file in source.files), *source.others])) or list(source.paths)
 
 

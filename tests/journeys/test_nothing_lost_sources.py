@@ -40,7 +40,7 @@ def test_a_scaled_sheet_reloads_at_its_scale(artist, source):
 
 
 def test_a_source_that_has_no_place_changes_nothing_and_opens_beside_the_sheet(artist, source, monkeypatch):
-    monkeypatch.setattr("app.live_link.PATIENCE_MS", 200)
+    monkeypatch.setattr("app.source_watch.PATIENCE_MS", 200)
     add_frame(artist, source.parent)
     before = artist.document
     saved(np.vstack([np.hstack(art(4)), np.hstack(art(8))]), source)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from app import live_link
+from app import source_watch
 from core.commands.layers import rename_layer
 from tests.core.importers.samples import ase_cel, ase_layer, opened
 from tests.core.sources.test_layered_write_back import saved_elsewhere
@@ -11,7 +11,7 @@ from tests.core.sources.test_merge import art, cels_of, drawn, save
 
 @pytest.fixture
 def path(artist, tmp_path, monkeypatch):
-    monkeypatch.setattr(live_link, "PATIENCE_MS", 400)
+    monkeypatch.setattr(source_watch, "PATIENCE_MS", 400)
     frames = [[ase_cel(0, art(n)), ase_cel(1, art(n + 10))] for n in range(3)]
     frames[0][:0] = ase_layer("body"), ase_layer("hat")
     artist.drop(path := save(tmp_path / "hero.aseprite", frames))

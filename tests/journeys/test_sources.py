@@ -7,7 +7,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
-from app import live_link
+from app import source_watch
 from core.model.transparency import Mask
 from tests.core.importers.samples import assert_frames, frames_of, packed_atlas, rgba_in, runs_of, saved
 from tests.core.importers.test_opening import MAGENTA, figure
@@ -33,7 +33,7 @@ def undo_labels(artist):
 
 @pytest.fixture
 def source(artist, tmp_path, monkeypatch):
-    monkeypatch.setattr(live_link, "PATIENCE_MS", 400)
+    monkeypatch.setattr(source_watch, "PATIENCE_MS", 400)
     path = saved(np.hstack(art(0)), tmp_path / "hero_strip4.png")
     artist.drop(path)
     assert shows(artist, art(0))

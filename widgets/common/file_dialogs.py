@@ -15,7 +15,8 @@ def readable_filters(*families: Family) -> Filters:
     """For these families of formats, by default all."""
     formats = [format for format in READABLE if not families or format.family in families]
     everything = [suffix for format in formats for suffix in format.suffixes]
-    return {"All that Spriteloom reads": everything, **{format.label: format.suffixes for format in formats}}
+    kinds = {format.label: format.suffixes for format in formats} | ({} if families else {"Zip of a pack": (".zip",)})
+    return {"All that Spriteloom reads": [*everything, *[".zip"] * (not families)], **kinds}
 
 
 def image_filters() -> Filters:

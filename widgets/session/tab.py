@@ -139,7 +139,7 @@ class Tab:
         """
         if self.project is None and (saved := self._saved) is not None:
             held = written.but(stage=saved.stage, jobs=saved.jobs) if whole else saved.but(sheet=written.sheet)
-            self._saved = held.but(source=self.document.source, carried=self.document.carried)
+            self._saved = held.but(source=self.document.source, carried=self.document.carried, pack=self.document.pack)
 
     def amend_saved(self, correct: Callable[[Document], Document]) -> None:
         """Counts a change as saved, for one that is not worth asking about on closing."""

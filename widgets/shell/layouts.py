@@ -22,6 +22,7 @@ class Panel(StrEnum):
     FRAME = "Frame"
     LAYERS = "Layers"
     PALETTE = "Palette"
+    SOURCES = "Sources"
     STAGE = "Stage"
     CHECKS = "Checks"
     HISTORY = "History"

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTreeWidget, QTreeWidget
 from core.base.progress import Progress
 from core.base.wording import count_text
 from core.importers.archives import archive_of
-from core.importers.packs.naming import common_folder
+from core.importers.file_groups import common_folder
 from core.model.change import ChangeKind
 from core.model.document import Document
 from core.model.recipe import Recipe
@@ -196,7 +196,9 @@ def _rows_of(document: Document, states: SourceStates) -> list[_Row]:
     def name(path: Path) -> str:
         return "/".join(path.parts[skipped:][-3:])
 
-    rows = [_Row(path, name(path), "new", "This file is new in the folder.", theme().accent) for path in states.new_files]
+    rows = [
+        _Row(path, name(path), "new", "This file is new in the folder.", theme().accent) for path in states.new_files
+    ]
     for source in document.sources:
         title = name(source.path) + f" and {len(source.others):,} more" * bool(source.others)
         if trouble := states.troubles.get(source.path):
@@ -205,7 +207,9 @@ def _rows_of(document: Document, states: SourceStates) -> list[_Row]:
             rows.append(_Row(source.path, title, _gives(source), str(source.path), is_source=True))
     linked = {source.path for source in document.sources}
     rows = [row for row in rows if row.is_source or row.path not in linked]
-    return rows + [_Row(p, name(p), why, f"Set aside: {why}.", theme().faint) for p, why in ((e.path, e.reason) for e in aside)]
+    return rows + [
+        _Row(p, name(p), why, f"Set aside: {why}.", theme().faint) for p, why in ((e.path, e.reason) for e in aside)
+    ]
 
 
 def _gives(source: Source) -> str:

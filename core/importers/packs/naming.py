@@ -1,15 +1,25 @@
 """Names a pack's animations after its files and folders, and tells its characters apart."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from core.base.names import unique_names, valid_text
+from core.importers.file_groups import common_folder
 from core.importers.tags import says_nothing, stem_and_number
+from core.model.source import Source
 
 Files = Sequence[Path]  # one file, or a numbered series
+
+
+def files_of(source: Source) -> Files:
+    """A series that is linked as its folder gives its pictures."""
+    return (
+        [file.path for file in source.files]
+        if source.files and source.files[0].path.parent == source.path
+        else source.paths
+    )
 
 
 def member_names(members: Sequence[Files]) -> list[str]:
@@ -24,23 +34,20 @@ def member_names(members: Sequence[Files]) -> list[str]:
 
 
 def characters(members: Sequence[Files]) -> dict[str, list[Path]]:
-    """The files of each character, if there are several: by folder, or by a first word as in orc_run.png."""
+    """What to open for each character, if there are several: by folder, or by a first word as in orc_run.png."""
     chains = _chains(members)
-    if not _characters_by_folder(chains):
-        chains = [re.split(r"[ _-]+", chain[-1], maxsplit=1) for chain in chains]
-        if not _characters_by_folder(chains) or any(len(chain) < 2 for chain in chains):
-            return {}
+    root = common_folder([files[0] for files in members])
+    if _characters_by_folder(chains):
+        loose = [path for files in members for path in files if path.parent == root]
+        folders = dict.fromkeys(path.parts[len(root.parts)] for path, *_ in members if path.parent != root)
+        return {name: [root / name] for name in folders} | ({root.name: loose} if loose else {})
+    chains = [re.split(r"[ _-]+", chain[-1], maxsplit=1) for chain in chains]
+    if not _characters_by_folder(chains) or any(len(chain) < 2 for chain in chains):
+        return {}
     found: dict[str, list[Path]] = {}
     for chain, files in zip(chains, members, strict=True):
-        found.setdefault(chain[0] if len(chain) > 1 else "Others", []).extend(files)
+        found.setdefault(chain[0], []).extend(files)
     return found
-
-
-def common_folder(paths: Sequence[Path]) -> Path:
-    try:
-        return Path(os.path.commonpath([path.parent for path in paths]))
-    except ValueError:  # on different Windows drives
-        return Path()
 
 
 def _chains(members: Sequence[Files]) -> list[list[str]]:

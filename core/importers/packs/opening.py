@@ -14,7 +14,7 @@ from core.importers.keying import with_key
 from core.importers.opening import OpenOptions, at_rate
 from core.importers.packs.composing import compose
 from core.importers.packs.members import Findings, group_files, key_and_cut_members, list_files, read_members
-from core.importers.packs.naming import member_names
+from core.importers.packs.naming import files_of, member_names
 from core.importers.packs.replay import Member, finished
 from core.importers.reading import absolute, family_of
 from core.importers.registry import Family
@@ -48,7 +48,7 @@ def open_pack(paths: Sequence[Path], options: OpenOptions, progress: Progress, o
             raise findings.problems[0] if findings.problems else UserError("there are no pictures in this folder")
         if cleanup := options.cleanup:  # each file has its own key, which the pack's sheet no longer has
             members = [member._replace(document=cleanup.without_fringe(member.document)) for member in members]
-        members = [finished(member) for member in named(members)]
+        members = [finished(member) for member in _named(members)]
         document, notes = compose(members, SubProgress(progress, 2, 3))
     used = dict.fromkeys(path for member in members for path in member.read.inputs)
     aside = tuple(SetAside(path, reason) for path, reason in findings.set_aside.items() if path not in used)
@@ -64,13 +64,9 @@ def open_pack(paths: Sequence[Path], options: OpenOptions, progress: Progress, o
     return Imported(document, notes, inputs, problems=tuple(findings.problems))
 
 
-def named(members: Sequence[Member]) -> list[Member]:
-    names = member_names([files_of(member) for member in members])
+def _named(members: Sequence[Member]) -> list[Member]:
+    names = member_names([files_of(member.source) for member in members])
     return [each._replace(recipe=each.recipe.but(name=name)) for each, name in zip(members, names, strict=True)]
-
-
-def files_of(member: Member) -> Sequence[Path]:
-    return member.read.inputs if member.source.path.is_dir() else member.source.paths
 
 
 def _set_aside_note(aside: Sequence[SetAside], most: int = 5) -> str:

@@ -13,8 +13,7 @@ from core.importers.file_groups import group_paths
 from core.importers.packs.composing import record_of
 from core.importers.packs.listing import files_in, reason_by_name
 from core.importers.packs.members import Findings, group_files, key_and_cut_members, list_files, read_members
-from core.importers.packs.naming import member_names
-from core.importers.packs.opening import files_of
+from core.importers.packs.naming import files_of, member_names
 from core.importers.packs.replay import Member, finished
 from core.importers.reading import absolute
 from core.model.animation import DEFAULT_DURATION, Step
@@ -22,7 +21,7 @@ from core.model.document import Document
 from core.model.grid import Grid
 from core.model.pack import SetAside
 from core.model.recipe import Recipe
-from core.model.source import Source, SourceLayer
+from core.model.source import SourceLayer
 from core.sources.comparison import Take
 from core.sources.packs.reload import compare_member, merge_member, source_at, update_pack, with_source
 from core.sources.source_files import files_now
@@ -49,8 +48,8 @@ def with_files_added(
     members = key_and_cut_members(members, findings, SubProgress(progress, 1, 3), _known_grids(document))
     if not members and document is before:
         raise findings.problems[0] if findings.problems else UserError("there are no pictures to add")
-    siblings = [_files(source) for source in document.pack.sources]
-    names = member_names([*siblings, *map(files_of, members)])[len(siblings) :]
+    siblings = [files_of(source) for source in document.pack.sources]
+    names = member_names([*siblings, *(files_of(each.source) for each in members)])[len(siblings) :]
     for member, name in zip(SubProgress(progress, 2, 3).through(members), names, strict=True):
         with file_errors(member.source.path):
             document = _with_member(document, member, name, layer, animation)
@@ -92,10 +91,6 @@ def new_files(document: Document) -> list[Path]:
     return [path for path in dict.fromkeys(found) if exports.isdisjoint((path.with_suffix(""), path.parent))]
 
 
-def _files(source: Source) -> Sequence[Path]:
-    return source.paths if source.others or len(source.files) < 2 else [file.path for file in source.files]
-
-
 def _known_grids(document: Document) -> list[Grid]:
     grids = [source.recipe.grid for source in document.pack.sources if source.recipe and source.recipe.grid]
     return grids or [Grid(size) for size in dict.fromkeys(frame.rect.size for frame in document.frames.values())][:1]
@@ -116,7 +111,7 @@ def _with_series_extended(document: Document, files: list[Path], progress: Progr
 
 
 def _with_member(document: Document, member: Member, name: str, layer: int | None, animation: int | None) -> Document:
-    """It is merged as a source that has held nothing until now. A file that is linked already gives an unlinked copy."""
+    """It is merged as a source that has held nothing until now. A file that is linked already stays linked once."""
     joins = animation is not None and bool(document.animations) and len(member.document.frames) == 1
     taken = {part for each in document.animations for part in (each.name, each.name.rpartition("/")[0])}
     member = finished(
@@ -125,7 +120,7 @@ def _with_member(document: Document, member: Member, name: str, layer: int | Non
     held = record_of(member, member.document)
     layers: dict[int, SourceLayer] = {}
     if len(held.layers or ()) == 1 and (id := _layer_for_pictures(document, layer)) is not None:
-        layers = {id: only.but(cels={}) for only in (held.layers or {}).values()}
+        layers = {id: next(iter((held.layers or {}).values())).but(cels={})}
     base = held.but(frames={}, animations=(), layers=layers, parts=())
     before = document.but(pack=document.pack.but(sources=(*document.pack.sources, base)))
     after = merge_member(before, compare_member(before, base, member), Take.THEIRS)

@@ -327,7 +327,6 @@ RECIPES = {
     "insert_frame": _insert_frame,
     "start_animation": lambda d: (d.id,),
     "make_unique": _make_unique,
-    "append_frames": lambda d: (d.other, d.layer, d.animation),
     # stage
     "add_actor": lambda d: (d.animation_name,),
     "add_player": _none,

@@ -18,7 +18,8 @@ from core.model.change import change_between
 from core.model.grid import Grid
 from core.model.transparency import Key
 from core.sources.comparison import Take
-from core.sources.reload import SourceMissing, find_update, relinked, reloaded
+from core.sources.reload import find_update, relinked, reloaded
+from core.sources.source_files import SourceMissing
 from tests.core.importers import samples
 from tests.core.importers.samples import assert_frames, frames_of, noise, opened, runs_of, saved
 from tests.core.sources.test_write_back import painted

@@ -8,7 +8,6 @@ import pytest
 from core.base.errors import UserError
 from core.base.geometry import Rect, Size
 from core.base.progress import Progress
-from core.commands.append import append_frames
 from core.commands.layers import add_layer, rename_layer
 from core.commands.layout import resize_sheet, scale_down
 from core.commands.mask import make_mask
@@ -19,6 +18,7 @@ from core.importers.opening import PixelChoice
 from core.model.grid import Grid
 from core.model.transparency import Key
 from core.sources.comparison import Take
+from core.sources.packs.membership import with_files_added
 from core.sources.pixel_placement import CannotPlace
 from core.sources.reload import find_update, read_source, reloaded
 from tests.core.commands.test_every_command import attempt
@@ -29,7 +29,6 @@ from tests.core.sources.test_write_back import painted
 
 ART = [noise(seed, 4, 4) for seed in range(8)]
 COMMANDS = [
-    "append_frames",
     "insert_frame",
     "insert_frame",
     "start_animation",
@@ -111,9 +110,13 @@ def test_a_reload_gives_what_the_same_commands_make_of_the_new_source(tmp_path, 
         )
 
 
+def added(document, extra):
+    return with_files_added(document, [extra.source.path], Progress(), 0, 0)[0]
+
+
 def test_added_frames_stay_and_only_the_first_reload_asks(strip, extra):
     saved(np.hstack(ART[2:4]), strip.source.path)
-    document = again(append_frames(strip, extra, 0, 0))
+    document = again(added(strip, extra))
     assert_frames(document, [*ART[2:4], ART[7]])
     saved(np.hstack(ART[3:6]), strip.source.path)
     update = find_update(document, Progress())
@@ -126,7 +129,7 @@ def test_added_frames_stay_and_only_the_first_reload_asks(strip, extra):
 def test_a_picture_that_grows_into_added_frames_is_not_reloaded(strip, extra):
     saved(noise(1, 8, 8), strip.source.path)
     with pytest.raises(CannotPlace, match="grown into"):
-        again(append_frames(strip, extra, 0, 0))
+        again(added(strip, extra))
 
 
 def test_an_added_layer_and_a_mask_stay_on_their_frames_when_one_is_put_in(tmp_path):
@@ -143,7 +146,7 @@ def test_an_added_layer_and_a_mask_stay_on_their_frames_when_one_is_put_in(tmp_p
 
 
 def test_an_added_frame_is_not_taken_for_a_deleted_one(tmp_path, extra):
-    document = append_frames(delete_frames(opened(save_sprite(tmp_path / "a.ase", ART[:3])).document, [2]), extra, 0, 0)
+    document = added(delete_frames(opened(save_sprite(tmp_path / "a.ase", ART[:3])).document, [2]), extra)
     save_sprite(tmp_path / "a.ase", ART[:2])
     assert_frames(again(document), [*ART[:2], ART[7]])
 
@@ -169,5 +172,5 @@ def test_layers_that_share_a_name_are_never_mixed_up(tmp_path, extra):
     document = opened(tmp_path / "a.ase").document
     save(ART[2:4])
     np.testing.assert_array_equal([layer.plane.read() for layer in again(again(document)).sheet.layers], ART[2:4])
-    planes = [layer.plane for layer in again(append_frames(document, extra, 0, 0)).sheet.layers]
+    planes = [layer.plane for layer in again(added(document, extra)).sheet.layers]
     np.testing.assert_array_equal([plane.read(Rect(0, 0, 4, 4)) for plane in planes], ART[2:4])
