@@ -152,7 +152,8 @@ class Documents(QObject):
 
         def show(result: tuple[Stamp | None, Imported]) -> None:
             stamp, imported = result
-            name = name_of(paths) if len(paths) == 1 or not imported.document.pack.sources else pack_name(paths)
+            used = [source.path for source in imported.document.pack.sources]
+            name = pack_name(used) if len(paths) > 1 and used else name_of(paths)
             tab = Tab(imported.document, name, project, tuple(dict.fromkeys([path, *imported.inputs])))
             tab.stamp = stamp
             self.add(tab)

@@ -58,7 +58,7 @@ def name_of(paths: Sequence[Path]) -> str:
 
 def pack_name(paths: Sequence[Path]) -> str:
     """The name for a document of several files: the word that theirs all start with, or else their folder's."""
-    shared = {re.split(r"[ _-]", path.stem)[0] for path in paths}
+    shared = {re.split(r"[ _-]", path.stem)[0] for path in paths} if len(paths) > 1 else {paths[0].stem}
     return (shared.pop() if len(shared) == 1 else "") or common_folder(paths).name or paths[0].stem
 
 

@@ -25,8 +25,6 @@ def add_frame(artist, folder):
 def test_added_frames_outlive_every_reload(artist, source):
     add_frame(artist, source.parent)
     saved(np.hstack(art(4)), source)
-    artist.wait(lambda: "you added stay" in artist.notices)
-    artist.click("Load Theirs")
     artist.wait(lambda: shows(artist, [*art(4), EXTRA]))
     saved(np.hstack(art(8)), source)
     artist.wait(lambda: shows(artist, [*art(8), EXTRA]))

@@ -18,6 +18,7 @@ from tests.core.importers.packs.samples import (
     save_strip,
 )
 from tests.core.importers.samples import opened, rgba_in
+from tests.journeys.test_export import caught_up, open_dialog, press_export
 
 
 @pytest.fixture(autouse=True)
@@ -60,8 +61,11 @@ def test_drop_fix_one_cut_export_and_change_one_source(artist, folder, art, tmp_
     assert_plays(artist.document, art)
     assert artist.editor.animation.name == "Attack2"
 
-    with artist.answering(lambda dialog: export_as(artist, dialog, tmp_path / "game/knight.json")):
-        artist.menu("file.export")
+    open_dialog(artist)
+    artist.choose("Format", "JSON atlas (hash)")
+    artist.type_into("File", tmp_path / "game/knight.json", then="Tab")
+    caught_up(artist)
+    press_export(artist)
     assert_plays(opened(tmp_path / "game/knight.json").document, art)
 
     before = artist.document
@@ -74,15 +78,11 @@ def test_drop_fix_one_cut_export_and_change_one_source(artist, folder, art, tmp_
     assert_plays(artist.document, art)
 
 
-def export_as(artist, dialog, path):
-    EXPORT
-
-
 def test_new_and_set_aside_files_are_added_and_a_source_unlinked(artist, folder, art):
     artist.drop(folder)
     save_strip(folder / "Jump.png", jump := figures(5, 4))
     artist.wait(lambda: "Jump.png is new" in artist.notices)
-    artist.click("Add", artist.window.notices)
+    artist.click("Add")
     artist.settle()
     assert_plays(artist.document, art | {"Jump": jump})
     choose_file(artist, "Preview.png")

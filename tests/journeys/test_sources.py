@@ -92,6 +92,8 @@ def test_a_sprite_dropped_with_its_mask_makes_one_document(artist, tmp_path):
 
 def test_a_picture_that_is_only_named_like_a_mask_opens_by_itself(artist, tmp_path):
     artist.drop(saved(figure(1), tmp_path / "hero.png"), saved(figure(2), tmp_path / "hero_m.png"))
+    artist.click("Open Separately")
+    artist.settle()
     assert [tab.name for tab in artist.editor.tabs] == ["hero", "hero_m"]
     assert not any(isinstance(tab.document.transparency, Mask) for tab in artist.editor.tabs)
 

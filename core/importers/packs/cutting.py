@@ -14,6 +14,7 @@ from core.model.grid import Grid
 
 _LIKELIEST = 3  # of the slicer's own guesses, among which a known cell size wins
 _MOST_CROSSING = 0.1  # of the ink in an average line of pixels, that may run on from one cell into the next
+_MOST_CROSSING_IN_A_STRIP = 0.5
 _FEWEST_FRAMES = 3  # fewer may be the loose parts of one figure, unless the picture is a long one
 
 
@@ -25,34 +26,52 @@ def cut_like(document: Document, file_name: str, known: Grid | None) -> Document
     plain = known.offset == known.spacing == ORIGIN
     if plain and (size.w % known.cell.w or size.h % known.cell.h):
         return cut_automatically(document, file_name)
-    if plain and _has_a_figure_in_each_cell(ink_of(document), known):
+    if plain and _is_centred_in_cells(ink_of(document), known):
         return cut_by_grid(document, known)
+    alone = cut_automatically(document, file_name)
+    if alone.grid == known or (alone.grid and alone.grid.cell.h <= known.cell.h / 2 and looks_like_a_sheet(alone)):
+        return alone  # art that is plainly of a smaller size, such as an effect beside the characters
     from core.analysis.slicing.detect import suggestions
     from core.analysis.slicing.sheet_ink import SheetInk
 
     picture = SheetInk.of(document)
-    likely = [each.grid for each in islice(suggestions(picture, file_name), _LIKELIEST)]
-    if known != likely[0] and known in likely and (not plain or _crossing(picture.ink, known) <= _MOST_CROSSING):
-        return cut_by_grid(document, known)
-    return cut_automatically(document, file_name)
+    if plain and _crossing(picture.ink, known) > _MOST_CROSSING:
+        return alone
+    likely = any(each.grid == known for each in islice(suggestions(picture, file_name), _LIKELIEST))
+    return cut_by_grid(document, known) if likely else alone
+
+
+def may_be_a_sheet(document: Document) -> bool:
+    """A quick look at a picture that is not cut yet: it is long, or has a clear line right through its art."""
+    ink, size = ink_of(document), document.sheet.size
+    starts = (np.count_nonzero(np.diff(ink.any(axis).astype(int), prepend=0) > 0) for axis in (0, 1))
+    return max(size) >= 2 * min(size) or max(starts) > 1
 
 
 def looks_like_a_sheet(document: Document) -> bool:
     """Whether a picture that has been cut holds several frames, rather than one figure in several parts."""
-    frames, (w, h) = list(document.frames.values()), document.sheet.size
-    if document.grid is None or len(frames) < (2 if max(w, h) >= 2 * min(w, h) else _FEWEST_FRAMES):
+    frames, size = list(document.frames.values()), document.sheet.size
+    if document.grid is None or len(frames) < (2 if max(size) >= 2 * min(size) else _FEWEST_FRAMES):
         return False
-    ink, (columns, rows) = ink_of(document), document.grid.counts(document.sheet.size)
+    ink, (columns, rows) = ink_of(document), document.grid.counts(size)
+    if max(size) >= _FEWEST_FRAMES * min(size):  # a strip, unless it is one long thing, as a beam is
+        return _crossing(ink, document.grid) <= _MOST_CROSSING_IN_A_STRIP
     amounts = [np.count_nonzero(ink[frame.rect.intersection(document.sheet.rect).slices]) for frame in frames]
     even = 3 * np.median(amounts) >= max(amounts) and 2 * len(frames) > columns * rows
     return bool(even and _crossing(ink, document.grid) <= _MOST_CROSSING)
 
 
-def _has_a_figure_in_each_cell(ink: Bits, grid: Grid) -> bool:
-    """Art lies across the middle of every cell, and none runs into the next. Then the slicer need not be asked."""
+def _is_centred_in_cells(ink: Bits, grid: Grid) -> bool:
+    """Art lies across the middle of most cells, and hardly any runs into the next. Then the slicer is not asked."""
     w, h = grid.cell
     cells = ink.reshape(len(ink) // h, h, -1, w)
-    return bool(cells[..., w // 2].any(1).all() and cells[:, h // 2 :].any((1, 3)).all() and not _crossing(ink, grid))
+    across = (cells[..., w // 2] & cells[..., w // 2 - 1]).any(1)
+    above, on, below = (
+        part.any((1, 3))
+        for part in (cells[:, : h // 2], cells[:, h // 2 - 1 : h // 2 + 1].all(1, keepdims=True), cells[:, h // 2 :])
+    )
+    centred = across & (on | (above != below))
+    return bool(3 * centred.sum() > 2 * (above | below).sum() and _crossing(ink, grid) <= _MOST_CROSSING)
 
 
 def _crossing(ink: Bits, grid: Grid) -> float:

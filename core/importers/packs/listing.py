@@ -11,7 +11,7 @@ from core.base.names import natural_order
 from core.importers.archives import archive_of, entries_of, is_hidden
 from core.importers.registry import READABLE, Family, format_for
 
-NOT_ART = "not a picture"
+PREVIEW, PROJECT = "a preview", "a project"
 _PREVIEW = re.compile(r"(?<![a-z])(preview|screenshot|thumbnail|mock-?up|promo|showcase)s?(?![a-z])")
 _PERHAPS_PREVIEW = re.compile(r"(sample|cover|demo|example|banner|thumb)s?[ _-]?\d*")
 _LICENCE = re.compile(r"licen[cs]e|copying|credits|readme")
@@ -41,11 +41,11 @@ def reason_by_name(path: Path, folder: Path) -> str:
     """Why a file that was found in `folder` is set aside unread; empty if it is not."""
     format = format_for(path, READABLE)
     if format is None:
-        return "a licence or notes" if _LICENCE.search(path.stem.lower()) else NOT_ART
+        return "a licence or notes" if _LICENCE.search(path.stem.lower()) else "not a picture"
     if format.family is Family.PROJECT:
-        return "a project"
+        return PROJECT
     words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", path.relative_to(folder).as_posix()).lower()
-    return "a preview" if _PREVIEW.search(words) else ""
+    return PREVIEW if _PREVIEW.search(words) else ""
 
 
 def may_be_preview(path: Path) -> bool:

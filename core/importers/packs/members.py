@@ -17,17 +17,21 @@ from core.importers.archives import Unpacked, archive_of, is_folder
 from core.importers.file_groups import group_paths, masks_among
 from core.importers.image_sequence import pictures_in
 from core.importers.mask_files import is_mask_of
-from core.importers.packs.cutting import looks_like_a_sheet
+from core.importers.packs.cutting import looks_like_a_sheet, may_be_a_sheet
 from core.importers.packs.duplicates import duplicates
-from core.importers.packs.listing import files_in, may_be_preview, reason_by_name
+from core.importers.packs.listing import PREVIEW, files_in, may_be_preview, reason_by_name
 from core.importers.packs.replay import Member, cut, has_plain_pivot, keyed, read_member
 from core.importers.registry import READABLE, Family, format_for
 from core.importers.tags import says_nothing, stem_and_number
 from core.model.grid import Grid
 from core.model.recipe import CutMethod, Recipe
 
-_SAMPLES = 5  # pictures of one height that are cut by themselves, to learn the cell size
+_LONG_STRIP = 5
+_LONG_SERIES = 10
+_SAMPLES = 3  # pictures of one height that are cut by themselves, to learn the cell size
 _MARK_BYTES = 2**22
+_MOST_LISTED = 12
+UNREADABLE, EXPORTED = "unreadable", "exported by Spriteloom"
 
 
 @dataclass
@@ -42,7 +46,14 @@ class Findings:
         format = format_for(path, READABLE)
         if path in self.chosen or format is None or format.family is not Family.ATLAS:
             self.problems.append(error)
-        self.set_aside[path] = f"unreadable: {error.cause}"
+        self.set_aside[path] = f"{UNREADABLE}: {error.cause}"
+
+    def failure(self) -> UserError:
+        """For when no file is left."""
+        if not self.problems:
+            return UserError("there are no pictures in this folder")
+        first, *rest = self.problems[:_MOST_LISTED]
+        return FileError(first.path, "\n".join([first.cause, *map(str, rest)]))
 
 
 def list_files(paths: Sequence[Path], findings: Findings) -> list[Path]:
@@ -59,7 +70,7 @@ def list_files(paths: Sequence[Path], findings: Findings) -> list[Path]:
             findings.problems.append(error)
             continue
         if all(reasons.values()):  # with nothing else, the previews are the art
-            reasons |= {file: "" for file, reason in reasons.items() if reason == "a preview"}
+            reasons |= {file: "" for file, reason in reasons.items() if reason == PREVIEW}
         findings.folders.append(path)
         findings.set_aside |= {file: reason for file, reason in reasons.items() if reason}
         files += [file for file, reason in reasons.items() if not reason]
@@ -70,7 +81,7 @@ def group_files(files: Sequence[Path], unpacked: Unpacked) -> list[list[Path]]:
     """Numbered pictures go together, unless they are sheets themselves, as Attack1 and Attack2 may be."""
     groups = []
     for group in group_paths(files):
-        apart = len(group) > 1 and not _named_as_frames(group) and all(_is_sheet(p, unpacked) for p in _samples(group))
+        apart = len(group) > 1 and not _named_as_frames(group) and _are_sheets(group, unpacked)
         groups += [[path] for path in group] if apart else [group]
     return groups
 
@@ -89,7 +100,7 @@ def read_members(
     exports = {each.source.path for each in members if _is_an_export(each.source.path, unpacked)} - findings.chosen
     parts = {file.path for each in members if each.source.path in exports for file in each.source.files}
     if any(each.source.path not in parts for each in members):
-        findings.set_aside |= dict.fromkeys(parts - findings.chosen, "exported by Spriteloom")
+        findings.set_aside |= dict.fromkeys(parts - findings.chosen, EXPORTED)
         members = [each for each in members if each.source.path not in parts - findings.chosen]
     needless = {p: why for p, why in duplicates(members).items() if p not in findings.chosen or why.startswith("part")}
     for member in members:
@@ -105,7 +116,7 @@ def key_and_cut_members(
     members = list(_each(keyed, members, findings, SubProgress(progress, 0, 2)))
     previews = {m.source.path for m in members if may_be_preview(m.source.path) and ink_of(m.document).all()}
     if len(previews := previews - findings.chosen) < len(members):
-        findings.set_aside |= dict.fromkeys(previews, "a preview")
+        findings.set_aside |= dict.fromkeys(previews, PREVIEW)
         members = [member for member in members if member.source.path not in previews]
     by_height: dict[int, list[Member]] = {}
     for member in filter(_awaits_a_guess, members):
@@ -115,7 +126,7 @@ def key_and_cut_members(
     votes = Counter(known)
     for each in alone.values():
         if each.recipe.grid and len(each.document.frames) > 1:  # a long strip says more than a short one
-            votes[each.recipe.grid] += min(len(each.document.frames), _SAMPLES)
+            votes[each.recipe.grid] += min(len(each.document.frames), _LONG_STRIP)
     grids = [grid for grid, _ in votes.most_common()]
 
     def cut_like_siblings(member: Member) -> Member:
@@ -196,17 +207,22 @@ def _masks(groups: Sequence[Sequence[Path]], unpacked: Unpacked) -> Iterator[tup
 
 
 def _named_as_frames(group: Sequence[Path]) -> bool:
-    return len(group) > 2 * _SAMPLES and says_nothing(stem_and_number(group[0].stem)[0])
+    return len(group) > _LONG_SERIES and says_nothing(stem_and_number(group[0].stem)[0])
 
 
-def _samples(group: Sequence[Path]) -> list[Path]:
-    return list(dict.fromkeys([group[0], group[-1], group[len(group) // 2]]))
+def _are_sheets(group: Sequence[Path], unpacked: Unpacked) -> bool:
+    """By at least half of the first, the middle and the last."""
+    samples = dict.fromkeys([group[0], group[len(group) // 2], group[-1]])
+    return 2 * sum(_is_sheet(path, unpacked) for path in samples) >= len(samples)
 
 
 def _is_sheet(path: Path, unpacked: Unpacked) -> bool:
     try:
         member = read_member([path], Recipe(), unpacked, Progress())
-        return len(member.document.frames) > 1 or looks_like_a_sheet(cut(keyed(member)).document)
+        if member.document.frames:
+            return len(member.document.frames) > 1
+        member = keyed(member)
+        return may_be_a_sheet(member.document) and looks_like_a_sheet(cut(member).document)
     except UserError:
         return False
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from core.base.errors import FileError, UserError, file_errors
+from core.base.errors import FileError, file_errors
 from core.base.progress import Progress, SubProgress
 from core.base.wording import count_text
 from core.importers.archives import Unpacked, archive_of
@@ -13,7 +13,16 @@ from core.importers.imported import Imported
 from core.importers.keying import with_key
 from core.importers.opening import OpenOptions, at_rate
 from core.importers.packs.composing import compose
-from core.importers.packs.members import Findings, group_files, key_and_cut_members, list_files, read_members
+from core.importers.packs.listing import PROJECT
+from core.importers.packs.members import (
+    EXPORTED,
+    UNREADABLE,
+    Findings,
+    group_files,
+    key_and_cut_members,
+    list_files,
+    read_members,
+)
 from core.importers.packs.naming import files_of, member_names
 from core.importers.packs.replay import Member, finished
 from core.importers.reading import absolute, family_of
@@ -45,7 +54,7 @@ def open_pack(paths: Sequence[Path], options: OpenOptions, progress: Progress, o
         members = [each for member in members if (each := _as_asked(member, options, open_one, findings))]
         members = key_and_cut_members(members, findings, SubProgress(progress, 1, 3))
         if not members:
-            raise findings.problems[0] if findings.problems else UserError("there are no pictures in this folder")
+            raise findings.failure()
         if cleanup := options.cleanup:  # each file has its own key, which the pack's sheet no longer has
             members = [member._replace(document=cleanup.without_fringe(member.document)) for member in members]
         members = [finished(member) for member in _named(members)]
@@ -54,9 +63,9 @@ def open_pack(paths: Sequence[Path], options: OpenOptions, progress: Progress, o
     aside = tuple(SetAside(path, reason) for path, reason in findings.set_aside.items() if path not in used)
     document = document.but(pack=document.pack.but(folders=tuple(findings.folders), set_aside=aside))
     notes += tuple(f"{member.source.path.name}: {note}" for member in members for note in member.read.notes)
-    if needless := [each for each in aside if not each.reason.startswith("unreadable")]:
+    if needless := [each for each in aside if not each.reason.startswith(UNREADABLE)]:
         notes += (_set_aside_note(needless),)
-    kept = (each.path for each in aside if each.reason != "exported by Spriteloom" and each.reason != "a project")
+    kept = (each.path for each in aside if each.reason not in (EXPORTED, PROJECT))
     inputs = tuple(dict.fromkeys(archive_of(path) or path for path in (*used, *kept)))
     with file_errors(paths[0]):
         document = cleanup.apply(document) if cleanup else document

@@ -47,7 +47,7 @@ def with_files_added(
         members = read_members(group_files(files, unpacked), Recipe(), findings, unpacked, SubProgress(progress, 0, 3))
     members = key_and_cut_members(members, findings, SubProgress(progress, 1, 3), _known_grids(document))
     if not members and document is before:
-        raise findings.problems[0] if findings.problems else UserError("there are no pictures to add")
+        raise findings.failure()
     siblings = [files_of(source) for source in document.pack.sources]
     names = member_names([*siblings, *(files_of(each.source) for each in members)])[len(siblings) :]
     for member, name in zip(SubProgress(progress, 2, 3).through(members), names, strict=True):

@@ -157,7 +157,7 @@ def test_a_zip_writes_nowhere_else_and_leaves_nothing(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"), [("été", "utf-8"), ("été", "cp437"), ("あるく", "cp932"), ("бег", "cp866")]
+    ("name", "encoding"), [("été", "utf-8"), ("été", "cp437"), ("あるく", "cp932"), ("лиц", "cp866")]
 )
 def test_names_in_a_zip_that_does_not_state_their_encoding(tmp_path, name, encoding):
     stored = name.encode(encoding)
