@@ -10,7 +10,7 @@ from widgets.common import settings
 from widgets.common.settings import Layout
 from widgets.shell.docks import Dock, PanelDock
 
-_SIDE_WIDTH, _TIMELINE_HEIGHT = 372, 210
+_SIDE_WIDTH, _TIMELINE_HEIGHT = 392, 210
 _SHEET_WIDTH_IN_TEST = 320
 Area, Orientation = Qt.DockWidgetArea, Qt.Orientation
 
