@@ -166,8 +166,9 @@ def test_one_files_layers_change_no_others_frames(tmp_path, names, settings):
     for name, sprite in sprites.items():
         save_document(sprite, tmp_path / f"{name}.aseprite")
     document = opened(tmp_path).document
-    for sprites["b"] in (layered_sprite(4, names, **settings), sprites["b"]):
-        save_document(sprites["b"], tmp_path / "b.aseprite")
+    for version in (layered_sprite(4, names, **settings), sprites["b"]):
+        sprites["b"] = version
+        save_document(version, tmp_path / "b.aseprite")
         document = reloaded(document)
         assert_plays(document, {name: played(sprite)["Animation 1"] for name, sprite in sprites.items()})
 
