@@ -18,6 +18,7 @@ from core.importers.keying import KeyChoice
 from core.importers.opening import OpenOptions, PixelChoice
 from core.model.blit import Convention
 from core.model.grid import Grid
+from core.model.restoration import LARGEST_SCALE, Gaps, Restoration
 from core.model.transparency import ColourRange, Key
 from core.sources.opening import open_up_to_date
 
@@ -53,6 +54,13 @@ def add_open_options(parser: ArgumentParser) -> None:
         help="and-or: the mask is black on the figure; or-and: white",
     )
     group.add_argument(
+        "--restore", action="store_true", help="undo enlargement, compression and a ground, before the key and the cut"
+    )
+    group.add_argument("--restore-scale", type=_pixel_size, metavar="N", help="the size of the art's pixels, or WxH")
+    group.add_argument("--restore-colours", type=_colour_count, metavar="N", help="the most colours to restore")
+    group.add_argument("--restore-ground", type=_ground, metavar="COLOUR", help="#rrggbb, or keep to remove none")
+    group.add_argument("--restore-gaps", choices=[gaps.value for gaps in Gaps], help="ground that the art encloses")
+    group.add_argument(
         "--pixels",
         choices=[choice.value for choice in PixelChoice],
         help="for a project whose source has changed; newest, the default, stops if both edited one cel",
@@ -61,7 +69,8 @@ def add_open_options(parser: ArgumentParser) -> None:
 
 
 def open_options(arguments: Namespace) -> OpenOptions:
-    for option, needed in (("offset", "grid"), ("spacing", "grid"), ("mask_convention", "mask")):
+    corrections = ((f"restore_{name}", "restore") for name in ("scale", "colours", "ground", "gaps"))
+    for option, needed in (("offset", "grid"), ("spacing", "grid"), ("mask_convention", "mask"), *corrections):
         if getattr(arguments, option) and not getattr(arguments, needed):
             raise ArgumentTypeError(f"--{option.replace('_', '-')} needs --{needed}")
     grid = arguments.grid and Grid(arguments.grid, arguments.offset or ORIGIN, arguments.spacing or ORIGIN)
@@ -71,7 +80,22 @@ def open_options(arguments: Namespace) -> OpenOptions:
     if "none" in keys and len(keys) > 1:
         raise ArgumentTypeError("--key none cannot go with another --key")
     options = OpenOptions(grid, arguments.whole, arguments.fps, keys or None, arguments.mask, convention, pixels)
-    return replace(options, preset=arguments.layout_preset or "", cleanup=cleanup_recipe(arguments))
+    return replace(
+        options,
+        preset=arguments.layout_preset or "",
+        cleanup=cleanup_recipe(arguments),
+        restoration=_restoration(arguments),
+    )
+
+
+def _restoration(arguments: Namespace) -> Restoration | None:
+    if not arguments.restore:
+        return None
+    if arguments.mask:
+        raise ArgumentTypeError("--restore cannot go with --mask, which would no longer fit the picture")
+    keep, gaps = arguments.restore_ground == "keep", Gaps(arguments.restore_gaps or Gaps.AUTO)
+    ground = None if keep else arguments.restore_ground
+    return Restoration(arguments.restore_scale, arguments.restore_colours, ground, keep, gaps)
 
 
 def open_for_command(path: Path, arguments: Namespace) -> Imported:
@@ -103,6 +127,23 @@ def _size(text: str) -> Size:
     if not match or not all(1 <= int(side) <= MAX_SIDE for side in match.groups()):
         raise ArgumentTypeError(f"'{text}' should be a width and a height from 1 to {MAX_SIDE:,}, such as 32x32")
     return Size(int(match[1]), int(match[2]))
+
+
+def _pixel_size(text: str) -> tuple[float, float]:
+    match = re.fullmatch(r"(\d*\.?\d+)(?:[xX×](\d*\.?\d+))?", text)
+    if match and all(1 <= float(side or 1) <= LARGEST_SCALE for side in match.groups()):
+        return float(match[1]), float(match[2] or match[1])
+    raise ArgumentTypeError(f"'{text}' should be one or two numbers from 1 to {LARGEST_SCALE}, such as 5.3 or 4x6")
+
+
+def _colour_count(text: str) -> int:
+    if re.fullmatch(r"\d{1,3}", text) and 1 <= int(text) <= 256:
+        return int(text)
+    raise ArgumentTypeError(f"'{text}' should be a number from 1 to 256")
+
+
+def _ground(text: str) -> Rgb | str:
+    return text if text == "keep" else colour(text)
 
 
 def _fps(text: str) -> Fraction:

@@ -102,7 +102,7 @@ def _open_again(window: Window, source: Source) -> None:
     """Opens the source in a second tab; `Documents.open` would only switch to the first."""
     window.editor.tasks.run(
         f"Opening {source.path.name}",
-        partial(open_document, source.paths, OpenOptions()),
+        partial(open_document, source.paths, OpenOptions(restoration=source.restoration)),
         lambda imported: window.documents.add(Tab(imported.document, source.path.stem, inputs=imported.inputs)),
         queue="opening",
     )

@@ -8,8 +8,7 @@ import numpy as np
 from core.analysis.keying.detect import guess_key
 from core.base.errors import UserError
 from core.base.geometry import Point, Rect
-from core.commands.overflow import refit_cels
-from core.commands.slicing import cut_automatically, cut_by_grid
+from core.commands.slicing import cut_automatically, cut_by_grid, without_cut
 from core.commands.values import set_document
 from core.compositor.render_plan import shown_layers
 from core.imaging.pixels import Rgb
@@ -54,14 +53,10 @@ def rekey(document: Document, key: Key, file_name: str) -> Document:
         cuts.append(partial(cut_by_grid, grid=document.grid))
     for cut in cuts:
         try:
-            fresh = cut(_uncut(document))
+            fresh = cut(without_cut(document))
             if (fresh.frames, fresh.animations) == (document.frames, document.animations):
-                again = cut(_uncut(keyed))
+                again = cut(without_cut(keyed))
                 return again if again.frames else keyed
         except UserError:  # a cut that cannot be made is no reason to refuse the key
             continue
     return keyed
-
-
-def _uncut(document: Document) -> Document:
-    return refit_cels(document, document.but(frames={}, animations=(), grid=None))

@@ -73,6 +73,10 @@ def cut_by_islands(document: Document, distance: int | None = None) -> Document:
     return _found(document, islands_cut(picture, islands.rects), picture)
 
 
+def without_cut(document: Document) -> Document:
+    return refit_cels(document, document.but(frames={}, animations=(), grid=None))
+
+
 def _found(document: Document, cut: Cut, picture: SheetInk) -> Document:
     from core.analysis.slicing.captions import with_captions
 

@@ -17,6 +17,7 @@ from core.importers.registry import Family
 from core.model.blit import Convention
 from core.model.document import Document
 from core.model.grid import Grid
+from core.model.restoration import Restoration
 
 if TYPE_CHECKING:
     from core.commands.cleanup_recipe import CleanupRecipe
@@ -43,6 +44,7 @@ class OpenOptions:
     pixels: PixelChoice | None = None  # unset is the newest
     preset: str = ""  # a standard layout's id, "auto" or "none"
     cleanup: "CleanupRecipe | None" = None
+    restoration: Restoration | None = None  # unset restores nothing
 
 
 def open_document(paths: Sequence[Path], options: OpenOptions, progress: Progress) -> Imported:
@@ -51,9 +53,13 @@ def open_document(paths: Sequence[Path], options: OpenOptions, progress: Progres
 
 
 def apply_options(imported: Imported, paths: Sequence[Path], options: OpenOptions, progress: Progress) -> Imported:
-    """Keys and cuts what `paths` held. The mask joins its inputs, and any remark on the cut its notes."""
+    """Restores, keys and cuts what `paths` held. The mask joins its inputs, and any remark on the cut its notes."""
     progress.report(0, 0)
     with file_errors(paths[0]):
+        if options.restoration:
+            from core.importers.restoring import with_restoration
+
+            imported = with_restoration(imported, options.restoration, progress)
         document = key_and_cut(imported.document, paths[0].name, options, family_of(paths))
     notes, inputs = imported.notes, (*imported.inputs, *filter(None, [options.mask]))
     notes += (hidden := hidden_notes(imported.document.sheet, document.sheet))

@@ -10,6 +10,7 @@ from msgspec import Meta
 from core.base.limits import MAX_SIDE
 from core.base.value import Model
 from core.model.grid import Grid
+from core.model.restoration import Restoration
 from core.model.transparency import Key
 
 MAX_SCALE = 16
@@ -32,6 +33,7 @@ class Alignment(StrEnum):
 class Recipe(Model, frozen=True, omit_defaults=True):
     """In the order of the steps. A key or a grid that was guessed is kept, to show and to try first next time."""
 
+    restoration: Restoration | None = None
     key: Key | None = None
     guess_key: bool = True
     mask: Path | None = None  # a picture that says what is clear, in place of a key

@@ -13,6 +13,7 @@ from core.imaging.pixels import Rgba
 from core.model.animation import Animation, Frame
 from core.model.placement import SourcePart
 from core.model.recipe import Recipe
+from core.model.restoration import Restoration
 
 
 class SourceFile(Model, frozen=True):
@@ -68,6 +69,7 @@ class Source(Model, frozen=True):
     misplaced: str = ""  # why `parts` is no longer known
     # Only a file of a pack has one. What it "gave" is then what the recipe made of it, and `frames` are those it owns.
     recipe: Recipe | None = None
+    restoration: Restoration | None = None  # done whenever the files are read; a pack's file has it in its recipe
 
     def __post_init__(self) -> None:
         if any(min(scale.as_integer_ratio()) != 1 for scale in self.scales):

@@ -36,6 +36,10 @@ def read_source(source: Source, progress: Progress) -> Document:
 def read_again(source: Source, progress: Progress) -> Imported:
     """A layered picture has no frames of its own, so its art off the canvas goes to the cels that were cut from it."""
     imported = read_files(source.paths, progress)
+    if source.restoration:
+        from core.importers.restoring import with_restoration
+
+        imported = with_restoration(imported, source.restoration, progress)
     document = with_off_sheet_art(imported.document, imported.off_sheet, source.cuts)
     if imported.pages[1:] and len(source.animations) == len(document.animations) == 1 and document.source:
         # A series may be named after its folder, and keeps that name wherever it is moved to.

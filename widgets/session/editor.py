@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from core.base.errors import UserError
 from core.base.progress import Progress
+from core.imaging.pixels import Pixels
 from core.model.animation import Animation, Step
 from core.model.change import ChangeKind, change_between, full_change
 from core.model.document import Document
@@ -31,6 +32,7 @@ class Notice:
     buttons: Mapping[str, Callable[[], object]] = field(default_factory=dict)
     problem: bool = False
     tab: Tab | None = None  # shown only while this tab is the current one; with none, over every tab
+    pictures: Mapping[str, Pixels] = field(default_factory=dict, compare=False)  # by name, shown before the text
 
 
 class Editor(QObject):

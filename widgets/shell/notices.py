@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFrame, QHBoxLayout, QLabel, QPushButton, QWidget
 
 from widgets.common.controls import icon_button, label, lay_out, one_shot
+from widgets.common.images import ImageView
 from widgets.session.editor import Editor, Notice
 
 _MAX_PASSING = 3  # of those with no buttons
@@ -66,6 +67,12 @@ class Notices(QObject):
         card.setCursor(Qt.CursorShape.ArrowCursor)
         card.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)  # or a click on it would paint
         layout = lay_out(QHBoxLayout(card), margins=(10, 5, 4, 5))
+        for name, pixels in notice.pictures.items():
+            view = ImageView(name)
+            view.setToolTip(name)
+            view.setFixedSize(pixels.shape[1] + 8, pixels.shape[0] + 8)
+            view.show_pixels(pixels)
+            layout.addWidget(view)
         text = _shortened(notice.text)
         layout.addWidget(label(text), 1)
         for caption, answer in notice.buttons.items():

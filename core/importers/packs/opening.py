@@ -49,6 +49,7 @@ def open_pack(paths: Sequence[Path], options: OpenOptions, progress: Progress, o
             cut=method,
             grid=options.grid,
             preset=options.preset,
+            restoration=options.restoration,
         )
         members = read_members(groups, recipe, findings, unpacked, SubProgress(progress, 0, 3))
         members = [each for member in members if (each := _as_asked(member, options, open_one, findings))]

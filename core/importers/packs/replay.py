@@ -46,10 +46,14 @@ class Member(NamedTuple):
 
 
 def read_member(paths: Sequence[Path], recipe: Recipe, unpacked: Unpacked, progress: Progress) -> Member:
-    """With no step taken yet. The paths may lead into a zip."""
+    """Restored, if its recipe says so, but with no other step taken. The paths may lead into a zip."""
     pages = PICTURE_SUFFIXES if family_of(paths) is Family.ATLAS else ()
     with unpacked.naming_originals():
         read = read_files([unpacked.real(path, pages) for path in paths], progress)
+        if recipe.restoration and not recipe.mask:
+            from core.importers.restoring import with_restoration
+
+            read = with_restoration(read, recipe.restoration, progress)
         document = read.document
         if recipe.mask:
             document = with_mask_file(document, unpacked.real(recipe.mask), None)

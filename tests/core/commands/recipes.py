@@ -7,6 +7,7 @@ import numpy as np
 
 from core.analysis.alignment.pivots import Alignment
 from core.base.geometry import Point, Rect, Size
+from core.base.progress import Progress
 from core.commands.cel_ranges import CelRange
 from core.commands.cels import CelPlace
 from core.commands.in_between_plan import InBetweens
@@ -26,6 +27,7 @@ from core.model.export_job import ExportJob
 from core.model.grid import Grid, GridShape
 from core.model.layer import BlendMode
 from core.model.plane import Plane
+from core.model.restoration import Restoration
 from core.model.stage import ActorState, Movement
 from core.model.transparency import Mask
 from core.model.variant import Variant
@@ -200,6 +202,8 @@ RECIPES = {
     "delete_boxes": lambda d: (d.ids, "hit"),
     # keying and slicing
     "rekey": lambda d: (KEY.but(outside_only=d.flag), "sheet.png"),
+    "without_cut": lambda d: (),
+    "restore_sheet": lambda d: (Restoration((2, 1.5) if d.flag else None), "sheet.png", d.flag, Progress()),
     "key_automatically": lambda d: ("sheet.png",),
     "cut_by_grid": lambda d: (Grid(Size(12, 10), Point(d.small - 1, 0)),),
     "cut_whole": _none,

@@ -18,6 +18,7 @@ from core.model.pack import Pack, SetAside
 from core.model.placement import SourcePart
 from core.model.plane import Plane
 from core.model.recipe import Alignment, CutMethod, Recipe
+from core.model.restoration import Gaps, Restoration
 from core.model.sheet import Arithmetic, Sheet
 from core.model.source import LOOSE, Source, SourceCel, SourceFile, SourceLayer
 from core.model.stage import Actor, ActorState, Background, Crowd, Fit, Movement, Stage
@@ -137,8 +138,19 @@ def format_2_project(folder):
     hand = AttachmentPoint("hand", Point(-3, 5), -22.5, mirrored=True, unsure=True)
     job = document.jobs[0].but(variants=("red",), palette_strip=True)
     key, grid = Key.of((255, 0, 255)), Grid(Size(4, 5))
+    restoration = Restoration((5.25, 4), 12, (1, 2, 3), True, Gaps.KEEP)
     recipe = Recipe(
-        key, False, folder / "mask.png", CutMethod.GRID, grid, "none", Fraction(1, 2), Alignment.CENTRE, 3, "run"
+        restoration,
+        key,
+        False,
+        folder / "mask.png",
+        CutMethod.GRID,
+        grid,
+        "none",
+        Fraction(1, 2),
+        Alignment.CENTRE,
+        3,
+        "run",
     )
     (body, hair), stage = document.sheet.layers, document.stage
     layers = (
@@ -153,7 +165,7 @@ def format_2_project(folder):
         variants=(Variant("red", (((1, 2, 3), (200, 0, 0)),), (2,), (9,)),),
         stage=stage.but(actors=(stage.actors[0].but(variant="red"),), crowd=stage.crowd.but(variant="red")),
         jobs=(job.but(scale=0.5, more_scales=(2.0,), rotate=True, template=folder / "list.j2"),),
-        source=source,
+        source=source.but(restoration=restoration),
         pack=Pack((source.but(recipe=recipe),), (folder / "art",), (SetAside(folder / "art/a.txt", "not a picture"),)),
         carried=Carried("aseprite", b"\0\xffchunks", {9: 0}, {7: 1}, "rest", True),
         colour_space=ColourSpace(b"\0\xffprofile", (12, 13, 0, 1), 1, 45455, primaries),

@@ -1,0 +1,1 @@
+"""Undoes what was done to art: enlargement, blur, compression, and flattening onto a ground."""

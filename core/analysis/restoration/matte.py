@@ -1,0 +1,154 @@
+"""Takes art with soft edges off its ground.
+
+An edge pixel is a mix of the ground and a colour of the art, so it lies on the line between the two. Of the solid
+colours near it, the one whose line passes closest gives its alpha.
+"""
+
+import numpy as np
+
+from core.analysis.restoration.arrays import Floats, Ints, as_levels, length, squared_length
+from core.analysis.restoration.clearing import clear_of_checks, clear_of_flat, could_be_paint, outside_only
+from core.analysis.restoration.ground import Ground
+from core.base.geometry import Rect, bands
+from core.base.progress import Progress
+from core.imaging.morphology import grown
+from core.imaging.pixels import Bits, Pixels, as_rgba, as_words
+from core.model.restoration import Gaps
+
+_WIDEST_EDGE = 12
+_JPEG_NOISE = 5  # beside an edge
+_COMMON_COLOURS = 24
+_AT_ONCE = 4096
+# What counts against a colour, in levels by which its line misses the pixel. Each pixel of distance counts one.
+_COMMON_COST, _EDGE_COST, _SHORTFALL_COST = 4, 12, 20
+
+
+def soft_matte(picture: Pixels, ground: Ground, gaps: Gaps, lossy: bool, progress: Progress) -> Pixels:
+    """The picture with the ground clear, and its edges partly so."""
+    matches = _matches(picture, ground, lossy)
+    clear = _clear(picture, ground, matches, gaps)
+    noise = max(ground.noise, _JPEG_NOISE * lossy)
+    depth = _depths(picture, ground, clear, 1 + lossy, progress)
+    width = int(depth.max(initial=0, where=depth < 255))
+    common = _common_colours(picture, depth > width) if width else np.zeros((0, 3), np.float32)
+    result = picture.copy()
+    as_words(result)[clear] = 0
+    all_ys, all_xs = np.nonzero((depth <= width) & ~clear)
+    for start in progress.through(range(0, len(all_ys), _AT_ONCE)):
+        ys, xs = all_ys[start : start + _AT_ONCE], all_xs[start : start + _AT_ONCE]
+        behind = ground.at(ys, xs)
+        offset = picture[ys, xs, :3] - behind
+        alpha, solid = _alphas(picture, ys, xs, behind, depth, width, common, noise)
+        # What the solid colour leaves unexplained is the pixel's own colour if the picture is exact, and else noise.
+        rest = offset - alpha[:, None] * solid
+        trust = alpha if noise else 1 / np.maximum(alpha, 1 / 255)
+        result[ys, xs, :3] = as_levels(behind + solid + rest * trust[:, None])
+        result[ys, xs, 3] = as_levels(alpha * picture[ys, xs, 3])
+    return result
+
+
+def has_soft_edges(picture: Pixels, ground: Ground) -> bool:
+    """Whether much of the art's rim fades into a plain ground. If it does not, a key clears the ground exactly."""
+    clear = as_words(picture) == as_words(np.append(as_levels(ground.colour), np.uint8(255)))
+    ys, xs = np.nonzero(grown(clear, 1) & ~clear)
+    ys, xs = ys[:: len(ys) // _AT_ONCE + 1], xs[:: len(ys) // _AT_ONCE + 1]
+    fading = _fading(picture, ground, ys, xs)
+    # Hand-drawn outlines may lie on such a line too, but they have one or two colours.
+    return len(ys) > 16 and fading.mean() > 0.3 and len(np.unique(as_words(picture)[ys[fading], xs[fading]])) >= 8
+
+
+def _matches(picture: Pixels, ground: Ground, lossy: bool) -> Bits:
+    height, width = picture.shape[:2]
+    away = np.empty((height, width), np.float32)
+    for band in bands(Rect(0, 0, width, height)):
+        behind = ground.at(np.arange(band.y, band.bottom)[:, None], np.arange(width))
+        away[band.slices] = length(picture[band.slices][..., :3] - behind)
+    reach = 4.5 * ground.noise + (0.5 if ground.plain else 3)
+    matches = away < reach
+    if lossy or not ground.plain:  # specks of noise, and ringing that fills a block, with nothing solid near
+        spread, strength = (8, 7 * _JPEG_NOISE) if lossy else (2, 8)
+        matches |= ~grown(away > reach + strength, 1) & grown(matches, spread)
+    return matches
+
+
+def _clear(picture: Pixels, ground: Ground, matches: Bits, gaps: Gaps) -> Bits:
+    if gaps is not Gaps.AUTO:
+        return outside_only(matches) if gaps is Gaps.KEEP else matches
+    if checks := ground.checks:
+        shades = np.zeros(matches.shape, np.float32)
+        for side in (1, -1):
+            shades[length(picture[..., :3] - (ground.colour + side * checks.contrast)) < 3 * ground.noise + 2] = side
+        return clear_of_checks(matches, np.outer(checks.rows, checks.columns), shades)
+    return clear_of_flat(matches, picture[..., :3]) if could_be_paint(ground) else matches
+
+
+def _depths(picture: Pixels, ground: Ground, clear: Bits, least: int, progress: Progress) -> Pixels:
+    """How many pixels from the clear ones each lies, as far as edges are soft and at `least`. Solid pixels have 255."""
+    depth, reached = np.where(clear, np.uint8(0), np.uint8(255)), clear
+    for step in range(1, _WIDEST_EDGE + 1):
+        progress.report(0, 0)
+        ring = grown(reached, 1) & ~reached
+        ys, xs = (each[:: len(each) // _AT_ONCE + 1] for each in np.nonzero(ring))
+        if not len(ys) or (step > least and _fading(picture, ground, ys, xs).mean() < (0.7 if step < 4 else 0.25)):
+            break
+        depth[ring], reached = step, reached | ring
+    return depth
+
+
+def _around(shape: tuple[int, ...], ys: Ints, xs: Ints, steps: Ints) -> tuple[Ints, Ints]:
+    """For each pixel, the places at every pair of `steps` down and across from it."""
+    down, across = np.repeat(steps, len(steps)), np.tile(steps, len(steps))
+    return (ys[:, None] + down).clip(0, shape[0] - 1), (xs[:, None] + across).clip(0, shape[1] - 1)
+
+
+def _colours(picture: Pixels, places: tuple[Ints, Ints]) -> Pixels:
+    return as_rgba(as_words(picture)[places])[..., :3]
+
+
+def _projected(offset: Floats, others: Floats) -> tuple[Floats, Floats]:
+    """How far along each of `others` an offset from the ground lies, and how far to the side of it."""
+    alpha = np.einsum("nkc,nc->nk", others, offset) / np.maximum(squared_length(others), 1)
+    return alpha, length(offset[:, None] - alpha.clip(0, 1)[..., None] * others)
+
+
+def _fading(picture: Pixels, ground: Ground, ys: Ints, xs: Ints) -> Bits:
+    """Which of the pixels are a mix of the ground and one of their neighbours."""
+    behind = ground.at(ys, xs)
+    offset = picture[ys, xs, :3] - behind
+    others = _colours(picture, _around(picture.shape, ys, xs, np.arange(-1, 2))) - behind[:, None]
+    alpha, aside = _projected(offset, others)
+    return np.asarray(
+        ((alpha > 0) & (alpha < 0.95) & (aside < 2 + 2 * ground.noise + 0.03 * length(offset)[:, None])).any(1)
+    )
+
+
+def _common_colours(picture: Pixels, solid: Bits) -> Floats:
+    """Colours that fill some of the art. A line that is too thin to have a solid pixel is likely one of them."""
+    words = as_words(picture)[solid]
+    colours, counts = np.unique(words[:: len(words) // 2**16 + 1], return_counts=True)
+    order = np.argsort(-counts)[:_COMMON_COLOURS]
+    return as_rgba(colours[order[counts[order] > 3]])[:, :3].astype(np.float32)
+
+
+def _alphas(
+    picture: Pixels, ys: Ints, xs: Ints, behind: Floats, depth: Pixels, width: int, common: Floats, noise: float
+) -> tuple[Floats, Floats]:
+    """Each pixel's alpha, and the offset from the ground of the solid colour that gives it."""
+    offset = picture[ys, xs, :3] - behind
+    steps = np.rint(np.arange(-2, 3) * (width + 1) / 2).astype(int)
+    near = _around(picture.shape, ys, xs, steps)
+    colours = np.concatenate([_colours(picture, near), np.broadcast_to(common, (len(ys), *common.shape))], 1)
+    others = colours - behind[:, None]
+    alpha, aside = _projected(offset, others)
+    distance = np.hypot(near[0] - ys[:, None], near[1] - xs[:, None]) / width
+    # Another edge pixel is on the line too, but short of its end: it serves only for want of a solid one.
+    reach = length(others[:, : len(steps) ** 2])
+    shortfall = 1 - reach / np.maximum(reach.max(1, keepdims=True), 1)
+    cost = np.where(depth[near] > width, distance, _EDGE_COST + 2 * noise + _SHORTFALL_COST * shortfall)
+    cost = np.concatenate([cost, np.full((len(ys), len(common)), _COMMON_COST + 10 * noise)], 1)
+    unfit = length(others) < 7 * noise if noise else alpha <= 0
+    best = (aside / (1 + noise) + cost + 1000 * unfit).argmin(1)
+    # No colour lies outside the RGB cube, which sets the least alpha that can explain the pixel.
+    least = (np.abs(offset) / np.maximum(np.where(offset > 0, 255 - behind, behind), 1)).max(1)
+    chosen = np.arange(len(ys)), best
+    return np.maximum(alpha[chosen], 0 if noise else least).clip(0, 1), others[chosen]

@@ -1,0 +1,1 @@
+"""Restoring a damaged picture: the offer on opening, and the dialog."""
