@@ -13,6 +13,7 @@ from core.analysis.presets.catalogue import PRESETS
 from core.base.geometry import ORIGIN, Point, Size
 from core.base.limits import MAX_SIDE
 from core.base.progress import Progress
+from core.imaging.pixels import Rgb
 from core.importers.imported import Imported
 from core.importers.keying import KeyChoice
 from core.importers.opening import OpenOptions, PixelChoice

@@ -60,7 +60,7 @@ class CellReader:
         if gaps is Gaps.KEEP:
             matches = outside_only(matches)
         elif gaps is Gaps.AUTO and could_be_paint(ground):
-            matches = clear_of_flat(matches, colours @ TO_RGB[:, :3])
+            matches = clear_of_flat(matches, colours @ TO_RGB[:, :3], ground)
         return Cells(colours, matches, noise)
 
     def centres(self, picture: Pixels) -> Pixels:
@@ -117,7 +117,7 @@ class CellReader:
         matches &= (variance < 0.15) | (product - shade * mean > 0.4 * variance)
         if gaps is not Gaps.AUTO:
             return outside_only(matches) if gaps is Gaps.KEEP else matches
-        light, dark = (length((offsets - side * contrast) / reach) < 1 for side in (1, -1))
+        light, dark = (length((offsets - side * contrast) / reach) < 1.4 for side in (1, -1))
         return clear_of_checks(matches, pattern, light.astype(np.float32) - dark)
 
 

@@ -4,8 +4,10 @@ import numpy as np
 
 from core.analysis.restoration.arrays import Floats, Ints, beside
 from core.analysis.restoration.ground import Ground
+from core.imaging.morphology import grown
 from core.imaging.pixels import Bits
 
+_CLOSE_SHADE = 48
 _MOST_GAP_SHARE = 0.12  # of the figures: more of the ground's colour than this inside them is their paint
 
 
@@ -14,15 +16,19 @@ def could_be_paint(ground: Ground) -> bool:
     return bool(np.ptp(ground.colour) < 24)
 
 
-def clear_of_flat(matches: Bits, rgb: np.ndarray) -> Bits:
+def clear_of_flat(matches: Bits, rgb: np.ndarray, ground: Ground) -> Bits:
     """Those of the pixels that match the ground which reach the picture's edge, or are gaps in a figure.
 
-    A gap is lined with the colours that line the figure's outside. The white of an eye is not.
+    A gap is lined with the colours that line the figure's outside. The white of an eye is not. Art that has
+    shades close to the ground's colour is taken to have that colour too.
     """
     labels, outer = _regions(matches)
     outside = outer[labels]
     inside = matches & ~outside
     if not inside.any() or inside.sum() > _MOST_GAP_SHARE * np.count_nonzero(~outside):
+        return outside
+    within = rgb[~grown(outside, 2) & ~grown(matches, 1)]
+    if np.count_nonzero(np.abs(within - ground.colour).max(1) < _CLOSE_SHADE) > 0.01 * len(within):
         return outside
     kinds = (rgb.clip(0, 255).astype(np.uint8) // 43) @ np.array([36, 6, 1], np.uint8)
     lining = np.bincount(kinds[np.any(beside(outside), 0) & ~matches], minlength=216)
@@ -44,7 +50,12 @@ def clear_of_checks(matches: Bits, pattern: Floats, shades: Floats) -> Bits:
     labels, outer = _regions(matches)
     light, dark = (np.bincount(labels[side * pattern > 0.3], minlength=len(outer)) for side in (1, -1))
     clear = matches & (outer | (np.minimum(light, dark) >= 2))[labels]
+    enclosed = matches & ~clear
     for side in (1, -1):
+        # Paint of this shade would lie over the other squares about as often as over its own.
+        hidden, seen = enclosed & (side * pattern > 0), ~matches & (shades == side)
+        if hidden.sum() > 6 * seen.sum() + 6:
+            clear |= hidden
         # Where art of this shade crosses the other squares it is plain to see, and so is the ground. Each spreads
         # from there over the squares of this shade, until they meet.
         unsure = clear & (side * pattern > 0.7)

@@ -17,7 +17,7 @@ _CELLS_A_PRODUCT = 6  # fewer make smaller matrices, but more of them
 
 def _blurred_box(blur: float, distance: Floats) -> Floats:
     steepness = 0.85 / blur  # tanh then follows the integral of a Gaussian
-    return np.asarray(np.tanh((distance + 0.5) * steepness) - np.tanh((distance - 0.5) * steepness)) / 2
+    return np.asarray((np.tanh((distance + 0.5) * steepness) - np.tanh((distance - 0.5) * steepness)) / 2)
 
 
 def _linear(distance: Floats) -> Floats:

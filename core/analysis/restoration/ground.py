@@ -171,4 +171,6 @@ def _measured(shades: Floats, signs: Floats, stripes: Floats) -> Floats:
     fitting = (np.sum(shades * signs[:, None] * stripes, 1) > 0.6 * np.abs(shades).sum(1))[:, None] & (shades != 0)
     seen = np.sort(np.where(fitting, shades * signs[:, None], np.inf), 0)
     counts = fitting.sum(0)
-    return np.asarray(np.where(counts > 3, seen[counts // 2, np.arange(len(stripes))], stripes), np.float32)
+    medians, known = seen[counts // 2, np.arange(len(stripes))], counts > 3
+    full = max(float(np.quantile(np.abs(medians[known]), 0.7)), 0.5) if known.any() else 1
+    return np.asarray(np.where(known, (medians / full).clip(-1, 1), stripes), np.float32)

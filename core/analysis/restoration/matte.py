@@ -6,7 +6,7 @@ colours near it, the one whose line passes closest gives its alpha.
 
 import numpy as np
 
-from core.analysis.restoration.arrays import Floats, Ints, as_levels, length, squared_length
+from core.analysis.restoration.arrays import TO_RGB, TO_YCC, Floats, Ints, as_levels, length, squared_length
 from core.analysis.restoration.clearing import clear_of_checks, clear_of_flat, could_be_paint, outside_only
 from core.analysis.restoration.ground import Ground
 from core.base.geometry import Rect, bands
@@ -15,6 +15,8 @@ from core.imaging.morphology import grown
 from core.imaging.pixels import Bits, Pixels, as_rgba, as_words
 from core.model.restoration import Gaps
 
+_MOSTLY_LUMA = TO_YCC[:3, :3] * np.array([1.7, 0.6, 0.6], np.float32)
+_FAR_STEPS = np.array([-4, 0, 4])
 _WIDEST_EDGE = 12
 _JPEG_NOISE = 5  # beside an edge
 _COMMON_COLOURS = 24
@@ -27,23 +29,34 @@ def soft_matte(picture: Pixels, ground: Ground, gaps: Gaps, lossy: bool, progres
     """The picture with the ground clear, and its edges partly so."""
     matches = _matches(picture, ground, lossy)
     clear = _clear(picture, ground, matches, gaps)
-    noise = max(ground.noise, _JPEG_NOISE * lossy)
-    depth = _depths(picture, ground, clear, 1 + lossy, progress)
+    noise = max(ground.noise if ground.noise > 0.5 else 0, _JPEG_NOISE * lossy)  # less is only rounding
+    depth = _depths(picture, ground, clear, 3 if lossy else 1, progress)
     width = int(depth.max(initial=0, where=depth < 255))
-    common = _common_colours(picture, depth > width) if width else np.zeros((0, 3), np.float32)
+    common = _common_colours(picture, depth > width) if width and not noise else np.zeros((0, 3), np.float32)
     result = picture.copy()
     as_words(result)[clear] = 0
-    all_ys, all_xs = np.nonzero((depth <= width) & ~clear)
-    for start in progress.through(range(0, len(all_ys), _AT_ONCE)):
-        ys, xs = all_ys[start : start + _AT_ONCE], all_xs[start : start + _AT_ONCE]
-        behind = ground.at(ys, xs)
-        offset = picture[ys, xs, :3] - behind
-        alpha, solid = _alphas(picture, ys, xs, behind, depth, width, common, noise)
-        # What the solid colour leaves unexplained is the pixel's own colour if the picture is exact, and else noise.
-        rest = offset - alpha[:, None] * solid
-        trust = alpha if noise else 1 / np.maximum(alpha, 1 / 255)
-        result[ys, xs, :3] = as_levels(behind + solid + rest * trust[:, None])
-        result[ys, xs, 3] = as_levels(alpha * picture[ys, xs, 3])
+    alphas = np.zeros_like(depth)
+    for ring in range(1, width + 1):
+        all_ys, all_xs = np.nonzero(depth == ring)
+        for start in range(0, len(all_ys), _AT_ONCE):
+            progress.report(ring - 1 + start / len(all_ys), width)
+            ys, xs = all_ys[start : start + _AT_ONCE], all_xs[start : start + _AT_ONCE]
+            behind = ground.at(ys, xs)
+            offset = picture[ys, xs, :3] - behind
+            alpha, solid = _alphas(picture, ys, xs, behind, depth, width, common, noise)
+            # An edge only grows more solid inwards, so pale art behind an outline is no part of it.
+            near = _around(picture.shape, ys, xs, np.arange(-1, 2))
+            outer = (alphas[near] * (depth[near] < ring))[:, 1::2].max(1) / 255
+            alpha = np.maximum(alpha, outer)
+            # What the solid colour leaves unexplained is the pixel's own colour if the picture is exact, else noise.
+            rest = offset - alpha[:, None] * solid
+            trust = alpha if noise else 1 / np.maximum(alpha, 1 / 255)
+            alphas[ys, xs] = as_levels(alpha * 255)
+            colours = behind + solid + rest * trust[:, None]
+            if lossy and not could_be_paint(ground):
+                colours = _without_spill(colours, ground, picture, _around(picture.shape, ys, xs, _FAR_STEPS), depth)
+            result[ys, xs, :3] = as_levels(colours)
+            result[ys, xs, 3] = as_levels(alpha * picture[ys, xs, 3])
     return result
 
 
@@ -64,7 +77,7 @@ def _matches(picture: Pixels, ground: Ground, lossy: bool) -> Bits:
         behind = ground.at(np.arange(band.y, band.bottom)[:, None], np.arange(width))
         away[band.slices] = length(picture[band.slices][..., :3] - behind)
     reach = 4.5 * ground.noise + (0.5 if ground.plain else 3)
-    matches = away < reach
+    matches = away < reach + (5 * _JPEG_NOISE if lossy and not could_be_paint(ground) else 0)
     if lossy or not ground.plain:  # specks of noise, and ringing that fills a block, with nothing solid near
         spread, strength = (8, 7 * _JPEG_NOISE) if lossy else (2, 8)
         matches |= ~grown(away > reach + strength, 1) & grown(matches, spread)
@@ -79,7 +92,7 @@ def _clear(picture: Pixels, ground: Ground, matches: Bits, gaps: Gaps) -> Bits:
         for side in (1, -1):
             shades[length(picture[..., :3] - (ground.colour + side * checks.contrast)) < 3 * ground.noise + 2] = side
         return clear_of_checks(matches, np.outer(checks.rows, checks.columns), shades)
-    return clear_of_flat(matches, picture[..., :3]) if could_be_paint(ground) else matches
+    return clear_of_flat(matches, picture[..., :3], ground) if could_be_paint(ground) else matches
 
 
 def _depths(picture: Pixels, ground: Ground, clear: Bits, least: int, progress: Progress) -> Pixels:
@@ -89,7 +102,9 @@ def _depths(picture: Pixels, ground: Ground, clear: Bits, least: int, progress: 
         progress.report(0, 0)
         ring = grown(reached, 1) & ~reached
         ys, xs = (each[:: len(each) // _AT_ONCE + 1] for each in np.nonzero(ring))
-        if not len(ys) or (step > least and _fading(picture, ground, ys, xs).mean() < (0.7 if step < 4 else 0.25)):
+        if not len(ys) or (
+            step > least and _fading(picture, ground, ys, xs).mean() < (0.7 if step < least + 3 else 0.4)
+        ):
             break
         depth[ring], reached = step, reached | ring
     return depth
@@ -122,6 +137,14 @@ def _fading(picture: Pixels, ground: Ground, ys: Ints, xs: Ints) -> Bits:
     )
 
 
+def _without_spill(colours: Floats, ground: Ground, picture: Pixels, near: tuple[Ints, Ints], depth: Pixels) -> Floats:
+    """The colours with no more of the ground's hue than the solid art near them has. JPEG smears it into edges."""
+    hue = (ground.colour @ TO_YCC[:3, 1:3]) / length(ground.colour @ TO_YCC[:3, 1:3])
+    measure = TO_YCC[:3, 1:3] @ hue
+    own = ((_colours(picture, near) @ measure) * (depth[near] == 255)).max(1).clip(0)
+    return np.asarray(colours - (colours @ measure - own).clip(0)[:, None] * (hue @ TO_RGB[1:3, :3]))
+
+
 def _common_colours(picture: Pixels, solid: Bits) -> Floats:
     """Colours that fill some of the art. A line that is too thin to have a solid pixel is likely one of them."""
     words = as_words(picture)[solid]
@@ -135,20 +158,27 @@ def _alphas(
 ) -> tuple[Floats, Floats]:
     """Each pixel's alpha, and the offset from the ground of the solid colour that gives it."""
     offset = picture[ys, xs, :3] - behind
-    steps = np.rint(np.arange(-2, 3) * (width + 1) / 2).astype(int)
+    spread = np.array([-1, -0.3, 0, 0.3, 1]) * max(width, 3) if noise else np.arange(-2, 3) * (width + 1) / 2
+    steps = np.rint(spread).astype(int)
     near = _around(picture.shape, ys, xs, steps)
     colours = np.concatenate([_colours(picture, near), np.broadcast_to(common, (len(ys), *common.shape))], 1)
     others = colours - behind[:, None]
-    alpha, aside = _projected(offset, others)
+    # JPEG smears chroma, so in a noisy picture luma has the most say.
+    alpha, aside = _projected(offset @ _MOSTLY_LUMA, others @ _MOSTLY_LUMA) if noise else _projected(offset, others)
     distance = np.hypot(near[0] - ys[:, None], near[1] - xs[:, None]) / width
     # Another edge pixel is on the line too, but short of its end: it serves only for want of a solid one.
     reach = length(others[:, : len(steps) ** 2])
     shortfall = 1 - reach / np.maximum(reach.max(1, keepdims=True), 1)
-    cost = np.where(depth[near] > width, distance, _EDGE_COST + 2 * noise + _SHORTFALL_COST * shortfall)
-    cost = np.concatenate([cost, np.full((len(ys), len(common)), _COMMON_COST + 10 * noise)], 1)
+    cost = distance + _SHORTFALL_COST * shortfall  # in a noisy picture no pixel can be told to be solid
+    if not noise:
+        cost = np.where(depth[near] > width, distance, _EDGE_COST + _SHORTFALL_COST * shortfall)
+    cost = np.concatenate([cost, np.full((len(ys), len(common)), _COMMON_COST)], 1)
     unfit = length(others) < 7 * noise if noise else alpha <= 0
-    best = (aside / (1 + noise) + cost + 1000 * unfit).argmin(1)
+    best = (aside / (1 + noise / 3) + cost + 1000 * unfit).argmin(1)
     # No colour lies outside the RGB cube, which sets the least alpha that can explain the pixel.
     least = (np.abs(offset) / np.maximum(np.where(offset > 0, 255 - behind, behind), 1)).max(1)
     chosen = np.arange(len(ys)), best
-    return np.maximum(alpha[chosen], 0 if noise else least).clip(0, 1), others[chosen]
+    if noise:  # it would leave solid art a little clear, and the ground a little solid
+        margin = np.minimum(3 * noise / np.maximum(length(others[chosen]), 1), 0.15)
+        return ((alpha[chosen] - margin) / (1 - 2 * margin)).clip(0, 1), others[chosen]
+    return np.maximum(alpha[chosen], least).clip(0, 1), others[chosen]

@@ -8,6 +8,7 @@ import resources
 from core.analysis.restoration.restore import restore
 from core.analysis.restoration.summary import outcome_text
 from core.base.progress import Cancelled, Progress
+from core.imaging.morphology import grown
 from core.model.restoration import Gaps, Restoration
 from tests.core.analysis.restoration import damage
 from tests.core.analysis.restoration.art import OUTLINE, figures, sheet, smooth_art
@@ -149,6 +150,14 @@ def test_soft_edges_come_off_harder_grounds(kind):
     edge, rest = matte_error(art, result)
     assert edge < (25 if kind == "jpeg" else 6) and rest < 1.5
     assert np.mean(result[art[..., 3] == 0, 3] > 40) < 0.005
+
+
+def test_pale_art_behind_an_outline_stays_solid_on_a_white_jpeg():
+    art = smooth_art(2, 160)
+    inner = grown(art[..., 3] == 255, -2)
+    art[..., :3] = np.where(inner[..., None], (235, 228, 215), OUTLINE[:3])
+    result = restored(compressed(flattened(art, WHITE), 85), lossy=True)
+    assert np.mean(result[inner, 3] > 230) > 0.99 and np.mean(result[art[..., 3] == 0, 3] > 40) < 0.005
 
 
 def test_a_large_picture_reports_progress_can_be_cancelled_and_needs_little_memory():

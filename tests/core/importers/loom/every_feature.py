@@ -138,7 +138,7 @@ def format_2_project(folder):
     hand = AttachmentPoint("hand", Point(-3, 5), -22.5, mirrored=True, unsure=True)
     job = document.jobs[0].but(variants=("red",), palette_strip=True)
     key, grid = Key.of((255, 0, 255)), Grid(Size(4, 5))
-    restoration = Restoration((5.25, 4), 12, (1, 2, 3), True, Gaps.KEEP)
+    restoration = Restoration((5.25, 4.5), 12, (1, 2, 3), True, Gaps.KEEP)
     recipe = Recipe(
         restoration,
         key,
