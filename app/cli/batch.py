@@ -92,7 +92,7 @@ def make_files(
                 output = _saved_jobs(document, path, allow_outside, progress)
     except UserError as error:
         return FileResult(path, tuple(dict.fromkeys(inputs)), error)
-    output = replace(output, notes=(*imported.notes, *output.notes))
+    output = replace(output, notes=(*imported.command_line_notes, *output.notes))
     return FileResult(path, tuple(dict.fromkeys(inputs)), output, imported.problems)
 
 

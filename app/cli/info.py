@@ -9,10 +9,12 @@ from typing import Any
 from msgspec.structs import asdict
 
 from app.cli.options import add_open_options, open_for_command
+from core.analysis.slicing.cut import Suggestion
 from core.base.wording import count_text
 from core.imaging.pixels import hex_colour
 from core.model.animation import Animation
 from core.model.document import Document
+from core.model.grid import Grid
 from core.model.sheet import Sheet
 from core.model.transparency import Key, Mask
 from core.model.variant import Variant
@@ -29,7 +31,7 @@ def run(arguments: Namespace) -> int:
     if imported.pages == (arguments.file,) and not (imported.regions or arguments.grid or arguments.whole):
         _point_to_descriptor(arguments.file)
     if arguments.json:
-        print(json.dumps(_facts(imported.document) | {"notes": imported.notes}))
+        print(json.dumps(_facts(imported.document) | _doubt(imported.runner_up) | {"notes": imported.notes}))
     else:
         print(*_summary(imported.document), sep="\n")
     return 0
@@ -54,7 +56,7 @@ def _facts(document: Document) -> dict[str, Any]:
         "keys": keys,
         "key_index": rule.index if isinstance(rule, Key) else None,
         "mask": document.stage.blit.convention if isinstance(rule, Mask) else None,
-        "grid": grid and {"cell": grid.cell, "offset": grid.offset, "spacing": grid.spacing},
+        "grid": _grid_facts(grid),
         "frames": [
             {
                 "rect": frame.rect,
@@ -85,6 +87,14 @@ def _facts(document: Document) -> dict[str, Any]:
             for animation in document.animations
         ],
     }
+
+
+def _grid_facts(grid: Grid | None) -> dict[str, Any] | None:
+    return {"cell": grid.cell, "offset": grid.offset, "spacing": grid.spacing} if grid else None
+
+
+def _doubt(other: Suggestion | None) -> dict[str, Any]:
+    return {"unsure": bool(other), "runner_up": other and {"grid": _grid_facts(other.grid), "frames": len(other.rects)}}
 
 
 def _variant_facts(variant: Variant, sheet: Sheet) -> dict[str, Any]:

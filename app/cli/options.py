@@ -104,7 +104,7 @@ def open_for_command(path: Path, arguments: Namespace) -> Imported:
     imported = open_up_to_date([path], open_options(arguments), Progress())
     for problem in imported.problems:
         print(f"spriteloom: {problem}", file=sys.stderr)
-    for note in imported.notes:
+    for note in imported.command_line_notes:
         print(f"spriteloom: {path}: {note}", file=sys.stderr)
     return imported
 

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 
 from app.window import Window
 from core.base.progress import Progress
+from core.base.wording import count_text
 from core.commands.values import delete_frames
+from core.importers.imported import Imported
 from core.model.document import Document
 from widgets.session.actions import Menu
 from widgets.session.tab import Tab
@@ -38,6 +40,14 @@ def install(window: Window) -> None:
         viewer.setFocus()
         section.analyse()
 
+    def offer_runner_up(tab: Tab, imported: Imported) -> None:
+        if other := imported.runner_up:
+            take = f"Use {other.title} ({count_text(len(other.rects), 'frame')})"
+            buttons = {take: lambda: cutter.as_suggested(other), "Compare Cuts": show_cuts}
+            editor.notify("The cut is unsure: another fits nearly as well.", buttons, tab)
+            section.analyse_if_small()
+
+    window.documents.opened.connect(offer_runner_up)
     add = partial(actions.add, menu=Menu.SHEET, group=0)
     tip = "Show the likeliest cuts, and take up the Slice tool"
     add("sheet.slice", "Slice", show_cuts, icon="view-grid-outline", tip=tip)

@@ -1,18 +1,22 @@
 """Commands that cut the whole sheet into frames. Each keeps what animations it can."""
 
+from typing import TYPE_CHECKING
+
 from core.analysis.presets.animations import grid_for, with_plain_rows, with_preset_animations
 from core.analysis.presets.catalogue import PRESETS
 from core.analysis.presets.recognition import recognise
-from core.analysis.slicing.cut import Cut, grid_cut, whole_cut
+from core.analysis.slicing.cut import Cut, Suggestion, grid_cut, whole_cut
 from core.analysis.slicing.recut import recut, untouched_rows
 from core.analysis.slicing.sheet_colours import ink_of
-from core.analysis.slicing.sheet_ink import SheetInk
 from core.base.errors import UserError
 from core.commands.overflow import refit_cels
 from core.commands.source_tracking import track_cut
 from core.imaging.pixels import Bits
 from core.model.document import Document
 from core.model.grid import Grid, GridShape
+
+if TYPE_CHECKING:
+    from core.analysis.slicing.annotations import AnnotatedSheet
 
 
 def cut_by_grid(document: Document, grid: Grid) -> Document:
@@ -25,10 +29,18 @@ def cut_whole(document: Document) -> Document:
 
 
 def cut_automatically(document: Document, file_name: str) -> Document:
-    from core.analysis.slicing.detect import best_cut  # a given grid needs none of the detector
+    return detect_and_cut(document, file_name)[0]
 
-    picture = SheetInk.of(document)
-    return cut_by_preset(_found(document, best_cut(picture, file_name), picture), "auto", file_name)
+
+def detect_and_cut(document: Document, file_name: str) -> tuple[Document, Suggestion | None]:
+    """The document cut automatically, and the runner-up if that cut is unsure."""
+    from core.analysis.slicing.detect import best_cut
+
+    sheet = _annotated(document)
+    cut, runner_up = best_cut(sheet, file_name)
+    found = _applied(document, cut, sheet.picture.ink)
+    named = cut_by_preset(found, "auto", file_name)
+    return named, runner_up if named is found else None  # a standard layout settles it
 
 
 def cut_by_preset(document: Document, preset_id: str, file_name: str) -> Document:
@@ -47,40 +59,39 @@ def cut_by_preset(document: Document, preset_id: str, file_name: str) -> Documen
 
 
 def cut_as_suggested(document: Document, grid: Grid) -> Document:
-    """Unlike a grid that the artist gives, this makes no frames of cells that hold only grid lines."""
-    picture = SheetInk.of(document)
-    return _found(document, grid_cut(picture.art, grid), picture)
+    """Unlike a grid that the artist gives, this plays no cells that hold only grid lines, guides or lettering."""
+    sheet = _annotated(document)
+    return _applied(document, sheet.grid_cut(grid), sheet.picture.ink)
 
 
 def cut_in_shape(document: Document, shape: GridShape, file_name: str) -> Document:
     """By the likeliest grid that is a horizontal strip, a vertical strip, or several of both."""
     from core.analysis.slicing.detect import best_grid
 
-    picture = SheetInk.of(document)
-    return _found(document, grid_cut(picture.art, best_grid(picture, shape, file_name)), picture)
+    sheet = _annotated(document)
+    return _applied(document, sheet.grid_cut(best_grid(sheet, shape, file_name)), sheet.picture.ink)
 
 
 def cut_by_islands(document: Document, distance: int | None = None) -> Document:
     """Ink with at most `distance` clear pixels between is one sprite. With None, fragments find their own sprites."""
-    from core.analysis.slicing.island_rows import islands_cut
-    from core.analysis.slicing.island_sprites import find_sprites
+    from core.analysis.slicing.detect import sprite_rects
     from core.analysis.slicing.islands import islands_within
 
-    picture = SheetInk.of(document)
-    if not picture.art.any():
+    sheet = _annotated(document)
+    if not sheet.picture.art.any():
         raise UserError("There is nothing on the sheet to find sprites in.")
-    islands = find_sprites(picture)[0] if distance is None else islands_within(picture.shapes, distance)
-    return _found(document, islands_cut(picture, islands.rects), picture)
+    rects = sprite_rects(sheet) if distance is None else islands_within(sheet.picture.shapes, distance).rects
+    return _applied(document, sheet.islands_cut(rects), sheet.picture.ink)
 
 
 def without_cut(document: Document) -> Document:
     return refit_cels(document, document.but(frames={}, animations=(), grid=None))
 
 
-def _found(document: Document, cut: Cut, picture: SheetInk) -> Document:
-    from core.analysis.slicing.captions import with_captions
+def _annotated(document: Document) -> "AnnotatedSheet":
+    from core.analysis.slicing.annotations import AnnotatedSheet  # a given grid needs none of the detector
 
-    return _applied(document, with_captions(cut, picture), picture.ink)
+    return AnnotatedSheet.of(document)
 
 
 def _applied(document: Document, cut: Cut, ink: Bits) -> Document:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from core.analysis.slicing.cut import Suggestion
 from core.base.errors import FileError
 from core.base.geometry import ORIGIN, Point, Rect, Size
 from core.model.document import Document
@@ -38,3 +39,13 @@ class Imported:
     regions: tuple[PageRegion, ...] = ()  # for each frame; none if the one page is the sheet, just as it lies
     off_sheet: Mapping[int, Overflow] = field(default_factory=dict)  # by layer id: art that awaits a frame to hold it
     problems: tuple[FileError, ...] = ()  # the files of a pack that were left out because they cannot be read
+    runner_up: Suggestion | None = None  # another cut, if the automatic one is unsure
+
+    @property
+    def command_line_notes(self) -> tuple[str, ...]:
+        """The notes, and one on an unsure cut. The window offers the runner-up instead."""
+        if not self.runner_up:
+            return self.notes
+        from core.analysis.slicing.cut_notes import unsure_note
+
+        return *self.notes, unsure_note(self.runner_up)

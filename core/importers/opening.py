@@ -7,6 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from core.analysis.slicing.cut import Suggestion
 from core.base.errors import file_errors
 from core.base.progress import Progress
 from core.importers.imported import Imported
@@ -21,6 +22,8 @@ from core.model.restoration import Restoration
 
 if TYPE_CHECKING:
     from core.commands.cleanup_recipe import CleanupRecipe
+
+_CutAndRunnerUp = tuple[Document, Suggestion | None]
 
 
 class PixelChoice(StrEnum):
@@ -60,7 +63,7 @@ def apply_options(imported: Imported, paths: Sequence[Path], options: OpenOption
             from core.importers.restoring import with_restoration
 
             imported = with_restoration(imported, options.restoration, progress)
-        document = key_and_cut(imported.document, paths[0].name, options, family_of(paths))
+        document, runner_up = _key_and_cut(imported.document, paths[0].name, options, family_of(paths))
     notes, inputs = imported.notes, (*imported.inputs, *filter(None, [options.mask]))
     notes += (hidden := hidden_notes(imported.document.sheet, document.sheet))
     if imported.off_sheet or hidden:
@@ -72,11 +75,16 @@ def apply_options(imported: Imported, paths: Sequence[Path], options: OpenOption
     if options.cleanup:
         with file_errors(paths[0]):
             document = options.cleanup.apply(document)
-    return replace(imported, document=document, notes=notes, inputs=inputs)
+    return replace(imported, document=document, notes=notes, inputs=inputs, runner_up=runner_up)
 
 
 def key_and_cut(document: Document, name: str, options: OpenOptions, family: Family = Family.SHEET) -> Document:
     """Applies the mask or key, the cut and the frame rate, in that order. `name` may hint at the grid."""
+    return _key_and_cut(document, name, options, family)[0]
+
+
+def _key_and_cut(document: Document, name: str, options: OpenOptions, family: Family) -> _CutAndRunnerUp:
+    runner_up = None
     plain = family is not Family.PROJECT and not document.frames
     if options.mask:
         from core.importers.mask_files import with_mask_file
@@ -86,20 +94,21 @@ def key_and_cut(document: Document, name: str, options: OpenOptions, family: Fam
         document = with_key(document, options.key or "auto", laid_out=family in (Family.FRAMES, Family.ANIMATION))
         document = with_covered_layers_hidden(document) if plain else document
     if options.grid or plain:
-        document = _cut(document, name, options)
+        document, runner_up = _cut(document, name, options)
     if options.preset:
         from core.commands.slicing import cut_by_preset
 
         document = cut_by_preset(document, options.preset, name)
-    return at_rate(document, options.fps) if options.fps else document
+        runner_up = runner_up if options.preset in ("auto", "none") else None
+    return at_rate(document, options.fps) if options.fps else document, runner_up
 
 
-def _cut(document: Document, name: str, options: OpenOptions) -> Document:
-    from core.commands.slicing import cut_automatically, cut_by_grid, cut_whole  # most formats need no slicing
+def _cut(document: Document, name: str, options: OpenOptions) -> _CutAndRunnerUp:
+    from core.commands.slicing import cut_by_grid, cut_whole, detect_and_cut  # most formats need no slicing
 
     if options.grid:
-        return cut_by_grid(document, options.grid)
-    return cut_whole(document) if options.whole else cut_automatically(document, name)
+        return cut_by_grid(document, options.grid), None
+    return (cut_whole(document), None) if options.whole else detect_and_cut(document, name)
 
 
 def at_rate(document: Document, fps: Fraction) -> Document:

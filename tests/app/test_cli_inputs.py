@@ -8,6 +8,7 @@ import pytest
 from app.cli.main import main
 from core.base.progress import Progress
 from core.importers.loom import ProjectEncoder
+from tests.core.analysis.slicing.sketches import ambiguous
 from tests.core.importers.samples import noise, opened, packed_atlas, rgba_in, saved
 from tests.core.sources.test_write_back import painted
 
@@ -135,3 +136,14 @@ def test_values_and_file_names_may_start_with_a_minus_and_a_digit(run, keyed, mo
     path.rename("-1.bmp")
     assert run("render", "-1.bmp", "--whole", "--at", "-1,-2", "-o", "-2.png")[0] == 0
     assert rgba_in(path.with_name("-2.png")).shape[:2] == (pixels.shape[0] - 2, pixels.shape[1] - 1)
+
+
+def test_an_unsure_cut_is_reported_with_the_options_that_give_the_runner_up(run, tmp_path):
+    path = saved(ambiguous().sheet.layers[0].plane.read(), tmp_path / "posts.png")
+    _, out, err = run("info", path, "--json")
+    assert json.loads(out)["unsure"]
+    assert json.loads(out)["runner_up"]["grid"]["cell"] == [12, 16]
+    assert "The cut is unsure. --grid 12x16 (4 frames) fits nearly as well." in err
+    assert "unsure" in run("export", path, "-o", tmp_path / "out.json")[2]
+    _, out, err = run("info", path, "--json", "--grid", "12x16")
+    assert (json.loads(out)["unsure"], len(json.loads(out)["frames"]), err) == (False, 4, "")

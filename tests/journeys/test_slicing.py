@@ -12,7 +12,7 @@ from core.commands.animations import rename_animation
 from core.compositor.cutout import cut_out
 from core.model.grid import Grid
 from tests.core.analysis.slicing import drawings, layouts
-from tests.core.analysis.slicing.sketches import blocks, rects_of, steps_of
+from tests.core.analysis.slicing.sketches import ambiguous, blocks, rects_of, steps_of
 from tests.journeys.artist import SHIFT, pixels_of
 
 BODIES = [(3, 6, 10, 20), (30, 6, 10, 20), (71, 6, 10, 20), (92, 6, 10, 20)]
@@ -60,6 +60,18 @@ def test_a_wrong_guess_is_corrected_with_one_click_and_keeps_its_animation(artis
     assert (artist.find("Cell width").value(), artist.find("Columns").value()) == (16, 8)
     artist.keys("Ctrl+Z")
     assert artist.document is wrong
+
+
+def test_an_unsure_cut_says_so_and_one_click_takes_the_runner_up(artist, tmp_path):
+    opened(artist, tmp_path / "posts.png", cut_out(ambiguous()).stored)
+    artist.settle()
+    assert artist.document.grid.cell == (24, 16)
+    assert "The cut is unsure" in artist.notices
+    assert "unsure: 12×16 fits nearly as well" in panel_text(artist)
+    artist.click("Use 12×16 (4 frames)")
+    artist.settle()
+    assert artist.document.grid.cell == (12, 16)
+    assert "unsure" not in panel_text(artist) + artist.notices
 
 
 def test_the_grid_follows_the_typing_and_a_half_typed_size_costs_nothing(artist, twins):

@@ -12,7 +12,7 @@ import numpy as np
 import core
 from core.analysis.slicing import weights
 from core.analysis.slicing.cut import grid_cut
-from core.analysis.slicing.detect import guesses
+from core.analysis.slicing.guesses import guesses
 from core.analysis.slicing.sheet_ink import SheetInk
 from core.model.grid import Grid
 from tests.core.analysis.slicing import layouts
@@ -41,12 +41,12 @@ def using(fitted):
 def example_of(case):
     """Islands are right where there is no grid, and only there."""
     picture, holds = SheetInk.of(case.document()), case.judge()
-    found = list(guesses(picture, ""))
+    found = list(guesses(picture, []))
     right = [
         case.style not in ("loose", "ripped") and holds(grid_cut(picture.art, layout).rects)
         if isinstance(layout, Grid)
         else not case.aligned
-        for layout, _ in found
+        for layout, *_ in found
     ]
     features = [guess.features for guess in found]
     names = sorted({name for parts in features for part in parts for name in part})

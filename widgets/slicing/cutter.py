@@ -5,6 +5,7 @@ from itertools import islice
 
 from PySide6.QtCore import QObject, Signal
 
+from core.analysis.slicing.cut import Suggestion
 from core.base.errors import UserError
 from core.base.progress import Progress
 from core.commands import slicing
@@ -72,8 +73,11 @@ class Cutter(QObject):
         cost = size.w * size.h + len(grid.lefts(size)) * len(grid.tops(size)) * _PIXELS_A_FRAME
         self._cut("Cut by grid", lambda document: slicing.cut_by_grid(document, grid), "grid", cost)
 
-    def as_suggested(self, grid: Grid) -> None:
-        self._cut("Cut by grid", lambda document: slicing.cut_as_suggested(document, grid))
+    def as_suggested(self, suggestion: Suggestion) -> None:
+        if grid := suggestion.grid:
+            self._cut("Cut by grid", lambda document: slicing.cut_as_suggested(document, grid))
+        else:
+            self.by_islands(None)
 
     def in_shape(self, shape: GridShape) -> None:
         name = self.file_name

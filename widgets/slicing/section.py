@@ -23,8 +23,8 @@ from widgets.viewer.viewer import SheetViewer
 from widgets.viewer.viewport import Viewport
 
 if TYPE_CHECKING:
+    from core.analysis.slicing.cut import Suggestion
     from core.analysis.slicing.cut_choices import CutChoices
-    from core.analysis.slicing.detect import Suggestion
 
 _ISLANDS = "islands"
 _METHODS = {
@@ -47,7 +47,7 @@ class CutSection(QWidget):
         self._choices_stale = True
         self._analysis = LatestTask()
         self._pointed: Suggestion | None = None
-        self._delay = one_shot(self, self._analyse_if_small, _DELAY_MS)
+        self._delay = one_shot(self, self.analyse_if_small, _DELAY_MS)
         self._cards = SuggestionCards()
         self._find = named(QPushButton("Show the likeliest cuts"), "Show the likeliest cuts", "Look at this sheet")
         self._methods = SegmentedControl("Cut as", _METHODS)
@@ -108,7 +108,7 @@ class CutSection(QWidget):
         width, height = self._editor.document.sheet.size
         return width * height > _MAX_AUTO_PIXELS
 
-    def _analyse_if_small(self) -> None:
+    def analyse_if_small(self) -> None:
         if not self._large:
             self.analyse()
 
@@ -140,7 +140,7 @@ class CutSection(QWidget):
         self._form.show_grid(grid or Grid(size), size)
         self._show_distance()
         self._cards.mark(document)
-        self._summary.setText(_summary_of(document))
+        self._show_summary()
         self._warn(padding_note(document))
 
     def _show_found(self, choices: "CutChoices | None", stray: str) -> None:
@@ -150,10 +150,14 @@ class CutSection(QWidget):
         if choices:
             self._choices_stale = False
             self._cards.show_choices(choices)
-            self._cards.mark(document)
             self._cards.show()
+            self._cards.mark(document)
+            self._show_summary()
             self._find.hide()
         self._warn(f"{padding_note(document)} {stray if document.frames else ''}".strip())
+
+    def _show_summary(self) -> None:
+        self._summary.setText(_summary_of(self._editor.document, self._cards.runner_up))
 
     def _show_distance(self) -> None:
         distance = self._cutter.distance
@@ -175,10 +179,7 @@ class CutSection(QWidget):
 
     def _take(self, suggestion: "Suggestion") -> None:
         self._point_at(None)
-        if suggestion.grid:
-            self._cutter.as_suggested(suggestion.grid)
-        else:
-            self._cutter.by_islands(None)
+        self._cutter.as_suggested(suggestion)
 
     def _choose_method(self, way: str) -> None:
         if way == _ISLANDS:
@@ -200,8 +201,10 @@ class CutSection(QWidget):
             painter.drawRects([viewport.rect(rect) for rect in self._pointed.rects])
 
 
-def _summary_of(document: Document) -> str:
+def _summary_of(document: Document, runner_up: "Suggestion | None") -> str:
     count = len(document.frames)
+    if runner_up:
+        return f"{count_text(count, 'frame')}, but the cut is unsure: {runner_up.title} fits nearly as well."
     if not count:
         return "No frames yet. Choose a cut, or draw them with the Slice tool."
     return f"{count_text(count, 'frame')}. Adjust single frames with the Slice tool."

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
+from core.analysis.slicing.cut import CAPTION, Suggestion
 from core.base.geometry import Rect
 from core.base.wording import count_text
 from core.model.document import Document
@@ -16,7 +17,6 @@ from widgets.common.theme import theme
 
 if TYPE_CHECKING:
     from core.analysis.slicing.cut_choices import CutChoices
-    from core.analysis.slicing.detect import Suggestion
 
 CARD_COUNT = 4
 CUT_COLOUR = "#ffc933"  # on art, so the same in both themes
@@ -29,16 +29,16 @@ class SuggestionCard(QToolButton):
     def __init__(self) -> None:
         super().__init__()
         self.suggestion: Suggestion | None = None
+        self.is_runner_up = False
         self._image, self._area = QImage(), Rect(0, 0, 1, 1)
         self._outlines: list[Rect] = []
         self.setCheckable(True)
         self.setFixedHeight(_HEIGHT)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
-    def show_suggestion(self, suggestion: "Suggestion", image: QImage, area: Rect, outlines: list[Rect]) -> None:
+    def show_suggestion(self, suggestion: Suggestion, image: QImage, area: Rect, outlines: list[Rect]) -> None:
         self.suggestion, self._image, self._area, self._outlines = suggestion, image, area, outlines
-        count, grid = len(suggestion.rects), suggestion.grid
-        kind = "Islands" if grid is None else "Whole" if count == 1 else f"{grid.cell.w}×{grid.cell.h}"
+        count, kind = len(suggestion.rects), suggestion.title
         self.setText(kind if count == 1 else f"{kind} · {count:,}")
         named(self, f"Cut: {kind}", f"{kind}: {count_text(count, 'frame')}. Click to cut the sheet this way.")
         self.update()
@@ -55,7 +55,8 @@ class SuggestionCard(QToolButton):
         colours, chosen, area = theme(), self.isChecked(), self._area
         room = QRectF(self.rect()).adjusted(3, 3, -3, -_CAPTION - 1)
         with QPainter(self) as painter:
-            painter.setPen(QColor(colours.accent if chosen or self.hasFocus() else colours.line))
+            rim = CUT_COLOUR if self.is_runner_up else colours.line
+            painter.setPen(QColor(colours.accent if chosen or self.hasFocus() else rim))
             painter.setBrush(
                 QColor(colours.selected if chosen else colours.hover if self.underMouse() else colours.field)
             )
@@ -87,10 +88,11 @@ class SuggestionCards(QWidget):
         super().__init__()
         self.setFixedHeight(_HEIGHT)
         self._cards: list[SuggestionCard] = []
+        self._runner_up: Suggestion | None = None
         self._row = lay_out(QHBoxLayout(self), spacing=4)
 
     def show_choices(self, choices: "CutChoices") -> None:
-        image = to_qimage(choices.pixels)
+        image, self._runner_up = to_qimage(choices.pixels), choices.runner_up
         for place, (suggestion, outlines) in enumerate(zip(choices.suggestions, choices.outlines, strict=True)):
             if place == len(self._cards):
                 self._add_card()
@@ -98,12 +100,20 @@ class SuggestionCards(QWidget):
         for place, card in enumerate(self._cards):
             card.setVisible(place < len(choices.suggestions))
 
+    @property
+    def runner_up(self) -> Suggestion | None:
+        """None unless the document has the first cut, and that is unsure."""
+        return self._runner_up if self._cards and self._cards[0].isChecked() and not self.isHidden() else None
+
     def mark(self, document: Document) -> None:
-        """Show which of them is the document's cut."""
-        rects = [frame.rect for frame in document.frames.values()]
+        """Show which of them is the document's cut, and which the runner-up."""
+        rects = [frame.rect for frame in document.frames.values() if frame.name != CAPTION]
         for card in self._cards:
             theirs = card.suggestion.rects if card.suggestion else []
             card.setChecked(len(theirs) == len(rects) and set(theirs) == set(rects))
+        for card in self._cards:
+            card.is_runner_up = card.suggestion is self.runner_up
+            card.update()
 
     def _add_card(self) -> None:
         self._cards.append(card := SuggestionCard())

@@ -1,5 +1,6 @@
 """One way to cut a sheet, before it is applied to a document."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -27,6 +28,25 @@ class Cut:
     @property
     def rects(self) -> list[Rect]:
         return [piece.rect for row in self.rows for piece in row]
+
+    @property
+    def playing(self) -> list[Rect]:
+        return [rect for rect in self.rects if rect not in self.captions] if self.captions else self.rects
+
+
+class Suggestion(NamedTuple):
+    """A cut that the detector offers."""
+
+    grid: Grid | None  # None for islands
+    rects: list[Rect]  # of the frames that play
+    score: float = -math.inf
+    cut: Cut | None = None  # if it is known: the pivots of islands are slow to find
+
+    @property
+    def title(self) -> str:
+        if self.grid is None:
+            return "Islands"
+        return "Whole" if len(self.rects) == 1 else f"{self.grid.cell.w}×{self.grid.cell.h}"
 
 
 def whole_cut(size: Size) -> Cut:

@@ -5,8 +5,9 @@ from itertools import islice
 
 import numpy as np
 
-from core.analysis.slicing.detect import Suggestion, suggestions
-from core.analysis.slicing.sheet_ink import SheetInk
+from core.analysis.slicing.annotations import AnnotatedSheet
+from core.analysis.slicing.cut import Suggestion
+from core.analysis.slicing.detect import runner_up_among, suggestions
 from core.base.geometry import Rect
 from core.compositor.cutout import cut_out
 from core.imaging.pixels import Pixels
@@ -25,10 +26,15 @@ class CutChoices:
     pixels: Pixels  # of the area, perhaps reduced
     outlines: list[list[Rect]]  # each suggestion's frames in the area
 
+    @property
+    def runner_up(self) -> Suggestion | None:
+        """None unless the first cut is unsure."""
+        return runner_up_among(self.suggestions)
+
 
 def cut_choices(document: Document, file_name: str, count: int) -> CutChoices:
     """The `count` likeliest cuts. One is always by islands, if there are any, in case every grid is wrong."""
-    found = suggestions(SheetInk.of(document), file_name)
+    found = suggestions(AnnotatedSheet.of(document), file_name)
     best = list(islice(found, count))
     if all(each.grid for each in best) and (islands := next((s for s in found if s.grid is None), None)):
         best[-1] = islands

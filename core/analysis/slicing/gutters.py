@@ -62,9 +62,11 @@ def grid_of(across: list[AxisLayout], down: list[AxisLayout]) -> Grid:
 
 def without_extrusion(grid: Grid, picture: SheetInk) -> Grid:
     """The grid less the edge pixels that a packer has repeated round each cell, if it has."""
-    (w, h), size = grid.cell, picture.size
+    (w, h), size, ink = grid.cell, picture.size, picture.ink
     if grid != Grid(grid.cell) or grid.cell == size or size.w % w or size.h % h:
         return grid
+    if not any(rim.any() for rim in (ink[::h], ink[h - 1 :: h], ink[:, ::w], ink[:, w - 1 :: w])):
+        return grid  # a blank margin repeats too, but is part of the cell
     for by in (1, 2):
         cell = Size(w - 2 * by, h - 2 * by)
         rounder = min(cell) > 0 and min(map(roundness, cell)) > max(roundness(w), roundness(h))

@@ -14,14 +14,18 @@ from core.imaging.pixels import Words
 _COMPARED_ROWS = 24
 
 
-def islands_cut(picture: SheetInk, rects: list[Rect]) -> Cut:
+def islands_cut(picture: SheetInk, rects: list[Rect], steady: bool = True) -> Cut:
+    """Unless `steady`, the rectangles say where the art stands, and each pivot is at the middle of the bottom."""
+
     def art(rect: Rect) -> Words:
         return picture.words[rect.slices] * picture.ink[rect.slices]
 
     check_frame_count(len(rects))
-    rows = reading_rows([rect for rect in rects if picture.ink[rect.slices].any()])
+    rows = reading_rows([rect for rect in rects if picture.art[rect.slices].any()])
     if all(len(row) == 1 for row in rows):
         rows = [[rect for row in rows for rect in row]]
+    if not steady:
+        return Cut([[CutFrame(rect, Point(rect.w // 2, rect.h)) for rect in row] for row in rows if row])
     return Cut([list(map(CutFrame, row, steady_pivots(art, row))) for row in rows if row])
 
 

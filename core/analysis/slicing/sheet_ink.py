@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.analysis.slicing.sheet_colours import SheetColours, ink_of
-from core.base.geometry import Size
+from core.base.geometry import Rect, Size
 from core.imaging.pixels import Bits, as_rgba
 from core.model.document import Document
 from core.model.transparency import Key
@@ -45,6 +45,11 @@ class SheetInk:
     def art(self) -> Bits:
         """The ink without grid lines and empty boxes. A cell becomes a frame only if it has some."""
         return self.ink if self.shapes is self.ink else self.ink & self.shapes
+
+    def cropped(self, rect: Rect) -> "SheetInk":
+        (rows, columns), words = rect.slices, SheetColours(self.words.stored[rect.slices], self.words.palette)
+        lines = self.lines[0][columns], self.lines[1][rows]
+        return SheetInk(words, self.ink[rect.slices], self.shapes[rect.slices], lines)
 
     def transposed(self) -> "SheetInk":
         """With x and y swapped, so that what is written for columns serves for rows."""

@@ -31,13 +31,13 @@ def cut_like(document: Document, file_name: str, known: Grid | None) -> Document
     alone = cut_automatically(document, file_name)
     if alone.grid == known or (alone.grid and alone.grid.cell.h <= known.cell.h / 2 and looks_like_a_sheet(alone)):
         return alone  # art that is plainly of a smaller size, such as an effect beside the characters
+    from core.analysis.slicing.annotations import AnnotatedSheet
     from core.analysis.slicing.detect import suggestions
-    from core.analysis.slicing.sheet_ink import SheetInk
 
-    picture = SheetInk.of(document)
-    if plain and _crossing(picture.ink, known) > _MOST_CROSSING:
+    sheet = AnnotatedSheet.of(document)
+    if plain and _crossing(sheet.picture.ink, known) > _MOST_CROSSING:
         return alone
-    likely = any(each.grid == known for each in islice(suggestions(picture, file_name), _LIKELIEST))
+    likely = any(each.grid == known for each in islice(suggestions(sheet, file_name), _LIKELIEST))
     return cut_by_grid(document, known) if likely else alone
 
 

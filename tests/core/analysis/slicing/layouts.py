@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from core.analysis.keying.detect import guess_key
+from core.analysis.slicing.sheet_colours import ink_of
 from core.base.geometry import Rect
 from core.imaging.pixels import ink_bounds
 from core.model.document import Document
@@ -52,6 +53,19 @@ class Case:
             return len(shifts) >= needed and (not self.aligned or len(set(shifts.values())) == 1)
 
         return right
+
+    def plays_right(self, document):
+        """Whether the steps pass `judge`; and, on a grid, are no smaller than its cells and show nothing else."""
+        steps = {document.frames[step.frame].rect for each in document.animations for step in each.steps}
+        if not self.judge()(steps):
+            return False
+        foreign, (w, h) = ink_of(document), self.rects[0].size
+        for rect in self.rects:
+            foreign[rect.grown(2 * (self.style == "extruded")).slices] = False
+        return not self.aligned or all(
+            step.w >= w and step.h >= h and not foreign[step.intersection(document.sheet.rect).slices].any()
+            for step in steps
+        )
 
 
 def any_layout(rng, frames):
@@ -107,7 +121,7 @@ def on_round_canvas(rng, case):
 
 
 def plain(rng, frames):
-    frames, counts = _arranged(rng, frames)
+    frames, counts = arranged(rng, frames)
     return on_grid(frames, counts)
 
 
@@ -120,12 +134,12 @@ def spaced(rng, frames):
     spacing = int(rng.choice([0, 1, 1, 1, 2, 2, 3, 4, 5, 8, 10]))
     offset = int(rng.choice([0, spacing, spacing, spacing // 2, rng.integers(1, 12)]))
     far = int(rng.choice([offset, offset, offset, spacing, 0]))
-    return on_grid(*_arranged(rng, frames), offset, spacing, (far, far))
+    return on_grid(*arranged(rng, frames), offset, spacing, (far, far))
 
 
 def roomy(rng, frames):
     """On a canvas larger than the grid: a power of two, or whatever it happened to be."""
-    frames, counts = _arranged(rng, frames)
+    frames, counts = arranged(rng, frames)
     h, w = on_grid(frames, counts).ink.shape
     far = [(1 << (side - 1).bit_length()) - side for side in (w, h)] if rng.random() < 0.7 else rng.integers(0, 40, 2)
     return on_grid(frames, counts, far=tuple(map(int, far)))
@@ -133,12 +147,12 @@ def roomy(rng, frames):
 
 def extruded(rng, frames):
     by = int(rng.choice([1, 1, 2]))
-    return on_grid(*_arranged(rng, frames), by, 2 * by, extruded=by)
+    return on_grid(*arranged(rng, frames), by, 2 * by, extruded=by)
 
 
 def lined(rng, frames):
     thickness = int(rng.choice([1, 1, 1, 2]))
-    frames, counts = _arranged(rng, frames)
+    frames, counts = arranged(rng, frames)
     case = on_grid(frames, counts, thickness * int(rng.random() < 0.7), thickness)
     lines = np.ones(case.ink.shape, bool)
     for rect in on_grid(frames, [max(counts)] * len(counts), case.rects[0].x, thickness).rects:
@@ -149,7 +163,7 @@ def lined(rng, frames):
 
 def captioned(rng, frames):
     """With words in empty cells, or a credit underneath."""
-    frames, counts = _arranged(rng, frames)
+    frames, counts = arranged(rng, frames)
     if rng.random() < 0.5:
         case = on_grid(frames, counts, far=(0, int(rng.integers(13, 33))))
         return _written(case, [(2, case.rects[-1].bottom + 1, "by Ann, free to use")])
@@ -239,7 +253,7 @@ def _recelled(rng, frames):
     return [np.pad(frame[bounds.slices], margins) for frame in frames]
 
 
-def _arranged(rng, frames):
+def arranged(rng, frames):
     """Rows that are full, or that each end where their animation does; sometimes with holes."""
     frames = _recelled(rng, _some(rng, frames, rng.integers(6, 80)))
     columns, ragged = int(rng.integers(2, max(3, min(13, len(frames) // 2 + 2)))), rng.random() < 0.35

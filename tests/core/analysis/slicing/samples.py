@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from core.base.geometry import Rect
-from tests.core.analysis.slicing import drawings, layouts
+from tests.core.analysis.slicing import annotated, drawings, layouts
 from tests.core.analysis.slicing.drawings import any_art
 from tests.core.analysis.slicing.layouts import Case, any_layout
 
@@ -51,6 +51,19 @@ def crowded(seed, count):
         counts = [int(rng.integers(2, columns + 1)) if ragged and row else columns for row in range(rows)]
         frames = [frame for count in counts for frame in arts[rng.integers(len(arts))][:count]]
         yield replace(layouts.on_grid(frames, counts, spacing * int(rng.integers(2)), spacing), style="crowded")
+
+
+def with_annotations(seed, count, sets=None):
+    """Each kind of sheet in `annotated` in turn, of generated frames or of these sets."""
+    sets = sets and [frames for frames in sets if max(frames[0].shape) <= _LARGEST_FRAME]
+    for number in range(count):
+        rng, kind = np.random.default_rng([seed, number, 3]), annotated.KINDS[number % len(annotated.KINDS)]
+        frames = sets[rng.integers(len(sets))] if sets else [frame for frame in any_art(rng) if frame[..., 3].any()]
+        case = replace(kind(rng, frames), style=kind.__name__)
+        hard_edged = np.isin(case.pixels[..., 3], (0, 255)).all()
+        yield (
+            layouts.keyed(case, (255, 0, 255)) if hard_edged and case.ink.mean() < 0.7 and rng.random() < 0.3 else case
+        )
 
 
 def real(folder):

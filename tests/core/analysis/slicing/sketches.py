@@ -14,6 +14,11 @@ def blocks(size, *rects):
     return Document(Sheet.of(pixels))
 
 
+def ambiguous():
+    """Cells of 24x16, or of 12x16 with every other column empty."""
+    return blocks((48, 32), *[(x, y, 9, 14) for x in (3, 27) for y in (1, 17)])
+
+
 def rects_of(document):
     return [frame.rect for frame in document.frames.values()]
 

@@ -4,13 +4,13 @@ import sys
 import numpy as np
 import pytest
 
+from core.analysis.slicing.annotations import AnnotatedSheet
 from core.analysis.slicing.cut_choices import cut_choices
 from core.analysis.slicing.cut_notes import stray_note
 from core.analysis.slicing.detect import suggestions
 from core.analysis.slicing.file_name_hints import hints_in
-from core.analysis.slicing.sheet_ink import SheetInk
 from core.base.geometry import Point, Size
-from core.commands.slicing import cut_automatically
+from core.commands.slicing import cut_automatically, detect_and_cut
 from core.model.grid import Grid
 from tests.core.analysis.slicing import drawings, layouts, samples
 from tests.core.analysis.slicing.accuracy import rank_of_right_cut
@@ -101,9 +101,27 @@ def test_a_frame_count_in_the_name_settles_it():
 def test_the_runners_up_differ_and_include_islands():
     document = layouts.on_grid(drawn(drawings.walker, 32, 32, 16), [4] * 4).document()
     offered = cut_choices(document, "", 4).suggestions
-    assert offered[0].rects == next(suggestions(SheetInk.of(document), "")).rects
+    assert offered[0].rects == next(suggestions(AnnotatedSheet.of(document), "")).rects
     assert len({tuple(each.rects) for each in offered}) == 4
     assert [each.grid for each in offered].count(None) == 1
+
+
+def test_a_blank_margin_is_part_of_the_cell():
+    frames = [np.pad(frame, [(18, 18), (18, 18), (0, 0)]) for frame in drawn(drawings.walker, 64, 64, 6)]
+    assert grid_of(layouts.on_grid(frames, [6])) == Grid(Size(100, 100))
+
+
+def test_a_spark_that_moves_from_side_to_side_is_one_column():
+    places = [(x, 24 * row + 9, 5, 5) for row, x in enumerate([6, 22, 25, 20, 4, 7, 21, 24, 5, 6])]
+    assert cut_automatically(blocks((32, 240), *places), "").grid == Grid(Size(32, 24))
+
+
+def test_a_wrong_cut_is_called_unsure_far_more_often_than_a_right_one():
+    flagged = {True: [], False: []}
+    for case in samples.awkward(seed=79, count=100):
+        document, runner_up = detect_and_cut(case.document(), "")
+        flagged[case.plays_right(document)].append(runner_up is not None)
+    assert np.mean(flagged[False]) > 2 * np.mean(flagged[True])
 
 
 def test_cutting_loads_nothing_slow():
