@@ -1,17 +1,20 @@
 """Gives a newly opened document the key that was asked for, or a guessed one."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Literal, TypeAlias
 
 from core.base.errors import UserError
 from core.base.geometry import Rect
 from core.compositor.flat_sheet import flat_sheet
-from core.importers.registry import is_lossy
+from core.importers.registry import READABLE, Family, Holds, format_for, is_lossy
 from core.model.document import Document
 from core.model.sheet import Sheet
 from core.model.transparency import Key, OwnAlpha
 
 KeyChoice: TypeAlias = Key | Literal["auto", "none", "corner"]
+
+_FRAMES_LOOKED_AT = 7
 
 
 def corner_key(sheet: Sheet) -> Key:
@@ -21,7 +24,7 @@ def corner_key(sheet: Sheet) -> Key:
 
 
 def with_key(document: Document, choice: KeyChoice | tuple[KeyChoice, ...], laid_out: bool) -> Document:
-    """`laid_out` says that Spriteloom arranged the sheet, so that only its first frame is looked at."""
+    """`laid_out` says that Spriteloom arranged the sheet, so that only its frames are looked at."""
     sheet = document.sheet
     if isinstance(choice, tuple):
         rules = [with_key(document, each, laid_out).transparency for each in choice]
@@ -34,14 +37,23 @@ def with_key(document: Document, choice: KeyChoice | tuple[KeyChoice, ...], laid
         return document.but(transparency=choice)
     if choice == "none":
         return document.but(transparency=OwnAlpha())
-    if laid_out and document.frames:
-        first = next(iter(document.frames.values()))  # on a sheet that we laid out, the corners may be padding
-        sheet = flat_sheet(document.but(transparency=OwnAlpha()), first.rect)
-    if choice == "corner":
-        return document.but(transparency=corner_key(sheet))
+    rects = [frame.rect for frame in document.frames.values()] if laid_out else []
+    plain, lossy = document.but(transparency=OwnAlpha()), is_lossy(document.source)
+    if choice == "corner":  # on a sheet that we laid out, the corners may be padding
+        return document.but(transparency=corner_key(flat_sheet(plain, rects[0]) if rects else sheet))
     from core.analysis.keying.detect import guess_key
+    from core.analysis.keying.frames import guess_frames_key
 
-    return document.but(transparency=guess_key(sheet, is_lossy(document.source)) or OwnAlpha())
+    frames = (flat_sheet(plain, rect) for rect in rects[:: len(rects) // _FRAMES_LOOKED_AT + 1])
+    return document.but(
+        transparency=(guess_frames_key(frames, lossy) if rects else guess_key(sheet, lossy)) or OwnAlpha()
+    )
+
+
+def has_flat_frames(path: Path, family: Family) -> bool:
+    """Whether it is a sequence, an animated picture or a video. Atlases and layered files say what is clear."""
+    format = format_for(path, READABLE)
+    return family is Family.FRAMES or (family is Family.ANIMATION and not (format and Holds.LAYERS in format.holds))
 
 
 def _joined(keys: Sequence[Key], sheet: Sheet) -> Key:

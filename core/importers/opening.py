@@ -11,7 +11,7 @@ from core.analysis.slicing.cut import Suggestion
 from core.base.errors import file_errors
 from core.base.progress import Progress
 from core.importers.imported import Imported
-from core.importers.keying import KeyChoice, with_key
+from core.importers.keying import KeyChoice, has_flat_frames, with_key
 from core.importers.layered.after_cutting import hidden_notes, with_cels_placed, with_covered_layers_hidden
 from core.importers.reading import family_of, read_files
 from core.importers.registry import Family
@@ -90,7 +90,7 @@ def _key_and_cut(document: Document, name: str, options: OpenOptions, family: Fa
         from core.importers.mask_files import with_mask_file
 
         document = with_mask_file(document, options.mask, options.mask_convention)
-    elif options.key or plain or family is Family.FRAMES:  # the other formats say for themselves what is clear
+    elif options.key or plain or has_flat_frames(Path(name), family):
         document = with_key(document, options.key or "auto", laid_out=family in (Family.FRAMES, Family.ANIMATION))
         document = with_covered_layers_hidden(document) if plain else document
     if options.grid or plain:

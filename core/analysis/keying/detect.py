@@ -4,6 +4,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from core.analysis.keying.grounds import ground_colours
 from core.analysis.slicing.islands import find_islands
 from core.analysis.slicing.sheet_colours import SheetColours
 from core.base.geometry import Rect
@@ -19,6 +20,9 @@ _SAMPLES_A_SIDE = 256
 _LEAST_SHARE = 0.12
 _MAGENTA = (255, 0, 255)
 _STRAIGHT = 6  # pixels along an edge that make it the side of a box
+_LEAST_STRAIGHTNESS = 0.35  # the share of all edges that are straight, on a sheet of boxes
+_MOST_GROUNDS = 16
+_LARGEST_RIP = 2048  # pixels a side that are searched for them
 _VISIBLE_STEP = 10  # between two colours, of 255
 _NOISE = 40  # how far JPEG strays from a flat colour beside a sprite
 
@@ -37,13 +41,24 @@ def guess_key(sheet: Sheet, lossy: bool = False) -> Key | None:
     if len(shares) == 1 and pixels.stored.min() == pixels.stored.max():
         return None
     border = _shares(np.concatenate(pixels.border))
-    outer = next(iter(border))
-    if border[outer] > 0.6 and (boxes := _box_colours(pixels[:_CORNER_SIZE, :_CORNER_SIZE], outer)):
-        return Key.of(*(colour_of(word)[:3] for word in sorted([outer, *boxes], key=lambda word: -shares.get(word, 0))))
+    if grounds := _several_grounds(pixels, border, shares):
+        return Key.of(*(colour_of(word)[:3] for word in sorted(grounds, key=lambda word: -shares.get(word, 0))))
     if (colour := _background(pixels, border, shares)) is None:
         return None
     index = _background_index(sheet, rgb := colour_of(colour)[:3])
     return Key.of(rgb) if index is None else Key(index=index)
+
+
+def _several_grounds(pixels: SheetColours, border: Shares, shares: Shares) -> list[int]:
+    """The colour of a ripped sheet and those behind its cells or rows. Empty for any other sheet."""
+    outer, corner = next(iter(border)), pixels[:_CORNER_SIZE, :_CORNER_SIZE]
+    edge_pixels, straightness = _straight_edges(corner, corner != outer)
+    if straightness < _LEAST_STRAIGHTNESS and border[outer] > 0.9:
+        return []
+    boxes = _box_colours(corner, outer, edge_pixels, straightness) if border[outer] > 0.6 else []
+    candidates = [colour for colour in list(shares)[:_MOST_GROUNDS] if shares[colour] > 0.005]
+    more = ground_colours(pixels[:_LARGEST_RIP, :_LARGEST_RIP], candidates)
+    return more if len(more) > len(boxes) + 1 else boxes and [outer, *boxes]
 
 
 def _background(pixels: SheetColours, border: Shares, shares: Shares) -> int | None:
@@ -55,7 +70,7 @@ def _background(pixels: SheetColours, border: Shares, shares: Shares) -> int | N
         reached = sum(bool(np.mean(side == colour) > 0.04) for side in pixels.border)
         cornered = np.count_nonzero(corners == colour) >= 3
         enough = {4: 0.25 if cornered else 0.5, 3: 0.4 if cornered else 0.7}.get(reached, 1)
-        if _is_usual_key(colour) and share > 0.04 and (border_share > 0.1 or colour_of(colour)[:3] == _MAGENTA):
+        if is_usual_key(colour) and share > 0.04 and (border_share > 0.1 or colour_of(colour)[:3] == _MAGENTA):
             evidence[colour] = 0.3 + border_share * share**0.5
         elif border_share > enough and share > _LEAST_SHARE and not _fades(pixels, colour):
             evidence[colour] = border_share * share**0.5
@@ -71,28 +86,29 @@ def _fades(pixels: SheetColours, colour: int) -> bool:
     return bool(len(steps) and np.median(steps) < _VISIBLE_STEP)
 
 
-def _is_usual_key(colour: int) -> bool:
+def is_usual_key(colour: int) -> bool:
     """Whether it is magenta, green or cyan, which artists choose because nothing is drawn in them."""
     red, green, blue = (0 if channel < 8 else 1 if channel > 247 else None for channel in colour_of(colour)[:3])
     return (red, green, blue) in ((1, 0, 1), (0, 1, 0), (0, 1, 1))
 
 
-def _box_colours(pixels: Words, outer: int) -> list[int]:
+def _box_colours(pixels: Words, outer: int, edge_pixels: Words, straightness: float) -> list[int]:
     """The colours of the boxes that a ripped sheet's sprites sit in, or of the cells between drawn lines.
 
     Keying away a crate is far worse than leaving a box, so the boxes must be straight, plain to their very edge (an
     outline is not), and hold something that looks like a sprite: ragged, and of several colours.
     """
     inside = pixels != outer
-    edge_pixels, straightness = _straight_edges(pixels, inside)
-    if straightness < 0.35 or (straightness < 0.75 and not _mostly_rectangles(inside)):  # boxes may touch
+    if straightness < _LEAST_STRAIGHTNESS or (
+        straightness < 0.75 and not _mostly_rectangles(inside)
+    ):  # boxes may touch
         return []
     edge_shares = _shares(edge_pixels)
     colours = [colour for colour in list(edge_shares)[:2] if edge_shares[colour] > 0.15]
     boxes = np.isin(pixels, colours)
     art = inside & ~boxes
     plain = sum(map(edge_shares.__getitem__, colours)) > 0.8 and _interior(boxes).sum() > 0.06 * inside.sum()
-    ruled = inside.mean() > 1 - _LEAST_SHARE and not _is_usual_key(outer)
+    ruled = inside.mean() > 1 - _LEAST_SHARE and not is_usual_key(outer)
     sprites = art.sum() > 0.08 * inside.sum() and len(_shares(pixels[art])) >= 3
     return colours if plain and art.any() and (ruled or sprites) and _straight_edges(pixels, art)[1] < 0.4 else []
 

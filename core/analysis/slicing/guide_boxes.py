@@ -42,12 +42,8 @@ def find_guide_boxes(words: Words, ink: Bits) -> GuideBoxes | None:
     drawn = sum(bool(ink[rect.slices].any()) for rect in insides)
     # Gaps in a drawing are small, and have more of the drawing against their outer side.
     small = sum(rect.w * rect.h for rect in insides) < _LEAST_SHARE * np.count_nonzero(ink)
-    if (
-        len(insides) < 2
-        or small
-        or not drawn
-        or np.count_nonzero(lines & ink & ~paint) > 0.25 * np.count_nonzero(lines & paint)
-    ):
+    hemmed = np.count_nonzero(lines & ink & ~paint) > 0.25 * np.count_nonzero(lines & paint)
+    if len(insides) < 2 or small or hemmed or not drawn:
         return None
     return GuideBoxes(insides, lines & paint)
 

@@ -11,11 +11,13 @@ from core.imaging.pixels import COLOUR_BITS, Bits, Words, as_rgba, colour_of
 
 SENTENCE = 8  # so many letters in a line are never a row of sprites
 _SHORTEST, _TALLEST = 5, 72  # letters, in pixels
+_TALLEST_JOINED = 16  # larger letters stand apart
 _FEWEST_LETTERS = 3
 _SMALLEST_SPRITE = 12  # wide letters of a fixed pitch are smaller than this
 _LEAST_WINDING = 1.12
 _THICKEST_STROKE = 0.26  # of a letter's height
 _CONTRAST = 80  # between a letter and its outline or shadow; shading has less
+_SHADING_STEP = 48
 _MIX_ERROR = 14  # how far a smoothed edge strays from a mix of the letter's colour and the ground's
 
 
@@ -95,10 +97,14 @@ def _plain_paint(words: Words, ink: Bits, ground: int | None) -> Bits | None:
 
 
 def _is_even(words: Words, ink: Bits) -> bool:
-    """Whether the colour hardly ever changes along a row."""
+    """Whether the colour hardly ever changes along a row, and only by small steps down a column."""
     pairs = ink[:, 1:] & ink[:, :-1]
     changes = ((words[:, 1:] ^ words[:, :-1]) & COLOUR_BITS).astype(bool) & pairs
-    return bool(np.count_nonzero(changes) <= 0.04 * np.count_nonzero(pairs))
+    if np.count_nonzero(changes) > 0.04 * np.count_nonzero(pairs):
+        return False
+    colours, pairs = as_rgba(np.ascontiguousarray(words))[..., :3].astype(np.int16), ink[1:] & ink[:-1]
+    jumps = (np.abs(colours[1:] - colours[:-1]).max(2) > _SHADING_STEP) & pairs
+    return bool(np.count_nonzero(jumps) <= 0.01 * np.count_nonzero(pairs))
 
 
 def _runs(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
@@ -143,7 +149,10 @@ def _is_joined_word(run: list[Glyph]) -> bool:
     """Whether it is one shape of letters that all touch: it has upright stems, and thin lines between them."""
     bits = run[0].bits
     stems = np.count_nonzero(np.diff(bits.mean(0) > 0.5, prepend=False)) // 2
-    return len(run) == 1 and stems >= _FEWEST_LETTERS and bits.mean() < 0.5 and not (bits[[0, -1]].mean(1) > 0.6).any()
+    railed = bits[[0, -1]].mean(1).max() > 0.6  # a fence or a ladder
+    return bool(
+        len(run) == 1 and len(bits) <= _TALLEST_JOINED and stems >= _FEWEST_LETTERS and bits.mean() < 0.5 and not railed
+    )
 
 
 def _stroke(glyphs: list[Glyph]) -> float:

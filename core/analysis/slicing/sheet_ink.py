@@ -29,7 +29,7 @@ class SheetInk:
     def of(cls, document: Document) -> "SheetInk":
         words, ink = SheetColours.of(document), ink_of(document)
         columns, rows = _lines(words, ink)
-        shapes = _boxes(document, words)
+        shapes = _boxes(document, words, ink)
         if shapes is None:
             shapes = ink
         if columns.any() or rows.any():
@@ -56,14 +56,24 @@ class SheetInk:
         return SheetInk(self.words.transposed(), self.ink.T, self.shapes.T, self.lines[::-1])
 
 
-def _boxes(document: Document, words: SheetColours) -> Bits | None:
+def _boxes(document: Document, words: SheetColours, ink: Bits) -> Bits | None:
     """On a sheet with several key colours, the boxes that the sprites sit in: all but the colour round the edge."""
     key = document.transparency
     if not isinstance(key, Key) or len(key.ranges) < 2:
         return None
     border = as_rgba(np.concatenate(words.border))
     outer = max(key.ranges, key=lambda colours: np.count_nonzero(colours.matches(border)))
-    return ink_of(document.but(transparency=Key((outer,))))
+    boxes = ink_of(document.but(transparency=Key((outer,))))
+    return None if _are_bands(boxes, ink) else boxes
+
+
+def _are_bands(boxes: Bits, ink: Bits) -> bool:
+    """Whether they lie behind whole rows of sprites, and so say nothing of the frames."""
+    box_starts, sprite_starts = (np.diff(bits, prepend=False) & bits for bits in (boxes, ink))
+    rows = boxes.any(1)
+    unbroken = np.count_nonzero(box_starts) < 1.5 * np.count_nonzero(rows)
+    columns = np.count_nonzero(np.diff(ink.any(0), prepend=False)) / 2
+    return bool(unbroken and (columns > 2 or np.count_nonzero(sprite_starts) > 4 * np.count_nonzero(rows)))
 
 
 def _lines(words: SheetColours, ink: Bits) -> tuple[Bits, Bits]:

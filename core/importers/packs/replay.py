@@ -19,7 +19,7 @@ from core.imaging.pixels import Pixels, as_rgba, as_words
 from core.importers.archives import Unpacked
 from core.importers.digests import source_file
 from core.importers.imported import Imported
-from core.importers.keying import KeyChoice, with_key
+from core.importers.keying import KeyChoice, has_flat_frames, with_key
 from core.importers.layered.after_cutting import with_covered_layers_hidden, with_off_sheet_art
 from core.importers.mask_files import with_mask_file
 from core.importers.packs.cutting import cut_like
@@ -75,10 +75,10 @@ def replayed(member: Member) -> Member:
 
 
 def keyed(member: Member) -> Member:
-    """Formats other than plain pictures say for themselves what is clear, so no key is guessed for them."""
+    """Atlases, projects and layered animations say for themselves what is clear, so no key is guessed for them."""
     document, recipe, family = member.document, member.recipe, family_of(member.source.paths)
     plain = not document.frames and family is not Family.PROJECT
-    if recipe.mask or (recipe.guess_key and not plain and family is not Family.FRAMES):
+    if recipe.mask or (recipe.guess_key and not plain and not has_flat_frames(member.source.path, family)):
         return member
     with file_errors(member.source.path):
         choice: KeyChoice = "auto" if recipe.guess_key else recipe.key or "none"

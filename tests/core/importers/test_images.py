@@ -92,13 +92,13 @@ def test_an_animation_keeps_its_timing_and_loop_count(tmp_path, suffix, loop, pl
     assert (document.animations[0].name, document.animations[0].repeat) == ("hop", plays)
 
 
-def test_an_opaque_animation_is_not_keyed_unless_asked(tmp_path):
+def test_an_opaque_animation_on_a_plain_ground_is_keyed_unless_told_not_to(tmp_path):
     frames = np.full((2, 16, 16, 4), 255, np.uint8)
     frames[0, 4:8, 4:8, :2] = frames[1, 6:10, 4:8, :2] = 0
     first, second = map(Image.fromarray, frames)
     first.save(tmp_path / "a.gif", save_all=True, append_images=[second])
-    assert_frames(opened(tmp_path / "a.gif").document, frames)
-    assert samples.frames_of(opened(tmp_path / "a.gif", key="auto").document)[0][0, 0, 3] == 0
+    assert_frames(opened(tmp_path / "a.gif", key="none").document, frames)
+    assert samples.frames_of(opened(tmp_path / "a.gif").document)[0][0, 0, 3] == 0
 
 
 @pytest.mark.parametrize("seed", range(30))

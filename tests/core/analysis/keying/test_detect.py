@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -112,3 +113,43 @@ def test_the_detector_sees_what_is_drawn(indexed, layers, key):
     document = Document(Sheet(stack, tuple(map(tuple, palette.tolist())) if indexed else None), key)
     assert np.array_equal(ink_of(document), cut_out(document).ink)
     assert SheetColours.of(document)[:].tobytes() == cut_out(document).stored.tobytes()
+
+
+GROUNDS = (147, 187, 236), (200, 160, 200), (90, 160, 90), (240, 220, 130)
+
+
+def on_grounds(case, ground_at, between):
+    """With the colour `ground_at(rect)` behind each cell."""
+    pixels = filled(case.ink.shape[::-1], between)
+    for rect in case.rects:
+        pixels[rect.slices] = (*ground_at(rect), 255)
+    pixels[case.ink] = case.pixels[case.ink]
+    return pixels
+
+
+def roomy_walkers():
+    frames = drawings.walker(np.random.default_rng(0), 32, 32, 24)
+    return [np.pad(frame, [(2, 2), (2, 2), (0, 0)]) for frame in frames]
+
+
+@pytest.mark.parametrize("spacing", [0, 3])
+@pytest.mark.parametrize("by_row", [False, True])
+def test_a_ripped_sheet_with_many_grounds_is_keyed_and_cut_in_one_go(spacing, by_row):
+    case = layouts.on_grid(roomy_walkers(), [6] * 4, 5, spacing)
+    pixels = on_grounds(case, lambda rect: GROUNDS[(rect.y // 36 + rect.x // 36 * (not by_row)) % 4], TEAL)
+    document = cut_automatically(replace(case, pixels=pixels).document(), "")
+    assert np.array_equal(cut_out(document).ink, case.ink)
+    assert case.plays_right(document)
+
+
+def test_rows_on_their_own_grounds_need_no_margin():
+    case = layouts.on_grid(roomy_walkers(), [6] * 4)
+    document = replace(case, pixels=on_grounds(case, lambda rect: GROUNDS[rect.y // 36], TEAL)).document()
+    assert np.array_equal(cut_out(document).ink, case.ink)
+    assert case.plays_right(cut_automatically(document, ""))
+
+
+def test_tiles_with_a_drawing_on_each_keep_their_colours():
+    case = layouts.on_grid(roomy_walkers(), [6] * 4)
+    pixels = on_grounds(case, lambda rect: GROUNDS[(rect.y // 36 + rect.x // 36) % 4], TEAL)
+    assert guess_key(Sheet.of(pixels)) is None

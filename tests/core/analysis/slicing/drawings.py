@@ -20,6 +20,10 @@ def any_art(rng):
     return draw(rng, w, h, count)
 
 
+def any_inked_art(rng):
+    return [frame for frame in any_art(rng) if frame[..., 3].any()]
+
+
 def walker(rng, w, h, count):
     """A figure that strides, bobs, and now and then turns or swings a weapon."""
     skin, coat, legs, steel = _colours(rng, 4)

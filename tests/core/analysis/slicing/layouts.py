@@ -174,12 +174,12 @@ def captioned(rng, frames):
 
 def single(rng, frames):
     frame = frames[rng.integers(len(frames))]
-    return on_grid([_trimmed(frame) if rng.random() < 0.4 else frame], [1])
+    return on_grid([trimmed(frame) if rng.random() < 0.4 else frame], [1])
 
 
 def loose(rng, frames, box=None):
     """Trimmed, and set down by eye in rows."""
-    sprites = [np.pad(_trimmed(frame), [(box or 0,), (box or 0,), (0,)]) for frame in _some(rng, frames * 2, 40)]
+    sprites = [np.pad(trimmed(frame), [(box or 0,), (box or 0,), (0,)]) for frame in _some(rng, frames * 2, 40)]
     gap, columns = int(rng.integers(2, 9)), int(rng.integers(4, 11))
     rects, y = [], gap
     for start in range(0, len(sprites), columns):
@@ -189,7 +189,7 @@ def loose(rng, frames, box=None):
             rects.append(Rect(x, y - len(sprite), sprite.shape[1], len(sprite)))
             x = rects[-1].right + gap + int(rng.integers(0, 7))
         y += gap + int(rng.integers(0, 9))
-    return _placed(sprites, rects, gap)
+    return placed(sprites, rects, gap)
 
 
 def ripped(rng, frames):
@@ -204,7 +204,7 @@ def ripped(rng, frames):
 
 def packed(rng, frames):
     """Trimmed, and put on shelves by a packer."""
-    sprites = [_trimmed(frame) for frame in _some(rng, frames * 2, 60)]
+    sprites = [trimmed(frame) for frame in _some(rng, frames * 2, 60)]
     turned, padding = rng.random() < 0.5, int(rng.choice([0, 1, 1, 2, 2]))
     sprites = sorted((sprite.swapaxes(0, 1) if turned else sprite for sprite in sprites), key=len, reverse=True)
     width = math.sqrt(sum(sprite[..., 0].size for sprite in sprites)) * rng.uniform(1, 1.6)
@@ -216,7 +216,7 @@ def packed(rng, frames):
         x = rects[-1].right + padding
     if turned:
         sprites, rects = [sprite.swapaxes(0, 1) for sprite in sprites], [Rect(y, x, h, w) for x, y, w, h in rects]
-    return _placed(sprites, rects, int(rng.choice([0, padding, rng.integers(40)])))
+    return placed(sprites, rects, int(rng.choice([0, padding, rng.integers(40)])))
 
 
 STYLES = {
@@ -233,7 +233,7 @@ def _some(rng, frames, count):
     return frames[start : start + count]
 
 
-def _trimmed(frame):
+def trimmed(frame):
     return frame[ink_bounds(frame[..., 3] > 0).slices]
 
 
@@ -265,7 +265,7 @@ def arranged(rng, frames):
     return frames, counts
 
 
-def _placed(sprites, rects, margin):
+def placed(sprites, rects, margin):
     bounds = Rect.around(rects)
     pixels = np.zeros((bounds.bottom + margin, bounds.right + margin, 4), np.uint8)
     for sprite, rect in zip(sprites, rects, strict=True):

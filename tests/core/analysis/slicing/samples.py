@@ -11,7 +11,7 @@ from PIL import Image
 
 from core.base.geometry import Rect
 from tests.core.analysis.slicing import annotated, drawings, layouts
-from tests.core.analysis.slicing.drawings import any_art
+from tests.core.analysis.slicing.drawings import any_inked_art
 from tests.core.analysis.slicing.layouts import Case, any_layout
 
 _LARGEST_FRAME = 130
@@ -20,7 +20,7 @@ _LARGEST_FRAME = 130
 def generated(seed, count):
     for number in range(count):
         rng = np.random.default_rng([seed, number])
-        yield any_layout(rng, [frame for frame in any_art(rng) if frame[..., 3].any()])
+        yield any_layout(rng, any_inked_art(rng))
 
 
 def awkward(seed, count):
@@ -29,7 +29,7 @@ def awkward(seed, count):
         rng = np.random.default_rng([seed, number, 1])
         if number % 5 < 2:
             layout = rng.choice([layouts.loose, layouts.packed])
-            frames = [frame for frame in any_art(rng) if frame[..., 3].any()]
+            frames = any_inked_art(rng)
             yield replace(layouts.on_round_canvas(rng, layout(rng, frames)), style=layout.__name__)
         else:
             draw = rng.choice([drawings.craft, drawings.debris, drawings.traveller, drawings.burst, drawings.walker])
@@ -58,7 +58,7 @@ def with_annotations(seed, count, sets=None):
     sets = sets and [frames for frames in sets if max(frames[0].shape) <= _LARGEST_FRAME]
     for number in range(count):
         rng, kind = np.random.default_rng([seed, number, 3]), annotated.KINDS[number % len(annotated.KINDS)]
-        frames = sets[rng.integers(len(sets))] if sets else [frame for frame in any_art(rng) if frame[..., 3].any()]
+        frames = sets[rng.integers(len(sets))] if sets else any_inked_art(rng)
         case = replace(kind(rng, frames), style=kind.__name__)
         hard_edged = np.isin(case.pixels[..., 3], (0, 255)).all()
         yield (
