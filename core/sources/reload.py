@@ -41,7 +41,8 @@ def read_again(source: Source, progress: Progress) -> Imported:
 
         imported = with_restoration(imported, source.restoration, progress)
     document = with_off_sheet_art(imported.document, imported.off_sheet, source.cuts)
-    if imported.pages[1:] and len(source.animations) == len(document.animations) == 1 and document.source:
+    series = family_of(source.paths) is Family.FRAMES
+    if series and len(source.animations) == len(document.animations) == 1 and document.source:
         # A series may be named after its folder, and keeps that name wherever it is moved to.
         named = (document.animations[0].but(name=source.animations[0].name),)
         document = document.but(animations=named, source=document.source.but(animations=named))

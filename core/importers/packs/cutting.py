@@ -45,7 +45,7 @@ def may_be_a_sheet(document: Document) -> bool:
     """A quick look at a picture that is not cut yet: it is long, or has a clear line right through its art."""
     ink, size = ink_of(document), document.sheet.size
     starts = (np.count_nonzero(np.diff(ink.any(axis).astype(int), prepend=0) > 0) for axis in (0, 1))
-    return max(size) >= 2 * min(size) or max(starts) > 1
+    return max(size) >= 2 * min(size) or bool(max(starts) > 1)
 
 
 def looks_like_a_sheet(document: Document) -> bool:
@@ -66,10 +66,9 @@ def _is_centred_in_cells(ink: Bits, grid: Grid) -> bool:
     w, h = grid.cell
     cells = ink.reshape(len(ink) // h, h, -1, w)
     across = (cells[..., w // 2] & cells[..., w // 2 - 1]).any(1)
-    above, on, below = (
-        part.any((1, 3))
-        for part in (cells[:, : h // 2], cells[:, h // 2 - 1 : h // 2 + 1].all(1, keepdims=True), cells[:, h // 2 :])
-    )
+    rows = cells.any(3)
+    above, below = rows[:, : h // 2].any(1), rows[:, h // 2 :].any(1)
+    on = (cells[:, h // 2] & cells[:, h // 2 - 1]).any(2)
     centred = across & (on | (above != below))
     return bool(3 * centred.sum() > 2 * (above | below).sum() and _crossing(ink, grid) <= _MOST_CROSSING)
 

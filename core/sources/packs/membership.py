@@ -119,7 +119,7 @@ def _with_member(document: Document, member: Member, name: str, layer: int | Non
     )
     held = record_of(member, member.document)
     layers: dict[int, SourceLayer] = {}
-    if len(held.layers or ()) == 1 and (id := _layer_for_pictures(document, layer)) is not None:
+    if _picture_layer(held) is not None and (id := _layer_for_pictures(document, layer)) is not None:
         layers = {id: next(iter((held.layers or {}).values())).but(cels={})}
     base = held.but(frames={}, animations=(), layers=layers, parts=())
     before = document.but(pack=document.pack.but(sources=(*document.pack.sources, base)))
@@ -145,5 +145,11 @@ def _like_siblings(document: Document, member: Member) -> Recipe:
 def _layer_for_pictures(document: Document, layer: int | None) -> int | None:
     if layer is not None:
         return document.sheet.layers[layer].id
-    lone = (id for source in document.pack.sources if len(source.layers or ()) == 1 for id in source.layers or ())
+    lone = map(_picture_layer, document.pack.sources)
     return next((id for id in lone if id in document.sheet.numbers), None)
+
+
+def _picture_layer(source: Source) -> int | None:
+    """The id of its only layer, if that is drawn just as it is."""
+    (id, layer), *more = (source.layers or {0: SourceLayer("")}).items()
+    return None if more or layer.settings.keys() - {"name", "locked", "background"} else id

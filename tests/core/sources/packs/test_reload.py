@@ -191,6 +191,14 @@ def test_new_files_are_found_added_and_unlinked(folder, art):
     assert new_files(document) == []
 
 
+def test_a_faint_layer_is_shared_with_no_picture(tmp_path):
+    faint, plain = layered_sprite(1, ["ghost"], opacity=90), figures(3, 4)
+    files = [save_document(faint, tmp_path / "a/Ghost.aseprite"), save_strip(tmp_path / "b/Run.png", plain)]
+    for first, second in (files, files[::-1]):
+        document, _ = with_files_added(opened(first.parent).document, [second], Progress())
+        assert_plays(document, {"Ghost": played(faint)["Animation 1"], "Run": plain})
+
+
 @pytest.mark.parametrize("chosen", ["moved", "moved/Run.png", "moved/more/Jump.png", "pack.zip"])
 def test_a_moved_pack_is_relinked_from_one_file_or_folder(tmp_path, folder, art, chosen):
     save_strip(folder / "more/Jump.png", jump := figures(5, 4))
