@@ -293,6 +293,21 @@ def shortcuts_page(window):
     (DOCS / "shortcuts.md").write_text("\n".join(lines), encoding="utf-8")
 
 
+def pack_picture(window, sample, folder):
+    """The sample as a folder of strips, with a preview and a licence."""
+    (pack := folder / "pip pack").mkdir()
+    for animation in sample.animations:
+        frames = [cut_out(sample, sample.frames[step.frame].rect).keyed for step in animation.steps]
+        Image.fromarray(np.hstack(frames)).save(pack / f"{animation.name}.png")
+    Image.open(SCENE).save(pack / "Preview.png")
+    (pack / "License.txt").touch()
+    window.documents.open([pack])
+    settle(window)
+    window.show_panel("Sources")
+    settle(window, 1)
+    grab(window).save(PICTURES / "pack.png", optimize=True)
+
+
 def main(folder):
     os.environ |= {"QT_QPA_PLATFORM": "offscreen", "SPRITELOOM_STATE": str(folder)}
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
@@ -314,6 +329,7 @@ def main(folder):
     across_picture(window, sample)
     variants_picture(window, sample)
     shapes_picture(window, sample)
+    pack_picture(window, sample, folder)
     window.shut_down()
 
 

@@ -15,7 +15,7 @@ from core.model.grid import Grid
 _LIKELIEST = 3  # of the slicer's own guesses, among which a known cell size wins
 _MOST_CROSSING = 0.1  # of the ink in an average line of pixels, that may run on from one cell into the next
 _MOST_CROSSING_IN_A_STRIP = 0.5
-_FEWEST_FRAMES = 3  # fewer may be the loose parts of one figure, unless the picture is a long one
+_FEWEST_FRAMES = 4  # fewer may be the loose parts of one figure, unless the picture is a long one
 
 
 def cut_like(document: Document, file_name: str, known: Grid | None) -> Document:
@@ -48,13 +48,13 @@ def may_be_a_sheet(document: Document) -> bool:
     return max(size) >= 2 * min(size) or bool(max(starts) > 1)
 
 
-def looks_like_a_sheet(document: Document) -> bool:
+def looks_like_a_sheet(document: Document, fewest: int = _FEWEST_FRAMES) -> bool:
     """Whether a picture that has been cut holds several frames, rather than one figure in several parts."""
     frames, size = list(document.frames.values()), document.sheet.size
-    if document.grid is None or len(frames) < (2 if max(size) >= 2 * min(size) else _FEWEST_FRAMES):
+    if document.grid is None or len(frames) < (2 if max(size) >= 2 * min(size) else fewest):
         return False
     ink, (columns, rows) = ink_of(document), document.grid.counts(size)
-    if max(size) >= _FEWEST_FRAMES * min(size):  # a strip, unless it is one long thing, as a beam is
+    if max(size) >= 3 * min(size):  # a strip, unless it is one long thing, as a beam is
         return _crossing(ink, document.grid) <= _MOST_CROSSING_IN_A_STRIP
     amounts = [np.count_nonzero(ink[frame.rect.intersection(document.sheet.rect).slices]) for frame in frames]
     even = 3 * np.median(amounts) >= max(amounts) and 2 * len(frames) > columns * rows
@@ -66,7 +66,7 @@ def _is_centred_in_cells(ink: Bits, grid: Grid) -> bool:
     w, h = grid.cell
     cells = ink.reshape(len(ink) // h, h, -1, w)
     across = (cells[..., w // 2] & cells[..., w // 2 - 1]).any(1)
-    rows = cells.any(3)
+    rows = cells.max(3)
     above, below = rows[:, : h // 2].any(1), rows[:, h // 2 :].any(1)
     on = (cells[:, h // 2] & cells[:, h // 2 - 1]).any(2)
     centred = across & (on | (above != below))

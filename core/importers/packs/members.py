@@ -28,6 +28,7 @@ from core.model.recipe import CutMethod, Recipe
 
 _LONG_STRIP = 5
 _LONG_SERIES = 10
+_FEWEST_IN_A_SHEET = 6  # one frame of a burst may have a part in each of its corners
 _SAMPLES = 3  # pictures of one height that are cut by themselves, to learn the cell size
 _MARK_BYTES = 2**22
 _MOST_LISTED = 12
@@ -222,7 +223,7 @@ def _is_sheet(path: Path, unpacked: Unpacked) -> bool:
         if member.document.frames:
             return len(member.document.frames) > 1
         member = keyed(member)
-        return may_be_a_sheet(member.document) and looks_like_a_sheet(cut(member).document)
+        return may_be_a_sheet(member.document) and looks_like_a_sheet(cut(member).document, _FEWEST_IN_A_SHEET)
     except UserError:
         return False
 

@@ -8,6 +8,7 @@ from core.base.errors import FileError, file_errors
 from core.base.progress import Progress, SubProgress
 from core.base.wording import count_text
 from core.importers.archives import Unpacked, archive_of
+from core.importers.file_groups import group_paths
 from core.importers.image_sequence import pictures_in
 from core.importers.imported import Imported
 from core.importers.keying import with_key
@@ -39,7 +40,7 @@ def open_pack(paths: Sequence[Path], options: OpenOptions, progress: Progress, o
     findings, whole_paths = Findings(), [absolute(path) for path in paths]
     with file_errors(paths[0]), Unpacked() as unpacked:
         files = list_files(whole_paths, findings)
-        groups = group_files(files, unpacked)
+        groups = group_paths(files) if options.whole else group_files(files, unpacked)
         if _is_one_series(whole_paths, groups):
             return open_one(paths, options, progress)
         method = CutMethod.GRID if options.grid else CutMethod.WHOLE if options.whole else CutMethod.AUTO

@@ -21,7 +21,7 @@ from core.model.document import Document
 from core.model.grid import Grid
 from core.model.pack import SetAside
 from core.model.recipe import Recipe
-from core.model.source import SourceLayer
+from core.model.source import Source, SourceLayer
 from core.sources.comparison import Take
 from core.sources.packs.reload import compare_member, merge_member, source_at, update_pack, with_source
 from core.sources.source_files import files_now

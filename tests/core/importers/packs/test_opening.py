@@ -60,6 +60,12 @@ def test_siblings_show_the_cell_size_of_a_file_that_gives_no_sign_of_it(tmp_path
     assert len(played(opened(tmp_path).document)["Twins"]) == 3
 
 
+def test_numbered_frames_in_loose_parts_stay_frames(tmp_path):
+    bursts = [np.vstack([np.hstack(figures(n, 2)), np.hstack(figures(n + 9, 2))]) for n in range(3)]
+    paths = [saved(burst, tmp_path / f"burst{n}.png") for n, burst in enumerate(bursts)]
+    assert_plays(opened(*paths).document, {"burst": bursts})
+
+
 def test_cells_of_unequal_size_stand_on_one_ground(tmp_path):
     save_strip(tmp_path / "Idle.png", figures(1, 5, (16, 16), margin=1))
     save_strip(tmp_path / "Attack.png", figures(2, 5, (48, 40), margin=9))
