@@ -94,9 +94,9 @@ class Format(NamedTuple):
 
 
 _PICTURE_OPTIONS = ("layers", "variants", "scale")
-_FRAME_OPTIONS = (*_PICTURE_OPTIONS, "animations", "trim")
+_FRAME_OPTIONS = (*_PICTURE_OPTIONS, "more_scales", "animations", "trim")
 _ANIMATION_OPTIONS = (*_FRAME_OPTIONS, "stage_seconds", "mode", "background")
-_LAYOUT_OPTIONS = ("more_scales", "layout", "padding", "extrude", "power_of_two", "max_size")
+_LAYOUT_OPTIONS = ("layout", "padding", "extrude", "power_of_two", "max_size")
 _SHEET_OPTIONS = (*_FRAME_OPTIONS, *_LAYOUT_OPTIONS, "depth", "key_colour", "with_mask", "palette_strip")
 _ATLAS_OPTIONS = (*_SHEET_OPTIONS, "merge", "align")
 _TURNING_OPTIONS = (*_ATLAS_OPTIONS, "names", "rotate")

@@ -91,24 +91,22 @@ class NumberField(SettingField):
 
 
 class ScalesField(SettingField):
-    """Numbers with commas or spaces between. They count once the artist has finished typing."""
+    """Numbers with commas or spaces between."""
 
     def __init__(self, setting: JobSetting) -> None:
         self._text = QLineEdit()
         super().__init__(setting, self._text)
         self._text.setPlaceholderText(setting.unset)
-        self._text.editingFinished.connect(self._finish)
+        self._text.textEdited.connect(lambda _: self.changed.emit(self._typed()))
 
     def show_value(self, value: tuple[float, ...]) -> None:
-        if not self._text.isModified():
+        if value != self._typed():
             self._text.setText(", ".join(f"{scale:g}" for scale in value))
 
-    def _finish(self) -> None:
-        if self._text.isModified():
-            self._text.setModified(False)
-            least, most = RANGES["scale"]
-            typed = map(float, re.findall(r"\d*\.?\d+", self._text.text()))
-            self.changed.emit(tuple(min(max(scale, least), most) for scale in typed if scale))
+    def _typed(self) -> tuple[float, ...]:
+        least, most = RANGES["scale"]
+        numbers = map(float, re.findall(r"\d*\.?\d+", self._text.text()))
+        return tuple(min(max(scale, least), most) for scale in numbers if scale)
 
 
 class ChoiceField(SettingField):

@@ -15,6 +15,7 @@ from core.exporters.job.options import (
 )
 from core.exporters.job.settings import SETTINGS, Control
 from core.exporters.job.suggestions import suggested_sprite
+from core.importers.registry import Family
 from core.model.document import Document
 from core.model.export_job import Depth, ExportJob
 from core.model.variant import PLAIN
@@ -45,6 +46,8 @@ class JobForm(QWidget):
             {"stage_seconds"} if document.stage.empty else set()
         )
         idle |= set() if document.variants else {"palette_strip"}
+        if format_of(job).family not in (Family.SHEET, Family.ATLAS):  # seldom wanted of the others
+            idle.add("more_scales")
         shown = used_options(job) - {name for name in idle if not getattr(job, name)}
         outcomes = _outcomes(job, document)
         for name, field in self.fields.items():
