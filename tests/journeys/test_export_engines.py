@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -46,7 +47,8 @@ def test_half_size_and_a_sharper_copy(artist, folder):
     press_export(artist)
     metas = [json.loads((folder / f"hero@{scale}x.json").read_text())["meta"] for scale in ("0.5", "2")]
     assert [meta["scale"] for meta in metas] == ["0.5", "2"]
-    assert Image.open(folder / metas[0]["image"]).width < Image.open(folder / metas[1]["image"]).width / 2
+    small, large = (np.array(Image.open(folder / meta["image"]))[..., 3].sum() for meta in metas)
+    assert large == pytest.approx(16 * small, rel=0.01)
 
 
 def test_a_template_is_tried_mended_and_kept_with_the_project(artist, folder, tmp_path_factory, monkeypatch):
