@@ -49,7 +49,7 @@ def preview_file(document: Document, job: ExportJob, number: int, content: bytes
     if format_of(job) is POLYGONS:
         title, picture = polygon_picture(with_chosen_art(document, job), content)
         return FilePreview([PreviewPane(title, [picture], [])])
-    if job.output.suffix.lower() == ".bin":
+    if "packing" in format_of(job).options and job.output.suffix.lower() == format_of(job).suffixes[0]:  # raw bytes
         lines = (content[at : at + 16].hex(" ") for at in range(0, min(len(content), _TEXT_BYTES // 3), 16))
         return FilePreview([], text="\n".join(lines) + "…" * (len(content) > _TEXT_BYTES // 3))
     try:

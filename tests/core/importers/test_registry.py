@@ -21,7 +21,7 @@ EXEMPT = (
     "core/exporters/writers/",
     *(f"core/importers/{reader}" for reader in ("images", "atlas", "aseprite", "layered", "loom")),
 )
-PLAIN_WORDS = {"frames", "mask"}  # also the names of much else, so they count only beside a format
+PLAIN_WORDS = {"frames", "mask", "polygons"}  # also the names of much else, so they count only beside a format
 FORMAT_WORDS = {word for format in FORMATS for word in (format.name, format.label.lower(), *format.suffixes)}
 
 
