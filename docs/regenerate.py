@@ -240,8 +240,8 @@ def shapes_picture(window, sample):
     window.preview.canvas.make_room()
 
 
-def strip(name, captioned):
-    width, height = (side * ZOOM for side in next(iter(captioned.values())).size)
+def strip(name, captioned, zoom=ZOOM):
+    width, height = (side * zoom for side in next(iter(captioned.values())).size)
     picture = Image.new("RGB", ((width + 6) * len(captioned) - 6, height + CAPTION_HEIGHT), "#26282e")
     for place, (caption, image) in enumerate(captioned.items()):
         left = place * (width + 6)
@@ -283,6 +283,23 @@ def blit_pictures(folder):
     strip("masks.png", parts | {"result of either": modes["mask"].crop((4, 2, 52, 50))})
 
 
+def restore_picture(folder):
+    art = np.array(Image.open(SHEET).convert("RGB"))[:96, :144]
+    art[(art == art[0, 0]).all(2)] = 120, 200, 150
+    dirty = Image.fromarray(art).resize((763, 509), Image.Resampling.BICUBIC)
+    dirty.save(folder / "dirty.jpg", quality=70)
+    words = "export", folder / "dirty.jpg", "--restore", "--whole", "-o", folder / "restored.png"
+    assert spriteloom([str(word) for word in words]) == 0
+    before = Image.open(folder / "dirty.jpg").crop((0, 0, 254, 254)).resize((288, 288), Image.Resampling.NEAREST)
+    after = Image.open(folder / "restored.png").convert("RGBA").crop((0, 0, 48, 48))
+    pictures = {
+        "enlarged 5.3 times, as JPEG": before,
+        "restored": Image.alpha_composite(Image.new("RGBA", after.size, "#5a5c66"), after),
+        "its mask": after.getchannel("A"),
+    }
+    strip("restore.png", pictures, zoom=1)
+
+
 def shortcuts_page(window):
     lines = [(DOCS / "shortcuts.md").read_text(encoding="utf-8").partition("\n## File\n")[0]]
     entries = sorted(window.ui_actions.entries.values(), key=lambda entry: entry.group)
@@ -316,6 +333,7 @@ def main(folder):
     QSettings().setValue("last_folder", "/art")
     PICTURES.mkdir(exist_ok=True)
     blit_pictures(folder)
+    restore_picture(folder)
     window = open_window([], OpenOptions())
     window.showNormal()
     window.resize(1366, 768)

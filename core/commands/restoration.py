@@ -40,7 +40,7 @@ class Trial(NamedTuple):
 def why_not_restorable(document: Document) -> str:
     """Empty if the document is one flat picture, which is all that restoration works on."""
     if document.pack.sources:
-        return "this sheet was made of several files, which have to be restored one by one"
+        return "this sheet was made of several files; tick Restore for each in the Sources panel"
     if len(document.sheet.layers) > 1 or any(
         cel.overflow or cel.link for cel in document.sheet.layers[0].cels.values()
     ):

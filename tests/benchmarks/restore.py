@@ -67,7 +67,7 @@ def report(name, cases, outcomes):
         damage.share_restored(art, got, reach=REACH) >= 0.99 for (_, art, _), got in zip(cases, results, strict=True)
     ]
     strict = sum(damage.is_restored(art, got) for (_, art, _), got in zip(cases, results, strict=True))
-    kinds = [sum(ok for ok, case in zip(right, cases, strict=True) if case[0] is harm) for harm in damage.DAMAGE]
+    kinds = [sum(int(ok) for ok, case in zip(right, cases, strict=True) if case[0] is harm) for harm in damage.DAMAGE]
     times = f"mean {np.mean(seconds) * 1000:7.1f} ms, median {np.median(seconds) * 1000:7.1f}"
     print(f"{name:17} {sum(right):3} of {len(cases)}, strictly {strict:3}; {times}; by damage {kinds}", flush=True)
     return sum(right), np.mean(seconds)

@@ -10,6 +10,7 @@ from tests.core.analysis.restoration.art import sheet
 from tests.core.analysis.restoration.damage import colour_count, flattened, is_restored, resized
 from tests.journeys.artist import pixels_of
 from tests.journeys.test_export import open_dialog, press_export
+from tests.journeys.test_pack import choose_file
 
 ART = sheet(0, rows=1)
 GREEN = 20, 230, 30
@@ -86,3 +87,14 @@ def test_clean_art_gets_no_offer_and_the_dialog_says_why(artist, tmp_path):
     artist.settle()
     assert "No pixel grid" in artist.find("Problem").text()
     artist.click("Cancel")
+
+
+def test_one_file_of_a_pack_is_restored_by_its_recipe(artist, dirty):
+    Image.fromarray(sheet(1, rows=1)).save(dirty.with_name("idle.png"))
+    artist.drop(dirty.parent)
+    choose_file(artist, "hero.jpg")
+    artist.click("Restore file")
+    artist.wait(lambda: {frame.rect.size for frame in artist.document.frames.values()} == {(24, 24)})
+    document = artist.document
+    steps = next(each for each in document.animations if each.name == "hero").steps
+    assert is_restored(ART, np.hstack([cut_out(document, document.frames[step.frame].rect).keyed for step in steps]))

@@ -1,17 +1,18 @@
-"""One file's key, cut, scale and pivot, which apply as they are changed."""
+"""One file's restoration, key, cut, scale and pivot, which apply as they are changed."""
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QWidget
 
 from core.base.geometry import Size
 from core.base.limits import MAX_SIDE
 from core.imaging.pixels import Rgb
 from core.model.grid import Grid
 from core.model.recipe import Alignment, CutMethod, Recipe
+from core.model.restoration import Restoration
 from core.model.source import Source
 from core.model.transparency import Key
 from widgets.common.controls import ColourButton, NumberBox, label, lay_out, named, row, share_row
@@ -46,6 +47,9 @@ class RecipeForm(QWidget):
         self._lift = NumberBox("Margin under the feet", 0, MAX_SIDE, tip="How far the pivot is above the cell's bottom")
         self._lift.setKeyboardTracking(False)
         self._lift.valueChanged.connect(lambda lift: self._edit(lift=lift))
+        tip = "Undoes this file's enlargement, compression and ground, and cuts it afresh"
+        self._restore = named(QCheckBox("Restore"), "Restore file", tip)
+        self._restore.clicked.connect(self._choose_restoration)
         layout = lay_out(QGridLayout(self), spacing=3)
         fields = {
             "Cut": self._cut,
@@ -59,6 +63,7 @@ class RecipeForm(QWidget):
         layout.setColumnStretch(1, 3)
         layout.setColumnStretch(3, 4)
         layout.addWidget(self._grid, 1, 0, 1, 4)
+        layout.addWidget(self._restore, 3, 0, 1, 4)
 
     def show_source(self, source: Source) -> None:
         assert source.recipe and source.size
@@ -77,12 +82,19 @@ class RecipeForm(QWidget):
             box.setCurrentIndex(list(choices).index(value) if value in choices else -1)
         ranges = recipe.key.ranges if recipe.key else ()
         self._key.setEnabled(recipe.mask is None)
+        self._restore.setEnabled(recipe.mask is None)
+        self._restore.setChecked(recipe.restoration is not None)
         self._colour.setVisible(bool(ranges))
         self._colour.show_value(ranges[0].low if ranges else _MAGENTA)
         self._grid.setVisible(recipe.grid is not None and recipe.cut in (CutMethod.AUTO, CutMethod.GRID))
         self._grid.show_grid(recipe.grid or Grid(self._size), self._size)
         self._lift.setEnabled(recipe.alignment is Alignment.BOTTOM)
         self._lift.show_value(recipe.lift)
+
+    def _choose_restoration(self, wanted: bool) -> None:
+        """The picture changes size, so a grid or a margin for the old one no longer fits."""
+        cut = CutMethod.AUTO if self._recipe.cut is CutMethod.GRID else self._recipe.cut
+        self._edit(restoration=Restoration() if wanted else None, cut=cut, grid=None, lift=0)
 
     def _choose_key(self, choice: str) -> None:
         if choice == "colour":

@@ -105,8 +105,10 @@ class _Lines:
         axes = []
         if even := even_lattice(self._profile, scale):
             axes.append(self._refined(even))
-            if axes[0].misfit < _MOST_MISFIT and share_on_borders(self._profile, even) > 0.9:
+            if axes[0].misfit < 0.3 and share_on_borders(self._profile, even) > 0.9:
                 return axes[0]
+            if not scale and 2.05 < even.scale < 3.1:  # a scale under 2 has the same period as one over it
+                axes += map(self._refined, filter(None, [even_lattice(self._profile, even.scale / (even.scale - 1))]))
         if uneven := uneven_lattice(self._profile, scale):
             axes.append(self._fitted(uneven))
         if not axes or min(axis.misfit for axis in axes) > 0.1:
@@ -119,7 +121,7 @@ class _Lines:
     def axis_at(self, scale: float) -> Axis:
         """The best axis near `scale` if it fits the picture, else one of just that scale."""
         axis = self.best_axis(scale)
-        if axis and axis.misfit < _MOST_MISFIT and abs(axis.lattice.scale / scale - 1) < 0.05:
+        if axis and axis.misfit < 0.9 and abs(axis.lattice.scale / scale - 1) < 0.05:
             return axis
         fitted = self._fitted(Lattice.regular(scale, 0, self._extent))
         return Axis(fitted.lattice, noise=fitted.noise)
