@@ -24,7 +24,9 @@ def is_opaque(pixels: Pixels) -> bool:
 def premultiplied(pixels: Pixels) -> Floats:
     values = pixels.astype(np.float32)
     if not is_opaque(pixels):
-        values[..., :3] *= values[..., 3:] / 255
+        alpha = values[..., 3] / 255
+        for channel in range(3):  # far faster than broadcasting over so short an axis
+            values[..., channel] *= alpha
     return values
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.analysis.restoration.arrays import TO_RGB, TO_YCC, Floats, as_levels, beside, length, premultiplied
+from core.analysis.restoration.arrays import TO_RGB, TO_YCC, Floats, as_levels, beside, is_opaque, length, premultiplied
 from core.analysis.restoration.clearing import clear_of_checks, clear_of_flat, could_be_paint, outside_only
 from core.analysis.restoration.filters import BOXES, Filter, Reducer, reduced
 from core.analysis.restoration.ground import Ground
@@ -71,13 +71,15 @@ class CellReader:
     def _reducer(self, axis: int, filter: Filter) -> Reducer:
         if (axis, filter) not in self._reducers:
             lattice = (self._grid.columns if axis else self._grid.rows).lattice
-            self._reducers[axis, filter] = Reducer(lattice, filter, self._shape[axis])
+            self._reducers[axis, filter] = Reducer(lattice, filter, self._shape[axis], sparing=not axis)
         return self._reducers[axis, filter]
 
     def _reduced(self, picture: Pixels, down: Filter, across: Filter, progress: Progress) -> Floats:
+        opaque = is_opaque(picture)
+
         def read(rows: slice) -> Floats:
             progress.report(rows.start, len(picture))
-            return premultiplied(picture[rows])
+            return picture[rows].astype(np.float32) if opaque else premultiplied(picture[rows])
 
         return reduced(read, self._reducer(0, down), self._reducer(1, across)) @ TO_YCC
 

@@ -34,19 +34,23 @@ def _lanczos(distance: Floats) -> Floats:
 
 
 BOXES: tuple[Filter, ...] = tuple(partial(_blurred_box, blur) for blur in (0.02, 0.1, 0.17, 0.25, 0.35))
-FILTERS: tuple[Filter, ...] = (*BOXES, _linear, _cubic, _lanczos)
+CUBIC: Filter = _cubic
+FILTERS: tuple[Filter, ...] = (*BOXES, _linear, CUBIC, _lanczos)
 
 
 class Span:
-    """Some neighbouring cells of a lattice, and the pixels that they cover."""
+    """Some neighbouring cells of a lattice, and every `stride`th of the pixels that they cover."""
 
-    def __init__(self, lattice: Lattice, first: int, stop: int, extent: int) -> None:
+    def __init__(self, lattice: Lattice, first: int, stop: int, extent: int, stride: int = 1) -> None:
         borders = lattice.borders[first : stop + 1]
         self.pixels = slice(max(0, round(borders[0])), min(extent, round(borders[-1])))
-        places = np.interp(np.arange(self.pixels.start, self.pixels.stop) + 0.5, borders, np.arange(len(borders)))
+        places = np.interp(
+            np.arange(self.pixels.start, self.pixels.stop, stride) + 0.5, borders, np.arange(len(borders))
+        )
+        places = places.astype(np.float32)
         self.inner = (places > 1) & (places < stop - first - 1)  # the pixels that cells outside the span hardly reach
-        self._distances = np.abs(places[:, None] - np.arange(0.5, stop - first)).astype(np.float32)
-        self._centrality = (np.sin(np.pi * places) ** 2).astype(np.float32)[:, None]
+        self._distances = np.abs(places[:, None] - np.arange(0.5, stop - first, dtype=np.float32))
+        self._centrality = np.sin(np.pi * places)[:, None] ** 2
 
     def enlarging(self, filter: Filter) -> Floats:
         """The matrix from the cells to the pixels."""
@@ -59,7 +63,10 @@ class Span:
         # A cell's middle is trusted most: its rim suffers from ringing, and from any error in the lattice. Where a
         # filter overshoots, all but the very middle may also have been clipped to black or white.
         overshoots = enlarging.min() < 0
-        trusted = (enlarging * (self._centrality ** (6 if overshoots else 1) + 0.002)).T
+        trusted = (
+            enlarging
+            * ((np.square(self._centrality**2 * self._centrality) if overshoots else self._centrality) + 0.002)
+        ).T
         normal = trusted @ enlarging
         normal.flat[:: len(normal) + 1] += 1e-5
         inverse = np.linalg.inv(normal)
@@ -70,19 +77,27 @@ class Span:
 class Reducer:
     """Reduces one axis to its cells, a few at a time, so that the cost follows the picture's size."""
 
-    def __init__(self, lattice: Lattice, filter: Filter, extent: int) -> None:
-        self._blocks = list(self._make_blocks(lattice, filter, extent))
+    def __init__(self, lattice: Lattice, filter: Filter, extent: int, sparing: bool) -> None:
+        """A `sparing` one reads only as many of a large cell's pixels as it needs."""
+        stride = max(1, int(lattice.scale / (3.2 if filter in BOXES else 4))) if sparing else 1
+        self._blocks = list(self._make_blocks(lattice, filter, extent, stride))
 
     @staticmethod
-    def _make_blocks(lattice: Lattice, filter: Filter, extent: int) -> Iterator[tuple[slice, Floats]]:
+    def _make_blocks(lattice: Lattice, filter: Filter, extent: int, stride: int) -> Iterator[tuple[slice, Floats]]:
         for start in range(0, lattice.count, _CELLS_AT_ONCE):
             first = max(0, start - _OVERLAP)
-            span = Span(lattice, first, min(lattice.count, start + _CELLS_AT_ONCE + _OVERLAP), extent)
+            span = Span(lattice, first, min(lattice.count, start + _CELLS_AT_ONCE + _OVERLAP), extent, stride)
             matrix = span.reducing(span.enlarging(filter))[start - first :][:_CELLS_AT_ONCE]
-            for rows in np.split(matrix, range(_CELLS_A_PRODUCT, len(matrix), _CELLS_A_PRODUCT)):
-                used = np.flatnonzero(np.abs(rows).max(0) >= 0.01 * np.abs(rows).max(initial=0))
-                rows, at = rows[:, used[0] : used[-1] + 1], span.pixels.start + used[0]
-                yield slice(at, at + rows.shape[1]), rows / np.maximum(rows.sum(1, keepdims=True), 1e-6)
+            weights = np.abs(matrix)
+            used = weights >= 0.01 * weights.max(1, keepdims=True)
+            matrix = matrix * used
+            matrix /= np.maximum(matrix.sum(1, keepdims=True), 1e-6)
+            starts, stops = used.argmax(1).tolist(), (used.shape[1] - used[:, ::-1].argmax(1)).tolist()
+            for top in range(0, len(matrix), _CELLS_A_PRODUCT):
+                rows = slice(top, top + _CELLS_A_PRODUCT)
+                left, right = min(starts[rows]), max(stops[rows])
+                at = span.pixels.start
+                yield slice(at + left * stride, at + (right - 1) * stride + 1, stride), matrix[rows, left:right]
 
     def __call__(self, read: Callable[[slice], Floats]) -> Floats:
         """`read` gives a range of the first axis of what is to be reduced."""
@@ -95,5 +110,8 @@ class Reducer:
 
 def reduced(read: Callable[[slice], Floats], rows: Reducer, columns: Reducer) -> Floats:
     """A picture's cells. `read` gives a range of its rows."""
-    turned = rows(read).swapaxes(0, 1)
+    halfway = rows(read)
+    # As one item a pixel, which numpy turns far faster than it does channels.
+    items = halfway.view(np.dtype((np.void, halfway.strides[1])))[..., 0]
+    turned = np.ascontiguousarray(items.T)[..., None].view(halfway.dtype)
     return columns(turned.__getitem__).swapaxes(0, 1)

@@ -84,8 +84,8 @@ def find_ground(picture: Pixels, colour: Rgb | None = None) -> Ground | None:
     return ground if evident and gentle else None
 
 
-def _spread(extent: int) -> np.ndarray:
-    return np.linspace(0, extent - 1, min(extent, _SAMPLES_A_SIDE)).astype(int)
+def _spread(extent: int, count: int = _SAMPLES_A_SIDE) -> np.ndarray:
+    return np.linspace(0, extent - 1, min(extent, count)).astype(int)
 
 
 def _terms(ys: np.ndarray, xs: np.ndarray, shape: tuple[int, int]) -> Floats:
@@ -109,7 +109,9 @@ def _shaded(samples: Floats, terms: Floats, border: Bits, shape: tuple[int, int]
         shading = np.linalg.solve(chosen.T @ chosen + leaning, chosen.T @ samples[matches]).astype(np.float32)
         away = length(samples - terms @ shading)
         usual = float(np.median(away[border]))
-        matches = away <= 2.5 * usual + 1.5
+        before, matches = matches.sum(), away <= 2.5 * usual + 1.5
+        if abs(matches.sum() - before) < 0.02 * before:
+            break
     if flat_noise < 1.15 * usual + 0.3:
         shading = samples[matches].mean(0)[None]
     return Ground(shape, shading, max(usual / 1.5, 0.3)), matches
@@ -117,13 +119,15 @@ def _shaded(samples: Floats, terms: Floats, border: Bits, shape: tuple[int, int]
 
 def _checkerboard(picture: Pixels, border: Floats) -> Ground | None:
     order = np.argsort(border.sum(1))
+    if length(border[order[-len(order) // 10]] - border[order[len(order) // 10]]) < 6:
+        return None
     dark, light = (np.median(border[part], 0) for part in np.array_split(order, 5)[::4])
     if length(light - dark) < 12:
         return None
     mean, contrast = (light + dark) / 2, (light - dark) / 2
     if np.mean(np.abs(_shades(border, mean, contrast)) > 0.6) < _LEAST_BORDER_SHARE:
         return None
-    ys, xs = _spread(picture.shape[0]), _spread(picture.shape[1])
+    ys, xs = _spread(picture.shape[0], 32), _spread(picture.shape[1], 32)
     across = _shades(picture[ys, :, :3], mean, contrast)
     down = _shades(picture[:, xs, :3].swapaxes(0, 1), mean, contrast)
     columns, rows = _stripes(across), _stripes(down)

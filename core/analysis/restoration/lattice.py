@@ -103,7 +103,7 @@ def even_lattice(profile: Floats, scale: float | None = None, shift: float = 0) 
         return Lattice.regular(scale, 0, len(profile) - 1) if scale else None
     # Sharp borders show as strongly at each multiple of their frequency.
     for divisor in range(at // int(allowed.argmax()), 1, -1):
-        near = slice(max(0, at // divisor - 2), at // divisor + 3)
+        near = slice(max(0, at // divisor - 1), at // divisor + 3)
         if strength[near].max() > 0.7 * strength[at]:
             at = near.start + int(strength[near].argmax())
             break
@@ -151,7 +151,7 @@ def share_on_borders(profile: Floats, lattice: Lattice) -> float:
 
 def _spectrum(profile: Floats) -> tuple[Floats, np.ndarray]:
     """Cycles per pixel from 0 to 1, finely spaced, and the profile's Fourier transform at each."""
-    size = 8 << len(profile).bit_length()
+    size = 4 << len(profile).bit_length()
     half = np.fft.rfft(profile, size)
     return np.arange(size) / size, np.concatenate([half, half[-2:0:-1].conj()])
 

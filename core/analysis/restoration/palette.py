@@ -7,7 +7,7 @@ from core.analysis.restoration.arrays import TO_RGB, Floats, Ints, squared_dista
 MOST_COLOURS = 256
 _RADIUS = 3.0  # of a colour, in standard deviations of the noise
 _PLAIN_DIFFERENCE = 20  # levels of a channel: colours further apart are joined only to reach a given count
-_MOST_POINTS = 4000
+_MOST_POINTS = 2500
 _AT_ONCE = 2**13
 
 
@@ -22,7 +22,7 @@ def find_palette(colours: Floats, noise: Floats, count: int | None = None) -> Fl
         if len(missed):
             points = np.concatenate([points, missed := missed[:: len(missed) // _MOST_POINTS + 1]])
             centres = np.concatenate([centres, _leaders(missed, 2 * radius)[:MOST_COLOURS]])
-    centres, sizes = _means(points, _means(points, centres)[0])
+    centres, sizes = _means(points, centres)
     if not count:
         centres, sizes = _means(points, _without_strays(centres, sizes))
         scatter = float(squared_length(points - centres[nearest(points, centres)]).sum())
@@ -32,9 +32,9 @@ def find_palette(colours: Floats, noise: Floats, count: int | None = None) -> Fl
 
 
 def nearest(colours: Floats, palette: Floats) -> Ints:
-    half = squared_length(palette) / 2
+    half, turned = squared_length(palette) / 2, np.ascontiguousarray(palette.T)
     parts = (colours[start : start + _AT_ONCE] for start in range(0, max(len(colours), 1), _AT_ONCE))
-    return np.concatenate([(half - part @ palette.T).argmin(1) for part in parts])
+    return np.concatenate([np.subtract(scores := part @ turned, half, out=scores).argmax(1) for part in parts])
 
 
 def _leaders(points: Floats, radius: float) -> Floats:

@@ -5,33 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.analysis.restoration.arrays import TO_YCC, Floats, premultiplied, squared_length
-from core.analysis.restoration.filters import BOXES, FILTERS, Filter, Span
+from core.analysis.restoration.axis import Axis, Lines, best_fitting
 from core.analysis.restoration.ground import Ground
 from core.analysis.restoration.lattice import (
-    Lattice,
-    even_lattice,
     exact_lattice,
-    plain_borders,
-    share_on_borders,
-    uneven_lattice,
 )
-from core.imaging.pixels import Pixels, as_rgba, as_words
+from core.imaging.pixels import Pixels, as_words
 
-_LINES = 64  # of a picture, that are looked at along each axis
-_TEST_CELLS, _TEST_LINES = 20, 20
-_MOST_NOISE = 18
-_MOST_MISFIT = 0.62
-_MOST_UNEVEN_MISFIT = 0.4  # borders that are put on the peaks fit any picture somewhat
-
-
-@dataclass(frozen=True)
-class Axis:
-    lattice: Lattice
-    luma_filter: Filter = BOXES[0]
-    chroma_filter: Filter = BOXES[0]
-    noise: tuple[float, float] = 0, 0  # levels of luma and of chroma that the filters leave unexplained
-    misfit: float = 0  # that error squared, over the same for a lattice half a cell aside: 1 if there is no grid
+_FEWEST_CELLS = 8
+_MOST_MISFIT, _MOST_LOOSE_MISFIT = 0.17, 0.55
 
 
 @dataclass(frozen=True)
@@ -48,6 +30,11 @@ class PixelGrid:
 
 def exact_grid(pictures: Sequence[Pixels]) -> PixelGrid | None:
     """The grid of pictures that were enlarged by repeating pixels, and have not been damaged since."""
+    sample = as_words(pictures[0])[:: len(pictures[0]) // 16 + 1]
+    if (sample[:, 1:] != sample[:, :-1]).any(0).sum() > 0.75 * sample.shape[
+        1
+    ]:  # too many borders, as in nearly all pictures
+        return None
     lattices, evidence = [], 0.0
     for words in ([as_words(each) for each in pictures], [as_words(each).T for each in pictures]):
         changes = np.flatnonzero(np.any([(each[1:] != each[:-1]).any(1) for each in words], 0)) + 1
@@ -61,160 +48,28 @@ def exact_grid(pictures: Sequence[Pixels]) -> PixelGrid | None:
 
 def find_grid(pictures: Sequence[Pixels], ground: Ground | None, scale: tuple[float, float] | None) -> PixelGrid | None:
     """None if there is no evident grid. With a `scale`, across and down, there is always one."""
-    axes = []
-    for turned in (False, True):
-        lines = _Lines(pictures, ground, turned)
-        axis = lines.axis_at(scale[turned]) if scale else lines.best_axis()
-        if axis is None or (not scale and not lines.supports(axis)):
-            return None
-        axes.append(axis)
-    columns, rows = axes
-    if not scale:
-        most = np.prod([_MOST_MISFIT if axis.lattice.even else _MOST_UNEVEN_MISFIT for axis in axes])
-        if rows.misfit * columns.misfit > most or not 0.3 < rows.lattice.scale / columns.lattice.scale < 3.3:
-            return None
-    return PixelGrid(rows, columns)
+    across = Lines(pictures, ground, False, None)
+    columns = across.axis_at(scale[0]) if scale else across.best_axis()
+    if columns is None or (not scale and columns.misfit > 0.85):
+        return None
+    down = Lines(pictures, ground, True, columns)
+    if scale:
+        return PixelGrid(down.axis_at(scale[1]), columns)
+    rows = down.best_axis()
+    if rows is None or not _alike(rows, columns):  # pixels are mostly square, so the surer axis may correct the other
+        if rows and rows.misfit < columns.misfit:
+            columns = best_fitting(columns, across.best_axis(rows.lattice.scale))
+        else:
+            rows = best_fitting(rows, down.best_axis(columns.lattice.scale))
+    if rows is None or columns is None or not (across.supports(columns) and down.supports(rows)):
+        return None
+    if min(rows.lattice.count, columns.lattice.count) < _FEWEST_CELLS:
+        return None
+    # Wobbly pixels, as image generators draw them, fit loosely. Only many large, square ones rule out chance.
+    many = min(across.plain_borders, down.plain_borders) >= 24 and rows.lattice.scale > 5 and _alike(rows, columns)
+    fits = (rows.doubt * columns.doubt) ** 0.5 < (_MOST_LOOSE_MISFIT if many else _MOST_MISFIT)
+    return PixelGrid(rows, columns) if fits and 0.3 < rows.lattice.scale / columns.lattice.scale < 3.3 else None
 
 
-class _Lines:
-    """A sample of the pictures' rows, or if `turned` of their columns."""
-
-    def __init__(self, pictures: Sequence[Pixels], ground: Ground | None, turned: bool) -> None:
-        words = [as_words(each).T if turned else as_words(each) for each in pictures]
-        height, self._extent = words[0].shape
-        count = min(height, max(8, _LINES * 2 // (len(words) + 1)))
-        chosen = _spread_lines(words, count)
-        values = premultiplied(as_rgba(np.concatenate([np.ascontiguousarray(each[chosen]) for each in words])))
-        if ground and ground.checks:
-            values = ground.without_checks(values)
-        self._values = values
-        self._steps = np.diff(values, axis=1) @ TO_YCC
-        self._energy = squared_length(self._steps)
-        self._profile = _profile(self._energy, (1, 1))
-
-    def supports(self, axis: Axis) -> bool:
-        """Whether the axis fits too well for chance."""
-        # Damage leaves many faint steps. In a picture with few, whatever a grid does not explain was drawn.
-        energy = self._energy[::2]
-        crisp = np.count_nonzero((energy > 0) & (energy < 30)) < 0.1 * np.count_nonzero(energy)
-        # Some lattice can always be found that fits a few edges fairly well.
-        most_misfit = 0.15 if plain_borders(self._profile) < 8 else 0.85
-        return axis.misfit < most_misfit and axis.noise[0] < (2 if crisp else _MOST_NOISE)
-
-    def best_axis(self, scale: float | None = None) -> Axis | None:
-        axes = []
-        if even := even_lattice(self._profile, scale):
-            axes.append(self._refined(even))
-            if axes[0].misfit < 0.3 and share_on_borders(self._profile, even) > 0.9:
-                return axes[0]
-            if not scale and 2.05 < even.scale < 3.1:  # a scale under 2 has the same period as one over it
-                axes += map(self._refined, filter(None, [even_lattice(self._profile, even.scale / (even.scale - 1))]))
-        if uneven := uneven_lattice(self._profile, scale):
-            axes.append(self._fitted(uneven))
-        if not axes or min(axis.misfit for axis in axes) > 0.1:
-            # Linear enlargement has no steps at the borders, but it bends at the centres.
-            bends = _profile(squared_length(np.diff(self._steps, axis=1)), (1, 2))
-            if bent := even_lattice(bends, scale, shift=0.5):
-                axes.append(self._refined(Lattice.regular(bent.scale, bent.borders[0] + 0.5, self._extent)))
-        return min(axes, key=lambda axis: axis.misfit * (1 if axis.lattice.even else 1.25), default=None)
-
-    def axis_at(self, scale: float) -> Axis:
-        """The best axis near `scale` if it fits the picture, else one of just that scale."""
-        axis = self.best_axis(scale)
-        if axis and axis.misfit < 0.9 and abs(axis.lattice.scale / scale - 1) < 0.05:
-            return axis
-        fitted = self._fitted(Lattice.regular(scale, 0, self._extent))
-        return Axis(fitted.lattice, noise=fitted.noise)
-
-    def _refined(self, lattice: Lattice) -> Axis:
-        """Smooth borders give only a rough lattice, so it is moved and stretched to where the filter fits best."""
-        whole = Lattice(np.linspace(0, self._extent, lattice.count + 1))  # most pictures were not cropped
-        off = np.abs(lattice.borders - whole.borders).max() / lattice.scale
-        if off < 0.25 and (axis := self._fitted(whole)).misfit < (0.2 if off < 0.05 else 0.03):
-            return axis
-        axis = self._fitted(lattice)
-        if axis.luma_filter in BOXES[:3] or axis.misfit > 0.85:
-            return axis
-        for _ in range(2):
-            normal, pull = 1e-3 * np.eye(2), np.zeros(2)
-            for first in self._busy_spans(lattice, 4):
-                span = Span(lattice, first, min(first + _TEST_CELLS, lattice.count), self._extent)
-                stiffness, force = _pull(span, axis.luma_filter, self._busy_lines(span))
-                terms = np.stack([np.ones(len(force)), np.arange(span.pixels.start, span.pixels.stop) / self._extent])
-                normal, pull = normal + terms * stiffness @ terms.T, pull + terms @ force
-            move, stretch = np.linalg.solve(normal, pull).clip(-lattice.scale, lattice.scale)
-            factor = 1 + stretch / self._extent
-            lattice = Lattice.regular(lattice.scale * factor, lattice.borders[0] * factor + move, self._extent)
-        return min(self._fitted(lattice), axis, key=lambda each: each.misfit * (1.2 if each is axis else 1))
-
-    def _busy_spans(self, lattice: Lattice, count: int) -> list[int]:
-        """The first cell of the busiest span in each of up to `count` parts of the lines."""
-        cells = min(_TEST_CELLS, lattice.count - 1)
-        running = np.interp(lattice.borders, np.arange(len(self._profile)), np.cumsum(self._profile))
-        busy = running[cells:-1] - running[: -cells - 1]
-        parts = np.array_split(np.arange(len(busy)), min(count, len(busy), lattice.count // _TEST_CELLS + 1))
-        return [int(part[busy[part].argmax()]) for part in parts]
-
-    def _busy_lines(self, span: Span) -> Floats:
-        """A row for each pixel of the span, with the channels of its busiest lines."""
-        chosen = np.argsort(-self._energy[:, span.pixels].sum(1))[:_TEST_LINES]
-        return self._values[chosen, span.pixels].swapaxes(0, 1).reshape(span.pixels.stop - span.pixels.start, -1)
-
-    def _fitted(self, lattice: Lattice) -> Axis:
-        """Tries each filter on the busiest part of the lines."""
-        count = min(_TEST_CELLS, lattice.count - 1)
-        if count < 3:
-            return Axis(lattice, misfit=1)
-        first = self._busy_spans(lattice, 1)[0]
-        span = Span(lattice, first, first + count, self._extent)
-        lines = self._busy_lines(span)
-        filters = FILTERS if lattice.even else BOXES
-        errors = np.array([_errors(span, filter, lines) for filter in filters])
-        # A box that is blurred enough looks like any smooth filter, but undoing it sharpens far more.
-        scores = errors * np.array([1.5 if filter in BOXES[3:] else 1 for filter in filters])[:, None]
-        best = int(scores.sum(1).argmin())
-        luma, chroma = (int(each.argmin()) if each.min() < 0.8 * each[best] else best for each in scores.T)
-        aside = Span(Lattice(lattice.centres), first, first + count, self._extent)
-        lines = self._busy_lines(aside)
-        rival = min(sum(_errors(aside, filter, lines)) for filter in {filters[best], filters[-2]})
-        misfit = (errors[best].sum() + 0.5) / (rival + 0.5)
-        noise = float(errors[luma, 0]) ** 0.5, float(errors[chroma, 1] / 2) ** 0.5
-        return Axis(lattice, filters[luma], filters[chroma], noise, float(misfit))
-
-
-def _spread_lines(words: Sequence[np.ndarray], count: int) -> np.ndarray:
-    """The numbers of lines spread over the parts of the pictures that are not blank."""
-    height, width = words[0].shape
-    sample = [as_rgba(np.ascontiguousarray(each[:, :: width // 64 | 1])).astype(np.int16) for each in words[:4]]
-    busy = sum(np.abs(each[:, 1:] - each[:, :-1]).reshape(height, -1).max(1, initial=0) for each in sample)
-    running = np.cumsum(busy + 2.0)
-    return np.unique(np.searchsorted(running, (np.arange(count) + 0.5) * running[-1] / count))
-
-
-def _profile(energy: Floats, padding: tuple[int, int]) -> Floats:
-    """The lines' changes taken together, without those that noise explains."""
-    floor = 6 * float(np.median(energy[::3, ::5])) if energy.size else 0
-    return np.pad(np.sqrt(np.maximum(energy - min(floor, 400), 0).sum(0, dtype=float)), padding)
-
-
-def _errors(span: Span, filter: Filter, lines: Floats) -> tuple[float, float]:
-    """The mean squared error left when the lines are reduced and enlarged again: of luma, and of chroma."""
-    enlarging = span.enlarging(filter)
-    fitted = (enlarging[span.inner] @ (span.reducing(enlarging) @ lines)).reshape(-1, 4)
-    np.clip(fitted, 0, 255, out=fitted)
-    if fitted[:, 3].min(initial=255) < 250:  # premultiplied colour cannot overshoot its alpha
-        fitted = np.minimum(fitted, fitted[:, 3:])
-    left = (lines[span.inner].reshape(-1, 4) - fitted) @ TO_YCC
-    luma, blue, red, alpha = np.ones(len(left), np.float32) @ (left * left) / max(len(left), 1)
-    return float(luma + alpha), float(blue + red)
-
-
-def _pull(span: Span, filter: Filter, lines: Floats) -> tuple[Floats, Floats]:
-    """For each pixel, the two sides of the least-squares equation for how far the lattice should move there."""
-    enlarging = span.enlarging(filter)
-    reducing = span.reducing(enlarging)
-    fitted = enlarging @ (reducing @ lines)
-    slope = np.gradient(fitted, axis=0)
-    slope -= enlarging @ (reducing @ slope)  # what other colours of the cells could explain says nothing
-    slope *= (lines > 0) & (lines < 255)
-    return (slope * slope).sum(1) * span.inner, (slope * (fitted - lines)).sum(1) * span.inner
+def _alike(first: Axis, second: Axis) -> bool:
+    return abs(first.lattice.scale / second.lattice.scale - 1) < 0.08

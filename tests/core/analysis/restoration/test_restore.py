@@ -60,6 +60,14 @@ def test_the_samples_are_left_alone(name):
     assert restored(clean) is clean
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_no_grid_is_found_in_art_that_has_none_however_it_is_damaged(seed):
+    rng, art = np.random.default_rng(seed), smooth_art(seed, [64, 96, 160][seed % 3]) if seed % 4 else sheet(seed)
+    flat = damage.on_ground(art, rng)
+    for picture in (art, flat, compressed(flat, 92), compressed(flat, 65), grainy(flat, rng, 0.6, 2)):
+        assert not restore([picture], Restoration(), Progress()).grids
+
+
 def test_a_picture_with_no_grid_says_so():
     noise = grainy(np.full((200, 300, 4), 255, np.uint8) // np.uint8([2, 2, 2, 1]), np.random.default_rng(0), 0, 60)
     clouds = grainy(noise, np.random.default_rng(0), 0.6, 0)
@@ -74,6 +82,12 @@ def test_any_size_and_any_correction_gives_a_picture(shape, how):
     noise = np.random.default_rng(0).integers(0, 256, (*shape, 4), np.uint8)
     for picture in (noise, np.zeros_like(noise), flattened(noise, GREEN), flattened(noise * 0, GREEN)):
         assert restored(picture, **how).size >= 4
+
+
+@pytest.mark.parametrize("scale", [1.7, 2.4, 20])
+def test_smooth_enlargement_is_undone_at_the_ends_of_the_range(scale):
+    art = sheet(6)
+    assert damage.share_restored(art, restored(resized(flattened(art, GREEN), scale, filter=FILTERS.BICUBIC))) > 0.99
 
 
 def test_frames_share_one_grid_and_one_palette():
