@@ -1,6 +1,7 @@
 import json
 import os
 import subprocess
+import shutil
 import sys
 import tomllib
 from pathlib import Path
@@ -62,8 +63,15 @@ def test_no_input_is_replaced_and_no_two_inputs_share_an_output(capsys):
     before = Path("dog.png").read_bytes()
     assert run("export cat.png dog.png --grid 16x16 -o dog.json") == 1
     assert Path("dog.png").read_bytes() == before and not Path("dog.json").exists()
-    assert run("mask cat.png dog.png -o mask.png") == 1
+    shutil.copy("dog.png", "cat.apng")
+    assert run("mask cat.png cat.apng -o masks/{name}.png") == 1
     assert "also the output of cat.png" in capsys.readouterr().err
+
+
+def test_the_mask_of_a_pack_fits_its_sheet():
+    assert run("export cat.png dog.png -o pets.loom") == run("mask pets.loom -o saved.png") == 0
+    assert run("mask cat.png dog.png -o direct.png") == 0
+    assert Path("direct.png").read_bytes() == Path("saved.png").read_bytes()
 
 
 def test_a_refusal_says_what_would_help(capsys):
@@ -84,7 +92,7 @@ def test_files_named_in_an_old_encoding_make_a_project(names):
     cat = Image.open("cat.png")
     for name in names:
         cat.save(name, save_all=len(names) == 1, append_images=[cat.rotate(180)] * (len(names) == 1))
-    assert main(["export", *names, "-o", "hero.loom"]) == run("export hero.loom -o {animation}.webp") == 0
+    assert main(["export", *names, "--whole", "-o", "hero.loom"]) == run("export hero.loom -o {animation}.webp") == 0
     assert Image.open("h_ro.webp").size == cat.size
 
 
@@ -194,6 +202,7 @@ def test_a_job_follows_what_it_names_through_a_renaming():
 
 def test_an_export_loads_no_heavy_library():
     script = """
+import shutil
 import sys
 from app.cli.main import main
 for command in ("mask cat.png -o m.png", "export cat.png --grid 16x16 -o a.gif", "export cat.png --whole -o a.json"):
