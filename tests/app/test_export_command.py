@@ -1,7 +1,7 @@
 import json
 import os
-import subprocess
 import shutil
+import subprocess
 import sys
 import tomllib
 from pathlib import Path
