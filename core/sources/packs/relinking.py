@@ -24,6 +24,9 @@ def relinked_pack(document: Document, path: Path, found: Path) -> Document:
     if source is None:
         raise UserError(f"{path.name} is no longer a source of this sheet")
     missing = [each for each in document.pack.sources if each is source or not _exists(each.path)]
+    if found.name != path.name:  # any of the missing files will do
+        source = next((each for each in missing if each.path.name == found.name), source)
+        path = source.path
 
     def finds(move: Move) -> int:
         return sum(_exists(new) for each in missing if (new := _moved(each.path, move)) != each.path)

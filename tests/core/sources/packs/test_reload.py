@@ -207,9 +207,7 @@ def test_a_moved_pack_is_relinked_from_one_file_or_folder(tmp_path, folder, art,
     zipped(folder, tmp_path / "pack.zip")
     shutil.move(folder, tmp_path / "moved")
     assert len(update_pack(document, Progress()).problems) == 4
-    document = relinked_pack(
-        document, folder / (chosen[6:] if chosen.endswith("png") else "Run.png"), tmp_path / chosen
-    )
+    document = relinked_pack(document, folder / "Run.png", tmp_path / chosen)
     assert_plays(reloaded(document), art | {"Idle": idle, "Jump": jump})
     assert document.pack.folders[0].is_relative_to(tmp_path / chosen.partition("/")[0])
 
