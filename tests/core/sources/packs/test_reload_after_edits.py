@@ -29,5 +29,6 @@ def test_whatever_was_done_here_a_reload_changes_no_other_frame(tmp_path, seed):
     validate_document(after)
     assert update.reloaded or "scaled down after" in str(update.problems[folder / "b.png"])
     for id in before.frames.keys() - before.pack.sources[1].frames.keys():
-        assert after.frames[id] == (frame := before.frames[id])
+        frame = before.frames[id]
+        assert after.frames[id] == frame
         np.testing.assert_array_equal(shown(picture(after, frame.rect)), shown(picture(before, frame.rect)))
