@@ -7,8 +7,8 @@ from pathlib import Path
 import msgspec
 
 from core.analysis.slicing.weights import FILE, Fitted
-from tests.core.analysis.slicing import samples
-from tests.core.analysis.slicing.accuracy import COUNT, SEED, rank_of_right_cut
+from tests.core.analysis.slicing import atlases, samples
+from tests.core.analysis.slicing.accuracy import COUNT, HEADINGS, SEED, outcome_of, tally
 from tests.training.examples import using
 from tests.training.games import HELD_OUT
 from tests.training.packages import CACHE, FetchError
@@ -23,18 +23,19 @@ def held_out(cache):
         art = read(package.unpacked(cache))
         yield read.__name__, art.sheets
         yield f"{read.__name__}, laid out again", samples.laid_out_again(art.frame_sets, SEED, count)
+        yield f"{read.__name__}, annotated", samples.with_annotations(SEED, count // 2, art.frame_sets)
+        yield f"{read.__name__}, no padding", atlases.unpadded(SEED, count // 4, atlases.any_of(art.frame_sets))
 
 
 def compare(files, cache):
     candidates = [msgspec.json.decode(file.read_bytes(), type=Fitted) for file in files]
-    print("Sheets; then right at once / within one click, for", ", ".join(map(str, files)))
+    print(f"{HEADINGS}; for", ", ".join(map(str, files)))
     for title, group in held_out(cache):
         cases = [case for case in group if case.ink.any()]
-        line = f"{title:30} {len(cases):4}"
+        line = f"{title:30}"
         for fitted in candidates:
             with using(fitted):
-                ranks = list(map(rank_of_right_cut, cases))
-            line += f" {ranks.count(0):6} /{len(ranks) - ranks.count(None):4}"
+                line += f" | {tally(list(map(outcome_of, cases)))}"
         print(line, flush=True)
 
 

@@ -11,7 +11,7 @@ from core.analysis.slicing.cut import Cut, Suggestion, whole_cut
 from core.analysis.slicing.file_name_hints import hints_in
 from core.analysis.slicing.guesses import Guess, guesses
 from core.analysis.slicing.guide_boxes import boxed_layout
-from core.analysis.slicing.island_sprites import find_sprites
+from core.analysis.slicing.island_sprites import find_sprites, with_seams_refined
 from core.analysis.slicing.sheet_ink import SheetInk
 from core.base.errors import UserError
 from core.base.geometry import Point, Rect, Size
@@ -61,7 +61,10 @@ def best_grid(sheet: AnnotatedSheet, shape: GridShape, file_name: str) -> Grid:
 def sprite_rects(sheet: AnnotatedSheet) -> list[Rect]:
     """A rectangle for each sprite, whatever grid they may be on."""
     boxed = boxed_layout(sheet.boxes, sheet.picture.art)
-    return boxed if isinstance(boxed, list) else find_sprites(sheet.picture)[0].rects
+    if isinstance(boxed, list):
+        return boxed
+    sprites, features = find_sprites(sheet.picture)
+    return with_seams_refined(sheet.picture, sprites.rects, features)
 
 
 def suggestions(sheet: AnnotatedSheet, file_name: str) -> Iterator[Suggestion]:
@@ -82,8 +85,9 @@ def _least_rival_score(best: float, is_grid: bool) -> float:
 
 def _distinct(sheet: AnnotatedSheet, found: Iterator[Guess], most: float = math.inf) -> Iterator[Suggestion]:
     seen: set[Hashable] = set()
-    for layout, _, score in found:
+    for layout, (*_, features), score in found:
         if not isinstance(layout, Grid):
+            layout = with_seams_refined(sheet.picture, layout, features) if features else layout
             suggestion = Suggestion(None, [rect for rect in layout if sheet.picture.art[rect.slices].any()], score)
             kind: Hashable = None
         else:

@@ -8,7 +8,10 @@ from core.analysis.slicing.islands import Islands, find_islands
 from core.analysis.slicing.sheet_ink import SheetInk
 from core.analysis.slicing.touching_sprites import split_touching
 from core.analysis.slicing.weights import Features
+from core.base.geometry import Rect
 
+_MASS_OF_SPRITES = 0.3  # an island with this share of the ink may be many sprites
+_MOST_REFINED_PIXELS = 2**21
 _COMPARED = 200
 _WIDEST_PADDING = 4
 
@@ -19,6 +22,18 @@ def find_sprites(picture: SheetInk) -> tuple[Islands, Features]:
     sprites = pieces or join_fragments(islands)
     joined_share = 1 - len(sprites.areas) / len(islands.areas)
     return sprites, _features(sprites) | {"parted": pieces is not None, "gathered": max(0, joined_share)}
+
+
+def with_seams_refined(picture: SheetInk, rects: list[Rect], features: Features) -> list[Rect]:
+    """On an atlas with no padding, the sprites found by the slower and surer search. `features` are those of `rects`."""
+    shapes = picture.shapes
+    touching = features["parted"] or features["one large island"] > _MASS_OF_SPRITES
+    if not touching or shapes.size > _MOST_REFINED_PIXELS or not (shapes[0].any() and shapes[:, 0].any()):
+        return rects
+    from core.analysis.slicing.seams import split_at_seams
+
+    pieces = split_at_seams(picture)
+    return pieces if features["parted"] or len(pieces) >= 2 * len(rects) + 2 else rects
 
 
 def _features(islands: Islands) -> Features:
