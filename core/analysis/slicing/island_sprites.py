@@ -25,7 +25,7 @@ def find_sprites(picture: SheetInk) -> tuple[Islands, Features]:
 
 
 def with_seams_refined(picture: SheetInk, rects: list[Rect], features: Features) -> list[Rect]:
-    """On an atlas with no padding, the sprites found by the slower and surer search. `features` are those of `rects`."""
+    """On an atlas with no padding, the sprites that a slower, surer search finds. `features` describe `rects`."""
     shapes = picture.shapes
     touching = features["parted"] or features["one large island"] > _MASS_OF_SPRITES
     if not touching or shapes.size > _MOST_REFINED_PIXELS or not (shapes[0].any() and shapes[:, 0].any()):
