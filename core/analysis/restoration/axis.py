@@ -12,7 +12,7 @@ from core.analysis.restoration.ground import Ground
 from core.analysis.restoration.lattice import (
     Lattice,
     even_lattice,
-    plain_borders,
+    plain_peaks,
     share_on_borders,
     uneven_lattice,
 )
@@ -35,8 +35,8 @@ class Axis:
 
     @property
     def doubt(self) -> float:
-        """Its misfit; more if it is uneven, since borders that are put on the peaks fit any picture somewhat."""
-        return self.misfit * (1 if self.lattice.even else 1.4)
+        """Its misfit; more if it is uneven or very fine, since such a lattice fits any picture somewhat."""
+        return self.misfit * (1 if self.lattice.even else 1.4) * (2 if self.lattice.scale < 1.9 else 1)
 
 
 def best_fitting(*axes: Axis | None) -> Axis | None:
@@ -60,9 +60,12 @@ class Lines:
         self._energy = squared_length(self._steps)
         self._profile = _profile(self._energy, (1, 1))
 
-    @property
-    def plain_borders(self) -> int:
-        return plain_borders(self._profile)
+    def shows_most_borders(self, lattice: Lattice) -> bool:
+        """Whether, where the lines are busiest, most of the lattice's borders are plain to see."""
+        first = self._busy_spans(lattice, 1)[0]
+        borders = lattice.borders[first : first + _TEST_CELLS + 1]
+        off = np.abs(plain_peaks(self._profile)[:, None] - borders).min(0, initial=np.inf)
+        return bool(np.count_nonzero(off < 0.25 * lattice.scale) >= 0.85 * _TEST_CELLS)
 
     def supports(self, axis: Axis) -> bool:
         """Whether what the axis leaves unexplained can be damage."""

@@ -135,10 +135,10 @@ def uneven_lattice(profile: Floats, scale: float | None = None) -> Lattice | Non
     return Lattice(np.concatenate([ends[0], between, ends[1]]), even=False)
 
 
-def plain_borders(profile: Floats) -> int:
-    """How many of the profile's peaks are too high to be ripples on a slope."""
+def plain_peaks(profile: Floats) -> Floats:
+    """The places of the profile's peaks that are too high to be ripples on a slope."""
     places, heights = _peaks(profile)
-    return int(np.count_nonzero(heights > 0.25 * profile[np.rint(places).astype(int)]))
+    return places[heights > 0.25 * profile[np.rint(places).astype(int)]]
 
 
 def share_on_borders(profile: Floats, lattice: Lattice) -> float:

@@ -65,10 +65,15 @@ def find_grid(pictures: Sequence[Pixels], ground: Ground | None, scale: tuple[fl
         return None
     if min(rows.lattice.count, columns.lattice.count) < _FEWEST_CELLS:
         return None
-    # Wobbly pixels, as image generators draw them, fit loosely. Only many large, square ones rule out chance.
-    many = min(across.plain_borders, down.plain_borders) >= 24 and rows.lattice.scale > 5 and _alike(rows, columns)
-    fits = (rows.doubt * columns.doubt) ** 0.5 < (_MOST_LOOSE_MISFIT if many else _MOST_MISFIT)
-    return PixelGrid(rows, columns) if fits and 0.3 < rows.lattice.scale / columns.lattice.scale < 3.3 else None
+    grid, doubt = PixelGrid(rows, columns), (rows.doubt * columns.doubt) ** 0.5
+    if not _alike(rows, columns):
+        plausible = 0.3 < rows.lattice.scale / columns.lattice.scale < 3.3
+        return grid if plausible and max(rows.doubt, columns.doubt) < _MOST_MISFIT else None
+    if doubt < _MOST_MISFIT:
+        return grid
+    # Wobbly pixels, as image generators draw them, fit loosely. Only many large ones in a row rule out chance.
+    many = across.shows_most_borders(columns.lattice) and down.shows_most_borders(rows.lattice)
+    return grid if many and rows.lattice.scale > 5 and doubt < _MOST_LOOSE_MISFIT else None
 
 
 def _alike(first: Axis, second: Axis) -> bool:

@@ -68,6 +68,12 @@ def test_no_grid_is_found_in_art_that_has_none_however_it_is_damaged(seed):
         assert not restore([picture], Restoration(), Progress()).grids
 
 
+def test_a_repeated_sprite_is_no_evidence_of_a_grid():
+    art = np.tile(smooth_art(1, 256), (2, 4, 1))
+    for picture in (compressed(flattened(art, WHITE), 85), flattened(art, checkerboard(art.shape, 16, 204, 255))):
+        assert not restore([picture], Restoration(), Progress()).grids
+
+
 def test_a_picture_with_no_grid_says_so():
     noise = grainy(np.full((200, 300, 4), 255, np.uint8) // np.uint8([2, 2, 2, 1]), np.random.default_rng(0), 0, 60)
     clouds = grainy(noise, np.random.default_rng(0), 0.6, 0)
