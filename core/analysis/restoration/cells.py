@@ -46,6 +46,7 @@ class CellReader:
                 colours[..., 1:3] = self._reduced(picture, rows.chroma_filter, columns.chroma_filter, progress)[
                     ..., 1:3
                 ]
+            colours = (colours @ TO_RGB).clip(0, 255) @ TO_YCC  # undoing a blur can overshoot
         noise = self._noise()
         if ground is None:
             return Cells(colours, colours[..., 3] < (0.5 if self._grid.exact else 24), noise)
@@ -137,7 +138,7 @@ def _matches(offsets: Floats, noise: Floats) -> tuple[Bits, Floats]:
         noise = np.array([luma, chroma, chroma, noise[3]], np.float32)
     away = length(offsets / noise[:3])
     contrast = np.max(beside(distance), 0)
-    bled = (away < 10) & (distance < 0.25 * contrast)
+    bled = ((away < 10) & (distance < 0.25 * contrast)) | (distance < _NEAREST_ART / 2)
     return ((away < 4.5) | bled) & ~(far & (distance <= _FARTHEST_GROUND)), noise
 
 

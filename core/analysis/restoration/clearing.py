@@ -16,30 +16,34 @@ def could_be_paint(ground: Ground) -> bool:
     return bool(np.ptp(ground.colour) < 24)
 
 
-def clear_of_flat(matches: Bits, rgb: np.ndarray, ground: Ground) -> Bits:
+def clear_of_flat(matches: Bits, rgb: np.ndarray, ground: Ground, rim: int = 0) -> Bits:
     """Those of the pixels that match the ground which reach the picture's edge, or are gaps in a figure.
 
     A gap is lined with the colours that line the figure's outside. The white of an eye is not. Art that has
-    shades close to the ground's colour is taken to have that colour too.
+    shades close to the ground's colour is taken to have that colour too. Soft edges have a `rim` of mixed pixels,
+    whose colours say nothing.
     """
+    from scipy import ndimage
+
     labels, outer = _regions(matches)
     outside = outer[labels]
     inside = matches & ~outside
     if not inside.any() or inside.sum() > _MOST_GAP_SHARE * np.count_nonzero(~outside):
         return outside
-    within = rgb[~grown(outside, 2) & ~grown(matches, 1)]
-    if np.count_nonzero(np.abs(within - ground.colour).max(1) < _CLOSE_SHADE) > 0.01 * len(within):
+    art = ~grown(matches, rim)
+    within = rgb[art & ~grown(outside, 2) & ~grown(matches, 1)]
+    if np.count_nonzero(np.abs(within - ground.colour).max(1) < _CLOSE_SHADE) > 0.01 * (1 + rim) * len(within):
         return outside
     kinds = (rgb.clip(0, 255).astype(np.uint8) // 43) @ np.array([36, 6, 1], np.uint8)
-    lining = np.bincount(kinds[np.any(beside(outside), 0) & ~matches], minlength=216)
-    everywhere = np.bincount(kinds[~matches], minlength=216)
+    lining = np.bincount(kinds[np.any(beside(grown(outside, rim)), 0) & art], minlength=216)
+    everywhere = np.bincount(kinds[art], minlength=216)
     usual = lining > 0.6 * everywhere * lining.sum() / max(everywhere.sum(), 1)
     lined, all_round = np.zeros(len(outer)), np.zeros(len(outer))
-    for neighbour in beside(labels * inside):
-        touching = (neighbour > 0) & ~matches
+    for neighbour in beside(ndimage.maximum_filter(labels * inside, 2 * rim + 1)):
+        touching = (neighbour > 0) & art
         lined += np.bincount(neighbour[touching], usual[kinds[touching]], len(outer))
         all_round += np.bincount(neighbour[touching], minlength=len(outer))
-    return np.asarray(outside | (inside & (lined > 0.85 * all_round)[labels]))
+    return np.asarray(outside | (inside & (lined >= (0.6 if rim else 0.85) * all_round)[labels]))
 
 
 def clear_of_checks(matches: Bits, pattern: Floats, shades: Floats) -> Bits:

@@ -12,17 +12,17 @@ from core.analysis.restoration.ground import Ground
 from core.base.geometry import Rect, bands
 from core.base.progress import Progress
 from core.imaging.morphology import grown
-from core.imaging.pixels import Bits, Pixels, as_rgba, as_words
+from core.imaging.pixels import COLOUR_BITS, Bits, Pixels, as_rgba, as_words, distinct_colours
 from core.model.restoration import Gaps
 
 _MOSTLY_LUMA = TO_YCC[:3, :3] * np.array([1.7, 0.6, 0.6], np.float32)
 _FAR_STEPS = np.array([-4, 0, 4])
 _WIDEST_EDGE = 12
 _JPEG_NOISE = 5  # beside an edge
-_COMMON_COLOURS = 24
+_COMMON_COLOURS = 48
 _AT_ONCE = 4096
 # What counts against a colour, in levels by which its line misses the pixel. Each pixel of distance counts one.
-_COMMON_COST, _EDGE_COST, _SHORTFALL_COST = 4, 12, 20
+_COMMON_COST, _EDGE_COST, _SHORTFALL_COST = 4, 12, 60
 
 
 def soft_matte(picture: Pixels, ground: Ground, gaps: Gaps, lossy: bool, progress: Progress) -> Pixels:
@@ -32,7 +32,9 @@ def soft_matte(picture: Pixels, ground: Ground, gaps: Gaps, lossy: bool, progres
     noise = max(ground.noise if ground.noise > 0.5 else 0, _JPEG_NOISE * lossy)  # less is only rounding
     depth = _depths(picture, ground, clear, 3 if lossy else 1, progress)
     width = int(depth.max(initial=0, where=depth < 255))
-    common = _common_colours(picture, depth > width) if width and not noise else np.zeros((0, 3), np.float32)
+    common = _common_colours(picture, ground, depth > width) if width and not noise else np.zeros((0, 3), np.float32)
+    if len(common) and ground.plain and not could_be_paint(ground):
+        depth[_pinholes(picture, ground, depth > width, common[:4])] = 1
     result = picture.copy()
     as_words(result)[clear] = 0
     alphas = np.zeros_like(depth)
@@ -92,7 +94,7 @@ def _clear(picture: Pixels, ground: Ground, matches: Bits, gaps: Gaps) -> Bits:
         for side in (1, -1):
             shades[length(picture[..., :3] - (ground.colour + side * checks.contrast)) < 3 * ground.noise + 2] = side
         return clear_of_checks(matches, np.outer(checks.rows, checks.columns), shades)
-    return clear_of_flat(matches, picture[..., :3], ground) if could_be_paint(ground) else matches
+    return clear_of_flat(matches, picture[..., :3], ground, rim=1) if could_be_paint(ground) else matches
 
 
 def _depths(picture: Pixels, ground: Ground, clear: Bits, least: int, progress: Progress) -> Pixels:
@@ -145,12 +147,38 @@ def _without_spill(colours: Floats, ground: Ground, picture: Pixels, near: tuple
     return np.asarray(colours - (colours @ measure - own).clip(0)[:, None] * (hue @ TO_RGB[1:3, :3]))
 
 
-def _common_colours(picture: Pixels, solid: Bits) -> Floats:
-    """Colours that fill some of the art. A line that is too thin to have a solid pixel is likely one of them."""
+def _common_colours(picture: Pixels, ground: Ground, solid: Bits) -> Floats:
+    """Colours that fill some of the art, without those that are only a far commoner one fading into the ground."""
     words = as_words(picture)[solid]
-    colours, counts = np.unique(words[:: len(words) // 2**16 + 1], return_counts=True)
-    order = np.argsort(-counts)[:_COMMON_COLOURS]
-    return as_rgba(colours[order[counts[order] > 3]])[:, :3].astype(np.float32)
+    words, counts = np.unique(words[:: len(words) // 2**16 + 1], return_counts=True)
+    order = np.argsort(-counts)[: min(4 * _COMMON_COLOURS, np.count_nonzero(counts > 2))]
+    colours, counts = as_rgba(words[order])[:, :3].astype(np.float32), counts[order]
+    offsets = colours - ground.colour
+    alpha, aside = _projected(offsets, np.broadcast_to(offsets, (len(offsets), *offsets.shape)))
+    faded = ((alpha < 0.99) & (aside < 1) & (counts > 8 * counts[:, None])).any(1)
+    return colours[~faded][:_COMMON_COLOURS]
+
+
+def _pinholes(picture: Pixels, ground: Ground, solid: Bits, common: Floats) -> Bits:
+    """Where a flat ground shows through a hole or a crack that is too small to have a clear pixel.
+
+    Such a pixel is exactly a mix of the ground and a common colour that lies near it.
+    """
+    words, holes = as_words(picture), np.zeros_like(solid)
+    colours = distinct_colours(words[solid])
+    if len(colours) > 8 * _AT_ONCE:  # among so many, some would be such a mix by chance
+        return holes
+    offsets = as_rgba(colours)[:, :3] - ground.colour
+    for colour in common:
+        alpha, aside = (
+            each[:, 0] for each in _projected(offsets, np.broadcast_to(colour - ground.colour, (len(offsets), 1, 3)))
+        )
+        mixes = (aside < 1) & (alpha < 0.98) & ~np.isin(colours & COLOUR_BITS, common @ (1, 2**8, 2**16))
+        if (plain := mixes & (alpha < 0.7)).any():
+            near = grown(words & COLOUR_BITS == colour @ (1, 2**8, 2**16), 2)
+            seeds = np.isin(words, colours[plain]) & near & solid
+            holes |= grown(seeds, 1) & np.isin(words, colours[mixes]) & solid
+    return holes
 
 
 def _alphas(
@@ -169,14 +197,14 @@ def _alphas(
     # Another edge pixel is on the line too, but short of its end: it serves only for want of a solid one.
     reach = length(others[:, : len(steps) ** 2])
     shortfall = 1 - reach / np.maximum(reach.max(1, keepdims=True), 1)
-    cost = distance + _SHORTFALL_COST * shortfall  # in a noisy picture no pixel can be told to be solid
+    cost = distance + _SHORTFALL_COST / 3 * shortfall  # in a noisy picture no pixel can be told to be solid
     if not noise:
         cost = np.where(depth[near] > width, distance, _EDGE_COST + _SHORTFALL_COST * shortfall)
-    cost = np.concatenate([cost, np.full((len(ys), len(common)), _COMMON_COST)], 1)
+    cost = np.concatenate([cost, _COMMON_COST * (length(others[:, len(steps) ** 2 :] - offset[:, None]) > 0.5)], 1)
     unfit = length(others) < 7 * noise if noise else alpha <= 0
     best = (aside / (1 + noise / 3) + cost + 1000 * unfit).argmin(1)
-    # No colour lies outside the RGB cube, which sets the least alpha that can explain the pixel.
-    least = (np.abs(offset) / np.maximum(np.where(offset > 0, 255 - behind, behind), 1)).max(1)
+    # No colour lies outside the RGB cube, which sets the least alpha that can explain the pixel, rounding aside.
+    least = ((np.abs(offset) - 0.5) / np.maximum(np.where(offset > 0, 255 - behind, behind), 1)).max(1)
     chosen = np.arange(len(ys)), best
     if noise:  # it would leave solid art a little clear, and the ground a little solid
         margin = np.minimum(3 * noise / np.maximum(length(others[chosen]), 1), 0.15)

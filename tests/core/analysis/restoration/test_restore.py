@@ -172,6 +172,16 @@ def test_soft_edges_come_off_harder_grounds(kind):
     assert np.mean(result[art[..., 3] == 0, 3] > 40) < 0.005
 
 
+@pytest.mark.parametrize("ground", [(150, 200, 250), WHITE])
+def test_gaps_and_pinholes_in_soft_art_are_cleared(ground):
+    art = smooth_art(3)
+    art[..., :3] = (255, 255, 255) if ground != WHITE else (160, 40, 40)
+    y, x = np.argwhere(grown(art[..., 3] == 255, -8))[0]
+    art[y - 3 : y + 2, x - 3 : x + 2, 3] = np.pad(np.zeros((3, 3)), 1, constant_values=128)
+    art[y + 5, x + 5, 3] = 255 if ground == WHITE else 100
+    assert np.abs(restored(flattened(art, ground))[..., 3].astype(int) - art[..., 3]).max() <= 4
+
+
 def test_pale_art_behind_an_outline_stays_solid_on_a_white_jpeg():
     art = smooth_art(2, 160)
     inner = grown(art[..., 3] == 255, -2)
