@@ -138,7 +138,7 @@ def uneven_lattice(profile: Floats, scale: float | None = None) -> Lattice | Non
 def plain_peaks(profile: Floats) -> Floats:
     """The places of the profile's peaks that are too high to be ripples on a slope."""
     places, heights = _peaks(profile)
-    return places[heights > 0.25 * profile[np.rint(places).astype(int)]]
+    return np.asarray(places[heights > 0.25 * profile[np.rint(places).astype(int)]])
 
 
 def share_on_borders(profile: Floats, lattice: Lattice) -> float:
