@@ -67,7 +67,7 @@ def test_an_unsure_cut_says_so_and_one_click_takes_the_runner_up(artist, tmp_pat
     artist.settle()
     assert artist.document.grid.cell == (24, 16)
     assert "The cut is unsure" in artist.notices
-    assert "unsure: 12×16 fits nearly as well" in panel_text(artist)
+    assert "unsure. Runner-up: 12×16" in panel_text(artist)
     artist.click("Use 12×16 (4 frames)")
     artist.settle()
     assert artist.document.grid.cell == (12, 16)

@@ -204,7 +204,7 @@ class CutSection(QWidget):
 def _summary_of(document: Document, runner_up: "Suggestion | None") -> str:
     count = len(document.frames)
     if runner_up:
-        return f"{count_text(count, 'frame')}, but the cut is unsure: {runner_up.title} fits nearly as well."
+        return f"{count_text(count, 'frame')}, but the cut is unsure. Runner-up: {runner_up.title}."
     if not count:
         return "No frames yet. Choose a cut, or draw them with the Slice tool."
     return f"{count_text(count, 'frame')}. Adjust single frames with the Slice tool."

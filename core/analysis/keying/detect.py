@@ -55,10 +55,13 @@ def _several_grounds(pixels: SheetColours, border: Shares, shares: Shares) -> li
     edge_pixels, straightness = _straight_edges(corner, corner != outer)
     if straightness < _LEAST_STRAIGHTNESS and border[outer] > 0.9:
         return []
-    boxes = _box_colours(corner, outer, edge_pixels, straightness) if border[outer] > 0.6 else []
+    framed = border[outer] > 0.6
+    boxes = _box_colours(corner, outer, edge_pixels, straightness) if framed else []
     candidates = [colour for colour in list(shares)[:_MOST_GROUNDS] if shares[colour] > 0.005]
     more = ground_colours(pixels[:_LARGEST_RIP, :_LARGEST_RIP], candidates)
-    return more if len(more) > len(boxes) + 1 else boxes and [outer, *boxes]
+    if len(more) > max(len(boxes), framed) + 1:  # one colour of box is left to the stricter test
+        return more
+    return boxes and [outer, *boxes]
 
 
 def _background(pixels: SheetColours, border: Shares, shares: Shares) -> int | None:
