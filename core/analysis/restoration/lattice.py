@@ -65,7 +65,8 @@ def exact_lattice(changes: Ints, extent: int) -> Lattice | None:
         steps = np.diff(numbers)
         if steps.min() >= 1 and np.mean(steps == 1) >= 0.3:  # art has detail of one pixel; a drawing of boxes has none
             scale, offset = np.polyfit(numbers, changes, 1)
-            if (error := np.ptp(changes - scale * numbers)) < 1.25:
+            # Rounding moves a border by up to half a pixel either way, and tilts the fitted line a little.
+            if (error := np.ptp(changes - scale * numbers)) < (1.25 if scale < 2.2 else 1.6):
                 cropped = any(abs((end / scale + 0.5) % 1 - 0.5) * scale > 0.5 for end in (offset, extent - offset))
                 fits.append((error > 0.01, cropped, error, scale, offset))
     if not fits:

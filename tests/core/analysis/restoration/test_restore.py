@@ -40,7 +40,7 @@ def test_damaged_pixel_art_comes_back(harm, seed):
     assert harm is damage.uneven or result.shape == art.shape
 
 
-@pytest.mark.parametrize("scale", [(1.5, 1.5), (1.8, 2.7), (2, 2), (3.37, 3.37), (20, 7)])
+@pytest.mark.parametrize("scale", [(1.5, 1.5), (1.8, 2.7), (2, 2), (3.37, 3.37), (4.5, 6.5), (20, 7)])
 def test_repeated_pixels_come_back_exactly_with_their_alpha(scale):
     art = sheet(5)
     art[..., 3] = np.where(art[..., 0] > 150, 90, art[..., 3])
