@@ -71,7 +71,11 @@ def resize_sheet(document: Document, rect: Rect) -> Document:
 def excerpt(document: Document, rect: Rect) -> Document:
     """A part of the sheet and its frames as a small document, on which to try a command."""
     frames = {frame.id: frame for frame in index_of(document.frames).touching(rect)}
-    return resize_sheet(document.but(frames=frames, animations=(), source=None, pack=Pack()), rect)
+    layers = (
+        layer.but(cels={}).with_cels({id: layer.cels[id] for id in frames if id in layer.cels})
+        for layer in document.sheet.layers
+    )
+    return resize_sheet(with_layers(document, layers).but(frames=frames, animations=(), source=None, pack=Pack()), rect)
 
 
 def grow_to_hold(document: Document, rect: Rect) -> Document:

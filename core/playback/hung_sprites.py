@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 import numpy as np
-from PIL import Image
 
 from core.base.geometry import Rect
 from core.compositor.cutout import cut_out
@@ -53,6 +52,8 @@ def turned_bounds(rect: Rect, point: AttachmentPoint) -> Rect:
 
 def turned_pixels(document: Document, step: Step, point: AttachmentPoint, shrink: int) -> Pixels:
     """Every `shrink`th pixel of the step's `turned_bounds`."""
+    from PIL import Image  # the window starts without it
+
     frame = document.frames[step.frame]
     own = step.place(frame)
     area, (xx, xy, yx, yy) = turned_bounds(own, point), _axes(point)
