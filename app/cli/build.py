@@ -8,7 +8,7 @@ from contextlib import chdir
 from pathlib import Path
 from typing import NoReturn
 
-from app.cli.build_report import Outcome, Report, Status, print_json, print_text
+from app.cli.build_report import BuildReport, Outcome, Status, print_json, print_text
 from core.base.errors import FileError, UserError
 from core.base.file_lookup import Spellings, folder_of
 from core.builds.build_file import DEFAULT_NAME, Mistake
@@ -46,12 +46,12 @@ def run(arguments: Namespace) -> int:
     return 0 if report.ok else 1
 
 
-def _build(path: Path, digests: Digests, arguments: Namespace) -> Report:
+def _build(path: Path, digests: Digests, arguments: Namespace) -> BuildReport:
     try:
         build = read_build(path)
     except UserError as error:
-        return Report(mistakes=[error if isinstance(error, Mistake) else Mistake(1, str(error))])
-    report = Report(mistakes=build.mistakes)
+        return BuildReport(mistakes=[error if isinstance(error, Mistake) else Mistake(1, str(error))])
+    report = BuildReport(mistakes=build.mistakes)
     for target in build.targets:
         reason = why_stale(target, built := build.lock.get(target.id), digests)
         report.outcomes.append(Outcome(target, Status.STALE if reason else Status.FRESH, reason, built))
@@ -66,7 +66,7 @@ def _build(path: Path, digests: Digests, arguments: Namespace) -> Report:
     return report
 
 
-def _update_lock(build: Build, report: Report) -> list[str]:
+def _update_lock(build: Build, report: BuildReport) -> list[str]:
     """Returns the files of the targets that it drops. A mistake may only be hiding a target, so then it drops none."""
     lock = {outcome.target.id: outcome.built for outcome in report.outcomes if outcome.built}
     if build.mistakes:
@@ -78,7 +78,7 @@ def _update_lock(build: Build, report: Report) -> list[str]:
     return sorted(name for name in dropped if Path(name).exists())
 
 
-def _print(report: Report, shown: Path, arguments: Namespace) -> None:
+def _print(report: BuildReport, shown: Path, arguments: Namespace) -> None:
     if arguments.json:
         print_json(report)
     else:

@@ -11,7 +11,7 @@ from typing import Any
 from core.base.wording import list_text
 from core.builds.build_file import Mistake
 from core.builds.lock import Built, lock_name
-from core.builds.targets import Target
+from core.builds.targets import BuildTarget
 
 
 class Status(StrEnum):
@@ -23,7 +23,7 @@ class Status(StrEnum):
 
 @dataclass
 class Outcome:
-    target: Target
+    target: BuildTarget
     status: Status
     reason: str  # why it was stale
     built: Built | None  # its last build that worked
@@ -37,7 +37,7 @@ class Outcome:
 
 
 @dataclass
-class Report:
+class BuildReport:
     outcomes: list[Outcome] = field(default_factory=list)
     mistakes: list[Mistake] = field(default_factory=list)  # that left no target
     left_over: list[str] = field(default_factory=list)  # files of targets that the build no longer has
@@ -53,7 +53,7 @@ class Report:
         return not self.errors and all(outcome.status is not Status.STALE for outcome in self.outcomes)
 
 
-def print_text(report: Report, build_file: Path) -> None:
+def print_text(report: BuildReport, build_file: Path) -> None:
     for outcome in report.outcomes:
         if outcome.status in (Status.BUILT, Status.STALE):
             same = ", but its files are the same" if outcome.status is Status.BUILT and not outcome.written else ""
@@ -69,7 +69,7 @@ def print_text(report: Report, build_file: Path) -> None:
     print(", ".join(f"{counts[status]:,} {word}" for status, word in words.items() if counts[status]), flush=True)
 
 
-def print_json(report: Report) -> None:
+def print_json(report: BuildReport) -> None:
     """On one line, so that each build of a watch is a line."""
     errors = [{"line": line, "message": cause} for line, cause in report.errors]
     outputs = list(map(_facts, report.outcomes))

@@ -16,7 +16,7 @@ from core.base.progress import Progress
 from core.builds.build_file import Mistake
 from core.builds.lock import Digests
 from core.builds.storing import Store
-from core.builds.targets import Build, Target
+from core.builds.targets import Build, BuildTarget
 from core.exporters.disk.allowed_folders import AllowedFolders
 
 
@@ -73,7 +73,7 @@ def _with_requests(outcomes: Sequence[Outcome]) -> Iterator[tuple[Outcome, Reque
             outcome.fail(mistake)
 
 
-def _make(work: tuple[Target, Request], progress: Progress) -> FileResult:
+def _make(work: tuple[BuildTarget, Request], progress: Progress) -> FileResult:
     target, request = work
     made = make_files(request.options, request.job, False, target.sources, progress)
     return made._replace(inputs=(*made.inputs, *request.files))

@@ -32,7 +32,7 @@ def install(window: Window) -> None:
     add("cleanup.alpha_to_key", "Alpha to Key…", ask("AlphaToKey"))
     add("cleanup.fringe", "Remove Fringe…", ask("RemoveFringe"), enabled=when_transparency(Key))
     add("cleanup.bleed", "Bleed Edge Colour…", bleed)
-    add("cleanup.outline", "Add Outline…", ask("Outline"), keys="Shift+O")
+    add("cleanup.outline", "Add Outline…", ask("AddOutline"), keys="Shift+O")
     replace = ask("ReplaceColour")
     add(
         "palette.replace",

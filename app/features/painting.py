@@ -5,15 +5,15 @@ from functools import partial
 from app.window import Window
 from widgets.painting.brush_tools import (
     BrushTool,
-    Contour,
-    Curve,
+    ContourTool,
+    CurveTool,
     Ellipse,
     Eraser,
     Line,
     Pencil,
-    Polygon,
+    PolygonTool,
     Rectangle,
-    Spray,
+    SprayTool,
 )
 from widgets.painting.colour_tools import Fill, Picker
 from widgets.painting.focus_mode import FocusMode
@@ -46,7 +46,8 @@ def install(window: Window) -> None:
     paint_context, actions = window.paint_context, window.ui_actions
     picker = Picker(paint_context, actions)
     window.toolbox.add_tool(picker)
-    for brush in (Pencil, Spray, Eraser, Fill, GradientTool, Line, Curve, Rectangle, Ellipse, Contour, Polygon):
+    shapes = Line, CurveTool, Rectangle, Ellipse, ContourTool, PolygonTool
+    for brush in (Pencil, SprayTool, Eraser, Fill, GradientTool, *shapes):
         window.toolbox.add_tool(tool := brush(paint_context, actions))
         tool.with_alt = picker
     window.viewer.overlays.append(partial(paint_guides, paint_context))

@@ -18,7 +18,7 @@ from widgets.slicing.section import CutSection
 from widgets.slicing.tool import SliceTool
 
 if TYPE_CHECKING:
-    from core.analysis.presets.recognition import Match
+    from core.analysis.presets.recognition import PresetMatch
 
 _PIXELS_A_FRAME = 4096  # a frame takes about as long to visit as so many pixels
 
@@ -64,12 +64,12 @@ def _offer_preset(window: Window, cutter: Cutter, tab: Tab) -> None:
     if not document.animations or not all(each.name.startswith("row ") for each in document.animations):
         return
 
-    def work(_: Progress) -> "Match | None":
+    def work(_: Progress) -> "PresetMatch | None":
         from core.analysis.presets.recognition import recognise
 
         return recognise(document, name)
 
-    def offer(match: "Match | None") -> None:
+    def offer(match: "PresetMatch | None") -> None:
         if match and match.preset.id not in offered and tab.document.frames is document.frames:
             offered.add(match.preset.id)
             text = f"This looks like a standard layout ({match.preset.label}). The Cut section has others."

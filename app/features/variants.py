@@ -65,14 +65,14 @@ def install(window: Window) -> None:
 
 
 def _add_from_copy(editor: Editor, name: str, read: Callable[[], Pixels]) -> None:
-    from core.analysis.recoloured_copy import Recolouring, find_recolouring
+    from core.analysis.recoloured_copy import RecolouredCopy, find_recolouring
 
     label, tab = "Variant from a copy", editor.tab
 
-    def find(document: Document, progress: Progress) -> Recolouring:
+    def find(document: Document, progress: Progress) -> RecolouredCopy:
         return find_recolouring(document, read(), progress)
 
-    def add(found: Recolouring) -> None:
+    def add(found: RecolouredCopy) -> None:
         if editor.apply(label, lambda document: add_variant(document, Variant(name, found.colours)), tab=tab):
             text = f"“{tab.document.variants[-1].name}” changes {count_text(len(found.colours), 'colour')}."
             if found.missed:

@@ -19,7 +19,7 @@ _MOST_MISSED = 0.1  # of the figure's pixels
 _MOST_COLOURS = 4096
 
 
-class Recolouring(NamedTuple):
+class RecolouredCopy(NamedTuple):
     colours: ColourMap
     frame: int | None  # its id; None for a sheet that is not cut
     missed: int  # pixels that the map does not give, as where one colour became two
@@ -37,7 +37,7 @@ class _Figure(NamedTuple):
         return cls((as_words(pixels) & COLOUR_BITS)[part], ink[part])
 
 
-def find_recolouring(document: Document, copy: Pixels, progress: Progress) -> Recolouring:
+def find_recolouring(document: Document, copy: Pixels, progress: Progress) -> RecolouredCopy:
     """`copy` is RGBA. It may have any margins, lie on a key colour, and be enlarged by a whole number."""
     figures = [_Figure.of(copy, ink) for ink in _possible_inks(copy) if ink.any()]
     if not figures:
@@ -52,7 +52,7 @@ def find_recolouring(document: Document, copy: Pixels, progress: Progress) -> Re
             if colours := _commonest_changes(own.colours[own.ink], new):
                 shown = cut_out(in_variant(document, Variant("copy", colours)), rect)
                 missed = int(np.count_nonzero((as_words(shown.stored) & COLOUR_BITS)[cutout.ink] != new))
-                found.append((missed / len(new), Recolouring(colours, id, missed)))
+                found.append((missed / len(new), RecolouredCopy(colours, id, missed)))
     if not same_shape:
         raise UserError("the copy has the shape of no frame here; it must be one frame, with only its colours changed")
     if not found:

@@ -12,7 +12,7 @@ from core.base.names import valid_text
 from core.base.progress import Progress
 from core.builds.lock import ABSENT, Built, Digests, lock_name, lock_path
 from core.builds.matching import files_under
-from core.builds.targets import Build, Target, program_version
+from core.builds.targets import Build, BuildTarget, program_version
 from core.exporters.disk.allowed_folders import folders_of
 from core.exporters.disk.write_plan import Conflict, describe_conflicts, plan_writing
 from core.exporters.job.options import format_of
@@ -30,7 +30,7 @@ class Store:
     _started: int = field(default_factory=time.time_ns)
     _spellings: Spellings = field(default_factory=Spellings)
     _inputs: dict[str, Path] = field(default_factory=dict)  # by file key
-    _writers: dict[str, Target] = field(default_factory=dict)
+    _writers: dict[str, BuildTarget] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.protect([self.build.path, lock_path(self.build.path)])
@@ -39,7 +39,7 @@ class Store:
         """No target will replace or remove these."""
         self._inputs |= {file_key(path): path for path in inputs}
 
-    def claim(self, target: Target, files: Iterable[Path]) -> None:
+    def claim(self, target: BuildTarget, files: Iterable[Path]) -> None:
         """Refuses files that another target has."""
         keys = {file_key(path): path for path in files}
         for key, path in keys.items():
@@ -50,7 +50,7 @@ class Store:
     def differing(self, files: dict[Path, bytes]) -> dict[Path, bytes]:
         return {path: content for path, content in files.items() if self.digests.of(path) != digest_of(content)}
 
-    def write(self, target: Target, job: ExportJob, output: Output) -> tuple[list[Path], list[str]]:
+    def write(self, target: BuildTarget, job: ExportJob, output: Output) -> tuple[list[Path], list[str]]:
         """Writes the files that differ from those on disk. Returns them, and notes."""
         self._check_allowed(output.files)
         built = self.build.lock.get(target.id)
@@ -73,7 +73,7 @@ class Store:
         plan.write(Progress())
         return list(plan.files), plan.notes
 
-    def record(self, target: Target, inputs: Iterable[Path], output: Output) -> Built:
+    def record(self, target: BuildTarget, inputs: Iterable[Path], output: Output) -> Built:
         """For the lock file. An input that was saved during the build gets no digest, so the target stays stale."""
         names = {lock_name(path): path for path in inputs}
         folders = [f"{name}/" for name, path in names.items() if path.is_dir()]

@@ -21,7 +21,7 @@ _NAME = "{name}"
 
 
 @dataclass(frozen=True)
-class Target:
+class BuildTarget:
     """An [[output]]; or, if it has {name} in its path, its part for one input."""
 
     table: OutputTable
@@ -46,7 +46,7 @@ class Target:
 @dataclass(frozen=True)
 class Build:
     path: Path
-    targets: list[Target]
+    targets: list[BuildTarget]
     mistakes: list[Mistake]
     lock: dict[str, Built]
 
@@ -59,7 +59,7 @@ def read_build(path: Path) -> Build:
     patterns = {valid_text(table.to) for table in outputs if isinstance(table, OutputTable)}
     written = [name for built in lock.values() if built.to in patterns for name in built.outputs]
     own = {folded(name) for name in (*written, path.name, lock_path(path).name)}
-    targets: dict[str, Target] = {}
+    targets: dict[str, BuildTarget] = {}
     mistakes = []
     for table in outputs:
         for each in [table] if isinstance(table, Mistake) else _targets(table, own, spellings):
@@ -71,7 +71,7 @@ def read_build(path: Path) -> Build:
     return Build(path, list(targets.values()), mistakes, lock)
 
 
-def why_stale(target: Target, built: Built | None, digests: Digests) -> str:
+def why_stale(target: BuildTarget, built: Built | None, digests: Digests) -> str:
     """Empty if it is up to date."""
     if built is None:
         return "it is new"
@@ -97,7 +97,7 @@ def program_version() -> str:
     return version("spriteloom")
 
 
-def _targets(table: OutputTable, own: set[str], spellings: Spellings) -> Iterator[Target | Mistake]:
+def _targets(table: OutputTable, own: set[str], spellings: Spellings) -> Iterator[BuildTarget | Mistake]:
     to = as_on_disk(Path(table.to).parent, spellings) / Path(table.to).name
     real_to = Path(os.path.realpath(to))
     sources: dict[str, Path] = {}
@@ -119,6 +119,6 @@ def _targets(table: OutputTable, own: set[str], spellings: Spellings) -> Iterato
                 sources.setdefault(real, path)
     yield from (Mistake(table.line_of("from"), cause) for cause in causes)
     if _NAME in table.to:
-        yield from (Target(table, to, (source,)) for source in sources.values())
+        yield from (BuildTarget(table, to, (source,)) for source in sources.values())
     elif not causes:  # the game is better off with the last whole atlas than with a part of one
-        yield Target(table, to, tuple(sources.values()))
+        yield BuildTarget(table, to, tuple(sources.values()))

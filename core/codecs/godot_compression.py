@@ -14,7 +14,7 @@ _ZSTANDARD = 2
 _LARGEST_BLOCK = 2**24
 
 
-class Unpacked(RawIOBase):
+class BlockReader(RawIOBase):
     """The content, unpacked a block at a time as it is read."""
 
     def __init__(self, data: bytes) -> None:

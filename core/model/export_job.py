@@ -51,7 +51,7 @@ class Arrangement(StrEnum):
     SIDE_BY_SIDE = "side-by-side"
 
 
-class Target(StrEnum):
+class MaskTarget(StrEnum):
     ARDUBOY = "arduboy"
 
 
@@ -113,7 +113,7 @@ class ExportJob(Model, frozen=True):
     tolerance: float = 1.0  # in pixels of the sheet
     convex: bool = False
 
-    target: Target | None = None  # of a packed mask
+    target: MaskTarget | None = None  # of a packed mask
     packing: Packing = Packing.ROWS
     bit_order: BitOrder = BitOrder.HIGH_FIRST
     picture: PictureBits | None = None

@@ -37,7 +37,7 @@ class Appearance(NamedTuple):
         return cls(settings.animation, settings.movement, settings.mode, settings.scale, still, settings.variant)
 
 
-class Pose(NamedTuple):
+class ActorPose(NamedTuple):
     step: Step
     frame: Frame
     mode: BlitMode | None
@@ -59,7 +59,7 @@ class ActorAnimations:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.by_state = StateAnimations(document)
-        self.poses: list[Pose] = []
+        self.poses: list[ActorPose] = []
         self._pose_rows: list[tuple[int, int, int]] = []
         self._cycle_rows: list[tuple[int, ...]] = []
         self._cycle_bounds: list[Rect] = []
@@ -128,7 +128,7 @@ class ActorAnimations:
         largest = max(max(frames[step.frame].rect.size) for step in steps)
         scale = max(1, min(look.scale, _MOST_SCALED_SIDE // max(1, largest)))
         poses = [
-            Pose(steps[i], frames[steps[i].frame], look.mode, scale, look.variant)
+            ActorPose(steps[i], frames[steps[i].frame], look.mode, scale, look.variant)
             for i in animation.timing.order.tolist()
         ]
         ticks, per = (self.document.stage.tick_rate / animation.timing.unit).as_integer_ratio()

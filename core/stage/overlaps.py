@@ -11,7 +11,7 @@ from core.compositor.variants import in_variant
 from core.imaging.pixels import Bits, enlarged, ink_bounds
 from core.model.change import ChangeKind, change_between
 from core.model.document import Document
-from core.stage.actor_animations import ActorAnimations, Pose
+from core.stage.actor_animations import ActorAnimations, ActorPose
 from core.stage.messages import Overlaps
 from core.stage.simulation import Simulation
 
@@ -83,9 +83,9 @@ class OverlapFinder:
         return _frame_of(pose).moved(x, y), _HitShape(figure, [box.moved(x, y) for box in boxes])
 
 
-def _frame_of(pose: Pose) -> Rect:
+def _frame_of(pose: ActorPose) -> Rect:
     return Rect(0, 0, *pose.place().size)
 
 
-def _boxes_of(pose: Pose) -> list[Rect]:
+def _boxes_of(pose: ActorPose) -> list[Rect]:
     return [pose.place(box.rect).within(pose.place()) for box in pose.frame.boxes]

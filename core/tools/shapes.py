@@ -99,7 +99,7 @@ class Curve(_ClickedShape):
         self._redraw(self._brush.trace(path))
 
 
-class Polygon(_ClickedShape):
+class PolygonShape(_ClickedShape):
     """It ends with a click on its first corner, or a second click on its last."""
 
     def __init__(

@@ -100,7 +100,7 @@ class BleedEdges(_CleanupDialog):
         return as_rgba(as_words(cutout.stored) | ALPHA_BITS)
 
 
-class Outline(_CleanupDialog):
+class AddOutline(_CleanupDialog):
     def __init__(self, parent: QWidget, paint_context: PaintContext) -> None:
         about = "Draws round the selected layers, on the current one. Layer Effects has an outline that follows edits."
         super().__init__(parent, paint_context, "Outline", about)

@@ -190,7 +190,7 @@ class Eraser(Pencil):
         return Paint((CLEAR,), pattern=self._paint_context.ink_options.pattern)
 
 
-class Spray(BrushTool):
+class SprayTool(BrushTool):
     id, name, icon, keys, shares_button = "spray", "Spray", "spray", "Shift+B", "pencil"
     hint = "Scatter the brush as you drag; the right button uses the second colour."
     width, density = 16, 10
@@ -214,7 +214,7 @@ class Spray(BrushTool):
         return [*super().controls(), width, density]
 
 
-class Contour(BrushTool):
+class ContourTool(BrushTool):
     id, name, icon, keys, order = "contour", "Contour", "draw-pen", "D", 27
     hint = "Draw round a shape, and it is closed and filled when you let go."
 
@@ -235,7 +235,7 @@ class Line(BrushTool):
         return Shape(self._editor.document, target, paint, self.brush, pointer.pixel, self.form, self.filled)
 
 
-class Curve(BrushTool):
+class CurveTool(BrushTool):
     id, name, icon, keys, order, shares_button = "curve", "Curve", "vector-curve", "Shift+L", 24, "line"
     hint = "Drag from one end to the other, and then click twice to bend it. Esc takes it back."
 
@@ -264,10 +264,10 @@ class Ellipse(Rectangle):
     form = ShapeKind.ELLIPSE
 
 
-class Polygon(Rectangle):
+class PolygonTool(Rectangle):
     id, name, icon, keys, order, shares_button = "polygon", "Polygon", "vector-polygon", "Shift+D", 27, "contour"
     hint = "Click each corner, then the first again, or double-click the last. Shift snaps a side, and Esc cancels."
     filled = True
 
     def begin(self, target: Target, paint: Paint, pointer: Pointer) -> Mark:
-        return shapes.Polygon(self._editor.document, target, paint, self.brush, pointer.pixel, self.filled)
+        return shapes.PolygonShape(self._editor.document, target, paint, self.brush, pointer.pixel, self.filled)

@@ -10,7 +10,7 @@ from core.base.geometry import Size
 from core.model.animation import DEFAULT_DURATION
 
 
-class Run(NamedTuple):
+class PresetRun(NamedTuple):
     """One animation of a layout."""
 
     name: str
@@ -24,7 +24,7 @@ class Preset(NamedTuple):
     label: str
     columns: int | None  # None is any number
     rows: int | None
-    runs: Callable[[Size, str], Iterator[Run]]  # from the columns and rows that a sheet has, and its file's name
+    runs: Callable[[Size, str], Iterator[PresetRun]]  # from the columns and rows that a sheet has, and its file's name
     file_names: Sequence[str] = ("",)  # one of each kind that gives other runs
 
 
@@ -81,39 +81,41 @@ def _forms_of(action: str) -> str:
     return f"{action}(cycle|{action[-1]}?ing)?"
 
 
-def _maker_runs(order: Sequence[str], cycle: Sequence[int], step: Fraction, shape: Size, name: str) -> Iterator[Run]:
+def _maker_runs(
+    order: Sequence[str], cycle: Sequence[int], step: Fraction, shape: Size, name: str
+) -> Iterator[PresetRun]:
     width, is_object = max(cycle) + 1, "!" in maker_marks(name)
     corners = [(row, column) for row in range(0, shape.h, 4) for column in range(0, shape.w, width)]
     for number, (top, left) in enumerate(corners, 1):
         owner = f"{number}/" if len(corners) > 1 else ""
         for row, direction in enumerate(order, top):
-            yield Run(f"{owner}{'' if is_object else 'walk '}{direction}", row, [left + n for n in cycle], step)
+            yield PresetRun(f"{owner}{'' if is_object else 'walk '}{direction}", row, [left + n for n in cycle], step)
 
 
-def _lpc_runs(name: str, action: LpcAction, top: int) -> Iterator[Run]:
+def _lpc_runs(name: str, action: LpcAction, top: int) -> Iterator[PresetRun]:
     for title, cycle in [(name, action.cycle), *([_LPC_EXTRAS[name]] if name in _LPC_EXTRAS else [])]:
         for row, direction in enumerate([""] if action.one_row else _LPC_ORDER, top):
-            yield Run(f"{title} {direction}".strip(), row, cycle, _LPC_TICK * action.ticks)
+            yield PresetRun(f"{title} {direction}".strip(), row, cycle, _LPC_TICK * action.ticks)
 
 
-def _lpc_sheet_runs(_shape: Size, _file_name: str) -> Iterator[Run]:
+def _lpc_sheet_runs(_shape: Size, _file_name: str) -> Iterator[PresetRun]:
     for name, action in LPC_ACTIONS.items():
         yield from _lpc_runs(name, action, action.row)
 
 
-def _lpc_action_runs(shape: Size, file_name: str) -> Iterator[Run]:
+def _lpc_action_runs(shape: Size, file_name: str) -> Iterator[PresetRun]:
     """A sheet of another width than the action's own plays straight through."""
     action = LPC_ACTIONS.get(name := lpc_action_in(file_name))
     if action and not action.one_row and shape.w == action.width:
         yield from _lpc_runs(name, action, 0)
     else:
         for row, direction in enumerate(_LPC_ORDER):
-            yield Run(f"{name} {direction}".strip(), row, range(shape.w), _LPC_TICK)
+            yield PresetRun(f"{name} {direction}".strip(), row, range(shape.w), _LPC_TICK)
 
 
 def _directions(id: str, label: str, order: Sequence[str]) -> Preset:
-    def runs(shape: Size, _: str) -> Iterator[Run]:
-        return (Run(direction, row, range(shape.w), DEFAULT_DURATION) for row, direction in enumerate(order))
+    def runs(shape: Size, _: str) -> Iterator[PresetRun]:
+        return (PresetRun(direction, row, range(shape.w), DEFAULT_DURATION) for row, direction in enumerate(order))
 
     return Preset(id, label, None, len(order), runs)
 

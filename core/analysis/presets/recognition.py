@@ -39,13 +39,13 @@ _BY_MIRRORED_ROWS = {
 }
 
 
-class Match(NamedTuple):
+class PresetMatch(NamedTuple):
     preset: Preset
     grid: Grid
     certain: bool
 
 
-def recognise(document: Document, file_name: str, only_certain: bool = False) -> Match | None:
+def recognise(document: Document, file_name: str, only_certain: bool = False) -> PresetMatch | None:
     """The layout of a sheet that has been cut. Its grid may be another than the document's."""
     size = document.sheet.size
     if size.w * size.h > _MOST_PIXELS:
@@ -60,7 +60,7 @@ def even_grid(size: Size, columns: int, rows: int) -> Grid | None:
     return None if size.w % columns or size.h % rows else Grid(Size(size.w // columns, size.h // rows))
 
 
-def _lpc(document: Document, file_name: str) -> Iterator[Match]:
+def _lpc(document: Document, file_name: str) -> Iterator[PresetMatch]:
     size, grid = document.sheet.size, Grid(Size(LPC_CELL, LPC_CELL))
     if size.w % LPC_CELL or size.h % LPC_CELL:
         return
@@ -71,39 +71,39 @@ def _lpc(document: Document, file_name: str) -> Iterator[Match]:
         sided = (a for a in actions if not a.one_row and a.row + 3 < cells.shape.h)
         if inside >= (1 - _MOST_STRAY_CELLS) * cells.filled.sum() > 0:
             mirrored = says_lpc or any(cells.mirror(a.row + 1, a.row + 3) for a in sided)
-            yield Match(PRESETS["lpc"], grid, mirrored and cells.shape.h in _LPC_ROWS)
+            yield PresetMatch(PRESETS["lpc"], grid, mirrored and cells.shape.h in _LPC_ROWS)
     elif cells.shape.h == 4 and (name := lpc_action_in(file_name)) and not LPC_ACTIONS[name].one_row:
         own_width, as_cut = cells.shape.w == LPC_ACTIONS[name].width, document.grid == grid
         if says_lpc and (own_width or as_cut):
-            yield Match(PRESETS["lpc-action"], grid, True)
+            yield PresetMatch(PRESETS["lpc-action"], grid, True)
         elif own_width and cells.mirror(1, 3):
-            yield Match(PRESETS["lpc-action"], grid, as_cut and name not in _COMMON_ACTIONS)
+            yield PresetMatch(PRESETS["lpc-action"], grid, as_cut and name not in _COMMON_ACTIONS)
 
 
-def _rpg_maker(document: Document, file_name: str) -> Iterator[Match]:
+def _rpg_maker(document: Document, file_name: str) -> Iterator[PresetMatch]:
     size, marks = document.sheet.size, maker_marks(file_name)
     if (grid := even_grid(size, 3, 4)) and ("$" in marks or grid == document.grid):
         # Plug-ins give a $ sheet more columns, so where the art shows more, the name does not decide.
         finer = document.grid and document.grid.cell.h == grid.cell.h and document.grid.cell.w < grid.cell.w
         if "$" in marks and grid == document.grid:
-            yield Match(PRESETS["rpg-maker"], grid, True)
+            yield PresetMatch(PRESETS["rpg-maker"], grid, True)
         elif (mirrored := SheetCells(document, grid).mirror(1, 2)) or "$" in marks:
-            yield Match(PRESETS["rpg-maker"], grid, mirrored and "$" in marks and not finer)
+            yield PresetMatch(PRESETS["rpg-maker"], grid, mirrored and "$" in marks and not finer)
     if (grid := even_grid(size, 12, 8)) and "$" not in marks:
         cells, standard = SheetCells(document, grid), grid.cell in _MAKER_CELLS
         characters = (standard or size == _MAKER_2000_SHEET or grid == document.grid) and _comes_in_threes(cells)
         if characters and _characters_mirror(cells, 1, 2):
-            yield Match(PRESETS["rpg-maker-8"], grid, standard or bool(marks))
+            yield PresetMatch(PRESETS["rpg-maker-8"], grid, standard or bool(marks))
         elif characters and size == _MAKER_2000_SHEET:
-            yield Match(PRESETS["rpg-maker-2000"], grid, _characters_mirror(cells, 1, 3))
+            yield PresetMatch(PRESETS["rpg-maker-2000"], grid, _characters_mirror(cells, 1, 3))
         elif marks and (standard or grid == document.grid):
-            yield Match(PRESETS["rpg-maker-8"], grid, standard and grid == document.grid)
+            yield PresetMatch(PRESETS["rpg-maker-8"], grid, standard and grid == document.grid)
     if (grid := even_grid(size, 4, 4)) and grid == document.grid:
         cells = SheetCells(document, grid)
         stands_twice = all(2 * cells.difference(row, 0, 2) < cells.difference(row, 0, 1) for row in range(4))
         if stands_twice and cells.mirror(1, 2):
             named = bool(_MAKER_XP_NAME.match(file_name))
-            yield Match(PRESETS["rpg-maker-xp"], grid, named or size == _MAKER_XP_SHEET)
+            yield PresetMatch(PRESETS["rpg-maker-xp"], grid, named or size == _MAKER_XP_SHEET)
 
 
 def _characters_mirror(cells: SheetCells, first: int, second: int) -> bool:
@@ -130,12 +130,12 @@ def _characters(cells: SheetCells) -> list[tuple[int, int]]:
     return [(top, left) for top in (0, 4) for left in (0, 3, 6, 9) if cells.filled[top : top + 4, left + 1].any()]
 
 
-def _directions(document: Document) -> Iterator[Match]:
+def _directions(document: Document) -> Iterator[PresetMatch]:
     if document.grid is None:
         return
     cells = SheetCells(document, document.grid)
     if document.grid.cell == (LPC_CELL, LPC_CELL) and cells.shape.h == 4 and cells.mirror(1, 3):
-        yield Match(PRESETS["lpc-action"], document.grid, False)
+        yield PresetMatch(PRESETS["lpc-action"], document.grid, False)
     for pairs, id in _BY_MIRRORED_ROWS.items():
         if cells.shape.h == PRESETS[id].rows and cells.shape.w > 1 and all(cells.mirror(*pair) for pair in pairs):
-            yield Match(PRESETS[id], document.grid, False)
+            yield PresetMatch(PRESETS[id], document.grid, False)

@@ -22,7 +22,7 @@ _MOST_NOISE = 2.6, 4.5  # of luma and chroma: colours that are plainly different
 
 
 @dataclass(frozen=True)
-class Cells:
+class CellColours:
     colours: Floats  # premultiplied luma, chromas and alpha
     clear: Bits
     noise: Floats  # of each channel
@@ -35,7 +35,7 @@ class CellReader:
         self._grid, self._shape = grid, shape
         self._reducers: dict[tuple[int, Filter], Reducer] = {}
 
-    def read(self, picture: Pixels, ground: Ground | None, gaps: Gaps, progress: Progress) -> Cells:
+    def read(self, picture: Pixels, ground: Ground | None, gaps: Gaps, progress: Progress) -> CellColours:
         rows, columns = self._grid.rows, self._grid.columns
         colours: Floats
         if self._grid.exact:
@@ -49,9 +49,9 @@ class CellReader:
             colours = (colours @ TO_RGB).clip(0, 255) @ TO_YCC  # undoing a blur can overshoot
         noise = self._noise()
         if ground is None:
-            return Cells(colours, colours[..., 3] < (0.5 if self._grid.exact else 24), noise)
+            return CellColours(colours, colours[..., 3] < (0.5 if self._grid.exact else 24), noise)
         if ground.checks:
-            return Cells(colours, self._checks(picture, colours, ground, noise, gaps, progress), noise)
+            return CellColours(colours, self._checks(picture, colours, ground, noise, gaps, progress), noise)
         shade = ground.shade(rows.lattice.centres[:, None], columns.lattice.centres)
         offsets = colours[..., :3] - shade @ TO_YCC[:3, :3]
         if self._grid.exact:
@@ -62,7 +62,7 @@ class CellReader:
             matches = outside_only(matches)
         elif gaps is Gaps.AUTO and could_be_paint(ground):
             matches = clear_of_flat(matches, colours @ TO_RGB[:, :3], ground)
-        return Cells(colours, matches, noise)
+        return CellColours(colours, matches, noise)
 
     def centres(self, picture: Pixels) -> Pixels:
         """The pixel in the middle of each cell."""
@@ -160,7 +160,7 @@ def _own_colours(offsets: Floats, distance: Floats, noise: Floats) -> Bits:
     return own
 
 
-def with_one_palette(pictures: Sequence[Cells], count: int | None) -> list[Pixels]:
+def with_one_palette(pictures: Sequence[CellColours], count: int | None) -> list[Pixels]:
     """The cells as RGBA, each given the nearest colour of a palette that is found from them all."""
     noise = np.max([cells.noise for cells in pictures], 0)
     results = [np.zeros((*cells.clear.shape, 4), np.uint8) for cells in pictures]

@@ -16,7 +16,7 @@ from core.model.grid import Grid
 _SOLID = 0.75  # cells with more ink than this are tiles or boxes, whose edges show
 
 
-class Axis(NamedTuple):
+class GridAxis(NamedTuple):
     offset: int
     cell: int
     spacing: int
@@ -38,9 +38,9 @@ def as_strip(grid: Grid, cells: list[Rect], area: Rect) -> Grid:
     columns, rows = len({cell.x for cell in cells}), len({cell.y for cell in cells})
     x, y = _axes(grid)
     if 1 < columns < rows == len(cells):
-        return _grid(Axis(area.x, area.w, 0), y)
+        return _grid(GridAxis(area.x, area.w, 0), y)
     if 1 < rows < columns == len(cells):
-        return _grid(x, Axis(area.y, area.h, 0))
+        return _grid(x, GridAxis(area.y, area.h, 0))
     return grid
 
 
@@ -71,11 +71,11 @@ def labels_shown(grid: Grid, sheet: AnnotatedSheet) -> list[Rect]:
     return [label.rect for label in shown if headings or label.letters >= SENTENCE]
 
 
-def _axes(grid: Grid) -> list[Axis]:
-    return list(map(Axis, grid.offset, grid.cell, grid.spacing))
+def _axes(grid: Grid) -> list[GridAxis]:
+    return list(map(GridAxis, grid.offset, grid.cell, grid.spacing))
 
 
-def _grid(x: Axis, y: Axis) -> Grid:
+def _grid(x: GridAxis, y: GridAxis) -> Grid:
     return Grid(Size(x.cell, y.cell), Point(x.offset, y.offset), Point(x.spacing, y.spacing))
 
 
@@ -93,7 +93,7 @@ def _without_needless_spacing(grid: Grid, picture: SheetInk) -> Grid:
     for along, (offset, cell, spacing) in enumerate(axes):
         before = min(max(offset, 0), spacing)
         if reach.origin[along] + reach.size[along] + spacing - before <= picture.size[along]:
-            axes[along] = Axis(offset - before, cell + spacing, 0)
+            axes[along] = GridAxis(offset - before, cell + spacing, 0)
     return _grid(*axes)
 
 
@@ -121,7 +121,7 @@ def _clear_of_labels(grid: Grid, sheet: AnnotatedSheet) -> Grid:
     return grid
 
 
-def _clear_of(axis: Axis, inked: Bits, spans: list[tuple[int, int]]) -> Axis:
+def _clear_of(axis: GridAxis, inked: Bits, spans: list[tuple[int, int]]) -> GridAxis:
     """Moved, or failing that shortened, so that the cells with ink miss those spans that no cell's ink reaches."""
     places = np.flatnonzero(inked) - axis.offset
     starts = np.unique(places // axis.pitch) * axis.pitch + axis.offset
@@ -133,4 +133,4 @@ def _clear_of(axis: Axis, inked: Bits, spans: list[tuple[int, int]]) -> Axis:
             low, high = lows[lows <= first].max(initial=low), highs[highs >= last].min(initial=high)
     low = max(low, min(0, -starts[0]))
     cell = int(min(axis.cell, high - low))
-    return Axis(axis.offset + int(np.clip(0, low, high - cell)), cell, axis.pitch - cell)
+    return GridAxis(axis.offset + int(np.clip(0, low, high - cell)), cell, axis.pitch - cell)

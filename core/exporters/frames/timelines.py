@@ -52,7 +52,7 @@ class PlacedPoint(NamedTuple):
     mirrored: bool
 
 
-class Pose(NamedTuple):
+class StepGeometry(NamedTuple):
     """A step's boxes and points by name, in output pixels from where the actor stands."""
 
     boxes: dict[str, Rect]
@@ -78,18 +78,18 @@ def timelines_of(frame_list: FrameList) -> list[Timeline]:
     return timelines
 
 
-def poses_of(document: Document, job: ExportJob, steps: Sequence[Step]) -> list[Pose]:
+def poses_of(document: Document, job: ExportJob, steps: Sequence[Step]) -> list[StepGeometry]:
     poses, scale = [], job.enlargement
     for step in steps:
         frame = document.frames[step.frame]
         boxes = {box.name: step.place(frame, box.rect).scaled(scale) for box in frame.boxes}
         placed = (step.place_point(frame, point) for point in frame.points)
         points = {p.name: PlacedPoint(p.at.x * scale, p.at.y * scale, p.angle, p.mirrored) for p in placed}
-        poses.append(Pose(boxes, points))
+        poses.append(StepGeometry(boxes, points))
     return poses
 
 
-def box_and_point_names(poses: Sequence[Pose]) -> tuple[list[str], list[str]]:
+def box_and_point_names(poses: Sequence[StepGeometry]) -> tuple[list[str], list[str]]:
     boxes = {name for pose in poses for name in pose.boxes}
     return sorted(boxes), sorted({name for pose in poses for name in pose.points})
 

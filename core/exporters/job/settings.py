@@ -5,7 +5,7 @@ from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 from core.model.blit import BlitMode, Convention
-from core.model.export_job import Arrangement, BitOrder, Depth, ExportLayout, Naming, Packing, PictureBits, Target
+from core.model.export_job import Arrangement, BitOrder, Depth, ExportLayout, MaskTarget, Naming, Packing, PictureBits
 
 
 class Control(Enum):
@@ -90,7 +90,7 @@ SETTINGS = (
     JobSetting("palette_strip", Control.SWITCH, "Palette strip",
         "For a shader: write column numbers in place of colours, and NAME-palette with a row for each variant"),
     JobSetting("target", Control.CHOICE, "Machine", "Pack the bits as this machine's library reads them", "Any",
-        {Target.ARDUBOY: "Arduboy"}),
+        {MaskTarget.ARDUBOY: "Arduboy"}),
     JobSetting("packing", Control.CHOICE, "A byte holds", "Whether a byte is 8 pixels of a row, or of a column",
         choices={Packing.ROWS: "8 pixels of a row", Packing.COLUMNS: "8 pixels of a column"}),
     JobSetting("bit_order", Control.CHOICE, "First pixel", "The bit that holds a byte's leftmost or top pixel",

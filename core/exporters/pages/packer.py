@@ -14,7 +14,7 @@ _MOST_WIDTHS = 150
 _SLACK = 1.03  # what a good packing wastes
 
 
-class Packing(NamedTuple):
+class PackedPage(NamedTuple):
     size: Size
     places: list[Point]
     turned: frozenset[int] = frozenset()  # the rectangles that lie on their sides
@@ -27,7 +27,7 @@ def pack(
     power_of_two: bool = False,
     smallest: bool = True,
     rotate: bool = False,
-) -> Packing | None:
+) -> PackedPage | None:
     """None if they do not fit within `cap` a side. `padding` lies between rectangles, not round the page."""
     padded = [Size(w + padding, h + padding) for w, h in sizes]
     area, widest, room = sum(w * h for w, h in padded), max(w for w, _ in padded), cap + padding
@@ -41,12 +41,12 @@ def pack(
     else:
         widths = {min(room, width) for width in _widths_to_try(padded, area, widest)}
 
-    def packings(widths: set[int]) -> Iterator[Packing]:
+    def packings(widths: set[int]) -> Iterator[PackedPage]:
         for width, snug, turning in product(sorted(widths), (True, False), (False, True)[: 1 + rotate]):
             (w, h), places, turned = _fill(padded, width, snug, turning)
             size = Size(w - padding, h - padding)
             if size.h <= cap:
-                yield Packing(Size(*map(round_up, size)) if power_of_two else size, places, turned)
+                yield PackedPage(Size(*map(round_up, size)) if power_of_two else size, places, turned)
 
     return min(list(packings(widths)) or packings({room} - widths), key=_cost, default=None)
 
@@ -56,7 +56,7 @@ def round_up(side: int) -> int:
     return 1 << (side - 1).bit_length()
 
 
-def _cost(packing: Packing) -> tuple[int, int, int]:
+def _cost(packing: PackedPage) -> tuple[int, int, int]:
     return packing.size.w * packing.size.h, max(packing.size), packing.size.h
 
 
@@ -68,7 +68,7 @@ def _widths_to_try(sizes: Sequence[Size], area: int, widest: int) -> set[int]:
     return {max(widest, math.ceil(side * (1 + spread * (2 * n / (count - 1) - 1)))) for n in range(count)}
 
 
-def _fill(sizes: Sequence[Size], width: int, snug: bool, rotate: bool) -> Packing:
+def _fill(sizes: Sequence[Size], width: int, snug: bool, rotate: bool) -> PackedPage:
     """Always fills the lowest gap in the skyline, with the tallest that fits or, if `snug`, one exactly as wide."""
     waiting: dict[int, list[tuple[int, int]]] = defaultdict(list)
     for number, (w, h) in enumerate(sizes):
@@ -116,4 +116,4 @@ def _fill(sizes: Sequence[Size], width: int, snug: bool, rotate: bool) -> Packin
         for joint in (n + 1, n):
             if 0 < joint < len(levels) and levels[joint - 1] == levels[joint]:
                 del levels[joint], edges[joint]
-    return Packing(Size(right, bottom), places, frozenset(turned))
+    return PackedPage(Size(right, bottom), places, frozenset(turned))

@@ -11,7 +11,7 @@ from core.base.geometry import Point, Size
 from core.base.limits import MAX_SIDE
 from core.base.progress import Progress
 from core.exporters.job.options import layout_of
-from core.exporters.pages.packer import Packing, pack, round_up
+from core.exporters.pages.packer import PackedPage, pack, round_up
 from core.model.export_job import ExportJob, ExportLayout
 
 
@@ -92,7 +92,7 @@ class _PagePlanner:
         turned = {content for number, content in enumerate(fresh) if number in packing.turned}
         return PagePlan(entries, packing.size, dict(zip(fresh, packing.places, strict=True)), turned)
 
-    def _in_cells(self, slots: Sequence[Slot]) -> Packing | None:
+    def _in_cells(self, slots: Sequence[Slot]) -> PackedPage | None:
         layout, gap = layout_of(self.job), self.job.padding
         w, h = slots[0].size.w + gap, slots[0].size.h + gap
         if layout in (ExportLayout.ROWS, ExportLayout.COLUMNS):
@@ -109,7 +109,7 @@ class _PagePlanner:
         size = Size(max(x for x, _ in places) + w - gap, max(y for _, y in places) + h - gap)
         if max(size) > self.cap:
             return None
-        return Packing(Size(*map(round_up, size)) if self.job.power_of_two else size, places)
+        return PackedPage(Size(*map(round_up, size)) if self.job.power_of_two else size, places)
 
     def _end_by_area(self, start: int) -> int:
         room, seen = self.cap**2, set()

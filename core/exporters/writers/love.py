@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from core.exporters.frames.frame_list import printable
-from core.exporters.frames.timelines import Pose, decimal, poses_of, runs_of
+from core.exporters.frames.timelines import StepGeometry, decimal, poses_of, runs_of
 from core.exporters.job.file_names import page_paths
 from core.exporters.output import Output
 from core.exporters.pages.layout import Atlas, PlacedFrame
@@ -106,7 +106,7 @@ def describe(document: Document, job: ExportJob, atlas: Atlas) -> Output:
     return Output.of_text({job.output: "\n".join([*lines, "}", _PLAYER])})
 
 
-def _fields(step: Step, region: PlacedFrame, pose: Pose) -> Iterator[str]:
+def _fields(step: Step, region: PlacedFrame, pose: StepGeometry) -> Iterator[str]:
     numbers = {"page": region.page + 1, **region.rect._asdict(), "ox": -region.drawn.x, "oy": -region.drawn.y}
     yield from (f"{key} = {number}" for key, number in numbers.items())
     yield f"duration = {float(step.duration)}"

@@ -19,7 +19,7 @@ from core.exporters.writers import c_source
 from core.imaging.pixels import Bits, Pixels
 from core.model.blit import Convention
 from core.model.document import Document
-from core.model.export_job import BitOrder, ExportJob, Packing, PictureBits, Target
+from core.model.export_job import BitOrder, ExportJob, MaskTarget, Packing, PictureBits
 
 _LUMA = np.array([299, 587, 114])
 _ARDUBOY_SIDE, _ARDUBOY_FRAMES = 255, 256  # Sprites keeps each in a byte
@@ -38,14 +38,14 @@ class _Packed(NamedTuple):
 
 def write(document: Document, job: ExportJob, progress: Progress) -> Output:
     job = job.but(picture=picture_bits_of(job))
-    if job.target is Target.ARDUBOY:
+    if job.target is MaskTarget.ARDUBOY:
         job = job.but(packing=Packing.COLUMNS, bit_order=BitOrder.LOW_FIRST)
     frame_list = frames_as_played(document, job)
     poses = c_source.listed_poses(document, job, frame_list)
     cut = partial(cut_bitmap, document, job=job, cover=True)
     sprites = cut_frame_bitmaps(document, c_source.as_steps(poses), job, cut, SubProgress(progress, 0, 2))
     canvas = common_canvas(sprites)
-    if job.target is Target.ARDUBOY:
+    if job.target is MaskTarget.ARDUBOY:
         canvas = canvas._replace(h=-(-canvas.h // 8) * 8)
         _check_fits_arduboy(canvas, len(sprites))
     check_area(canvas.w * canvas.h * len(sprites) // 8)
@@ -78,14 +78,14 @@ def _frame_bytes(bitmap: Bitmap, job: ExportJob) -> Pixels:
     figure = bitmap.cover > 0
     bits = np.stack([_light(bitmap) & figure, figure])
     picture, mask = np.packbits(bits, axis, "little" if job.bit_order is BitOrder.LOW_FIRST else "big").reshape(2, -1)
-    if job.target is Target.ARDUBOY:  # it draws (dst & ~mask) | picture, which is neither convention
+    if job.target is MaskTarget.ARDUBOY:  # it draws (dst & ~mask) | picture, which is neither convention
         return np.stack([picture, mask])
     return np.stack([picture, ~mask] if job.convention is Convention.AND_OR else [picture | ~mask, mask])
 
 
 def _arranged(frames: Pixels, canvas: Rect, job: ExportJob) -> _Packed:
     """`frames` is indexed by frame, then picture or mask, then byte."""
-    size = np.array(canvas.size if job.target is Target.ARDUBOY else (), np.uint8)
+    size = np.array(canvas.size if job.target is MaskTarget.ARDUBOY else (), np.uint8)
     count, _, length = frames.shape
     if job.picture is PictureBits.INTERLEAVED:
         return _Packed({"bits": np.append(size, frames.transpose(0, 2, 1))}, canvas, count, 2 * length)
@@ -100,7 +100,7 @@ def _picture_notes(bitmaps: list[Bitmap]) -> Iterator[str]:
 
 
 def _header(packed: _Packed, job: ExportJob, frame_list: FrameList, poses: list[c_source.Pose]) -> bytes:
-    name, arduboy, (x, y, w, h) = c_source.file_prefix(job.output), job.target is Target.ARDUBOY, packed.canvas
+    name, arduboy, (x, y, w, h) = c_source.file_prefix(job.output), job.target is MaskTarget.ARDUBOY, packed.canvas
     numbers = {"WIDTH": w, "HEIGHT": h, "PIVOT_X": -x, "PIVOT_Y": -y}
     numbers |= {"FRAME_COUNT": packed.frames, "FRAME_BYTES": packed.frame_bytes}
     blocks = ["#include <stdint.h>\n" + "#include <avr/pgmspace.h>\n" * arduboy]
@@ -129,7 +129,7 @@ def _layout_text(name: str, job: ExportJob) -> Iterator[str]:
     else:
         separate = job.picture is PictureBits.SEPARATE
         yield f"{name}_bits is the mask." + f" In {name}_picture, light pixels are set." * separate
-    if job.target is not Target.ARDUBOY:
+    if job.target is not MaskTarget.ARDUBOY:
         yield _BLITS[job.convention]
     elif job.picture is PictureBits.INTERLEAVED:
         yield f"It starts with the width and height. Draw it with Sprites::drawPlusMask(x, y, {name}_bits, frame)."

@@ -16,7 +16,7 @@ from core.base.names import valid_text
 from core.base.progress import Progress
 from core.codecs.archive import open_archive
 from core.codecs.binary import CUT_SHORT, check_readable
-from core.codecs.godot_compression import SIGNATURE, Unpacked
+from core.codecs.godot_compression import SIGNATURE, BlockReader
 from core.imaging.pixels import Pixels
 from core.importers.atlas.descriptor import duration_of
 from core.importers.imported import Imported
@@ -104,7 +104,9 @@ def read(path: Path, progress: Progress) -> Imported:
         start = file.read(len(SIGNATURE))
         file.seek(0)
         if not start.startswith(b"PK"):
-            return _read_stream(path, BufferedReader(Unpacked(file.read())) if start == SIGNATURE else file, progress)
+            return _read_stream(
+                path, BufferedReader(BlockReader(file.read())) if start == SIGNATURE else file, progress
+            )
     with open_archive(path) as archive:
         project = parse_json(archive.read("data.json", MAX_TEXT_BYTES), _Project)
 

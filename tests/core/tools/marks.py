@@ -5,7 +5,7 @@ from core.tools.brush import Brush
 from core.tools.flood import FloodOptions
 from core.tools.gradient import Gradient, GradientOptions
 from core.tools.pointer import Pointer
-from core.tools.shapes import Curve, Polygon, Shape, ShapeKind
+from core.tools.shapes import Curve, PolygonShape, Shape, ShapeKind
 from core.tools.strokes import Contour, Spray, Stroke
 
 THIN = Brush()
@@ -17,7 +17,7 @@ TOOLS = {  # each makes a mark from a document, a target, a paint, a brush and a
     "rectangle": lambda *given: Shape(*given, ShapeKind.RECTANGLE, True),
     "ellipse": lambda *given: Shape(*given, ShapeKind.ELLIPSE, True),
     "curve": Curve,
-    "polygon": lambda *given: Polygon(*given, True),
+    "polygon": lambda *given: PolygonShape(*given, True),
 }
 
 

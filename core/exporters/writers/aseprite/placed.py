@@ -12,7 +12,7 @@ from core.codecs.aseprite.records import AseCel
 from core.exporters.writers.aseprite.art import Art
 from core.exporters.writers.aseprite.canvas import Place
 from core.exporters.writers.aseprite.original import Original
-from core.exporters.writers.aseprite.timeline import Timeline
+from core.exporters.writers.aseprite.timeline import FileTimeline
 from core.imaging.region import Region
 from core.importers.tags import event_of, event_text
 from core.model.animation import Frame
@@ -37,7 +37,7 @@ def placed_layer(
     layer: Layer,
     arts: dict[int, Art],
     frames: dict[int, Frame],
-    timeline: Timeline,
+    timeline: FileTimeline,
     canvas: tuple[Size, list[Place]],
     original: Original,
 ) -> PlacedLayer:
@@ -66,7 +66,7 @@ def _hiding_overflow(art: Art, frame: Rect, canvas: Size) -> Art | None:
     return art.cleared(exposed) if exposed.any() else art
 
 
-def put_events(layers: list[PlacedLayer], timeline: Timeline) -> None:
+def put_events(layers: list[PlacedLayer], timeline: FileTimeline) -> None:
     """Puts the steps' events in cels' user data. A layer is added rather than replace a note or break a link."""
     uses = [Counter(cel.link for cel in each.cels.values()) for each in layers]
     for number, step in enumerate(timeline.steps):

@@ -17,7 +17,7 @@ from core.exporters.writers.aseprite.layers import cel_records, layer_record
 from core.exporters.writers.aseprite.original import Original
 from core.exporters.writers.aseprite.placed import PlacedLayer, placed_layer, put_events, unstretch
 from core.exporters.writers.aseprite.slices import slices_of
-from core.exporters.writers.aseprite.timeline import Timeline, milliseconds_of, timeline_of
+from core.exporters.writers.aseprite.timeline import FileTimeline, milliseconds_of, timeline_of
 from core.importers.aseprite.pixel_ratio import SQUARE, stretch_of
 from core.model.document import Document
 from core.model.layer import BlendMode
@@ -26,7 +26,7 @@ from core.model.layer import BlendMode
 class Written(NamedTuple):
     sprite: AseSprite
     original: Original
-    timeline: Timeline
+    timeline: FileTimeline
     numbers: dict[int, int]  # each layer's in the sprite, by its id
     arts: list[dict[int, Art]]  # of the document's layers
     pivots: list[Point]  # where each frame's belongs on the canvas
@@ -73,7 +73,7 @@ def _flags(own: AseSprite, layers: list[PlacedLayer]) -> int:
     return flags | FileFlag.LAYER_OPACITY * any(each.layer.opacity < 255 for each in layers)
 
 
-def _frames(timeline: Timeline, colours: Colours, original: Original) -> list[AseFrame]:
+def _frames(timeline: FileTimeline, colours: Colours, original: Original) -> list[AseFrame]:
     frames, seen = [], set()
     for step, duration, palette in zip(timeline.steps, milliseconds_of(timeline), colours.palettes, strict=True):
         own = None if step.frame in seen else original.frame(step.frame)
@@ -85,7 +85,7 @@ def _frames(timeline: Timeline, colours: Colours, original: Original) -> list[As
 def _add_layers(
     sprite: AseSprite,
     layers: list[PlacedLayer],
-    timeline: Timeline,
+    timeline: FileTimeline,
     colours: Colours,
     original: Original,
     progress: Progress,

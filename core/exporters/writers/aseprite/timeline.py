@@ -16,7 +16,7 @@ from core.model.document import Document
 from core.timing.step_timing import Direction
 
 
-class Timeline(NamedTuple):
+class FileTimeline(NamedTuple):
     steps: list[Step]  # one for each of the file's frames
     tags: dict[str, AseTag]  # by the animation's name
     untagged: str  # the animation that needs no tag, if there is one
@@ -32,7 +32,7 @@ class _Run:
     starts: dict[str, int]  # of the animations that lie in it, its own first
 
 
-def timeline_of(document: Document, original: Original) -> Timeline:
+def timeline_of(document: Document, original: Original) -> FileTimeline:
     """Frames keep their order, and tags from Aseprite go on sharing frames, wherever all then plays as it does here."""
     animations = [animation for animation in document.animations if animation.steps]
     unused = document.frames.keys() - {step.frame for animation in animations for step in animation.steps}
@@ -49,10 +49,10 @@ def timeline_of(document: Document, original: Original) -> Timeline:
         apart |= wrong
     separated = _sharing((name, origin.tag) for name, origin in origins.items()) - _sharing(tags.items())
     restore_names(tags, origins)
-    return Timeline(steps, tags, untagged, unused, [name for name in tags if name in separated])
+    return FileTimeline(steps, tags, untagged, unused, [name for name in tags if name in separated])
 
 
-def milliseconds_of(timeline: Timeline) -> list[int]:
+def milliseconds_of(timeline: FileTimeline) -> list[int]:
     """What rounding takes from one frame is given to the next, so that a tag's length stays true."""
     starts, lengths, owed = {tag.first for tag in timeline.tags.values()}, [], Fraction(0)
     for number, step in enumerate(timeline.steps):

@@ -13,7 +13,7 @@ from core.exporters.pages.layout import Atlas
 from core.exporters.writers.unity.clip import CLIP_ID, clip_text
 from core.exporters.writers.unity.meta import meta_of
 from core.exporters.writers.unity.prefab import CONTROLLER_ID, animated_properties, controller_text, prefab_text
-from core.exporters.writers.unity.texture import Sprite, Texture
+from core.exporters.writers.unity.texture import Texture, UnitySprite
 from core.exporters.writers.unity.yaml_text import Verbatim
 from core.model.document import Document
 from core.model.export_job import ExportJob
@@ -23,7 +23,7 @@ def describe(document: Document, job: ExportJob, atlas: Atlas) -> Output:
     frame_list, stem, labels = atlas.frame_list, job.output.stem, animation_labels(document)
     source_name = next((path.stem for path in source_paths(document)), "")
     names = _sprite_names(document, frame_list, stem)
-    sprites = list(map(Sprite, names, atlas.regions, frame_polygons(document, frame_list.entries, job)))
+    sprites = list(map(UnitySprite, names, atlas.regions, frame_polygons(document, frame_list.entries, job)))
     pages = zip(page_paths(job, len(atlas.pages)), atlas.pages, strict=True)
     textures = [Texture(path, page.size, source_name) for path, page in pages]
     texts = {

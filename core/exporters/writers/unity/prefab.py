@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from core.base.names import unique_names
 from core.exporters.frames.frame_list import printable
-from core.exporters.frames.timelines import Pose, box_and_point_names
+from core.exporters.frames.timelines import StepGeometry, box_and_point_names
 from core.exporters.writers.unity.clip import NOTHING, Property
 from core.exporters.writers.unity.meta import file_id
 from core.exporters.writers.unity.yaml_text import Fields, Verbatim, asset_text, inline
@@ -15,7 +15,7 @@ _BOX = "BoxCollider2D"
 _STATES_A_COLUMN = 12
 
 
-def animated_properties(poses: Sequence[Pose], pixels_a_unit: float) -> Iterator[Property]:
+def animated_properties(poses: Sequence[StepGeometry], pixels_a_unit: float) -> Iterator[Property]:
     """In Unity's units, with y upwards and angles anticlockwise."""
     boxes, points = box_and_point_names(poses)
     unit = 1 / pixels_a_unit

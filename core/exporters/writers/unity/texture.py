@@ -57,7 +57,7 @@ _DEFAULTS: Fields = {
 }
 
 
-class Sprite(NamedTuple):
+class UnitySprite(NamedTuple):
     name: str
     region: PlacedFrame
     polygons: Sequence[Polygon]  # from the top-left of the untrimmed frame
@@ -92,7 +92,7 @@ class Texture:
         """The names of the sprites in the `.meta` on disk that no export made."""
         return {name for name in self._old if self.sprite_id(name) != file_id(name)}
 
-    def text(self, sprites: Sequence[Sprite]) -> str:
+    def text(self, sprites: Sequence[UnitySprite]) -> str:
         ids = {sprite.name: self.sprite_id(sprite.name) for sprite in sprites}
         sheet = self._sheet | {
             "sprites": "    sprites:\n" + "".join(map(self._sprite_text, sprites)),
@@ -112,7 +112,7 @@ class Texture:
         limit = r"(?m)(?<= maxTextureSize: )\d+$(?!(\n    \w.*)*?\n    overridden: 1)"
         return re.sub(limit, lambda found: str(max(side, int(found[0]))), text)
 
-    def _sprite_text(self, sprite: Sprite) -> str:
+    def _sprite_text(self, sprite: UnitySprite) -> str:
         """What was set on it in Unity, such as its border, stays."""
         rect, drawn = sprite.region.rect, sprite.region.drawn
         inset = drawn.within(sprite.region.whole)

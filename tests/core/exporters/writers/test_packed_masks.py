@@ -8,7 +8,7 @@ import pytest
 from core.base.errors import UserError
 from core.model.animation import Animation
 from core.model.blit import Convention
-from core.model.export_job import BitOrder, Packing, PictureBits, Target
+from core.model.export_job import BitOrder, MaskTarget, Packing, PictureBits
 from tests.core.exporters.samples import exported, keyed_document, seen, strip_of
 
 SHADES = np.array([(255, 255, 255, 0), (0, 0, 0, 255), (255, 255, 255, 255)], np.uint8)  # clear, black, white
@@ -45,15 +45,15 @@ def test_each_pixel_is_the_bit_that_the_options_say(packing, order, picture, con
 
 def test_an_arduboy_sprite_has_its_size_and_whole_bands():
     document = strip_of([SHADES[np.array([[2, 0], [1, 2], [0, 1]])]])
-    assert list(packed(document, target=Target.ARDUBOY)) == [2, 8, 0b001, 0b011, 0b010, 0b110]
-    assert list(packed(document, target=Target.ARDUBOY, picture=PictureBits.SEPARATE)) == [2, 8, 1, 2, 3, 6]
-    assert list(packed(document, target=Target.ARDUBOY, picture=PictureBits.NONE)) == [3, 6]
+    assert list(packed(document, target=MaskTarget.ARDUBOY)) == [2, 8, 0b001, 0b011, 0b010, 0b110]
+    assert list(packed(document, target=MaskTarget.ARDUBOY, picture=PictureBits.SEPARATE)) == [2, 8, 1, 2, 3, 6]
+    assert list(packed(document, target=MaskTarget.ARDUBOY, picture=PictureBits.NONE)) == [3, 6]
 
 
 @pytest.mark.parametrize(("count", "h", "w"), [(1, 8, 256), (1, 249, 8), (257, 8, 1)])
 def test_what_an_arduboy_cannot_count_is_refused(count, h, w):
     with pytest.raises(UserError, match="an Arduboy sprite"):
-        packed(strip_of([SHADES[np.ones((h, w), int)]] * count), target=Target.ARDUBOY)
+        packed(strip_of([SHADES[np.ones((h, w), int)]] * count), target=MaskTarget.ARDUBOY)
 
 
 PROGRAM = """
@@ -79,7 +79,7 @@ def test_the_header_compiles_whatever_the_names_and_frames_stand_on_one_pivot(tm
     document = document.but(animations=tuple(Animation(name, steps) for name in names))
     (tmp_path / "avr").mkdir()
     (tmp_path / "avr/pgmspace.h").write_text("#define PROGMEM\n")
-    (tmp_path / "2 héros.h").write_bytes(packed(document, "2 héros.h", target=Target.ARDUBOY))
+    (tmp_path / "2 héros.h").write_bytes(packed(document, "2 héros.h", target=MaskTarget.ARDUBOY))
     (tmp_path / "main.c").write_text(PROGRAM)
     subprocess.run(["cc", "-std=c99", "-Wall", "-Werror", "-I.", "main.c"], cwd=tmp_path, check=True)
     sizes, bits = subprocess.check_output([tmp_path / "a.out"], text=True).splitlines()
