@@ -1,1 +1,1 @@
-"""Works out facts from pixels: the key colour, where the frames are, their pivots, and where a part has moved."""
+"""Works out facts from pixels: the undamaged art, its key, frames, pivots and polygons, and where parts move."""

@@ -1,1 +1,1 @@
-"""Documents to files. `pipeline` runs an export; each package below is one of its steps."""
+"""Documents to files. `pipeline` runs an export; each package below does one part of it."""

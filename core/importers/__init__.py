@@ -1,1 +1,1 @@
-"""Files to documents. `opening` is the way in, and `registry` lists every format. Bytes are decoded in core.codecs."""
+"""Files to documents. `opening` reads one and `packs` many; `registry` lists every format. core.codecs decodes."""

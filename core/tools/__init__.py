@@ -1,1 +1,1 @@
-"""What the viewer's tools make of presses and drags: strokes, fills, selections, frames, pivots and boxes."""
+"""What the tools make of presses and drags: paint, selections, transforms, frames, pivots, boxes, points."""

@@ -1,1 +1,1 @@
-"""The clean-up dialogs, each with a picture of a frame before and after."""
+"""The dialogs that clean up art and adjust its colours, each with a preview."""

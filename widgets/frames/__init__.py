@@ -1,1 +1,1 @@
-"""The Frame panel, the pivot and box tools, and their overlays on the sheet and the preview."""
+"""The Frame panel, the pivot, box and point tools, in-betweens, and their overlays on the sheet and the preview."""

@@ -1,1 +1,1 @@
-"""The Layers panel."""
+"""The Layers panel, and the dialogs for a layer's properties and effects."""

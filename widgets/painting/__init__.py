@@ -1,1 +1,1 @@
-"""The painting and pixel selection tools, and the state that they share."""
+"""The tools that paint, select and transform pixels, and the state that they share."""

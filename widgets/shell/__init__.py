@@ -1,1 +1,1 @@
-"""The main window's frame: docks, document tabs, notices, the History panel and keyboard focus."""
+"""The main window's frame: docks, layouts, document tabs, notices, the History panel and keyboard focus."""

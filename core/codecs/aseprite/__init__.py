@@ -1,1 +1,1 @@
-"""Aseprite's files as plain records and back, by its specification (docs/ase-file-specs.md). No field is dropped."""
+"""Aseprite's files as plain records and back, by Aseprite's own ase-file-specs.md. No field is dropped."""
