@@ -36,6 +36,7 @@ def job_from(arguments: Namespace, format: str) -> ExportJob:
     values = {setting.field: getattr(arguments, setting.field) for setting in given}
     values |= {field: tuple(names) for field, names in values.items() if isinstance(names, list)}
     if "scale" in values:
+        values.setdefault("enlarge_to", 0)  # so that --scale 1 is the true size
         values["scale"], *more = values["scale"]
         values["more_scales"] = (*more, *values.get("more_scales", ()))
         given += [setting for setting in SETTINGS if more and setting.field == "more_scales"]

@@ -4,11 +4,11 @@ import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
-from fractions import Fraction
 from pathlib import Path
 
 from app.cli.cleanup_options import add_cleanup_options, cleanup_recipe
-from app.cli.values import colour
+from app.cli.values import colour, frame_rate
+from app.cli.video_options import add_video_options, video_choice
 from core.analysis.presets.catalogue import PRESETS
 from core.base.geometry import ORIGIN, Point, Size
 from core.base.limits import MAX_SIDE
@@ -22,8 +22,6 @@ from core.model.grid import Grid
 from core.model.restoration import LARGEST_SCALE, Gaps, Restoration
 from core.model.transparency import ColourRange, Key
 from core.sources.opening import open_up_to_date
-
-_SLOWEST_FPS, _FASTEST_FPS = Fraction(1, 1000), 1000
 
 
 def add_open_options(parser: ArgumentParser) -> None:
@@ -40,7 +38,7 @@ def add_open_options(parser: ArgumentParser) -> None:
         metavar="NAME",
         help=f"cut by a standard layout, and name and time its animations: auto, none, {', '.join(PRESETS)}",
     )
-    group.add_argument("--fps", type=_fps, metavar="N", help="show every step for 1/N s, such as 12 or 30000/1001")
+    group.add_argument("--fps", type=frame_rate, metavar="N", help="show each step for 1/N s, such as 12 or 30000/1001")
     rule = group.add_mutually_exclusive_group()
     rule.add_argument(
         "--key",
@@ -66,6 +64,7 @@ def add_open_options(parser: ArgumentParser) -> None:
         choices=[choice.value for choice in PixelChoice],
         help="for a project whose source has changed; newest, the default, stops if both edited one cel",
     )
+    add_video_options(parser)
     add_cleanup_options(parser)
 
 
@@ -86,6 +85,7 @@ def open_options(arguments: Namespace) -> OpenOptions:
         preset=arguments.layout_preset or "",
         cleanup=cleanup_recipe(arguments),
         restoration=_restoration(arguments),
+        video=video_choice(arguments),
     )
 
 
@@ -145,12 +145,6 @@ def _colour_count(text: str) -> int:
 
 def _ground(text: str) -> Rgb | str:
     return text if text == "keep" else colour(text)
-
-
-def _fps(text: str) -> Fraction:
-    if re.fullmatch(r"\d*\.?\d+|\d+/0*[1-9]\d*", text) and _SLOWEST_FPS <= Fraction(text) <= _FASTEST_FPS:
-        return Fraction(text)
-    raise ArgumentTypeError(f"'{text}' should be a number from 0.001 to {_FASTEST_FPS}, such as 12 or 29.97")
 
 
 def _key(text: str) -> KeyChoice:

@@ -24,6 +24,7 @@ class _Format(NamedTuple):
     advice: str
     start: bytes = b""  # a pattern for its first bytes
     suffixes: str = ""
+    read_as: str = ""  # suffixes under which it is read after all
 
 
 _FORMATS = (
@@ -72,10 +73,17 @@ _FORMATS = (
     _Format("an XPM picture", _CONVERT, rb"/\* XPM \*/", ".xpm"),
     _Format("an MNG or FLIC animation", "convert it to GIF or numbered PNG frames", rb"\x8aMNG", ".mng .fli .flc"),
     _Format(
-        "a video",
-        "convert it to numbered PNG frames, or to GIF",
-        rb".{4}(?:ftyp|moov)|\x1a\x45\xdf\xa3|RIFF.{4}AVI |FLV\x01|\0\0\x01\xba",
-        ".mp4 .m4v .mov .webm .mkv .avi .wmv .flv .mpg .mpeg .ogv",
+        "an older kind of video",
+        "convert it to MP4, MOV or WebM",
+        rb"RIFF.{4}AVI |FLV\x01|\0\0\x01\xba",
+        ".avi .wmv .flv .mpg .mpeg .ogv",
+    ),
+    _Format("a playlist", "open the video itself", rb"#EXTM3U|ffconcat ", ".m3u .m3u8"),
+    _Format(
+        "a video under another kind of name",
+        "end its name in .mp4, .mov or .webm",
+        rb".{4}(?:ftyp|moov)|\x1a\x45\xdf\xa3",
+        read_as=".mp4 .m4v .mov .webm .mkv",
     ),
     _Format("an Adobe swatch file", _PALETTE, rb"ASEF", ".aco .act"),
     _Format("a Microsoft RIFF palette", _PALETTE, rb"RIFF.{4}PAL "),
@@ -111,4 +119,4 @@ def _format_of(path: Path) -> _Format | None:
         *(kind for kind in _FORMATS if suffix in kind.suffixes.split()),
         *(kind for kind in _ARCHIVES if suffix not in _OUR_ARCHIVES and re.match(kind.start, start, re.DOTALL)),
     )
-    return kinds[0] if start and kinds else None
+    return kinds[0] if start and kinds and suffix not in kinds[0].read_as.split() else None

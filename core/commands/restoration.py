@@ -128,7 +128,8 @@ def _with_trial(document: Document, how: Restoration, trial: Trial) -> Document:
         frames={id: frame(old) for id, old in source.frames.items()},
         animations=tuple(map(animation, source.animations)),
     )
-    return after.but(source=recorded(Source(source.path, source.others, source.files, restoration=how), read))
+    fresh = Source(source.path, source.others, source.files, restoration=how, video=source.video, lossy=source.lossy)
+    return after.but(source=recorded(fresh, read))
 
 
 def _is_as_read(document: Document, source: Source) -> bool:

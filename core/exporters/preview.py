@@ -1,7 +1,9 @@
 """What an export's files look like. They are read back from their bytes, so what is shown is what is written."""
 
 import math
+from fractions import Fraction
 from io import BytesIO
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +28,7 @@ from core.playback.backdrop import checkerboard
 _FORMATS = ("PNG", "GIF", "WEBP", "BMP", "PPM")
 _MOST_PIXELS = 2**24  # of one pane, all its pictures together
 _TEXT_BYTES = 20_000
+_VIDEO_FRAMES = 300  # from its start
 _BACKDROP = (62, 118, 160), (96, 160, 132)  # colours, so that a wrong raster operation would show
 
 
@@ -49,6 +52,8 @@ def preview_file(document: Document, job: ExportJob, number: int, content: bytes
     if format_of(job) is POLYGONS:
         title, picture = polygon_picture(with_chosen_art(document, job), content)
         return FilePreview([PreviewPane(title, [picture], [])])
+    if format_of(job).video:
+        return _video_preview(content, progress)
     if "packing" in format_of(job).options and job.output.suffix.lower() == format_of(job).suffixes[0]:  # raw bytes
         lines = (content[at : at + 16].hex(" ") for at in range(0, min(len(content), _TEXT_BYTES // 3), 16))
         return FilePreview([], text="\n".join(lines) + "…" * (len(content) > _TEXT_BYTES // 3))
@@ -71,6 +76,17 @@ def _pane(image: Image.Image, progress: Progress) -> PreviewPane:
         if count > 1:
             pane.milliseconds.append(frame.info["duration"])
     return pane
+
+
+def _video_preview(content: bytes, progress: Progress) -> FilePreview:
+    from core.codecs.video.reading import open_video
+
+    with open_video(lambda: BytesIO(content), progress) as video:
+        edges = [*video.frame_times(Fraction(0), video.seconds, _VIDEO_FRAMES + 1), video.seconds][: _VIDEO_FRAMES + 1]
+        step = _step(video.size, len(edges) - 1)
+        pictures = [picture[::step, ::step].copy() for picture in video.pictures_at(edges[:-1])]
+    milliseconds = [float(end - start) * 1000 for start, end in pairwise(edges)]
+    return FilePreview([PreviewPane("", pictures, milliseconds)], video.size)
 
 
 def _mask_panes(document: Document, job: ExportJob, number: int) -> list[PreviewPane]:

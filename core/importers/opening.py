@@ -19,6 +19,7 @@ from core.model.blit import Convention
 from core.model.document import Document
 from core.model.grid import Grid
 from core.model.restoration import Restoration
+from core.model.video_choice import VideoChoice
 
 if TYPE_CHECKING:
     from core.commands.cleanup_recipe import CleanupRecipe
@@ -48,11 +49,12 @@ class OpenOptions:
     preset: str = ""  # a standard layout's id, "auto" or "none"
     cleanup: "CleanupRecipe | None" = None
     restoration: Restoration | None = None  # unset restores nothing
+    video: VideoChoice | None = None
 
 
 def open_document(paths: Sequence[Path], options: OpenOptions, progress: Progress) -> Imported:
     """`paths` are one of the groups of `group_paths`. To follow a project's source too, use core.sources.opening."""
-    return apply_options(read_files(paths, progress), paths, options, progress)
+    return apply_options(read_files(paths, progress, options.video), paths, options, progress)
 
 
 def apply_options(imported: Imported, paths: Sequence[Path], options: OpenOptions, progress: Progress) -> Imported:

@@ -14,6 +14,7 @@ from core.importers.imported import Imported
 from core.importers.registry import DEFAULTS, READABLE, Family, format_for
 from core.model.source import Source
 from core.model.source_digests import recorded
+from core.model.video_choice import VideoChoice
 
 
 def family_of(paths: Sequence[Path]) -> Family:
@@ -23,7 +24,7 @@ def family_of(paths: Sequence[Path]) -> Family:
     return format.family if format else Family.SHEET
 
 
-def read_files(paths: Sequence[Path], progress: Progress) -> Imported:
+def read_files(paths: Sequence[Path], progress: Progress, video: VideoChoice | None = None) -> Imported:
     """One file, one folder, or several pictures. A file whose suffix says nothing is tried as a picture."""
     started = time.time()
     with file_errors(paths[0]), explaining_unsupported(paths[0]):
@@ -33,13 +34,15 @@ def read_files(paths: Sequence[Path], progress: Progress) -> Imported:
 
             imported = image_sequence.read(paths, progress)
         else:
-            imported = (format_for(paths[0], READABLE) or DEFAULTS[Family.SHEET]).read(paths[0], progress)
+            format = format_for(paths[0], READABLE) or DEFAULTS[Family.SHEET]
+            imported = format.read(paths[0], progress, *[video or VideoChoice()] * format.video)
     if family is Family.PROJECT:
         return imported
     document = imported.document
     first, *others = map(absolute, paths)
     files = tuple(source_file(absolute(path), started) for path in imported.inputs)
-    return replace(imported, document=document.but(source=recorded(Source(first, tuple(others), files), document)))
+    source = (document.source or Source(first)).but(path=first, others=tuple(others), files=files)
+    return replace(imported, document=document.but(source=recorded(source, document)))
 
 
 def absolute(path: Path) -> Path:

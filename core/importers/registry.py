@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from core.base.progress import Progress
     from core.importers.imported import Imported
     from core.model.source import Source
+    from core.model.video_choice import VideoChoice
 
 
 class Family(Enum):
@@ -88,9 +89,10 @@ class Format(NamedTuple):
     on_edit: tuple[tuple[str, OnEdit], ...] = ()  # by suffix
     lossy: bool = False
     layered_picture: bool = False  # one canvas, which may serve as a page, a mask or one of a series of frames
+    video: bool = False  # its reader also takes the choice of frames
 
-    def read(self, path: Path, progress: "Progress") -> "Imported":
-        return cast("Imported", resolve_name(f"{__package__}.{self.reader}")(path, progress))
+    def read(self, path: Path, progress: "Progress", *choice: "VideoChoice") -> "Imported":
+        return cast("Imported", resolve_name(f"{__package__}.{self.reader}")(path, progress, *choice))
 
 
 _PICTURE_OPTIONS = ("layers", "variants", "scale")
@@ -110,8 +112,12 @@ _AS_SCENE = _AS_ATLAS | _PLAYBACK | Holds.PAGES | Holds.PIVOTS | Holds.BOXES | H
 _NOT_IN_PHASER = "Some frames are rotated, which Phaser cannot draw."
 # Browser engines smooth by default, which would blend in a neighbour; and 4096 is what every phone can load.
 _FOR_BROWSERS = {"trim": True, "padding": 2, "max_size": 4096}
+VIDEO_GROUND = 128, 128, 128  # both dark outlines and light art show on it
 
 # fmt: off
+_MP4 = Format("mp4", "MP4 video", Family.ANIMATION, (".mp4", ".m4v"), "video.reader:read", "mp4", _PLAYBACK,
+    (*_ANIMATION_OPTIONS, "enlarge_to"), time_base=TimeBase(6000, 24, 360_000), image_type="MP4", video=True,
+    defaults={"enlarge_to": 720, "background": VIDEO_GROUND})
 _PNG = Format("png", "PNG sheet", Family.SHEET, (".png",), "images:read", "sheet", _AS_PNG, _SHEET_OPTIONS,
     image_type="PNG", subject="A plain sheet", timing_advice="a JSON atlas can hold that")
 _JSON = Format("json-hash", "JSON atlas (hash)", Family.ATLAS, (".json",), "atlas:read", "json_atlas",
@@ -129,6 +135,10 @@ FORMATS = (
         time_base=TimeBase(6000, 66, 65_535)),  # whole ticks for milliseconds, and for 12, 24 and 60 a second
     Format("webp", "WebP", Family.ANIMATION, (".webp",), "images:read", "webp", Holds.SOFT_ALPHA | _PLAYBACK,
         _ANIMATION_OPTIONS, time_base=TimeBase(1000, 11, 2**24 - 1), image_type="WebP"),
+    _MP4,
+    _MP4._replace(name="webm", label="WebM video", suffixes=(".webm",), writer="webm", image_type="WebM",
+        holds=Holds.SOFT_ALPHA | _PLAYBACK, defaults={"enlarge_to": 720}),
+    Format("mov", "QuickTime or Matroska video", Family.ANIMATION, (".mov", ".mkv"), _MP4.reader, video=True),
     Format("aseprite", "Aseprite", Family.ANIMATION, (".aseprite", ".ase"), "aseprite:read", "aseprite",
         ~Holds.PAGES, time_base=TimeBase(1000, 1, 65_535)),
     Format("openraster", "OpenRaster", Family.ANIMATION, (".ora",), "layered.openraster:read", "openraster",
@@ -221,4 +231,4 @@ def layered_format(source: "Source | None") -> Format | None:
 
 def is_lossy(source: "Source | None") -> bool:
     """Whether compression has blurred the flat colours in any of its files."""
-    return source is not None and any(format_for(file.path, _LOSSY) for file in source.files)
+    return source is not None and (source.lossy or any(format_for(file.path, _LOSSY) for file in source.files))

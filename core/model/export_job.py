@@ -18,6 +18,7 @@ RANGES: dict[str, tuple[float, float]] = {
     "grow": (-64, 64),
     "tolerance": (0, 64),
     "stage_seconds": (0, 600),
+    "enlarge_to": (0, 4096),
 }
 TEMPLATE_SUFFIXES = ".j2", ".jinja", ".jinja2"
 
@@ -119,6 +120,7 @@ class ExportJob(Model, frozen=True):
     picture: PictureBits | None = None
     variants: tuple[str, ...] = ()  # by name; none is the plain art, or with {variant} or a palette strip all
     palette_strip: bool = False
+    enlarge_to: int = 0  # at a scale of 1, a video is enlarged by a whole number, up to this many pixels a side
 
     def __post_init__(self) -> None:
         for name, (least, most) in RANGES.items():

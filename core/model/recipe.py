@@ -12,6 +12,7 @@ from core.base.value import Model
 from core.model.grid import Grid
 from core.model.restoration import Restoration
 from core.model.transparency import Key
+from core.model.video_choice import VideoChoice
 
 MAX_SCALE = 16
 
@@ -44,6 +45,7 @@ class Recipe(Model, frozen=True, omit_defaults=True):
     alignment: Alignment = Alignment.BOTTOM
     lift: Annotated[int, Meta(ge=0, le=MAX_SIDE)] = 0  # clear rows under the feet, before scaling
     name: str = ""  # of its one animation, or before the "/" in the names of several; with none it brings none
+    video: VideoChoice = VideoChoice()  # the frames that are read, before any step
 
     def __post_init__(self) -> None:
         if min(ratio := self.scale.as_integer_ratio()) != 1 or max(ratio) > MAX_SCALE:

@@ -14,6 +14,7 @@ from core.model.animation import Animation, Frame
 from core.model.placement import SourcePart
 from core.model.recipe import Recipe
 from core.model.restoration import Restoration
+from core.model.video_choice import VideoChoice
 
 
 class SourceFile(Model, frozen=True):
@@ -70,6 +71,8 @@ class Source(Model, frozen=True):
     # Only a file of a pack has one. What it "gave" is then what the recipe made of it, and `frames` are those it owns.
     recipe: Recipe | None = None
     restoration: Restoration | None = None  # done whenever the files are read; a pack's file has it in its recipe
+    video: VideoChoice | None = None  # if it is a video; a pack's file has it in its recipe
+    lossy: bool = False  # its codec blurs flat colours, which a video's suffix does not tell
 
     def __post_init__(self) -> None:
         if any(min(scale.as_integer_ratio()) != 1 for scale in self.scales):

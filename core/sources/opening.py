@@ -27,7 +27,7 @@ def open_up_to_date(paths: Sequence[Path], options: OpenOptions, progress: Progr
 
 
 def _open_one(paths: Sequence[Path], options: OpenOptions, progress: Progress) -> Imported:
-    imported = read_files(paths, progress)
+    imported = read_files(paths, progress, options.video)
     if family_of(paths) is Family.PROJECT and imported.document.source:
         from core.sources.reload import update_from_source  # slow to import, and only projects need it
 

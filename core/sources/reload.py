@@ -35,7 +35,7 @@ def read_source(source: Source, progress: Progress) -> Document:
 
 def read_again(source: Source, progress: Progress) -> Imported:
     """A layered picture has no frames of its own, so its art off the canvas goes to the cels that were cut from it."""
-    imported = read_files(source.paths, progress)
+    imported = read_files(source.paths, progress, source.video)
     if source.restoration:
         from core.importers.restoring import with_restoration
 

@@ -72,6 +72,8 @@ def plan_write_back(document: Document, progress: Progress) -> WriteBack:
     base = document.source
     if base is None:
         raise UserError("this sheet was not opened from a file; export it instead")
+    if base.video:
+        raise UserError(f"{base.path.name} is a video, which is never written back; export the animation instead")
     if base.restoration:
         raise UserError(f"this sheet was restored from {base.path.name}, which is kept as it is; export it instead")
     theirs = read_again(base, progress)

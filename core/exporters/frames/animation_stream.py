@@ -85,7 +85,8 @@ class AnimationStream:
         yield from held
         if dropped:
             least = clock.shortest * 1000 // clock.ticks_a_second
-            cause = f"Browsers slow down {self.format.image_type} frames shorter than {least} ms"
+            verb = "Players skip" if self.format.video else "Browsers slow down"
+            cause = f"{verb} {self.format.image_type} frames shorter than {least} ms"
             self.notes.append(f"{cause}, so {dropped} of {total} were dropped to keep time.")
 
 

@@ -39,6 +39,8 @@ def used_options(job: ExportJob) -> set[str]:
     if job.layout is ExportLayout.SHEET and "layout" in fields:
         fields -= {"padding", "extrude", "max_size", "merge"}
         fields -= {"animations", "trim"} if format.family is Family.SHEET else set()
+    if job.scale != 1 or job.more_scales:
+        fields.discard("enlarge_to")
     if layout_of(job) is not ExportLayout.PACKED:
         fields.discard("rotate")
     if "palette_strip" in fields and Holds.SOFT_ALPHA not in page_format(job).holds:

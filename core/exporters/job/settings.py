@@ -49,6 +49,8 @@ SETTINGS = (
         "Record the stage for so many seconds, in place of the animations", "No", unit=" s"),
     JobSetting("scale", Control.DECIMAL, "Scale",
         "A whole number repeats pixels; any other, such as 0.5, averages them", unit="×"),
+    JobSetting("enlarge_to", Control.NUMBER, "Enlarge up to",
+        "Unless it is scaled, enlarge a video by a whole number, up to this width or height", "No"),
     JobSetting("more_scales", Control.SCALES, "More scales",
         "Also write copies at these scales, named NAME@2x or by {scale} in the name", "None, or such as 2, 0.5"),
     JobSetting("mode", Control.CHOICE, "Blit mode", "How frames are drawn; by default as in the preview",

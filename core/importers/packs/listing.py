@@ -44,6 +44,8 @@ def reason_by_name(path: Path, folder: Path) -> str:
         return "a licence or notes" if _LICENCE.search(path.stem.lower()) else "not a picture"
     if format.family is Family.PROJECT:
         return PROJECT
+    if format.video:  # in a pack it is a trailer more often than art
+        return "a video"
     words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", path.relative_to(folder).as_posix()).lower()
     return PREVIEW if _PREVIEW.search(words) else ""
 

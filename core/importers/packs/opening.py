@@ -31,6 +31,7 @@ from core.importers.registry import Family
 from core.model.pack import SetAside
 from core.model.recipe import CutMethod, Recipe
 from core.model.transparency import Key
+from core.model.video_choice import VideoChoice
 
 OpenOne = Callable[[Sequence[Path], OpenOptions, Progress], Imported]
 
@@ -51,6 +52,7 @@ def open_pack(paths: Sequence[Path], options: OpenOptions, progress: Progress, o
             grid=options.grid,
             preset=options.preset,
             restoration=options.restoration,
+            video=options.video or VideoChoice(),
         )
         members = read_members(groups, recipe, findings, unpacked, SubProgress(progress, 0, 3))
         members = [each for member in members if (each := _as_asked(member, options, open_one, findings))]

@@ -49,7 +49,7 @@ def read_member(paths: Sequence[Path], recipe: Recipe, unpacked: Unpacked, progr
     """Restored, if its recipe says so, but with no other step taken. The paths may lead into a zip."""
     pages = PICTURE_SUFFIXES if family_of(paths) is Family.ATLAS else ()
     with unpacked.naming_originals():
-        read = read_files([unpacked.real(path, pages) for path in paths], progress)
+        read = read_files([unpacked.real(path, pages) for path in paths], progress, recipe.video)
         if recipe.restoration and not recipe.mask:
             from core.importers.restoring import with_restoration
 
@@ -60,7 +60,7 @@ def read_member(paths: Sequence[Path], recipe: Recipe, unpacked: Unpacked, progr
     own = document.source.files if document.source and family_of(paths) is not Family.PROJECT else ()
     files = [file.but(path=unpacked.original(file.path)) for file in own or map(source_file, read.inputs)]
     files += [source_file(recipe.mask)] if recipe.mask else []
-    source = Source(paths[0], tuple(paths[1:]), tuple(files))
+    source = Source(paths[0], tuple(paths[1:]), tuple(files), lossy=bool(document.source and document.source.lossy))
     read = replace(read, inputs=tuple(file.path for file in files))
     return Member(source, read, Document(document.sheet, document.transparency).but(**_kept(document)), recipe)
 

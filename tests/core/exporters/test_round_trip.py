@@ -155,7 +155,8 @@ def merged(pictures, durations):
     return shown
 
 
-@formats(lambda format: format.family is Family.ANIMATION and Holds.ANIMATIONS not in format.holds)
+# A video is lossy: see writers/test_video.py.
+@formats(lambda f: f.family is Family.ANIMATION and Holds.ANIMATIONS not in f.holds and not f.video)
 def test_a_clip_comes_back(format, tmp_path):
     for seed in SEEDS[:20]:
         document = random_document(seed)

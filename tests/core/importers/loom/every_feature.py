@@ -24,6 +24,7 @@ from core.model.source import LOOSE, Source, SourceCel, SourceFile, SourceLayer
 from core.model.stage import Actor, ActorState, Background, Crowd, Fit, Movement, Stage
 from core.model.transparency import ColourRange, Key, Mask
 from core.model.variant import Variant
+from core.model.video_choice import VideoChoice
 from core.timing.step_timing import Direction
 
 
@@ -139,6 +140,7 @@ def format_2_project(folder):
     job = document.jobs[0].but(variants=("red",), palette_strip=True)
     key, grid = Key.of((255, 0, 255)), Grid(Size(4, 5))
     restoration = Restoration((5.25, 4.5), 12, (1, 2, 3), True, Gaps.KEEP)
+    video = VideoChoice(Fraction(1, 2), Fraction(3), Fraction(12), 256, True, True)
     recipe = Recipe(
         restoration,
         key,
@@ -151,6 +153,7 @@ def format_2_project(folder):
         Alignment.CENTRE,
         3,
         "run",
+        video=video,
     )
     (body, hair), stage = document.sheet.layers, document.stage
     layers = (
@@ -164,8 +167,8 @@ def format_2_project(folder):
         frames=document.frames | {3: document.frames[3].but(points=(hand,))},
         variants=(Variant("red", (((1, 2, 3), (200, 0, 0)),), (2,), (9,)),),
         stage=stage.but(actors=(stage.actors[0].but(variant="red"),), crowd=stage.crowd.but(variant="red")),
-        jobs=(job.but(scale=0.5, more_scales=(2.0,), rotate=True, template=folder / "list.j2"),),
-        source=source.but(restoration=restoration),
+        jobs=(job.but(scale=0.5, more_scales=(2.0,), enlarge_to=720, rotate=True, template=folder / "list.j2"),),
+        source=source.but(restoration=restoration, video=video, lossy=True),
         pack=Pack((source.but(recipe=recipe),), (folder / "art",), (SetAside(folder / "art/a.txt", "not a picture"),)),
         carried=Carried("aseprite", b"\0\xffchunks", {9: 0}, {7: 1}, "rest", True),
         colour_space=ColourSpace(b"\0\xffprofile", (12, 13, 0, 1), 1, 45455, primaries),
