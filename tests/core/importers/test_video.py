@@ -152,7 +152,8 @@ def test_a_project_replays_the_choices_when_the_video_changes(tmp_path, more):
     assert main(["export", str(path), "-o", str(project), "--video-start", ".25", "--video-rate", "12", *more]) == 0
     for steps, wanted in ((range(9, -1, -1), [3, 1]), (range(1, 11), [7, 9])):
         walk(tmp_path, steps)
-        assert main(["export", str(project), "-o", str(project := project.with_stem(project.stem + "2"))]) == 0
+        before, project = project, project.with_stem(project.stem + "2")
+        assert main(["export", str(before), "-o", str(project)]) == 0
         document = opened(project).document
         assert places(document) == wanted and document.source.video.rate == 12 and document.source.lossy
 
