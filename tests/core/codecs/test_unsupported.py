@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -45,7 +46,6 @@ def test_every_route_names_the_file_and_its_format(tmp_path):
     atlas.write_text(json.dumps({"frames": frames, "meta": {"image": bad.name}}))
     for route in (
         lambda: opened(good, bad),
-        lambda: opened(tmp_path),
         lambda: opened(atlas),
         lambda: opened(good, mask=bad),
         lambda: read_rgba(bad),
@@ -53,6 +53,8 @@ def test_every_route_names_the_file_and_its_format(tmp_path):
     ):
         with pytest.raises(FileError, match=r"a2\.png.*Git LFS pointer"):
             route()
+    problems = [str(problem) for problem in opened(tmp_path).problems]  # a pack opens without its bad files
+    assert problems and all(re.search(r"a2\.png.*Git LFS pointer", problem) for problem in problems)
     with pytest.raises(FileError, match="a picture, not a palette"):
         read_palette(good)
 

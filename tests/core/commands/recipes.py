@@ -269,7 +269,7 @@ RECIPES = {
     "set_effects": lambda d: [d.layers, {"outline": d.one([None, Outline(d.colour, d.small, d.flag)])}],
     "remove_effects": lambda d: (d.layers,),
     "make_room_for_effects": _none,
-    "loosen_frames": lambda d: ({d.id: d.rect}, d.small),
+    "loosen_frames": lambda d: ({id: d.document.frames[id].rect.grown(1) for id in d.ids}, 1),
     "bake_effects": lambda d: (range(len(d.document.sheet.layers)),),
     # cels
     "set_cels": lambda d: [[d.cel], d.one([{"opacity": 80 * d.small}, {"z_index": d.small - 2}])],

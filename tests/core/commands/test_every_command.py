@@ -44,6 +44,7 @@ PREPARED_BY = {  # or they would nearly always be refused
     "ungroup_layers": ("group_layers",),
     "bake_effects": ("set_layers", "set_layers"),
     "unlink_cels": ("link_cels",),
+    "loosen_frames": ("fit_frames",),
     "track_point": ("put_points",),
     "mirror_missing_sides": ("rename_animation",),
 }
@@ -122,9 +123,9 @@ def run_sequence(seed, names, folder):
 
 
 def test_any_sequence_undoes_redoes_saves_and_reopens(tmp_path):
-    """Goes on until every command has changed something at least once."""
-    names, effective, seed = sorted(RECIPES), set(), 0
-    while seed < 2 * len(KINDS) or effective != set(names):
-        assert seed < 80, f"never changed anything: {set(names) - effective}"
-        effective |= run_sequence(seed, names, tmp_path)
-        seed += 1
+    """Commands that seldom apply are then tried by themselves, until each has changed something at least once."""
+    unused = set(RECIPES)
+    for seed in range(300):
+        if unused or seed < 2 * len(KINDS):
+            unused -= run_sequence(seed, sorted(RECIPES if seed < 2 * len(KINDS) else unused), tmp_path)
+    assert not unused
