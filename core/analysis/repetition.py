@@ -7,29 +7,36 @@ from PIL import Image, ImageChops
 
 from core.imaging.pixels import Pixels
 
-# For the mean colours of blocks of each size: how far compression alone moves them, of 255.
-_NOISE = {2: 22, 16: 4}
+# How far compression alone moves the mean of a block of each size, of 255. Colour is noisier than brightness.
+_BRIGHTNESS_NOISE, _COLOUR_NOISE = 44, {4: 48, 16: 8, 64: 3}  # brightness is for blocks of 2
 _THUMBNAIL = 96
 _WORST_SEAM = 0.4  # as a share of how far the loop moves from its first picture
+_AS_GOOD = 1.25  # times the best score: noise may favour two cycles over one, but half a walk must not pass
 _STILL = 0.02  # of the widest difference in the clip: a pause matches itself, but is no loop
 
 
-def is_repeat(before: Pixels, after: Pixels, lossy: bool) -> bool:
+def is_repeat(before: Pixels, after: Pixels, noisy: bool) -> bool:
     """Whether they differ by no more than compression's noise: no detail has changed, and nothing has faded."""
-    if not lossy:
+    if not noisy:
         return np.array_equal(before, after)
-    pair, reached = [_premultiplied(before), _premultiplied(after)], 1
-    for block, noise in _NOISE.items():
+    pair, reached = [_premultiplied(each).reduce(2) for each in (before, after)], 2
+    if _widest_difference(*(Image.merge("RGB", image.split()[:3]).convert("L") for image in pair)) > _BRIGHTNESS_NOISE:
+        return False
+    for block, noise in _COLOUR_NOISE.items():
         pair, reached = [image.reduce(block // reached) for image in pair], block
-        if np.asarray(ImageChops.difference(*pair)).max() > noise:
+        if _widest_difference(*pair) > noise:
             return False
     return True
+
+
+def _widest_difference(one: Image.Image, other: Image.Image) -> int:
+    return int(np.asarray(ImageChops.difference(one, other)).max())
 
 
 def best_loop(pictures: Sequence[Pixels]) -> range | None:
     """The shortest run after which the pictures go on as they did at its start. None if they never do."""
     count = len(pictures)
-    step = max(pictures[0].shape) // _THUMBNAIL + 1
+    step = max(2, max(pictures[0].shape) // _THUMBNAIL + 1)  # averaging takes out most of the noise
     small = np.array([np.asarray(_premultiplied(each).reduce(step)).ravel() for each in pictures], np.float64)
     products = small @ small.T
     apart = np.sqrt((products.diagonal()[:, None] + products.diagonal() - 2 * products).clip(0))
@@ -43,7 +50,7 @@ def best_loop(pictures: Sequence[Pixels]) -> range | None:
     score = (seam[first, after] + _STILL * apart.max()) / np.maximum(motion[first, after], 1e-9)
     if score.min() > _WORST_SEAM:
         return None
-    good = np.flatnonzero(score <= 1.5 * score.min() + _STILL)  # two cycles are no better than one
+    good = np.flatnonzero(score <= _AS_GOOD * score.min())
     best = good[np.lexsort((first[good], score[good].round(2), (after - first)[good]))[0]]
     return range(first[best], after[best])
 

@@ -68,6 +68,8 @@ def apply_options(imported: Imported, paths: Sequence[Path], options: OpenOption
         document, runner_up = _key_and_cut(imported.document, paths[0].name, options, family_of(paths))
     notes, inputs = imported.notes, (*imported.inputs, *filter(None, [options.mask]))
     notes += (hidden := hidden_notes(imported.document.sheet, document.sheet))
+    if options.video and not (document.source and document.source.video and family_of(paths) is not Family.PROJECT):
+        notes += ("this is not a video, so the options for one do nothing",)
     if imported.off_sheet or hidden:
         document = with_cels_placed(document, imported)
     if document.frames is not imported.document.frames:

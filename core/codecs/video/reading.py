@@ -59,6 +59,7 @@ class Video:
         self._origin, self._stored, self._orientation = first.pts, (first.width, first.height), Orientation.of(first)
         self.size = Size(*self._stored[:: -1 if self._orientation.transposed else 1])
         self.lossy = self._decoder.name not in _LOSSLESS or not (first.format.is_rgb or first.format.has_palette)
+        self.noisy_repeats = self.lossy and not self._decoder.codec.intra_only  # a held picture changes a little
         self.rate = _fraction(stream.guessed_rate) if stream.guessed_rate else Fraction(30)  # as stated
         has_alpha = any(key.lower() == "alpha_mode" and value == "1" for key, value in stream.metadata.items())
         self._noisy_alpha = has_alpha and self._decoder.name in _ALPHA_DECODERS

@@ -8,6 +8,9 @@ from core.importers.registry import VIDEO_GROUND
 from core.model.document import Document
 from core.model.export_job import ExportJob
 
+_NOT_CLEAR = "MP4 has no transparency, so the background is grey; WebM keeps it clear."
+
 
 def write(document: Document, job: ExportJob, progress: Progress) -> Output:
-    return write_video(document, job.but(background=job.background or VIDEO_GROUND), progress, MP4)
+    output = write_video(document, job.but(background=job.background or VIDEO_GROUND), progress, MP4)
+    return output if job.background else Output(output.files, (*output.notes, _NOT_CLEAR))

@@ -41,7 +41,7 @@ def read(path: Path, progress: Progress, choice: VideoChoice) -> Imported:
         sampling = plan_sampling(video, choice)
         for time, whole in zip(sampling.times, video.pictures_at(sampling.times, sampling.slack), strict=True):
             picture = _reduced(whole, sampling.size)
-            if not (changes and is_repeat(pictures[changes[-1]], picture, video.lossy)):
+            if not (changes and is_repeat(pictures[changes[-1]], picture, video.noisy_repeats)):
                 changes.append(len(pictures))
             elif not choice.keep_repeats:
                 continue
@@ -70,10 +70,9 @@ def _reduced(picture: Pixels, size: Size) -> Pixels:
 
 
 def _laid_out(pictures: list[Pixels], durations: list[Fraction], size: Size, name: str) -> Document:
-    """Empties `pictures` as it goes, so that they are never in memory twice."""
     layout = SheetLayout([size] * len(pictures))
     pixels = layout.blank()
-    for rect in reversed(layout.rects):
-        pixels[rect.slices] = pictures.pop()
+    for rect, picture in zip(layout.rects, pictures, strict=True):
+        pixels[rect.slices] = picture
     steps = tuple(Step(number, duration) for number, duration in enumerate(durations))
     return layout.document(Sheet.of(pixels, None), [Animation(name, steps)])

@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 from app.cli.main import main
+from app.sample import sample_document
 from core.base.errors import FileError, UserError
 from core.base.progress import Cancelled, Progress
 from core.codecs.video.reading import Video
@@ -105,6 +106,15 @@ def test_repeats_give_their_time_to_the_frame_before(tmp_path, kind):
     assert len(opened(path, keep_repeats=True).document.frames) == 8
 
 
+@pytest.mark.parametrize(("kind", "quality"), [("h264", "23"), ("h264", "28"), ("vp9", "32")])
+@pytest.mark.parametrize("side", [48, 200])
+def test_a_compressed_recording_gives_back_the_steps_of_its_loop(tmp_path, kind, quality, side):
+    art = [np.where(each[..., 3:] > 127, each, np.uint8([*GREEN, 255])) for each in played(sample_document(), 1)[0]]
+    frames = [np.asarray(Image.fromarray(each).resize((side, side), Image.Resampling.NEAREST)) for each in art]
+    path = clip(tmp_path, np.repeat(frames * 3, 3, 0)[1:], kind, 30, crf=quality, g="20")
+    assert played(opened(path, loop=True).document)[1] == [Fraction(1, 10)] * len(art)
+
+
 def test_a_blink_and_a_fade_are_no_repeats(tmp_path):
     blink, faded = figure(0), figure(0, (20, 208, 40))
     blink[10:12, 8:10] = 255
@@ -173,6 +183,12 @@ def test_restore_clears_a_noisy_ground(tmp_path):
 def test_it_is_never_written_back(tmp_path):
     with pytest.raises(UserError, match=r"walk\.mp4 is a video"):
         plan_write_back(opened(walk(tmp_path)).document, Progress())
+
+
+def test_a_picture_under_a_video_s_name_opens_and_takes_no_choices(tmp_path):
+    Image.fromarray(figure(0)).save(path := tmp_path / "a.mp4", "PNG")
+    imported = opened(path, loop=True)
+    assert imported.document.sheet.size == (64, 48) and "not a video" in imported.notes[-1]
 
 
 def test_opening_can_be_cancelled(tmp_path):
