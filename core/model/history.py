@@ -25,6 +25,7 @@ class History:
         self.dropped = 0  # the oldest steps, given up to stay within `max_bytes`
         self.max_bytes = max_bytes
         self._gesture: Hashable = None
+        self._undone: list[HistoryState] = []  # what could be redone before the gesture under way began
 
     @property
     def document(self) -> Document:
@@ -47,11 +48,13 @@ class History:
         if document is self.document:
             return
         if gesture is not None and gesture == self._gesture:
+            if document is self.states[self.position - 1].document:  # it came back to where it began
+                self.cancel_gesture()
+                return
             self.position -= 1
+        else:
+            self._undone = [] if gesture is None else self.states[self.position + 1 :]
         del self.states[self.position + 1 :]
-        if document is self.document:  # the gesture came back to where it began
-            self._gesture = None
-            return
         self.states.append(HistoryState(label, document, _unshared_bytes(self.document, document)))
         self._gesture = gesture
         excess = self.nbytes - self.max_bytes
@@ -75,23 +78,26 @@ class History:
 
     def amend(self, correct: Callable[[Document], Document]) -> None:
         """Change every state, with no undo step: for facts about the world, which undo cannot take back."""
-        self.states = [replace(state, document=correct(state.document)) for state in self.states]
+        self.states, self._undone = (
+            [replace(state, document=correct(state.document)) for state in states]
+            for states in (self.states, self._undone)
+        )
 
     def note_place(self, place: object) -> None:
         self.states[self.position] = replace(self.states[self.position], place=place)
 
     def resume_gesture(self, gesture: Hashable) -> None:
         """The next record with this gesture replaces the current state, as if the gesture had made it."""
-        self._gesture = gesture if self.position else None
+        self._gesture, self._undone = gesture if self.position else None, []
 
     def end_gesture(self) -> None:
-        self._gesture = None
+        self._gesture, self._undone = None, []
 
     def cancel_gesture(self) -> None:
-        """Take back what the gesture under way has recorded, leaving nothing to redo."""
+        """Take back what the gesture under way has recorded. What could be redone before it can be again."""
         if self._gesture is not None:
+            self.states[self.position :] = self._undone
             self.undo()
-            self.states.pop()
 
     def go_to(self, position: int) -> None:
         self.end_gesture()

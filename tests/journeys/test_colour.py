@@ -85,3 +85,22 @@ def test_adjusting_selected_pixels_across_frames_is_one_undo_step(artist):
     assert [shown_at(artist, x, 1)[:3] for x in (2, 3, 10, 11)] == [(0, 0, 100), (200, 0, 0)] * 2
     artist.keys("Ctrl+Z")
     assert artist.document is before
+
+
+def test_cancelling_an_adjustment_keeps_what_could_be_redone(artist):
+    new_sheet(artist, 8, 1)
+    artist.stroke((1, 1))
+    artist.stroke((3, 3))
+    both = artist.document
+    artist.keys("Ctrl+Z")
+    one = artist.document
+
+    def try_and_cancel(_):
+        artist.type_into("Brightness", 50, then="Tab")
+        artist.wait(lambda: artist.document is not one)
+        artist.click("Cancel")
+
+    with artist.answering(try_and_cancel):
+        artist.keys("Ctrl+U")
+    artist.keys("Ctrl+Y")
+    assert artist.document is both

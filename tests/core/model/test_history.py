@@ -77,3 +77,17 @@ def test_a_dot_costs_the_same_on_any_sheet_and_changes_only_its_neighbourhood():
         assert change.touches(Rect(70, 0, 1, 1))
         assert not change.touches(Rect(0, 100, side, 20))
     assert costs[0] == costs[1]
+
+
+def test_a_gesture_that_is_taken_back_or_comes_to_nothing_keeps_what_could_be_redone():
+    for take_back in (History.cancel_gesture, lambda history: history.record("Try", first, gesture="try")):
+        history = History(first := blank())
+        history.record("Dot", undone := dotted(first, 1))
+        history.undo()
+        for x in (2, 3):
+            history.record("Try", dotted(first, x), gesture="try")
+        assert history.redo_label is None
+        take_back(history)
+        assert history.document is first
+        history.redo()
+        assert history.document is undone and history.redo_label is None
