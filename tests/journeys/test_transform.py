@@ -193,3 +193,11 @@ def test_escape_takes_back_any_run_of_drags_and_keys(artist, seed):
     artist.viewer.setFocus()
     artist.keys("Escape")
     assert artist.document is before
+
+
+def test_a_whole_cel_is_not_left_selected_to_cut_the_next_one(painter):
+    painter.keys("Ctrl+D", "Shift+N", "B")
+    painter.stroke((2, 2), (5, 2))
+    painter.keys("Ctrl+T", "Down", "Return", "Alt+Down", "Ctrl+T", "Right", "Return")
+    assert inked(painter.document) == {(x, 3) for x in range(2, 6)} | {(x + 1, y) for x, y in ARM}
+    assert painter.window.paint_context.pixels.region is None

@@ -46,9 +46,10 @@ class TransformSession:
             start.document, start.region, start.floating = self._editor.document, pixels.region, pixels.floating
 
     def commit(self) -> None:
-        """The pixels stay selected."""
+        """The pixels stay selected, unless none were before it began."""
         self._editor.finish_pending(self._editor.tab)
-        self._paint_context.select_region(self._paint_context.pixels.region)
+        whole_cel = self.active and self._editor.tab.state(_Start).region is None
+        self._paint_context.select_region(None if whole_cel else self._paint_context.pixels.region)
 
     def take_back(self) -> None:
         editor, start = self._editor, self._editor.tab.state(_Start)
