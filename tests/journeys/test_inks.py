@@ -220,3 +220,13 @@ def test_every_tool_s_options_fit_a_small_screen(artist):
         artist.settle()
         options = artist.find("Keep Paint Inside the Frame").parentWidget()
         assert options.sizeHint().width() <= options.parentWidget().width(), keys
+
+
+def test_the_ramp_stays_while_a_base_colour_is_taken_from_it(painter):
+    grid, context = painter.find("Palette colours"), painter.window.paint_context
+    for clearing in (3, 7):
+        painter.drag(grid, swatch(grid, 2), swatch(grid, 4))
+        painter.drag(grid, swatch(grid, 3))
+        assert len(context.ramp) == 3 and context.colours[0].colour == grid.colours[3]
+        painter.drag(grid, swatch(grid, clearing))
+        assert not context.ramp

@@ -61,6 +61,7 @@ class PalettePanel(QWidget):
             grid.run_chosen.connect(lambda places, grid=grid: self._choose_run(grid, places))
             grid.opened.connect(lambda: self._recolour.setChecked(True))
             grid.menu_wanted.connect(self._menu)
+        self._palette.keeps_run = True  # a base colour is taken from the ramp that will shade it
         self._palette.moved.connect(self._move)
         self._picker.picked.connect(self._pick)
         self._picker.entered.connect(paint_context.viewer.setFocus)

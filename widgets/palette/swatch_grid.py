@@ -34,6 +34,7 @@ class SwatchGrid(QWidget):
         self._keyed: Collection[int] = ()
         self._marks: Sequence[int | None] = (None, None)
         self._how, self._movable = how, movable
+        self.keeps_run = False  # whether choosing another colour of the run leaves the run selected
         self._dragged: int | None = None
         self._over: int | None = None
         self._run: Collection[int] = ()
@@ -146,7 +147,8 @@ class SwatchGrid(QWidget):
             self.run_chosen.emit(tuple(range(start, place + step, step)) if place != start else ())
         else:
             self._run_start = self._run_end = place
-            self.run_chosen.emit(())
+            if not (self.keeps_run and place in self._run and place != self._marks[0]):
+                self.run_chosen.emit(())
             self.chosen.emit(place, False)
 
     @property
