@@ -42,7 +42,10 @@ from widgets.viewer.viewer import SheetViewer
 _MENU_TITLES = {Menu.FRAME: "F&rame", Menu.STAGE: "Sta&ge"}  # the others open with Alt and their first letter
 _TOOLBAR = (("file.open", "file.save", "edit.undo", "edit.redo"), ("sheet.slice", "file.export"))
 _TOOLBAR_MENUS = {"paint.across": ("across.follow", "across.fixed", "across.adjust")}  # at the arrow beside a button
-_TOOLBAR_END = (("paint.across", "view.focus", "mask.paint"), ("layout.draw", "layout.animate", "layout.test"))
+_TOOLBAR_END = (
+    ("paint.across", "view.focus", "view.onion", "mask.paint"),
+    ("layout.draw", "layout.animate", "layout.test"),
+)
 _SIZE = QSize(1500, 900)
 _TOOLBAR_PADDING = 29
 _LAYOUT_DEPTH = 8

@@ -42,7 +42,7 @@ def install(window: Window) -> None:
         checked=lambda: folding.unfolded,
     )
     panel.add_grid(action_button(unfold), heads, grid, rows.scroll_bar)
-    folding = Folding(window, window.timeline_dock, editor, [heads, grid, rows.scroll_bar])
+    folding = Folding(window, window.layouts, window.timeline_dock, editor, [heads, grid, rows.scroll_bar])
     _add_commands(window, edits)
     _route(window, panel, grid)
     grid_input = GridInput(grid, partial(select_none, window, edits.deselect))

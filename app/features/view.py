@@ -33,7 +33,18 @@ def install(window: Window) -> None:
     _add_layouts(window)
     add = partial(window.ui_actions.add, menu=Menu.VIEW)
     add("panel.preview", "Preview Panel", window.preview_dock.show, menu=Menu.PANELS, group=70)
-    add("panel.timeline", "Timeline Panel", window.timeline_dock.show, menu=Menu.PANELS, group=70)
+    timeline = window.timeline_dock
+    add(
+        "panel.timeline",
+        "Timeline Panel",
+        timeline.toggleViewAction().trigger,
+        menu=Menu.PANELS,
+        group=70,
+        keys="Y",
+        tip="Show or hide the timeline in this layout",
+        checked=lambda: not timeline.isHidden(),
+    )
+    timeline.toggleViewAction().toggled.connect(window.ui_actions["panel.timeline"].setChecked)
     add("view.reset_layout", "Reset Layout", window.layouts.reset, group=71)
     add("view.light_theme", "Light Theme", _switch_theme, group=72, checked=lambda: theme() is THEMES["light"])
 

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
     QComboBox,
+    QMenu,
     QWidget,
 )
 
@@ -193,3 +194,15 @@ def test_tab_follows_the_screen_and_reaches_a_notice_first(artist):
     landmarks = ["Preview zoom", "Clear by", "Key colour", "Auto", "Cut as: Grid", "Cell width", "Animations"]
     landmarks += ["Play or Pause", "Steps", "Duration", "Open", "Pencil", "First colour", "Sheet"]
     assert [name for name in stops if name in landmarks] == landmarks
+
+
+def test_no_command_of_one_panel_shares_a_key_with_another_that_works_there(artist):
+    for name in artist.window.panels:
+        artist.panel(name)
+    actions = [entry.action for entry in artist.window.ui_actions.entries.values()]
+    for panel in {each for action in actions for each in action.associatedObjects() if type(each) is not QMenu}:
+        if not isinstance(panel, QAbstractButton):
+            counts = Counter(
+                k.toString() for each in {*panel.actions(), *artist.window.actions()} for k in each.shortcuts()
+            )
+            assert [keys for keys, count in counts.items() if count > 1] == []

@@ -29,6 +29,46 @@ def test_draw_gives_the_sheet_most_of_a_small_window_with_layers_and_palette_in_
     assert in_full_view(artist.window.preview.canvas)
 
 
+def test_draw_shows_a_new_sheets_colours_in_use_and_whether_the_onion_skin_is_on(artist):
+    new_sheet(artist, 32, 2)
+    artist.keys("Shift+F1")
+    artist.stroke((4, 4))
+    artist.wait(lambda: artist.find("Colours in use").colours)
+    artist.wait(lambda: in_full_view(artist.find("Colours in use")), 2000)
+    artist.keys("Shift+F")
+    assert artist.find("Onion Skin").isChecked()
+    artist.click("Onion Skin")
+    assert artist.window.playback.view.onion is None
+
+
+def test_a_key_shows_and_hides_the_timeline_and_a_frame_in_focus_stays_whole(artist):
+    new_sheet(artist, 32, 2)
+    viewer, timeline = artist.viewer, artist.window.timeline_dock
+    artist.keys("Shift+F1", "Shift+F")
+    assert not artist.window.ui_actions["panel.timeline"].isChecked()
+    large = viewer.viewport.zoom
+    artist.keys("Y")
+    artist.settle()
+    assert timeline.isVisible() and viewer.visible_rect.intersection(viewer.focus_rect) == viewer.focus_rect
+    artist.keys("Y")
+    artist.settle()
+    assert not timeline.isVisible() and viewer.viewport.zoom == large
+    artist.keys("4", "Y")
+    artist.settle()
+    assert viewer.viewport.zoom == 8
+
+
+def test_layers_unfolded_in_one_layout_have_room_in_another(artist):
+    new_sheet(artist, 32, 2)
+    timeline = artist.window.timeline_dock
+    folded = timeline.height()
+    artist.keys("Shift+F1", "Shift+N", "Shift+N", "Shift+N", "Shift+T")
+    artist.settle()
+    unfolded = timeline.height()
+    artist.keys("Shift+F2")
+    artist.wait(lambda: timeline.height() == unfolded > folded, 2000)
+
+
 def test_test_shows_a_large_stage_and_animate_the_timeline(artist):
     window = artist.window
     artist.keys("Shift+F3")

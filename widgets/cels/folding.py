@@ -1,12 +1,14 @@
 """Folds and unfolds the grid, and gives the timeline's dock the height for it."""
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
 
 from widgets.cels.cel_look import ROW_HEIGHT
 from widgets.common import settings
+from widgets.common.settings import Layout
 from widgets.session.editor import Editor
 from widgets.session.layer_edits import layer_rows
+from widgets.shell.layouts import Layouts
 from widgets.timeline.panel import TimelinePanel
 
 _LARGEST_SHARE = 0.37  # of the window's height, that unfolding gives the dock
@@ -18,7 +20,9 @@ class _Suggestion:
 
 
 class Folding(QObject):
-    def __init__(self, window: QMainWindow, dock: QDockWidget, editor: Editor, parts: list[QWidget]) -> None:
+    def __init__(
+        self, window: QMainWindow, layouts: Layouts, dock: QDockWidget, editor: Editor, parts: list[QWidget]
+    ) -> None:
         """`parts` are what folding hides."""
         super().__init__(window)
         panel = dock.widget()
@@ -28,6 +32,9 @@ class Folding(QObject):
         self._chosen = settings.TIMELINE_UNFOLDED.get()
         self._suggestion = _Suggestion()  # the current tab's
         self.unfolded = False
+        self._fitted: set[Layout] = set()  # those in which the dock has been given its height
+        self._layouts = layouts
+        dock.visibilityChanged.connect(lambda: QTimer.singleShot(0, self, self._fit_dock_once))
         editor.tabs_changed.connect(self._follow_tab)  # by then every view shows the new document
         self._follow_choice()
 
@@ -53,7 +60,14 @@ class Folding(QObject):
                 self._panel.track.setFocus()
             part.setVisible(self.unfolded)
         self._panel.give_room_to_grid(self.unfolded)
+        self._fitted = {self._layouts.current} if not self._dock.isHidden() else set()
         self._fit_dock()
+
+    def _fit_dock_once(self) -> None:
+        """For a dock that was hidden, or in another layout, when the grid was unfolded."""
+        if self.unfolded and self._dock.isVisible() and self._layouts.current not in self._fitted:
+            self._fitted.add(self._layouts.current)
+            self._fit_dock()
 
     def _fit_dock(self) -> None:
         """Grows it to hold the rows, within its share of the window; folded, it gets back the height that it had."""

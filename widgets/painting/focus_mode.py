@@ -1,6 +1,6 @@
 """Focus mode: the viewer shows one frame, and whichever frame that is, its pivot stays on one spot."""
 
-from PySide6.QtCore import QObject, QPointF, Signal
+from PySide6.QtCore import QEvent, QObject, QPointF, Signal
 
 from core.base.errors import UserError
 from core.base.geometry import Rect
@@ -25,7 +25,9 @@ class FocusMode(QObject):
         self._shown: Frame | None = None
         self._overview = paint_context.viewer.viewport
         self._chosen: tuple[int, ...] = ()
+        self._fitted_zoom: float | None = None
         self._tab = self._editor.tab
+        self._viewer.installEventFilter(self)
         self._editor.switched.connect(self._follow_tab)
         self._editor.changed.connect(self._follow_change)
         self._editor.selection_changed.connect(self._follow_selection)
@@ -46,8 +48,18 @@ class FocusMode(QObject):
         self._paint_context.visit(frame)
         self._chosen = self._editor.selection.frames
         self._show(frame)
-        self._viewer.fit(self._room_for(frame))
+        self._fit(frame)
         self.toggled.emit(True)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Fits the frame to a resized viewer, unless the artist has zoomed."""
+        if event.type() == QEvent.Type.Resize and self._shown and self._viewer.viewport.zoom == self._fitted_zoom:
+            self._fit(self._shown)
+        return False
+
+    def _fit(self, frame: Frame) -> None:
+        self._viewer.fit(self._room_for(frame))
+        self._fitted_zoom = self._viewer.viewport.zoom
 
     def _room_for(self, frame: Frame) -> Rect:
         """The area that holds every frame of the animation with their pivots aligned, so stepping needs no zoom."""

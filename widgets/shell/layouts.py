@@ -92,7 +92,7 @@ class Layouts(QObject):
             window.resizeDocks(docks, widths, Orientation.Horizontal)
             return
         window.resizeDocks(docks[:1], [_SIDE_WIDTH], Orientation.Horizontal)
-        window.resizeDocks(docks, [240, 430, 330] if self.current is Layout.DRAW else [400, 600], Orientation.Vertical)
+        window.resizeDocks(docks, [240, 458, 302] if self.current is Layout.DRAW else [400, 600], Orientation.Vertical)
         window.resizeDocks([self._timeline], [_TIMELINE_HEIGHT], Orientation.Vertical)
 
     def _name_tab_bars(self) -> None:
