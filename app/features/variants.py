@@ -24,7 +24,7 @@ def install(window: Window) -> None:
     def edit() -> None:
         from widgets.variants.dialog import VariantsDialog
 
-        frame = playback.frame or next(iter(editor.document.frames.values()), None)
+        frame = window.paint_context.frame
         playback.set_view(variants=True)
         VariantsDialog(window, editor, frame.rect if frame else editor.document.sheet.rect).present()
 

@@ -119,3 +119,17 @@ def test_each_variant_is_exported_to_a_file(artist, tmp_path):
         artist.keys("Ctrl+E")
     for name, colour in (("plain", RED), ("blue", BLUE)):
         assert tuple(np.asarray(Image.open(tmp_path / f"knight-{name}.png").convert("RGB"))[8, 6]) == colour
+
+
+def test_the_dialog_shows_the_frame_being_painted_wherever_the_play_head_is(artist):
+    artist.keys("Alt+B")
+    line(artist, GREEN, (6, 4))
+    artist.keys("Return")
+    artist.window.playback.show_step(1)
+
+    def look(_):
+        assert (pixels_of(artist.find("Variant picture")) == RED).all(2).any()
+        artist.click("Cancel")
+
+    with artist.answering(look):
+        artist.menu("variants.edit")
