@@ -31,7 +31,7 @@ def run(arguments: Namespace) -> int:
     together = len(arguments.files) > 1 and NAME not in str(job.output)
     pack = together or any(map(is_folder, arguments.files))  # whose sheet is laid out by its frames
     if format is _PICTURES and not (
-        pack or options.grid or options.cleanup or job.grow or job.arrangement is Arrangement.FRAMES
+        pack or options.grid or options.cleanup or options.steady or job.grow or job.arrangement is Arrangement.FRAMES
     ):
         options = replace(options, whole=True)  # frames would make no difference, and finding them takes time
     return run_batch(arguments.files, options, job, arguments.replace)

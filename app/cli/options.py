@@ -59,6 +59,7 @@ def add_open_options(parser: ArgumentParser) -> None:
     group.add_argument("--restore-colours", type=_colour_count, metavar="N", help="the most colours to restore")
     group.add_argument("--restore-ground", type=_ground, metavar="COLOUR", help="#rrggbb, or keep to remove none")
     group.add_argument("--restore-gaps", choices=[gaps.value for gaps in Gaps], help="ground that the art encloses")
+    group.add_argument("--steady", action="store_true", help="move pivots so that each animation plays without jitter")
     group.add_argument(
         "--pixels",
         choices=[choice.value for choice in PixelChoice],
@@ -73,6 +74,8 @@ def open_options(arguments: Namespace) -> OpenOptions:
     for option, needed in (("offset", "grid"), ("spacing", "grid"), ("mask_convention", "mask"), *corrections):
         if getattr(arguments, option) and not getattr(arguments, needed):
             raise ArgumentTypeError(f"--{option.replace('_', '-')} needs --{needed}")
+    if arguments.steady and (arguments.pivot or arguments.align_by):
+        raise ArgumentTypeError("--steady cannot go with --pivot or --align-by, which set the pivots too")
     grid = arguments.grid and Grid(arguments.grid, arguments.offset or ORIGIN, arguments.spacing or ORIGIN)
     convention = arguments.mask_convention and Convention(arguments.mask_convention)
     pixels = arguments.pixels and PixelChoice(arguments.pixels)
@@ -86,6 +89,7 @@ def open_options(arguments: Namespace) -> OpenOptions:
         cleanup=cleanup_recipe(arguments),
         restoration=_restoration(arguments),
         video=video_choice(arguments),
+        steady=arguments.steady,
     )
 
 

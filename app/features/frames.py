@@ -21,6 +21,7 @@ from widgets.session.actions import Menu
 from widgets.shell.layouts import Panel
 
 _ALIGNMENTS = {
+    Alignment.STEADY: ("Steady", "Take out the jitter; bobs, jumps and lunges stay as drawn"),
     Alignment.FEET: ("Feet", "Put stray frames back on their spot of ground; strides and jumps stay as drawn"),
     Alignment.MASS: ("Mass", "Keep the middle of the ink still: for things that fly, spin or burst"),
     Alignment.OVERLAP: ("Overlap", "Lay each frame where it best covers the one before: for a body with moving parts"),
@@ -72,7 +73,7 @@ def _add_aligning(window: Window, edits: FrameEdits) -> None:
     for method, (short, tip) in _ALIGNMENTS.items():
         action = window.ui_actions.add(
             f"frame.align_{method.name.lower()}",
-            f"Align by {method.value.title().replace(' Of ', ' of ')}",
+            short if method is Alignment.STEADY else f"Align by {method.value.title().replace(' Of ', ' of ')}",
             partial(edits.align, method),
             menu=Menu.FRAME,
             group=60,

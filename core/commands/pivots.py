@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterable, Mapping
 
 from core.analysis.alignment.pivots import Alignment, aligned_pivots
+from core.analysis.alignment.steadying import steadied_pivots
 from core.base.errors import UserError
 from core.base.geometry import Point, Rect
-from core.base.progress import Progress
+from core.base.progress import Progress, SubProgress
 from core.commands.values import put_frames
 from core.compositor.cutout import cut_out
 from core.imaging.pixels import ink_bounds
@@ -50,4 +51,22 @@ def align_frames(
     pivots = aligned_pivots(document, ids, method, progress)
     if len(pivots) < 2:
         raise UserError("Aligning needs at least two frames with something drawn in them")
+    return set_pivots(document, pivots)
+
+
+def steady_animations(document: Document, progress: Progress | None = None) -> Document:
+    """Takes the jitter out of each animation. A frame that several show is steadied with the first.
+
+    An animation whose steps have different offsets was placed by hand, and stays as it is.
+    """
+    pivots: dict[int, Point] = {}
+    placed = [each for each in document.animations if len({step.offset for step in each.steps}) > 1]
+    done = {step.frame for each in placed for step in each.steps}
+    for number, animation in enumerate(document.animations):
+        ids = [step.frame for step in animation.steps]
+        if not done.issuperset(ids):
+            frames = [document.frames[id].but(pivot=pivots.get(id, document.frames[id].pivot)) for id in ids]
+            part = SubProgress(progress or Progress(), number, len(document.animations))
+            pivots |= steadied_pivots(document, frames, part, done)
+            done.update(ids)
     return set_pivots(document, pivots)

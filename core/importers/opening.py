@@ -50,6 +50,7 @@ class OpenOptions:
     cleanup: "CleanupRecipe | None" = None
     restoration: Restoration | None = None  # unset restores nothing
     video: VideoChoice | None = None
+    steady: bool = False
 
 
 def open_document(paths: Sequence[Path], options: OpenOptions, progress: Progress) -> Imported:
@@ -79,6 +80,11 @@ def apply_options(imported: Imported, paths: Sequence[Path], options: OpenOption
     if options.cleanup:
         with file_errors(paths[0]):
             document = options.cleanup.apply(document)
+    if options.steady:
+        from core.commands.pivots import steady_animations
+
+        with file_errors(paths[0]):
+            document = steady_animations(document, progress)
     return replace(imported, document=document, notes=notes, inputs=inputs, runner_up=runner_up)
 
 

@@ -32,7 +32,7 @@ class Alignment(StrEnum):
 
 
 class Recipe(Model, frozen=True, omit_defaults=True):
-    """In the order of the steps. A key or a grid that was guessed is kept, to show and to try first next time."""
+    """A key or a grid that was guessed is kept, to show and to try first next time."""
 
     restoration: Restoration | None = None
     key: Key | None = None
@@ -46,6 +46,7 @@ class Recipe(Model, frozen=True, omit_defaults=True):
     lift: Annotated[int, Meta(ge=0, le=MAX_SIDE)] = 0  # clear rows under the feet, before scaling
     name: str = ""  # of its one animation, or before the "/" in the names of several; with none it brings none
     video: VideoChoice = VideoChoice()  # the frames that are read, before any step
+    steady: bool = False  # its animations lose their jitter, before scaling
 
     def __post_init__(self) -> None:
         if min(ratio := self.scale.as_integer_ratio()) != 1 or max(ratio) > MAX_SCALE:

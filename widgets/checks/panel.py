@@ -9,7 +9,7 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QVBoxLayout, QWidget
 
 from core.base.wording import capitalised, count_text
-from core.checks.finding import Finding, Fix
+from core.checks.finding import Finding, FindingKind, Fix
 from core.commands.values import set_document
 from core.model.document import Document
 from widgets.checks.finding_list import FindingList, Row
@@ -187,10 +187,18 @@ class ChecksPanel(QWidget):
         if len(findings) == 1 and not self._visited:  # nothing changes out of sight
             self._go()
         self._editor.interrupted.emit()
+        before = self._editor.document.frames
+
+        def show_result() -> None:
+            self.updater.check()
+            if findings[0].kind is FindingKind.JITTER:
+                moved = sum(frame != before.get(id) for id, frame in self._editor.document.frames.items())
+                self._editor.notify(f"Steadied: {count_text(moved, 'frame')} moved.")
+
         self._editor.apply_with_progress(
             f"Fix {findings[0].kind.heading.lower()}",
             lambda document, progress: listing.report.fixed(document, findings, fix, progress),
-            self.updater.check,
+            show_result,
         )
 
     def _ignore(self, key: str, ignored: bool) -> None:

@@ -21,7 +21,7 @@ from widgets.session.playback import Playback
 from widgets.session.typed_field import apply_typed
 
 USUAL_BOXES = ("hurt", "hit", "body")
-_OVERLAP_COST = 16  # to align a pixel by overlap, as against looking at it once
+_ALIGNMENT_COSTS = {Alignment.OVERLAP: 16, Alignment.STEADY: 256}  # for a pixel, as against looking at it once
 _FRAME_COST = 2048  # in pixels: however small a frame is, cutting it out takes about this long
 
 
@@ -115,14 +115,12 @@ class FrameEdits(QObject):
             after = self.editor.document.frames
             moved = sum(before[id].pivot != after[id].pivot for id in _existing(self.editor.document, ids))
             self.playback.set_view(trail=True)
-            self.editor.notify(
-                f"Aligned by {method.value}: {moved:,} of {len(ids):,} pivots moved."
-                if moved
-                else f"These frames are already aligned by {method.value}."
-            )
+            self.editor.notify(_alignment_text(method, moved, len(ids)))
 
-        cost = self.cost(ids) * (_OVERLAP_COST if method is Alignment.OVERLAP else 1)
-        self.editor.apply_with_progress("Align frames", work, show_result, cost)
+        cost = self.cost(ids) * _ALIGNMENT_COSTS.get(method, 1)
+        self.editor.apply_with_progress(
+            "Steady" if method is Alignment.STEADY else "Align frames", work, show_result, cost
+        )
 
     def add_box(self) -> None:
         """Adds a box round each frame's art, with the first usual name that is free."""
@@ -184,3 +182,11 @@ class FrameEdits(QObject):
 def _existing(document: Document, ids: Sequence[int]) -> list[int]:
     """The ids that are still in the document: background work restarts after an edit, which may delete frames."""
     return [id for id in ids if id in document.frames]
+
+
+def _alignment_text(method: Alignment, moved: int, count: int) -> str:
+    if method is Alignment.STEADY:
+        return f"Steadied: {moved:,} of {count:,} frames moved." if moved else "This animation is steady already."
+    if moved:
+        return f"Aligned by {method.value}: {moved:,} of {count:,} pivots moved."
+    return f"These frames are already aligned by {method.value}."

@@ -56,7 +56,7 @@ class PivotSection(QWidget):
         grid.addWidget(self._presets, 0, 0, 2, 1)
         grid.addWidget(row(numbers, action_button(actions["tool.pivot"])), 0, 1)
         grid.addWidget(self._of_ink, 1, 1)
-        grid.addWidget(label("Align by"), 2, 0)
+        grid.addWidget(label("Align"), 2, 0)
         grid.addWidget(self._aligns, 2, 1)
         grid.addWidget(self._scope, 3, 1)
         grid.setColumnStretch(1, 1)

@@ -72,8 +72,8 @@ class PivotTool(FrameTool):
     _drag: PivotDrag | None = None
 
     def options(self) -> QWidget:
-        ids = ("frame.align_feet", "frame.align_mass", "frame.align_overlap")
-        return row(label("Align by", "hint"), *(action_button(self._actions[id], with_text=True) for id in ids), None)
+        ids = ("frame.align_steady", "frame.align_feet", "frame.align_mass", "frame.align_overlap")
+        return row(label("Align", "hint"), *(action_button(self._actions[id], with_text=True) for id in ids), None)
 
     def hover(self, pointer: Pointer | None) -> None:
         grabs = pointer and pivot_near(self._candidates(pointer), pointer)

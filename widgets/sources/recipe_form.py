@@ -1,4 +1,4 @@
-"""One file's restoration, key, cut, scale and pivot, which apply as they are changed."""
+"""One file's restoration, key, cut, scale, pivot and steadying, which apply as they are changed."""
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
@@ -50,6 +50,9 @@ class RecipeForm(QWidget):
         tip = "Undoes this file's enlargement, compression and ground, and cuts it afresh"
         self._restore = named(QCheckBox("Restore"), "Restore file", tip)
         self._restore.clicked.connect(self._choose_restoration)
+        tip = "Takes the jitter out of this file's animations, by moving pivots"
+        self._steady = named(QCheckBox("Steady"), "Steady file", tip)
+        self._steady.clicked.connect(lambda wanted: self._edit(steady=wanted))
         layout = lay_out(QGridLayout(self), spacing=3)
         fields = {
             "Cut": self._cut,
@@ -63,7 +66,7 @@ class RecipeForm(QWidget):
         layout.setColumnStretch(1, 3)
         layout.setColumnStretch(3, 4)
         layout.addWidget(self._grid, 1, 0, 1, 4)
-        layout.addWidget(self._restore, 3, 0, 1, 4)
+        layout.addWidget(row(self._restore, self._steady, None), 3, 0, 1, 4)
 
     def show_source(self, source: Source) -> None:
         assert source.recipe and source.size
@@ -84,6 +87,7 @@ class RecipeForm(QWidget):
         self._key.setEnabled(recipe.mask is None)
         self._restore.setEnabled(recipe.mask is None)
         self._restore.setChecked(recipe.restoration is not None)
+        self._steady.setChecked(recipe.steady)
         self._colour.setVisible(bool(ranges))
         self._colour.show_value(ranges[0].low if ranges else _MAGENTA)
         self._grid.setVisible(recipe.grid is not None and recipe.cut in (CutMethod.AUTO, CutMethod.GRID))

@@ -1,4 +1,4 @@
-"""Aligns frames by their feet, their centre of mass or their best overlap."""
+"""Aligns frames by steadying them, or by their feet, their centre of mass or their best overlap."""
 
 from collections.abc import Iterable
 from enum import Enum
@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.analysis.alignment.foot_alignment import misplacements
+from core.analysis.alignment.steadying import steadied_pivots
 from core.base.errors import UserError
 from core.base.geometry import Point
 from core.base.progress import Progress
@@ -20,6 +21,7 @@ _MAX_OVERLAP_PIXELS = 2**21  # the transform needs about 400 bytes for each
 
 
 class Alignment(Enum):
+    STEADY = "steady"
     FEET = "feet"
     MASS = "centre of mass"
     OVERLAP = "best overlap"
@@ -29,6 +31,8 @@ def aligned_pivots(
     document: Document, ids: Iterable[int], method: Alignment, progress: Progress | None = None
 ) -> dict[int, Point]:
     """A pivot for each of these frames that has ink. The figure stays where most frames have it, so few pivots move."""
+    if method is Alignment.STEADY:
+        return steadied_pivots(document, (document.frames[id] for id in ids), progress or Progress())
     frames = (document.frames[id] for id in (progress or Progress()).through(list(dict.fromkeys(ids))))
     inked = ((frame, cutout) for frame in frames if (cutout := cut_out(document, frame.rect)).ink.any())
     if method is Alignment.FEET:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from core.analysis.alignment.steadying import steadied_pivots
 from core.base.geometry import Point, Rect
 from core.base.progress import Progress
 from core.checks.finding import Finding, FindingKind, Fix
@@ -143,9 +144,26 @@ def _picture(cache: FrameCache, number: int) -> Words:
     return as_words(cutout.stored) * cutout.ink
 
 
-def _steady(document: Document, findings: Sequence[Finding], _: Progress) -> Document:
-    frames = ((document.frames[each.frame], each.shift) for each in findings if each.frame is not None)
-    return set_pivots(document, {f.id: Point(f.pivot.x + shift.x, f.pivot.y + shift.y) for f, shift in frames})
+def _steady(document: Document, findings: Sequence[Finding], progress: Progress) -> Document:
+    """Steadies the findings' animations. Where Steady takes a reported jump to be meant, the jumps move as measured."""
+    jumps: dict[int, dict[int, Point]] = {}
+    for each in findings:
+        if each.animation is not None and each.frame is not None:
+            pivot = document.frames[each.frame].pivot
+            jumps.setdefault(each.animation, {})[each.frame] = Point(pivot.x + each.shift.x, pivot.y + each.shift.y)
+    pivots: dict[int, Point] = {}
+    for number, measured in jumps.items():
+        steps = document.animations[number].steps
+        frames = [document.frames[step.frame] for step in steps]
+        kept = {f.id for f in frames if f.id not in measured and _is_ignored(document, f.id)}
+        steadied = steadied_pivots(document, frames, progress, kept) if len({s.offset for s in steps}) == 1 else {}
+        moved = {id: pivot for id, pivot in steadied.items() if pivot != document.frames[id].pivot}
+        pivots |= moved if moved.keys() >= measured.keys() else measured
+    return set_pivots(document, pivots)
 
 
-STEADY = Fix("Steady", "Move the frame's pivot with the figure. No pixel moves", _steady)
+def _is_ignored(document: Document, frame: int) -> bool:
+    return Finding(FindingKind.JITTER, "", frame=frame).key(document) in document.ignored
+
+
+STEADY = Fix("Steady", "Take the jitter out of the animation by moving pivots. No pixel moves", _steady)

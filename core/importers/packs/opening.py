@@ -53,6 +53,7 @@ def open_pack(paths: Sequence[Path], options: OpenOptions, progress: Progress, o
             preset=options.preset,
             restoration=options.restoration,
             video=options.video or VideoChoice(),
+            steady=options.steady,
         )
         members = read_members(groups, recipe, findings, unpacked, SubProgress(progress, 0, 3))
         members = [each for member in members if (each := _as_asked(member, options, open_one, findings))]

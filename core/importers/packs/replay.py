@@ -13,6 +13,7 @@ from core.base.geometry import Point, bands
 from core.base.names import valid_text
 from core.base.progress import Progress
 from core.commands.layout import scale_down, scale_up
+from core.commands.pivots import steady_animations
 from core.commands.slicing import cut_by_grid, cut_by_islands, cut_by_preset, cut_whole
 from core.compositor.cutout import cut_out
 from core.imaging.pixels import Pixels, as_rgba, as_words
@@ -158,6 +159,10 @@ def _aligned(document: Document, recipe: Recipe) -> Document:
     return document.but(frames={id: aligned(frame) for id, frame in document.frames.items()})
 
 
+def _steadied(document: Document, recipe: Recipe) -> Document:
+    return steady_animations(document) if recipe.steady else document
+
+
 def _scaled(document: Document, recipe: Recipe) -> Document:
     return scale_down(scale_up(document, recipe.scale.numerator), recipe.scale.denominator)
 
@@ -173,4 +178,4 @@ def _named(document: Document, recipe: Recipe) -> Document:
     return document.but(frames=frames, animations=animations)
 
 
-_STEPS = _cleared, _aligned, _scaled, _named
+_STEPS = _cleared, _aligned, _steadied, _scaled, _named

@@ -182,6 +182,7 @@ RECIPES = {
     "set_pivots": lambda d: ({d.id: d.point},),
     "nudge_pivots": lambda d: (d.ids, d.small, -d.small),
     "preset_pivots": lambda d: (d.ids, d.small - 1, d.small - 1, d.flag),
+    "steady_animations": lambda d: (),
     "align_frames": lambda d: (d.ids, d.one(Alignment)),
     "put_points": lambda d: ({d.id: AttachmentPoint("hand", d.rect.origin, 30.0, d.flag)},),
     "place_points": lambda d: ("hand", dict.fromkeys(d.ids, d.rect.origin)),

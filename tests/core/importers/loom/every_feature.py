@@ -154,6 +154,7 @@ def format_2_project(folder):
         3,
         "run",
         video=video,
+        steady=True,
     )
     (body, hair), stage = document.sheet.layers, document.stage
     layers = (
