@@ -24,7 +24,7 @@ class CutMethod(StrEnum):
     WHOLE = "whole"
 
 
-class Alignment(StrEnum):
+class PivotPlace(StrEnum):
     """Where the pivot goes in frames that bring none."""
 
     BOTTOM = "bottom"
@@ -42,7 +42,7 @@ class Recipe(Model, frozen=True, omit_defaults=True):
     grid: Grid | None = None
     preset: str = ""  # the id of a standard layout, or "none"; if empty, an automatic cut takes one that is certain
     scale: Fraction = Fraction(1)  # a whole number, or one over a whole number
-    alignment: Alignment = Alignment.BOTTOM
+    alignment: PivotPlace = PivotPlace.BOTTOM
     lift: Annotated[int, Meta(ge=0, le=MAX_SIDE)] = 0  # clear rows under the feet, before scaling
     name: str = ""  # of its one animation, or before the "/" in the names of several; with none it brings none
     video: VideoChoice = VideoChoice()  # the frames that are read, before any step

@@ -11,7 +11,7 @@ from core.base.geometry import Size
 from core.base.limits import MAX_SIDE
 from core.imaging.pixels import Rgb
 from core.model.grid import Grid
-from core.model.recipe import Alignment, CutMethod, Recipe
+from core.model.recipe import CutMethod, PivotPlace, Recipe
 from core.model.restoration import Restoration
 from core.model.source import Source
 from core.model.transparency import Key
@@ -24,7 +24,7 @@ _SCALES = {
     **{Fraction(1, by): f"÷ {by}" for by in (8, 6, 5, 4, 3, 2)},
     **{Fraction(by): f"× {by}" for by in (1, 2, 3, 4, 5, 6, 8)},
 }
-_ALIGNMENTS = {Alignment.BOTTOM: "Feet", Alignment.CENTRE: "Centre"}
+_ALIGNMENTS = {PivotPlace.BOTTOM: "Feet", PivotPlace.CENTRE: "Centre"}
 _MAGENTA = 255, 0, 255
 
 
@@ -92,7 +92,7 @@ class RecipeForm(QWidget):
         self._colour.show_value(ranges[0].low if ranges else _MAGENTA)
         self._grid.setVisible(recipe.grid is not None and recipe.cut in (CutMethod.AUTO, CutMethod.GRID))
         self._grid.show_grid(recipe.grid or Grid(self._size), self._size)
-        self._lift.setEnabled(recipe.alignment is Alignment.BOTTOM)
+        self._lift.setEnabled(recipe.alignment is PivotPlace.BOTTOM)
         self._lift.show_value(recipe.lift)
 
     def _choose_restoration(self, wanted: bool) -> None:

@@ -49,7 +49,7 @@ class _Pose(NamedTuple):
     @property
     def start(self) -> Ints:
         """A first guess at its place."""
-        return np.floor(np.array([self.across[0], self.down[2]]) + 0.5).astype(np.int64)
+        return np.asarray(np.floor(np.array([self.across[0], self.down[2]]) + 0.5), np.int64)
 
 
 class _Pairs:

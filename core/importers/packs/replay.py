@@ -30,7 +30,7 @@ from core.model.animation import Frame
 from core.model.document import Document
 from core.model.layer import Layer
 from core.model.plane import Plane
-from core.model.recipe import Alignment, CutMethod, Recipe
+from core.model.recipe import CutMethod, PivotPlace, Recipe
 from core.model.source import Source
 from core.model.transparency import Key, Mask, OwnAlpha
 
@@ -150,11 +150,11 @@ def has_plain_pivot(frame: Frame) -> bool:
 def _aligned(document: Document, recipe: Recipe) -> Document:
     def aligned(frame: Frame) -> Frame:
         w, h = frame.rect.size
-        if recipe.alignment is Alignment.CENTRE:
+        if recipe.alignment is PivotPlace.CENTRE:
             return frame.but(pivot=Point(w // 2, h // 2))
         return frame.but(pivot=Point(w // 2, max(0, h - recipe.lift))) if has_plain_pivot(frame) else frame
 
-    if recipe.alignment is Alignment.BOTTOM and not recipe.lift:
+    if recipe.alignment is PivotPlace.BOTTOM and not recipe.lift:
         return document
     return document.but(frames={id: aligned(frame) for id, frame in document.frames.items()})
 

@@ -266,7 +266,7 @@ RECIPES = {
     "delete_variant": lambda d: (d.variant,),
     "recolour_variant": lambda d: (d.variant, {d.colour[:3]: d.colour[:3]}),
     "show_in_variant": lambda d: (d.variant, d.any_layer, d.one([True, False, None])),
-    "follow_colours": lambda d: ({d.colour[:3]: d.colour[:3]},),
+    "follow_colours": lambda d: ({d.one(d.document.variants[d.variant].colours)[0]: d.colour[:3]},),
     "set_effects": lambda d: [d.layers, {"outline": d.one([None, Outline(d.colour, d.small, d.flag)])}],
     "remove_effects": lambda d: (d.layers,),
     "make_room_for_effects": _none,

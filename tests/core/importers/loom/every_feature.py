@@ -17,7 +17,7 @@ from core.model.layer import BlendMode, Cel, Layer, Overflow, UserData
 from core.model.pack import Pack, SetAside
 from core.model.placement import SourcePart
 from core.model.plane import Plane
-from core.model.recipe import Alignment, CutMethod, Recipe
+from core.model.recipe import CutMethod, PivotPlace, Recipe
 from core.model.restoration import Gaps, Restoration
 from core.model.sheet import Arithmetic, Sheet
 from core.model.source import LOOSE, Source, SourceCel, SourceFile, SourceLayer
@@ -150,7 +150,7 @@ def format_2_project(folder):
         grid,
         "none",
         Fraction(1, 2),
-        Alignment.CENTRE,
+        PivotPlace.CENTRE,
         3,
         "run",
         video=video,
