@@ -1,4 +1,7 @@
-"""Sets Spriteloom up in .venv and runs it: `python run.py [FILE ...]`, or `python run.py test [PYTEST ARGUMENTS]`."""
+"""Sets Spriteloom up in .venv and runs it: `python run.py [FILE ...]`.
+
+`python run.py test [PYTEST ARGUMENTS]` runs the tests, and `python run.py bundle` builds a download in dist/.
+"""
 
 import ctypes
 import os
@@ -32,11 +35,14 @@ X11_LIBRARIES = {
     "libxcb-xfixes.so.0": "libxcb-xfixes0",
     "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
 }
+BUNDLING_PROGRAMS = {"cc": "gcc", "objdump": "binutils"}
 
 
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Spriteloom needs Python 3.11 or newer.")
+    if arguments == ["bundle"]:
+        return bundle()
     testing = arguments[:1] == ["test"]
     if sys.platform == "linux" and (testing or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         libraries = QT_LIBRARIES if testing else QT_LIBRARIES | X11_LIBRARIES
@@ -48,6 +54,18 @@ def main(arguments: list[str]) -> int:
     if os.name == "posix":
         os.execv(command[0], command)  # so that signals reach the editor itself
     return subprocess.call(command)
+
+
+def bundle() -> int:
+    if sys.platform == "linux":
+        missing = {name: package for name, package in (QT_LIBRARIES | X11_LIBRARIES).items() if not can_load(name)}
+        missing |= {name: package for name, package in BUNDLING_PROGRAMS.items() if not shutil.which(name)}
+        python = "libpython{}.{}".format(*sys.version_info)
+        if sys.base_prefix == "/usr" and not can_load(f"{python}.so.1.0"):  # Debian's Python does without it
+            missing[python] = python
+        install_system(missing)
+    install(".[bundle]")
+    return subprocess.call([PROGRAMS / "python", ROOT / ".ci" / "bundle" / "build.py"])
 
 
 def can_load(library: str) -> bool:
@@ -83,7 +101,9 @@ def install(requirement: str) -> None:
         install_system({"Python's venv module": "python{}.{}-venv".format(*sys.version_info)})
     subprocess.check_call([sys.executable, "-m", "venv", VENV])
     pip = [str(PROGRAMS / "python"), "-m", "pip", "--disable-pip-version-check"]
-    subprocess.check_call([*pip, "install", "--quiet", "--editable", requirement], cwd=ROOT, stdout=sys.stderr)
+    # The newest numba has no wheel for Intel Macs, and pip would try to compile it.
+    options = ["--quiet", "--prefer-binary"]
+    subprocess.check_call([*pip, "install", *options, "--editable", requirement], cwd=ROOT, stdout=sys.stderr)
     # pip does this for a wheel, but not for an editable install.
     subprocess.call([PROGRAMS / "python", "-m", "compileall", "-q", "app", "widgets", "core"], cwd=ROOT)
     record.write_bytes(wanted)
