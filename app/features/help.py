@@ -1,17 +1,29 @@
-"""The Help menu: finding commands, rebinding them, and the desktop's menu entry."""
+"""The Help menu: the manual, finding commands, rebinding them, and the desktop's menu entry."""
 
 import sys
-from functools import partial
+from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMessageBox
 
 from app.window import Window
 from widgets.session.actions import Menu
 
+if TYPE_CHECKING:
+    from widgets.manual.window import ManualWindow
+
 
 def install(window: Window) -> None:
     actions = window.ui_actions
     add = partial(actions.add, menu=Menu.HELP)
+
+    @cache
+    def manual() -> "ManualWindow":
+        from widgets.manual.window import ManualWindow
+
+        window.closing.connect((made := ManualWindow()).close)
+        window.closing.connect(made.deleteLater)
+        return made
 
     def find_command() -> None:
         from widgets.shortcuts.dialogs import CommandPalette
@@ -41,6 +53,7 @@ def install(window: Window) -> None:
         text = f"Spriteloom {version('spriteloom')}\n\nA sprite animation editor in which the sheet is the document."
         QMessageBox.about(window, "About Spriteloom", f"{text}\nMIT licence. Icons: Material Design Icons, Apache 2.0.")
 
+    add("help.manual", "Manual", lambda: manual().bring_forward(), group=0, keys="F1", icon="book-open-variant")
     add("help.commands", "Find a Command…", find_command, group=0, keys=("Ctrl+K", "Ctrl+Shift+P"), icon="magnify")
     add("help.shortcuts", "Keyboard Shortcuts…", edit_shortcuts, group=1, icon="keyboard-outline")
     if sys.platform == "linux":
