@@ -75,6 +75,17 @@ def wait(condition):
     QApplication.processEvents()
 
 
+def window_on(paths, options=OpenOptions()):  # noqa: B008
+    """The real window at 1366x768, with a tab for each file."""
+    window = open_window(paths[:1], options)
+    window.resize(1366, 768)
+    for path in [*paths[1:], None]:  # one at a time, or they would open as a pack
+        wait(lambda: window.preview.canvas.picture and not window.editor.tasks.running)
+        if path:
+            window.documents.open([path], options)
+    return window
+
+
 def clocks():
     """On the wall, and of CPU in all threads, which other programs disturb less."""
     return np.array([time.perf_counter(), time.process_time()])
@@ -150,10 +161,8 @@ def main(folder):
     prepare_application(application := QApplication([]))
     tune_interpreter(application)
     paths = [write_large_sheet(Path(folder, f"{side}.png"), side, frames) for side, frames in SHEETS.items()]
-    window = open_window(paths, OpenOptions(grid=Grid(Size(CELL, CELL))))
-    window.resize(1366, 768)
+    window = window_on(paths, OpenOptions(grid=Grid(Size(CELL, CELL))))
     window.paint_context.set_colour(Ink((1, 2, 3, 200)))
-    wait(lambda: window.preview.canvas.picture and not window.editor.tasks.running)
     for tab in window.editor.tabs:
         window.editor.switch_to(tab)
         window.editor.amend(tab, with_layers)

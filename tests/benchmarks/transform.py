@@ -13,7 +13,7 @@ import numpy as np
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from app.startup import open_window, prepare_application, tune_interpreter
+from app.startup import prepare_application, tune_interpreter
 from core.base.geometry import Rect, Size
 from core.commands.inks import Ink
 from core.commands.layers import add_layer
@@ -22,7 +22,7 @@ from core.imaging.region import Region
 from core.importers.opening import OpenOptions
 from core.model.grid import Grid
 from tests.benchmarks.large_sheet import CELL, write_large_sheet
-from tests.benchmarks.painting import ONE_FRAME_MS, SHEETS, clocks, send, wait
+from tests.benchmarks.painting import ONE_FRAME_MS, SHEETS, clocks, send, wait, window_on
 
 LAYERS = 20
 CASES = {  # the sheet, the side of the selection, and how many layers and frames it reaches
@@ -81,9 +81,7 @@ def main(folder):
     prepare_application(application := QApplication([]))
     tune_interpreter(application)
     paths = [write_large_sheet(Path(folder, f"{side}.png"), side, frames) for side, frames in SHEETS.items()]
-    window = open_window(paths, OpenOptions(grid=Grid(Size(CELL, CELL))))
-    window.resize(1366, 768)
-    wait(lambda: window.preview.canvas.picture and not window.editor.tasks.running)
+    window = window_on(paths, OpenOptions(grid=Grid(Size(CELL, CELL))))
     window.editor.apply("Layers", with_layers, tab=window.editor.tabs[1])
     window.playback.set_playing(False)
     met = True
