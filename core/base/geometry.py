@@ -83,8 +83,11 @@ class Rect(NamedTuple):
         return self.moved(-outer.x, -outer.y)
 
     def intersection(self, other: "Rect") -> "Rect":
-        x, y = max(self.x, other.x), max(self.y, other.y)
-        return Rect(x, y, max(0, min(self.right, other.right) - x), max(0, min(self.bottom, other.bottom) - y))
+        # A move of the brush makes hundreds of these calls, and min, max and properties would treble their cost.
+        (x, y, w, h), (left, top, width, height) = self, other
+        right, bottom = x + w if x + w < left + width else left + width, y + h if y + h < top + height else top + height
+        x, y = x if x > left else left, y if y > top else top
+        return Rect(x, y, right - x if right > x else 0, bottom - y if bottom > y else 0)
 
     def overlaps(self, other: "Rect") -> bool:
         (x, y, w, h), (left, top, width, height) = self, other

@@ -12,7 +12,7 @@ from core.model.plane import Plane
 from core.model.transparency import Key, Mask
 
 _MOST_REGIONS = 64  # testing every cached picture against more would cost more than redrawing it
-_LARGEST_COMPARED = 128 * 128
+_MOST_COMPARED = 512 * 512
 
 
 class ChangeKind(Flag):
@@ -91,12 +91,9 @@ def _changed_regions(before: Document, after: Document, pairs: list[tuple[Layer,
     planes = [(a.plane, b.plane) for a, b in pairs]
     if isinstance(before.transparency, Mask) and isinstance(rule, Mask):
         planes.append((before.transparency.plane, rule.plane))
-    regions = [
-        _differing_part(old, new, region) if exact and region.w * region.h <= _LARGEST_COMPARED else region
-        for old, new in planes
-        if old is not new
-        for region in new.differences(old)
-    ]
+    tiles = [(old, new, region) for old, new in planes if old is not new for region in new.differences(old)]
+    exact = exact and sum(region.w * region.h for _, _, region in tiles) <= _MOST_COMPARED
+    regions = [_differing_part(old, new, region) if exact else region for old, new, region in tiles]
     for a, b in zip(before.sheet.layers, after.sheet.layers, strict=True) if reframed else pairs:
         if reframed or a.cels is not b.cels:
             regions += [rect for rect, _, _ in _adjustments(before, a) ^ _adjustments(after, b)]

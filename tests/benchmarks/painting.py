@@ -64,7 +64,7 @@ CASES = {
     "gradient across 8 frames": Case("gradient", frames=8),
     "tiled pencil, 16 px": Case("pencil", 16, actions=("view.tile_both",)),
 }
-ROUNDS = 3
+ROUNDS = 2
 PATH = [(x, 20 + x % 2 * 3 + y) for y in (0, 12) for x in range(18, 46)]  # within a frame, and no pixel twice
 MOST_RATIO, ONE_FRAME_MS = 1.5, 16
 

@@ -11,6 +11,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from core.base.errors import UserError
+from core.model.change import Change, ChangeKind
 from widgets.common import settings, theme
 from widgets.common.application import running_application
 from widgets.session.editor import Editor
@@ -76,7 +77,9 @@ class Actions(QObject):
         self._routes: list[tuple[str, QWidget, Callable[[], object]]] = []
         self._areas: list[QWidget] = []  # those with routes, the last to have had the focus first
         self._custom_keys = settings.custom_shortcuts()
-        for signal in (editor.changed, editor.selection_changed, editor.tabs_changed, editor.tasks.changed):
+        self._undo_step: object = None  # the one that was current at the last change
+        editor.changed.connect(self._follow_change)
+        for signal in (editor.selection_changed, editor.tabs_changed, editor.tasks.changed):
             signal.connect(self.refresh)
         running_application().focusChanged.connect(self._note_focus)
 
@@ -102,8 +105,8 @@ class Actions(QObject):
         """Register an action. A UserError from `run` becomes a notice.
 
         A menu is sorted by `group`, with a line between tens. `enabled` and
-        `checked` are asked after every change, so keep them instant. `contexts` names the right-click menus that list
-        it. With a `scope`, its keys work only while the focus is in that widget.
+        `checked` are asked after every change, so keep them instant; they must not depend on pixels. `contexts` names
+        the right-click menus that list it. With a `scope`, its keys work only while the focus is in that widget.
         """
         action = QAction(text, self)
         action.setObjectName(id)
@@ -197,6 +200,13 @@ class Actions(QObject):
         # A menu hides before it runs what was chosen.
         menu.aboutToHide.connect(lambda: QTimer.singleShot(0, self, lambda: setattr(self, "in_context_menu", False)))
         menu.popup(at)
+
+    def _follow_change(self, change: Change) -> None:
+        """The later moves of a stroke change no action."""
+        history = self._editor.tab.history
+        before, self._undo_step = self._undo_step, (history.position + history.dropped, len(history.states))
+        if change.kinds != ChangeKind.PIXELS or before != self._undo_step:
+            self.refresh()
 
     def _run(self, run: Callable[[], object]) -> None:
         try:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLabel, QProgressBar, QSizePolicy, QStatusBar
 
 from core.base.geometry import Point, Rect
 from core.base.wording import count_text
-from core.compositor.cutout import cut_out
+from core.compositor.cutout_cache import CutoutCache
 from core.imaging.pixels import hex_colour
 from core.tools.pointer import Pointer
 from widgets.common.controls import icon_button, label, named, row
@@ -15,12 +15,14 @@ from widgets.viewer.viewer import SheetViewer
 
 _POLL_MS = 100  # also how long work may take before it is shown
 _STEPS = 1000
+_BLOCK = 16  # pixels a side that are flattened at once, round the pointer
 
 
 class StatusBar(QStatusBar):
     def __init__(self, editor: Editor, viewer: SheetViewer) -> None:
         super().__init__()
         self._editor, self._viewer = editor, viewer
+        self._cutouts = CutoutCache()
         self._hint = label(role="hint")
         self._hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._pixel, self._summary, self._zoom, self._work = label(), label(role="hint"), label(), label()
@@ -68,19 +70,24 @@ class StatusBar(QStatusBar):
 
     def _show_pixel(self, pointer: Pointer | None) -> None:
         inside = pointer and self._editor.document.sheet.rect.contains(pointer.pixel)
-        self._pixel.setText(self._describe(pointer.pixel) if pointer and inside else "")
+        text = self._describe(pointer.pixel) if pointer and inside else ""
+        # Unless its size is fixed, a label has the whole window laid out again for each new text.
+        width = max(self._pixel.width(), self._pixel.fontMetrics().horizontalAdvance(f"{text} ")) if text else 0
+        self._pixel.setFixedSize(width, self._zoom.sizeHint().height())
+        self._pixel.setText(text)
 
     def _describe(self, at: Point) -> str:
         document, index, spot = self._editor.document, self._editor.frame_index, Rect(*at, 1, 1)
         parts = [f"{at.x}, {at.y}"]
         if frame := index.at(at):
             parts.append(f"frame {index.numbers[frame.id]} at {at.x - frame.rect.x}, {at.y - frame.rect.y}")
-        cutout = cut_out(document, spot)
-        red, green, blue, alpha = cutout.stored[0, 0].tolist()
+        (top, y), (left, x) = divmod(at.y, _BLOCK), divmod(at.x, _BLOCK)
+        cutout = self._cutouts.cut_out(document, Rect(left, top, 1, 1).scaled(_BLOCK))
+        red, green, blue, alpha = cutout.stored[y, x].tolist()
         colour = hex_colour((red, green, blue)) + (f" alpha {alpha}" if alpha < 255 else "")
         if document.sheet.palette:
             colour += f" index {document.sheet.layers[self._editor.selection.layer].plane.read(spot)[0, 0]}"
-        parts.append(colour + (" (clear)" if cutout.cleared[0, 0] else ""))
+        parts.append(colour + (" (clear)" if cutout.cleared[y, x] else ""))
         return "    ".join(parts)
 
     def _follow_tasks(self) -> None:

@@ -181,3 +181,18 @@ def test_a_cached_cutout_follows_every_edit(kind):
         for rect in (document.sheet.rect, document.frames[1].rect, Rect(-3, 5, 20, 30)):
             ours, fresh = cache.cut_out(document, rect), cut_out(document, rect)
             assert np.array_equal(ours.stored, fresh.stored) and np.array_equal(ours.cleared, fresh.cleared)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_views_that_ask_only_now_and_then_catch_up_and_keep_what_they_were_given(kind):
+    versions, caches, random, given = [layered(1, *kind)], [CutoutCache(), CutoutCache()], Random(3), []
+    rects = [Rect(x, y, 12, 9) for x in (-2, 8, 20) for y in (0, 9)]
+    for _ in range(60):
+        spots = [Region.of(Rect(random.randrange(30), random.randrange(16), 3, 2)) for _ in range(3)]
+        document = random.choice(versions[-3:])  # as after an undo
+        document = paint(document, random.choice(document.sheet.pixel_layers), spots, random.choice([RED, BLUE, CLEAR]))
+        versions.append(document)
+        given += [(random.choice(caches).cut_out(document, rect), document, rect) for rect in random.sample(rects, 3)]
+    for ours, document, rect in given:
+        fresh = cut_out(document, rect)
+        assert np.array_equal(ours.stored, fresh.stored) and np.array_equal(ours.cleared, fresh.cleared)
