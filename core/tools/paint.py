@@ -55,6 +55,10 @@ class Paint:
         """The inks, and after them the gap ink."""
         return _InkTable((*self.inks, self.gap_ink or CLEAR))
 
+    @cached_property
+    def ramp_table(self) -> "_InkTable":
+        return _InkTable(self.ramp)
+
 
 @dataclass(frozen=True)
 class InkOptions:
@@ -146,8 +150,8 @@ def _paint_part(
         document = pixels.erase(document, layer, [cleared])
     region = region.where(shows)
     if paint.mode is InkMode.SHADE:
-        places = _places_on_ramp(before, layer, region, paint.ramp)
-        table, region, numbers = _InkTable(paint.ramp), region.where(places > 0), places - 1
+        places = _places_on_ramp(before, layer, region, paint)
+        table, region, numbers = paint.ramp_table, region.where(places > 0), places - 1
     if region.empty:
         return document
     values = np.zeros((*region.bits.shape, *pixels.plane_of(document, layer).fill.shape), np.uint8)
@@ -164,14 +168,16 @@ def _paint_part(
     return document if painted is ready else painted
 
 
-def _places_on_ramp(document: Document, layer: int, region: Region, ramp: tuple[Ink, ...]) -> Numbers:
+def _places_on_ramp(document: Document, layer: int, region: Region, paint: Paint) -> Numbers:
     """Each pixel's place on the ramp, or -1. On an indexed sheet it is entries that count, not their colours."""
     there, palette = pixels.cut_layer(document, layer, region.rect), document.sheet.palette
-    places = np.full(region.bits.shape, -1, np.int32)
-    stored = as_words(there.stored) if palette is None else pixels.plane_of(document, layer).read(region.rect)
-    for place, ink in reversed(list(enumerate(ramp))):  # of equal colours the first counts, so that each can move on
-        value = as_words(np.array(ink.colour, np.uint8)) if palette is None else entry_of(palette, ink)
-        if value is not None:
-            places[stored == value] = place
-    places[~there.ink] = -1
-    return places
+    if not paint.ramp:
+        return np.full(region.bits.shape, -1, np.int32)
+    if palette is None:
+        stored, values = as_words(there.stored), as_words(paint.ramp_table.colours)
+    else:
+        stored = pixels.plane_of(document, layer).read(region.rect)
+        values = np.array([-1 if (entry := entry_of(palette, ink)) is None else entry for ink in paint.ramp])
+    order = values.argsort(kind="stable")  # of equal colours the first counts, so that each can move on
+    places = order.take(values.searchsorted(stored, sorter=order), mode="clip")
+    return np.where(there.ink & (values[places] == stored), places, -1).astype(np.int32)

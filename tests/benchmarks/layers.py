@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QApplication
 
-from app.startup import open_window, prepare_application, tune_interpreter
+from app.startup import prepare_application, tune_interpreter
 from core.base.geometry import Point, Size
 from core.base.progress import Progress
 from core.commands.inks import Ink
@@ -23,10 +23,9 @@ from core.commands.layout import new_sheet
 from core.commands.layout_frames import insert_frame
 from core.compositor.cutout import cut_out
 from core.importers import loom
-from core.importers.opening import OpenOptions
 from core.model.layer import Cel, Layer
 from core.model.plane import Plane
-from tests.benchmarks.painting import stroke, wait
+from tests.benchmarks.painting import stroke, window_on
 
 MOST_MEMORY, MOST_TIME, MOST_NEW_FRAME_MS = 1.3, 1.5, 100
 PEAK = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL); "
@@ -87,11 +86,9 @@ def memory(folder):
     return met
 
 
-def window_on(paths):
-    window = open_window(paths, OpenOptions())
-    window.resize(1366, 768)
+def painting_window(paths):
+    window = window_on(paths)
     window.paint_context.set_colour(Ink((1, 2, 3, 255)))
-    wait(lambda: window.preview.canvas.picture and not window.editor.tasks.running)
     return window
 
 
@@ -103,7 +100,7 @@ def editing(folder):
     met = True
     for name, every in (("a blot in one frame of 16", 16), ("a blot in every frame", 1)):
         documents = [layered_sheet(128, 16, 16, count, 12, every) for count in (1, 100)]
-        window = window_on([saved(each, folder / f"editing {n}.loom") for n, each in enumerate(documents)])
+        window = painting_window([saved(each, folder / f"editing {n}.loom") for n, each in enumerate(documents)])
         runs = [[pencil_ms(window, tab) for tab in window.editor.tabs] for _ in range(3)]
         window.shut_down()
         one, many = (np.median([ms for run in runs for ms in run[side]]) for side in range(2))
@@ -124,7 +121,7 @@ def sprite(folder):
         "opening and writing Aseprite": ("export", source, "-o", folder / "again.aseprite", "--replace"),
     }.items():
         print("{}: {:.1f} s, {:.0f} MB".format(name, *command(*arguments)))
-    window = window_on([source])
+    window = painting_window([source])
     document, began = window.editor.document, time.process_time()
     for frame in list(document.frames.values())[:100]:
         cut_out(document, frame.rect)

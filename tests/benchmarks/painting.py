@@ -1,8 +1,8 @@
 """From a mouse move to the repainted sheet, the frame's new thumbnail and the preview's new picture.
 
-A small and a large sheet, each of 20 layers, are open in one window and take turns. The timeline repaints its cards up
-to ten times a second, which falls into the moves that it coincides with. To time another tool, add a row to `CASES`.
-Arguments name the cases to run; a miss exits 1.
+A small and a large sheet, each of 20 layers, are open in one window and take turns. The timeline's repaints fall into
+the moves that they coincide with. To time another tool, add a row to `CASES`. Arguments name the cases to run; a miss
+exits 1. The 95% is the worse of the two sheets'.
 """
 
 import os
@@ -24,7 +24,7 @@ from core.imaging.region import Region
 from core.importers.opening import OpenOptions
 from core.model.grid import Grid
 from core.model.layer import Layer
-from core.model.plane import Plane
+from core.model.plane import Plane, unshared_bytes
 from core.tools.paint import InkOptions
 from core.tools.swatch_run import SwatchRun
 from tests.benchmarks.large_sheet import CELL, write_large_sheet
@@ -135,7 +135,7 @@ def prepare(window, tab, case):
 
 
 def stroke(window, tab, *case):
-    """Seconds for each move that changed a pixel, and the bytes that the stroke's undo step holds."""
+    """Seconds for each move that changed a pixel, and the bytes of the tiles that the stroke made."""
     editor, viewer = window.editor, window.viewer
     prepare(window, tab, case := Case(*case))
     rect, seconds = Rect(0, 0, CELL, CELL), []
@@ -143,6 +143,7 @@ def stroke(window, tab, *case):
     def caught_up():
         return window.preview.loop.take().snapshot.document is tab.document
 
+    first = tab.document
     send(viewer, QEvent.Type.MouseButtonPress, *case.press)
     wait(lambda: caught_up() and not editor.tasks.running)
     for x, y in PATH:
@@ -153,7 +154,7 @@ def stroke(window, tab, *case):
             seconds.append(clocks() - began)
     send(viewer, QEvent.Type.MouseButtonRelease, x, y)
     editor.interrupted.emit()
-    return seconds, tab.history.nbytes
+    return seconds, unshared_bytes(tab.document.planes(), first.planes())
 
 
 def main(folder):
@@ -171,17 +172,19 @@ def main(folder):
         tab.state(SwatchRun).colours = tuple(map(tuple, np.unique(art.reshape(-1, 4), axis=0).tolist()))
     window.show_panel("Palette")
     met = True
-    print(f"{'ms a move':24}{'wall: 256, 8192, ratio, 95%':>32}{'CPU: 256, 8192, ratio, 95%':>32}{'undo bytes':>20}")
+    print(f"{'ms a move':24}{'wall: 256, 8192, ratio, 95%':>32}{'CPU: 256, 8192, ratio, 95%':>32}{'new bytes':>20}")
     for name in sys.argv[1:] or CASES:
         runs = [[stroke(window, tab, *CASES[name]) for tab in window.editor.tabs] for _ in range(ROUNDS)]
         small, large = (np.array([each for run in runs for each in run[sheet][0]]) * 1000 for sheet in range(2))
         usual = np.median(small, 0), np.median(large, 0)
-        wall, cpu = np.transpose([*usual, usual[1] / usual[0], np.percentile(large, 95, 0)])
+        wall, cpu = np.transpose(
+            [*usual, usual[1] / usual[0], np.maximum(*(np.percentile(each, 95, 0) for each in (small, large)))]
+        )
         memory = [cost for _, cost in runs[0]]
         met &= wall[2] <= MOST_RATIO and wall[3] <= ONE_FRAME_MS and memory[0] == memory[1]
         print(f"{name:24}" + "".join(f"{n:8.2f}" for n in (*wall, *cpu)) + "".join(f"{n:10,}" for n in memory))
     verdict = "met" if met else "MISSED"
-    print(f"at most {MOST_RATIO}x, 95% of moves within {ONE_FRAME_MS:.1f} ms, and equal undo memory: {verdict}")
+    print(f"at most {MOST_RATIO}x, 95% of moves within {ONE_FRAME_MS:.1f} ms, and equal memory: {verdict}")
     window.shut_down()
     return not met
 

@@ -202,10 +202,10 @@ class Actions(QObject):
         menu.popup(at)
 
     def _follow_change(self, change: Change) -> None:
-        """The later moves of a stroke change no action."""
+        """The later moves of a stroke or a drag of pixels change no action."""
         history = self._editor.tab.history
         before, self._undo_step = self._undo_step, (history.position + history.dropped, len(history.states))
-        if change.kinds != ChangeKind.PIXELS or before != self._undo_step:
+        if change.kinds & ~(ChangeKind.PIXELS | ChangeKind.CELS) or before != self._undo_step:
             self.refresh()
 
     def _run(self, run: Callable[[], object]) -> None:

@@ -17,7 +17,7 @@ from widgets.session.thumbnails import Thumbnails
 _SAMPLED = 16  # steps that are looked at to learn how large the figure is
 _MAX_REMEMBERED = 512
 _ALWAYS_WHOLE = 3  # from this zoom up, rounding it down loses little
-_DELAY_MS = 100  # a brush must not wait for thumbnails at every move
+_PAUSE_MS, _LONGEST_WAIT_MS = 60, 600  # a moving brush must seldom wait for the timeline to be redrawn
 _LARGEST = 1024  # of a scaled picture's sides
 
 
@@ -40,7 +40,7 @@ class StepThumbnails(QObject):
 
     def __init__(self, thumbnails: Thumbnails) -> None:
         super().__init__(thumbnails)
-        self._delay = one_shot(self, self.changed.emit)
+        self._pause, self._longest_wait = one_shot(self, self._announce), one_shot(self, self._announce)
         thumbnails.changed.connect(self._follow_thumbnails)
         self._thumbnails = thumbnails
         self._cache: dict[int, _TrimmedImage] = {}  # by their thumbnails' cache keys
@@ -75,8 +75,14 @@ class StepThumbnails(QObject):
         return None if image is None else image.cacheKey()
 
     def _follow_thumbnails(self) -> None:
-        if not self._delay.isActive():
-            self._delay.start(_DELAY_MS)
+        self._pause.start(_PAUSE_MS)
+        if not self._longest_wait.isActive():
+            self._longest_wait.start(_LONGEST_WAIT_MS)
+
+    def _announce(self) -> None:
+        self._pause.stop()
+        self._longest_wait.stop()
+        self.changed.emit()
 
     def _trimmed(self, step: Step, frame: Frame) -> _TrimmedImage | None:
         """None for a blank frame, and until there are thumbnails."""
