@@ -5,7 +5,6 @@ import logging
 import sys
 import threading
 from contextlib import suppress
-from logging.handlers import RotatingFileHandler
 from types import TracebackType
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -30,9 +29,12 @@ class CrashHandler(QObject):
         self._caught.connect(self._respond, Qt.ConnectionType.QueuedConnection)
 
     def install(self) -> None:
+        with suppress(OSError):  # there is none yet, or another editor has it open and Windows will not rename it
+            if self._path.stat().st_size > _LOG_BYTES:
+                self._path.replace(self._path.with_suffix(".log.1"))
         with suppress(OSError):  # then stderr is the only log
             self._path.parent.mkdir(parents=True, exist_ok=True)
-            handler = RotatingFileHandler(self._path, maxBytes=_LOG_BYTES, backupCount=1, errors="backslashreplace")
+            handler = logging.FileHandler(self._path, encoding="utf-8", errors="backslashreplace")
             handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
             self._log.addHandler(handler)
             faulthandler.enable(self._path.open("a"))

@@ -15,11 +15,14 @@ from app import features
 from app.garbage_collection import take_over_collecting
 from app.sample import blank_tab, sample_tab
 from app.window import Window
+from core.base.windows import use_fine_timers
 from core.importers.opening import OpenOptions
 from widgets.common import settings
 from widgets.common.theme import THEMES, choose_theme, style_application
 
-_SWITCH_INTERVAL = 0.0002  # seconds; behind a busy thread, a repaint waits this long about a hundred times
+# In seconds. Behind a busy thread, a repaint waits this long about a hundred times. Windows waits in whole
+# milliseconds: with less, a waiting thread would spin and take the interpreter at every instruction.
+_SWITCH_INTERVAL = 0.001 if sys.platform == "win32" else 0.0002
 _PATIENCE_MS = 200  # for a window that may be minimised, or on another desktop
 
 
@@ -34,6 +37,7 @@ def prepare_application(application: QApplication) -> None:
 
 def tune_interpreter(application: QApplication) -> None:
     sys.setswitchinterval(_SWITCH_INTERVAL)
+    use_fine_timers()
     take_over_collecting(application)
 
 

@@ -1,7 +1,6 @@
 """The `spriteloom` command. Only the editor loads Qt."""
 
 import argparse
-import io
 import os
 import re
 import sys
@@ -9,6 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
+from app.cli.console import expand_wildcards, is_closed_pipe, prepare_streams
 from core.base.errors import UserError
 
 # Each is a module of this package with `add_arguments(parser)` and `run(arguments) -> exit code`.
@@ -56,8 +56,7 @@ class _Version(argparse.Action):
 def main(argv: Sequence[str] | None = None) -> int:
     """A command reports a wrong call by raising `argparse.ArgumentTypeError`, and a failure by a `UserError`."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here needs them, and they are slow to start
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot spell every name
-        sys.stdout.reconfigure(errors="backslashreplace")
+    prepare_streams()
     words = list(sys.argv[1:] if argv is None else argv)
     if words and words[0] in COMMANDS:
         name = words.pop(0)
@@ -74,7 +73,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     command = import_module(f"{__package__}.{name}")
     command.add_arguments(parser)
     try:
-        code = int(command.run(parser.parse_intermixed_args(_with_negatives_as_values(words))))
+        arguments = parser.parse_intermixed_args(_with_negatives_as_values(words))
+        if "files" in arguments:
+            arguments.files = expand_wildcards(arguments.files)
+        code = int(command.run(arguments))
         sys.stdout.flush()
         return code
     except argparse.ArgumentTypeError as error:
@@ -82,7 +84,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except UserError as error:
         print(f"spriteloom: {error}", file=sys.stderr)
         return 1
-    except BrokenPipeError:  # as with `| head`
+    except OSError as error:
+        if not is_closed_pipe(error):
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except KeyboardInterrupt:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from core.base.windows import likely_cause
+
 
 class UserError(Exception):
     """Something cannot be done. The message says why, in the artist's words."""
@@ -30,6 +32,7 @@ def file_errors(path: Path) -> Iterator[None]:
     except UserError as error:
         raise FileError(path, str(error)) from error
     except OSError as error:
-        raise FileError(path, error.strerror or str(error)) from error
+        said, cause = error.strerror or str(error), likely_cause(error)
+        raise FileError(path, f"{said.rstrip('.')} ({cause})" if cause else said) from error
     except MemoryError as error:
         raise FileError(path, "not enough memory") from error

@@ -4,14 +4,19 @@ import errno
 import hashlib
 import os
 import shutil
+import sys
 import time
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from core.base.errors import FileError, UserError, file_errors
+from core.base.file_lookup import file_key
+from core.base.names import fault_on_windows
+from core.base.windows import hide
 
 _SYNCS_AT_ONCE = 8  # a sync is spent waiting for the disk, so several overlap well
 _RETRY_WAITS = (0.02, 0.05, 0.1, 0.3, 0.5)  # seconds; virus scanners and engines hold a file only briefly
@@ -56,6 +61,7 @@ def write_files(
     try:
         for path, content in files:
             with file_errors(path):
+                _check_name(path)
                 target = Path(os.path.realpath(path))  # a link stays a link
                 _check_replaceable(target, inputs)
                 if not target.parent.exists():
@@ -123,16 +129,20 @@ def _undone(rename: _Rename) -> bool:
 
 
 def _replace(source: Path, target: Path) -> None:
+    _when_unlocked(partial(source.replace, target))
+
+
+def _when_unlocked(change: Callable[[], object]) -> None:
     """Tries again for a second while another program has the file open."""
     for wait in _RETRY_WAITS:
         try:
-            source.replace(target)
+            change()
             return
         except OSError as error:
             if error.errno not in _LOCKED:
                 raise
             time.sleep(wait)
-    source.replace(target)
+    change()
 
 
 def _temporary_beside(path: Path) -> Path:
@@ -142,10 +152,17 @@ def _temporary_beside(path: Path) -> Path:
 def _delete(paths: Iterable[Path | None]) -> None:
     for path in filter(None, paths):
         with suppress(OSError):
-            path.unlink()
+            _when_unlocked(path.unlink)
 
 
-def _check_replaceable(target: Path, inputs: set[tuple[int, int]]) -> None:
+def _check_name(path: Path) -> None:
+    if sys.platform == "win32":
+        for name in path.parts[bool(path.anchor) :]:
+            if fault := fault_on_windows(name):
+                raise UserError(f"{fault}; choose another name")
+
+
+def _check_replaceable(target: Path, inputs: set[Hashable]) -> None:
     if not target.exists():
         return
     if _identity(target) in inputs:
@@ -160,6 +177,8 @@ def _finish(rename: _Rename) -> None:
     assert rename.staged
     with file_errors(rename.path):
         _sync(rename.staged, os.O_RDWR)
+        if rename.target.name.startswith("."):
+            hide(rename.staged)
     with suppress(OSError):  # a new file has no permissions to keep, and some drives have none at all
         shutil.copymode(rename.target, rename.staged)
 
@@ -172,6 +191,6 @@ def _sync(path: Path, flags: int) -> None:
         os.close(descriptor)
 
 
-def _identity(path: Path) -> tuple[int, int]:
+def _identity(path: Path) -> Hashable:
     status = path.stat()
-    return status.st_dev, status.st_ino
+    return (status.st_dev, status.st_ino) if status.st_ino else file_key(path)  # some network drives number no files

@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Container, Iterable
 from pathlib import Path
 
-_WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+_WINDOWS_DEVICES = re.compile(r"(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\.|$)", re.IGNORECASE)
+_WINDOWS_SIGNS = re.compile(r'[\x00-\x1f/\\:*?"<>|]')
 _MAX_FILE_NAME_BYTES = 180
 
 
@@ -39,9 +40,18 @@ def valid_text(text: str) -> str:
 
 def file_name(text: str) -> str:
     """`text` as one file name, valid on every system and never a path."""
-    name = re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", text)
+    name = _WINDOWS_SIGNS.sub("_", text)
     name = name.encode(errors="replace")[:_MAX_FILE_NAME_BYTES].decode(errors="ignore").strip(" .")
     return f"_{name}" if not name or _WINDOWS_DEVICES.match(name) else name
+
+
+def fault_on_windows(name: str) -> str | None:
+    """Why no file or folder can have this name there, if none can. After a colon, Windows would hide the content."""
+    if sign := _WINDOWS_SIGNS.search(name):
+        return f"a name cannot hold {sign[0]!r} on Windows"
+    if device := _WINDOWS_DEVICES.match(name):
+        return f"Windows keeps the name {device[1].upper()} for a device"
+    return None
 
 
 def natural_order(path: Path) -> tuple[list[str | int], str]:

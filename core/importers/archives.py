@@ -89,7 +89,9 @@ class Unpacked(ExitStack):
 
         with file_errors(path), _refusing_damage():
             if archive not in self._open:
-                folder = Path(self.enter_context(TemporaryDirectory(prefix="spriteloom-")), file_name(archive.stem))
+                # On Windows, a virus scanner may still have a copy open when it is to be deleted.
+                temporary = TemporaryDirectory(prefix="spriteloom-", ignore_cleanup_errors=True)
+                folder = Path(self.enter_context(temporary), file_name(archive.stem))
                 self._open[archive] = self.enter_context(zipfile.ZipFile(archive)), folder
             opened, folder = self._open[archive]
             if not (copy := folder / path.relative_to(archive)).exists():

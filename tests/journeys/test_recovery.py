@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -140,6 +141,19 @@ def test_a_fault_is_logged_and_explained_and_the_work_is_copied(artist, sheet, m
     assert "ZeroDivisionError" not in artist.notices
     assert "ZeroDivisionError" in (state_folder() / "spriteloom.log").read_text()
     assert painted(loom.read(copies()[0], Progress()).document)
+
+
+@pytest.mark.parametrize("held", [False, True])
+def test_a_full_log_is_set_aside_unless_windows_forbids_it_and_faults_are_still_logged(held, artist, monkeypatch):
+    (log := state_folder() / "spriteloom.log").write_bytes(bytes(2**21))
+    for hook in ("sys.excepthook", "threading.excepthook", "faulthandler.enable"):
+        monkeypatch.setattr(hook, lambda *_: None)
+    with log.open("rb") if held else nullcontext():  # as by another editor
+        CrashHandler(artist.window).install()
+        sys.excepthook(KeyError, KeyError("歩く"), None)
+    artist.settle()
+    assert "歩く" in log.read_text("utf-8")
+    assert log.with_suffix(".log.1").exists() != (held and sys.platform == "win32")
 
 
 def test_the_editor_paints_with_no_writable_cache_settings_or_state_folder(sheet, tmp_path):

@@ -30,14 +30,14 @@ class CelLooks:
         self, layers: list[int], steps: Collection[int], uses: Counter[int]
     ) -> tuple[list[dict[int, CelLook]], bool]:
         """For each layer, its looks by step; and whether all are final. If not, ask again soon."""
-        art, deadline, complete, rows = self._refresh(), time.monotonic() + _LOOKING_SECONDS, True, []
+        art, deadline, complete, rows = self._refresh(), time.perf_counter() + _LOOKING_SECONDS, True, []
         shown, sheet = self._editor.steps, self._editor.document.sheet
         for number in layers:
             last, group = self._last.get(number, {}), sheet.layers[number].group
             looks = {step: last[step] for step in steps if step in last and last[step].art is not None}
             arts = {step: not group and art.known(number, shown[step].frame) for step in steps if step not in looks}
             for step in [step for step, known in arts.items() if known is None]:
-                if complete := complete and time.monotonic() < deadline:
+                if complete := complete and time.perf_counter() < deadline:
                     arts[step] = art.look_up(number, shown[step].frame)
             rows.append(looks | self._of_row(number, arts, uses) if arts else looks)
         self._last = dict(zip(layers, rows, strict=True))

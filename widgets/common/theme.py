@@ -96,7 +96,9 @@ def style_application() -> None:
     application.setStyleSheet("")  # twice as fast as replacing one sheet by another
     application.setPalette(_palette(_current))
     QDir.setSearchPaths("icons", [str(resources.FOLDER / "icons")])
-    application.setStyleSheet(Template((resources.FOLDER / "theme.qss").read_text()).substitute(asdict(_current)))
+    application.setStyleSheet(
+        Template((resources.FOLDER / "theme.qss").read_text("utf-8")).substitute(asdict(_current))
+    )
 
 
 def _palette(colours: Theme) -> QPalette:

@@ -116,3 +116,14 @@ def test_a_file_that_stays_locked_undoes_the_whole_set(locked, has_links, tmp_pa
     with pytest.raises(FileError, match=f"{locked}: The file is in use"):
         write_files(files, remove=[tmp_path / "stale", tmp_path / "staler"])
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_inputs_are_told_apart_on_a_drive_that_numbers_no_files(tmp_path, monkeypatch):
+    for name in ("input", "output"):
+        (tmp_path / name).write_bytes(b"old")
+    real = Path.stat
+    monkeypatch.setattr(Path, "stat", lambda path, **more: os.stat_result((real(path)[0], 0, *real(path)[2:])))
+    write_files([(tmp_path / "output", b"new")], protected=[tmp_path / "input"])
+    with pytest.raises(FileError, match="this is an input"):
+        write_files([(tmp_path / "input", b"new")], protected=[tmp_path / "input"])
+    assert [(tmp_path / name).read_bytes() for name in ("input", "output")] == [b"old", b"new"]
