@@ -173,10 +173,10 @@ def _places_on_ramp(document: Document, layer: int, region: Region, paint: Paint
     there, palette = pixels.cut_layer(document, layer, region.rect), document.sheet.palette
     if not paint.ramp:
         return np.full(region.bits.shape, -1, np.int32)
+    stored = as_words(there.stored) if palette is None else pixels.plane_of(document, layer).read(region.rect)
     if palette is None:
-        stored, values = as_words(there.stored), as_words(paint.ramp_table.colours)
+        values = as_words(paint.ramp_table.colours)
     else:
-        stored = pixels.plane_of(document, layer).read(region.rect)
         values = np.array([-1 if (entry := entry_of(palette, ink)) is None else entry for ink in paint.ramp])
     order = values.argsort(kind="stable")  # of equal colours the first counts, so that each can move on
     places = order.take(values.searchsorted(stored, sorter=order), mode="clip")
