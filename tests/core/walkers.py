@@ -1,37 +1,36 @@
-"""Generated walk cycles whose frames are placed as a test asks."""
+"""Generated figures whose head, body and limbs move apart, with the true place of the head in each frame."""
 
 import numpy as np
 
-from core.base.geometry import Rect
-from core.model.animation import DEFAULT_DURATION, Animation, Frame, Step
-from core.model.document import Document
-from core.model.sheet import Sheet
+from core.base.geometry import Point, Rect, Size
+from core.commands.layout import new_sheet
+from core.commands.pixels import with_plane
+from core.imaging.placement import Placement
+from core.model.plane import Plane
 
-WIDTH, HEIGHT = 48, 72
-
-
-def noise(seed, count):
-    return np.random.default_rng([seed, count]).integers(-3, 4, (count, 2))
+HEAD = Rect(11, 7, 9, 8)  # in the first frame of 32x32
+INK, SKIN, HAIR, COAT = (30, 20, 40, 255), (240, 190, 150, 255), (150, 70, 20, 255), (40, 110, 190, 255)
 
 
-def walker_pixels(seed, shifts, scale=1, bob=1):
-    """A row of cells. The legs stride, an arm swings, and the body bobs by `bob` pixels."""
-    chance = np.random.default_rng(seed)
-    colours = np.c_[chance.integers(0, 256, (6, 3)), [255] * 6].astype(np.uint8)
-    body = colours[chance.integers(0, 4, (16, 10))]
-    cells = []
-    for number, shift in enumerate(shifts):
-        cell = np.zeros((HEIGHT, WIDTH, 4), np.uint8)
-        stride, top = (0, 1, 2, 1)[number % 4], 40 - bob * (number % 2)
-        cell[54:62, 20 - stride : 23 - stride] = cell[54:62, 25 + stride : 28 + stride] = colours[4]
-        cell[top : top + 16, 19:29] = body
-        cell[top + 6 : top + 8, 27 : 30 + stride] = colours[5]
-        cells.append(np.roll(cell.repeat(scale, 0).repeat(scale, 1), shift, (1, 0)))
-    return np.hstack(cells)
+def pose(random, bob=(0, 0), flipped=False, side=32):
+    """The picture, and the placement that takes the unmoved head to its head."""
+    picture = np.zeros((side, side, 4), np.uint8)
+    picture[15:25, 11:20], picture[16:24, 12:19] = INK, COAT
+    for top, length in ((17, 5), (25, 6), (25, 5)):
+        x = int(random.integers(8, 21))
+        picture[top : top + length, x : x + 2] = SKIN if top == 17 else INK
+    head = picture[HEAD.moved(*bob).slices]
+    head[:], head[1:-1, 1:-1] = INK, SKIN
+    head[1:3, 1:-1], head[1:6, 1:4], head[4, 6] = HAIR, HAIR, INK
+    head[0, -2:] = 0
+    placement = Placement(Point(*bob))
+    return (picture[:, ::-1], placement.then(Placement(Point(side, 0), True))) if flipped else (picture, placement)
 
 
-def walker(seed, shifts, scale=1, bob=1):
-    w, h = WIDTH * scale, HEIGHT * scale
-    frames = {id: Frame.standing(id, Rect(id * w, 0, w, h)) for id in range(len(shifts))}
-    walk = Animation("walk", tuple(Step(id, DEFAULT_DURATION) for id in frames))
-    return Document(Sheet.of(walker_pixels(seed, shifts, scale, bob)), frames=frames, animations=(walk,))
+def walk(seed, bobs, flipped=(), blank=(), side=32):
+    """A document of one row, and for each frame the placement of the first frame's head on the sheet."""
+    random = np.random.default_rng(seed)
+    poses = [pose(random, bob, number in flipped, side) for number, bob in enumerate(bobs)]
+    pixels = np.hstack([picture * (number not in blank) for number, (picture, _) in enumerate(poses)])
+    document = with_plane(new_sheet(Size(side, side), len(bobs), 1), 0, Plane(pixels.astype(np.uint8)))
+    return document, [placement.moved(side * number, 0) for number, (_, placement) in enumerate(poses)]

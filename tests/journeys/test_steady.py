@@ -10,7 +10,7 @@ from app.cli.main import main
 from core.base.geometry import Size
 from core.importers.opening import OpenOptions
 from core.model.grid import Grid
-from tests.core.walkers import HEIGHT, WIDTH, noise, walker_pixels
+from tests.core.jittery_walkers import HEIGHT, WIDTH, noise, walker_pixels
 from tests.journeys.test_pack import choose_file
 
 SHIFTS = noise(0, 8)

@@ -8,7 +8,7 @@ from core.commands.pivots import align_frames, steady_animations
 from core.model.animation import Animation
 from core.model.sheet import Sheet
 from tests.core.figures import strip
-from tests.core.walkers import noise, walker
+from tests.core.jittery_walkers import noise, walker
 
 PATHS = {
     "still": [(0, 0)] * 8,
