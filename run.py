@@ -12,7 +12,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
-PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
+BUNDLING_VENV = ROOT / "build" / "venv"  # a bundle has its own versions of some libraries, and none of the tests'
+PROGRAMS = "Scripts" if os.name == "nt" else "bin"
 
 # What Qt links to on Linux, and the Debian package that has each.
 QT_LIBRARIES = {
@@ -21,6 +22,7 @@ QT_LIBRARIES = {
     "libdbus-1.so.3": "libdbus-1-3",
     "libfontconfig.so.1": "libfontconfig1",
     "libglib-2.0.so.0": "libglib2.0-0",
+    "libgssapi_krb5.so.2": "libgssapi-krb5-2",
     "libxkbcommon.so.0": "libxkbcommon0",
 }
 X11_LIBRARIES = {
@@ -41,22 +43,22 @@ BUNDLING_PROGRAMS = {"cc": "gcc", "objdump": "binutils"}
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Spriteloom needs Python 3.11 or newer.")
-    if arguments == ["bundle"]:
-        return bundle()
+    if arguments in (["bundle"], ["bundle", "--pack"]):
+        return bundle(arguments[1:])
     testing = arguments[:1] == ["test"]
     if sys.platform == "linux" and (testing or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         libraries = QT_LIBRARIES if testing else QT_LIBRARIES | X11_LIBRARIES
         install_system({name: package for name, package in libraries.items() if not can_load(name)})
-    install(".[test]" if testing else ".")
+    programs = install(".[test]" if testing else ".", VENV)
     if testing:
-        return subprocess.call([PROGRAMS / "python", "-m", "pytest", *arguments[1:]], cwd=ROOT)
-    command = [str(PROGRAMS / "spriteloom"), *arguments]
+        return subprocess.call([programs / "python", "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    command = [str(programs / "spriteloom"), *arguments]
     if os.name == "posix":
         os.execv(command[0], command)  # so that signals reach the editor itself
     return subprocess.call(command)
 
 
-def bundle() -> int:
+def bundle(options: list[str]) -> int:
     if sys.platform == "linux":
         missing = {name: package for name, package in (QT_LIBRARIES | X11_LIBRARIES).items() if not can_load(name)}
         missing |= {name: package for name, package in BUNDLING_PROGRAMS.items() if not shutil.which(name)}
@@ -64,8 +66,8 @@ def bundle() -> int:
         if sys.base_prefix == "/usr" and not can_load(f"{python}.so.1.0"):  # Debian's Python does without it
             missing[python] = python
         install_system(missing)
-    install(".[bundle]")
-    return subprocess.call([PROGRAMS / "python", ROOT / ".ci" / "bundle" / "build.py"])
+    programs = install(".[bundle]", BUNDLING_VENV, "--no-compile")
+    return subprocess.call([programs / "python", ROOT / ".ci" / "bundle" / "build.py", *options])
 
 
 def can_load(library: str) -> bool:
@@ -90,23 +92,25 @@ def install_system(missing: dict[str, str]) -> None:
     subprocess.check_call(command)
 
 
-def install(requirement: str) -> None:
-    """Only if the checkout has moved or its dependencies have changed."""
-    record = VENV / f"installed {requirement}.txt"
+def install(requirement: str, venv: Path, *pip_options: str) -> Path:
+    """Only if the checkout has moved or its dependencies have changed. Returns the folder of the venv's programs."""
+    programs = venv / PROGRAMS
+    record = venv / f"installed {requirement}.txt"
     wanted = os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()
     if record.exists() and record.read_bytes() == wanted:
-        return
-    print("Installing Spriteloom into .venv ...", file=sys.stderr, flush=True)
+        return programs
+    print(f"Installing Spriteloom into {venv.relative_to(ROOT)} ...", file=sys.stderr, flush=True)
     if subprocess.call([sys.executable, "-c", "import ensurepip"], stderr=subprocess.DEVNULL):
         install_system({"Python's venv module": "python{}.{}-venv".format(*sys.version_info)})
-    subprocess.check_call([sys.executable, "-m", "venv", VENV])
-    pip = [str(PROGRAMS / "python"), "-m", "pip", "--disable-pip-version-check"]
+    subprocess.check_call([sys.executable, "-m", "venv", venv])
+    pip = [str(programs / "python"), "-m", "pip", "--disable-pip-version-check"]
     # The newest numba has no wheel for Intel Macs, and pip would try to compile it.
-    options = ["--quiet", "--prefer-binary"]
+    options = ["--quiet", "--prefer-binary", *pip_options]
     subprocess.check_call([*pip, "install", *options, "--editable", requirement], cwd=ROOT, stdout=sys.stderr)
     # pip does this for a wheel, but not for an editable install.
-    subprocess.call([PROGRAMS / "python", "-m", "compileall", "-q", "app", "widgets", "core"], cwd=ROOT)
+    subprocess.call([programs / "python", "-m", "compileall", "-q", "app", "widgets", "core"], cwd=ROOT)
     record.write_bytes(wanted)
+    return programs
 
 
 if __name__ == "__main__":

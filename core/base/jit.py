@@ -9,10 +9,13 @@ from typing import Any, TypeVar, cast
 
 from platformdirs import user_cache_path
 
-os.environ.setdefault("NUMBA_CACHE_DIR", str(user_cache_path("spriteloom", appauthor=False) / "kernels"))
+from core.base.shipped_kernels import use_shipped_target
 
-import numba
-from numba.extending import register_jitable
+os.environ.setdefault("NUMBA_CACHE_DIR", str(user_cache_path("spriteloom", appauthor=False) / "kernels"))
+use_shipped_target()
+
+import numba  # noqa: E402
+from numba.extending import register_jitable  # noqa: E402
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
