@@ -1,12 +1,16 @@
-"""The documents that the editor shows when it has no file."""
+"""The documents that the editor shows when it has no file, and the sample files that it offers."""
 
 from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtGui import QColor, QImage
 
 import resources
+from app.folders import samples_folder
+from core.base.errors import file_errors
+from core.base.files import write_files
 from core.base.geometry import Point, Rect, Size
 from core.model.animation import Animation, Box, Frame, Step
 from core.model.document import Document
@@ -48,6 +52,19 @@ def sample_tab() -> Tab:
 
 def blank_tab() -> Tab:
     return _disposable(Document(Sheet.of(np.zeros((64, 64, 4), np.uint8))), "Untitled")
+
+
+def copy_of_sample(name: str) -> Path:
+    """The artist's own copy of a sample file or folder, so that nothing is ever written into the installation.
+
+    Only what is missing is copied: a file that is there may hold their work.
+    """
+    original, folder = _FOLDER / name, samples_folder()
+    files = sorted(original.iterdir()) if original.is_dir() else [original]
+    copies = {folder / file.relative_to(_FOLDER): file for file in files}
+    with file_errors(folder / name):
+        write_files([(copy, file.read_bytes()) for copy, file in copies.items() if not copy.exists()])
+    return folder / name
 
 
 def sample_document() -> Document:

@@ -57,6 +57,7 @@ class Window(QMainWindow):
     """It can be shown before `populate`: every area has its final size from the start, so nothing moves."""
 
     started = Signal()  # the populated window is on screen
+    manual_wanted = Signal(str)  # a page's file name, with an anchor or without
     closing = Signal()  # for good: stop timers and threads
 
     def __init__(self, tab: Tab) -> None:

@@ -6,7 +6,7 @@ import tempfile
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 _HOME = tempfile.mkdtemp(prefix="spriteloom-tests-")
-for _name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "SPRITELOOM_STATE"):
+for _name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "SPRITELOOM_STATE", "SPRITELOOM_SAMPLES"):
     os.environ[_name] = os.path.join(_HOME, _name)  # noqa: PTH118
 
 pytest_plugins = ["tests.journeys.fixtures"]

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu
 
-from app.sample import sample_tab
 from app.save_as import same_file
 from app.window import Window
 from widgets.common import settings
@@ -26,12 +25,6 @@ def install(window: Window) -> None:
     def switch(by: int) -> None:
         editor.switch_to(editor.tabs[(editor.tabs.index(editor.tab) + by) % len(editor.tabs)])
 
-    def offer_ways_to_start() -> None:
-        """Offers Open, New and the sample on the blank sheet that is left when the last document closes."""
-        if editor.tab.disposable and not editor.document.frames:
-            starts = (window.ui_actions[f"file.{id}"] for id in ("open", "new", "sample"))
-            editor.notify("Drop a sprite sheet here to begin.", {a.text(): a.trigger for a in starts}, editor.tab)
-
     def offer_to_write_back(path: Path) -> None:
         """Save As was given the source's own name, which no export may replace."""
         write_back, source = window.ui_actions["file.write_back"], editor.document.source
@@ -43,7 +36,6 @@ def install(window: Window) -> None:
     recent = QMenu(window)
     recent.aboutToShow.connect(lambda: _list_recent(recent, window))
     add("file.recent", "Open Recent", lambda: None, group=2).setMenu(recent)
-    add("file.sample", "Open the Sample", lambda: documents.add(sample_tab()), menu=Menu.HELP, group=10)
     add("file.save", "Save", lambda: documents.save(editor.tab), group=20, keys="Ctrl+S", icon="content-save-outline")
     add("file.save_as", "Save As…", lambda: documents.save_as(editor.tab), group=21, keys="Ctrl+Shift+S")
     add("file.close", "Close", lambda: documents.close(editor.tab), group=90, keys="Ctrl+W")
@@ -54,7 +46,6 @@ def install(window: Window) -> None:
     documents.opened.connect(lambda tab, _: _remember(tab))
     documents.export_wanted.connect(offer_to_write_back)
     editor.saved.connect(_remember)
-    editor.switched.connect(offer_ways_to_start)
 
 
 def _remember(tab: Tab) -> None:

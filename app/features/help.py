@@ -25,6 +25,10 @@ def install(window: Window) -> None:
         window.closing.connect(made.deleteLater)
         return made
 
+    def show_page(link: str) -> None:
+        manual().page.open(link)
+        manual().bring_forward()
+
     def find_command() -> None:
         from widgets.shortcuts.dialogs import CommandPalette
 
@@ -53,6 +57,7 @@ def install(window: Window) -> None:
         text = f"Spriteloom {version('spriteloom')}\n\nA sprite animation editor in which the sheet is the document."
         QMessageBox.about(window, "About Spriteloom", f"{text}\nMIT licence. Icons: Material Design Icons, Apache 2.0.")
 
+    window.manual_wanted.connect(show_page)
     add("help.manual", "Manual", lambda: manual().bring_forward(), group=0, keys="F1", icon="book-open-variant")
     add("help.commands", "Find a Command…", find_command, group=0, keys=("Ctrl+K", "Ctrl+Shift+P"), icon="magnify")
     add("help.shortcuts", "Keyboard Shortcuts…", edit_shortcuts, group=1, icon="keyboard-outline")

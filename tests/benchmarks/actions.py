@@ -21,7 +21,16 @@ from tests.benchmarks.large_sheet import write_large_sheet
 
 SIZES = {"small": (512, 60), "large": (8192, 16_000)}
 # These leave the document, the window or the user's files changed in a way that undo does not restore.
-SKIPPED = ("file.close", "file.quit", "file.new", "file.sample", "help.desktop_entry", "help.manual", "file.write_back")
+SKIPPED = (
+    "sample.",
+    "file.close",
+    "file.quit",
+    "file.new",
+    "file.sample",
+    "help.desktop_entry",
+    "help.manual",
+    "file.write_back",
+)
 LIMIT = 0.1
 DIALOG_SECONDS = 0.3
 

@@ -26,6 +26,7 @@ def artist(application, qtbot, tmp_path_factory, monkeypatch):
     from tests.journeys.artist import Artist
 
     monkeypatch.setenv("SPRITELOOM_STATE", str(tmp_path_factory.mktemp("state")))
+    monkeypatch.setenv("SPRITELOOM_SAMPLES", str(tmp_path_factory.mktemp("documents") / "Spriteloom Samples"))
     QSettings().clear()
     threads = set(threading.enumerate())
     gc.disable()  # as in the editor: widgets must be freed on this thread

@@ -118,6 +118,7 @@ def test_none_of_many_bad_files_is_refused_in_silence(artist, tmp_path):
 
 def test_closing_the_last_document_offers_a_way_to_begin(artist):
     artist.keys("Ctrl+W")
-    assert "Drop a sprite sheet" in artist.notices
-    artist.click("Open the Sample")
-    assert artist.document.animations and not artist.notices
+    assert not artist.document.animations
+    artist.click("Export a pack")
+    artist.settle()
+    assert [tab.name for tab in artist.editor.tabs] == ["slime"]

@@ -50,6 +50,7 @@ class Menu(StrEnum):
     INK = "Tools/Ink"
     PATTERN = "Tools/Pattern"
     HELP = "Help"
+    SAMPLES = "Help/Samples"
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ class Notices(QObject):
         self._cards: dict[QFrame, Notice] = {}
         self._burst: QFrame | None = None
         self._burst_ends = 0.0
+        self._reserved = 0
         editor.notified.connect(self._add)
         editor.tabs_changed.connect(self._arrange)
         over.installEventFilter(self)
@@ -36,6 +37,11 @@ class Notices(QObject):
     def texts(self) -> list[str]:
         """The texts of the visible notices."""
         return [notice.text for card, notice in self._cards.items() if not card.isHidden()]
+
+    def reserve(self, height: int) -> None:
+        """Keeps the cards off so many pixels at the bottom."""
+        self._reserved = height
+        self._arrange()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -101,7 +107,7 @@ class Notices(QObject):
             self._over.setFocus()  # Qt would choose the next field, where single keys are typed
 
     def _arrange(self) -> None:
-        bottom = self._over.height() - _MARGIN
+        bottom = self._over.height() - self._reserved - _MARGIN
         widest = min(_WIDEST, self._over.width() - 2 * _MARGIN)
         for card, notice in reversed(list(self._cards.items())):
             if notice.tab is not None and notice.tab not in self._editor.tabs:
