@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 
 from core.base.errors import FileError, UserError, file_errors
 from core.base.file_lookup import Spellings, file_key, folded
-from core.base.parallel import in_parallel
+from core.base.parallel import CORES, in_parallel
 from core.base.progress import Progress
 from core.exporters.disk.write_plan import describe_conflicts, plan_writing
 from core.exporters.job.file_names import NAME, source_paths
@@ -124,7 +124,7 @@ def _on_all_cores(
 ) -> Iterator[FileResult]:
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor  # slow to import
 
-    workers = min(len(groups), os.cpu_count() or 1, _MOST_PROCESSES)
+    workers = min(len(groups), CORES, _MOST_PROCESSES)
     pool = ProcessPoolExecutor(workers, initializer=_leave_interrupts_to_the_parent)
     try:
         for done, made in enumerate(pool.map(make, groups, [Progress()] * len(groups)), 1):

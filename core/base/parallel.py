@@ -6,6 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
+# That this process may use.
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -15,7 +18,7 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterat
     if isinstance(items, Sized) and len(items) < 2:
         yield from map(work, items)
         return
-    workers = min(os.cpu_count() or 1, 8)
+    workers = min(CORES, 8)
     with ThreadPoolExecutor(workers) as pool:
         running: deque[Future[Result]] = deque()
         for item in items:

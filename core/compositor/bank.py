@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.compositor.blit_modes import Sprite
-from core.compositor.buffers import swap_red_and_blue
+from core.compositor.buffers import aligned_empty, swap_red_and_blue
 from core.imaging.pixels import as_words, ink_bounds
 
 TILE = 16  # pixels a side: the masks of a tile's rows fill one vector register, or two
@@ -50,7 +50,7 @@ class SpriteBank:
 def _appended(array: NDArray[Any], used: int, more: NDArray[Any]) -> NDArray[Any]:
     """Always leaves a spare row at the end."""
     if used + len(more) >= len(array):
-        grown = np.empty((2 * used + len(more) + 1, *array.shape[1:]), array.dtype)
+        grown = aligned_empty((2 * used + len(more) + 1, *array.shape[1:]), array.dtype)
         grown[:used] = array[:used]
         array = grown
     array[used : used + len(more)] = more

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from core.base.geometry import Point, Rect
 from core.compositor.bank import TILE, SpriteBank
 from core.compositor.blit_modes import Sprite
+from core.compositor.buffers import aligned_empty
 from core.compositor.thread_pool import THREADS, share
 from core.imaging.pixels import Bits, Words
 
@@ -20,6 +21,7 @@ _PIXELS_A_THREAD = 350_000  # less work than this is done sooner than a thread w
 _BAND_BYTES = 2**19
 _BAND_SHIFTS = (8, 7, 6, 5, 4)  # a band's height is a power of two
 _MAX_SEEN_TILES = 2**15
+_TILES_A_RUN = 64  # whose rows are listed, then painted
 _NO_BACKGROUND = np.empty((0, 0), np.uint32)
 _scratch = threading.local()
 
@@ -34,7 +36,7 @@ class Batch:
     """Sprites of one bank in their places. `xs` and `ys` are top-left corners; the first is furthest back."""
 
     def __init__(self, bank: SpriteBank, xs: ArrayLike, ys: ArrayLike, numbers: ArrayLike) -> None:
-        xs, ys, numbers = np.array(xs, np.int32), np.array(ys, np.int32), np.array(numbers, np.int32)
+        xs, ys, numbers = (np.ascontiguousarray(values, np.int32) for values in (xs, ys, numbers))
         if not len(xs) == len(ys) == len(numbers):
             raise ValueError("each sprite needs an x, a y and a number")
         self.bank = bank
@@ -122,11 +124,13 @@ def _own_arrays(across: int, rows: int, sprites: int) -> tuple[NDArray[Any], ...
         _scratch.shape, _scratch.arrays = (
             shape,
             (
-                np.empty((across + 2, rows + 2 * TILE), np.uint16),
-                np.empty((room, TILE), np.uint16),
-                np.empty((room, 4), np.int32),
+                aligned_empty((across + 2, rows + 2 * TILE), np.uint16),
+                aligned_empty((room, TILE), np.uint16),
+                aligned_empty((room, 4), np.int32),
                 np.empty((most, 3), np.int32),
                 np.empty(across + most + 1, np.int32),
+                np.empty((2, _TILES_A_RUN * TILE), np.uint16),
+                np.empty((_TILES_A_RUN, 2), np.int64),
             ),
         )
     arrays: tuple[NDArray[Any], ...] = _scratch.arrays

@@ -28,6 +28,7 @@ from numba import b1, i4, i8, types, u2, u4
 from numba.extending import intrinsic
 
 Ints: TypeAlias = NDArray[np.int32]
+Longs: TypeAlias = NDArray[np.int64]
 Masks: TypeAlias = NDArray[np.uint16]
 
 _FULL = 0xFFFF
@@ -35,6 +36,11 @@ _FAR = 2**30  # off any target, yet no sum overflows
 _BLEND, _OR = int(Mix.BLEND), int(Mix.OR)
 _TILES_BETWEEN_CHECKS = 1024  # for whether the band is covered all over
 _TILES_AHEAD = 2  # of the one being painted, fetched into the cache
+_BITS = np.arange(256)[:, None] >> np.arange(8) & 1
+# For each byte of a mask, all ones in the pixels whose bits are set.
+_LANES = (_BITS * 0xFFFFFFFF).astype(np.uint32)
+# For each byte, the numbers of its set bits in the first eight columns, and how many bytes they take in the others.
+_SET_BITS = np.hstack([np.argsort(-_BITS, kind="stable"), _BITS @ np.full((8, 8), 2)]).astype(np.uint16)
 _I8, _I16, _I32, _I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
 _MASKS, _WORDS = ir.VectorType(_I16, TILE), ir.VectorType(_I32, TILE)
 _BYTES, _WIDE_BYTES = ir.VectorType(_I8, 4 * TILE), ir.VectorType(_I16, 4 * TILE)
@@ -73,24 +79,28 @@ def _in_each_lane(b: Any, value: Any, kind: Any) -> Any:
 
 
 def _any(b: Any, masks: Any) -> Any:
-    whole = ir.IntType(16 * TILE)
-    return b.icmp_unsigned("!=", b.bitcast(masks, whole), whole(0))
+    words = b.bitcast(masks, ir.VectorType(_I32, TILE // 2))
+    largest = b.module.declare_intrinsic("llvm.vector.reduce.umax.v8i32", fnty=ir.FunctionType(_I32, [words.type]))
+    return b.icmp_unsigned("!=", b.call(largest, [words]), _I32(0))
 
 
-def _store_where(b: Any, target: Any, words: Any, mask: Any) -> None:
-    halves = ir.VectorType(_I16, 2 * TILE)
-    bits = b.and_(_in_each_lane(b, _load(b, mask, _I16), halves), halves([1 << lane // 2 for lane in range(2 * TILE)]))
-    _store(
-        b, target, b.select(b.icmp_unsigned("==", bits, halves(0)), _load(b, target, halves), b.bitcast(words, halves))
-    )
+def _lanes(b: Any, mask: Any, table: Any) -> Any:
+    """All ones in the pixels whose bits are set. `table` is the address of `_LANES`."""
+    half, starts = ir.VectorType(_I32, 8), (b.shl(b.zext(_load(b, mask, _I8, i), _I64), _I64(5)) for i in (0, 1))
+    low, high = (_load(b, b.add(table, start), half) for start in starts)
+    return b.shuffle_vector(low, high, _WORDS(list(range(TILE))))
+
+
+def _store_where(b: Any, target: Any, words: Any, lanes: Any) -> None:
+    _store(b, target, b.or_(b.and_(words, lanes), b.and_(_load(b, target, _WORDS), b.not_(lanes))))
 
 
 def _rows_in(b: Any, masks: Any) -> Any:
     return b.bitcast(b.icmp_unsigned("!=", masks, _MASKS(0)), _I16)
 
 
-def _store_partial(b: Any, target: Any, above: Any, mixed: Any, mask: Any) -> None:
-    _store_where(b, target, b.select(b.icmp_unsigned(">=", above, _WORDS(0xFF000000)), above, mixed), mask)
+def _store_partial(b: Any, target: Any, above: Any, mixed: Any, lanes: Any) -> None:
+    _store_where(b, target, b.select(b.icmp_unsigned(">=", above, _WORDS(0xFF000000)), above, mixed), lanes)
 
 
 @_operation
@@ -132,6 +142,17 @@ def _partial_rows(b: Any, seen: Any, masks: Any) -> Any:
 
 
 @_operation
+def _list_rows(b: Any, end: Any, first: Any, bits: Any, table: Any) -> Any:
+    """Append `first` plus the number of each set bit to a list, and give its new end. `table` is `_SET_BITS`."""
+    numbers = ir.VectorType(_I16, 8)
+    for half in (0, 8):
+        entry = b.add(table, b.shl(b.and_(b.lshr(bits, _I64(half)), _I64(0xFF)), _I64(5)))
+        _store(b, end, b.add(_load(b, entry, numbers), _in_each_lane(b, b.add(first, _I64(half)), numbers)))
+        end = b.add(end, b.zext(_load(b, entry, _I16, 16), _I64))
+    return end
+
+
+@_operation
 def _lowest_bit(b: Any, bits: Any) -> Any:
     return b.cttz(bits, ir.IntType(1)(1))
 
@@ -155,33 +176,36 @@ def _copy_bytes(b: Any, target: Any, source: Any, count: Any) -> None:
 
 
 @_operation
-def _replace(b: Any, target: Any, source: Any, mask: Any) -> None:
-    _store_where(b, target, _load(b, source, _WORDS), mask)
+def _replace(b: Any, target: Any, source: Any, mask: Any, table: Any) -> None:
+    _store_where(b, target, _load(b, source, _WORDS), _lanes(b, mask, table))
 
 
 @_operation
-def _blend(b: Any, target: Any, source: Any, mask: Any) -> None:
+def _blend(b: Any, target: Any, source: Any, mask: Any, table: Any) -> None:
     """Source-over, rounded to nearest. Alpha is mixed like a colour, which keeps the target premultiplied."""
     above = _load(b, source, _WORDS)
-    alpha = _shuffled(b, b.bitcast(above, _BYTES), [lane | 3 for lane in range(_BYTES.count)])
+    shown = b.bitcast(b.and_(above, _lanes(b, mask, table)), _BYTES)
+    alpha = _shuffled(b, shown, [lane | 3 for lane in range(_BYTES.count)])
     colours = b.bitcast(b.or_(above, _WORDS(0xFF000000)), _BYTES)
     total = _WIDE_BYTES(128)
     for channels, weight in ((colours, alpha), (_load(b, target, _BYTES), b.not_(alpha))):
         total = b.add(total, b.mul(b.zext(channels, _WIDE_BYTES), b.zext(weight, _WIDE_BYTES)))
     over_255 = b.lshr(b.add(total, b.lshr(total, _WIDE_BYTES(8))), _WIDE_BYTES(8))
-    _store_where(b, target, b.bitcast(b.trunc(over_255, _BYTES), _WORDS), mask)
+    _store(b, target, b.trunc(over_255, _BYTES))
 
 
 @_operation
-def _or(b: Any, target: Any, source: Any, mask: Any) -> None:
+def _or(b: Any, target: Any, source: Any, mask: Any, table: Any) -> None:
     above = _load(b, source, _WORDS)
-    _store_partial(b, target, above, b.or_(_load(b, target, _WORDS), b.and_(above, _WORDS(0xFFFFFF))), mask)
+    mixed = b.or_(_load(b, target, _WORDS), b.and_(above, _WORDS(0xFFFFFF)))
+    _store_partial(b, target, above, mixed, _lanes(b, mask, table))
 
 
 @_operation
-def _and(b: Any, target: Any, source: Any, mask: Any) -> None:
+def _and(b: Any, target: Any, source: Any, mask: Any, table: Any) -> None:
     above = _load(b, source, _WORDS)
-    _store_partial(b, target, above, b.and_(_load(b, target, _WORDS), b.or_(above, _WORDS(0xFF000000))), mask)
+    mixed = b.and_(_load(b, target, _WORDS), b.or_(above, _WORDS(0xFF000000)))
+    _store_partial(b, target, above, mixed, _lanes(b, mask, table))
 
 
 @_operation
@@ -279,45 +303,64 @@ def _prefetch_tile(band: Words, tiles: Words, spots: Ints, spot: np.uint64) -> N
 
 
 @helper
-def _paint(band: Words, tiles: Words, masks: Masks, seen: Masks, spots: Ints, count: int) -> None:
-    stride = band.strides[0]
-    for i in range(count - 1, -1, -1):
+def _list_run(
+    band: Words, tiles: Words, masks: Masks, seen: Masks, spots: Ints, rows: Masks, addresses: Longs
+) -> tuple[int, int]:
+    """Copy the tiles that are wholly seen and opaque, and list the seen rows of the others, back first.
+
+    Opaque rows go in `rows[0]` and the rest in `rows[1]`, each as its index in `seen`. Gives the two counts.
+    """
+    stride, set_bits = band.strides[0], np.int64(_SET_BITS.ctypes.data)
+    opaque_start, partial_start = np.int64(rows.ctypes.data), np.int64(rows.ctypes.data) + rows.strides[0]
+    opaque_end, partial_end = opaque_start, partial_start
+    for i in range(len(seen) - 1, -1, -1):
         spot = np.uint64(i)
-        x, y, tile, mix = spots[spot, 0], spots[spot, 1], spots[spot, 2], spots[spot, 3]
-        showing = np.int64(seen.ctypes.data) + 2 * TILE * i
+        x, y, tile, showing = spots[spot, 0], spots[spot, 1], spots[spot, 2], np.int64(seen.ctypes.data) + 2 * TILE * i
         partial = _partial_rows(showing, np.int64(masks.ctypes.data) + 4 * TILE * tile)
         # At an edge the tile is moved inside the row, since what lies past it may be another thread's.
         inwards = min(max(x, 0), band.shape[1] - TILE) - x
         if inwards:
             for row in range(TILE):
                 seen[spot, row] = np.int64(seen[spot, row]) << TILE >> TILE + inwards
-        target = np.int64(band.ctypes.data) + y * stride + 4 * (x + inwards)
-        source = np.int64(tiles.ctypes.data) + 4 * (TILE * TILE * tile + inwards)
-        if not (partial or _any_open(showing)):  # all of it is seen, and opaque
+        addresses[spot, 0] = target = np.int64(band.ctypes.data) + y * stride + 4 * (x + inwards)
+        addresses[spot, 1] = source = np.int64(tiles.ctypes.data) + 4 * (TILE * TILE * tile + inwards)
+        if partial or _any_open(showing):
+            opaque_end = _list_rows(opaque_end, TILE * i, _seen_rows(showing) & ~partial, set_bits)
+            partial_end = _list_rows(partial_end, TILE * i, partial, set_bits)
+        else:
             _prefetch_tile(band, tiles, spots, np.uint64(max(i - _TILES_AHEAD, 0)))
             for row in range(TILE):
                 _copy(target + row * stride, source + 4 * TILE * row)
-            continue
-        opaque = _seen_rows(showing) & ~partial
-        while opaque:
-            row = _lowest_bit(opaque)
-            opaque &= opaque - 1
-            _replace(target + row * stride, source + 4 * TILE * row, showing + 2 * row)
-        while partial:
-            row = _lowest_bit(partial)
-            partial &= partial - 1
-            below, above = target + row * stride, source + 4 * TILE * row
-            if mix == _BLEND:
-                _blend(below, above, showing + 2 * row)
-            elif mix == _OR:
-                _or(below, above, showing + 2 * row)
-            else:
-                _and(below, above, showing + 2 * row)
+    return (opaque_end - opaque_start) >> 1, (partial_end - partial_start) >> 1
+
+
+@helper
+def _paint_run(
+    band: Words, tiles: Words, masks: Masks, seen: Masks, spots: Ints, rows: Masks, addresses: Longs
+) -> None:
+    """Rows are listed first, since one long loop has no ends for the processor to mispredict."""
+    stride, first_mask, lanes = band.strides[0], np.int64(seen.ctypes.data), np.int64(_LANES.ctypes.data)
+    opaque, partial = _list_run(band, tiles, masks, seen, spots, rows, addresses)
+    for i in range(opaque):  # out of turn, which is safe: nothing behind an opaque pixel is seen
+        at = np.int64(rows[0, i])
+        spot, row = np.uint64(at >> 4), at & TILE - 1
+        _replace(addresses[spot, 0] + row * stride, addresses[spot, 1] + 4 * TILE * row, first_mask + 2 * at, lanes)
+    for i in range(partial):
+        at = np.int64(rows[1, i])
+        spot, row, mask = np.uint64(at >> 4), at & TILE - 1, first_mask + 2 * at
+        below, above = addresses[spot, 0] + row * stride, addresses[spot, 1] + 4 * TILE * row
+        if spots[spot, 3] == _BLEND:
+            _blend(below, above, mask, lanes)
+        elif spots[spot, 3] == _OR:
+            _or(below, above, mask, lanes)
+        else:
+            _and(below, above, mask, lanes)
 
 
 @kernel_for(
     *(u4[:, :], types.Array(u4, 2, "A", readonly=True), b1[:, ::1], i4[:, ::1], i4[:, ::1], i8[:, ::1]),
     *(i4[:, ::1], u4[:, :, ::1], u2[:, :, ::1], i4[::1], u2[:, ::1], u2[:, ::1], i4[:, ::1], i4[:, ::1], i4[::1]),
+    *(u2[:, ::1], i8[:, ::1]),
 )
 def draw_bands(
     target: Words,
@@ -325,7 +368,7 @@ def draw_bands(
     dirty: Bits,
     clips: Ints,
     boxes: Ints,
-    members: NDArray[np.int64],
+    members: Longs,
     table: Ints,
     tiles: Words,
     masks: Masks,
@@ -335,6 +378,8 @@ def draw_bands(
     spots: Ints,
     places: Ints,
     work: Ints,
+    row_lists: Masks,
+    addresses: Longs,
 ) -> None:
     """Draw bands until none is left. Threads share `next_band`; the arrays after it are each thread's own."""
     rows, across = cover.shape[1] - 2 * TILE, dirty.shape[1]
@@ -365,12 +410,14 @@ def draw_bands(
                 continue
             if len(background) and not start:
                 _restore(band, background[top:bottom], cells, work)
-            _paint(band, tiles, masks, seen, spots, listed)
+            for end in range(listed, 0, -len(addresses)):
+                first = max(0, end - len(addresses))
+                _paint_run(band, tiles, masks, seen[first:end], spots[first:end], row_lists, addresses)
             start = ends[depth]
             depth -= 1
 
 
-@kernel_for(i4[::1], i4[::1], i4[::1], i4[:, ::1], i4[:, ::1])
+@kernel_for(*[types.Array(i4, 1, "C", readonly=True)] * 3, i4[:, ::1], i4[:, ::1])
 def find_boxes(xs: Ints, ys: Ints, numbers: Ints, table: Ints, boxes: Ints) -> int:
     """Fill in the left and top of each sprite's ink, and its number. Gives their area, or -1 for a wrong number."""
     area = 0
@@ -385,7 +432,7 @@ def find_boxes(xs: Ints, ys: Ints, numbers: Ints, table: Ints, boxes: Ints) -> i
 
 
 @kernel_for(i4[:, ::1], i4[:, ::1], i8, i8, i8[:, ::1])
-def find_members(boxes: Ints, table: Ints, shift: int, height: int, members: NDArray[np.int64]) -> None:
+def find_members(boxes: Ints, table: Ints, shift: int, height: int, members: Longs) -> None:
     """Set a bit for each box in the column of each band that it touches. A band is `1 << shift` rows."""
     for i in range(len(boxes)):
         top, end = max(boxes[i, 1], 0), min(boxes[i, 1] + table[np.uint64(boxes[i, 2]), 3], height)

@@ -1,12 +1,13 @@
 """The threads that help to draw. An executor's futures would cost as much as a small picture does."""
 
-import os
 import threading
 from collections.abc import Callable
 from functools import cache
 from queue import SimpleQueue
 
-THREADS = min(4, os.cpu_count() or 1)  # more would only wait for memory
+from core.base.parallel import CORES
+
+THREADS = min(4, CORES)  # more would only wait for memory
 
 _jobs: SimpleQueue[tuple[Callable[[], None], threading.Lock]] = SimpleQueue()
 

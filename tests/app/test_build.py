@@ -30,7 +30,7 @@ def draw(path, seed):
 def folder(tmp_path, monkeypatch):
     (tmp_path / "work").mkdir()
     monkeypatch.chdir(tmp_path / "work")
-    monkeypatch.setattr(os, "cpu_count", lambda: 1)
+    monkeypatch.setattr("app.cli.batch.CORES", 1)
     draw("art/cat.png", 1)
     draw("art/dog.png", 2)
     return tmp_path.resolve()
