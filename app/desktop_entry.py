@@ -1,6 +1,8 @@
-"""Puts this installation in a Linux desktop's applications menu."""
+"""Puts this installation in a Linux desktop's applications menu, and gives it the .loom files."""
 
 import re
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -9,13 +11,22 @@ from platformdirs import user_data_path
 import resources
 from core.base.files import write_files
 
+_PLACES = {
+    "icons/spriteloom.png": "icons/hicolor/256x256/apps/spriteloom.png",
+    "mime-types.xml": "mime/packages/spriteloom.xml",
+}
+
 
 def install_desktop_entry() -> Path:
+    data = user_data_path()
     template = (resources.FOLDER / "spriteloom.desktop").read_text(encoding="utf-8")
     entry = template.replace("Exec=spriteloom", f"Exec={_quoted(Path(sys.executable).with_name('spriteloom'))}")
-    path = user_data_path() / "applications" / "spriteloom.desktop"
-    icon = (resources.FOLDER / "icons" / "spriteloom.png").read_bytes()
-    write_files([(path, entry.encode()), (user_data_path() / "icons/hicolor/256x256/apps/spriteloom.png", icon)])
+    path = data / "applications" / "spriteloom.desktop"
+    copies = [(data / place, (resources.FOLDER / name).read_bytes()) for name, place in _PLACES.items()]
+    write_files([(path, entry.encode()), *copies])
+    for tool, folder in (("update-mime-database", data / "mime"), ("update-desktop-database", path.parent)):
+        if shutil.which(tool):  # a desktop that lacks one does not read its cache
+            subprocess.run([tool, folder], capture_output=True, check=False)
     return path
 
 

@@ -4,16 +4,19 @@ import gc
 import signal
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 import resources
 from app import features
+from app.finder_files import Application
 from app.garbage_collection import take_over_collecting
 from app.sample import blank_tab, sample_tab
+from app.single_instance import SingleInstance
 from app.window import Window
 from core.base.windows import use_fine_timers
 from core.importers.opening import OpenOptions
@@ -51,8 +54,18 @@ def open_window(paths: Sequence[Path], options: OpenOptions) -> Window:
     return window
 
 
-def run_editor(paths: Sequence[Path], options: OpenOptions) -> int:
-    application = QApplication([sys.argv[0], "-style", "Fusion"])  # setStyle would load all of QStyle into Python
+def open_from_system(window: Window, paths: Sequence[Path]) -> None:
+    window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+    window.raise_()
+    window.activateWindow()
+    window.documents.after_dialogs(lambda: window.documents.open(paths))
+
+
+def run_editor(paths: Sequence[Path], options: OpenOptions, new_window: bool = False) -> int:
+    application = Application([sys.argv[0], "-style", "Fusion"])  # setStyle would load all of QStyle into Python
+    instance = SingleInstance(application)
+    if paths and options == OpenOptions() and not new_window and instance.hand_over(paths):
+        return 0
     tune_interpreter(application)
     prepare_application(application)
     window = open_window(paths, options)
@@ -61,7 +74,13 @@ def run_editor(paths: Sequence[Path], options: OpenOptions) -> int:
     gc.freeze()
     CrashHandler(window).install()
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
-    application.commitDataRequest.connect(lambda session: window.documents.confirm_close_all() or session.cancel())
+    if sys.platform != "darwin":  # there Qt goes on to close the window, which would ask again
+        application.commitDataRequest.connect(lambda session: window.documents.confirm_close_all() or session.cancel())
+    for source in (instance, application.finder_files):
+        source.received.connect(partial(open_from_system, window))
+    application.finder_files.start()
+    window.closing.connect(instance.close)
+    instance.listen()
     try:
         return application.exec()
     finally:

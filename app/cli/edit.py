@@ -13,6 +13,7 @@ from core.base.errors import UserError
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="sheets, animations, atlases or projects")
+    parser.add_argument("--new-window", action="store_true", help="do not pass the files to an editor that is running")
     add_open_options(parser)
 
 
@@ -27,4 +28,4 @@ def run(arguments: Namespace) -> int:
         raise UserError(f"Qt cannot start, because a system library is missing: {error}") from error
     from app.startup import run_editor
 
-    return run_editor(arguments.files, options)
+    return run_editor(arguments.files, options, arguments.new_window)

@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from app.save_as import same_file
@@ -39,7 +40,7 @@ def install(window: Window) -> None:
     add("file.save", "Save", lambda: documents.save(editor.tab), group=20, keys="Ctrl+S", icon="content-save-outline")
     add("file.save_as", "Save As…", lambda: documents.save_as(editor.tab), group=21, keys="Ctrl+Shift+S")
     add("file.close", "Close", lambda: documents.close(editor.tab), group=90, keys="Ctrl+W")
-    add("file.quit", "Quit", window.close, group=91, keys="Ctrl+Q")
+    add("file.quit", "Quit", window.close, group=91, keys="Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
     add = partial(add, menu=Menu.VIEW, group=80, enabled=lambda: len(editor.tabs) > 1)
     add("view.next_document", "Next Document", partial(switch, 1), keys="Ctrl+Tab")
     add("view.previous_document", "Previous Document", partial(switch, -1), keys="Ctrl+Shift+Tab")

@@ -4,6 +4,7 @@ import sys
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMessageBox
 
 from app.window import Window
@@ -49,7 +50,14 @@ def install(window: Window) -> None:
     def add_to_desktop() -> None:
         from app.desktop_entry import install_desktop_entry
 
-        window.editor.notify(f"Spriteloom is now in the applications menu ({install_desktop_entry()}).")
+        entry = install_desktop_entry()
+        window.editor.notify(f"Spriteloom is now in the applications menu, and opens .loom files ({entry}).")
+
+    def take_file_types() -> None:
+        from app.windows_file_types import register_file_types
+
+        register_file_types()
+        window.editor.notify("Projects now open in Spriteloom, and it is listed under Open With for pictures.")
 
     def about() -> None:
         from importlib.metadata import version
@@ -63,4 +71,6 @@ def install(window: Window) -> None:
     add("help.shortcuts", "Keyboard Shortcuts…", edit_shortcuts, group=1, icon="keyboard-outline")
     if sys.platform == "linux":
         add("help.desktop_entry", "Add to the Applications Menu", add_to_desktop, group=11)
-    add("help.about", "About Spriteloom", about, group=90)
+    elif sys.platform == "win32":
+        add("help.file_types", "Open .loom Files with Spriteloom", take_file_types, group=11)
+    add("help.about", "About Spriteloom", about, group=90).setMenuRole(QAction.MenuRole.AboutRole)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from core.commands.cel_ranges import CelRange
@@ -47,6 +47,8 @@ class GridInput(QObject):
             self._mouse(event)
         elif isinstance(event, QWheelEvent):
             self._wheel(event)
+        elif isinstance(event, QNativeGestureEvent):
+            self._track.follow_pinch(event)
         elif isinstance(event, QContextMenuEvent):
             self.context_menu_wanted.emit(event.globalPos())
         elif isinstance(event, QHelpEvent) and event.type() == Type.ToolTip:

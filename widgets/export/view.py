@@ -5,14 +5,24 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from PySide6.QtCore import QElapsedTimer, QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QElapsedTimer, QEvent, QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QPaintEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from widgets.common.arrow_keys import arrow_direction
 from widgets.common.controls import named
 from widgets.common.images import fill_checker
 from widgets.common.theme import theme
+from widgets.common.trackpad import is_two_finger_scroll, pinched_notches
 
 _TITLE_HEIGHT, _MARGIN = 20, 6
 _MOST_ZOOM, _MOST_FITTED_ZOOM = 32, 10
@@ -40,7 +50,7 @@ class OutputView(QWidget):
         self._zoom: float | None = None  # device pixels to one of the picture's; None is to fit
         self._shift = QPointF()  # of the picture's middle from its pane's, in its own pixels
         self._grabbed = QPointF()
-        self._turned = 0
+        self._turned = 0.0  # of a notch
         self._ends: list[float] = []
         self._clock = QElapsedTimer()
         self._timer = QTimer(self)
@@ -78,11 +88,16 @@ class OutputView(QWidget):
                 painter.drawImage(target, image)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._turned += event.angleDelta().y()
-        if self.panes and (notches := int(self._turned / _WHEEL_NOTCH)):
-            self._turned = 0
-            away = min((event.position() - area.center() for area in self._areas()), key=QPointF.manhattanLength)
-            self._zoom_by(notches, away)
+        if is_two_finger_scroll(event) and Qt.KeyboardModifier.ControlModifier not in event.modifiers():
+            self._pan(QPointF(event.pixelDelta()))
+        else:
+            self._turn(event.angleDelta().y() / _WHEEL_NOTCH, event.position())
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent):
+            self._turn(pinched_notches(event), event.position())
+            return True
+        return super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._grabbed = event.position()
@@ -117,6 +132,12 @@ class OutputView(QWidget):
     def _fit(self) -> None:
         self._zoom, self._shift = None, QPointF()
         self.update()
+
+    def _turn(self, by: float, at: QPointF) -> None:
+        self._turned += by
+        if self.panes and (notches := int(self._turned)):
+            self._turned = 0
+            self._zoom_by(notches, min((at - area.center() for area in self._areas()), key=QPointF.manhattanLength))
 
     def _zoom_by(self, notches: int, about: QPointF) -> None:
         before = self._current_zoom()

@@ -14,6 +14,7 @@ from core.base.errors import UserError
 from core.model.change import Change, ChangeKind
 from widgets.common import settings, theme
 from widgets.common.application import running_application
+from widgets.common.mac_keys import for_this_system
 from widgets.session.editor import Editor
 
 
@@ -111,6 +112,7 @@ class Actions(QObject):
         """
         action = QAction(text, self)
         action.setObjectName(id)
+        action.setMenuRole(QAction.MenuRole.NoRole)  # or macOS would move it to the program's menu by its first word
         action.setIconText(text.removesuffix("…"))  # only newer Qt does this by itself
         action.setCheckable(checked is not None)
         action.setStatusTip(tip)
@@ -121,7 +123,7 @@ class Actions(QObject):
             action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         (scope or self._window).addAction(action)
         action.triggered.connect(lambda: self._run(run))
-        default_keys = (keys,) if isinstance(keys, str) else keys
+        default_keys = for_this_system((keys,) if isinstance(keys, str) else keys)
         self.entries[id] = ActionEntry(action, menu, group, tip, default_keys, enabled, checked, contexts)
         self._bind(id)
         return action

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QColor, QNativeGestureEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QScrollBar, QWidget
 
 from core.commands.steps import frame_uses
@@ -12,6 +12,7 @@ from core.model.change import Change, ChangeKind
 from core.timing.step_timing import Timing
 from widgets.common.controls import named
 from widgets.common.theme import theme
+from widgets.common.trackpad import pinched_notches
 from widgets.session.typed_field import InlineField
 from widgets.timeline import ruler
 from widgets.timeline.step_cards import CAPTION
@@ -153,6 +154,10 @@ class Track(QWidget):
         else:
             delta = turned if event.pixelDelta().isNull() else event.pixelDelta()
             self.scroll_by(-delta.x() - delta.y())
+
+    def follow_pinch(self, event: QNativeGestureEvent) -> None:
+        if notches := pinched_notches(event):
+            self.zoom(_ZOOM_A_NOTCH**notches, event.position().x())
 
     def scroll_if_at_end(self, x: float) -> bool:
         """For a drag: scrolls, the faster the further that `x` is past an end. Returns whether it is."""

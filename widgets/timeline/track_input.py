@@ -4,12 +4,21 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QContextMenuEvent, QDropEvent, QHelpEvent, QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QDropEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from core.model.change import Change
 from widgets.common.controls import plain_tip
 from widgets.common.frame_drag import dragged_frames
+from widgets.common.trackpad import is_two_finger_scroll
 from widgets.timeline import ruler
 from widgets.timeline.retime_drag import RetimeDrag
 from widgets.timeline.tooltips import describe_step
@@ -47,6 +56,8 @@ class TrackInput(QObject):
             self._mouse(event)
         elif isinstance(event, QWheelEvent):
             self._wheel(event)
+        elif isinstance(event, QNativeGestureEvent):
+            self._track.follow_pinch(event)
         elif isinstance(event, QDropEvent):
             return self._frames_dragged(event)
         elif isinstance(event, QContextMenuEvent):
@@ -203,7 +214,8 @@ class TrackInput(QObject):
         self._drag, self._drop = wait_for_drag, lambda: edits.select(clicked)
 
     def _wheel(self, event: QWheelEvent) -> None:
-        on_ruler = event.position().y() < ruler.HEIGHT and not event.angleDelta().x()
+        scrolling = event.angleDelta().x() or is_two_finger_scroll(event)
+        on_ruler = event.position().y() < ruler.HEIGHT and not scrolling
         self._track.follow_wheel(event, zooming=Modifier.ControlModifier in event.modifiers() or on_ruler)
 
     def _frames_dragged(self, event: QDropEvent) -> bool:

@@ -18,13 +18,13 @@ from core.base.errors import UserError
 from core.tools.pointer import Pointer
 from widgets.common.arrow_keys import arrow_direction
 from widgets.common.drawing import drawn_position
+from widgets.common.trackpad import is_two_finger_scroll, pinched_notches
 from widgets.session.editor import Editor
 from widgets.viewer.tool import ViewerTool
 from widgets.viewer.viewer import SheetViewer
 
 REACH = 6  # on screen
 _NOTCH = 120
-_PINCH_A_NOTCH = 0.2
 _ARROW_PAN = 40
 
 Button, Modifier, Type = Qt.MouseButton, Qt.KeyboardModifier, QEvent.Type
@@ -54,8 +54,8 @@ class ViewerInput(QObject):
             self._mouse(event)
         elif isinstance(event, QWheelEvent):
             self._wheel(event)
-        elif isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
-            self._zoom(event.value() / _PINCH_A_NOTCH, event.position())
+        elif isinstance(event, QNativeGestureEvent):
+            self._zoom(pinched_notches(event), event.position())
         elif isinstance(event, QContextMenuEvent):
             if event.reason() != QContextMenuEvent.Reason.Mouse or not self._viewer.tool.uses_right_button:
                 self._viewer.context_menu_wanted.emit(event.globalPos())
@@ -130,7 +130,7 @@ class ViewerInput(QObject):
         self._show_cursor()
 
     def _wheel(self, event: QWheelEvent) -> None:
-        touchpad = event.phase() != Qt.ScrollPhase.NoScrollPhase
+        touchpad = is_two_finger_scroll(event)
         delta = QPointF(event.pixelDelta()) if touchpad else QPointF(event.angleDelta()) * 0.5
         if Modifier.ControlModifier not in event.modifiers() and (touchpad or not delta.y()):
             self._pan(delta)
