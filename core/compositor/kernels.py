@@ -312,7 +312,7 @@ def _list_run(
     """
     stride, set_bits = band.strides[0], np.int64(_SET_BITS.ctypes.data)
     opaque_start, partial_start = np.int64(rows.ctypes.data), np.int64(rows.ctypes.data) + rows.strides[0]
-    opaque_end, partial_end = opaque_start, partial_start
+    opaque_end, partial_end = int(opaque_start), int(partial_start)
     for i in range(len(seen) - 1, -1, -1):
         spot = np.uint64(i)
         x, y, tile, showing = spots[spot, 0], spots[spot, 1], spots[spot, 2], np.int64(seen.ctypes.data) + 2 * TILE * i
@@ -331,7 +331,7 @@ def _list_run(
             _prefetch_tile(band, tiles, spots, np.uint64(max(i - _TILES_AHEAD, 0)))
             for row in range(TILE):
                 _copy(target + row * stride, source + 4 * TILE * row)
-    return (opaque_end - opaque_start) >> 1, (partial_end - partial_start) >> 1
+    return int(opaque_end - opaque_start) >> 1, int(partial_end - partial_start) >> 1
 
 
 @helper
