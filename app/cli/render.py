@@ -59,7 +59,7 @@ def run(arguments: Namespace) -> int:
             check_size(at.x + rect.w, at.y + rect.h)
             background = np.full((at.y + rect.h, at.x + rect.w, 4), (*GHOST_GROUND, 0), np.uint8)
         picture = _drawn(background, prepare(cut_out(document, rect), blit), at)
-        content = png_of(picture, space=document.colour_space)
+        content = png_of(picture, space=document.colour_space, quick=True)
     inputs = (*imported.inputs, *filter(None, [arguments.background]))
     write_files([(arguments.output, content)], protected=inputs)
     return 0

@@ -24,8 +24,11 @@ def check_readable(path: Path) -> None:
 def packed_rows(values: Pixels, bits: int) -> Pixels:
     """Rows of values of 1, 2, 4 or 8 bits, several to a byte with the first at the top."""
     each = 8 // bits
-    groups = np.pad(values, ((0, 0), (0, -values.shape[1] % each))).reshape(len(values), -1, each)
-    return np.asarray(np.bitwise_or.reduce(groups << np.arange(8 - bits, -1, -bits, dtype=np.uint8), axis=2))
+    packed = values[:, ::each] << np.uint8(8 - bits)
+    for place in range(1, each):
+        part = values[:, place::each]
+        packed[:, : part.shape[1]] |= part << np.uint8(8 - bits * (place + 1))
+    return np.ascontiguousarray(packed)
 
 
 def unpacked_rows(packed: Pixels, bits: int) -> Pixels:

@@ -61,11 +61,18 @@ def image_format(path: Path) -> str:
 
 
 def image_file(
-    format: str, pixels: Pixels | Bits, palette: Sequence[Rgba] = (), space: ColourSpace | None = None
+    format: str,
+    pixels: Pixels | Bits,
+    palette: Sequence[Rgba] = (),
+    space: ColourSpace | None = None,
+    *,
+    compact: bool = False,
+    quick: bool = False,
+    progress: Progress | None = None,
 ) -> bytes:
-    """1-bit, grey, RGB or RGBA, as the array is; with a palette, 8-bit indices into it. A mask has no `space`."""
+    """Takes what `png_of` does; the options after `space` matter only to PNG. A mask has no `space`."""
     if format == "PNG":
-        return png_of(pixels, palette, space)
+        return png_of(pixels, palette, space, compact=compact, quick=quick, progress=progress)
     if format == "PPM" and pixels.dtype != bool:
         raise UserError("PBM holds only a 1-bit mask; use .png or .bmp for a sprite or a soft mask")
     content = pillow.encode(pillow.image_of(pixels, palette), format)

@@ -15,11 +15,6 @@ from core.imaging.pixels import Pixels
 _MAPPED_MODES = {"P": "P", "RGBA": "RGBA", "RGB": "RGBX"}  # Pillow keeps RGB in four bytes, and sets the last to 255
 
 
-def deflate_png_rows(image: Image.Image, level: int) -> bytes:
-    """The content of a PNG's IDAT. Rows are filtered unless the mode is P. It is faster than Python's zlib."""
-    return image.tobytes("zip", image.mode, False, level)
-
-
 def compress_lzw(indices: Pixels, code_size: int) -> bytes:
     """A GIF's sub-blocks, without the empty one that ends them."""
     return Image.fromarray(indices).tobytes("gif", "L", code_size)

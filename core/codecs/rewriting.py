@@ -24,7 +24,7 @@ from core.codecs.png import animation as apng
 from core.codecs.png import chunks as png
 from core.codecs.png import metadata as png_metadata
 from core.codecs.png.reading import read_samples
-from core.codecs.png.writing import encode_like
+from core.codecs.png.writing import encode_like, png_of
 from core.codecs.records import EncodedFrame, StillPicture
 from core.imaging.palettes import Palette
 from core.imaging.pixels import Pixels
@@ -147,6 +147,8 @@ def _bmp(data: bytes) -> Encoding:
 
 
 def _png(data: bytes, old: StillPicture, keep_depth: bool) -> Encoding:
+    if png.is_full_colour(png.before_pixels(data)):  # an export of ours, which opened as RGBA
+        return Encoding("RGBA PNG", 0, True, lambda rgba, _: png_of(rgba, compact=True, quick=True))
     header = png.PngHeader.of(data)
     kinds = {png.GREY: "grey", png.RGB: "RGB", png.INDEXED: "indexed", png.GREY_ALPHA: "grey", png.RGBA: "RGBA"}
     has_alpha = header.kind not in (png.GREY, png.RGB) or any(kind == b"tRNS" for kind, _ in png.chunks(data))

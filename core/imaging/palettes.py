@@ -1,16 +1,20 @@
 """Palettes, and the pixels that index them."""
 
+from itertools import count
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.imaging.pixels import Pixels, Rgba
+from core.imaging.pixels import Pixels, Rgba, Words, as_rgba, distinct_colours
 
 Palette: TypeAlias = tuple[Rgba, ...]
 
 _BLACK = (0, 0, 0, 255)
 _MATCHES_AT_ONCE = 2**14
+_PIXELS_AT_ONCE = 2**16
+_LUMA = 299, 587, 114
+_SCATTER = 0x9E3779B1
 
 
 def opaque_palette(rgb: bytes) -> Palette:
@@ -36,6 +40,32 @@ def with_clear_entry(palette: Palette | None) -> tuple[Palette, int] | tuple[Non
     if index < len(palette):
         return palette, index
     return ((*palette, (0, 0, 0, 0)), index) if index < 256 else (None, None)
+
+
+def exact_palette(picture: Words) -> Words | None:
+    """Its colours, the clearest and then the darkest first. None as soon as there are more than 256."""
+    colours = np.zeros(0, np.uint32)
+    for part in _row_bands(picture):
+        if len(colours := distinct_colours(np.concatenate([colours, distinct_colours(picture[part])]))) > 256:
+            return None
+    channels = as_rgba(colours)
+    return colours[np.lexsort((channels[:, :3] @ _LUMA, channels[:, 3]))]
+
+
+def palette_indices(words: Words, colours: Words) -> Pixels:
+    """Each pixel's place in `colours`, which are distinct and at most 256. Any other colour gets some number."""
+    factors = (np.uint32(pow(_SCATTER, power, 2**32)) for power in count(1))
+    factor = next(each for each in factors if len(set((colours * each >> 16).tolist())) == len(colours))
+    places, indices = np.zeros(2**16, np.uint8), np.empty(words.shape, np.uint8)  # by a hash with no collisions
+    places[colours * factor >> 16] = np.arange(len(colours))
+    for part in _row_bands(words):
+        indices[part] = places.take(words[part] * factor >> 16)
+    return indices
+
+
+def _row_bands(picture: Words) -> list[slice]:
+    rows = max(1, _PIXELS_AT_ONCE * len(picture) // max(1, picture.size))
+    return [slice(top, top + rows) for top in range(0, len(picture), rows)]
 
 
 def nearest(colours: Pixels, choices: Pixels) -> NDArray[np.intp]:

@@ -66,9 +66,10 @@ class JobForm(QWidget):
 def _outcomes(job: ExportJob, document: Document) -> dict[str, str]:
     """What each choice comes to if it is left unset."""
     blit, depth = document.stage.blit, depths_to_try(document, job.but(depth=None))[0]
+    compact = depth is Depth.RGBA and format_of(job).family is not Family.CODE
     return {
         "mode": "raw mask" if blit.is_raw_mask else blit.mode,
         "layout": layout_of(job.but(layout=None)),
         "picture": picture_bits_of(job.but(picture=None)),
-        "depth": depth if depth is Depth.INDEXED else depth.upper(),
+        "depth": "smallest" if compact else depth if depth is Depth.INDEXED else depth.upper(),
     }

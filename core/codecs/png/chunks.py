@@ -2,7 +2,7 @@
 
 import struct
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -11,7 +11,9 @@ from core.codecs.binary import CUT_SHORT, Cursor
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 GREY, RGB, INDEXED, GREY_ALPHA, RGBA = 0, 2, 3, 4, 6
-PIXEL_CHUNKS = (b"IHDR", b"PLTE", b"tRNS", b"IDAT", b"acTL", b"fcTL", b"fdAT")  # the rest is metadata
+# Our own empty chunk: the art is RGBA, and has a palette or no alpha only to be smaller. Other editors drop it.
+FULL_COLOUR = b"slFC"
+PIXEL_CHUNKS = (b"IHDR", b"PLTE", b"tRNS", FULL_COLOUR, b"IDAT", b"acTL", b"fcTL", b"fdAT")  # the rest is metadata
 _CLEAR_COLOUR_BYTES = {GREY: 2, RGB: 6}
 
 
@@ -50,6 +52,11 @@ def chunks(data: bytes) -> Iterator[tuple[bytes, memoryview]]:
 def before_pixels(data: bytes) -> dict[bytes, memoryview]:
     """The chunks that come before the first IDAT, by kind."""
     return dict(takewhile(lambda each: each[0] != b"IDAT", chunks(data)))
+
+
+def is_full_colour(before: Container[bytes]) -> bool:
+    """Whether a file with these chunks before its pixels is a still that stands for RGBA."""
+    return FULL_COLOUR in before and b"acTL" not in before
 
 
 def image_data(data: bytes) -> list[memoryview]:

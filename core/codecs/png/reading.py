@@ -13,7 +13,7 @@ from core.codecs.binary import CUT_SHORT
 from core.codecs.bit_depth import Samples, depth_notes
 from core.codecs.orientation import upright
 from core.codecs.png import animation
-from core.codecs.png.chunks import PngHeader, bare_file, chunks, image_data
+from core.codecs.png.chunks import PngHeader, bare_file, chunks, image_data, is_full_colour
 from core.codecs.png.metadata import colour_space_of
 from core.codecs.records import AnimatedPicture, StillPicture
 from core.imaging.pixels import unpremultiply
@@ -34,7 +34,8 @@ def decode(file: IO[bytes], progress: Progress) -> StillPicture | AnimatedPictur
     from_xcode = b"CgBI" in before
     still = bare_file(header, before, _with_zlib_header(packed, header) if from_xcode else packed)
     del data, packed  # a large file is held only once while it is decoded
-    pixels, palette, *_ = pillow.decode_pixels(pillow.ReportingFile(io.BytesIO(still), progress))
+    stored = pillow.decode_pixels(pillow.ReportingFile(io.BytesIO(still), progress))
+    pixels, palette = (stored.rgba(), None) if is_full_colour(before) else stored[:2]
     if from_xcode and not palette:  # it stores premultiplied BGRA
         unpremultiply(pixels := pixels.take((2, 1, 0, 3), axis=2))
     return StillPicture(upright(pixels, before.get(b"eXIf", b"")), palette, space, notes)

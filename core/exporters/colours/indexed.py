@@ -7,6 +7,7 @@ import numpy as np
 
 from core.base.errors import UserError
 from core.exporters.frames.bitmap import Bitmap
+from core.imaging.palettes import palette_indices
 from core.imaging.pixels import Bits, Pixels, Rgba, Words, as_rgba, as_words, distinct_colours
 from core.model.document import Document
 
@@ -55,8 +56,3 @@ def indices_hold(document: Document, bitmap: Bitmap, drawn: Bits) -> bool:
 
 def colours_among(pictures: Iterable[Words]) -> Words:
     return distinct_colours(np.concatenate([distinct_colours(words) for words in pictures]))
-
-
-def palette_indices(words: Words, colours: Words) -> Pixels:
-    """Each pixel's place in `colours`, which are sorted and at most 256. Any other colour gets some number."""
-    return np.searchsorted(colours, words).astype(np.uint8)

@@ -44,6 +44,7 @@ class TimedPicture(NamedTuple):
 class AnimationStream:
     format: Format
     size: Size  # unscaled
+    length: int  # about how many pictures there are
     plays: int  # 0 is for ever
     pictures: Iterator[tuple[Words, Fraction]]
     notes: list[str]  # complete once the pictures have been read
@@ -133,7 +134,8 @@ def _stage_clip(document: Document, job: ExportJob, progress: Progress) -> Anima
             time += duration
             yield _finished(pixels, job), duration
 
-    return AnimationStream(format_of(job), stage.size, 0, pictures(), [_RAW_NOTE] if stage.blit.is_raw_mask else [])
+    notes = [_RAW_NOTE] if stage.blit.is_raw_mask else []
+    return AnimationStream(format_of(job), stage.size, math.ceil(seconds * stage.tick_rate), 0, pictures(), notes)
 
 
 def _animation_clip(document: Document, job: ExportJob, progress: Progress) -> AnimationStream:
@@ -169,7 +171,7 @@ def _animation_clip(document: Document, job: ExportJob, progress: Progress) -> A
 
     plays = animations[0].repeat if len(animations) == 1 else 0
     notes = [_RAW_NOTE] if blit.is_raw_mask else []
-    return AnimationStream(format_of(job), canvas.size, plays if plays <= _MOST_PLAYS else 0, pictures(), notes)
+    return AnimationStream(format_of(job), canvas.size, len(steps), plays * (plays <= _MOST_PLAYS), pictures(), notes)
 
 
 def _steps(animations: Sequence[Animation]) -> list[Step]:

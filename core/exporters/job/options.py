@@ -70,10 +70,11 @@ def without_unused_options(job: ExportJob) -> ExportJob:
 
 
 def depths_to_try(document: Document, job: ExportJob) -> tuple[Depth, ...]:
-    """The job's depth. By default indexed art stays indexed if it can; but engines expect an atlas in RGBA."""
+    """The job's depth. By default indexed art stays indexed if it can, except in an atlas and where it is no choice."""
     depths = format_of(job).depths
     if job.depth is None:
         stays_indexed = document.sheet.palette is not None and format_of(job).family is not Family.ATLAS
+        stays_indexed &= Depth.INDEXED in depths
         return (Depth.INDEXED, depths[0]) if stays_indexed else depths[:1]
     if job.depth not in depths:
         raise UserError(f"{format_of(job).label} has no {job.depth} pixels; choose from {', '.join(depths)}")

@@ -80,7 +80,8 @@ SETTINGS = (
     JobSetting("names", Control.CHOICE, "Frame names", "What the game calls each frame", "Automatic",
         {Naming.OWN: "Their own", Naming.ANIMATION: "By animation: walk_0000", Naming.NUMBER: "Numbers: 0, 1, 2"}),
     JobSetting("depth", Control.CHOICE, "Pixels",
-        "How pixels are stored; by default indexed art stays indexed, except in an atlas", "Automatic", {
+        "How pixels are stored; by default an indexed sheet keeps its palette, and any other PNG is as small as it can "
+        "be with no pixel changed", "Automatic", {
             Depth.RGBA: "32-bit RGBA",
             Depth.RGB: "24-bit, on a key colour",
             Depth.RGB565: "16-bit RGB565",

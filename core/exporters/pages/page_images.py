@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from core.base.parallel import in_parallel
-from core.base.progress import Progress
+from core.base.progress import Progress, SubProgress
 from core.codecs.images import image_file
 from core.compositor.blit_modes import ground_of
 from core.compositor.cutout import SOLID_ALPHA
@@ -22,7 +22,7 @@ from core.model.document import Document
 from core.model.export_job import Depth, ExportJob
 from core.model.transparency import Key
 
-Encoder = Callable[[], bytes]
+Encoder = Callable[..., bytes]  # takes `progress`
 
 
 def page_images(document: Document, job: ExportJob, pages: Sequence[Bitmap], progress: Progress) -> Output:
@@ -31,7 +31,8 @@ def page_images(document: Document, job: ExportJob, pages: Sequence[Bitmap], pro
     for path, page in zip(paths, pages, strict=True):
         if page.cover is not None:
             encoders[mask_path(path)] = partial(image_file, page_format(job).image_type, mask_image(page.cover, job))
-    contents = in_parallel(lambda encode: encode(), encoders.values())
+    parts = [(encode, SubProgress(progress, n, len(encoders))) for n, encode in enumerate(encoders.values())]
+    contents = in_parallel(lambda part: part[0](progress=part[1]), parts)
     return Output(dict(zip(progress.through(encoders), contents, strict=True)), tuple(writer.notes))
 
 
@@ -62,7 +63,7 @@ class _PageWriter:
                 as_rgba(np.where(drawn, as_words(colours), word_of(self._ground)))
                 for colours, drawn in zip(pictures, shown, strict=True)
             ]
-        return [partial(self._file, colours) for colours in pictures]
+        return [partial(self._file, colours, compact=self._job.depth is None) for colours in pictures]
 
     def _on_a_colour(self) -> list[Encoder]:
         drawn = self._drawn(soft=False)

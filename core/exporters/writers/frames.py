@@ -1,10 +1,11 @@
 """Numbered PNG files: every frame, or the steps of chosen animations as they are seen."""
 
+import math
 from functools import partial
 
 from core.base.parallel import in_parallel
 from core.base.progress import Progress, SubProgress
-from core.codecs.png.writing import png_of
+from core.codecs.png.writing import MOST_THOROUGH_FRAME_PIXELS, png_of
 from core.exporters.frames.bitmap import common_canvas, cut_bitmap, cut_frame_bitmaps
 from core.exporters.frames.frame_list import frames_as_played
 from core.exporters.job.selection import check_has_frames, frames_as_steps
@@ -19,6 +20,8 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
     cut = partial(cut_bitmap, document, job=job)
     sprites = cut_frame_bitmaps(document, steps, job, cut, SubProgress(progress, 0, 2))
     canvas, space = common_canvas(sprites) if job.animations else None, document.colour_space
-    pngs = in_parallel(lambda sprite: png_of(sprite.on_canvas(canvas or sprite.drawn).colours, space=space), sprites)
+    quick = sum(math.prod((canvas or sprite.drawn).size) for sprite in sprites) > MOST_THOROUGH_FRAME_PIXELS
+    encode = partial(png_of, space=space, compact=job.depth is None, quick=quick)
+    pngs = in_parallel(lambda sprite: encode(sprite.on_canvas(canvas or sprite.drawn).colours), sprites)
     paths = [job.output / f"{number:04}.png" for number in range(len(sprites))]
     return Output(dict(zip(SubProgress(progress, 1, 2).through(paths), pngs, strict=True)))

@@ -51,7 +51,7 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
 
     def strip(parts: Sequence[tuple[int, int]]) -> bytes:
         pictures = [each for entry, times in parts for each in [sprites[entry].on_canvas(cell).colours] * times]
-        return png_of(np.hstack(pictures), space=document.colour_space)
+        return png_of(np.hstack(pictures), space=document.colour_space, quick=True)  # GameMaker packs it anew
 
     pngs = dict(zip(SubProgress(progress, 1, 2).through(strips), in_parallel(strip, strips.values()), strict=True))
     notes = list(lost_playback(format_of(job), document, frame_list))

@@ -25,6 +25,8 @@ from core.model.document import Document
 from core.model.export_job import Arrangement, ExportJob
 from core.model.transparency import Key
 
+_MOST_THOROUGH_PIXELS = 2**20  # past this, the smallest PNG would take longer than all the rest
+
 
 class MaskPair:
     """The two pictures for a part of the sheet, each made when it is first asked for."""
@@ -76,6 +78,7 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
     formats = {path: image_format(path) for path in (job.output, sprite_path) if path}
     side_by_side = job.arrangement is Arrangement.SIDE_BY_SIDE
     spaces = {path: document.colour_space for path in formats if side_by_side or path == sprite_path}
+    quick = document.sheet.size.w * document.sheet.size.h * job.enlargement**2 > _MOST_THOROUGH_PIXELS
 
     def files_of(part: tuple[str, Rect]) -> tuple[dict[Path, bytes], bool]:
         ending, rect = part
@@ -84,7 +87,7 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
         if sprite_path:
             pictures[sprite_path] = pair.sprite
         made = {
-            path.with_stem(path.stem + ending): image_file(formats[path], each, space=spaces.get(path))
+            path.with_stem(path.stem + ending): image_file(formats[path], each, space=spaces.get(path), quick=quick)
             for path, each in pictures.items()
         }
         return made, pair.all_figure

@@ -52,15 +52,15 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
         else:
             art, name = _art(layer, outside.get(layer.id)), f"data/layer{len(pictures)}.png"
             element.attrib |= {"src": name, "x": str(art.region.rect.x), "y": str(art.region.rect.y)}
-            pictures[name] = png_of(art.pixels, space=document.colour_space)
+            pictures[name] = png_of(art.pixels, space=document.colour_space, quick=True)
     merged = cut_out(document).keyed
     frames = StoredFrames(sheet.size, list(document.frames.values()), document.animations, document.grid)
     members = {
         "mimetype": b"image/openraster",  # first and not compressed, so that it is at a fixed place in the file
         STACK: tostring(image, "utf-8", xml_declaration=True),
         **pictures,
-        MERGED_IMAGE: png_of(merged, space=document.colour_space),
-        "Thumbnails/thumbnail.png": png_of(_thumbnail(merged)),
+        MERGED_IMAGE: png_of(merged, space=document.colour_space, quick=True),
+        "Thumbnails/thumbnail.png": png_of(_thumbnail(merged), quick=True),
         FRAMES_MEMBER: msgspec.json.encode(frames, enc_hook=str),
     }
     with ZipFile(content := BytesIO(), "w") as archive:

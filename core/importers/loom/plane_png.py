@@ -3,7 +3,8 @@
 from core.base.geometry import Rect
 from core.base.parallel import in_parallel
 from core.base.progress import Progress
-from core.codecs.png.writing import DeflatedBand, deflate_band, join_bands
+from core.codecs.png.compression import DeflatedBand
+from core.codecs.png.writing import deflate_band, join_bands
 from core.model.patches import TILE
 from core.model.plane import Plane
 

@@ -12,7 +12,7 @@ from core.codecs import webp
 from core.codecs.gif import blocks
 from core.codecs.gif import frames as gif
 from core.codecs.png import animation as apng
-from core.codecs.png import writing
+from core.codecs.png import packing, writing
 from core.codecs.records import EncodedFrame
 from tests.core.importers import samples
 from tests.core.importers.samples import noise
@@ -52,7 +52,7 @@ def test_bands_deflated_apart_join_into_a_png_with_the_right_checksum():
 
 
 def test_a_deep_png_that_grows_keeps_its_old_samples_in_every_band(monkeypatch):
-    monkeypatch.setattr(writing, "_BAND_BYTES", 1)
+    monkeypatch.setattr(packing, "_BAND_BYTES", 1)
     levels = np.random.default_rng(4).integers(0, 2**16, (3, 2, 4), np.uint16)
     like = samples.png(2, 3, 16, 6, samples.png_chunk(b"IDAT", samples.png_rows(levels.astype(">u2"))))
     old = (levels >> 8).astype(np.uint8)

@@ -1,7 +1,6 @@
 """What core.codecs.pillow_internals assumes of Pillow. If a newer one passes, raise the bound in pyproject.toml."""
 
 import io
-import zlib
 
 import numpy as np
 import pytest
@@ -19,19 +18,6 @@ LZW_OF_0123 = bytes([3, *(4 | 0 << 3 | 1 << 6 | 2 << 9 | 3 << 12 | 5 << 16).to_b
 def opened_png(rows, depth, kind):
     body = samples.png_chunk(b"IDAT", samples.png_rows(rows))
     return Image.open(io.BytesIO(samples.png(rows.shape[1], len(rows), depth, kind, body)))
-
-
-def test_rows_of_mode_p_are_deflated_unfiltered_at_the_level_given():
-    rows = np.tile(np.arange(40, dtype=np.uint8), (30, 1))
-    stored, packed = (pillow_internals.deflate_png_rows(Image.fromarray(rows, "P"), level) for level in (0, 6))
-    assert zlib.decompress(packed) == zlib.decompress(stored) == b"".join(b"\0" + row.tobytes() for row in rows)
-    assert len(packed) < rows.size < len(stored)
-
-
-def test_filtered_rows_are_a_pngs_pixels():
-    pixels = np.cumsum(noise(1, 9, 7, solid=False) % 3, axis=1, dtype=np.uint8)
-    body = samples.png_chunk(b"IDAT", pillow_internals.deflate_png_rows(Image.fromarray(pixels), 6))
-    np.testing.assert_array_equal(Image.open(io.BytesIO(samples.png(9, 7, 8, 6, body))), pixels)
 
 
 def test_lzw_both_ways():

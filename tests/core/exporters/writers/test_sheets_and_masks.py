@@ -63,7 +63,7 @@ def test_a_mask_goes_with_every_page(convention, format, depth):
     )
     assert len(paired) == 2 * len(plain) > 2
     for name, page in plain.items():
-        pixels, stem = np.array(page), Path(name).stem
+        pixels, stem = np.array(page.convert("RGBA")), Path(name).stem
         result = blit(paired[f"{stem}.{format}"], paired[f"{stem}-mask.{format}"], convention, np.uint8(90))
         assert np.array_equal(result, np.where(pixels[..., 3:] > 0, pixels[..., :3], 90))
 
@@ -152,9 +152,30 @@ def test_colours_that_the_palette_lacks_are_not_forced_into_it():
     palette = tuple((level, 255 - level, level // 2, 255) for level in range(256))
     low, high = np.random.default_rng(0).integers(0, 256, (2, 40, 40), np.uint8)
     document = Document(Sheet((Layer("a", Plane(low)), Layer("b", Plane(high), opacity=100)), palette))
-    assert images(document, "a.png", "png")["a.png"].mode == "RGBA"
+    assert images(document, "a.png", "png")["a.png"].mode == "RGB"
     with pytest.raises(UserError, match="8-bit pixels cannot hold"):
         exported(document, "a.png", "png", depth=Depth.INDEXED)
+
+
+@pytest.mark.parametrize(
+    ("name", "format", "settings", "mode"),
+    [
+        ("a.png", "png", {}, "P"),
+        ("a.json", "json-hash", {}, "P"),
+        ("a", "frames", {}, "P"),
+        ("a.json", "json-hash", {"depth": Depth.RGBA}, "RGBA"),
+        ("a", "frames", {"depth": Depth.RGBA}, "RGBA"),
+        ("a.png", "unity", {}, "RGBA"),
+        ("a.gml", "gamemaker", {}, "RGBA"),
+    ],
+)
+def test_few_colours_get_a_palette_unless_rgba_is_asked_for(name, format, settings, mode):
+    random = np.random.default_rng(0)
+    pixels = random.integers(1, 256, (30, 4), np.uint8)[random.integers(30, size=(80, 80))]
+    files = exported(strip_of([pixels]), name, format, **settings).files
+    (picture,) = (Image.open(BytesIO(content)) for path, content in files.items() if path.suffix == ".png")
+    assert picture.mode == mode
+    assert np.array_equal(picture.convert("RGBA"), pixels)
 
 
 def test_a_painting_is_stored_exactly():
