@@ -47,7 +47,7 @@ def test_half_size_and_a_sharper_copy(artist, folder):
     press_export(artist)
     metas = [json.loads((folder / f"hero@{scale}x.json").read_text())["meta"] for scale in ("0.5", "2")]
     assert [meta["scale"] for meta in metas] == ["0.5", "2"]
-    small, large = (np.array(Image.open(folder / meta["image"]))[..., 3].sum() for meta in metas)
+    small, large = (np.array(Image.open(folder / meta["image"]).convert("RGBA"))[..., 3].sum() for meta in metas)
     assert large == pytest.approx(16 * small, rel=0.01)
 
 
