@@ -2,10 +2,11 @@
 
 The part is compared with every place in each picture at once, by least squares through the FFT. The best few places
 are then judged by a measure that forgives a few pixels for being quite different, as where a sword crosses a face.
+Where that leaves doubt, a second search allows for a part that was tilted or shaded afresh.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -25,15 +26,26 @@ SURE = 0.5  # a match of less confidence than this should be shown to the artist
 _RADIUS = 0.25  # of a part, as a share of the figure's size
 _LEAST_RADIUS = 2.5
 _FURTHEST = 0.75  # from the figure that a mark can be and still belong to it, as a share of its size
-_CONTEXT = 0.15  # the weight of the art round a part, which decides between places that look alike
+_TILT_RATIO = 1.05  # how much better a part must look tilted
+_BEYOND_DOUBT = 0.7  # the confidence that needs no second search
+_DISSENT = 0.3  # the share of the weaker search's confidence that the stronger loses if they disagree
 _CLEAR_WEIGHT = 0.5  # of the clear pixels along the outline
 _COARSE_RADIUS = 5  # a part larger than this is first looked for in reduced pictures
 _CANDIDATES = 5  # for each way of facing
-_UNLIKE = 0.45  # colours this far apart, summed over channels from 0 to 1, are simply different
 _DISTANCE_COST = 0.04  # for moving by the figure's size, so that the nearest of equal places wins
 _FLIP_RATIO, _FLIP_COST = 1.35, 0.03  # a part must look clearly better flipped, or a symmetric head would flicker
-_WORST = 0.58  # the difference at which confidence falls to SURE
-_RIVAL = 0.8  # and the ratio of the best place's cost to that of another at which it does
+_RIVAL = 0.8  # the ratio of the best place's cost to that of another at which confidence falls to SURE
+
+
+class _Search(NamedTuple):
+    context: float  # the weight of the art round a part, which decides between places that look alike
+    unlike: float  # colours this far apart, summed over channels from 0 to 1, are simply different
+    worst: float  # the difference at which confidence falls to SURE
+    tilts: tuple[float, ...]  # in degrees
+
+
+_STRICT = _Search(context=0.15, unlike=0.45, worst=0.58, tilts=(0,))
+_FORGIVING = _Search(context=0.03, unlike=0.7, worst=0.5, tilts=(0, -15, 15))
 
 
 class Match(NamedTuple):
@@ -87,25 +99,27 @@ def track(part: Part, pictures: Sequence[Pixels], expected: Sequence[Point]) -> 
     crops = [_crop(picture, math.ceil(part.radius / 2)) for picture in pictures]
     stack = _stacked([picture[crop.slices] for picture, crop in zip(pictures, crops, strict=True)], step)
     homes = np.array(expected) + part.centre - [crop.origin for crop in crops]
-    matches = _best_matches(_Template(part, step), stack, homes)
+    matches = _best_matches(part, step, _STRICT, stack, homes)
+    doubtful = [n for n, match in enumerate(matches) if match.confidence < _BEYOND_DOUBT and stack[n].any()]
+    if doubtful:
+        again = _best_matches(part, step, _FORGIVING, stack[doubtful], homes[doubtful])
+        for number, match in zip(doubtful, again, strict=True):
+            matches[number] = _likelier(part, matches[number], match)
     return [Match(place.moved(*crop.origin), sure) for (place, sure), crop in zip(matches, crops, strict=True)]
 
 
 class _Template:
     """A part as a square of reduced pixels for the search, and as a list of whole ones for the judging."""
 
-    def __init__(self, part: Part, step: int) -> None:
-        self.part, self.step, self.reach = part, step, math.ceil(2.4 * part.radius / step)
-        side, (height, width) = (2 * self.reach + 1) * step, part.figure.picture.shape[:2]
+    def __init__(self, part: Part, step: int, search: _Search, tilt: float) -> None:
+        self.part, self.step, self.unlike, self.reach = part, step, search.unlike, math.ceil(2.4 * part.radius / step)
         corner = self.reach * step + step // 2
-        window = Rect(part.centre.x - corner, part.centre.y - corner, side, side)
-        inside, pixels = window.intersection(Rect(0, 0, width, height)), np.zeros((side, side, 4), np.uint8)
-        pixels[inside.within(window).slices] = part.figure.picture[inside.slices]
+        pixels = _square_round(part, np.arange((2 * self.reach + 1) * step) - corner, tilt)
         self.colours = _reduced(pixels[None], step)[0]
         ys, xs = np.mgrid[-self.reach : self.reach + 1, -self.reach : self.reach + 1] * step
         ink = self.colours[3] > 0
         near = np.lib.stride_tricks.sliding_window_view(np.pad(ink, 2), (5, 5)).any((2, 3))
-        weights = np.exp(-(xs**2 + ys**2) / (2 * part.radius**2)) + _CONTEXT
+        weights = np.exp(-(xs**2 + ys**2) / (2 * part.radius**2)) + search.context
         weights *= np.where(ink, 1, near * _CLEAR_WEIGHT) + 1e-6
         self.weights = (weights / weights.sum()).astype(np.float32)
         used = near | (xs == 0) & (ys == 0)
@@ -121,12 +135,33 @@ class _Template:
         ys = np.clip(centres[..., 1:] + self.ys, -1, height - 1)  # the last row and column are clear
         seen = _premultiplied(as_rgba(as_words(stack)[np.arange(count)[:, None, None, None], ys, xs]))
         apart = np.abs(seen - self.point_colours[:, None, None, None]).sum(0)
-        return np.asarray((np.minimum(apart / _UNLIKE, 1) * self.point_weights).sum(-1))
+        return np.asarray((np.minimum(apart / self.unlike, 1) * self.point_weights).sum(-1))
 
 
-def _best_matches(template: _Template, stack: Pixels, homes: Ints) -> list[Match]:
-    part = template.part
-    centres, differences = _refined(template, stack, _candidates(template, stack, homes))
+def _square_round(part: Part, offsets: Ints, tilt: float) -> Pixels:
+    """The pixels at these offsets from the part's centre, both ways, after it is tilted by so many degrees."""
+    picture, sine, cosine = part.figure.picture, math.sin(math.radians(tilt)), math.cos(math.radians(tilt))
+    xs = np.rint(cosine * offsets + sine * offsets[:, None]).astype(np.intp) + part.centre.x
+    ys = np.rint(cosine * offsets[:, None] - sine * offsets).astype(np.intp) + part.centre.y
+    inside = (xs >= 0) & (ys >= 0) & (xs < picture.shape[1]) & (ys < picture.shape[0])
+    return as_rgba(as_words(picture)[ys * inside, xs * inside] * inside)
+
+
+def _likelier(part: Part, first: Match, second: Match) -> Match:
+    """The surer of two matches, made less sure if the other is elsewhere."""
+    weaker, stronger = sorted((first, second), key=lambda match: match.confidence)
+    (x, y), (other_x, other_y) = (match.placement.pixel(part.centre) for match in (first, second))
+    if max(abs(x - other_x), abs(y - other_y)) <= 1 and first.placement.flipped == second.placement.flipped:
+        return stronger
+    return stronger._replace(confidence=stronger.confidence - _DISSENT * weaker.confidence)
+
+
+def _best_matches(part: Part, step: int, search: _Search, stack: Pixels, homes: Ints) -> list[Match]:
+    templates = [_Template(part, step, search, tilt) for tilt in search.tilts]
+    searches = zip(templates, _squared_differences(templates, stack), strict=True)
+    found = [_refined(template, stack, _candidates(template, errors, homes)) for template, errors in searches]
+    centres, differences = (np.concatenate(arrays, 2) for arrays in zip(*found, strict=True))
+    differences *= np.repeat([_TILT_RATIO if tilt else 1 for tilt in search.tilts], _CANDIDATES)
     costs = differences + _DISTANCE_COST * np.linalg.norm(centres - homes[:, None, None], axis=-1) / part.figure.size
     flips = costs[:, 1].min(1) * _FLIP_RATIO + _FLIP_COST < costs[:, 0].min(1)
     matches = []
@@ -135,25 +170,31 @@ def _best_matches(template: _Template, stack: Pixels, homes: Ints) -> list[Match
         best = cost.argmin()
         rivals = cost[np.abs(places - places[best]).max(1) > max(2, part.radius / 2)]
         ambiguity = cost[best] / (rivals.min(initial=1) + 1e-6)
-        doubt = max(differences[number, int(flipped), best] / _WORST, ambiguity / _RIVAL)
+        doubt = max(differences[number, int(flipped), best] / search.worst, ambiguity / _RIVAL)
         x, y = places[best].tolist()
         shift = Point(x + part.centre.x + 1 if flipped else x - part.centre.x, y - part.centre.y)
         matches.append(Match(Placement(shift, flipped), max(0.0, 1 - (1 - SURE) * float(doubt) ** 2)))
     return matches
 
 
-def _candidates(template: _Template, stack: Pixels, homes: Ints) -> Ints:
-    """Where the part's centre may be: the places of least squared difference, each well apart from the others."""
-    step, reach, colours = template.step, template.reach, _reduced(stack, template.step)
-    count, _, height, width = colours.shape
+def _squared_differences(templates: Sequence[_Template], stack: Pixels) -> Iterator[Floats]:
+    """For each template, less a constant; indexed by picture, flip, and the reduced row and column of its centre."""
+    reach, colours = templates[0].reach, _reduced(stack, templates[0].step)
+    height, width = colours.shape[2:]
     shape = _fast_length(max(height, reach + 1) + reach), _fast_length(max(width, reach + 1) + reach)
-    kernel = np.concatenate([-2 * template.colours, np.ones_like(template.colours[:1])]) * template.weights
-    kernels = np.zeros((2, 5, *shape), np.float32)
-    kernels[..., : 2 * reach + 1, : 2 * reach + 1] = kernel, kernel[..., ::-1]
-    spectra = np.fft.rfft2(np.roll(kernels, (-reach, -reach), (2, 3))).conj()
     pictures = np.fft.rfft2(np.concatenate([colours, (colours**2).sum(1, keepdims=True)], 1), shape)
-    products = sum(pictures[:, None, channel] * spectra[:, channel] for channel in range(5))
-    errors = np.fft.irfft2(products, shape)[..., :height, :width]
+    for template in templates:
+        kernel = np.concatenate([-2 * template.colours, np.ones_like(template.colours[:1])]) * template.weights
+        kernels = np.zeros((2, 5, *shape), np.float32)
+        kernels[..., : 2 * reach + 1, : 2 * reach + 1] = kernel, kernel[..., ::-1]
+        spectra = np.fft.rfft2(np.roll(kernels, (-reach, -reach), (2, 3))).conj()
+        products = sum(pictures[:, None, channel] * spectra[:, channel] for channel in range(5))
+        yield np.asarray(np.fft.irfft2(products, shape)[..., :height, :width], np.float32)
+
+
+def _candidates(template: _Template, errors: Floats, homes: Ints) -> Ints:
+    """Where the part's centre may be: the places of least error, each well apart from the others."""
+    step, (count, _, height, width) = template.step, errors.shape
     ys, xs = np.arange(height)[:, None] * step + step // 2, np.arange(width) * step + step // 2
     away = np.abs(xs - homes[:, :1, None]) + np.abs(ys - homes[:, 1:, None])
     errors = errors + (away * (1e-3 / template.part.figure.size)).astype(np.float32)[:, None]

@@ -1,5 +1,8 @@
+import math
+
 import numpy as np
 import pytest
+from PIL import Image
 
 from core.analysis.tracking import SURE, Figure, track
 from core.base.geometry import ORIGIN, Point, Rect
@@ -59,3 +62,14 @@ def test_a_mark_far_from_any_art_is_on_no_part():
     picture = pose(np.random.default_rng(0), side=96)[0]
     assert Figure(picture).part_at(Region.of(Rect(80, 80, 4, 4))) is None
     assert Figure(picture * 0).part_at(Region.of(HAT)) is None
+
+
+@pytest.mark.parametrize("degrees", [-16, 16])
+def test_a_finely_drawn_head_is_followed_when_it_nods(degrees):
+    head = np.random.default_rng(1).integers(0, 2, (14, 14, 4), np.uint8).repeat(2, 0).repeat(2, 1) * 255
+    head[..., 3] = 255
+    source = np.pad(head, ((18, 18), (18, 18), (0, 0)))
+    nodding = np.array(Image.fromarray(source).rotate(degrees, translate=(3, -2)))
+    (match,) = found(source, Rect(30, 30, 4, 4), [nodding])
+    assert match.confidence >= SURE and not match.placement.flipped
+    assert math.dist(match.placement.shift, (3, -2)) <= 1
