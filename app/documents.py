@@ -45,6 +45,7 @@ def _listed(problems: Sequence[UserError]) -> str:
 
 class Documents(QObject):
     opened = Signal(object, object)  # a Tab that has become the current one, and the Imported that it came from
+    decoded = Signal(object, object)  # from another thread: a Document not yet cut, and the Progress of its opening
     export_wanted = Signal(object)  # the Path, of another format, that the current tab was to be saved as
 
     def __init__(self, window: QWidget, editor: Editor) -> None:
@@ -145,7 +146,8 @@ class Documents(QObject):
         options = replace(options, pixels=options.pixels or PixelChoice.PROJECT)  # the live link makes it an undo step
 
         def work(progress: Progress) -> tuple[Stamp | None, Imported]:
-            return project_stamp(project) if project else None, open_up_to_date(paths, options, progress)
+            stamp = project_stamp(project) if project else None
+            return stamp, open_up_to_date(paths, options, progress, lambda read: self.decoded.emit(read, progress))
 
         def done(result: tuple[Stamp | None, Imported]) -> None:
             self.after_dialogs(lambda: show(result))

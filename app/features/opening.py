@@ -6,6 +6,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QImage
 
 from app.documents import dropped_paths
@@ -24,6 +25,7 @@ from widgets.keying.mask_file import use_mask_file
 from widgets.session.actions import Menu
 from widgets.session.editor import ALWAYS_SLOW
 from widgets.session.tab import Tab
+from widgets.viewer.arriving_sheet import show_arriving_sheet
 
 if TYPE_CHECKING:
     from core.importers.related_files import RelatedFiles
@@ -32,6 +34,8 @@ _MOST_TABS = 30
 
 
 def install(window: Window) -> None:
+    show_early = partial(show_arriving_sheet, window.viewer, window.editor.tasks)
+    window.documents.decoded.connect(show_early, Qt.ConnectionType.QueuedConnection)
     add = partial(window.ui_actions.add, menu=Menu.FILE)
     add(
         "file.open_folder",

@@ -51,7 +51,7 @@ def cut_by_preset(document: Document, preset_id: str, file_name: str) -> Documen
         if (preset := PRESETS.get(preset_id)) is None:
             raise UserError(f"this version of Spriteloom has no layout called '{preset_id}'")
         grid = grid_for(document, preset)
-    elif untouched_rows(document) and (match := recognise(document, file_name, only_certain=True)):
+    elif (match := recognise(document, file_name, only_certain=True)) and untouched_rows(document):
         preset, grid, _ = match
     else:
         return document

@@ -1,6 +1,6 @@
 """Opens files for the window and the command line: as the importers do, but a project also takes in its source."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,10 +11,18 @@ from core.importers.imported import Imported
 from core.importers.opening import OpenOptions, PixelChoice, apply_options
 from core.importers.reading import family_of, read_files
 from core.importers.registry import Family
+from core.model.document import Document
+
+OnDecoded = Callable[[Document], object]
 
 
-def open_up_to_date(paths: Sequence[Path], options: OpenOptions, progress: Progress) -> Imported:
-    """One document of all the paths. `options.pixels` says whose pixels a project gets if a source has changed."""
+def open_up_to_date(
+    paths: Sequence[Path], options: OpenOptions, progress: Progress, decoded: OnDecoded | None = None
+) -> Imported:
+    """One document of all the paths. `options.pixels` says whose pixels a project gets if a source has changed.
+
+    A lone picture that has yet to be keyed and cut is passed to `decoded` first.
+    """
     if len(paths) > 1 and len(groups := group_paths(paths)) == 1 and len(groups[0]) == 1:
         paths = groups[0]  # an atlas and its picture
     if len(paths) > 1 or paths[0].is_dir() or ".zip" in str(paths[0]).lower():
@@ -23,11 +31,15 @@ def open_up_to_date(paths: Sequence[Path], options: OpenOptions, progress: Progr
 
         if len(paths) > 1 or paths[0].is_dir() or archive_of(paths[0]):
             return open_pack(paths, options, progress, _open_one)
-    return _open_one(paths, options, progress)
+    return _open_one(paths, options, progress, decoded)
 
 
-def _open_one(paths: Sequence[Path], options: OpenOptions, progress: Progress) -> Imported:
+def _open_one(
+    paths: Sequence[Path], options: OpenOptions, progress: Progress, decoded: OnDecoded | None = None
+) -> Imported:
     imported = read_files(paths, progress, options.video)
+    if decoded and family_of(paths) is not Family.PROJECT and not imported.document.frames:
+        decoded(imported.document)
     if family_of(paths) is Family.PROJECT and imported.document.source:
         from core.sources.reload import update_from_source  # slow to import, and only projects need it
 

@@ -18,6 +18,7 @@ from core.commands.layers import duplicate_layers
 from core.imaging.region import Region
 from core.importers import loom
 from core.model.export_job import ExportJob
+from core.sources import opening
 from tests.journeys.artist import pixels_of
 
 
@@ -160,3 +161,25 @@ def test_a_sheet_seen_from_far_away_is_redrawn_whole_however_little_time_each_re
     large.wait(lambda: pixels_of(large.viewer).max() < before.max())
     large.keys("Ctrl+Z")
     large.wait(lambda: np.array_equal(pixels_of(large.viewer), before))
+
+
+@pytest.mark.parametrize("cancelled", [False, True])
+def test_a_large_picture_shows_while_it_is_being_cut(artist, tmp_path, monkeypatch, cancelled):
+    pixels = np.full((2048, 2048, 3), (255, 0, 255), np.uint8)
+    pixels[900:1200, 900:1200] = 20, 200, 90
+    Image.fromarray(pixels).save(path := tmp_path / "large.png")
+    released, apply_options, before = threading.Event(), opening.apply_options, artist.document
+    monkeypatch.setattr(opening, "apply_options", lambda *given: released.wait(20) and apply_options(*given))
+
+    def shows(colour):
+        return (pixels_of(artist.viewer) == colour).all(2).sum() > 1000
+
+    artist.window.documents.open([path])
+    artist.wait(lambda: shows((20, 200, 90)))
+    assert shows((255, 0, 255)) and artist.document is before
+    if cancelled:
+        artist.editor.tasks.running[-1].cancel()
+    released.set()
+    artist.settle()
+    assert not shows((255, 0, 255))
+    assert shows((20, 200, 90)) == (artist.document is not before) == (not cancelled)
