@@ -11,7 +11,17 @@ from core.model.blit import Blit, BlitMode, Convention
 from core.model.carried import Carried
 from core.model.document import Document
 from core.model.effects import Effects, Outline, Shadow
-from core.model.export_job import Arrangement, Depth, ExportJob, ExportLayout, Naming
+from core.model.export_job import (
+    Arrangement,
+    BitOrder,
+    Depth,
+    ExportJob,
+    ExportLayout,
+    MaskTarget,
+    Naming,
+    Packing,
+    PictureBits,
+)
 from core.model.grid import Grid
 from core.model.layer import BlendMode, Cel, Layer, Overflow, UserData
 from core.model.pack import Pack, SetAside
@@ -176,8 +186,17 @@ def format_2_project(folder):
     )
 
 
+def format_2_indexed_project(folder):
+    document = indexed_project(folder)
+    shapes = ExportJob(folder / "shapes.json", "json-hash", polygons=True, tolerance=2.5, convex=True)
+    bits = ExportJob(folder / "mask.h", "mask", target=MaskTarget.ARDUBOY, picture=PictureBits.INTERLEAVED)
+    jobs = shapes, bits.but(packing=Packing.COLUMNS, bit_order=BitOrder.LOW_FIRST)
+    return document.but(sheet=document.sheet.but(arithmetic=Arithmetic.STANDARD), jobs=jobs)
+
+
 PROJECTS = {
     "format-1-rgba.loom": rgba_project,
     "format-1-indexed.loom": indexed_project,
     "format-2-rgba.loom": format_2_project,
+    "format-2-indexed.loom": format_2_indexed_project,
 }

@@ -3,9 +3,11 @@ import json
 import random
 import shutil
 import zipfile
+from collections.abc import Mapping
 from fractions import Fraction
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import pytest
 from PIL import Image
@@ -84,6 +86,25 @@ def test_saving_and_reopening_gives_the_same_document_and_then_the_same_bytes(na
     (path := tmp_path / name).write_bytes(encoded(document := PROJECTS[name](tmp_path), path))
     assert opened(path) == document
     assert encoded(opened(path), path) == path.read_bytes()
+
+
+def records_in(value):
+    if isinstance(value, msgspec.Struct):
+        yield value
+        value = msgspec.structs.astuple(value)
+    for part in value.values() if isinstance(value, Mapping) else value if isinstance(value, tuple) else ():
+        yield from records_in(part)
+
+
+def test_the_format_2_fixtures_use_every_field_of_every_record():
+    used = {}
+    for record in records_in(tuple(opened(HERE / name) for name in PROJECTS if name.startswith("format-2"))):
+        for field in msgspec.structs.fields(record):
+            default = field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory()
+            name = f"{type(record).__name__}.{field.name}"
+            used[name] = used.get(name) or getattr(record, field.name) != default
+    assert len(used) > 200
+    assert [name for name in used if not used[name]] == []
 
 
 def test_a_project_reached_by_a_link_keeps_its_source_and_exports(tmp_path):
@@ -214,7 +235,7 @@ def test_a_damaged_project_is_refused_by_name_or_is_fit_to_use(seed, tmp_path):
     chance, path, refused = random.Random(seed), tmp_path / "damaged.loom", 0
     contents = [encoded(make(tmp_path), path) for make in PROJECTS.values()]
     for _ in range(200):
-        path.write_bytes(damaged(chance.choices(contents, (1, 1, 2))[0], chance))
+        path.write_bytes(damaged(chance.choices(contents, (1, 1, 2, 1))[0], chance))
         try:
             document = opened(path)
         except UserError as error:
