@@ -26,6 +26,7 @@ _UNUSED_FILES = re.compile(
     r"|platforminputcontexts/(lib)?qtvirtualkeyboard|networkinformation|tls|wayland-decoration-client/libadwaita))"
     r"|(.*/)?(lib)?Qt6?(EglF[Ss]\w+|Pdf|Qml\w*|Quick\w*|Svg|VirtualKeyboard\w*)(\.|$)"
     r"|PySide6/opengl32sw"  # OpenGL in software is slower than the preview's own drawing
+    r"|qtawesome/fonts/(?!materialdesignicons6)"
     r"|.*\.dist-info/(?!METADATA)"  # the licences are gathered apart, and the rest names the builder's folders
 )
 # Every Linux desktop has the rest, and its graphics drivers and fonts need its own versions of them.
@@ -33,8 +34,8 @@ _SYSTEM_LIBRARIES = re.compile(
     r"lib(python|ffi|bz2|lzma|expat|crypto|mpdec|SM|ICE|bsd|md\.|xkbcommon"
     r"|xcb-(cursor|icccm|image|keysyms|render-util|shape|util|xkb))"
 )
-# These hold 60 MB of symbols on Linux. Stripping all would break libraries that were patched to go in a wheel.
-_WITH_SYMBOLS = re.compile(r"libpython|.*/lib-dynload/|(llvmlite|zstandard|psd_tools)/")
+# These hold 70 MB of symbols on Linux. Stripping can break the libraries that wheels bring in their .libs folders.
+_WITH_SYMBOLS = re.compile(r"libpython|.*/lib-dynload/|(llvmlite|zstandard|psd_tools|aggdraw|PIL|numpy|scipy)/")
 
 
 def own_modules() -> dict[str, Path]:

@@ -23,7 +23,8 @@ def slimmed(name, source, kind):
     if kind == "BINARY" and "libicudata" in name:
         return str(icu.trimmed_library(Path(source), WORK))
     if contents.should_strip(name, kind):
-        subprocess.run(["strip", "--strip-unneeded", "-o", copy := WORK / Path(name).name, source], check=True)
+        (copy := WORK / "stripped" / name).parent.mkdir(parents=True, exist_ok=True)
+        subprocess.run(["strip", "--strip-unneeded", "-o", copy, source], check=True)
         return str(copy)
     return source
 
