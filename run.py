@@ -104,7 +104,7 @@ def install(requirement: str, venv: Path, *pip_options: str) -> Path:
         install_system({"Python's venv module": "python{}.{}-venv".format(*sys.version_info)})
     subprocess.check_call([sys.executable, "-m", "venv", venv])
     pip = [str(programs / "python"), "-m", "pip", "--disable-pip-version-check"]
-    # The newest numba has no wheel for Intel Macs, and pip would try to compile it.
+    # A library's newest release may have no wheel for an older system, and pip would try to compile it.
     options = ["--quiet", "--prefer-binary", *pip_options]
     subprocess.check_call([*pip, "install", *options, "--editable", requirement], cwd=ROOT, stdout=sys.stderr)
     # pip does this for a wheel, but not for an editable install.

@@ -1,11 +1,14 @@
 """Kernels run whatever state their cache is in. Each run is a new process, as a start of the editor is."""
 
 import os
+import platform
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+from core.base.shipped_kernels import best_target, targets
 
 KERNEL = """
 import sys
@@ -56,3 +59,39 @@ def test_kernels_run_and_are_cached_when_a_private_name_of_numba_is_gone(tmp_pat
     preamble = f"from numba.core import caching, registry; registry.cpu_target.target_context.refresh(); {rename}"
     for way in ("compiled", "loaded"):
         assert start(tmp_path, tmp_path / "cache", preamble)[:2] == ["10", way]
+
+
+def test_a_shipped_kernel_is_loaded_with_no_cache_and_a_damaged_one_is_compiled(tmp_path):
+    folder = tmp_path / "compiled"
+    preamble = f"import pathlib, core.base.shipped_kernels as s; s.FOLDER = pathlib.Path({str(folder)!r})"
+    shipping = "from core.base.kernel_cache import ship; ship(total, s.FOLDER)"
+    folder.mkdir()
+    (tmp_path / "summing.py").write_text(preamble + KERNEL + shipping)
+    assert start(tmp_path, tmp_path / "builder")[:2] == ["10", "compiled"]
+    (tmp_path / "summing.py").write_text(preamble + KERNEL)
+    assert start(tmp_path, tmp_path / "artist")[:2] == ["10", "loaded"]
+    [shipped] = folder.glob("*/*")
+    assert shipped.parent.name in targets(platform.machine())
+    shipped.write_bytes(shipped.read_bytes()[:40])
+    assert start(tmp_path, tmp_path / "artist")[:2] == ["10", "compiled"]
+
+
+NEHALEM = "cx16 popcnt sahf sse3 sse4.1 sse4.2 ssse3"
+HASWELL = f"{NEHALEM} avx avx2 bmi bmi2 f16c fma lzcnt movbe xsave"
+
+
+@pytest.mark.parametrize(
+    ("machine", "features", "target"),
+    [
+        ("AMD64", HASWELL, "x86-64-v3"),
+        ("x86_64", HASWELL.replace(" movbe", ""), "x86-64-v2"),  # as some virtual machines have it
+        ("x86_64", f"{NEHALEM} avx xsave", "x86-64-v2"),
+        ("x86_64", "cx16 sahf sse3 ssse3", None),
+        ("x86_64", "", None),
+        ("arm64", "", "generic"),
+        ("riscv64", HASWELL, None),
+    ],
+)
+def test_a_processor_gets_only_kernels_whose_every_feature_it_has(machine, features, target):
+    reported = {name: name in features.split() for name in HASWELL.split()}
+    assert best_target(machine, reported) == target
