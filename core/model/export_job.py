@@ -84,7 +84,7 @@ class ExportJob(Model, frozen=True):
     scale: float = 1.0
     more_scales: tuple[float, ...] = ()  # further copies, which a game shows at the same size
 
-    stage_seconds: float = 0  # record the stage for so long, in place of the animations
+    stage_seconds: float = 0.0  # record the stage for so long, in place of the animations
     mode: BlitMode | None = None
     background: Rgb | None = None
 
