@@ -14,6 +14,7 @@ from core.commands.variants import follow_colours
 from core.compositor.cutout import cut_out
 from core.imaging.palettes import nearest
 from core.imaging.pixels import Pixels, Rgba, Words, as_rgba, as_words
+from core.imaging.quantising import Histogram, reduced_palette
 from core.model.document import Document
 from core.model.transparency import Key
 
@@ -99,12 +100,7 @@ def _with_room_for(
 
 def _reduced(document: Document, count: int) -> Words:
     """At most `count` colours that stand for the art's, weighted by how much of it they cover."""
-    from PIL import Image
-
     step = max(1, int((document.sheet.size.w * document.sheet.size.h) ** 0.5 / _SAMPLE_SIDE)) | 1
     cutouts = (cut_out(with_only_layer(document, layer), step=step) for layer in document.sheet.pixel_layers)
     sample = np.concatenate([*(cutout.stored[cutout.ink] for cutout in cutouts), as_rgba(colours_in_use(document))])
-    opaque = bool((sample[:, 3] == 255).all())
-    image = Image.fromarray(sample[None]).convert("RGB" if opaque else "RGBA")
-    reduced = image.quantize(count, Image.Quantize.MEDIANCUT if opaque else Image.Quantize.FASTOCTREE)
-    return np.unique(as_words(np.asarray(reduced.convert("RGBA"))))
+    return reduced_palette(Histogram.of([as_words(sample)]), count)

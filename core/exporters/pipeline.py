@@ -12,11 +12,12 @@ from core.base.errors import UserError
 from core.base.file_lookup import file_key
 from core.base.progress import Progress, SubProgress
 from core.compositor.variants import in_variant
+from core.exporters.colours.reduction import with_fewer_colours
 from core.exporters.frames.frame_list import FrameList, list_frames
 from core.exporters.frames.rescaling import rescaled, rescaling_notes, with_layout_for_scale
 from core.exporters.frames.shared_layout import Versions, in_set, versions_of
 from core.exporters.job.file_names import check_not_inputs, expand_placeholders, first_page_path, source_paths
-from core.exporters.job.options import format_of, without_unused_options
+from core.exporters.job.options import format_of, layout_of, without_unused_options
 from core.exporters.job.selection import chosen_variants, with_chosen_art
 from core.exporters.losses import lost_colour_space, lost_in_layout, lost_playback, lost_variants
 from core.exporters.output import FileSet, Output
@@ -25,7 +26,7 @@ from core.exporters.pages.page_images import page_images
 from core.exporters.pages.palette_strip import strip_images
 from core.importers.registry import Family
 from core.model.document import Document
-from core.model.export_job import Depth, ExportJob
+from core.model.export_job import Depth, ExportJob, ExportLayout
 
 
 def export_job(document: Document, job: ExportJob, progress: Progress) -> Output:
@@ -57,8 +58,10 @@ def _art_of(document: Document, job: ExportJob, progress: Progress) -> Document:
 
 
 def _atlas(document: Document, job: ExportJob, frame_list: FrameList, progress: Progress) -> Atlas:
-    sprites = prepare_frames(document, job, frame_list, SubProgress(progress, 0, 2))
-    return lay_out(document, job, frame_list, sprites, SubProgress(progress, 1, 2))
+    frames = None if layout_of(job) is ExportLayout.SHEET else {step.frame for step in frame_list.entries}
+    document = with_fewer_colours(document, job, frames, SubProgress(progress, 0, 3))
+    sprites = prepare_frames(document, job, frame_list, SubProgress(progress, 1, 3))
+    return lay_out(document, job, frame_list, sprites, SubProgress(progress, 2, 3))
 
 
 def _with_palette_strip(

@@ -68,9 +68,9 @@ def _row_bands(picture: Words) -> list[slice]:
     return [slice(top, top + rows) for top in range(0, len(picture), rows)]
 
 
-def nearest(colours: Pixels, choices: Pixels) -> NDArray[np.intp]:
-    """For each RGBA colour, the first of the closest `choices`."""
-    targets = choices.astype(np.float32)  # exact: every sum stays under 2**24
+def nearest(colours: Pixels | NDArray[np.float32], choices: Pixels | NDArray[np.float32]) -> NDArray[np.intp]:
+    """For each RGBA colour or other point, the first of the closest `choices`."""
+    targets = choices.astype(np.float32)  # exact for RGBA: every sum stays under 2**24
     found = np.zeros(len(colours), np.intp)
     for start in range(0, len(colours), _MATCHES_AT_ONCE):
         part = slice(start, start + _MATCHES_AT_ONCE)

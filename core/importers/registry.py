@@ -99,7 +99,9 @@ _PICTURE_OPTIONS = ("layers", "variants", "scale")
 _FRAME_OPTIONS = (*_PICTURE_OPTIONS, "more_scales", "animations", "trim")
 _ANIMATION_OPTIONS = (*_FRAME_OPTIONS, "stage_seconds", "mode", "background")
 _LAYOUT_OPTIONS = ("layout", "padding", "extrude", "power_of_two", "max_size")
-_SHEET_OPTIONS = (*_FRAME_OPTIONS, *_LAYOUT_OPTIONS, "depth", "key_colour", "with_mask", "palette_strip")
+_COLOUR_OPTIONS = ("colours", "dither")
+_PIXEL_OPTIONS = (*_COLOUR_OPTIONS, "depth")
+_SHEET_OPTIONS = (*_FRAME_OPTIONS, *_LAYOUT_OPTIONS, *_PIXEL_OPTIONS, "key_colour", "with_mask", "palette_strip")
 _ATLAS_OPTIONS = (*_SHEET_OPTIONS, "merge", "align")
 _TURNING_OPTIONS = (*_ATLAS_OPTIONS, "names", "rotate")
 MASK_OPTIONS = ("convention", "threshold", "grow")
@@ -128,8 +130,8 @@ _JSON = Format("json-hash", "JSON atlas (hash)", Family.ATLAS, (".json",), "atla
 # The first of a suffix, and the first of a family that has a writer, is the default for it.
 FORMATS = (
     Format("loom", "Spriteloom project", Family.PROJECT, (".loom",), "loom:read", "project", ~Holds(0)),
-    Format("gif", "GIF", Family.ANIMATION, (".gif",), "images:read", "gif", _PLAYBACK, _ANIMATION_OPTIONS,
-        time_base=TimeBase(100, 2, 65_535), image_type="GIF"),
+    Format("gif", "GIF", Family.ANIMATION, (".gif",), "images:read", "gif", _PLAYBACK,
+        (*_ANIMATION_OPTIONS, *_COLOUR_OPTIONS), time_base=TimeBase(100, 2, 65_535), image_type="GIF"),
     Format("apng", "Animated PNG", Family.ANIMATION, (".apng",), "images:read", "apng", _AS_PNG | _PLAYBACK,
         _ANIMATION_OPTIONS, image_type="APNG", other_suffixes=(".png",),
         time_base=TimeBase(6000, 66, 65_535)),  # whole ticks for milliseconds, and for 12, 24 and 60 a second
@@ -183,7 +185,7 @@ FORMATS = (
     Format("jinja", "Another engine, by a template", Family.ATLAS, (".css",), None, "template",
         _JSON.holds | Holds.PAGES, (*_JSON.options, "template"), turn=-1, for_engine=True, any_text_suffix=True),
     Format("frames", "Numbered PNG frames", Family.FRAMES, (), None, "frames", _AS_PNG,
-        (*_FRAME_OPTIONS, "depth"), (Depth.RGBA,)),
+        (*_FRAME_OPTIONS, *_PIXEL_OPTIONS), (Depth.RGBA,)),
     Format("mask", "Mask", Family.MASK, (".png", ".bmp", ".pbm"), None, "mask",
         options=(*_PICTURE_OPTIONS, *MASK_OPTIONS, "soft", "arrangement", "sprite")),
     Format("polygons", "Collision polygons", Family.MASK, (".json",), None, "polygons",

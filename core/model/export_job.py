@@ -19,6 +19,7 @@ RANGES: dict[str, tuple[float, float]] = {
     "tolerance": (0, 64),
     "stage_seconds": (0, 600),
     "enlarge_to": (0, 4096),
+    "colours": (0, 255),
 }
 TEMPLATE_SUFFIXES = ".j2", ".jinja", ".jinja2"
 
@@ -121,6 +122,8 @@ class ExportJob(Model, frozen=True):
     variants: tuple[str, ...] = ()  # by name; none is the plain art, or with {variant} or a palette strip all
     palette_strip: bool = False
     enlarge_to: int = 0  # at a scale of 1, a video is enlarged by a whole number, up to this many pixels a side
+    colours: int = 0  # reduce the art to so many, besides clear; 0 keeps them all
+    dither: bool = False
 
     def __post_init__(self) -> None:
         for name, (least, most) in RANGES.items():

@@ -5,9 +5,11 @@ import json
 import numpy as np
 import pytest
 from PIL import Image
+from PySide6.QtWidgets import QCheckBox
 
 from app.cli.main import main
 from core.importers.registry import WRITABLE
+from tests.core.imaging.test_quantising import painting
 from tests.journeys.test_export import caught_up, name_it, open_dialog, press_export, project_with
 from widgets.export import fields
 
@@ -73,3 +75,21 @@ def test_a_template_is_tried_mended_and_kept_with_the_project(artist, folder, tm
     (moved / "theirs.loom").write_bytes((folder / "theirs.loom").read_bytes())
     (moved / template.name).write_text("{{ animations | length }}")
     assert main(["export", str(moved / "theirs.loom")]) == 0 and (moved / "theirs.lua").read_text() == "3"
+
+
+def test_fewer_colours_with_dither_as_on_the_command_line(artist, tmp_path):
+    Image.fromarray(painting(0)).save(source := tmp_path / "sky.png")
+    artist.drop(source)
+    dialog = open_dialog(artist)
+    artist.choose("Format", "PNG sheet")
+    assert not any(box.isVisible() for box in dialog.findChildren(QCheckBox) if box.text() == "Dither")
+    artist.type_into("Colours", 6, then="Tab")
+    artist.click("Dither")
+    name_it(artist, tmp_path / "few.png")
+    press_export(artist)
+    for name, more in ("dithered.png", ["--dither"]), ("plain.png", []):
+        assert main(["export", str(source), "--colours", "6", *more, "-o", str(tmp_path / name)]) == 0
+    few, dithered, plain = (
+        Image.open(tmp_path / f"{name}.png").convert("RGB") for name in ("few", "dithered", "plain")
+    )
+    assert len(few.getcolors()) == 6 and few.tobytes() == dithered.tobytes() != plain.tobytes()

@@ -17,7 +17,8 @@ PALETTE_SIZE = 256
 class TooManyColours(UserError):
     def __init__(self, count: int) -> None:
         super().__init__(
-            f"8-bit pixels cannot hold this art's {count:,} colours and a clear one; choose a greater depth"
+            f"8-bit pixels cannot hold this art's {count:,} colours and a clear one; "
+            "choose a greater depth, or reduce the colours to 255"
         )
 
 

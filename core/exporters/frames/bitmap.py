@@ -166,14 +166,15 @@ def common_canvas(sprites: Sequence[FrameBitmap]) -> Rect:
 
 def fingerprint(bitmap: Bitmap) -> bytes:
     """A digest that is equal for pictures that look the same, whatever lies under their clear pixels."""
+    digest = hashlib.sha256(str(bitmap.size).encode())
+    if bitmap.signature is not None:  # it alone, as one version may be dithered where another is not
+        digest.update(bitmap.signature.tobytes())
+        return digest.digest()
     words = as_words(bitmap.colours)
     shown = words >= 1 << 24
-    digest = hashlib.sha256(str(bitmap.size).encode())
     digest.update((words * shown).tobytes())
     if bitmap.indices is not None:
         digest.update((bitmap.indices * shown).tobytes())
     if bitmap.cover is not None:
         digest.update(bitmap.cover.tobytes())
-    if bitmap.signature is not None:
-        digest.update(bitmap.signature.tobytes())
     return digest.digest()

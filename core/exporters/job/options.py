@@ -46,7 +46,9 @@ def used_options(job: ExportJob) -> set[str]:
     if "palette_strip" in fields and Holds.SOFT_ALPHA not in page_format(job).holds:
         fields.remove("palette_strip")
     if job.palette_strip and "palette_strip" in fields:
-        fields -= {"depth", "key_colour", "with_mask"}
+        fields -= {"depth", "key_colour", "with_mask", "colours"}
+    if format.family is not Family.ANIMATION and not (job.colours and "colours" in fields):  # a GIF always has a limit
+        fields.discard("dither")
     if job.with_mask and "with_mask" in fields:
         fields |= {*MASK_OPTIONS, "soft"}
     if job.soft and "soft" in fields:

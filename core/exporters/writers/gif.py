@@ -5,14 +5,14 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 
 from core.base.geometry import Rect, Size
 from core.base.parallel import in_parallel
 from core.base.progress import Progress, SubProgress
 from core.codecs.gif import blocks
 from core.exporters.colours.animation_palette import AnimationPalette, animation_palette, with_distinct_entries
-from core.exporters.frames.animation_stream import TimedPicture, changed_area, stream_animation
+from core.exporters.colours.reduction import picture_in_palette
+from core.exporters.frames.animation_stream import AnimationStream, TimedPicture, changed_area, stream_animation
 from core.exporters.output import Output
 from core.imaging.colour_space import rgb_profile
 from core.imaging.pixels import (
@@ -26,11 +26,13 @@ from core.imaging.pixels import (
     ink_bounds,
     word_of,
 )
+from core.imaging.quantising import Histogram, in_palette, reduced_palette
 from core.model.document import Document
 from core.model.export_job import ExportJob
 
 _MOST_COLOURS = 255  # entry 0 is clear
 _SOLID = np.uint32(0x80000000)
+_SOFT_NOTE = "GIF has no partial transparency: soft pixels became solid or clear. APNG keeps them."
 
 
 class _IndexedFrame(NamedTuple):
@@ -42,12 +44,16 @@ class _IndexedFrame(NamedTuple):
 
 
 def write(document: Document, job: ExportJob, progress: Progress) -> Output:
-    own, notes = None, []
-    if document.sheet.palette and not job.stage_seconds:
+    own, notes, palette = None, [], None
+    if job.colours or job.dither:
+        palette, progress = _reduced_palette(document, job, SubProgress(progress, 0, 2)), SubProgress(progress, 1, 2)
+    if document.sheet.palette and not job.stage_seconds and palette is None:
         document, own = _own_palette(document, job, SubProgress(progress, 0, 2))
         progress = SubProgress(progress, 1, 2)
         notes += [] if own else ["These colours do not fit in the sheet's palette, so the GIF has one of its own."]
-    clip, indexer = stream_animation(document, job, progress), _FrameIndexer(own)
+    clip, indexer = _solid_stream(document, job, progress), _FrameIndexer(own)
+    if palette is not None:
+        clip.pictures = ((picture_in_palette(each, palette, job.dither), time) for each, time in clip.pictures)
     frames = indexer.frames(clip.timed_pictures())
     packed = list(in_parallel(lambda frame: _compressed(frame, job.enlargement, indexer.clear), frames))
     size, table = Size(clip.size.w * job.enlargement, clip.size.h * job.enlargement), _colour_table(indexer.palette)
@@ -56,11 +62,32 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
     return Output({job.output: content}, (*clip.notes, *indexer.notes, *notes))
 
 
+def _solid_stream(document: Document, job: ExportJob, progress: Progress) -> AnimationStream:
+    """Its pixels are solid or zero."""
+    clip = stream_animation(document, job, progress)
+
+    def solid(picture: Words) -> Words:
+        result = (picture | ALPHA_BITS) * (picture >= _SOLID)
+        if _SOFT_NOTE not in clip.notes and not np.array_equal(result, picture):
+            clip.notes.append(_SOFT_NOTE)
+        return result
+
+    clip.pictures = ((solid(picture), time) for picture, time in clip.pictures)
+    return clip
+
+
+def _reduced_palette(document: Document, job: ExportJob, progress: Progress) -> Words | None:
+    """One for all the pictures. None if they have few enough colours as they are."""
+    histogram = Histogram.of(picture for picture, _ in _solid_stream(document, job, progress).pictures)
+    most = job.colours or _MOST_COLOURS
+    return reduced_palette(histogram, most) if len(histogram.colours) > most else None
+
+
 def _own_palette(document: Document, job: ExportJob, progress: Progress) -> tuple[Document, AnimationPalette | None]:
     """The document to draw from, and the sheet's palette for its pictures if they fit in it."""
 
     def palette_of(drawn_from: Document) -> AnimationPalette | None:
-        pictures = (_solid_or_clear(picture) for picture, _ in stream_animation(drawn_from, job, progress).pictures)
+        pictures = (picture for picture, _ in _solid_stream(drawn_from, job, progress).pictures)
         return animation_palette(document, drawn_from, pictures)
 
     distinct = with_distinct_entries(document, job.background)
@@ -85,9 +112,9 @@ class _FrameIndexer:
             self._shared[list(given.entries)] = list(given.entries.values())
 
     def frames(self, pictures: Iterator[TimedPicture]) -> Iterator[_IndexedFrame]:
-        first = self._one_bit(next(pictures))
+        first = next(pictures)
         screen: Words | None = None
-        for (picture, ticks), (following, _) in pairwise(chain([first], map(self._one_bit, pictures), [first])):
+        for (picture, ticks), (following, _) in pairwise(chain([first], pictures, [first])):
             area = changed_area(screen, picture)
             # A frame can only add pixels, so the one before it must clear any that are to go.
             vanishing = ink_bounds((following == 0) & (picture != 0))
@@ -103,12 +130,6 @@ class _FrameIndexer:
                 screen = picture.copy()
                 screen[area.slices] = 0
 
-    def _one_bit(self, timed: TimedPicture) -> TimedPicture:
-        picture = _solid_or_clear(timed.picture)
-        if not np.array_equal(picture, timed.picture):
-            self.notes["GIF has no partial transparency: soft pixels became solid or clear. APNG keeps them."] = None
-        return TimedPicture(picture, timed.ticks)
-
     def _indexed(self, change: Words) -> tuple[Pixels, Words | None]:
         drawn, colours = change != 0, change & COLOUR_BITS
         if self._given:
@@ -122,17 +143,12 @@ class _FrameIndexer:
             self.palette = np.concatenate([self.palette, new])
             return self._shared.take(colours) * drawn, None
         own = distinct_colours(colours[drawn])
-        if len(own) <= _MOST_COLOURS:
-            self._own[own] = np.arange(len(own)) + 1
-            return self._own.take(colours) * drawn, np.insert(own, 0, 0)
-        self.notes["GIF holds 255 colours a frame, so some were changed. APNG and WebP keep them all."] = None
-        reduced = Image.fromarray(as_rgba(colours[drawn])[None, :, :3]).quantize(_MOST_COLOURS)
-        indices[drawn] = np.asarray(reduced)[0] + 1
-        return indices, np.insert(np.array(reduced.getpalette("RGBA"), np.uint8).view(np.uint32)[:_MOST_COLOURS], 0, 0)
-
-
-def _solid_or_clear(picture: Words) -> Words:
-    return (picture | ALPHA_BITS) * (picture >= _SOLID)
+        if len(own) > _MOST_COLOURS:
+            self.notes["GIF holds 255 colours a frame, so some were changed. APNG and WebP keep them all."] = None
+            palette = reduced_palette(Histogram.of([change]), _MOST_COLOURS)
+            colours, own = in_palette(change, palette) & COLOUR_BITS, palette & COLOUR_BITS
+        self._own[own] = np.arange(len(own)) + 1
+        return self._own.take(colours) * drawn, np.insert(own, 0, 0)
 
 
 def _compressed(frame: _IndexedFrame, scale: int, clear: int | None) -> blocks.GifFrame:

@@ -97,4 +97,4 @@ def test_reducing_opaque_art_spends_the_entries_where_most_of_it_is(sample_side,
     rare = np.array([(0, level, 0, 255) for level in range(40, 250, 7)], np.uint8)
     art = np.concatenate([ramp.repeat(500, 0), rare])[None]
     error = np.abs(picture(to_indexed(Document(Sheet.of(art)), most=20)).astype(int) - art).max(2)
-    assert error[0, : 16 * 500].mean() < 0.5
+    assert error[0, : 16 * 500].max() <= 1 and error.max() <= 14

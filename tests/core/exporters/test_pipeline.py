@@ -38,6 +38,7 @@ VALUES = {setting.field: list(setting.choices) or [True, False] for setting in S
     "background": [(0, 0, 0)],
     "key_colour": [(0, 0, 0), (1, 2, 3)],
     "enlarge_to": [1, 50],
+    "colours": [1, 2, 9, 255],
     "padding": [1, 5],
     "extrude": [1, 3],
     "max_size": [1, 20, 50],

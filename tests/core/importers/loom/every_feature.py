@@ -147,7 +147,7 @@ def format_2_project(folder):
     cel = Cel(90, -2, 1, UserData("event:step", (9, 8, 7, 255)), overflow)
     effects = Effects((1, 2, 3, 4), Outline((5, 6, 7, 8), 2, True, True), Shadow((9, 9, 9, 9), Point(-2, 3)))
     hand = AttachmentPoint("hand", Point(-3, 5), -22.5, mirrored=True, unsure=True)
-    job = document.jobs[0].but(variants=("red",), palette_strip=True)
+    job = document.jobs[0].but(variants=("red",), palette_strip=True, colours=16, dither=True)
     key, grid = Key.of((255, 0, 255)), Grid(Size(4, 5))
     restoration = Restoration((5.25, 4.5), 12, (1, 2, 3), True, Gaps.KEEP)
     video = VideoChoice(Fraction(1, 2), Fraction(3), Fraction(12), 256, True, True)
