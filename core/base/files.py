@@ -51,7 +51,7 @@ def digest_of(content: bytes) -> str:
 def write_files(
     files: Iterable[tuple[Path, bytes]], protected: Collection[Path] = (), remove: Iterable[Path] = ()
 ) -> None:
-    """Stage every file beside its target, rename them all and delete those in `remove`. A failure undoes all of it.
+    """Stage every file beside its target, delete those in `remove` and rename the rest. A failure undoes all of it.
 
     No path in `protected` is ever replaced or deleted.
     """
@@ -75,7 +75,8 @@ def write_files(
         for path in remove:
             with file_errors(path):
                 _check_replaceable(path, inputs)
-            renames.append(_Rename(path, path, None, _temporary_beside(path)))
+            # First, or after a kill an export's new record would no longer know of it.
+            renames.insert(0, _Rename(path, path, None, _temporary_beside(path)))
         _rename_all(renames)
     except BaseException:
         _delete(rename.staged for rename in renames)

@@ -1,6 +1,9 @@
 """An export replaces only what the call names, or what it wrote itself and nobody has changed since."""
 
+import os
 import shutil
+import subprocess
+import sys
 import unicodedata
 from pathlib import Path
 
@@ -141,12 +144,12 @@ def test_a_project_keeps_its_files_when_they_move_together_but_a_copy_does_not_t
     assert refused("export copy.loom", "a.gif", capsys)
 
 
-def test_an_export_that_was_killed_half_way_can_be_run_again():
-    assert run(f"export {CAT} -o a.json") == 0
-    old = Path("a.png").read_bytes()
-    assert run(f"export {CAT} -o a.json --scale 2") == 0
-    Path("a.png").write_bytes(old)
-    assert run(f"export {CAT} -o a.json --scale 3") == 0
+@pytest.mark.skipif(os.name != "posix", reason="needs fork")
+def test_an_export_or_build_that_is_killed_at_any_rename_can_be_run_again(tmp_path_factory):
+    command = [sys.executable, "-m", "tests.app.kill_trial", tmp_path_factory.mktemp("trial")]
+    trial = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, timeout=900)
+    assert trial.returncode == 0, trial.stderr
+    assert int(trial.stdout) > 50
 
 
 def test_a_record_cannot_reach_other_files(capsys):
