@@ -114,22 +114,26 @@ def _saved_jobs(document: Document, project: Path, allow_outside: bool, progress
 def make_all(make: Callable[[_Group, Progress], FileResult], groups: Sequence[_Group]) -> Iterator[FileResult]:
     meter = _TerminalProgress("{share:.0%}" if len(groups) == 1 else "{done} of {total} files")
     try:
-        yield from [make(groups[0], meter)] if len(groups) == 1 else _on_all_cores(make, groups, meter)
+        if len(groups) == 1:
+            yield make(groups[0], meter)
+        else:
+            for done, made in enumerate(_on_all_cores(make, groups), 1):
+                meter.report(done, len(groups))
+                yield made
     finally:
         meter.show("")
 
 
-def _on_all_cores(
-    make: Callable[[_Group, Progress], FileResult], groups: Sequence[_Group], progress: Progress
-) -> Iterator[FileResult]:
+def _on_all_cores(make: Callable[[_Group, Progress], FileResult], groups: Sequence[_Group]) -> Iterator[FileResult]:
+    workers = min(len(groups), CORES, _MOST_PROCESSES)
+    if workers == 1:  # on Windows and macOS, another process would have to load every library again
+        yield from (make(group, Progress()) for group in groups)
+        return
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor  # slow to import
 
-    workers = min(len(groups), CORES, _MOST_PROCESSES)
     pool = ProcessPoolExecutor(workers, initializer=_leave_interrupts_to_the_parent)
     try:
-        for done, made in enumerate(pool.map(make, groups, [Progress()] * len(groups)), 1):
-            progress.report(done, len(groups))
-            yield made
+        yield from pool.map(make, groups, [Progress()] * len(groups))
     except BrokenProcessPool as error:
         raise UserError("the system stopped the batch, perhaps for want of memory; nothing was written") from error
     finally:

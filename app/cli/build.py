@@ -35,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     wanted = arguments.file / DEFAULT_NAME if arguments.file.is_dir() else arguments.file
-    if not (shown := Spellings().existing(wanted)):
+    if not (shown := Spellings().as_listed(wanted)):
         raise FileError(wanted, "there is no such file; in the editor, File > Add Exports to Build File makes one")
     path = Path(shown.resolve().name)
     with chdir(folder_of(shown)):  # every path in the file starts from there

@@ -3,6 +3,7 @@
 import os
 import unicodedata
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -33,7 +34,7 @@ class Spellings:
     """Finds what is on disk under a path in any letter case or Unicode form. Each folder is listed only once."""
 
     def __init__(self) -> None:
-        self._folders: dict[Path, dict[str, str]] = {}
+        self._folders: dict[Path, dict[str, list[str]]] = {}
 
     def existing(self, path: Path) -> Path | None:
         """The path itself if something is there, else another spelling of it that exists."""
@@ -41,10 +42,24 @@ class Spellings:
             return path
         if path.parent == path or not (folder := self.existing(path.parent)):
             return None
+        names = self._names_like(path.name, folder)
+        return folder / names[-1] if names and (folder / names[-1]).exists() else None
+
+    def as_listed(self, path: Path) -> Path | None:
+        """Like `existing`, but spelt as it is on disk even on a drive that finds it by any spelling."""
+        if not (found := self.existing(path)):
+            return None
+        listed = Path()
+        for part in found.parts:
+            names = self._names_like(part, listed)
+            listed /= part if part in names or not names else names[-1]
+        return listed
+
+    def _names_like(self, name: str, folder: Path) -> list[str]:
         if folder not in self._folders:
-            try:
-                self._folders[folder] = {folded(name): name for name in os.listdir(folder)}  # noqa: PTH208
-            except OSError:
-                self._folders[folder] = {}
-        name = self._folders[folder].get(folded(path.name))
-        return folder / name if name and (folder / name).exists() else None
+            names: dict[str, list[str]] = {}
+            with suppress(OSError):
+                for entry in os.listdir(folder):  # noqa: PTH208
+                    names.setdefault(folded(entry), []).append(entry)
+            self._folders[folder] = names
+        return self._folders[folder].get(folded(name), [])

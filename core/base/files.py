@@ -48,6 +48,14 @@ def digest_of(content: bytes) -> str:
     return hashlib.sha256(content.replace(b"\r\n", b"\n") if is_text else content).hexdigest()[:32]
 
 
+def check_name(path: Path) -> None:
+    """Refuses a path that no file can have on this system."""
+    if sys.platform == "win32":
+        for name in path.parts[bool(path.anchor) :]:
+            if fault := fault_on_windows(name):
+                raise FileError(path, f"{fault}; choose another name")
+
+
 def write_files(
     files: Iterable[tuple[Path, bytes]], protected: Collection[Path] = (), remove: Iterable[Path] = ()
 ) -> None:
@@ -60,8 +68,8 @@ def write_files(
     new_folders: list[Path] = []
     try:
         for path, content in files:
+            check_name(path)
             with file_errors(path):
-                _check_name(path)
                 target = Path(os.path.realpath(path))  # a link stays a link
                 _check_replaceable(target, inputs)
                 if not target.parent.exists():
@@ -112,10 +120,11 @@ def _rename_all(renames: Sequence[_Rename]) -> None:
 
 def _back_up(rename: _Rename) -> None:
     """The target stays in place, so that it is never missing."""
-    try:
-        os.link(rename.target, rename.backup)
-    except OSError:  # some drives have no hard links
-        shutil.copy2(rename.target, rename.backup)
+    if sys.platform != "win32":  # there, a link to a file that another program has open could not be deleted again
+        with suppress(OSError):  # some drives have no hard links
+            os.link(rename.target, rename.backup)
+            return
+    shutil.copy2(rename.target, rename.backup)
 
 
 def _undone(rename: _Rename) -> bool:
@@ -154,13 +163,6 @@ def _delete(paths: Iterable[Path | None]) -> None:
     for path in filter(None, paths):
         with suppress(OSError):
             _when_unlocked(path.unlink)
-
-
-def _check_name(path: Path) -> None:
-    if sys.platform == "win32":
-        for name in path.parts[bool(path.anchor) :]:
-            if fault := fault_on_windows(name):
-                raise UserError(f"{fault}; choose another name")
 
 
 def _check_replaceable(target: Path, inputs: set[Hashable]) -> None:

@@ -22,7 +22,9 @@ def matches(glob: str, spellings: Spellings) -> list[Path]:
 
 def as_on_disk(path: Path, spellings: Spellings) -> Path:
     """With as much of it as exists spelt as it is on disk."""
-    return spellings.existing(path) or (path if path.parent == path else as_on_disk(path.parent, spellings) / path.name)
+    return spellings.as_listed(path) or (
+        path if path.parent == path else as_on_disk(path.parent, spellings) / path.name
+    )
 
 
 def files_under(folder: Path) -> Iterator[Path]:
@@ -46,7 +48,7 @@ def _matches(folder: Path, parts: Sequence[str], spellings: Spellings) -> Iterat
         for entry in _entries(folder) if parts[1:] else ():
             if entry.is_dir(follow_symlinks=False):
                 yield from _matches(folder / entry.name, parts, spellings)
-    elif not re.search(r"[*?]", parts[0]) and (named := spellings.existing(folder / parts[0])):
+    elif not re.search(r"[*?]", parts[0]) and (named := spellings.as_listed(folder / parts[0])):
         yield from _matches(named, parts[1:], spellings)
     else:
         for entry in _entries(folder):

@@ -106,7 +106,7 @@ def _targets(table: OutputTable, own: set[str], spellings: Spellings) -> Iterato
         if is_glob(text):
             found = [path for path in matches(text, spellings) if folded(lock_name(path)) not in own]
         else:
-            found = list(filter(None, [spellings.existing(Path(text))]))
+            found = list(filter(None, [spellings.as_listed(Path(text))]))
         if not found:
             causes.append(f"nothing matches {text}" if is_glob(text) else f"{text} is missing")
         for path in found:

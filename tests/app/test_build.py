@@ -15,6 +15,7 @@ from core.builds.saved_exports import add_saved_exports
 from core.exporters.job.settings import SETTINGS
 from core.model.export_job import Depth, ExportJob, ExportLayout
 from tests.core.exporters.samples import keyed_document
+from tests.links import make_link
 
 COMMAND = [sys.executable, "-c", "import sys; from app.cli.main import main; sys.exit(main())"]
 ROOT = str(Path(__file__).parents[2])
@@ -66,6 +67,15 @@ def stamps():
 
 def output(to, source="art/cat.png", more=""):
     return f'[[output]]\nto = "{to}"\nfrom = "{source}"\n{more}\n'
+
+
+def test_several_processes_build_what_one_does(build, monkeypatch):
+    build(EACH)
+    alone = contents("game")
+    shutil.rmtree("game")
+    monkeypatch.setattr("app.cli.batch.CORES", 2)
+    assert len(with_status(build(), "built")) == 2
+    assert contents("game") == alone
 
 
 def test_it_writes_what_export_writes(build):
@@ -170,8 +180,9 @@ def test_other_files_and_inputs_are_not_replaced(build):
 @pytest.mark.parametrize("to", ["../out/cat.json", "OUT/cat.json", "link/cat.json", "file.json", ".git/cat.json"])
 def test_it_writes_outside_its_folder_only_with_consent(build, folder, to):
     (folder / "out").mkdir()
-    Path("link").symlink_to(folder / "out")
-    Path("file.png").symlink_to(folder / "out/page.png")
+    if to in ("link/cat.json", "file.json"):
+        make_link("link", folder / "out")
+        make_link("file.png", folder / "out/page.png")
     text = output(to.replace("OUT", (folder / "out").as_posix()))
     assert "--allow-outside" in build(text)["errors"][0]["message"]
     assert "whoever runs" in build(text + "allow-outside = true")["errors"][0]["message"]
@@ -186,7 +197,7 @@ def test_neither_a_sprite_nor_the_art_nor_the_lock_leads_outside(build, folder):
     Path("in.json").write_text(json.dumps(atlas))
     assert build(output("{animation}/a.gif", "in.json"))["ok"]
     Path("spriteloom.lock").unlink()
-    Path("spriteloom.lock").symlink_to(folder / "lock")
+    make_link("spriteloom.lock", folder / "lock")
     assert "link" in build()["errors"][0]["message"]
     assert all(path.parts[0] == "work" for path in contents(folder))
 
@@ -287,10 +298,10 @@ def test_every_setting_of_an_export_is_a_key(build):
 def test_saved_exports_build_the_files_that_they_export(build):
     from tests.app.test_export_command import save_project
 
-    game = Path("game").absolute()
+    game, quoted = Path("game").absolute(), "a 'b'.bmp" if sys.platform == "win32" else 'a "b".bmp'
     jobs = [
         ExportJob(game / "{name}.json", "json-array", trim=True, padding=3, merge=False, scale=2),
-        ExportJob(game / 'a "b".bmp', "bmp", layout=ExportLayout.GRID, depth=Depth.RGB, key_colour=(1, 2, 3)),
+        ExportJob(game / quoted, "bmp", layout=ExportLayout.GRID, depth=Depth.RGB, key_colour=(1, 2, 3)),
         ExportJob(game / "list.txt", "jinja", template=Path("list.j2").absolute(), scale=0.5, more_scales=(1, 2)),
         ExportJob(game / "m.png", "mask", sprite="s.png", grow=-1),
         ExportJob(game / "a.gif", "gif", animations=(keyed_document(0).animations[0].name,)),

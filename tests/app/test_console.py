@@ -55,3 +55,12 @@ def test_wildcards_are_expanded_on_windows(capsys):
     assert {path.name for path in Path("out").glob("*.gif")} == {"cat.gif", "DOG.gif"}
     assert main(["export", "*.bmp", "-o", "out/{name}.gif"]) == 1
     assert "*.bmp" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="other systems allow these names")
+@pytest.mark.parametrize("name", ["what?.json", "nul.json", "aux/pip.json"])
+def test_an_output_that_windows_cannot_name_is_refused_by_that_name(name, capsys):
+    assert main(["export", "pip.png", "-o", name]) == 1
+    said = capsys.readouterr().err
+    assert str(Path(name).with_suffix("")) in said and "Windows" in said and ".spriteloom" not in said
+    assert os.listdir() == ["pip.png"]  # noqa: PTH208

@@ -20,6 +20,7 @@ from core.model.export_job import ExportJob
 from core.model.variant import Variant
 from tests.core.exporters.samples import exported, keyed_document
 from tests.core.sheets import drawn
+from tests.links import make_link
 
 
 @pytest.fixture(autouse=True)
@@ -178,11 +179,9 @@ def test_saved_jobs_run_beside_their_project_wherever_it_goes(folder, monkeypatc
 )
 def test_a_saved_job_leaves_its_folder_only_with_consent(job, folder, capsys):
     (folder / "game").mkdir()
-    try:
-        Path("link").symlink_to(folder / "game")
-        Path("linked.png").symlink_to(folder / "game/a.png")
-    except OSError:
-        pytest.skip("this account cannot make links")
+    if "link" in str(job.output):
+        make_link("link", folder / "game")
+        make_link("linked.png", folder / "game/a.png")
     save_project(job)
     before = names_in(".")
     assert run("export hero.loom") == 1 and "--allow-outside" in capsys.readouterr().err

@@ -14,6 +14,7 @@ from core.commands.animations import rename_animation
 from core.model.export_job import ExportJob
 from tests.app.test_export_command import folder, names_in, run, save_project  # noqa: F401 (a fixture)
 from tests.core.exporters.samples import keyed_document
+from tests.links import make_link
 
 CAT = "cat.png --grid 16x16"
 ATLASES = ["a.json", "a.xml", "a.atlas", "a.tres"]
@@ -159,8 +160,5 @@ def test_a_record_cannot_reach_other_files(capsys):
     record.write_text(record.read_text().replace('"a-2.png"', '"../a-2.png"'))
     assert run(f"export {CAT} -o out/a.json") == 0 and Path("a-2.png").exists()
     record.unlink()
-    try:
-        record.symlink_to("../dog.png")
-    except OSError:
-        pytest.skip("this account cannot make links")
+    make_link(record, "../dog.png")
     assert refused(f"export {CAT} -o out/a.json", "link", capsys)

@@ -19,6 +19,7 @@ from core.importers import loom
 from tests.journeys.artist import LEFT, NO_KEYS, RIGHT
 from tests.journeys.painter import new_sheet
 from tests.journeys.timeline_hands import BODIES, CELL, open_walk
+from tests.links import make_link
 
 AGAIN = "Choose Another Name"
 GREEN = (0, 255, 0, 255)
@@ -147,7 +148,7 @@ def test_opening_a_replaced_project_shows_the_file_and_keeps_the_tab(artist, pro
 
 
 def test_opening_a_project_through_a_link_goes_to_its_tab(artist, project, tmp_path):
-    (link := tmp_path / "shortcut.loom").symlink_to(project)
+    link = make_link(tmp_path / "shortcut.loom", project)
     artist.drop(link)
     assert [tab.project for tab in artist.editor.tabs] == [project]
 
@@ -180,9 +181,9 @@ def test_the_sample_stays_if_it_has_work_to_redo(artist, tmp_path):
 
 
 def test_save_as_never_takes_another_tabs_project_or_source_by_any_name(artist, project, tmp_path):
-    (tmp_path / "link.loom").symlink_to(project)
-    (tmp_path / "picture.loom").symlink_to(tmp_path / "walker.png")
-    (tmp_path / "folder").symlink_to(tmp_path)
+    make_link(tmp_path / "link.loom", project)
+    make_link(tmp_path / "picture.loom", tmp_path / "walker.png")
+    make_link(tmp_path / "folder", tmp_path)
     os.link(project, tmp_path / "hard.loom")
     before = {path: path.read_bytes() for path in tmp_path.glob("*.*")}
     new_sheet(artist, 8, 2)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from core.base.errors import file_errors
 from core.base.file_lookup import Spellings, folded
-from core.base.files import digest_of, write_files
+from core.base.files import check_name, digest_of, write_files
 from core.base.names import valid_text
 from core.base.progress import Progress
 from core.base.wording import list_text
@@ -66,6 +66,8 @@ def plan_writing(
 ) -> WritePlan:
     """Checks what would be replaced. `named` is a job that the user typed, whose output may be replaced unasked."""
     plan, spellings = WritePlan(dict(output.files), inputs), spellings or Spellings()
+    for path in output.files:  # now, or the refusal would name the export's record, which is written first
+        check_name(path)
     check_not_inputs(output.files, inputs)
     for file_set in output.sets:
         with file_errors(file_set.job.output):
@@ -131,7 +133,7 @@ class _SetPlanner:
                 plan.notes.append(f"{path.name} has been edited, so it was kept; delete it to get a new one.")
             return [new]
         if on_edit or (existing not in self._named and not self._is_from_earlier_export(existing)):
-            plan.conflicts.append(Conflict(existing, edited=bool(known)))
+            plan.conflicts.append(Conflict(self._spellings.as_listed(existing) or existing, edited=bool(known)))
         return [new]
 
     def _add_stale_files(self, plan: WritePlan) -> None:

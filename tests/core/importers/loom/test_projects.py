@@ -21,6 +21,7 @@ from core.model.document import Document
 from core.model.sheet import Sheet
 from core.stage.recording import record_stage
 from tests.core.importers.loom.every_feature import PROJECTS, rgba_project
+from tests.links import make_link
 
 HERE = Path(__file__).parent
 ODD_VALUES = [
@@ -111,7 +112,7 @@ def test_a_project_reached_by_a_link_keeps_its_source_and_exports(tmp_path):
     (home := tmp_path / "art").mkdir()
     real, link, document = home / "hero.loom", tmp_path / "shortcut.loom", rgba_project(home)
     real.write_bytes(encoded(document, real))
-    link.symlink_to(real)
+    make_link(link, real)
     assert document.source and document.jobs and opened(link) == document
     assert encoded(document, link) == real.read_bytes()
 
