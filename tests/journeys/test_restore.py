@@ -98,3 +98,17 @@ def test_one_file_of_a_pack_is_restored_by_its_recipe(artist, dirty):
     document = artist.document
     steps = next(each for each in document.animations if each.name == "hero").steps
     assert is_restored(ART, np.hstack([cut_out(document, document.frames[step.frame].rect).keyed for step in steps]))
+
+
+def test_a_small_screen_cuts_nothing_off_the_dialog(artist):
+    artist.menu("sample.restore")
+    artist.settle()
+
+    def look(dialog):
+        dialog.resize(500, 300)
+        after = artist.find("After", dialog)
+        assert after.visibleRegion().boundingRect() == after.rect()
+        dialog.reject()
+
+    with artist.answering(look):
+        artist.menu("sheet.restore")

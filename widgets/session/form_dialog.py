@@ -40,7 +40,7 @@ class FormDialog(QDialog):
         for widget in (holder, self._outcome, self._problem, buttons):
             self.column.addWidget(widget)
         self._problem.hide()
-        self.setMinimumWidth(380)
+        self.column.addStrut(358)  # a minimum on the dialog itself would let wider fields be cut off
         self._pending = LatestTask()
         self.finished.connect(lambda: self._pending.cancel())
 
@@ -88,6 +88,8 @@ class FormDialog(QDialog):
         shown.setText(capitalised(text))
         shown.show()
         hidden.hide()
+        if self.isVisible():  # Qt does not make room for a text that now wraps
+            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
     def present(self) -> None:
         """Returns at once; `accepted` follows if the artist confirms."""
