@@ -192,6 +192,7 @@ def moss_document():
         for name in MOSS_STEPS
     )
     document = link_cels(Document(Sheet(layers), frames=frames, animations=animations), [0], list(frames))
+    document = document.but(swatches=tuple(colour for colour in COLOURS.values() if colour[3]))
     document = set_layer(set_layer(document, 0, opacity=90), 5, blend=BlendMode.SCREEN)
     return set_layer(group_layers(document, [1, 2, 3, 4]), 1, name="Moss")
 

@@ -9,7 +9,7 @@ import resources
 from widgets.manual.pages import INDEX, contents, read_page
 
 PAGES = sorted(path.name for path in resources.MANUAL.glob("*.md"))
-README = "../README.md"
+README, CHANGELOG = "../README.md", "../CHANGELOG.md"
 
 
 def targets(page):
@@ -17,7 +17,7 @@ def targets(page):
     return [unquote(target) for target in found if not target.startswith("https://")]
 
 
-@pytest.mark.parametrize("page", [*PAGES, README])
+@pytest.mark.parametrize("page", [*PAGES, README, CHANGELOG])
 def test_links_lead_somewhere(page):
     broken = []
     for target in targets(page):
@@ -25,7 +25,7 @@ def test_links_lead_somewhere(page):
         path = ((resources.MANUAL / page).parent / name if name else resources.MANUAL / page).resolve()
         shipped = path.is_relative_to(resources.MANUAL.resolve()) and path.suffix in (".md", ".png", ".gif")
         anchors = [section.anchor for section in read_page(str(path)).sections] if anchor and path.is_file() else []
-        if not path.exists() or not (shipped or page == README) or (anchor and anchor not in anchors):
+        if not path.exists() or not (shipped or page in (README, CHANGELOG)) or (anchor and anchor not in anchors):
             broken.append(target)
     assert broken == []
 

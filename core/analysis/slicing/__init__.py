@@ -1,1 +1,1 @@
-"""Finds the frames on a sheet, as a grid or as islands. Start at `detect`; docs/slicing.md lists the steps."""
+"""Finds the frames on a sheet, as a grid or as islands. Start at `detect`; docs/cut-detector.md lists the steps."""
