@@ -37,7 +37,7 @@ _SOFT_NOTE = "GIF has no partial transparency: soft pixels became solid or clear
 
 class _IndexedFrame(NamedTuple):
     area: Rect
-    indices: Pixels
+    ways: list[Pixels]  # its indices. Pixels that stay may be left clear or drawn again, and either can pack smaller
     palette: Words | None  # its own, if the file's is full
     disposal: int
     ticks: int
@@ -107,7 +107,7 @@ class _FrameIndexer:
         self.notes: dict[str, None] = {}
         self._given = given
         self._shared = np.zeros(2**24, np.uint8)  # colour -> entry; only the pages touched take memory
-        self._own = np.zeros(2**24, np.uint8)
+        self._own, self._own_colours = np.zeros(2**24, np.uint8), np.zeros(0, np.uint32)  # of the latest frame with any
         if given:
             self._shared[list(given.entries)] = list(given.entries.values())
 
@@ -119,40 +119,50 @@ class _FrameIndexer:
             # A frame can only add pixels, so the one before it must clear any that are to go.
             vanishing = ink_bounds((following == 0) & (picture != 0))
             area = Rect.around([area, vanishing])
-            change = picture[area.slices]
+            change = shown = picture[area.slices]
             if screen is not None and self.clear is not None:
-                change = change * (change != screen[area.slices])
-            yield _IndexedFrame(
-                area, *self._indexed(change), blocks.KEEP if vanishing.empty else blocks.THEN_CLEAR, ticks
-            )
+                change = shown * (shown != screen[area.slices])
+            indices, palette = self._indexed(change)
+            ways = [indices]
+            if (stays := change != shown).any():
+                again = self._looked_up(shown, self._shared if palette is None else self._own)
+                ways.append(np.where(stays, again, indices))
+            yield _IndexedFrame(area, ways, palette, blocks.KEEP if vanishing.empty else blocks.THEN_CLEAR, ticks)
             screen = picture
             if not vanishing.empty:
                 screen = picture.copy()
                 screen[area.slices] = 0
 
+    def _looked_up(self, picture: Words, entries: Pixels) -> Pixels:
+        """A colour that a gathered palette lacks is clear."""
+        return np.where(picture != 0, entries.take(picture & COLOUR_BITS), np.uint8(self.clear or 0))
+
     def _indexed(self, change: Words) -> tuple[Pixels, Words | None]:
-        drawn, colours = change != 0, change & COLOUR_BITS
+        indices = self._looked_up(change, self._shared)
         if self._given:
-            return np.where(drawn, self._shared.take(colours), np.uint8(self.clear or 0)), None
-        indices = self._shared.take(colours) * drawn
+            return indices, None
+        drawn, colours = change != 0, change & COLOUR_BITS
         new = distinct_colours(colours[drawn & (indices == 0)])
         if not len(new):
             return indices, None
         if len(self.palette) - 1 + len(new) <= _MOST_COLOURS:
             self._shared[new] = np.arange(len(new)) + len(self.palette)
             self.palette = np.concatenate([self.palette, new])
-            return self._shared.take(colours) * drawn, None
+            return self._looked_up(change, self._shared), None
         own = distinct_colours(colours[drawn])
         if len(own) > _MOST_COLOURS:
             self.notes["GIF holds 255 colours a frame, so some were changed. APNG and WebP keep them all."] = None
             palette = reduced_palette(Histogram.of([change]), _MOST_COLOURS)
             colours, own = in_palette(change, palette) & COLOUR_BITS, palette & COLOUR_BITS
+        self._own[self._own_colours], self._own_colours = 0, own
         self._own[own] = np.arange(len(own)) + 1
         return self._own.take(colours) * drawn, np.insert(own, 0, 0)
 
 
 def _compressed(frame: _IndexedFrame, scale: int, clear: int | None) -> blocks.GifFrame:
-    packed = blocks.pack(enlarged(frame.indices, scale), code_size=max(2, int(frame.indices.max()).bit_length()))
+    packed = min(
+        (blocks.pack(enlarged(way, scale), max(2, int(way.max()).bit_length())) for way in frame.ways), key=len
+    )
     area, table = Rect(*(value * scale for value in frame.area)), _colour_table(frame.palette)
     return blocks.GifFrame(area, packed, table, clear, frame.disposal, frame.ticks)
 

@@ -145,3 +145,26 @@ def test_a_recording_of_a_clear_stage_keeps_a_raw_masks_ghosts():
     stage = document.stage.but(background=Background(), blit=Blit(BlitMode.MASK, raw=True))
     pictures, _, _, notes = played(document.but(stage=stage), "apng", stage_seconds=0.1, background=(0, 64, 0))
     assert (pictures[0] == (255, 64, 255, 255)).all(2).any() and "Raw" in notes  # magenta OR the background
+
+
+def test_a_gif_is_exact_when_frames_with_their_own_palettes_share_pixels():
+    random = np.random.default_rng(0)
+    colours = np.column_stack([random.integers(0, 256, (900, 3)), np.full(900, 255)]).astype(np.uint8)
+    pictures = [np.zeros((40, 40, 4), np.uint8)]
+    for _ in range(12):
+        choices = colours[random.integers(900, size=200)]
+        painted = choices[random.integers(200, size=(40, 4))].repeat(10, 1)
+        pictures.append(np.where(random.random((40, 40, 1)) < 0.7, painted, pictures[-1]))
+    (content,) = exported(strip_of(pictures), "a.gif", "gif").files.values()
+    shown = [np.array(each.convert("RGBA")) for each in ImageSequence.Iterator(Image.open(BytesIO(content)))]
+    assert np.array_equal(visible(np.array(shown)), pictures)
+
+
+def test_a_gif_draws_unchanged_pixels_again_where_that_is_smaller():
+    speckled = np.full((200, 200, 4), 255, np.uint8)
+    speckled[np.random.default_rng(0).random((200, 200)) < 0.5, 0] = 0
+    one, two = (
+        len(*exported(strip_of(pictures), "a.gif", "gif").files.values())
+        for pictures in ([speckled], [speckled, np.full_like(speckled, 255)])
+    )
+    assert two < 1.2 * one
