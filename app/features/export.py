@@ -85,7 +85,7 @@ def install(window: Window) -> None:
         group=40,
         keys="Ctrl+E",
         icon="export",
-        tip="Write a GIF, a PNG or BMP sprite sheet, a JSON, XML, libGDX or Godot atlas, a mask or a C header",
+        tip="Write a GIF, a sprite sheet, an atlas, an Aseprite file, a mask, or files for your engine",
     )
     add(
         "file.export_animation",

@@ -60,7 +60,7 @@ def draw_apple(camera, shoot):
 
 @scene
 def new_sheet_picture(camera):
-    return camera.dialog_shot("file.new")
+    return camera.dialog_shot("file.new", lambda _: camera.type_into("Columns", 1, then="Tab"))
 
 
 @scene

@@ -1,6 +1,6 @@
 """The manual's window: its contents or the results of a search, beside the page."""
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, QUrl
+from PySide6.QtCore import QPoint, QRect, QSignalBlocker, QSize, Qt, QUrl
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QLineEdit, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
@@ -35,7 +35,11 @@ class ManualWindow(QDialog):
         lay_out(QVBoxLayout(side), row(back, forward, home, self._search, spacing=2), self._topics, margins=(6,) * 4)
         lay_out(QHBoxLayout(self), side, self.page, spacing=0, grow=self.page)
         self.setWindowTitle("Spriteloom Manual")
-        self.resize(_SIZE.boundedTo(self.screen().availableSize() - QSize(40, 60)))
+        # Placed here, since on a small screen Qt would put the title bar above the top edge.
+        room = self.screen().availableGeometry().adjusted(20, 40, -20, -20)
+        place = QRect(QPoint(), _SIZE.boundedTo(room.size()))
+        place.moveCenter(room.center())
+        self.setGeometry(place)
 
         self.page.backwardAvailable.connect(back.setEnabled)
         self.page.forwardAvailable.connect(forward.setEnabled)
