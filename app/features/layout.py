@@ -7,6 +7,7 @@ from app.window import Window
 from core.base.errors import UserError
 from core.base.names import unused_name
 from core.commands.layout_frames import insert_frame, make_unique, start_animation
+from core.commands.steps import delete_steps
 from core.model.document import Document
 from widgets.session.actions import Menu
 from widgets.session.tab import Tab
@@ -40,6 +41,9 @@ def install(window: Window) -> None:
     )
     tip = "A new animation, which starts with a blank frame on a new row of the sheet"
     framed("frame.new_row", "New Animation Row", partial(_new_row, window), group=4, tip=tip, contexts=())
+    tip = "Take the current step out of the animation; its frame stays on the sheet"
+    remove = partial(_remove_step, window)
+    framed("frame.remove_step", "Remove from Animation", remove, group=5, keys="Alt+C", tip=tip, contexts=())
     window.ui_actions.route("edit.duplicate", window.viewer, partial(insert, True), last=True)
 
     def ask_for_cells(reorder: bool) -> None:
@@ -103,6 +107,15 @@ def _make_unique(window: Window) -> None:
         raise UserError("Select the step in the timeline that should have a frame of its own")
     go_to_step = _step_selector(window, animation, step)
     window.editor.apply_slowly("Make frame unique", lambda document: make_unique(document, animation, step), go_to_step)
+
+
+def _remove_step(window: Window) -> None:
+    editor, animation, step = window.editor, window.editor.selection.animation, window.paint_context.step
+    if step is None:
+        raise UserError("The current frame is not in this animation")
+    go_to_step = _step_selector(window, animation, max(0, step - 1))
+    if editor.apply("Remove step", lambda document: delete_steps(document, animation, [step])) and editor.steps:
+        go_to_step()
 
 
 def _step_selector(window: Window, animation: int, step: int) -> Callable[[], None]:

@@ -92,20 +92,26 @@ def _add_playing(window: Window, track: Track) -> None:
         for step in steps.selected[-1:]:
             track.reveal(step)
 
+    def jump_to(step: int) -> None:
+        """In focus mode the preview plays on."""
+        if window.paint_context.focus is None:
+            playback.set_playing(False)
+        steps.select([step % len(steps.steps)])
+
     def step_by(count: int) -> None:
-        """While painting, steps from the painted frame and not the play head. In focus mode the preview plays on."""
+        """While painting, steps from the painted frame and not the play head."""
         focused = window.paint_context.focus is not None
         painting = focused or (isinstance(window.viewer.tool, PixelTool) and window.editor.selection.frames)
         if playback.playing and painting and (step := window.paint_context.step) is not None:
-            if not focused:
-                playback.set_playing(False)
-            steps.select([(step + count) % len(steps.steps)])
+            jump_to(step + count)
         else:
             steps.step_by(count)
 
     for id, text, move, keys, picture in (
+        ("first", "First Step", partial(jump_to, 0), "", ""),
         ("previous", "Previous Step", partial(step_by, -1), ",", "step-backward"),
         ("next", "Next Step", partial(step_by, 1), ".", "step-forward"),
+        ("last", "Last Step", partial(jump_to, -1), "", ""),
         ("previous_tick", "Previous Tick", partial(steps.tick_by, -1), "<", ""),
         ("next_tick", "Next Tick", partial(steps.tick_by, 1), ">", ""),
     ):

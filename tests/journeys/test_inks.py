@@ -65,6 +65,10 @@ def test_shading_along_swatches_selected_in_the_palette(artist, colours):
     artist.stroke((3, 0), button=RIGHT)
     assert [shown_at(artist, x, 0) for x in range(4)] == [grid.colours[place] for place in (2, 2, 3, 4)]
     assert (len(inked(artist.document)), steps(artist)) == (4, 3)
+    assert "further along the ramp" in artist.notices
+    artist.click("Stop Shading")
+    artist.stroke((1, 2))
+    assert (1, 2) in inked(artist.document)
 
 
 def test_blending_and_locked_alpha(painter):

@@ -232,3 +232,43 @@ def test_a_project_opens_on_its_top_layer_that_can_be_painted(artist, tmp_path):
     artist.keys("Ctrl+W")
     artist.drop(project)
     assert artist.find("Current layer").text() == "Layer 2"
+
+
+def test_home_and_end_go_to_the_ends_and_alt_c_takes_a_frame_out(artist):
+    dot(artist, columns=4)
+    context, ids = artist.window.paint_context, list(artist.document.frames)
+    artist.keys("End")
+    assert context.frame.id == ids[3]
+    artist.keys("Left", "Alt+C")
+    assert [step.frame for step in artist.document.animations[0].steps] == [ids[0], ids[1], ids[3]]
+    assert context.frame.id == ids[1]
+    artist.keys("Shift+F", "Home")
+    assert context.focus == ids[0]
+
+
+def test_a_shape_s_key_pressed_again_fills_it(artist):
+    dot(artist, columns=2)
+    artist.keys("U")
+    artist.stroke((0, 0), (3, 3))
+    artist.keys("U")
+    artist.stroke((4, 0), (7, 3))
+    assert text_of(artist.document).split()[2] == "r..r" + "rrrr"
+
+
+def test_the_status_bar_follows_what_changes_under_a_resting_pointer(artist):
+    dot(artist, columns=2)
+    under = artist.find("Under the pointer")
+    artist.stroke((2, 2), (2, 2))
+    artist.keys("Ctrl+Z")
+    artist.wait(lambda: under.text().startswith("2, 2") and "alpha 0" in under.text())
+    artist.keys("Ctrl+Y")
+    artist.wait(lambda: "#" + bytes(RED[:3]).hex() in under.text())
+
+
+def test_a_whole_cel_s_outline_does_not_go_on_to_the_next_frame(artist):
+    dot(artist, columns=2)
+    artist.stroke((5, 1), (6, 1))
+    artist.stroke((1, 1))
+    for focus in ("Shift+F", "Shift+F"):
+        artist.keys(focus, "Home", "Ctrl+T", "Down", ".", "Ctrl+T", "Down", "Return")
+    assert text_of(artist.document).split() == ["........"] * 3 + [".r...rr."]

@@ -224,8 +224,7 @@ def test_the_system_clipboard_carries_transparency_both_ways(painter):
 def test_edits_too_large_for_the_ui_thread_are_still_one_step_each(artist):
     new_sheet(artist, cell=1200, columns=1)
     choose_colour(artist, RED)
-    artist.keys("U")
-    artist.click("Filled")
+    artist.keys("U")  # and again below, which fills it
     for keys, points in (("U", [(0, 0), (1099, 1099)]), ("V", [(500, 500), (550, 550), (600, 600)]), ("G", [(8, 8)])):
         artist.keys(keys)
         artist.stroke(*points)

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import QWidget
 
 from core.base.geometry import Point, Rect
@@ -252,10 +252,19 @@ class Rectangle(Line):
         def fill(on: bool) -> None:
             self.filled = on
 
-        return [
-            *super().controls(),
-            with_text(switch("texture-box", "Filled", "Paint the inside too", self.filled, fill)),
-        ]
+        tip = "Paint the inside too; or press the tool's key again"
+        self._fill_switch = with_text(switch("texture-box", "Filled", tip, self.filled, fill))
+        return [*super().controls(), self._fill_switch]
+
+    def wants_key(self, event: QKeyEvent) -> bool:
+        return QKeySequence(event.keyCombination()) in self._actions[f"tool.{self.id}"].shortcuts()
+
+    def key_press(self, event: QKeyEvent) -> bool:
+        if not self.wants_key(event):
+            return super().key_press(event)
+        if not event.isAutoRepeat():
+            self._fill_switch.toggle()
+        return True
 
 
 class Ellipse(Rectangle):

@@ -45,6 +45,12 @@ def hint_cropped(paint_context: PaintContext, held: Floating, tab: Tab) -> None:
         paint_context.editor.notify(text, tab=tab)
 
 
+def hint_nothing_shaded(paint_context: PaintContext) -> None:
+    """The Shade ink is easily left on, and then the pencil seems not to work."""
+    stop = {"Stop Shading": lambda: paint_context.set_ink_options(mode=InkMode.REPLACE)}
+    paint_context.editor.notify("Nothing there on this layer can move further along the ramp.", stop)
+
+
 def hint_outside_selection(paint_context: PaintContext) -> None:
     if paint_context.pixels.region is not None:
         paint_context.editor.notify("Only selected pixels can be painted. Press Esc to select none.")

@@ -8,10 +8,16 @@ from PySide6.QtGui import QKeyEvent
 from core.commands.pixels import check_paintable
 from core.model.document import Document
 from core.tools.mark import Mark
-from core.tools.paint import Paint
+from core.tools.paint import InkMode, Paint
 from core.tools.pointer import Pointer
 from core.tools.target import Target
-from widgets.painting.hints import check_ramp, hint_key_colour, hint_no_frame, hint_outside_selection
+from widgets.painting.hints import (
+    check_ramp,
+    hint_key_colour,
+    hint_no_frame,
+    hint_nothing_shaded,
+    hint_outside_selection,
+)
 from widgets.painting.paint_context import PaintContext
 from widgets.painting.pixel_tool import PixelTool
 from widgets.session.actions import Actions
@@ -24,6 +30,7 @@ class _Gesture:
     before: Document
     shown: Document
     target: Target
+    shades: bool
 
 
 class MarkTool(PixelTool):
@@ -67,7 +74,8 @@ class MarkTool(PixelTool):
             check_ramp(paint)
             hint_key_colour(self._paint_context, paint, pointer.secondary)
             hint_no_frame(self._paint_context, target)
-            self._gesture = _Gesture(self.begin(target, paint, pointer), document, document, target)
+            mark = self.begin(target, paint, pointer)
+            self._gesture = _Gesture(mark, document, document, target, paint.mode is InkMode.SHADE)
         self._between_clicks = False
         self.drag(pointer)
 
@@ -118,6 +126,8 @@ class MarkTool(PixelTool):
             self._editor.apply(self.name, lambda _: mark.finished(gesture.before), gesture)
         elif gesture.shown is gesture.before and mark.missed:
             hint_outside_selection(self._paint_context)
+        elif gesture.shown is gesture.before and gesture.shades:
+            hint_nothing_shaded(self._paint_context)
 
     def _finish_between_clicks(self) -> None:
         if self.expects_click:

@@ -15,7 +15,9 @@ from widgets.session.actions import Actions
 from widgets.viewer.tool import ViewerTool
 
 _WITH_TEXT = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
-_ARROWS = {
+_MOVES = {
+    Qt.Key.Key_Home: "play.first",
+    Qt.Key.Key_End: "play.last",
     Qt.Key.Key_Left: "play.previous",
     Qt.Key.Key_Right: "play.next",
     Qt.Key.Key_Up: "layer.above",
@@ -41,7 +43,7 @@ class PixelTool(ViewerTool):
         if event.key() == Qt.Key.Key_Escape:
             self._paint_context.select_region(None)
             return True
-        id = _ARROWS.get(Qt.Key(event.key()))
+        id = _MOVES.get(Qt.Key(event.key()))
         if id is None or Qt.KeyboardModifier.ShiftModifier in event.modifiers():
             return False
         self._actions[id].trigger()

@@ -17,6 +17,7 @@ class _Start:
     document: Document | None = None
     region: Region | None = None
     floating: Floating | None = None
+    cel: tuple[int | None, int] = (None, 0)  # the current frame's id, and the layer
 
 
 class TransformSession:
@@ -37,6 +38,11 @@ class TransformSession:
         """Whether it is active, or its first change is still being worked out."""
         return self.active or any(task.label == LABEL for task in self._editor.pending(self._editor.tab))
 
+    @property
+    def _cel(self) -> tuple[int | None, int]:
+        frame = self._paint_context.frame
+        return frame.id if frame else None, self._paint_context.layer
+
     def begin(self) -> None:
         """Call just before the change that starts it."""
         if not self.active:
@@ -44,6 +50,7 @@ class TransformSession:
             start = self._editor.tab.state(_Start)
             pixels = self._paint_context.pixels
             start.document, start.region, start.floating = self._editor.document, pixels.region, pixels.floating
+            start.cel = self._cel
 
     def commit(self) -> None:
         """The pixels stay selected, unless none were before it began."""
@@ -78,3 +85,5 @@ class TransformSession:
             since, start.document, start.floating = start.document, None, None
             self._editor.tab.history.merge_steps(since, LABEL)
             self._editor.tabs_changed.emit()
+            if start.region is None and start.cel != self._cel:  # one cel's outline would cut the next one's art
+                self._paint_context.select_region(None)

@@ -1,6 +1,7 @@
 """The status bar: what the tool does, work in progress, and what is under the pointer."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QPointF, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QProgressBar, QSizePolicy, QStatusBar
 
 from core.base.geometry import Point, Rect
@@ -8,14 +9,29 @@ from core.base.wording import count_text
 from core.compositor.cutout_cache import CutoutCache
 from core.imaging.pixels import hex_colour
 from core.tools.pointer import Pointer
-from widgets.common.controls import icon_button, label, named, row
+from widgets.common.controls import icon_button, label, named, one_shot, row
 from widgets.session.editor import Editor
 from widgets.session.tasks import Task
 from widgets.viewer.viewer import SheetViewer
 
 _POLL_MS = 100  # also how long work may take before it is shown
 _STEPS = 1000
+_GAP = 16
 _BLOCK = 16  # pixels a side that are flattened at once, round the pointer
+
+
+class _Hint(QLabel):
+    """Takes the room that is left, and ends in dots if that is too little."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "hint")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() - _GAP)
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
 
 
 class StatusBar(QStatusBar):
@@ -23,8 +39,9 @@ class StatusBar(QStatusBar):
         super().__init__()
         self._editor, self._viewer = editor, viewer
         self._cutouts = CutoutCache()
-        self._hint = label(role="hint")
-        self._hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._pointer: QPointF | None = None  # in the viewer
+        self._settled = one_shot(self, self._show_pixel_again)
+        self._hint = _Hint()
         self._pixel, self._summary, self._zoom, self._work = label(), label(role="hint"), label(), label()
         self._pixel.setAccessibleName("Under the pointer")
         self._layer = named(label(), "Current layer", "The layer that the tools work on")
@@ -38,12 +55,14 @@ class StatusBar(QStatusBar):
         self.setSizeGripEnabled(False)
         self.setContentsMargins(6, 0, 6, 0)
         self.addWidget(self._hint, 1)
-        self.addPermanentWidget(row(self._progress, self._pixel, self._layer, self._summary, self._zoom, spacing=16))
+        self.addPermanentWidget(row(self._progress, self._pixel, self._layer, self._summary, self._zoom, spacing=_GAP))
         self._progress.hide()
         _reserve(self._zoom, "12800%")
 
         viewer.tool_changed.connect(self._show_hint)
-        viewer.pointed.connect(self._show_pixel)
+        viewer.pointed.connect(self._follow_pointer)
+        for signal in (viewer.viewport_changed, editor.changed):  # what is under a resting pointer changes too
+            signal.connect(lambda *_: self._settled.start(_POLL_MS))
         viewer.viewport_changed.connect(lambda: self._zoom.setText(f"{round(viewer.viewport.zoom * 100, 1):g}%"))
         editor.changed.connect(self._show_summary)
         editor.selection_changed.connect(self._show_summary)
@@ -61,12 +80,21 @@ class StatusBar(QStatusBar):
     def _show_summary(self) -> None:
         document, selected = self._editor.document, len(self._editor.selection.frames)
         sheet, count = document.sheet, len(document.frames)
-        frames = (f"{selected:,} of " if selected else "") + count_text(count, "frame")
+        frames = count_text(count, "frame") + (f", {selected:,} selected" if selected > 1 else "")
         mode = "indexed" if sheet.palette else "RGBA"
         self._summary.setText(f"{sheet.size.w}×{sheet.size.h} {mode}, {frames}")
         name = sheet.layers[self._editor.selection.layer].name
         self._layer.setText(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 120))
         self._layer.setVisible(len(sheet.layers) > 1)
+
+    def _follow_pointer(self, pointer: Pointer | None) -> None:
+        self._pointer = self._viewer.viewport.point(pointer.x, pointer.y) if pointer else None
+        self._show_pixel(pointer)
+
+    def _show_pixel_again(self) -> None:
+        if self._pointer is not None:
+            at = self._viewer.viewport.to_sheet(self._pointer)
+            self._show_pixel(Pointer(at.x(), at.y()))
 
     def _show_pixel(self, pointer: Pointer | None) -> None:
         inside = pointer and self._editor.document.sheet.rect.contains(pointer.pixel)
