@@ -73,11 +73,12 @@ def trial(command, first):
         assert first or run(command) == 0
         draw(1)
         if not killed(command, renames):
-            return renames
+            break
         for path, content in outputs().items():
             assert content in (whole[0].get(path), whole[1].get(path)), f"{command}: {path} after {renames}"
         draw(2)
         assert run(command) == 0 and outputs() == whole[2], f"{command}: after {renames}, {sorted(outputs())}"
+    return renames
 
 
 if __name__ == "__main__":
