@@ -16,7 +16,7 @@ from core.tools.pointer import Pointer
 from core.tools.target import Target
 from core.tools.tiling import tiled_rect, wrapped
 
-LIVE_FRAMES = 32  # an edit across more frames than this shows in these, and reaches the rest on release
+LIVE_FRAMES = 16  # an edit across more frames than this shows in these, and reaches the rest on release
 LIVE_AREA = 2**19  # and a filled shape larger than this shows only its edge until then
 
 

@@ -62,6 +62,7 @@ CASES = {
     "polygon": Case("polygon", 1, clicks=((4, 60), (60, 50), (55, 3))),
     "gradient": Case("gradient", selected=Rect(0, 0, CELL, CELL)),
     "gradient across 8 frames": Case("gradient", frames=8),
+    "pencil, onion skin": Case("pencil", 1, actions=("view.onion",)),
     "tiled pencil, 16 px": Case("pencil", 16, actions=("view.tile_both",)),
 }
 ROUNDS = 2
@@ -124,8 +125,10 @@ def prepare(window, tab, case):
     paint_context.ink_options = InkOptions()
     paint_context.set_brush_picture(None)
     paint_context.select_region(case.selected and Region.of(case.selected))
-    for id in case.actions:
-        window.ui_actions[id].trigger()
+    window.ui_actions.refresh()
+    for action in (window.ui_actions[id] for id in case.actions):
+        if not action.isChecked():
+            action.trigger()
     viewer.use_tool(window.toolbox.tools[case.tool])
     if case.size:
         viewer.tool.set_brush(size=case.size)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from core.base.geometry import Point, Rect
 from tests.core.sheets import COLOURS, picture, text_of
+from tests.journeys.artist import pixels_of
 from tests.journeys.painter import choose_colour, new_sheet, shown_at, swatch
 
 RED, GREEN, BLUE = (COLOURS[letter] for letter in "rgb")
@@ -272,3 +273,17 @@ def test_a_whole_cel_s_outline_does_not_go_on_to_the_next_frame(artist):
     for focus in ("Shift+F", "Shift+F"):
         artist.keys(focus, "Home", "Ctrl+T", "Down", ".", "Ctrl+T", "Down", "Return")
     assert text_of(artist.document).split() == ["........"] * 3 + [".r...rr."]
+
+
+def test_a_ghost_follows_a_stroke_on_its_frame_and_the_undoing_of_it(artist):
+    def seen():
+        at = artist.on_sheet(6, 2).toPoint()
+        return pixels_of(artist.viewer)[at.y(), at.x()].tolist()
+
+    dot(artist, columns=2)
+    artist.keys("F3")
+    plain = seen()
+    artist.stroke((2, 2))
+    artist.wait(lambda: seen() != plain, timeout=5000)
+    artist.keys("Ctrl+Z")
+    artist.wait(lambda: seen() == plain, timeout=5000)

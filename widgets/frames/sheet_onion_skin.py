@@ -4,9 +4,10 @@ import math
 from functools import partial
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QImage, QPainter
 
 from core.analysis.figure import has_ground
+from core.base.geometry import Rect
 from core.model.animation import Animation, Frame, Step
 from core.model.change import Change, ChangeKind
 from core.playback.onion import Onion, ghost_pixels, poses_on_sheet
@@ -19,7 +20,8 @@ from widgets.viewer.viewer import SheetViewer
 from widgets.viewer.viewport import Viewport
 
 _MAX_GHOSTS = 160  # in sight; past that, only selected frames get theirs
-_REPAINT_MS = 120  # the ghosts of a frame that is being painted need not keep up with the brush
+_LARGEST_KEPT = 256 * 256  # of a larger ghost, only what is being repainted is made
+_PAUSE_MS = 120  # the ghosts of a frame that is being painted wait for the brush to rest
 
 
 class SheetOnionSkin(QObject):
@@ -28,7 +30,9 @@ class SheetOnionSkin(QObject):
         self._editor, self._playback, self._viewer = editor, playback, viewer
         self._shown: Onion | None = None
         self._places: tuple[tuple[Step, ...], dict[int, int]] = (), {}
-        self._delay = one_shot(self, viewer.update)
+        self._grounds: dict[Rect, bool] = {}  # whether each frame has one
+        self._ghosts: dict[tuple[int, int, int, int], QImage] = {}  # by animation, step, ghost's step and reduction
+        self._delay = one_shot(self, self._redraw)
         viewer.underlays.append(partial(self._paint, False))
         viewer.overlays.insert(0, partial(self._paint, True))
         editor.changed.connect(self._follow_change)
@@ -37,11 +41,22 @@ class SheetOnionSkin(QObject):
     def _follow_view(self) -> None:
         if self._shown != self._playback.view.onion:
             self._shown = self._playback.view.onion
-            self._viewer.update()
+            self._redraw()
 
     def _follow_change(self, change: Change) -> None:
-        if self._shown and (change.regions or ChangeKind.ANIMATIONS in change.kinds) and not self._delay.isActive():
-            self._delay.start(_REPAINT_MS)
+        if change.kinds & ~(ChangeKind.PIXELS | ChangeKind.CELS):
+            self._grounds, self._ghosts = {}, {}
+        if self._shown and (change.regions or ChangeKind.ANIMATIONS in change.kinds):
+            self._delay.start(_PAUSE_MS)
+
+    def _redraw(self) -> None:
+        self._grounds, self._ghosts = {}, {}
+        self._viewer.update()
+
+    def _has_ground(self, frame: Rect) -> bool:
+        if frame not in self._grounds:
+            self._grounds[frame] = has_ground(self._editor.document, frame)
+        return self._grounds[frame]
 
     def _paint(self, over_art: bool, painter: QPainter, viewport: Viewport) -> None:
         """Where a ground or the key colour would hide a ghost, it is drawn over that, and round the figure."""
@@ -52,13 +67,23 @@ class SheetOnionSkin(QObject):
         for frame, step in self._frames_with_ghosts(animation, onion):
             if not frame.rect.overlaps(exposed):
                 continue
-            if over_art != (onion.in_front or view is ViewMode.PIXELS or has_ground(document, frame.rect)):
+            if over_art != (onion.in_front or view is ViewMode.PIXELS or self._has_ground(frame.rect)):
                 continue
             for other, tint in onion.ghosts(animation.timing, step):
                 host, ghost = poses_on_sheet(document, animation.steps[step], animation.steps[other])
-                if not (area := ghost.place.intersection(frame.rect).intersection(exposed)).empty:
+                whole = ghost.place.intersection(frame.rect)
+                keep = not over_art and whole.w * whole.h <= _LARGEST_KEPT  # one over the art changes with it
+                if (area := whole if keep else whole.intersection(exposed)).empty:
+                    continue
+                key = self._editor.selection.animation, step, other, shrink
+                if (image := self._ghosts.pop(key, None)) is None or not keep:
                     pixels = ghost_pixels(document, onion, ghost, tint, area, shrink, host if over_art else None)
-                    painter.drawImage(viewport.rect(area), to_qimage(pixels))
+                    image = to_qimage(pixels)
+                if keep:
+                    self._ghosts[key] = image  # at the end, as the last used
+                painter.drawImage(viewport.rect(area), image)
+        for key in list(self._ghosts)[:-_MAX_GHOSTS]:
+            del self._ghosts[key]
 
     def _frames_with_ghosts(self, animation: Animation, onion: Onion) -> list[tuple[Frame, int]]:
         """The frames in sight that get ghosts, each with its step: a selected one, if several show the frame."""

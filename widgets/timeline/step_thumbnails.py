@@ -17,7 +17,7 @@ from widgets.session.thumbnails import Thumbnails
 _SAMPLED = 16  # steps that are looked at to learn how large the figure is
 _MAX_REMEMBERED = 512
 _ALWAYS_WHOLE = 3  # from this zoom up, rounding it down loses little
-_PAUSE_MS, _LONGEST_WAIT_MS = 60, 600  # a moving brush must seldom wait for the timeline to be redrawn
+_PAUSE_MS, _LONGEST_WAIT_MS = 120, 600  # a moving brush must seldom wait for the timeline to be redrawn
 _LARGEST = 1024  # of a scaled picture's sides
 
 
