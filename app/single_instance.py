@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _PATIENCE_MS = 2000  # for an editor that is starting, busy or hung
 _REDIAL_SECONDS = 0.05
+_LISTEN_AFTER_MS = 250  # the window need not wait for Qt's sockets to load
 _TAKE_OVER_MS = 1000
 _READY, _TAKEN = b"ready\n", b"taken\n"
 _SESSION = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM", "SESSIONNAME")
@@ -40,10 +41,9 @@ class SingleInstance(QObject):
         self._address = f"spriteloom-{name}" if sys.platform == "win32" else str(folder / f"{name}.socket")
         self._lock = QLockFile(str(folder / f"{name}.lock"))
         self._server: QLocalServer | None = None
-        self._take_over = QTimer(self)
-        self._take_over.setInterval(_TAKE_OVER_MS)
-        self._take_over.setSingleShot(True)
-        self._take_over.timeout.connect(self.listen)
+        self._timer = QTimer(self)
+        self._timer.setSingleShot(True)
+        self._timer.timeout.connect(self._listen)
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
         self._another_runs()  # takes the lock, so that a start a moment later waits for this one
@@ -59,10 +59,19 @@ class SingleInstance(QObject):
 
     def listen(self) -> None:
         """Receive files from now on, or from when the editor that does so has closed."""
-        from PySide6.QtNetwork import QLocalServer  # the window need not wait for it to load
+        self._timer.start(_LISTEN_AFTER_MS)
+
+    def close(self) -> None:
+        self._timer.stop()
+        if self._server:
+            self._server.close()
+        self._lock.unlock()
+
+    def _listen(self) -> None:
+        from PySide6.QtNetwork import QLocalServer
 
         if self._another_runs():
-            self._take_over.start()
+            self._timer.start(_TAKE_OVER_MS)
         elif self._lock.isLocked():
             QLocalServer.removeServer(self._address)  # left by a crash
             self._server = QLocalServer(self)
@@ -70,12 +79,6 @@ class SingleInstance(QObject):
             self._server.newConnection.connect(self._greet)
             if not self._server.listen(self._address):
                 self._lock.unlock()
-
-    def close(self) -> None:
-        self._take_over.stop()
-        if self._server:
-            self._server.close()
-        self._lock.unlock()
 
     def _another_runs(self) -> bool:
         if self._lock.isLocked() or self._lock.tryLock(0):
