@@ -53,16 +53,35 @@ def race(title, ours, theirs, rounds=3):
     print(f"{title:52}{clock:6.2f} s against {their_clock:6.2f} s: {their_clock / clock:5.1f}x{cpu_ratio}")
 
 
-def mask(folder, random):
-    palette = new_palette(random)
+def mask_sheets(random, side):
+    """Each file's name, its picture, and whether it is keyed on magenta."""
+    palette, count = new_palette(random), side // 64
     cells = [figure(random, 64, 64, palette) for _ in range(256)]
-    sheet = np.vstack([np.hstack([cells[n] for n in random.integers(256, size=64)]) for _ in range(64)])
-    source, ours, theirs = folder / "keyed.png", folder / "ours.png", folder / "theirs.png"
-    Image.fromarray(np.where(sheet[..., 3:] > 0, sheet[..., :3], np.uint8([255, 0, 255]))).save(source)
-    peer = [CONVERT, source, "-transparent", "#ff00ff", "-alpha", "extract", "-negate", theirs]
-    race("mask of 4096x4096, ImageMagick", ["mask", source, "--key", "#ff00ff", "-o", ours], peer)
-    race("  with the key left to be found", ["mask", source, "-o", ours], peer)
-    assert Image.open(ours).convert("L").tobytes() == Image.open(theirs).convert("L").tobytes()
+    sheet = np.vstack([np.hstack([cells[n] for n in random.integers(256, size=count)]) for _ in range(count)])
+    grainy = sheet ^ random.integers(0, 8, sheet.shape, np.uint8) * np.uint8([1, 1, 1, 0])
+
+    def keyed(pixels):
+        return Image.fromarray(np.where(pixels[..., 3:] > 0, pixels[..., :3], np.uint8([255, 0, 255])))
+
+    yield "keyed.png", keyed(sheet), True
+    yield "keyed.bmp", keyed(sheet), True
+    yield "indexed.png", keyed(sheet).quantize(64), True
+    yield "painted.png", keyed(grainy), True
+    yield "alpha.png", Image.fromarray(sheet), False
+    yield "sparse.png", Image.fromarray(sheet * (np.arange(side) % 512 < 64)[:, None]), False
+
+
+def mask(folder, random):
+    ours, theirs = folder / "ours.png", folder / "theirs.png"
+    for side in 4096, 1024:
+        for name, picture, keyed in mask_sheets(random, side):
+            picture.save(source := folder / name)
+            peer = [CONVERT, source, *["-transparent", "#ff00ff"] * keyed, "-alpha", "extract", "-negate", theirs]
+            key = ["--key", "#ff00ff"] * keyed
+            race(f"mask of {name}, {side}x{side}, ImageMagick", ["mask", source, *key, "-o", ours], peer)
+            assert Image.open(ours).convert("L").tobytes() == Image.open(theirs).convert("L").tobytes()
+            if name == "keyed.png":
+                race("  with the key left to be found", ["mask", source, "-o", ours], peer)
 
 
 def atlas(folder, random):
