@@ -1,11 +1,14 @@
 """The `spriteloom` command. Only the editor loads Qt."""
 
 import argparse
+import atexit
+import gc
 import os
 import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 from typing import Any, NoReturn
 
 from app.cli.console import expand_wildcards, is_closed_pipe, prepare_streams
@@ -70,7 +73,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
         parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
-    command = import_module(f"{__package__}.{name}")
+    module = f"{__package__}.{name}"
+    command = _import_for_one_run(module) if argv is None and name in COMMANDS else import_module(module)
     command.add_arguments(parser)
     try:
         arguments = parser.parse_intermixed_args(_with_negatives_as_values(words))
@@ -91,6 +95,17 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
+
+
+def _import_for_one_run(module: str) -> ModuleType:
+    """Keeps the garbage collector off the modules, as they load and at exit. That is a sixth of a short command."""
+    gc.disable()
+    try:
+        return import_module(module)
+    finally:
+        gc.freeze()
+        gc.enable()
+        atexit.register(gc.freeze)
 
 
 def _with_negatives_as_values(words: Sequence[str]) -> list[str]:

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from core.analysis.presets.animations import grid_for, with_plain_rows, with_preset_animations
 from core.analysis.presets.catalogue import PRESETS
 from core.analysis.presets.recognition import recognise
@@ -25,7 +27,8 @@ def cut_by_grid(document: Document, grid: Grid) -> Document:
 
 
 def cut_whole(document: Document) -> Document:
-    return _applied(document, whole_cut(document.sheet.size), ink_of(document))
+    ink = ink_of(document) if document.frames else np.zeros((0, 0), bool)  # it only tells where old frames went
+    return _applied(document, whole_cut(document.sheet.size), ink)
 
 
 def cut_automatically(document: Document, file_name: str) -> Document:

@@ -1,9 +1,10 @@
 """Tells whether a file has changed. Dates cannot: copying and version control rewrite them."""
 
 import time
-import zlib
 from contextlib import suppress
 from pathlib import Path
+
+import deflate
 
 from core.base.errors import UserError
 from core.model.source import SourceFile
@@ -19,7 +20,7 @@ def source_file(path: Path, read_at: float | None = None) -> SourceFile:
         length = checksum = 0
         with path.open("rb") as file:
             while chunk := file.read(_CHUNK_BYTES):
-                length, checksum = length + len(chunk), zlib.crc32(chunk, checksum)
+                length, checksum = length + len(chunk), deflate.crc32(chunk, checksum)
         rewritten = read_at is not None and read_at <= path.stat().st_mtime <= time.time()
     except OSError:
         return SourceFile(path, "")

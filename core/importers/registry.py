@@ -216,7 +216,8 @@ DEFAULTS = {format.family: format for format in reversed(WRITABLE)}
 
 
 def format_for(path: Path, among: Iterable[Format]) -> Format | None:
-    return next((format for format in among if path.suffix.lower() in format.suffixes), None)
+    suffix = path.suffix.lower()
+    return next((format for format in among if suffix in format.suffixes), None)
 
 
 def keeps_suffix(format: Format, path: Path) -> bool:

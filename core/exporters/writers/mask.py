@@ -39,7 +39,7 @@ class MaskPair:
         self._document, self._job, self._rect = document, job, rect
         rule = document.transparency
         # In strips that stay in the processor's cache; but a key that floods must see whole frames.
-        strips = [rect] if isinstance(rule, Key) and rule.outside_only else bands(rect)
+        strips = [rect] if isinstance(rule, Key) and rule.outside_only else bands(rect, 2**18)
         self._plain = np.empty((rect.h, rect.w), np.uint8)
         covers = in_parallel(lambda strip: plain_cover(cut_out(document, strip), job), strips)
         for strip, cover in zip(strips, covers, strict=True):
