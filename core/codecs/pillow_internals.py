@@ -15,6 +15,12 @@ from core.imaging.pixels import Pixels
 _MAPPED_MODES = {"P": "P", "RGBA": "RGBA", "RGB": "RGBX"}  # Pillow keeps RGB in four bytes, and sets the last to 255
 
 
+def expand_png_rgba(packed: bytes, size: Size) -> Pixels:
+    """From the IDAT of 8-bit RGBA that is not interlaced. Raises ValueError if it is damaged."""
+    image = Image.frombytes("RGBA", size, packed, "zip", "RGBA")
+    return np.frombuffer(bytearray(image.tobytes()), np.uint8).reshape(size.h, size.w, 4)
+
+
 def compress_lzw(indices: Pixels, code_size: int) -> bytes:
     """A GIF's sub-blocks, without the empty one that ends them."""
     return Image.fromarray(indices).tobytes("gif", "L", code_size)

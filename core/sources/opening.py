@@ -23,7 +23,8 @@ def open_up_to_date(
 
     A lone picture that has yet to be keyed and cut is passed to `decoded` first.
     """
-    if len(paths) > 1 and len(groups := group_paths(paths)) == 1 and len(groups[0]) == 1:
+    namesakes = len(paths) > 1 and all(path.stem == paths[0].stem for path in paths)
+    if namesakes and len(groups := group_paths(paths)) == 1 and len(groups[0]) == 1:
         paths = groups[0]  # an atlas and its picture
     if len(paths) > 1 or paths[0].is_dir() or ".zip" in str(paths[0]).lower():
         from core.importers.archives import archive_of  # a lone file needs none of these

@@ -3,22 +3,26 @@
 import io
 import zlib
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import IO
 
 from core.base.errors import UserError
+from core.base.geometry import Size
 from core.base.limits import check_size
 from core.base.progress import Progress
 from core.codecs import pillow
 from core.codecs.binary import CUT_SHORT
 from core.codecs.bit_depth import Samples, depth_notes
 from core.codecs.orientation import upright
+from core.codecs.pillow_internals import expand_png_rgba
 from core.codecs.png import animation
-from core.codecs.png.chunks import PngHeader, bare_file, chunks, image_data, is_full_colour
+from core.codecs.png.chunks import RGBA, PngHeader, bare_file, chunks, image_data, is_full_colour
 from core.codecs.png.metadata import colour_space_of
 from core.codecs.records import AnimatedPicture, StillPicture
 from core.imaging.pixels import unpremultiply
 
 _HEADER_BYTES = 64
+_SMALL_PIXELS = 2**16  # Pillow takes longer to open such a file than to unpack it, and a folder may hold thousands
 _MOST_BYTES_A_PIXEL = 9  # with a filter byte on the narrowest of rows
 
 
@@ -32,6 +36,11 @@ def decode(file: IO[bytes], progress: Progress) -> StillPicture | AnimatedPictur
     if int.from_bytes(before.get(b"acTL", b"")[:4]) > (b"fcTL" in before):
         return animation.decode(data, progress)._replace(colour_space=space, notes=notes)
     from_xcode = b"CgBI" in before
+    if header[2:] == (8, RGBA, 0) and header.width * header.height <= _SMALL_PIXELS and not from_xcode:
+        progress.report(0)
+        with suppress(ValueError):  # the usual way will say what is wrong
+            pixels = expand_png_rgba(b"".join(packed), Size(header.width, header.height))
+            return StillPicture(upright(pixels, before.get(b"eXIf", b"")), None, space, notes)
     still = bare_file(header, before, _with_zlib_header(packed, header) if from_xcode else packed)
     del data, packed  # a large file is held only once while it is decoded
     stored = pillow.decode_pixels(pillow.ReportingFile(io.BytesIO(still), progress))

@@ -20,6 +20,14 @@ def opened_png(rows, depth, kind):
     return Image.open(io.BytesIO(samples.png(rows.shape[1], len(rows), depth, kind, body)))
 
 
+def test_rows_of_rgba_are_unpacked_and_too_few_are_refused():
+    pixels = noise(1, 9, 7, solid=False)
+    packed = samples.png_rows(pixels.reshape(7, -1))
+    np.testing.assert_array_equal(pillow_internals.expand_png_rgba(packed, Size(9, 7)), pixels)
+    with pytest.raises(ValueError):
+        pillow_internals.expand_png_rgba(packed[:-30], Size(9, 7))
+
+
 def test_lzw_both_ways():
     column = np.arange(4, dtype=np.uint8)[:, None]
     assert pillow_internals.compress_lzw(column, 2) == LZW_OF_0123
