@@ -6,14 +6,21 @@ import threading
 import pytest
 
 
+def keep_settings_in(folder):
+    """Windows and macOS would use the user's own, whatever the environment says."""
+    from PySide6.QtCore import QSettings
+
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
+
+
 @pytest.fixture(scope="session")
 def application(qapp, tmp_path_factory):
-    from PySide6.QtCore import QSettings, Qt
+    from PySide6.QtCore import Qt
 
     from app.startup import prepare_application
 
-    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path_factory.mktemp("settings")))
+    keep_settings_in(tmp_path_factory.mktemp("settings"))
     qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     prepare_application(qapp)
     return qapp

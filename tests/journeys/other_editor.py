@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 from app.crash_handler import CrashHandler
 from app.startup import prepare_application
 from tests.journeys.artist import Artist
+from tests.journeys.fixtures import keep_settings_in
 from tests.journeys.test_recovery import paint
 
 
@@ -25,6 +26,7 @@ class Waiter:
 
 
 if __name__ == "__main__":
+    keep_settings_in(os.environ["XDG_CONFIG_HOME"])
     prepare_application(application := QApplication([]))
     artist = Artist(Waiter())
     CrashHandler(artist.window).install()

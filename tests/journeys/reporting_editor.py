@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from app.cli.main import main
 from app.window import Window
+from tests.journeys.fixtures import keep_settings_in
 
 
 def populate_and_report(window, install, populate=Window.populate):
@@ -24,5 +25,6 @@ def populate_and_report(window, install, populate=Window.populate):
 
 
 if __name__ == "__main__":
+    keep_settings_in(os.environ["XDG_CONFIG_HOME"])
     Window.populate = populate_and_report
     sys.exit(main())
