@@ -13,7 +13,7 @@ from core.base.progress import Progress
 from core.base.wording import capitalised
 from core.model.document import Document
 from widgets.session.tab import Tab
-from widgets.sources.states import SourceStates, Trouble
+from widgets.sources.states import SourceProblem, SourceStates
 
 if TYPE_CHECKING:
     from core.sources.comparison import Take
@@ -40,12 +40,12 @@ class LiveLinks(SourceWatches):
     def new_watch(self, tab: Tab) -> "_Link":
         return _Link(self, tab)
 
-    def note_trouble(self, tab: Tab, trouble: Trouble | None) -> None:
-        """For the Sources panel."""
+    def set_problem(self, tab: Tab, problem: SourceProblem | None) -> None:
+        """Records or clears the source's problem, which the Sources panel shows."""
         if source := tab.document.source:
-            troubles = tab.state(SourceStates).troubles
-            troubles.pop(source.path, None)
-            troubles.update({source.path: trouble} if trouble else {})
+            problems = tab.state(SourceStates).problems
+            problems.pop(source.path, None)
+            problems.update({source.path: problem} if problem else {})
             self.states_changed.emit()
 
     def reload(self, tab: Tab) -> None:
@@ -58,7 +58,7 @@ class LiveLinks(SourceWatches):
         """Leaves the document as it is, and takes nothing from this version of the source."""
         from core.sources.reload import with_source_seen
 
-        self.note_trouble(tab, None)
+        self.set_problem(tab, None)
         self._with_source(
             tab, lambda _, theirs: theirs, lambda theirs: self.amend(tab, partial(with_source_seen, theirs=theirs))
         )
@@ -70,7 +70,7 @@ class LiveLinks(SourceWatches):
 
         name = changed_name(tab.document, update.after)
         text = f"Another program has changed {name}, and {update.conflict} was edited here too."
-        self.note_trouble(tab, Trouble("changed in both", text))
+        self.set_problem(tab, SourceProblem("changed in both", text))
         answers = {"Load Theirs": Take.THEIRS, "Keep Mine": Take.MINE}
         buttons = {label: partial(self._merge, tab, take, update.conflict, then) for label, take in answers.items()}
         self.editor.notify(f"{text} All other changes are merged either way.", buttons, tab)
@@ -82,7 +82,7 @@ class LiveLinks(SourceWatches):
         name = changed_name(before, after)
         with tab.staying_unmodified():
             self.editor.apply(f"Reload {name}", lambda _: after, tab=tab)
-        self.note_trouble(tab, None)
+        self.set_problem(tab, None)
         assert after.source
         tab.inputs = tuple(dict.fromkeys((*tab.inputs, *(file.path for file in after.source.files))))
         self.editor.tabs_changed.emit()
@@ -180,7 +180,7 @@ class _Link(SourceWatch[_CheckResult]):
         if problem:
             self._report(problem)
         elif update is None:
-            self._links.note_trouble(self.tab, None)
+            self._links.set_problem(self.tab, None)
         elif update.conflict:
             self._links.ask(self.tab, update)
         else:
@@ -191,7 +191,7 @@ class _Link(SourceWatch[_CheckResult]):
         from core.sources.source_files import SourceMissing
 
         word = "missing" if isinstance(problem, SourceMissing) else "not reloaded"
-        self._links.note_trouble(self.tab, Trouble(word, f"{capitalised(str(problem))}."))
+        self._links.set_problem(self.tab, SourceProblem(word, f"{capitalised(str(problem))}."))
         if isinstance(problem, SourceMissing):
             self._links.missing.emit(self.tab, problem.path)
         elif isinstance(problem, CannotPlace):

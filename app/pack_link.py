@@ -16,7 +16,7 @@ from core.model.document import Document
 from widgets.common.file_dialogs import ask_for_folder, ask_to_open, readable_filters
 from widgets.session.editor import ALWAYS_SLOW, Editor
 from widgets.session.tab import Tab
-from widgets.sources.states import SourceStates, Trouble
+from widgets.sources.states import SourceProblem, SourceStates
 
 if TYPE_CHECKING:
     from core.sources.comparison import Take
@@ -60,9 +60,9 @@ class PackLinks(SourceWatches):
                 self.editor.apply(f"Reload {names(update.reloaded)}", lambda _: update.after, tab=tab)
             self.editor.tabs_changed.emit()
             self.editor.notify(f"Reloaded {names(update.reloaded)}.{frames_note(before, update.after)}", tab=tab)
-        known, found = states.troubles, _troubles(update)
+        known, found = states.problems, _problems(update)
         own = {source.path for source in before.pack.sources} if checked is None else checked
-        states.troubles = {path: trouble for path, trouble in known.items() if path not in own} | found
+        states.problems = {path: problem for path, problem in known.items() if path not in own} | found
         self.states_changed.emit()
         self._tell(tab, {p: each for p, each in found.items() if each != known.get(p) or p in update.conflicts}, update)
 
@@ -116,10 +116,10 @@ class PackLinks(SourceWatches):
         states = tab.state(SourceStates)
         states.new_files = [path for path in states.new_files if path not in paths]
 
-    def _tell(self, tab: Tab, troubles: dict[Path, Trouble], update: "PackUpdate") -> None:
+    def _tell(self, tab: Tab, problems: dict[Path, SourceProblem], update: "PackUpdate") -> None:
         from core.sources.comparison import Take
 
-        if missing := [path for path, trouble in troubles.items() if trouble.word == "missing"]:
+        if missing := [path for path, problem in problems.items() if problem.status == "missing"]:
             if tab.project is None:  # these pixels are now nowhere else, so closing must ask
                 tab.note_in_no_file()
                 self.editor.tabs_changed.emit()
@@ -132,7 +132,7 @@ class PackLinks(SourceWatches):
             answers = {"Load Theirs": Take.THEIRS, "Keep Mine": Take.MINE}
             buttons = {answer: partial(self.merge, tab, take, both) for answer, take in answers.items()}
             self.editor.notify(f"{text} All other changes are merged either way.", buttons, tab)
-        if unread := [trouble.text for trouble in troubles.values() if trouble.word == "not reloaded"]:
+        if unread := [problem.message for problem in problems.values() if problem.status == "not reloaded"]:
             self.editor.notify("\n".join(unread[:_MOST_NAMED]), tab=tab)
 
 
@@ -181,18 +181,18 @@ def names(paths: Sequence[Path]) -> str:
     return list_text([path.name for path in paths]) if len(paths) <= _MOST_NAMED else count_text(len(paths), "file")
 
 
-def _troubles(update: "PackUpdate") -> dict[Path, Trouble]:
+def _problems(update: "PackUpdate") -> dict[Path, SourceProblem]:
     from core.sources.source_files import SourceMissing
 
-    troubles = {
-        p: Trouble("changed in both", f"It has changed, and {cels} was edited here too.")
+    problems = {
+        p: SourceProblem("changed in both", f"It has changed, and {cels} was edited here too.")
         for p, cels in update.conflicts.items()
     }
     for path, error in update.problems.items():
         if isinstance(error, SourceMissing):
-            troubles[path] = Trouble("missing", f"{error.path.name} is missing from {error.path.parent}.")
+            problems[path] = SourceProblem("missing", f"{error.path.name} is missing from {error.path.parent}.")
         else:
-            troubles[path] = Trouble(
+            problems[path] = SourceProblem(
                 "not reloaded", f"{path.name} was not reloaded, so its frames are as they were. {error}"
             )
-    return troubles
+    return problems

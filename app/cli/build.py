@@ -11,7 +11,7 @@ from typing import NoReturn
 from app.cli.build_report import BuildReport, Outcome, Status, print_json, print_text
 from core.base.errors import FileError, UserError
 from core.base.file_lookup import Spellings, folder_of
-from core.builds.build_file import DEFAULT_NAME, Mistake
+from core.builds.build_file import DEFAULT_NAME, BuildFileError
 from core.builds.lock import Digests, lock_name, lock_path, write_lock
 from core.builds.targets import Build, read_build, why_stale
 
@@ -50,7 +50,7 @@ def _build(path: Path, digests: Digests, arguments: Namespace) -> BuildReport:
     try:
         build = read_build(path)
     except UserError as error:
-        return BuildReport(mistakes=[error if isinstance(error, Mistake) else Mistake(1, str(error))])
+        return BuildReport(mistakes=[error if isinstance(error, BuildFileError) else BuildFileError(1, str(error))])
     report = BuildReport(mistakes=build.mistakes)
     for target in build.targets:
         reason = why_stale(target, built := build.lock.get(target.id), digests)

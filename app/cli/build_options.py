@@ -12,7 +12,7 @@ from app.cli import export
 from app.cli.main import Parser
 from app.cli.options import open_options
 from core.base.file_lookup import Spellings
-from core.builds.build_file import Mistake, OutputTable, path_text, unknown_key
+from core.builds.build_file import BuildFileError, OutputTable, path_text, unknown_key
 from core.builds.matching import as_on_disk
 from core.importers.opening import OpenOptions
 from core.model.export_job import ExportJob
@@ -35,7 +35,7 @@ class _TableParser(Parser):
 
 
 def request_of(table: OutputTable, to: Path) -> Request:
-    """Raises a Mistake. Paths start from the current folder."""
+    """Raises a BuildFileError. Paths start from the current folder."""
     parser = _TableParser("", add_help=False, allow_abbrev=False)
     export.add_arguments(parser)
     values: dict[str, str] = dict(_OPTION.findall(parser.format_usage()))
@@ -46,7 +46,7 @@ def request_of(table: OutputTable, to: Path) -> Request:
             options, job = open_options(arguments), export.job_of(arguments)
     except ArgumentTypeError as error:
         named = [key for key in re.findall(r"--([\w-]+)", str(error)) if key in table.options]
-        raise Mistake(table.line_of(named[0] if named else "to"), _in_keys(str(error))) from error
+        raise BuildFileError(table.line_of(named[0] if named else "to"), _in_keys(str(error))) from error
     given = (word[2:].partition("=") for word in words)
     files = [Path(value) for key, _, value in given if _PATH_VALUE.match(values[key]) and values[key] != "OUT"]
     notes = [_in_keys(line.removeprefix("spriteloom: ")) for line in remarks.getvalue().splitlines()]
@@ -57,12 +57,12 @@ def _words(table: OutputTable, key: str, values: dict[str, str]) -> Iterator[str
     """One key as it would be typed. `values` has the name of each option's value, which is empty for a switch."""
     given, line = table.options[key], table.line_of(key)
     if key in _CONSENTS:
-        raise Mistake(line, f"'{key}' is for whoever runs the build to say: spriteloom build --{key}")
+        raise BuildFileError(line, f"'{key}' is for whoever runs the build to say: spriteloom build --{key}")
     if key not in values:
         raise unknown_key(key, line, sorted(values.keys() - _CONSENTS))
     if not values[key]:
         if not isinstance(given, bool):
-            raise Mistake(line, f"'{key}' should be true or false, without quotes")
+            raise BuildFileError(line, f"'{key}' should be true or false, without quotes")
         if given or f"no-{key}" in values:
             yield f"--{key}" if given else f"--no-{key}"
         return
@@ -70,7 +70,7 @@ def _words(table: OutputTable, key: str, values: dict[str, str]) -> Iterator[str
         given = joint.join(map(str, given))
     for value in given if isinstance(given, list) else [given]:
         if isinstance(value, bool) or not isinstance(value, str | int | float):
-            raise Mistake(line, f"'{key}' needs a value: {values[key]}")
+            raise BuildFileError(line, f"'{key}' needs a value: {values[key]}")
         if _PATH_VALUE.match(values[key]):
             value = as_on_disk(Path(path_text(value, key, line)), Spellings())
         yield f"--{key}={value}"

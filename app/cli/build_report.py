@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from core.base.wording import list_text
-from core.builds.build_file import Mistake
+from core.builds.build_file import BuildFileError
 from core.builds.lock import Built, lock_name
 from core.builds.targets import BuildTarget
 
@@ -30,16 +30,16 @@ class Outcome:
     inputs: list[Path] = field(default_factory=list)  # what it read; after a failure, also files that may be in its way
     written: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    error: Mistake | None = None
+    error: BuildFileError | None = None
 
-    def fail(self, error: Mistake) -> None:
+    def fail(self, error: BuildFileError) -> None:
         self.status, self.error = Status.FAILED, error
 
 
 @dataclass
 class BuildReport:
     outcomes: list[Outcome] = field(default_factory=list)
-    mistakes: list[Mistake] = field(default_factory=list)  # that left no target
+    mistakes: list[BuildFileError] = field(default_factory=list)  # that left no target
     left_over: list[str] = field(default_factory=list)  # files of targets that the build no longer has
 
     @property

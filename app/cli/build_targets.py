@@ -13,7 +13,7 @@ from app.cli.build_report import Outcome, Status
 from app.folders import state_folder
 from core.base.errors import UserError, file_errors
 from core.base.progress import Progress
-from core.builds.build_file import Mistake
+from core.builds.build_file import BuildFileError
 from core.builds.lock import Digests
 from core.builds.storing import Store
 from core.builds.targets import Build, BuildTarget
@@ -56,7 +56,7 @@ def build_targets(
                 outcome.built = msgspec.structs.replace(outcome.built, problem="; ".join(map(str, problems)))
                 raise UserError(outcome.built.problem)
         except UserError as error:
-            outcome.fail(Mistake(target.table.line, str(error)))
+            outcome.fail(BuildFileError(target.table.line, str(error)))
             outcome.inputs += [] if isinstance(output, UserError) else output.files
 
 
@@ -69,7 +69,7 @@ def _with_requests(outcomes: Sequence[Outcome]) -> Iterator[tuple[Outcome, Reque
             if id(table) not in requests:
                 requests[id(table)] = request_of(table, outcome.target.to)
             yield outcome, requests[id(table)]
-        except Mistake as mistake:
+        except BuildFileError as mistake:
             outcome.fail(mistake)
 
 

@@ -33,7 +33,7 @@ def install(window: Window) -> None:
 
     def locate(path: Path | None = None) -> None:
         document = editor.document
-        missing = (p for p, each in editor.tab.state(SourceStates).troubles.items() if each.word == "missing")
+        missing = (p for p, each in editor.tab.state(SourceStates).problems.items() if each.status == "missing")
         path = path or next(missing, document.sources[0].path)
         _locate(window, editor.tab) if document.source and path == document.source.path else packs.locate(path)
 

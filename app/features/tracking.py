@@ -1,4 +1,4 @@
-"""The two ways of Across, and adjusting where an edit landed in each frame."""
+"""Actions that choose whether an edit across frames follows the art or the pivot, and adjust where it lands."""
 
 from functools import partial
 
@@ -6,7 +6,7 @@ from app.window import Window
 from widgets.painting.landing_marks import LandingMarks
 from widgets.session.actions import Menu
 
-_WAYS = {
+_MODES = {
     True: (
         "follow",
         "Across Follows the Art",
@@ -34,7 +34,7 @@ def install(window: Window) -> None:
         idle = paint_context.pixels.region is not None and paint_context.pixels.floating is None
         tracker.show_selection(paint_context.untracked_selection_target() if idle else None)
 
-    for follow, (id, text, tip) in _WAYS.items():
+    for follow, (id, text, tip) in _MODES.items():
         add(f"across.{id}", text, partial(choose, follow), tip=tip, checked=partial(is_chosen, follow))
     tip = "Choose a frame of the last edit: arrows nudge it, H flips it, Delete leaves it out and Enter accepts it"
     add("across.adjust", "Adjust Next Frame", marks.choose_next, keys="Shift+A", tip=tip)

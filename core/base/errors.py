@@ -12,7 +12,7 @@ class UserError(Exception):
 
 
 class FileError(UserError):
-    """A refusal that names its file."""
+    """A `UserError` about one file."""
 
     def __init__(self, path: Path, cause: str) -> None:
         super().__init__(path, cause)
@@ -24,7 +24,7 @@ class FileError(UserError):
 
 @contextmanager
 def file_errors(path: Path) -> Iterator[None]:
-    """Turn refusals and system errors into refusals that name `path`."""
+    """Raises any `UserError` or `OSError` again as a `FileError` for `path`."""
     try:
         yield
     except FileError:

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-_MOST_LISTED = 3
-
 
 def capitalised(text: str) -> str:
     """Unlike `str.capitalize`, it leaves the rest as it is."""
@@ -14,10 +12,11 @@ def count_text(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def list_text(names: Sequence[str]) -> str:
-    if len(names) > _MOST_LISTED:
-        names = [*names[: _MOST_LISTED - 1], f"{len(names) - _MOST_LISTED + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+def list_text(names: Sequence[str], most: int = 3) -> str:
+    """Such as "a, b and 5 more", in at most `most` parts."""
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def sentence(text: str) -> str:

@@ -13,7 +13,7 @@ from pathlib import Path
 from core.base.file_lookup import Spellings, folded
 from core.base.files import digest_of
 from core.base.names import valid_text
-from core.builds.build_file import Mistake, OutputTable, parse_outputs, read_text
+from core.builds.build_file import BuildFileError, OutputTable, parse_outputs, read_text
 from core.builds.lock import ABSENT, Built, Digests, lock_name, lock_path, read_lock
 from core.builds.matching import as_on_disk, is_glob, matches
 
@@ -47,14 +47,14 @@ class BuildTarget:
 class Build:
     path: Path
     targets: list[BuildTarget]
-    mistakes: list[Mistake]
+    mistakes: list[BuildFileError]
     lock: dict[str, Built]
 
 
 def read_build(path: Path) -> Build:
     outputs, lock, spellings = parse_outputs(read_text(path)), read_lock(lock_path(path)), Spellings()
     if not outputs:
-        raise Mistake(1, "there is no [[output]] in this file")
+        raise BuildFileError(1, "there is no [[output]] in this file")
     # A glob such as *.png must not feed the build its own files.
     patterns = {valid_text(table.to) for table in outputs if isinstance(table, OutputTable)}
     written = [name for built in lock.values() if built.to in patterns for name in built.outputs]
@@ -62,12 +62,12 @@ def read_build(path: Path) -> Build:
     targets: dict[str, BuildTarget] = {}
     mistakes = []
     for table in outputs:
-        for each in [table] if isinstance(table, Mistake) else _targets(table, own, spellings):
-            if isinstance(each, Mistake):
+        for each in [table] if isinstance(table, BuildFileError) else _targets(table, own, spellings):
+            if isinstance(each, BuildFileError):
                 mistakes.append(each)
             elif (first := targets.setdefault(folded(each.id), each)) is not each:
                 cause = f"{each.label} is also the output at line {first.table.line}"
-                mistakes.append(Mistake(each.table.line_of("to"), cause))
+                mistakes.append(BuildFileError(each.table.line_of("to"), cause))
     return Build(path, list(targets.values()), mistakes, lock)
 
 
@@ -97,7 +97,7 @@ def program_version() -> str:
     return version("spriteloom")
 
 
-def _targets(table: OutputTable, own: set[str], spellings: Spellings) -> Iterator[BuildTarget | Mistake]:
+def _targets(table: OutputTable, own: set[str], spellings: Spellings) -> Iterator[BuildTarget | BuildFileError]:
     to = as_on_disk(Path(table.to).parent, spellings) / Path(table.to).name
     real_to = Path(os.path.realpath(to))
     sources: dict[str, Path] = {}
@@ -117,7 +117,7 @@ def _targets(table: OutputTable, own: set[str], spellings: Spellings) -> Iterato
                 causes.append(f"{path} is not a file or a folder")
             else:
                 sources.setdefault(real, path)
-    yield from (Mistake(table.line_of("from"), cause) for cause in causes)
+    yield from (BuildFileError(table.line_of("from"), cause) for cause in causes)
     if _NAME in table.to:
         yield from (BuildTarget(table, to, (source,)) for source in sources.values())
     elif not causes:  # the game is better off with the last whole atlas than with a part of one

@@ -37,6 +37,7 @@ from core.commands.pixels import (
 from core.commands.scope import EVERYWHERE, Scope
 from core.compositor.cutout import SOLID_ALPHA, cut_out, is_blank_where_unwritten
 from core.compositor.render_plan import showing_only, shown_layers
+from core.imaging.key_colours import unused_key_colour
 from core.imaging.morphology import edge_ring, grown
 from core.imaging.pixels import (
     ALPHA_BITS,
@@ -52,8 +53,6 @@ from core.imaging.pixels import (
 )
 from core.model.document import Document
 from core.model.transparency import Key, OwnAlpha
-
-_USUAL_KEYS: tuple[Rgb, ...] = ((255, 0, 255), (0, 255, 0), (0, 255, 255))
 
 
 def key_to_alpha(document: Document) -> Document:
@@ -88,7 +87,7 @@ def alpha_to_key(document: Document, colour: Rgb | None = None, threshold: int =
     document = key_to_alpha(document)
     used = _colours_used(document, threshold)
     if colour is None:
-        colour = _unused_colour(used)
+        colour = unused_key_colour(used)
     elif used[word_of(colour)]:
         raise UserError(f"the art uses {hex_colour(colour)}, so as a key it would make holes; choose another colour")
     key, palette = word_of(colour), document.sheet.palette
@@ -107,19 +106,7 @@ def alpha_to_key(document: Document, colour: Rgb | None = None, threshold: int =
 
 def free_key_colour(document: Document) -> Rgb:
     """A colour that nothing that shows, however faintly, has."""
-    return _unused_colour(_colours_used(key_to_alpha(document), 1))
-
-
-def _unused_colour(used: Bits) -> Rgb:
-    """One of the usual keys, else the first free colour from magenta on. `used` has a flag for each colour word."""
-    for colour in _USUAL_KEYS:
-        if not used[word_of(colour)]:
-            return colour
-    if used.all():
-        raise UserError("the art uses every colour, so none is free to be the key")
-    start = int(word_of(_USUAL_KEYS[0]))
-    red, green, blue = ((start - int(np.roll(used[::-1], start + 1).argmin())) % len(used)).to_bytes(3, "little")
-    return red, green, blue
+    return unused_key_colour(_colours_used(key_to_alpha(document), 1))
 
 
 def _colours_used(document: Document, threshold: int) -> Bits:

@@ -136,7 +136,7 @@ def _new_actor(document: Document, animation: str) -> tuple[Actor, Rect]:
     casting = StateAnimations(document)
     if not (name := casting.name_or_first(animation)):
         raise UserError("An actor needs an animation. Slice the sheet, or make one from some frames")
-    bounds, way = casting.animations[name].bounds(document.frames), casting.way_of(name)
+    bounds, way = casting.animations[name].bounds(document.frames), casting.direction_of(name)
     speed = min(max(30, 10 * round(bounds.h / 10)), MAX_SPEED // 2)  # its own height a second
     return Actor(name, velocity=Point(way.x * speed, way.y * speed), top_speed=speed * 3 // 2), bounds
 

@@ -14,7 +14,7 @@ from core.importers import images
 from core.importers.imported import Imported, PageRegion
 from core.importers.page_regions import gather_frames
 from core.importers.registry import PICTURE_SUFFIXES
-from core.importers.tags import animations_by_name, says_nothing, uniquely_named
+from core.importers.tags import animations_by_name, is_generic_name, uniquely_named
 from core.model.animation import DEFAULT_DURATION, Animation, Frame, Step
 from core.model.sheet import Sheet
 
@@ -65,7 +65,7 @@ def read(paths: Sequence[Path], progress: Progress) -> Imported:
     named = animations_by_name(stills, [frame.name for frame in frames], title)
     if len(named) == len(stills) > 1:  # no names run in a series
         named = [Animation(title, tuple(stills))]
-    elif len(named) == 1 and says_nothing(named[0].name):
+    elif len(named) == 1 and is_generic_name(named[0].name):
         named = [named[0].but(name=title)]
     document = gather_frames(pages, regions, frames, uniquely_named(named + animations), progress)
     space, mixed = shared_colour_space(spaces)

@@ -108,7 +108,7 @@ def stem_and_number(name: str) -> tuple[str, int | None]:
     return stem.rstrip(" _-./\\:#("), int(bare[len(stem) :][-18:])
 
 
-def says_nothing(stem: str) -> bool:
+def is_generic_name(stem: str) -> bool:
     """Whether a file's name, less its number, is one like "frame", so that its folder's is the better name."""
     return stem.lower().strip(" _-") in _PLAIN_STEMS
 

@@ -93,7 +93,7 @@ class StateAnimations:
             return {way: name for way, name in edited.items() if name} or turns
         return turns
 
-    def way_of(self, name: str) -> Point:
+    def direction_of(self, name: str) -> Point:
         """Where an animation faces."""
         way = read_name(name).way
         return Point(-1 if self._faces_left else 1, 0) if way == ORIGIN else way
@@ -102,7 +102,7 @@ class StateAnimations:
         """The best animation for going `way`, and whether to mirror it. `side` is the last sideways way, -1 or 1."""
         for wanted in way, Point(side, 0), ORIGIN, Point(side, way.y or 1), Point(0, way.y or 1), *turns:
             if wanted in turns:
-                faces = self.way_of("").x if wanted == ORIGIN else wanted.x
+                faces = self.direction_of("").x if wanted == ORIGIN else wanted.x
                 return turns[wanted], faces == -side
             if (opposite := Point(-wanted.x, wanted.y)) in turns:
                 return turns[opposite], True

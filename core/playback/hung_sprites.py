@@ -24,7 +24,7 @@ class Hung:
     key: object = field(default_factory=object, init=False)  # for caches, which must not keep the document alive
 
     def step_at(self, time: Fraction) -> Step:
-        """It plays over and over."""
+        """The step shown at `time`, looping."""
         timing = self.animation.timing
         return self.animation.steps[timing.step_at(time % timing.cycle)]
 

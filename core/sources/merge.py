@@ -20,7 +20,7 @@ from core.sources.comparison import CelId, Comparison, Take
 from core.sources.frame_merge import merge_frames
 from core.sources.frame_placement import place_frames
 from core.sources.pixel_placement import CannotPlace, is_laid_out_anew, make_room
-from core.sources.shared_layers import off_our_key, on_our_ground, shared_layers
+from core.sources.shared_layers import shared_layers, with_art_moved_off_key, with_own_clear_values
 from core.sources.stack_merge import merged_stack, with_merged_cels
 
 
@@ -51,7 +51,9 @@ def merge(comparison: Comparison, take: Take) -> Document:
     afresh &= document.sheet.palette != theirs.sheet.palette
     after = in_their_colours(after, theirs.sheet) if afresh else after
     if now.recipe:
-        after, given = on_our_ground(*in_common_colours(after, off_our_key(after, theirs.sheet), None))
+        after, given = with_own_clear_values(
+            *in_common_colours(after, with_art_moved_off_key(after, theirs.sheet), None)
+        )
     else:
         after, given = in_common_colours(after, theirs.sheet, base.palette)
 

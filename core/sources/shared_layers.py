@@ -51,7 +51,7 @@ def with_layers_rejoined(document: Document, base: Source, theirs: Document, mat
     return base.but(layers=dict(layers)) if joined else base, ids | found
 
 
-def off_our_key(document: Document, theirs: Sheet) -> Sheet:
+def with_art_moved_off_key(document: Document, theirs: Sheet) -> Sheet:
     """With art that has the colour of the document's key moved just out of its reach."""
     if not isinstance(key := document.transparency, Key):
         return theirs
@@ -60,8 +60,8 @@ def off_our_key(document: Document, theirs: Sheet) -> Sheet:
     return theirs.but(layers=tuple(layer.mapped(partial(off_key, key=key)) for layer in theirs.layers))
 
 
-def on_our_ground(document: Document, given: Sheet) -> tuple[Document, Sheet]:
-    """With the clear pixels of `given`, which is stored as the sheet is, stored as each of its layers stores them."""
+def with_own_clear_values(document: Document, given: Sheet) -> tuple[Document, Sheet]:
+    """Rewrites the clear pixels of `given` to the value that each of the document's layers uses for clear."""
     layers = []
     for layer in given.layers:
         number = document.sheet.numbers.get(layer.id)

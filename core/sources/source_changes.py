@@ -4,14 +4,14 @@ from itertools import product
 
 from core.base.geometry import Rect
 from core.base.limits import MAX_FRAMES
-from core.base.wording import count_text
+from core.base.wording import count_text, list_text
 from core.compositor.cutout import cut_out
 from core.model.document import Document
 from core.model.frame_index import index_of
 from core.model.source import LOOSE
 from core.sources.comparison import Comparison
 
-_MOST_NAMED = 3
+_MOST_LISTED = 4
 
 
 def changed_name(before: Document, after: Document) -> str:
@@ -33,16 +33,10 @@ def conflict_text(comparison: Comparison) -> str:
         name = sheet.paths[sheet.numbers[layer]] if layer in sheet.numbers else layers[layer].name
         shown = [str(numbers[id]) for id in frames if id in numbers]
         if shown:
-            return f"“{name}” in frame{'s' * (len(shown) > 1)} {_listed(shown)}"
+            return f"“{name}” in frame{'s' * (len(shown) > 1)} {list_text(shown, _MOST_LISTED)}"
         return f"“{name}” outside the frames" if frames == [LOOSE] and comparison.base.areas else f"“{name}”"
 
-    return _listed([cels(layer, frames) for layer, frames in by_layer.items()])
-
-
-def _listed(items: list[str]) -> str:
-    if len(items) > _MOST_NAMED + 1:
-        items = [*items[:_MOST_NAMED], f"{len(items) - _MOST_NAMED:,} more"]
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    return list_text([cels(layer, frames) for layer, frames in by_layer.items()], _MOST_LISTED)
 
 
 def frames_note(before: Document, after: Document) -> str:

@@ -29,25 +29,25 @@ class FloodOptions:
 class Flood:
     """The pixels that are like the one at `sample`. All clear pixels are alike, whatever colour they hide."""
 
-    def __init__(self, document: Document, layer: int, sample: Point, likeness: FloodOptions) -> None:
-        self._likeness, self._sample = likeness, Rect(*sample, 1, 1)
+    def __init__(self, document: Document, layer: int, sample: Point, options: FloodOptions) -> None:
+        self._options, self._sample = options, Rect(*sample, 1, 1)
         self._plane = plane_of(document, layer)
-        self._picture = document if likeness.all_layers or layer == MASK else with_only_layer(document, layer)
+        self._picture = document if options.all_layers or layer == MASK else with_only_layer(document, layer)
         cutout = cut_out(self._picture, self._sample)
         self._clear, self._colour = not cutout.ink[0, 0], cutout.stored[0, 0]
-        exact_entry = not (self._plane.is_rgba or likeness.tolerance or self._clear)
-        self._by_stored_value = (layer == MASK or exact_entry) and not likeness.all_layers
+        exact_entry = not (self._plane.is_rgba or options.tolerance or self._clear)
+        self._by_stored_value = (layer == MASK or exact_entry) and not options.all_layers
 
     @property
     def of_ground(self) -> bool:
         """Whether it spreads through clear pixels, and so round the whole figure unless a line stops it."""
-        return self._clear and self._likeness.contiguous
+        return self._clear and self._options.contiguous
 
     def region(self, seed: Point, bounds: Region, hint: Region | None, wraps: tuple[bool, bool]) -> Region:
         """What a flood from `seed` reaches; or with the `hint` of another frame's flood, the area most like that."""
         from scipy import ndimage
 
-        if not self._likeness.contiguous:
+        if not self._options.contiguous:
             return bounds.where(self._alike(bounds.rect)).trimmed()
         reach = max(bounds.rect.size) * 2 if any(wraps) else _FIRST_REACH
         while True:  # look further only while the area runs up to the edge of what was looked at
@@ -76,7 +76,7 @@ class Flood:
     def _alike_in(self, rect: Rect) -> Bits:
         if self._by_stored_value:  # equal palette entries are different colours
             return np.asarray(self._plane.read(rect) == self._plane.read(self._sample))
-        cutout, tolerance = cut_out(self._picture, rect), self._likeness.tolerance
+        cutout, tolerance = cut_out(self._picture, rect), self._options.tolerance
         if self._clear:
             return cutout.cleared | (cutout.stored[..., 3] <= tolerance)
         if not tolerance:
@@ -96,12 +96,12 @@ def _is_enclosed(region: Region, bounds: Rect) -> bool:
     return region.rect.intersection(bounds.grown(-1)) == region.rect
 
 
-def flooded(document: Document, target: Target, at: Point, likeness: FloodOptions) -> list[Region]:
+def flooded(document: Document, target: Target, at: Point, options: FloodOptions) -> list[Region]:
     """Each frame is flooded by itself, since a shape is seldom the same in two of them."""
     regions = []
     for copy in target.mirrored(Region.of(Rect(*wrapped_point(target, at), 1, 1))):
         seed, hint = copy.rect.origin, None
-        flood = Flood(document, target.layer, seed, likeness)
+        flood = Flood(document, target.layer, seed, options)
         for placement, bounds in target.places():
             allowed = Region.of(bounds.intersection(document.sheet.rect))
             if target.selection is not None:
@@ -118,6 +118,6 @@ def flooded(document: Document, target: Target, at: Point, likeness: FloodOption
     return regions
 
 
-def fill(document: Document, target: Target, at: Point, likeness: FloodOptions, paint: Paint) -> Document:
+def fill(document: Document, target: Target, at: Point, options: FloodOptions, paint: Paint) -> Document:
     check_paintable(document, target.layer)
-    return apply_paint(document, target.layer, flooded(document, target, at, likeness), paint)
+    return apply_paint(document, target.layer, flooded(document, target, at, options), paint)

@@ -44,7 +44,7 @@ class Gradient(Mark):
         paint: Paint,
         start: Point,
         options: GradientOptions,
-        likeness: FloodOptions,
+        flood_options: FloodOptions,
     ) -> None:
         inks = paint.inks
         if not options.dither and len(inks) == 2 and target.layer != MASK and paint.mode is not InkMode.SHADE:
@@ -52,7 +52,7 @@ class Gradient(Mark):
         paint = replace(paint, inks=inks, pattern=Pattern.SOLID, dither=options.dither)
         super().__init__(document, target, paint, Brush())
         self.start = self.end = start
-        self._radial, self._likeness = options.radial, likeness
+        self._radial, self._flood_options = options.radial, flood_options
         self._is_live = self._live.area <= _LIVE_AREA
         self._areas = self._areas_in(document, self._live) if self._is_live else None
 
@@ -82,7 +82,7 @@ class Gradient(Mark):
 
     def _areas_in(self, document: Document, target: Target) -> list[Region] | None:
         """What a fill would reach; None if there is a selection to fill."""
-        return flooded(document, target, self.start, self._likeness) if target.selection is None else None
+        return flooded(document, target, self.start, self._flood_options) if target.selection is None else None
 
     def _drawn(self, document: Document, target: Target, areas: list[Region] | None) -> Document:
         if self.start == self.end:

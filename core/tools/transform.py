@@ -61,7 +61,7 @@ class Transform:
         return replace(self, shift=(self.shift[0] + dx, self.shift[1] + dy))
 
     def flipped(self, flip_x: bool) -> "Transform":
-        """As it is seen, where it lies."""
+        """This transform mirrored in place: left to right if `flip_x`, else top to bottom."""
         x, y = self.scale
         skew = -self.skew[0], -self.skew[1]
         return replace(self, scale=(-x, y) if flip_x else (x, -y), angle=-self.angle, skew=skew)

@@ -5,10 +5,9 @@ from collections import Counter
 from core.base.wording import list_text
 from core.commands.cel_links import linked_frames
 from core.commands.pixels import has_ink
+from widgets.common.user_data_field import shortened_note
 from widgets.session.editor import Editor
 from widgets.timeline.tooltips import describe_sharing
-
-_LONGEST_NOTE = 200
 
 
 def describe_cel(editor: Editor, number: int, step: int, uses: Counter[int]) -> str:
@@ -29,5 +28,5 @@ def describe_cel(editor: Editor, number: int, step: int, uses: Counter[int]) -> 
     if cel.overflow:
         lines.append("Has art outside the frame")
     if note := cel.user_data.text:
-        lines.append(note[:_LONGEST_NOTE] + "…" * (len(note) > _LONGEST_NOTE))
+        lines.append(shortened_note(note))
     return "\n".join(lines)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
     QColorDialog,
+    QDoubleSpinBox,
     QFormLayout,
     QHBoxLayout,
     QLabel,
@@ -206,3 +207,10 @@ def one_shot(parent: QObject, timeout: Callable[[], object], milliseconds: int =
     timer.setInterval(milliseconds)
     timer.timeout.connect(timeout)
     return timer
+
+
+class DecimalBox(QDoubleSpinBox):
+    """Shows no trailing zeros."""
+
+    def textFromValue(self, value: float) -> str:
+        return f"{value:g}".replace(".", self.locale().decimalPoint())

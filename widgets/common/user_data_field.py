@@ -20,6 +20,12 @@ LABEL_COLOURS: dict[str, Rgba] = {
     "Purple": (184, 128, 224, 255),
     "Grey": (156, 160, 168, 255),
 }
+_LONGEST_NOTE = 200
+
+
+def shortened_note(text: str) -> str:
+    """As much of a note as suits a tooltip."""
+    return text[:_LONGEST_NOTE] + "…" * (len(text) > _LONGEST_NOTE)
 
 
 class UserDataField(QWidget):

@@ -10,7 +10,6 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QDoubleSpinBox,
     QHBoxLayout,
     QLineEdit,
     QListWidget,
@@ -23,12 +22,12 @@ from PySide6.QtWidgets import (
 )
 
 from core.exporters.job.settings import Control, JobSetting
+from core.imaging.key_colours import MAGENTA
 from core.model.export_job import RANGES, TEMPLATE_SUFFIXES
-from widgets.common.controls import ColourButton, named
+from widgets.common.controls import ColourButton, DecimalBox, named
 from widgets.common.file_dialogs import ask_to_open
 from widgets.common.theme import theme
 
-_MAGENTA = (255, 0, 255)
 _SUMMARY_WIDTH = 170
 
 
@@ -58,15 +57,12 @@ class SwitchField(SettingField):
         self._box.setChecked(value)
 
 
-class _DecimalBox(QDoubleSpinBox):
-    """Shows no trailing zeros, and goes by halves below 1."""
+class _HalvingBox(DecimalBox):
+    """Goes by halves below 1."""
 
     def __init__(self) -> None:
         super().__init__()
         self.setDecimals(3)
-
-    def textFromValue(self, value: float) -> str:
-        return f"{value:g}".replace(".", self.locale().decimalPoint())
 
     def stepBy(self, steps: int) -> None:
         if self.minimum() > 0 and (self.value() < 1 or (self.value() == 1 and steps < 0)):
@@ -77,7 +73,7 @@ class _DecimalBox(QDoubleSpinBox):
 
 class NumberField(SettingField):
     def __init__(self, setting: JobSetting) -> None:
-        self._box = cast(Any, QSpinBox() if setting.control is Control.NUMBER else _DecimalBox())
+        self._box = cast(Any, QSpinBox() if setting.control is Control.NUMBER else _HalvingBox())
         super().__init__(setting, self._box)
         self._box.setRange(*RANGES[setting.field])
         self._box.setSuffix(setting.unit)
@@ -135,7 +131,7 @@ class ChoiceField(SettingField):
 class ColourField(SettingField):
     def __init__(self, setting: JobSetting) -> None:
         self._box = QCheckBox(setting.unset)
-        self._swatch = ColourButton(f"Choose the {setting.label.lower()}", _MAGENTA)
+        self._swatch = ColourButton(f"Choose the {setting.label.lower()}", MAGENTA)
         super().__init__(setting, self._box, self._swatch)
         self._box.clicked.connect(lambda unset: self.changed.emit(None if unset else self._swatch.colour))
         self._swatch.chosen.connect(self.changed)

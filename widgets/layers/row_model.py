@@ -7,6 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from core.model.layer import BlendMode, Layer
 from core.model.sheet import Sheet
 from widgets.common.controls import plain_tip
+from widgets.common.user_data_field import shortened_note
 from widgets.session.layer_edits import Switch, layer_rows
 
 EYE, LOCK, NAME = range(3)
@@ -17,7 +18,6 @@ MARKS: dict[Switch, tuple[str, str]] = {  # each one's icon and name
     "background": ("wall", "Background"),
 }
 EFFECTS_ICON = "creation"
-_LONGEST_NOTE = 200  # in a tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -75,4 +75,4 @@ def _describe(layer: Layer, column: int) -> list[str]:
     kind = ("Folded group" if layer.collapsed else "Group") if layer.group else ""
     marks = [name for switch, (_, name) in MARKS.items() if getattr(layer, switch)]
     marks.append(effects_text(layer))
-    return list(filter(None, [layer.name, kind, blending_text(layer), *marks, layer.user_data.text[:_LONGEST_NOTE]]))
+    return list(filter(None, [layer.name, kind, blending_text(layer), *marks, shortened_note(layer.user_data.text)]))

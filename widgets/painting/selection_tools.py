@@ -79,7 +79,7 @@ class Move(PixelTool):
 
     def release(self, pointer: Pointer) -> None:
         if moving := self._end_drag():
-            moving.put_down()
+            moving.apply()
 
     def cancel(self) -> None:
         self._end_drag()
@@ -132,7 +132,7 @@ class Move(PixelTool):
             return QRect()
         pivot = Rect(*Pointer(*transform.point(transform.pivot)).pixel, 1, 1)
         area = self._viewer.viewport.rect(
-            Rect.around([transform.bounds, pivot, self._moving.lying if self._moving else pivot])
+            Rect.around([transform.bounds, pivot, self._moving.start_rect if self._moving else pivot])
         )
         return area.adjusted(-MARGIN, -MARGIN, MARGIN, MARGIN).intersected(QRectF(self._viewer.rect())).toAlignedRect()
 

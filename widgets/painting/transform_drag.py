@@ -35,20 +35,20 @@ class TransformDrag:
         self._note_state()
 
     @property
-    def lying(self) -> Rect:
+    def start_rect(self) -> Rect:
         """Where the pixels were when the drag began."""
         return self._region.rect
 
     def follow(self, pointer: Pointer) -> None:
         self.wanted = self._transform_for(pointer)
         if self._preview is None and self._edits.cost(self._target, self.wanted) <= _LIVE_COST:
-            self.put_down()
+            self.apply()
         elif self._preview is None and not (self.grip and self.grip.action is Action.PIVOT):
             self._preview = TransformPreview(
                 self._paint_context.editor.document, self._layers, self._region, self._held
             )
 
-    def put_down(self) -> None:
+    def apply(self) -> None:
         document, region = self._state
         # A keyboard command may have changed the document or the selection since the last step.
         stale = document is not self._paint_context.editor.document or region is not self._paint_context.pixels.region

@@ -12,7 +12,7 @@ from core.base.geometry import ORIGIN, Point
 from core.base.limits import MAX_SIDE
 from core.imaging.resampling import Method
 from core.tools.transform import MOST_SKEW, Transform
-from widgets.common.controls import icon_button, lay_out, named
+from widgets.common.controls import DecimalBox, icon_button, lay_out, named
 from widgets.painting.paint_context import PaintContext
 from widgets.painting.selection_edits import SelectionEdits
 from widgets.session.actions import Actions
@@ -31,13 +31,6 @@ _MENU = (
     ("pixels.flip_x", "pixels.flip_y", "pixels.rotate_left", "pixels.rotate_right"),
     tuple(f"pixels.method_{method.name.lower()}" for method in Method),
 )
-
-
-class _Field(QDoubleSpinBox):
-    """Shows a fraction only if it has one."""
-
-    def textFromValue(self, value: float) -> str:
-        return f"{value:g}".replace(".", self.locale().decimalPoint())
 
 
 class TransformFields(QWidget):
@@ -72,9 +65,9 @@ class TransformFields(QWidget):
     def _width_of(self, names: Iterable[str]) -> int:
         return sum(self._fields[name].maximumWidth() + 1 for name in names) + self._more.sizeHint().width()
 
-    def _field(self, name: str) -> _Field:
+    def _field(self, name: str) -> DecimalBox:
         prefix, least, most, tip = _FIELDS[name]
-        field = named(_Field(), name, tip)
+        field = named(DecimalBox(), name, tip)
         field.setDecimals(0 if most == MAX_SIDE else 1)
         field.setRange(least, most)
         field.setPrefix(prefix)

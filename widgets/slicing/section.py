@@ -73,7 +73,7 @@ class CutSection(QWidget):
         self._distance.valueChanged.connect(self._merge_within)
         self._slider.valueChanged.connect(self._merge_within)
         cutter.distance_changed.connect(self._show_distance)
-        cutter.refused.connect(self._show_refusal)
+        cutter.refused.connect(self._show_cut_error)
         viewer.overlays.append(self._paint_pointed)
         editor.switched.connect(self._clear_choices)
         editor.changed.connect(self._follow)
@@ -165,7 +165,7 @@ class CutSection(QWidget):
         with QSignalBlocker(self._slider):
             self._slider.setValue(self._distance.value())
 
-    def _show_refusal(self, cause: str) -> None:
+    def _show_cut_error(self, cause: str) -> None:
         text = f"Not cut: {cause[0].lower()}{cause[1:].rstrip('.')}."
         if not self.isVisible():
             self._editor.notify(text)

@@ -118,16 +118,16 @@ class SourcesPanel(QWidget):
 
     def _show_chosen(self) -> None:
         row, source = self._row, self._source
-        trouble = row and self._editor.tab.state(SourceStates).troubles.get(row.path)
+        problem = row and self._editor.tab.state(SourceStates).problems.get(row.path)
         self._add.setVisible(bool(row and not row.is_source))
         for button in self._for_sources:
             button.setVisible(source is not None)
         self._show.setVisible(row is not None)
-        self._form.setVisible(bool(source and source.recipe and not trouble))
+        self._form.setVisible(bool(source and source.recipe and not problem))
         if source and source.recipe and not self._latest_edit:
             self._form.show_source(source)
         main = _MAIN_SOURCE if source and not source.recipe else ""
-        self._hint.setText(_NO_SOURCES if row is None else row.tip if trouble or source is None else main)
+        self._hint.setText(_NO_SOURCES if row is None else row.tip if problem or source is None else main)
         self._hint.setVisible(bool(self._hint.text()))
 
     def _choose(self) -> None:
@@ -151,9 +151,9 @@ class SourcesPanel(QWidget):
         """Edits that come faster than they are worked out are passed over, all but the last."""
         waiting, self._latest_edit = self._latest_edit, (self._path, recipe)
         if not waiting:
-            self._work_out(self._path, recipe)
+            self._apply_recipe(self._path, recipe)
 
-    def _work_out(self, path: Path, recipe: Recipe) -> None:
+    def _apply_recipe(self, path: Path, recipe: Recipe) -> None:
         from core.sources.packs.reload import with_recipe
 
         tab = self._editor.tab
@@ -166,7 +166,7 @@ class SourcesPanel(QWidget):
                 QTimer.singleShot(_POLL_MS, self, ended)
                 return
             if self._latest_edit and self._latest_edit != (path, recipe) and tab is self._editor.tab:
-                self._work_out(*self._latest_edit)
+                self._apply_recipe(*self._latest_edit)
             else:
                 self._choose()
                 self._latest_edit = None
@@ -201,8 +201,8 @@ def _rows_of(document: Document, states: SourceStates) -> list[_Row]:
     ]
     for source in document.sources:
         title = name(source.path) + f" and {len(source.others):,} more" * bool(source.others)
-        if trouble := states.troubles.get(source.path):
-            rows.append(_Row(source.path, title, trouble.word, trouble.text, theme().warning, is_source=True))
+        if problem := states.problems.get(source.path):
+            rows.append(_Row(source.path, title, problem.status, problem.message, theme().warning, is_source=True))
         else:
             rows.append(_Row(source.path, title, _gives(source), str(source.path), is_source=True))
     linked = {source.path for source in document.sources}

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QWidget
 
 from core.base.geometry import Size
 from core.base.limits import MAX_SIDE
+from core.imaging.key_colours import MAGENTA
 from core.imaging.pixels import Rgb
 from core.model.grid import Grid
 from core.model.recipe import CutMethod, PivotPlace, Recipe
@@ -25,7 +26,6 @@ _SCALES = {
     **{Fraction(by): f"× {by}" for by in (1, 2, 3, 4, 5, 6, 8)},
 }
 _ALIGNMENTS = {PivotPlace.BOTTOM: "Feet", PivotPlace.CENTRE: "Centre"}
-_MAGENTA = 255, 0, 255
 
 
 class RecipeForm(QWidget):
@@ -89,7 +89,7 @@ class RecipeForm(QWidget):
         self._restore.setChecked(recipe.restoration is not None)
         self._steady.setChecked(recipe.steady)
         self._colour.setVisible(bool(ranges))
-        self._colour.show_value(ranges[0].low if ranges else _MAGENTA)
+        self._colour.show_value(ranges[0].low if ranges else MAGENTA)
         self._grid.setVisible(recipe.grid is not None and recipe.cut in (CutMethod.AUTO, CutMethod.GRID))
         self._grid.show_grid(recipe.grid or Grid(self._size), self._size)
         self._lift.setEnabled(recipe.alignment is PivotPlace.BOTTOM)

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 
-class Trouble(NamedTuple):
-    word: str  # for the list, as in "missing"
-    text: str
+class SourceProblem(NamedTuple):
+    status: str  # for the list, as in "missing"
+    message: str
 
 
 @dataclass
 class SourceStates:
-    troubles: dict[Path, Trouble] = field(default_factory=dict)  # any other source is up to date
+    problems: dict[Path, SourceProblem] = field(default_factory=dict)  # any other source is up to date
     new_files: list[Path] = field(default_factory=list)  # in the linked folders

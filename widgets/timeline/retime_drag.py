@@ -15,7 +15,7 @@ class RetimeDrag:
         self._steps = edits.selected if step in edits.selected else (step,)
         self.applying = False  # a change at any other time is someone else's
 
-    def pull(self, seconds: float, snap: bool, roll: bool) -> None:
+    def drag_to(self, seconds: float, snap: bool, roll: bool) -> None:
         """With `roll`, the next step gives what this one gains, and the total stays."""
         animation, rate = self._document.animations[self._animation], self._document.stage.tick_rate
         steps = (self._step,) if roll else self._steps

@@ -168,15 +168,15 @@ class TrackInput(QObject):
         start, pressed, moved = self._track.scale.seconds(self._at.x()), self._at.x(), False
         retiming = self._retiming = RetimeDrag(self._edits, step)
 
-        def pull() -> None:
+        def retime() -> None:
             nonlocal moved
             if moved := moved or abs(self._at.x() - pressed) >= 2:  # a mere click must not snap the step
                 snap, roll = Modifier.ShiftModifier not in self._keys, Modifier.ControlModifier in self._keys
-                retiming.pull(self._track.scale.seconds(self._at.x()) - start, snap, roll)
+                retiming.drag_to(self._track.scale.seconds(self._at.x()) - start, snap, roll)
 
         self._track.hold_scale(True)
         self._track.mark_edge(step + 1)
-        self._begin(pull)
+        self._begin(retime)
 
     def _begin_sweep(self, step: int | None) -> None:
         """From blank space or the lane below, a drag selects what it passes over."""

@@ -17,7 +17,7 @@ _POSE_WEIGHT = 0.85  # below 1, since the pairs of frames that make up a gain ar
 _MOVEMENT_COST = 4.0  # of an axis along which the whole figure is meant to move
 _NOISY_AXES = {(0, 1): 0.5, (0,): 4.0, (1,): 6.0}  # with the cost of each; a run bounces, so noise is rarely only down
 _TREND_COST = 6.0
-_MATCH_PREFERENCE, _LIKENESS_WEIGHT = 2.0, 6.0  # a matched picture is surer than a landmark
+_MATCH_PREFERENCE, _SIMILARITY_WEIGHT = 2.0, 6.0  # a matched picture is surer than a landmark
 _MOST_EVIDENCE = 16  # the poses of a long animation repeat, and add no evidence
 _LEAST_NOISE = 1.0  # pixels; less than this is a bob
 _LEAST_STRAY, _STRAY_GAIN = 2, 5.0  # pixels, and the gain that tells a slip from another pose
@@ -30,7 +30,7 @@ def jitter(figures: Sequence[Figure], progress: Progress) -> Ints:
     if not (axes := _noisy_axes(found)):
         return _strays(found)
     body = register(figures, False, SubProgress(progress, 1, 2))
-    shifts, lead = np.zeros_like(found.places), found.likeness - body.likeness
+    shifts, lead = np.zeros_like(found.places), found.similarity - body.similarity
     for axis, marks in enumerate(zip(*map(landmarks, figures), strict=True)):
         paths = np.transpose(marks)
         middle = paths[1:3].mean(0)  # between the figure's two ends
@@ -57,7 +57,7 @@ def _steadiest(paths: Floats, feet_lead: float) -> Ints:
     how much more alike the feet are than the body, from frame to frame: planted feet keep their shape.
     """
     evidence = -min(paths.shape[1] - 1, _MOST_EVIDENCE) / 2 * np.log(paths.var(1) + 0.5)
-    evidence[:2] += _MATCH_PREFERENCE + _LIKENESS_WEIGHT * np.array([feet_lead, -feet_lead])
+    evidence[:2] += _MATCH_PREFERENCE + _SIMILARITY_WEIGHT * np.array([feet_lead, -feet_lead])
     weights = np.exp(evidence - evidence.max())
     path = weights @ (paths - paths[:, :1]) / weights.sum()
     fraction = np.angle(np.exp(2j * np.pi * path).sum()) / (2 * np.pi)  # so that all places round alike

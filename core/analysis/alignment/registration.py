@@ -37,7 +37,7 @@ class Figure(NamedTuple):
 class Registration(NamedTuple):
     places: Ints  # x and y of the figure in each frame, from a common origin
     gains: Floats  # across and down: how much each frame's score rises if all figures are moved to one place
-    likeness: float  # how well the edges of nearby frames match at best, from 0 to 1
+    similarity: float  # how well the edges of nearby frames match at best, from 0 to 1
 
 
 class _Pose(NamedTuple):
@@ -62,16 +62,16 @@ class _Pairs:
         tile = min(-(-(max(side, reach) + reach + 2) // 16) * 16, _LARGEST_TILE)
         self.scores: list[dict[int, NDArray[np.float32]]] = [{} for _ in figures]  # by the other frame, then y and x
         self.starts = np.zeros((len(figures), 2), np.int64)
-        self.likenesses: list[float] = []
+        self.similarities: list[float] = []
         recent: deque[tuple[int, _Pose]] = deque(maxlen=_NEARBY)
         for number, figure in enumerate(progress.through(figures)):
             pose = _Pose(*landmarks(figure), *_spectra(figure, tile, by_feet))
             self.starts[number] = pose.start
             for other, earlier in recent:
                 xs, ys = (self.starts[number] - self.starts[other])[:, None] + self.shifts
-                scores, likeness = _compare(pose, earlier, xs, ys, 1 if by_feet else _BODY_LANDMARK_WEIGHT)
+                scores, similarity = _compare(pose, earlier, xs, ys, 1 if by_feet else _BODY_LANDMARK_WEIGHT)
                 self.scores[number][other], self.scores[other][number] = scores, scores[::-1, ::-1]
-                self.likenesses.append(likeness)
+                self.similarities.append(similarity)
             recent.append((number, pose))
 
     def choices(self, number: int, places: Ints, known: int | None = None) -> Floats:
@@ -103,7 +103,7 @@ def register(figures: Sequence[Figure], by_feet: bool, progress: Progress) -> Re
     places = max(tries, key=lambda places: pairs.fits(places).sum())
     as_drawn = (np.where(np.arange(2) == axis, -pairs.starts, places) for axis in range(2))
     gains = pairs.fits(places)[:, None] - np.array([pairs.fits(each) for each in as_drawn]).T
-    return Registration(pairs.starts + places, gains, float(np.mean(pairs.likenesses)))
+    return Registration(pairs.starts + places, gains, float(np.mean(pairs.similarities)))
 
 
 def _settled(pairs: _Pairs, start: Ints, progress: Progress) -> Ints:

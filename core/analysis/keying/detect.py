@@ -8,6 +8,7 @@ from core.analysis.keying.grounds import ground_colours
 from core.analysis.slicing.islands import find_islands
 from core.analysis.slicing.sheet_colours import SheetColours
 from core.base.geometry import Rect
+from core.imaging.key_colours import MAGENTA
 from core.imaging.pixels import Bits, Rgb, Words, as_rgba, colour_of
 from core.model.document import Document
 from core.model.sheet import Sheet
@@ -18,7 +19,6 @@ Shares: TypeAlias = dict[int, float]  # of each colour, as a word
 _CORNER_SIZE = 512  # pixels a side, from the top-left corner, where a part of the sheet must do
 _SAMPLES_A_SIDE = 256
 _LEAST_SHARE = 0.12
-_MAGENTA = (255, 0, 255)
 _STRAIGHT = 6  # pixels along an edge that make it the side of a box
 _LEAST_STRAIGHTNESS = 0.35  # the share of all edges that are straight, on a sheet of boxes
 _MOST_GROUNDS = 16
@@ -73,7 +73,7 @@ def _background(pixels: SheetColours, border: Shares, shares: Shares) -> int | N
         reached = sum(bool(np.mean(side == colour) > 0.04) for side in pixels.border)
         cornered = np.count_nonzero(corners == colour) >= 3
         enough = {4: 0.25 if cornered else 0.5, 3: 0.4 if cornered else 0.7}.get(reached, 1)
-        if is_usual_key(colour) and share > 0.04 and (border_share > 0.1 or colour_of(colour)[:3] == _MAGENTA):
+        if is_usual_key(colour) and share > 0.04 and (border_share > 0.1 or colour_of(colour)[:3] == MAGENTA):
             evidence[colour] = 0.3 + border_share * share**0.5
         elif border_share > enough and share > _LEAST_SHARE and not _fades(pixels, colour):
             evidence[colour] = border_share * share**0.5

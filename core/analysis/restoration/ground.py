@@ -15,7 +15,7 @@ _MOST_SHADING = 160  # the distance between the two farthest colours of a gentle
 
 
 @dataclass(frozen=True)
-class Checks:
+class Checkerboard:
     """A checkerboard adds `contrast * rows[y] * columns[x]` to its mean colour."""
 
     contrast: Floats  # RGB
@@ -28,7 +28,7 @@ class Ground:
     shape: tuple[int, int]  # of the picture
     shading: Floats  # an RGB row for each of `_terms`; only the first if the ground is flat
     noise: float  # the standard deviation of a channel
-    checks: Checks | None = None
+    checks: Checkerboard | None = None
 
     @property
     def colour(self) -> Floats:
@@ -146,7 +146,7 @@ def _checkerboard(picture: Pixels, border: Floats) -> Ground | None:
     colours = picture[ys, :, :3][on_ground]
     fit = np.linalg.solve(terms.T @ terms, terms.T @ colours).astype(np.float32)
     noise = float(np.median(length(colours - terms @ fit))) / 1.5
-    return Ground((picture.shape[0], picture.shape[1]), fit[:1], noise, Checks(fit[1], rows, columns))
+    return Ground((picture.shape[0], picture.shape[1]), fit[:1], noise, Checkerboard(fit[1], rows, columns))
 
 
 def _shades(rgb: np.ndarray, mean: Floats, contrast: Floats) -> Floats:

@@ -31,7 +31,7 @@ _REORDERED = 16  # the most frames that may be stored ahead of an earlier one
 
 @contextmanager
 def open_video(open_file: Callable[[], IO[bytes]], progress: Progress) -> Iterator["Video"]:
-    """`open_file` is called twice. Any failure of FFmpeg's inside the block becomes a refusal."""
+    """`open_file` is called twice. Any failure of FFmpeg's inside the block becomes a `UserError`."""
     try:
         with ExitStack() as stack:
             main, index = (stack.enter_context(open_container(stack.enter_context(open_file()))) for _ in range(2))

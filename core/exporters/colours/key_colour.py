@@ -1,17 +1,16 @@
 """Chooses the colour, or the palette entry, that stands for "clear" in a file that has no alpha."""
 
 from collections.abc import Container, Sequence
-from itertools import chain
 
 import numpy as np
 
 from core.base.errors import UserError
+from core.imaging.key_colours import unused_key_colour
 from core.imaging.pixels import Rgb, Rgba, Words, hex_colour, word_of
 from core.model.document import Document
 from core.model.export_job import ExportJob
 from core.model.transparency import Key
 
-_USUAL_KEYS = (255, 0, 255), (0, 255, 0), (0, 255, 255)
 _SAMPLED_SIDE = 512
 
 
@@ -21,17 +20,12 @@ def key_colour(document: Document, job: ExportJob, used: Words) -> Rgb:
         if word_of(job.key_colour) in used:
             raise UserError(f"the art uses {hex_colour(job.key_colour)}, so it cannot be the key; choose another")
         return job.key_colour
-    for colour in chain(own_key_colours(document), _USUAL_KEYS):
+    for colour in own_key_colours(document):
         if word_of(colour) not in used:
             return colour
-    free = np.ones(2**24, bool)
-    free[used] = False
-    start = int(word_of(_USUAL_KEYS[0]))  # look down from magenta, so that the key still looks like one
-    found = (start - int(np.roll(free, -start - 1)[::-1].argmax())) % 2**24
-    if not free[found]:
-        raise UserError("the art uses every colour, so none is left for a key")
-    red, green, blue = found.to_bytes(3, "little")
-    return red, green, blue
+    flags = np.zeros(2**24, bool)
+    flags[used] = True
+    return unused_key_colour(flags)
 
 
 def own_key_colours(document: Document) -> list[Rgb]:

@@ -49,7 +49,7 @@ def include_guard(path: Path, body: bytes) -> str:
 
 
 def animation_words(frame_list: FrameList) -> list[str]:
-    """For each animation, a different end for a name, in capitals."""
+    """A unique upper-case identifier suffix for each animation."""
     return unique_names((identifier(each).upper() or "UNNAMED" for each in animation_names(frame_list)), "_")
 
 

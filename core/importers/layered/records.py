@@ -69,7 +69,7 @@ def check_depth(depth: int) -> None:
 
 
 def opacity_of(share: float) -> int:
-    """From 0 to 1, as from 0 to 255."""
+    """Converts an opacity of 0 to 1 into one of 0 to 255, clamped."""
     return round(255 * max(0, share)) if share < 1 else 255
 
 

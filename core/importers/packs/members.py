@@ -22,7 +22,7 @@ from core.importers.packs.duplicates import duplicates
 from core.importers.packs.listing import PREVIEW, files_in, may_be_preview, reason_by_name
 from core.importers.packs.replay import Member, cut, has_plain_pivot, keyed, read_member
 from core.importers.registry import READABLE, Family, format_for
-from core.importers.tags import says_nothing, stem_and_number
+from core.importers.tags import is_generic_name, stem_and_number
 from core.model.grid import Grid
 from core.model.recipe import CutMethod, Recipe
 
@@ -36,7 +36,9 @@ UNREADABLE, EXPORTED = "unreadable", "exported by Spriteloom"
 
 
 @dataclass
-class Findings:
+class PackScan:
+    """The folders, set-aside files and errors met while reading a pack."""
+
     folders: list[Path] = field(default_factory=list)
     chosen: set[Path] = field(default_factory=set)  # named by the artist, so never set aside as needless
     set_aside: dict[Path, str] = field(default_factory=dict)
@@ -50,30 +52,30 @@ class Findings:
         self.set_aside[path] = f"{UNREADABLE}: {error.cause}"
 
     def failure(self) -> UserError:
-        """For when no file is left."""
+        """The error to raise when no file could be read."""
         if not self.problems:
             return UserError("there are no pictures in this folder")
         first, *rest = self.problems[:_MOST_LISTED]
         return FileError(first.path, "\n".join([first.cause, *map(str, rest)]))
 
 
-def list_files(paths: Sequence[Path], findings: Findings) -> list[Path]:
+def list_files(paths: Sequence[Path], scan: PackScan) -> list[Path]:
     """The files that may be art, with folders and zips opened out."""
     files: list[Path] = []
     for path in paths:
         if not is_folder(path):
-            findings.chosen.add(path)
+            scan.chosen.add(path)
             files.append(path)
             continue
         try:
             reasons = {file: reason_by_name(file, path) for file in files_in(path)}
         except FileError as error:
-            findings.problems.append(error)
+            scan.problems.append(error)
             continue
         if all(reasons.values()):  # with nothing else, the previews are the art
             reasons |= {file: "" for file, reason in reasons.items() if reason == PREVIEW}
-        findings.folders.append(path)
-        findings.set_aside |= {file: reason for file, reason in reasons.items() if reason}
+        scan.folders.append(path)
+        scan.set_aside |= {file: reason for file, reason in reasons.items() if reason}
         files += [file for file, reason in reasons.items() if not reason]
     return list(dict.fromkeys(files))
 
@@ -88,42 +90,42 @@ def group_files(files: Sequence[Path], unpacked: Unpacked) -> list[list[Path]]:
 
 
 def read_members(
-    groups: Sequence[Sequence[Path]], recipe: Recipe, findings: Findings, unpacked: Unpacked, progress: Progress
+    groups: Sequence[Sequence[Path]], recipe: Recipe, scan: PackScan, unpacked: Unpacked, progress: Progress
 ) -> list[Member]:
     """As they are in their files, without those that cannot be read or are not needed."""
     masks = dict(_masks(groups, unpacked)) if recipe.guess_key and not recipe.mask else {}
     members, area, mask_files = [], 0, set(masks.values())
     for group in progress.through([group for group in groups if group[0] not in mask_files]):
         own = recipe.but(mask=masks.get(group[0], recipe.mask))
-        if member := _read_what_can_be(list(group), own, findings, unpacked):
+        if member := _read_what_can_be(list(group), own, scan, unpacked):
             members.append(member)
             check_area(area := area + member.document.sheet.size.w * member.document.sheet.size.h)
-    exports = {each.source.path for each in members if _is_an_export(each.source.path, unpacked)} - findings.chosen
+    exports = {each.source.path for each in members if _is_an_export(each.source.path, unpacked)} - scan.chosen
     parts = {file.path for each in members if each.source.path in exports for file in each.source.files}
     if any(each.source.path not in parts for each in members):
-        findings.set_aside |= dict.fromkeys(parts - findings.chosen, EXPORTED)
-        members = [each for each in members if each.source.path not in parts - findings.chosen]
-    needless = {p: why for p, why in duplicates(members).items() if p not in findings.chosen or why.startswith("part")}
+        scan.set_aside |= dict.fromkeys(parts - scan.chosen, EXPORTED)
+        members = [each for each in members if each.source.path not in parts - scan.chosen]
+    needless = {p: why for p, why in duplicates(members).items() if p not in scan.chosen or why.startswith("part")}
     for member in members:
         if (why := needless.get(member.source.path)) and not why.startswith("part"):
-            findings.set_aside |= dict.fromkeys((file.path for file in member.source.files), why)
+            scan.set_aside |= dict.fromkeys((file.path for file in member.source.files), why)
     return [member for member in members if member.source.path not in needless]
 
 
 def key_and_cut_members(
-    members: Sequence[Member], findings: Findings, progress: Progress, known: Sequence[Grid] = ()
+    members: Sequence[Member], scan: PackScan, progress: Progress, known: Sequence[Grid] = ()
 ) -> list[Member]:
     """`known` are the grids of siblings that were opened before."""
-    members = list(_each(keyed, members, findings, SubProgress(progress, 0, 2)))
+    members = list(_each(keyed, members, scan, SubProgress(progress, 0, 2)))
     previews = {m.source.path for m in members if may_be_preview(m.source.path) and ink_of(m.document).all()}
-    if len(previews := previews - findings.chosen) < len(members):
-        findings.set_aside |= dict.fromkeys(previews, PREVIEW)
+    if len(previews := previews - scan.chosen) < len(members):
+        scan.set_aside |= dict.fromkeys(previews, PREVIEW)
         members = [member for member in members if member.source.path not in previews]
     by_height: dict[int, list[Member]] = {}
     for member in filter(_awaits_a_guess, members):
         by_height.setdefault(member.document.sheet.size.h, []).append(member)
     samples = [each for alike in by_height.values() for each in alike[:: -(-len(alike) // _SAMPLES)]]
-    alone = {each.source.path: each for each in _each(cut, samples, Findings(), SubProgress(progress, 1, 2))}
+    alone = {each.source.path: each for each in _each(cut, samples, PackScan(), SubProgress(progress, 1, 2))}
     votes = Counter(known)
     for each in alone.values():
         if each.recipe.grid and len(each.document.frames) > 1:  # a long strip says more than a short one
@@ -142,7 +144,7 @@ def key_and_cut_members(
             else cut(member._replace(recipe=member.recipe.but(grid=grid)))
         )
 
-    return _on_one_ground(list(_each(cut_like_siblings, members, findings, SubProgress(progress, 1, 2))))
+    return _on_one_ground(list(_each(cut_like_siblings, members, scan, SubProgress(progress, 1, 2))))
 
 
 def _awaits_a_guess(member: Member) -> bool:
@@ -175,25 +177,25 @@ def _margins_below(member: Member) -> Iterator[int]:
 
 
 def _each(
-    step: Callable[[Member], Member], members: Sequence[Member], findings: Findings, progress: Progress
+    step: Callable[[Member], Member], members: Sequence[Member], scan: PackScan, progress: Progress
 ) -> Iterator[Member]:
     for member in progress.through(members):
         try:
             yield step(member)
         except FileError as error:
-            findings.note(error, member.source.path)
+            scan.note(error, member.source.path)
 
 
-def _read_what_can_be(group: list[Path], recipe: Recipe, findings: Findings, unpacked: Unpacked) -> Member | None:
+def _read_what_can_be(group: list[Path], recipe: Recipe, scan: PackScan, unpacked: Unpacked) -> Member | None:
     """A series that is all of a folder is linked as that folder, so that it follows frames that come and go."""
     while group:
         folder, series = group[0].parent, len(group) > 1
-        whole = series and group[0] not in findings.chosen and not archive_of(folder) and pictures_in(folder) == group
+        whole = series and group[0] not in scan.chosen and not archive_of(folder) and pictures_in(folder) == group
         try:
             return read_member([folder] if whole else group, recipe, unpacked, Progress())
         except FileError as error:
             bad = [error.path] if error.path in group else group
-            findings.note(error, bad[0])
+            scan.note(error, bad[0])
             group = [path for path in group if path not in bad]
     return None
 
@@ -208,7 +210,7 @@ def _masks(groups: Sequence[Sequence[Path]], unpacked: Unpacked) -> Iterator[tup
 
 
 def _named_as_frames(group: Sequence[Path]) -> bool:
-    return len(group) > _LONG_SERIES and says_nothing(stem_and_number(group[0].stem)[0])
+    return len(group) > _LONG_SERIES and is_generic_name(stem_and_number(group[0].stem)[0])
 
 
 def _are_sheets(group: Sequence[Path], unpacked: Unpacked) -> bool:

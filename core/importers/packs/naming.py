@@ -7,7 +7,7 @@ from pathlib import Path
 
 from core.base.names import unique_names, valid_text
 from core.importers.file_groups import common_folder
-from core.importers.tags import says_nothing, stem_and_number
+from core.importers.tags import is_generic_name, stem_and_number
 from core.model.source import Source
 
 Files = Sequence[Path]  # one file, or a numbered series
@@ -60,8 +60,8 @@ def _chains(members: Sequence[Files]) -> list[list[str]]:
         folders = list(path.parent.parts[len(root.parts) :])
         stem, number = stem_and_number(path.stem)
         alone = sharing[path.parent] == 1
-        own = stem if series or (number is not None and alone and says_nothing(stem)) else path.stem
-        by_folder = not own or (alone and (says_nothing(own) or (series and folders)))
+        own = stem if series or (number is not None and alone and is_generic_name(stem)) else path.stem
+        by_folder = not own or (alone and (is_generic_name(own) or (series and folders)))
         chains.append((folders or [path.parent.name]) if by_folder else [*folders, own])
     return chains
 

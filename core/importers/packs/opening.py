@@ -18,7 +18,7 @@ from core.importers.packs.listing import PROJECT
 from core.importers.packs.members import (
     EXPORTED,
     UNREADABLE,
-    Findings,
+    PackScan,
     group_files,
     key_and_cut_members,
     list_files,
@@ -38,9 +38,9 @@ OpenOne = Callable[[Sequence[Path], OpenOptions, Progress], Imported]
 
 def open_pack(paths: Sequence[Path], options: OpenOptions, progress: Progress, open_one: OpenOne) -> Imported:
     """The options hold for each file. `open_one` opens a project, or what proves to be only one numbered series."""
-    findings, whole_paths = Findings(), [absolute(path) for path in paths]
+    scan, whole_paths = PackScan(), [absolute(path) for path in paths]
     with file_errors(paths[0]), Unpacked() as unpacked:
-        files = list_files(whole_paths, findings)
+        files = list_files(whole_paths, scan)
         groups = group_paths(files) if options.whole else group_files(files, unpacked)
         if _is_one_series(whole_paths, groups):
             return open_one(paths, options, progress)
@@ -55,18 +55,18 @@ def open_pack(paths: Sequence[Path], options: OpenOptions, progress: Progress, o
             video=options.video or VideoChoice(),
             steady=options.steady,
         )
-        members = read_members(groups, recipe, findings, unpacked, SubProgress(progress, 0, 3))
-        members = [each for member in members if (each := _as_asked(member, options, open_one, findings))]
-        members = key_and_cut_members(members, findings, SubProgress(progress, 1, 3))
+        members = read_members(groups, recipe, scan, unpacked, SubProgress(progress, 0, 3))
+        members = [each for member in members if (each := _as_asked(member, options, open_one, scan))]
+        members = key_and_cut_members(members, scan, SubProgress(progress, 1, 3))
         if not members:
-            raise findings.failure()
+            raise scan.failure()
         if cleanup := options.cleanup:  # each file has its own key, which the pack's sheet no longer has
             members = [member._replace(document=cleanup.without_fringe(member.document)) for member in members]
         members = [finished(member) for member in _named(members)]
         document, notes = compose(members, SubProgress(progress, 2, 3))
     used = dict.fromkeys(path for member in members for path in member.read.inputs)
-    aside = tuple(SetAside(path, reason) for path, reason in findings.set_aside.items() if path not in used)
-    document = document.but(pack=document.pack.but(folders=tuple(findings.folders), set_aside=aside))
+    aside = tuple(SetAside(path, reason) for path, reason in scan.set_aside.items() if path not in used)
+    document = document.but(pack=document.pack.but(folders=tuple(scan.folders), set_aside=aside))
     notes += tuple(f"{member.source.path.name}: {note}" for member in members for note in member.read.notes)
     if needless := [each for each in aside if not each.reason.startswith(UNREADABLE)]:
         notes += (_set_aside_note(needless),)
@@ -75,7 +75,7 @@ def open_pack(paths: Sequence[Path], options: OpenOptions, progress: Progress, o
     with file_errors(paths[0]):
         document = cleanup.apply(document) if cleanup else document
     document = at_rate(document, options.fps) if options.fps else document
-    return Imported(document, notes, inputs, problems=tuple(findings.problems))
+    return Imported(document, notes, inputs, problems=tuple(scan.problems))
 
 
 def _named(members: Sequence[Member]) -> list[Member]:
@@ -98,7 +98,7 @@ def _is_one_series(paths: Sequence[Path], groups: Sequence[Sequence[Path]]) -> b
     return set(groups[0]) == set(paths)
 
 
-def _as_asked(member: Member, options: OpenOptions, open_one: OpenOne, findings: Findings) -> Member | None:
+def _as_asked(member: Member, options: OpenOptions, open_one: OpenOne, scan: PackScan) -> Member | None:
     """With the key that the options give it. A project takes in its own sources first."""
     try:
         with file_errors(member.source.path):
@@ -112,6 +112,6 @@ def _as_asked(member: Member, options: OpenOptions, open_one: OpenOne, findings:
                 rule = with_key(member.document, options.key, laid_out=bool(member.document.frames)).transparency
                 member = member._replace(recipe=member.recipe.but(key=rule if isinstance(rule, Key) else None))
     except FileError as error:
-        findings.note(error, member.source.path)
+        scan.note(error, member.source.path)
         return None
     return member

@@ -12,7 +12,7 @@ from core.importers.archives import Unpacked
 from core.importers.file_groups import group_paths
 from core.importers.packs.composing import record_of
 from core.importers.packs.listing import files_in, reason_by_name
-from core.importers.packs.members import Findings, group_files, key_and_cut_members, list_files, read_members
+from core.importers.packs.members import PackScan, group_files, key_and_cut_members, list_files, read_members
 from core.importers.packs.naming import files_of, member_names
 from core.importers.packs.replay import Member, finished
 from core.importers.reading import absolute
@@ -40,26 +40,26 @@ def with_files_added(
     """
     if layer is not None:
         check_paintable(document, layer)
-    findings, before = Findings(), document
+    scan, before = PackScan(), document
     with Unpacked() as unpacked:
-        files = list_files([absolute(path) for path in paths], findings)
+        files = list_files([absolute(path) for path in paths], scan)
         document, files = _with_series_extended(document, files, progress)
-        members = read_members(group_files(files, unpacked), Recipe(), findings, unpacked, SubProgress(progress, 0, 3))
-    members = key_and_cut_members(members, findings, SubProgress(progress, 1, 3), _known_grids(document))
+        members = read_members(group_files(files, unpacked), Recipe(), scan, unpacked, SubProgress(progress, 0, 3))
+    members = key_and_cut_members(members, scan, SubProgress(progress, 1, 3), _known_grids(document))
     if not members and document is before:
-        raise findings.failure()
+        raise scan.failure()
     siblings = [files_of(source) for source in document.pack.sources]
     names = member_names([*siblings, *(files_of(each.source) for each in members)])[len(siblings) :]
     for member, name in zip(SubProgress(progress, 2, 3).through(members), names, strict=True):
         with file_errors(member.source.path):
             document = _with_member(document, member, name, layer, animation)
     used = {file.path for source in document.pack.sources for file in source.files}
-    aside = {each.path: each.reason for each in document.pack.set_aside} | findings.set_aside
+    aside = {each.path: each.reason for each in document.pack.set_aside} | scan.set_aside
     pack = document.pack.but(
-        folders=tuple(dict.fromkeys((*document.pack.folders, *findings.folders))),
+        folders=tuple(dict.fromkeys((*document.pack.folders, *scan.folders))),
         set_aside=tuple(SetAside(path, reason) for path, reason in aside.items() if path not in used),
     )
-    return document.but(pack=pack), list(findings.problems)
+    return document.but(pack=pack), list(scan.problems)
 
 
 def unlinked(document: Document, path: Path) -> Document:

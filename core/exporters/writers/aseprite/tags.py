@@ -31,8 +31,8 @@ def origins_of(animations: Sequence[Animation], original: Original) -> dict[str,
     for animation in animations:
         if left and animation.name not in origins and animation.name != original.carried.untagged:
             shown = {step.frame for step in animation.steps}
-            likeness = {name: len(shown & {*o.frames}) / len(shown | {*o.frames}) for name, o in left.items()}
-            if likeness[name := max(likeness, key=likeness.__getitem__)] >= 0.5:
+            similarity = {name: len(shown & {*o.frames}) / len(shown | {*o.frames}) for name, o in left.items()}
+            if similarity[name := max(similarity, key=similarity.__getitem__)] >= 0.5:
                 origins[animation.name] = left.pop(name)
     return origins
 
