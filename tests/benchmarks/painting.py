@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from app.startup import open_window, prepare_application, tune_interpreter
@@ -85,6 +86,12 @@ def window_on(paths, options=OpenOptions()):  # noqa: B008
         if path:
             window.documents.open([path], options)
     return window
+
+
+def rest(window):
+    """Lets the first recovery copy of each sheet be written, which is far more work than a later one."""
+    QTest.qWait(3000)
+    wait(lambda: not window.editor.tasks.running)
 
 
 def clocks():
@@ -174,6 +181,7 @@ def main(folder):
         art = tab.document.sheet.layers[0].plane.read(Rect(0, 0, CELL, 40))
         tab.state(SwatchRun).colours = tuple(map(tuple, np.unique(art.reshape(-1, 4), axis=0).tolist()))
     window.show_panel("Palette")
+    rest(window)
     met = True
     print(f"{'ms a move':24}{'wall: 256, 8192, ratio, 95%':>32}{'CPU: 256, 8192, ratio, 95%':>32}{'new bytes':>20}")
     for name in sys.argv[1:] or CASES:

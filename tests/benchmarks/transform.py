@@ -22,7 +22,7 @@ from core.imaging.region import Region
 from core.importers.opening import OpenOptions
 from core.model.grid import Grid
 from tests.benchmarks.large_sheet import CELL, write_large_sheet
-from tests.benchmarks.painting import ONE_FRAME_MS, SHEETS, clocks, send, wait, window_on
+from tests.benchmarks.painting import ONE_FRAME_MS, SHEETS, clocks, rest, send, wait, window_on
 
 LAYERS = 20
 CASES = {  # the sheet, the side of the selection, and how many layers and frames it reaches
@@ -84,6 +84,7 @@ def main(folder):
     window = window_on(paths, OpenOptions(grid=Grid(Size(CELL, CELL))))
     window.editor.apply("Layers", with_layers, tab=window.editor.tabs[1])
     window.playback.set_playing(False)
+    rest(window)
     met = True
     print(f"{'ms':34}{'median':>8}{'95%':>8}{'CPU 95%':>8}{'release':>9}")
     for name, case in CASES.items():
