@@ -25,7 +25,7 @@ from core.compositor.cutout import cut_out
 from core.importers import loom
 from core.model.layer import Cel, Layer
 from core.model.plane import Plane
-from tests.benchmarks.painting import stroke, window_on
+from tests.benchmarks.painting import rest, stroke, window_on
 
 MOST_MEMORY, MOST_TIME, MOST_NEW_FRAME_MS = 1.3, 1.5, 100
 PEAK = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL); "
@@ -89,6 +89,7 @@ def memory(folder):
 def painting_window(paths):
     window = window_on(paths)
     window.paint_context.set_colour(Ink((1, 2, 3, 255)))
+    rest(window)
     return window
 
 

@@ -89,7 +89,7 @@ def window_on(paths, options=OpenOptions()):  # noqa: B008
 
 
 def rest(window):
-    """Lets the first recovery copy of each sheet be written, which is far more work than a later one."""
+    """Lets the work that follows opening end, such as the first recovery copy of each sheet."""
     QTest.qWait(3000)
     wait(lambda: not window.editor.tasks.running)
 
