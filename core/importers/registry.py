@@ -88,6 +88,7 @@ class Format(NamedTuple):
     parts: str = ""  # a regular expression for the names of its files that are named after animations
     on_edit: tuple[tuple[str, OnEdit], ...] = ()  # by suffix
     lossy: bool = False
+    repacked: bool = False  # its engine packs the pages anew, so a smaller PNG would save the game nothing
     layered_picture: bool = False  # one canvas, which may serve as a page, a mask or one of a series of frames
     video: bool = False  # its reader also takes the choice of frames
 
@@ -177,8 +178,7 @@ FORMATS = (
     Format("godot-scene", "Godot 4 scene", Family.ATLAS, (".tscn",), None, "godot_scene", _AS_SCENE,
         (*_ATLAS_OPTIONS, *POLYGON_OPTIONS), on_edit=((".tscn", OnEdit.ASK),), for_engine=True),
     Format("unity", "Unity sprites and clips", Family.ATLAS, (".png",), None, "unity", _AS_SCENE,
-        (*_ATLAS_OPTIONS, *POLYGON_OPTIONS), parts=r"[^/\\]+\.anim", for_engine=True,
-        defaults={"depth": Depth.RGBA},  # Unity packs its textures anew, so a palette would save the game nothing
+        (*_ATLAS_OPTIONS, *POLYGON_OPTIONS), parts=r"[^/\\]+\.anim", for_engine=True, repacked=True,
         on_edit=((".meta", OnEdit.MERGE), (".prefab", OnEdit.KEEP), (".controller", OnEdit.KEEP))),
     Format("love", "LÖVE module", Family.ATLAS, (".lua",), None, "love", _AS_SCENE, _ATLAS_OPTIONS,
         mark="^-- Made by Spriteloom", for_engine=True),

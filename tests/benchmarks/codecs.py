@@ -29,9 +29,14 @@ def main():
     random = np.random.default_rng(0)
     palette = new_palette(random)
     sheet = np.vstack([np.hstack([figure(random, 64, 64, palette) for _ in range(16)]) for _ in range(16)])
-    ours, content = timed(lambda: png_of(sheet))
-    theirs, their_content = timed(lambda: pillow.encode(Image.fromarray(sheet), "PNG"))
-    print(f"write PNG: {ours:.0f} ms and {len(content):,} bytes; Pillow {theirs:.0f} ms and {len(their_content):,}")
+    for title, write in (
+        ("as an export", lambda: png_of(sheet, compact=True)),
+        ("as an export in RGBA", lambda: png_of(sheet)),
+        ("quickly in RGBA", lambda: png_of(sheet, quick=True)),
+        ("by Pillow", lambda: pillow.encode(Image.fromarray(sheet), "PNG")),
+    ):
+        milliseconds, content = timed(write)
+        print(f"write PNG {title}: {milliseconds:.0f} ms and {len(content):,} bytes")
     qoi = pillow.encode(Image.fromarray(sheet), "QOI")
     ours, _ = timed(lambda: images.decode(io.BytesIO(qoi), Progress()))
     theirs, _ = timed(lambda: Image.open(io.BytesIO(qoi)).load())

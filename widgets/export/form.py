@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from core.exporters.job.options import (
     depths_to_try,
     format_of,
+    is_compact,
     layout_of,
     merges_duplicates,
     picture_bits_of,
@@ -66,7 +67,7 @@ class JobForm(QWidget):
 def _outcomes(job: ExportJob, document: Document) -> dict[str, str]:
     """What each choice comes to if it is left unset."""
     blit, depth = document.stage.blit, depths_to_try(document, job.but(depth=None))[0]
-    compact = depth is Depth.RGBA and format_of(job).family is not Family.CODE
+    compact = depth is Depth.RGBA and is_compact(job.but(depth=None))
     return {
         "mode": "raw mask" if blit.is_raw_mask else blit.mode,
         "layout": layout_of(job.but(layout=None)),

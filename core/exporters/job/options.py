@@ -83,6 +83,12 @@ def depths_to_try(document: Document, job: ExportJob) -> tuple[Depth, ...]:
     return (job.depth,)
 
 
+def is_compact(job: ExportJob) -> bool:
+    """Whether its RGBA pictures may be stored in fewer bits, where that changes no pixel."""
+    format = format_of(job)
+    return job.depth is None and not format.repacked and format.family is not Family.CODE
+
+
 def prepares_sprite(job: ExportJob) -> bool:
     """Whether a sheet's mask is one to blit it with, so that its ground is black or white and not a key."""
     return job.with_mask and not job.soft and not job.grow

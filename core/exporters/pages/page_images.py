@@ -14,7 +14,7 @@ from core.exporters.colours.indexed import PALETTE_SIZE, Indexed, TooManyColours
 from core.exporters.colours.key_colour import key_colour, own_clear_index, own_key_colours
 from core.exporters.frames.bitmap import Bitmap, mask_image
 from core.exporters.job.file_names import mask_path, page_paths
-from core.exporters.job.options import depths_to_try, page_format, prepares_sprite
+from core.exporters.job.options import depths_to_try, format_of, is_compact, page_format, prepares_sprite
 from core.exporters.output import Output
 from core.imaging.pixels import COLOUR_BITS, Bits, Rgb, as_rgba, as_words, hex_colour, word_of
 from core.importers.registry import Holds
@@ -41,7 +41,8 @@ class _PageWriter:
         self._document, self._job, self._pages = document, job, pages
         self._ground = ground_of(job.convention) if prepares_sprite(job) else None
         self._has_alpha = Holds.SOFT_ALPHA in page_format(job).holds
-        self._file = partial(image_file, page_format(job).image_type, space=document.colour_space)
+        quick = format_of(job).repacked
+        self._file = partial(image_file, page_format(job).image_type, space=document.colour_space, quick=quick)
         self.notes: list[str] = []
 
     def encoders(self) -> list[Encoder]:
@@ -63,7 +64,7 @@ class _PageWriter:
                 as_rgba(np.where(drawn, as_words(colours), word_of(self._ground)))
                 for colours, drawn in zip(pictures, shown, strict=True)
             ]
-        return [partial(self._file, colours, compact=self._job.depth is None) for colours in pictures]
+        return [partial(self._file, colours, compact=is_compact(self._job)) for colours in pictures]
 
     def _on_a_colour(self) -> list[Encoder]:
         drawn = self._drawn(soft=False)

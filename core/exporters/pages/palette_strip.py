@@ -32,7 +32,9 @@ def strip_images(documents: Sequence[Document], job: ExportJob, rows: Sequence[S
     else:
         columns, strip = _columns_by_colour(rows)
     paths = page_paths(job, len(columns))
-    files = {path: png_of(_lookup(each, page)) for path, each, page in zip(paths, columns, rows[0], strict=True)}
+    files = {
+        path: png_of(_lookup(each, page), quick=True) for path, each, page in zip(paths, columns, rows[0], strict=True)
+    }
     strip[..., 3] = 255
     files[strip_path(paths[0])] = png_of(strip, space=documents[0].colour_space)
     variants = [variant for variant in chosen_variants(documents[0], job) if variant]

@@ -32,6 +32,7 @@ from core.model.export_job import ExportJob
 
 _MOST_COLOURS = 255  # entry 0 is clear
 _SOLID = np.uint32(0x80000000)
+_REDUCED_NOTE = "GIF holds 255 colours a frame, so some were changed. APNG and WebP keep them all."
 _SOFT_NOTE = "GIF has no partial transparency: soft pixels became solid or clear. APNG keeps them."
 
 
@@ -44,7 +45,7 @@ class _IndexedFrame(NamedTuple):
 
 
 def write(document: Document, job: ExportJob, progress: Progress) -> Output:
-    own, notes, palette = None, [], None
+    own, notes, palette = None, list[str](), None
     if job.colours or job.dither:
         palette, progress = _reduced_palette(document, job, SubProgress(progress, 0, 2)), SubProgress(progress, 1, 2)
     if document.sheet.palette and not job.stage_seconds and palette is None:
@@ -53,6 +54,7 @@ def write(document: Document, job: ExportJob, progress: Progress) -> Output:
         notes += [] if own else ["These colours do not fit in the sheet's palette, so the GIF has one of its own."]
     clip, indexer = _solid_stream(document, job, progress), _FrameIndexer(own)
     if palette is not None:
+        notes += [] if job.colours else [_REDUCED_NOTE]
         clip.pictures = ((picture_in_palette(each, palette, job.dither), time) for each, time in clip.pictures)
     frames = indexer.frames(clip.timed_pictures())
     packed = list(in_parallel(lambda frame: _compressed(frame, job.enlargement, indexer.clear), frames))
@@ -151,7 +153,7 @@ class _FrameIndexer:
             return self._looked_up(change, self._shared), None
         own = distinct_colours(colours[drawn])
         if len(own) > _MOST_COLOURS:
-            self.notes["GIF holds 255 colours a frame, so some were changed. APNG and WebP keep them all."] = None
+            self.notes[_REDUCED_NOTE] = None
             palette = reduced_palette(Histogram.of([change]), _MOST_COLOURS)
             colours, own = in_palette(change, palette) & COLOUR_BITS, palette & COLOUR_BITS
         self._own[self._own_colours], self._own_colours = 0, own

@@ -55,6 +55,7 @@ def test_all_frames_share_the_colours_and_still_art_holds_still(format):
 def test_dither_alone_gives_a_gif_one_palette():
     document = strip_of(flickering_fire())
     assert count_colours(frames_of("gif", document, dither=True)) <= 255 < count_colours(frames_of("gif", document))
+    assert "some were changed" in exported(document, "a.gif", "gif", dither=True).notes[0]
 
 
 def test_a_gif_of_a_painting_is_truer_than_pillows():
