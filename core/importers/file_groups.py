@@ -21,7 +21,7 @@ def group_paths(paths: Sequence[Path]) -> list[list[Path]]:
     for path in dict.fromkeys(paths):
         stem, number = stem_and_number(path.stem)
         picture = path.suffix.lower() in PICTURE_SUFFIXES and not path.is_dir()
-        if not (picture and path.with_suffix("") in atlases):
+        if not (picture and atlases and path.with_suffix("") in atlases):
             key = (path.parent, stem.casefold(), path.suffix.lower()) if picture and number is not None else path
             series.setdefault(key, []).append((number or 0, path))
     groups = []

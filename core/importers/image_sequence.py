@@ -47,9 +47,11 @@ def read(paths: Sequence[Path], progress: Progress) -> Imported:
     stills: list[Step] = []
     animations: list[Animation] = []
     notes: dict[str, None] = {}
+    depth = len(folder.parts)
     for path, imported in zip(files, _read_all(files, progress), strict=True):
         document, first = imported.document, len(frames)
-        name = (path.relative_to(folder) if path.is_relative_to(folder) else Path(path.name)).with_suffix("").as_posix()
+        inside = path.parts[:depth] == folder.parts and path.anchor == folder.anchor
+        name = "/".join([*(path.parts[depth:-1] if inside else ()), path.stem])
         for rect in [frame.rect for frame in document.frames.values()] or [document.sheet.rect]:
             regions.append(PageRegion(len(pages), rect, rect.size))
             frames.append(Frame.standing(len(frames), rect, "" if document.frames else valid_text(name)))

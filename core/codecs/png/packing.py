@@ -16,6 +16,7 @@ from core.imaging.pixels import Pixels
 CHANNELS = {GREY: 1, INDEXED: 1, GREY_ALPHA: 2, RGB: 3, RGBA: 4}
 # libdeflate's levels. From 10 it searches for the best parse, which saves a tenth and takes ten times as long.
 _TRIAL_LEVEL, _QUICK_LEVEL, _THOROUGH_LEVEL, _DEEPEST_LEVEL = 4, 6, 10, 11
+_MASK_LEVEL = 3  # half the time of the quick level, for a twentieth more
 _MOST_THOROUGH_BYTES = 2**26  # of rows, which go at 5 to 10 MB a second on each core
 _REPETITIVE = 5  # rows that shrink by more than this have the long matches that the deepest level finds
 _CLOSE, _MOST_FINALISTS = 1.12, 3  # a quick trial cannot tell apart forms whose sizes are this close
@@ -58,6 +59,8 @@ class _Trial(NamedTuple):
 def packed_pixels(forms: Sequence[Form], quick: bool, progress: Progress) -> tuple[Form, bytes]:
     """The form that packs smallest, and the content of its IDAT."""
     quick = quick or forms[0].length > _MOST_THOROUGH_BYTES
+    if quick and len(forms) == 1 and forms[0].header.depth == 1:  # a mask, which has nothing to try
+        return forms[0], _in_bands(forms[0], Filter.NONE, _MASK_LEVEL, progress)
     strips = _sample_strips(forms[0])
     share = sum(strip.stop - strip.start for strip in strips) / forms[0].header.height
 
