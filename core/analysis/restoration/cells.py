@@ -139,7 +139,13 @@ def _matches(offsets: Floats, noise: Floats) -> tuple[Bits, Floats]:
     away = length(offsets / noise[:3])
     contrast = np.max(beside(distance), 0)
     bled = ((away < 10) & (distance < 0.25 * contrast)) | (distance < _NEAREST_ART / 2)
-    return ((away < 4.5) | bled) & ~(far & (distance <= _FARTHEST_GROUND)), noise
+    matches = ((away < 4.5) | bled) & ~(far & (distance <= _FARTHEST_GROUND))
+    return matches | _specks(~matches & ~far, matches), noise
+
+
+def _specks(faint: Bits, matches: Bits) -> Bits:
+    """Those of the `faint` cells that lie out in the ground. JPEG leaves a few, far beyond its usual error."""
+    return faint & (np.sum(beside(matches, True), 0, np.uint8) >= 2) & (np.sum(beside(faint), 0, np.uint8) <= 1)
 
 
 def _own_colours(offsets: Floats, distance: Floats, noise: Floats) -> Bits:

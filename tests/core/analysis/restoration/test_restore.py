@@ -205,3 +205,11 @@ def test_a_large_picture_reports_progress_can_be_cancelled_and_needs_little_memo
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert result.shape == (192, 192, 4) and peak < 3 * dirty.nbytes
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_jpeg_on_white_leaves_no_specks_of_its_ground(seed):
+    art = sheet(seed)
+    art[(art[..., :3].min(2) > 180) & (art[..., 3] > 0), :3] = 200, 30, 40
+    result = restored(compressed(resized(flattened(art, WHITE), 4.3, filter=FILTERS.BILINEAR), 65), lossy=True)
+    assert np.array_equal(result[..., 3], art[..., 3])
