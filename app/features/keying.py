@@ -62,6 +62,7 @@ def _offer_outside_only(editor: Editor, tab: Tab, imported: Imported) -> None:
     def offer(needed: bool) -> None:
         if needed:
             text = "The background's colour is also used inside the figures, and is cleared there too."
-            editor.notify(text, {"Clear Outside Only": accept}, tab)
+            key = imported.document.transparency
+            editor.suggest(text, {"Clear Outside Only": accept}, tab, lambda now: now.transparency == key)
 
     editor.tasks.run("", work, offer)

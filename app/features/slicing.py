@@ -44,7 +44,8 @@ def install(window: Window) -> None:
         if other := imported.runner_up:
             take = f"Use {other.title} ({count_text(len(other.rects), 'frame')})"
             buttons = {take: lambda: cutter.as_suggested(other), "Compare Cuts": show_cuts}
-            editor.notify("The cut is unsure: another fits nearly as well.", buttons, tab)
+            text = "The cut is unsure: another fits nearly as well."
+            editor.suggest(text, buttons, tab, partial(_is_cut_as, tab.document))
             section.analyse_if_small()
 
     window.documents.opened.connect(offer_runner_up)
@@ -56,6 +57,13 @@ def install(window: Window) -> None:
     _add_frame_actions(window, tool)
     window.documents.opened.connect(lambda tab, _: None if tab.project else _offer_preset(window, cutter, tab))
     cutter.cut.connect(partial(_offer_preset, window, cutter))
+
+
+def _is_cut_as(before: Document, now: Document) -> bool:
+    if now.frames is before.frames:
+        return True
+    pairs = zip(before.frames.values(), now.frames.values(), strict=False)
+    return len(now.frames) == len(before.frames) and all(old.rect == new.rect for old, new in pairs)
 
 
 def _offer_preset(window: Window, cutter: Cutter, tab: Tab) -> None:
@@ -73,7 +81,8 @@ def _offer_preset(window: Window, cutter: Cutter, tab: Tab) -> None:
         if match and match.preset.id not in offered and tab.document.frames is document.frames:
             offered.add(match.preset.id)
             text = f"This looks like a standard layout ({match.preset.label}). The Cut section has others."
-            window.editor.notify(text, {"Name Its Animations": partial(cutter.by_preset, match.preset.id)}, tab)
+            buttons = {"Name Its Animations": partial(cutter.by_preset, match.preset.id)}
+            window.editor.suggest(text, buttons, tab, partial(_is_cut_as, document))
 
     window.editor.tasks.run("", work, offer)
 

@@ -112,3 +112,48 @@ def test_a_small_screen_cuts_nothing_off_the_dialog(artist):
 
     with artist.answering(look):
         artist.menu("sheet.restore")
+
+
+@pytest.fixture
+def shaky(tmp_path):
+    """One figure with white eyes, pasted eight times by an unsteady hand onto white."""
+    figure, art = ART[:, :24].copy(), np.zeros((34, 8 * 32, 4), np.uint8)
+    figure[10:14, 10:14] = 255
+    for number, (x, y) in enumerate([(4, 5), (7, 3), (2, 6), (6, 7), (3, 3), (7, 6), (1, 4), (5, 7)]):
+        art[y : y + 24, 32 * number + x :][:, :24] = figure
+    Image.fromarray(resized(flattened(art, (255, 255, 255)), 5.3)[..., :3]).save(path := tmp_path / "a.jpg", quality=90)
+    return path
+
+
+def test_other_suggestions_wait_for_the_offer_to_restore_and_go_when_it_makes_them_needless(artist, shaky):
+    artist.drop(shaky)
+    assert len(artist.window.notices.texts) == 1 and "enlarged" in artist.notices
+    artist.click("Restore")
+    artist.settle()
+    assert "cleared there too" not in artist.notices and "unsure" not in artist.notices
+    artist.keys("Ctrl+Z")
+    assert "cleared there too" in artist.notices and "jitters" not in artist.notices
+
+
+def test_the_offer_to_restore_goes_once_the_menu_has_done_it(artist, dirty):
+    artist.drop(dirty)
+    artist.menu("sheet.restore")
+    artist.settle()
+    artist.click("Restore")
+    artist.settle()
+    assert "enlarged" not in artist.notices
+
+
+def test_restored_art_that_jitters_is_steadied_with_one_more_click(artist, shaky):
+    def places():
+        document = artist.document
+        frames = document.frames.values()
+        return {tuple(np.argwhere(cut_out(document, f.rect).ink).min(0)[::-1] - f.pivot) for f in frames}
+
+    artist.drop(shaky)
+    artist.click("Restore")
+    artist.settle()
+    assert len(places()) > 1
+    artist.click("Steady")
+    artist.settle()
+    assert len(places()) == 1 and "jitters" not in artist.notices

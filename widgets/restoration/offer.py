@@ -27,11 +27,16 @@ def offer_restoration(editor: Editor, tab: Tab, adjust: Callable[[], object]) ->
 
     def show(offer: Offer | None) -> None:
         if offer and tab.document.sheet is document.sheet:
-            accept = partial(apply_restoration, editor, Restoration())
-            editor.notified.emit(Notice(offer[0], {"Restore": accept, "Adjust…": adjust}, tab=tab, pictures=offer[1]))
+            accept: Callable[[], object] = partial(apply_restoration, editor, Restoration())
+            buttons = {"Restore": accept, "Adjust…": adjust}
+            editor.notified.emit(Notice(offer[0], buttons, tab=tab, pictures=offer[1], applies=_unrestored, first=True))
 
     if len(document.sheet.layers) == 1:
         editor.tasks.run("", partial(_find_offer, document), show, failed=lambda _: None, queue="restoration offers")
+
+
+def _unrestored(document: Document) -> bool:
+    return not (document.source and document.source.restoration)
 
 
 def _find_offer(document: Document, progress: Progress) -> Offer | None:

@@ -33,6 +33,8 @@ class Notice:
     problem: bool = False
     tab: Tab | None = None  # shown only while this tab is the current one; with none, over every tab
     pictures: Mapping[str, Pixels] = field(default_factory=dict, compare=False)  # by name, shown before the text
+    applies: Callable[[Document], bool] | None = None  # makes it a suggestion, shown only while its tab's passes this
+    first: bool = False  # the tab's other suggestions wait for this one's answer, which may make them needless
 
 
 class Editor(QObject):
@@ -214,6 +216,12 @@ class Editor(QObject):
     ) -> None:
         """Show a notice over a tab, by default the current one. One with buttons stays until answered or dismissed."""
         self.notified.emit(Notice(text, buttons or {}, tab=tab or self.tab))
+
+    def suggest(
+        self, text: str, buttons: Mapping[str, Callable[[], object]], tab: Tab, applies: Callable[[Document], bool]
+    ) -> None:
+        """Offer an edit. The notice is hidden while the tab's document fails `applies`, so Undo can bring it back."""
+        self.notified.emit(Notice(text, buttons, tab=tab, applies=applies))
 
     def notify_globally(self, text: str, buttons: Mapping[str, Callable[[], object]] | None = None) -> None:
         """Show a notice over every tab. Its buttons must not act on the current document."""

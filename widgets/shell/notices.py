@@ -31,6 +31,7 @@ class Notices(QObject):
         self._reserved = 0
         editor.notified.connect(self._add)
         editor.tabs_changed.connect(self._arrange)
+        editor.changed.connect(self._follow_edit)
         over.installEventFilter(self)
 
     @property
@@ -106,14 +107,29 @@ class Notices(QObject):
         if card.isAncestorOf(QApplication.focusWidget() or self._over):
             self._over.setFocus()  # Qt would choose the next field, where single keys are typed
 
+    def _cards_in_sight(self) -> set[QFrame]:
+        tab = self._editor.tab
+        here = {
+            card: notice
+            for card, notice in self._cards.items()
+            if notice.tab in (None, tab) and (notice.applies is None or notice.applies(tab.document))
+        }
+        waiting = any(notice.first for notice in here.values())
+        return {card for card, notice in here.items() if notice.first or not (waiting and notice.applies)}
+
+    def _follow_edit(self) -> None:
+        if self._cards_in_sight() != {card for card in self._cards if not card.isHidden()}:
+            self._arrange()
+
     def _arrange(self) -> None:
+        shown = self._cards_in_sight()
         bottom = self._over.height() - self._reserved - _MARGIN
         widest = min(_WIDEST, self._over.width() - 2 * _MARGIN)
         for card, notice in reversed(list(self._cards.items())):
             if notice.tab is not None and notice.tab not in self._editor.tabs:
                 del self._cards[card]
                 card.deleteLater()
-            in_sight = notice.tab in (None, self._editor.tab)
+            in_sight = card in shown
             if not in_sight:
                 self._take_focus_from(card)
             card.setVisible(in_sight)
