@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import TypeVar
 
+from core.base.geometry import Point
 from core.base.limits import check_frame_count
 from core.base.value import Model
 from core.commands.animations import delete_animation
@@ -38,9 +39,23 @@ def _merged_frames(document: Document, base: Source, now: Source) -> dict[int, F
             if ours.rect != was.rect:
                 frame = frame.but(rect=ours.rect.within(was.rect).moved(*theirs.rect.origin))
             frames[id] = frame
-    frames |= {id: frame for id, frame in now.frames.items() if id not in base.frames}
+    frames |= _new_frames(frames, base, now)
     order = merged_order(list(base.frames), list(document.frames), list(now.frames), frames.keys())
     return {id: frames[id] for id in order}
+
+
+def _new_frames(kept: dict[int, Frame], base: Source, now: Source) -> dict[int, Frame]:
+    """Where all the pivots of an animation were moved alike here, its new frames follow, or they would hop."""
+    new = {id: frame for id, frame in now.frames.items() if id not in base.frames}
+    for animation in now.animations if new else ():
+        ids = {step.frame for step in animation.steps}
+        pairs = [(kept[id], now.frames[id]) for id in ids if id in kept and id not in new]
+        moves = {(ours.pivot.x - theirs.pivot.x, ours.pivot.y - theirs.pivot.y) for ours, theirs in pairs}
+        if len(moves) == 1 and all(ours.rect == theirs.rect for ours, theirs in pairs):
+            right, down = moves.pop()
+            for frame in (now.frames[id] for id in ids if id in new):
+                new[frame.id] = frame.but(pivot=Point(frame.pivot.x + right, frame.pivot.y + down))
+    return new
 
 
 def _with_merged_animations(document: Document, base: Source, now: Source, frames: dict[int, Frame]) -> Document:

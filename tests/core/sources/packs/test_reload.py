@@ -121,6 +121,17 @@ def test_work_done_here_survives_a_new_cell_size_and_another_frame(folder, art):
     assert (moved.pivot, moved.boxes[0].rect, after.animations[1].steps[1].duration) == ((11, 22), (5, 10, 3, 4), 3)
 
 
+@pytest.mark.parametrize(("moved", "expected"), [(range(5), (7, 13)), (range(4), (8, 16))])
+def test_a_new_frame_takes_the_pivot_that_its_whole_animation_was_given(folder, art, moved, expected):
+    document = opened(folder).document
+    frames = (frame_of(document, "Idle", step) for step in moved)
+    document = document.but(frames=document.frames | {frame.id: frame.but(pivot=Point(7, 13)) for frame in frames})
+    for name in ("Idle", "Run"):
+        save_strip(folder / f"{name}.png", [*art[name], *figures(9, 1)], MAGENTA)
+    after = reloaded(document)
+    assert (frame_of(after, "Idle", 5).pivot, frame_of(after, "Run", 5).pivot) == (expected, (8, 16))
+
+
 def test_only_the_changed_file_is_read(folder, monkeypatch):
     document, read, read_files = opened(folder).document, [], replay.read_files
     monkeypatch.setattr(replay, "read_files", lambda paths, progress: read.extend(paths) or read_files(paths, progress))
