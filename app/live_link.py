@@ -87,6 +87,7 @@ class LiveLinks(SourceWatches):
         tab.inputs = tuple(dict.fromkeys((*tab.inputs, *(file.path for file in after.source.files))))
         self.editor.tabs_changed.emit()
         self.editor.notify(f"Reloaded {name}.{reload_note(before, after)}", tab=tab)
+        self.editor.reloaded.emit(tab)
         if new_cells:
             self.editor.notify("There is new art in cells that are not frames.", {"Cut Again": self._cut_again}, tab)
 

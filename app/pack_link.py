@@ -60,6 +60,7 @@ class PackLinks(SourceWatches):
                 self.editor.apply(f"Reload {names(update.reloaded)}", lambda _: update.after, tab=tab)
             self.editor.tabs_changed.emit()
             self.editor.notify(f"Reloaded {names(update.reloaded)}.{frames_note(before, update.after)}", tab=tab)
+            self.editor.reloaded.emit(tab)
         known, found = states.problems, _problems(update)
         own = {source.path for source in before.pack.sources} if checked is None else checked
         states.problems = {path: problem for path, problem in known.items() if path not in own} | found

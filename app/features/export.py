@@ -126,6 +126,7 @@ def install(window: Window) -> None:
     tip = "Write this project's saved exports into a spriteloom.toml, for spriteloom build"
     add("file.build_file", "Add Exports to Build File…", add_to_build_file, group=43, tip=tip)
     window.documents.export_wanted.connect(export_to)
+    editor.reloaded.connect(lambda tab: exporter().after_reload(tab) if tab.document.jobs else None)
     editor.saved.connect(lambda tab: exporter().after_save(tab) if tab.document.jobs else None)
 
 

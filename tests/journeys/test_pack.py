@@ -78,6 +78,22 @@ def test_drop_fix_one_cut_export_and_change_one_source(artist, folder, art, tmp_
     assert_plays(artist.document, art)
 
 
+@pytest.mark.parametrize("by_notice", [True, False])
+def test_a_reload_offers_to_export_again_until_that_is_done(artist, folder, art, tmp_path, by_notice):
+    artist.drop(folder)
+    open_dialog(artist)
+    artist.choose("Format", "JSON atlas (hash)")
+    artist.type_into("File", atlas := tmp_path / "game/knight.json", then="Tab")
+    caught_up(artist)
+    press_export(artist)
+    save_strip(folder / "Attack2.png", new := figures(7, 6))
+    artist.wait(lambda: "changed since it was exported" in artist.notices)
+    artist.click("Repeat Export") if by_notice else artist.keys("Ctrl+Shift+X")
+    artist.settle()
+    assert_plays(opened(atlas).document, art | {"Attack2": new})
+    assert "changed since" not in artist.notices
+
+
 def test_new_and_set_aside_files_are_added_and_a_source_unlinked(artist, folder, art):
     artist.drop(folder)
     save_strip(folder / "Jump.png", jump := figures(5, 4))

@@ -36,6 +36,7 @@ class _TabExports:
 
     folders: set[Path] = field(default_factory=set)
     last_folder: Path | None = None
+    stale: set[Path] = field(default_factory=set)  # the outputs that have not been written since the last reload
     untitled: str = field(default_factory=lambda: uuid4().hex)  # in records, while the document has no file
     early_records: dict[Path, Maker] = field(default_factory=dict)  # made before it was a project, and in whose name
 
@@ -76,6 +77,16 @@ class Exporter:
 
     def repeat(self, tab: Tab) -> None:
         self._start(_Export(tab, tab.document, tab.document.jobs, saved=True))
+
+    def after_reload(self, tab: Tab) -> None:
+        exports = tab.state(_TabExports)
+        exports.stale = {job.output for job in tab.document.jobs}
+
+        def any_stale(document: Document) -> bool:
+            return any(job.output in exports.stale for job in document.jobs)
+
+        buttons = {"Repeat Export": partial(self.repeat, tab)}
+        self._editor.suggest("The art has changed since it was exported.", buttons, tab, any_stale)
 
     def after_save(self, tab: Tab) -> None:
         """What was agreed to and exported before the project had this name becomes the project's."""
@@ -170,6 +181,7 @@ class Exporter:
         exports, output = export.tab.state(_TabExports), export.output
         assert output
         exports.folders |= export.folders
+        exports.stale -= {job.output for job in export.jobs}
         if (folder := export.jobs[-1].output.parent) in export.folders:
             exports.last_folder = folder
         if export.then and export.tab in self._editor.tabs:

@@ -44,6 +44,7 @@ class Editor(QObject):
     switched = Signal()  # another tab became the current one; `changed` follows
     tabs_changed = Signal()  # the list, a name, or what is saved
     saved = Signal(object)  # a Tab, whose project has just been written
+    reloaded = Signal(object)  # a Tab, which has just taken in a change to its sources
     notified = Signal(object)  # a Notice
 
     def __init__(self, tab: Tab, parent: QObject | None = None) -> None:
