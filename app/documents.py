@@ -43,6 +43,10 @@ def _listed(problems: Sequence[UserError]) -> str:
     return "\n".join(lines + [f"The Sources panel lists {more:,} more."] * (more > 0))
 
 
+class _SaveChoice:
+    in_place = False  # Save writes this tab back into its source
+
+
 class Documents(QObject):
     opened = Signal(object, object)  # a Tab that has become the current one, and the Imported that it came from
     decoded = Signal(object, object)  # from another thread: a Document not yet cut, and the Progress of its opening
@@ -88,7 +92,29 @@ class Documents(QObject):
             then()
 
     def save(self, tab: Tab) -> None:
+        """With no project yet, a file with layers may be saved in place. The artist is asked, once for each tab."""
         self._finish_saving()
+        source, choice = self._writable_source(tab), tab.state(_SaveChoice)
+        if source is None or any(job.on_save for job in tab.document.jobs):  # only a project runs those
+            self._save_project(tab)
+            return
+        question, answers = f"Where should {tab.name} be saved?", {"Save a Project…": False, "Write Back": True}
+        detail = f"Write Back saves in {source.name} itself, now and whenever you save this tab. "
+        answer = choice.in_place or ask(self._window, question, f"{detail}A project leaves that file.", answers)
+        if answer and self.write_back:
+            self._editor.finish_pending(tab)
+            choice.in_place |= self.write_back(tab)
+        elif answer is not None:
+            self._save_project(tab)
+
+    def _writable_source(self, tab: Tab) -> Path | None:
+        """The file with layers that can take the place of a project."""
+        source = tab.document.source
+        if self.write_back and source and tab.project is None and layered_format(source) and source.path.is_file():
+            return source.path
+        return None
+
+    def _save_project(self, tab: Tab) -> None:
         if tab.project is None:
             self.save_as(tab)
         elif project_stamp(tab.project) in (tab.stamp, None):
@@ -200,16 +226,16 @@ class Documents(QObject):
         detail = f"{loss} This tab may hold the only copy." if loss else ""
         answers: dict[str, str] = {"Save": "save", "Don’t Save": "discard"}
         source = tab.document.source
-        if written_back and source:
+        if source and (written_back or tab.partly_written is tab.document):
             detail = f"{source.path.name} was written, but cannot hold all of this. A project can."
-        elif self.write_back and source and tab.project is None and layered_format(source) and source.path.is_file():
-            detail = f"Write Back puts them into {source.path.name} itself. Save makes a project, and leaves that file."
+        elif path := self._writable_source(tab):
+            detail = f"Write Back puts them into {path.name} itself. Save makes a project, and leaves that file."
             answers = {"Save": "save", "Write Back": "write back", "Don’t Save": "discard"}
         answer = ask(self._window, question, detail, answers)
         if answer == "write back" and self.write_back:
             return self.write_back(tab) and self._confirm_close(tab, written_back=True)
         if answer != "save":
             return answer is not None
-        self.save(tab)
+        self._save_project(tab)
         self._finish_saving()
         return not tab.modified and not loss_on_disk(tab)

@@ -4,8 +4,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QKeySequence
-
 from app.live_link import LiveLinks
 from app.pack_link import names
 from app.window import Window
@@ -27,24 +25,12 @@ _MAX_WARNINGS = 8
 
 class _WriteBackState:
     consented = False  # the artist has agreed once to replace this tab's sources
-    offered = False
     task: Task | None = None  # the latest step of writing back
     written = False  # since closing asked for it
 
 
-def offer_write_back(window: Window) -> None:
-    """At the first edit of a file that can be saved in place, says how."""
-    tab, action = window.editor.tab, window.ui_actions["file.write_back"]
-    source, state = tab.document.source, tab.state(_WriteBackState)
-    if not state.offered and tab.project is None and source and layered_format(source) and tab.modified:
-        state.offered = True
-        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        text = f"To save your changes in {source.path.name} itself, write the sheet back" + f" ({keys})" * bool(keys)
-        window.editor.notify(f"{text}.", {action.text(): action.trigger}, tab)
-
-
 def write_back_and_wait(window: Window, links: LiveLinks, tab: Tab) -> bool:
-    """For closing. False if the source was not written."""
+    """For saving and closing, which have asked already. False if the source was not written."""
     state = tab.state(_WriteBackState)
     state.consented, state.written = True, False
     _write_main_source(window, links, tab)
@@ -143,11 +129,15 @@ def _write_main_source(window: Window, links: LiveLinks, tab: Tab) -> None:
         editor.tabs_changed.emit()
 
     def written(name: str, plan: "WriteBack", theirs: Document) -> None:
+        unedited = tab.document is document
         links.amend(tab, partial(plan.recorded, theirs=theirs))
         state.written = True
         if not plan.warnings:
             note_saved(plan)
-        editor.notify(f"Wrote {name}.", tab=tab)
+        partly = unedited and plan.whole_document and tab.project is None and tab.modified
+        tab.partly_written = tab.document if partly else None
+        rest = " It cannot hold all of this, so the tab counts as unsaved. Save As makes a project that can." * partly
+        editor.notify(f"Wrote {name}.{rest}", tab=tab)
 
     state.task = editor.tasks.run("Preparing to write the sheet back", work, worked, queue="live link")
 
@@ -156,5 +146,5 @@ def _confirm_replace(window: Window, name: str, folder: Path, warnings: tuple[st
     lines = [f"• {warning}" for warning in warnings[:_MAX_WARNINGS]]
     lines += [f"… and {len(warnings) - _MAX_WARNINGS:,} more."] * (len(warnings) > _MAX_WARNINGS)
     detail = "\n".join(lines) or "The new file was read back and compared: nothing is lost."
-    answers = {"Don’t Write": False, "Write Anyway": True} if warnings else {"Write": True}
-    return bool(ask(window, f"Replace {name} in {folder}?", detail, answers))
+    answers = {"Write Anyway" if warnings else "Write": True}
+    return bool(ask(window, f"Replace {name} in {folder}?", detail, answers, cancel_by_default=bool(warnings)))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from app.live_link import LiveLinks
 from app.pack_link import PackLinks
 from app.window import Window
-from app.write_back import offer_write_back, write_back, write_back_and_wait
+from app.write_back import write_back, write_back_and_wait
 from core.importers.opening import OpenOptions, open_document
 from core.model.source import Source
 from widgets.common.file_dialogs import ask_for_folder, ask_to_open, readable_filters
@@ -78,7 +78,6 @@ def install(window: Window) -> None:
     )
     links.missing.connect(partial(_tell_missing, window))
     links.misplaced.connect(partial(_tell_misplaced, window, links))
-    editor.changed.connect(lambda _: offer_write_back(window))
     window.closing.connect(links.stop)
     window.closing.connect(packs.stop)
 

@@ -1,5 +1,7 @@
 """An Aseprite file is open here and in another editor at once."""
 
+from fractions import Fraction
+
 import pytest
 
 from app import source_watch
@@ -27,7 +29,6 @@ def paint_elsewhere(path, layer, frame):
 
 def test_both_editors_changes_are_merged_and_saved_in_place(artist, path):
     expected = cels_of(drawn(artist.document, 0, 1, art(50)))
-    assert "To save your changes in hero.aseprite" in artist.notices
     paint_elsewhere(path, 0, 1)
     artist.wait(lambda: "Reloaded" in artist.notices)
     assert cels_of(artist.document) == expected and artist.editor.tab.modified
@@ -67,3 +68,46 @@ def test_an_answer_never_covers_a_cel_that_was_painted_after_the_question(artist
     artist.click("Load Theirs")
     artist.wait(lambda: "“hat” in frames 0 and 1 was" in artist.notices)
     assert artist.document is mine
+
+
+def test_save_asks_once_and_from_then_on_writes_the_file_itself(artist, path):
+    with artist.answering("Write Back"):
+        artist.keys("Ctrl+S")
+    assert cels_of(opened(path).document) == cels_of(artist.document) and not artist.editor.tab.modified
+    artist.stroke((0, 0), (1, 1))
+    assert artist.editor.tab.modified
+    with artist.answering():
+        artist.keys("Ctrl+S")
+    assert cels_of(opened(path).document) == cels_of(artist.document) and not artist.editor.tab.modified
+    assert not list(path.parent.glob("*.loom"))
+
+
+def test_save_can_make_a_project_instead_and_then_never_touches_the_file(artist, path):
+    before = path.read_bytes()
+    with artist.answering("Cancel"):
+        artist.keys("Ctrl+S")
+    with artist.answering("Save a Project…", project := path.with_suffix(".loom")):
+        artist.keys("Ctrl+S")
+    artist.stroke((0, 0), (1, 1))
+    with artist.answering():
+        artist.keys("Ctrl+S")
+    assert path.read_bytes() == before and cels_of(opened(project).document) == cels_of(artist.document)
+
+
+def test_after_writing_back_with_a_loss_closing_says_why_it_still_asks(artist, path):
+    artist.editor.apply("Retime", lambda now: now.but(animations=(now.animations[0].retimed({0: Fraction(100, 3)}),)))
+
+    def agree(dialog):
+        assert [button.text() for button in dialog.buttons()] == ["Write Anyway", "Cancel"]
+        assert dialog.defaultButton().text() == "Cancel"
+        artist.click("Write Anyway", dialog)
+
+    def discard(dialog):
+        assert "was written, but cannot hold all of this" in dialog.text()
+        artist.click("Don’t Save", dialog)
+
+    with artist.answering(agree):
+        artist.keys("Ctrl+Alt+S")
+    artist.wait(lambda: "counts as unsaved" in artist.notices)
+    with artist.answering(discard):
+        artist.keys("Ctrl+W")

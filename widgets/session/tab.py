@@ -83,6 +83,7 @@ class Tab:
         self._saved: Document | None = document  # as on disk; None if it is nowhere
         self.stamp: Stamp | None = None  # of the project when it was last read or written
         self._project_lost = False  # the project has been deleted or replaced since it was read or saved
+        self.partly_written: Document | None = None  # as last written back, if the source could not hold all of it
         self._states: dict[type, Any] = {}
         self.disposable = False  # is closed when the next document opens, unless it has been changed
         paintable = (number for number in shown_layers(document.sheet) if not document.sheet.locked_by(number))
