@@ -10,7 +10,8 @@ ICON = "spriteloom.icns"
 
 
 def info_plist() -> dict[str, object]:
-    others = {suffix.removeprefix(".") for format in FORMATS if format.reader for suffix in format.suffixes} - {"loom"}
+    readable = [format for format in FORMATS if format.reader and not format.video]
+    others = {suffix.removeprefix(".") for format in readable for suffix in format.suffixes} - {"loom"}
     return {
         "CFBundleShortVersionString": version("spriteloom"),
         "LSApplicationCategoryType": "public.app-category.graphics-design",
