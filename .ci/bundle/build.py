@@ -23,10 +23,13 @@ def main() -> None:
     PyInstaller.__main__.run([str(spec), "-y", "--log-level=WARN", f"--distpath={DIST}", f"--workpath={WORK}"])
     megabytes = sum(file.lstat().st_size for file in BUNDLE.rglob("*") if not file.is_dir()) / 1e6
     print(f"Built {BUNDLE}: {megabytes:.0f} MB")
+    too_large = megabytes > MOST_MEGABYTES
+    if too_large:
+        print(f"That is over the limit of {MOST_MEGABYTES} MB for a download.", file=sys.stderr)
     if sys.platform == "win32" or "--pack" in sys.argv:
+        if too_large:
+            sys.exit(1)
         print("Packed", pack())
-    if megabytes > MOST_MEGABYTES:
-        sys.exit(f"That is over the limit of {MOST_MEGABYTES} MB.")
 
 
 def pack() -> str:
