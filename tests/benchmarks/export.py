@@ -46,7 +46,7 @@ def timed(command):
     return time.perf_counter() - start, sum(os.times()[2:4]) - used
 
 
-def race(title, ours, theirs, rounds=3):
+def race(title, ours, theirs, rounds=5):
     times = [(timed([SPRITELOOM, *ours]), timed(theirs)) for _ in range(rounds)]
     (clock, cpu), (their_clock, their_cpu) = np.min(times, axis=0)
     cpu_ratio = f" ({their_cpu / cpu:.1f}x in processor time)" if cpu else ""  # Windows does not count it

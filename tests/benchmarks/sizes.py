@@ -5,7 +5,7 @@ python -m tests.benchmarks.sizes [png] [gif] [colours] [SHEET ...]
 It takes the sheets that are named, or else generated ones. It needs `pip install pyoxipng imagequant`, and gifsicle on
 the path. libimagequant is under the GPL, and no part of Spriteloom.
 
-png: the sheet and a trimmed atlas, against oxipng's default level given the same pixels.
+png: the sheet, a trimmed atlas and the mask, against oxipng's default level given the same pixels.
 gif: all the animations, clear and on a background, against `gifsicle -O3` given our file.
 colours: the sheet in 255 and 15 colours, and as a GIF on a background, against libimagequant's default speed with no
 dither. The measure is the PSNR of the pixels that are not clear, drawn on black and on white.
@@ -58,7 +58,8 @@ def export(sheet, output, *options):
 def png(sheet, folder):
     import oxipng
 
-    for title, name, options in ("sheet", "a.png", ["--whole"]), ("atlas", "b.json", ["--trim"]):
+    cases = ("sheet", "a.png", ["--whole"]), ("atlas", "b.json", ["--trim"]), ("mask", "c.png", ["--format", "mask"])
+    for title, name, options in cases:
         ours = export(sheet, folder / name, *options).with_suffix(".png")
         Image.open(ours).convert("RGBA").save(plain := io.BytesIO(), "PNG", compress_level=1, icc_profile=None)
         theirs = oxipng.optimize_from_memory(plain.getvalue())

@@ -25,7 +25,7 @@ from core.model.document import Document
 from core.model.export_job import Arrangement, ExportJob
 from core.model.transparency import Key
 
-_MOST_THOROUGH_PIXELS = 2**20  # past this, the smallest PNG would take longer than all the rest
+_MOST_THOROUGH_PIXELS = 2**22  # past this, the smallest PNG would take longer than all the rest
 
 
 class MaskPair:
