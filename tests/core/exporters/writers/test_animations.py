@@ -149,12 +149,11 @@ def test_a_recording_of_a_clear_stage_keeps_a_raw_masks_ghosts():
 
 def test_a_gif_is_exact_when_frames_with_their_own_palettes_share_pixels():
     random = np.random.default_rng(0)
-    colours = np.column_stack([random.integers(0, 256, (900, 3)), np.full(900, 255)]).astype(np.uint8)
-    pictures = [np.zeros((40, 40, 4), np.uint8)]
-    for _ in range(12):
-        choices = colours[random.integers(900, size=200)]
-        painted = choices[random.integers(200, size=(40, 4))].repeat(10, 1)
-        pictures.append(np.where(random.random((40, 40, 1)) < 0.7, painted, pictures[-1]))
+    pictures = [np.zeros((120, 200, 4), np.uint8)]
+    for number in range(5):  # stripes of new colours come in as specks, and then fill in; one column of each stays
+        stripes = (random.integers(0, 256, (120, 1, 4), np.uint8) | np.uint8([0, 0, 0, 255])).repeat(200, 1)
+        stripes[:, 90 : 90 + number] = pictures[-1][:, 90 : 90 + number]
+        pictures += [np.where(random.random((120, 200, 1)) < 0.5, stripes, pictures[-1]), stripes]
     (content,) = exported(strip_of(pictures), "a.gif", "gif").files.values()
     shown = [np.array(each.convert("RGBA")) for each in ImageSequence.Iterator(Image.open(BytesIO(content)))]
     assert np.array_equal(visible(np.array(shown)), pictures)
