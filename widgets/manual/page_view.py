@@ -6,7 +6,17 @@ from functools import partial
 from string import Template
 
 from PySide6.QtCore import QEvent, Qt, QUrl
-from PySide6.QtGui import QColor, QDesktopServices, QHideEvent, QImage, QMovie, QResizeEvent, QShowEvent, QTextDocument
+from PySide6.QtGui import (
+    QColor,
+    QDesktopServices,
+    QHideEvent,
+    QImage,
+    QImageReader,
+    QMovie,
+    QResizeEvent,
+    QShowEvent,
+    QTextDocument,
+)
 from PySide6.QtWidgets import QFrame, QTextBrowser, QTextEdit
 
 import resources
@@ -111,7 +121,7 @@ class PageView(QTextBrowser):
 
     def _load_picture(self, path: str) -> QImage:
         self._pictures.add(path)
-        if path.endswith(".gif") and path not in self._movies:
+        if path not in self._movies and QImageReader(str(resources.MANUAL / path)).supportsAnimation():
             movie = self._movies[path] = QMovie(str(resources.MANUAL / path), parent=self)
             movie.start()
             movie.frameChanged.connect(partial(self._show_frame, path))
