@@ -134,7 +134,7 @@ def test_a_new_frame_takes_the_pivot_that_its_whole_animation_was_given(folder, 
 
 def test_only_the_changed_file_is_read(folder, monkeypatch):
     document, read, read_files = opened(folder).document, [], replay.read_files
-    monkeypatch.setattr(replay, "read_files", lambda paths, progress: read.extend(paths) or read_files(paths, progress))
+    monkeypatch.setattr(replay, "read_files", lambda paths, *rest: read.extend(paths) or read_files(paths, *rest))
     save_strip(folder / "Run.png", figures(7, 5))
     assert update_pack(document, Progress()).reloaded == read == [folder / "Run.png"]
 
