@@ -1,9 +1,10 @@
 """The layouts, and things that must hold still while the artist works."""
 
+import time
 from collections import defaultdict
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QWidget
 
 from app.startup import open_window
@@ -11,6 +12,7 @@ from core.base.progress import Progress
 from core.commands.layers import rename_layer
 from core.importers import loom
 from core.importers.opening import OpenOptions
+from tests.journeys.artist import pixels_of
 from tests.journeys.painter import choose_colour, new_sheet
 from widgets.common.settings import Layout
 
@@ -181,3 +183,32 @@ def test_an_export_is_no_undo_step_but_is_remembered(artist, tmp_path, project):
         artist.keys("Ctrl+S")
         artist.settle()
         assert [job.output.name for job in loom.read(tmp_path / "a.loom", Progress()).document.jobs] == ["a.png"]
+
+
+def test_the_tools_hint_is_never_drawn_over_a_tip(artist):
+    bar = artist.window.statusBar()
+    bar.showMessage("Drag an edge to retime")
+    alone = pixels_of(bar)[:, :400]
+    artist.editor.tasks.run("Working", lambda _: time.sleep(0.4), lambda _: None)  # long enough to be shown
+    artist.settle()
+    assert (pixels_of(bar)[:, :400] == alone).all()
+
+
+def test_export_opens_by_its_key_while_a_number_is_being_typed(artist):
+    class AsOnX11(QObject):
+        """There a field claims Ctrl+E for the end of the line. With no display it does not."""
+
+        def eventFilter(self, watched, event):
+            claimed = event.type() == QEvent.Type.ShortcutOverride and event.key() == Qt.Key.Key_E
+            event.setAccepted(claimed or event.isAccepted())
+            return claimed
+
+    artist.viewer.setFocus()
+    artist.keys("Ctrl+A")
+    artist.panel("Frame")
+    field = artist.find("Pivot Y")
+    field.installEventFilter(AsOnX11(field))
+    artist.type_into(field, 41, then=None)
+    with artist.answering("Cancel"):
+        artist.keys("Ctrl+E")
+    assert {frame.pivot.y for frame in artist.document.frames.values()} == {41}

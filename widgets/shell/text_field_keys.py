@@ -1,4 +1,4 @@
-"""Decides whether Enter, Escape, Undo and Redo go to the focused text field or to the window's shortcuts."""
+"""Decides which keys go to the focused text field, and which to the window's shortcuts."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
@@ -10,6 +10,7 @@ from widgets.session.typed_field import TypedField
 
 _ENDS_TYPING = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
 _HISTORY_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
+_TERMINAL_KEYS = (Qt.Key.Key_D, Qt.Key.Key_E, Qt.Key.Key_K, Qt.Key.Key_U)  # with Ctrl, a field on Linux would take them
 
 
 class TextFieldKeys(QObject):
@@ -27,6 +28,8 @@ class TextFieldKeys(QObject):
         if event.type() == QEvent.Type.ShortcutOverride:
             if event.key() in _ENDS_TYPING:
                 event.accept()
+                return True
+            if event.key() in _TERMINAL_KEYS and event.modifiers() == Qt.KeyboardModifier.ControlModifier:
                 return True
             typed = isinstance(watched, QLineEdit) and watched.isModified()
             return not typed and any(event.matches(keys) for keys in _HISTORY_KEYS)

@@ -23,12 +23,15 @@ _BLOCK = 16  # pixels a side that are flattened at once, round the pointer
 class _Hint(QLabel):
     """Takes the room that is left, and ends in dots if that is too little."""
 
-    def __init__(self) -> None:
+    def __init__(self, bar: QStatusBar) -> None:
         super().__init__()
+        self._bar = bar
         self.setProperty("role", "hint")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        if self._bar.currentMessage():  # Qt hides the hint for it, but shows it again when the bar is laid out anew
+            return
         text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() - _GAP)
         with QPainter(self) as painter:
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
@@ -41,7 +44,7 @@ class StatusBar(QStatusBar):
         self._cutouts = CutoutCache()
         self._pointer: QPointF | None = None  # in the viewer
         self._settled = one_shot(self, self._show_pixel_again)
-        self._hint = _Hint()
+        self._hint = _Hint(self)
         self._pixel, self._summary, self._zoom, self._work = label(), label(role="hint"), label(), label()
         self._pixel.setAccessibleName("Under the pointer")
         self._layer = named(label(), "Current layer", "The layer that the tools work on")
