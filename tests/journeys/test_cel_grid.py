@@ -370,3 +370,11 @@ def test_whatever_is_done_the_grid_shows_the_document_and_undo_restores_it(artis
             assert drawn == sorted(step for step, place in places.items() if has_art(artist.document, place))
     artist.editor.go_to(0)
     assert artist.document is start
+
+
+def test_a_grid_that_cannot_show_every_layer_opens_on_the_top_one_whole(artist):
+    document = document_of("rr " * 9)
+    top = document.sheet.layers[-1]
+    animator = Animator(artist, document.but(sheet=document.sheet.with_layer(8, top.but(visible=False))))
+    artist.settle()
+    assert animator.grid.rows.scroll_bar.maximum() > 0 and animator.grid.rows.top_of(0) == 0

@@ -49,6 +49,7 @@ class Rows(QObject):
         return range(self.nearest(top), self.nearest(bottom) + 1)
 
     def set_height(self, height: int) -> None:
+        self.scroll_by(min(0, self._height - height))  # new room goes first to the rows that were scrolled off the top
         self._height = height
         self._fit_scroll_bar()
         self.reveal(self.current)
