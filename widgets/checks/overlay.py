@@ -8,7 +8,7 @@ from core.base.geometry import Rect
 from core.checks.finding import Finding, FindingKind
 from core.imaging.region import Region
 from widgets.checks.report_updater import QUEUE, ListedReport
-from widgets.common.drawing import outline_pen
+from widgets.common.drawing import outline_pen, scaled_pen
 from widgets.common.theme import THEMES, theme
 from widgets.session.editor import Editor
 from widgets.session.playback import Playback
@@ -108,8 +108,7 @@ def _is_under_the_mask(finding: Finding) -> bool:
 
 def _draw_boxes(painter: QPainter, areas: list[QRectF], colour: str, width: int) -> None:
     boxes = [area.adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN) for area in areas]
-    ratio = round(painter.device().devicePixelRatioF())  # a cosmetic pen's width is in device pixels
-    for pen in (outline_pen(_SHADOW, (width + 2) * ratio), outline_pen(colour, width * ratio)):
+    for pen in (scaled_pen(painter, _SHADOW, width + 2), scaled_pen(painter, colour, width)):
         painter.setPen(pen)
         painter.drawRects(boxes)
 

@@ -14,6 +14,11 @@ def outline_pen(colour: str | QColor, width: int = 1) -> QPen:
     return pen
 
 
+def scaled_pen(painter: QPainter, colour: str | QColor, width: int = 1) -> QPen:
+    """An outline pen that looks as thick on a scaled display: `outline_pen` counts device pixels."""
+    return outline_pen(colour, width * round(painter.device().devicePixelRatioF()))
+
+
 def faded(colour: str | QColor, alpha: int) -> QColor:
     result = QColor(colour)
     result.setAlpha(alpha)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QTransform
 
 from core.model.animation import AttachmentPoint, Frame, Step
 from core.tools.point import HANDLE_LENGTH
-from widgets.common.drawing import draw_tag, faded, outline_pen, set_text_size
+from widgets.common.drawing import draw_tag, faded, scaled_pen, set_text_size
 from widgets.viewer.input import REACH
 
 SHADE = QColor(16, 18, 22, 200)  # behind a mark, so that it shows on any art
@@ -33,7 +33,7 @@ def paint_pivot(painter: QPainter, at: QPointF, strong: bool = True) -> None:
     x, y = round(at.x()), round(at.y())
     cross = [QLineF(x - arm, y, x + arm, y), QLineF(x, y - arm, x, y + arm)]
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    for pen in (outline_pen(SHADE, 3), outline_pen("#ffe14d" if strong else "#ffffff")):
+    for pen in (scaled_pen(painter, SHADE, 3), scaled_pen(painter, "#ffe14d" if strong else "#ffffff")):
         painter.setPen(pen)
         painter.drawLines(cross)
         if strong:
@@ -49,7 +49,7 @@ def paint_point(painter: QPainter, at: QPointF, point: AttachmentPoint, named: b
     painter.rotate(point.angle)
     barb = QPointF(length - 9 * handle - 5 * (not handle), 5 if point.mirrored else -5)
     tip = QPointF(length - 4 * handle, 0)
-    for pen in (outline_pen(SHADE, 3), outline_pen(colour)):
+    for pen in (scaled_pen(painter, SHADE, 3), scaled_pen(painter, colour)):
         painter.setPen(pen)
         painter.drawPolyline([QPointF(4, 0), tip, barb])
         painter.setBrush(Qt.BrushStyle.NoBrush if point.unsure else colour)
@@ -66,16 +66,16 @@ def paint_point(painter: QPainter, at: QPointF, point: AttachmentPoint, named: b
 def paint_box(painter: QPainter, area: QRectF, name: str, named: bool = False, handles: bool = False) -> None:
     colour = box_colour(name)
     painter.setBrush(faded(colour, 32))
-    painter.setPen(outline_pen(QColor(16, 18, 22, 120), 3))
+    painter.setPen(scaled_pen(painter, QColor(16, 18, 22, 120), 3))
     painter.drawRect(area)
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.setPen(outline_pen(colour))
+    painter.setPen(scaled_pen(painter, colour))
     painter.drawRect(area)
     if named:
         paint_tag(painter, area.topLeft() - QPointF(0, 14), name, colour)
     if handles:
         painter.setBrush(colour)
-        painter.setPen(outline_pen(SHADE))
+        painter.setPen(scaled_pen(painter, SHADE))
         xs, ys = (area.left(), area.center().x(), area.right()), (area.top(), area.center().y(), area.bottom())
         spots = [(x, y) for x in xs for y in ys]
         del spots[4]

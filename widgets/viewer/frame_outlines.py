@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter
 from core.base.geometry import Rect
 from core.model.animation import Frame
 from core.model.frame_index import FrameIndex
-from widgets.common.drawing import draw_tag, outline_pen, set_text_size
+from widgets.common.drawing import draw_tag, outline_pen, scaled_pen, set_text_size
 from widgets.common.theme import theme
 from widgets.viewer.viewport import Viewport
 
@@ -41,7 +41,7 @@ def paint_frames(
         least = _SMALLEST_OUTLINED / viewport.scale
         painter.drawRects([viewport.rect(frame.rect) for frame in frames if max(frame.rect.size) >= least])
     chosen = [frame.rect for frame in frames if frame.id in selected]
-    painter.setPen(outline_pen(theme().accent, 2))
+    painter.setPen(scaled_pen(painter, theme().accent, 2))
     painter.drawRects([viewport.rect(r) for r in (chosen if len(chosen) <= _MAX_OUTLINES else [Rect.around(chosen)])])
     if not crowded:
         _paint_numbers(painter, viewport, frames, index, selected)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.base.geometry import Rect
 from core.model.change import Change, ChangeKind
-from widgets.common.drawing import outline_pen
+from widgets.common.drawing import scaled_pen
 from widgets.common.images import fill_checker
 from widgets.common.theme import theme
 from widgets.session.editor import Editor
@@ -137,7 +137,7 @@ class SheetViewer(QWidget):
         paint_frames(painter, self.viewport, exposed, index, self._selected, is_crowded(index, self.visible_rect))
         if self._playing_rect:
             area = self.viewport.rect(self._playing_rect)
-            painter.setPen(outline_pen(theme().playhead, 2))
+            painter.setPen(scaled_pen(painter, theme().playhead, 2))
             painter.drawLine(area.bottomLeft(), area.bottomRight())
 
     def _paint_layers(self, painter: QPainter, layers: list[Overlay]) -> None:
