@@ -20,7 +20,7 @@ from core.importers.registry import Family
 from core.model.document import Document
 from core.model.export_job import Depth, ExportJob
 from core.model.variant import PLAIN
-from widgets.common.controls import form
+from widgets.common.controls import form, label
 from widgets.export.fields import ChoiceField, FileField, NamesField, field_for
 from widgets.session.layer_edits import layer_rows
 
@@ -32,7 +32,10 @@ class JobForm(QWidget):
         super().__init__()
         self.rows = form(self)
         self.fields = {setting.field: field_for(setting) for setting in SETTINGS}
+        self._shapes_heading = label(role="heading")
         for name, field in self.fields.items():
+            if name == "threshold":
+                self.rows.addRow(self._shapes_heading)
             field.changed.connect(partial(self.changed.emit, name))
             self.rows.addRow("" if field.setting.control is Control.SWITCH else field.setting.label, field)
 
@@ -50,6 +53,10 @@ class JobForm(QWidget):
         if format_of(job).family not in (Family.SHEET, Family.ATLAS):  # seldom wanted of the others
             idle.add("more_scales")
         shown = used_options(job) - {name for name in idle if not getattr(job, name)}
+        # A scene always has shapes, so no switch says what their settings are for.
+        always_shapes = "tolerance" in shown and "polygons" not in shown and format_of(job).family is not Family.MASK
+        self._shapes_heading.setText("Mask and collision shapes" if job.with_mask else "Collision shapes")
+        self.rows.setRowVisible(self._shapes_heading, always_shapes)
         outcomes = _outcomes(job, document)
         for name, field in self.fields.items():
             if isinstance(field, NamesField):

@@ -1,9 +1,10 @@
 """The formats that can be written, as a list under a few headings."""
 
-from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtGui import QColor, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QComboBox
 
 from core.importers.registry import WRITABLE, Family, Format
+from widgets.common.theme import theme
 
 _PICTURES, _ENGINES, _ATLASES, _OTHERS = _HEADINGS = "Pictures", "Game engines", "Atlases", "Masks and other files"
 
@@ -18,6 +19,7 @@ def format_list() -> QComboBox:
         title = QStandardItem(heading)
         title.setFont(bold)
         title.setEnabled(False)
+        title.setForeground(QColor(theme().faint))  # the colour of what is disabled is too pale for a heading
         model.appendRow(title)
         for format in sorted((each for each in WRITABLE if _heading(each) == heading), key=_order):
             box.addItem(format.label, format.name)

@@ -25,7 +25,6 @@ class FramePanel(QWidget):
         edits = self._edits = points.frames
         self._title = label(role="heading")
         self._name = TypedField("Frame name", edits.rename, "Atlases are exported with this name")
-        self._name.setPlaceholderText("Name")
         self._rect = RectFields("Frame")
         self._advice = label("Select frames on the sheet, or steps in the timeline.", "hint", wrap=True)
         self._pivot, self._boxes = PivotSection(edits, actions), BoxSection(edits, actions)
@@ -66,9 +65,10 @@ class FramePanel(QWidget):
         several = f"{len(ids):,} frames" if ids else "No frame"
         self._title.setText(f"Frame {editor.frame_index.numbers[frame.id]}" if frame else several)
         self._name.setEnabled(frame is not None)
+        self._name.setPlaceholderText("Name" if frame else "Select one frame to name it")
         self._name.show_text(frame.name if frame else "")
         self._rect.show_value(frame.rect if frame else None)
-        self._rect.setVisible(bool(ids))
+        self._rect.setVisible(frame is not None)
         self._advice.setVisible(not ids)
         self._pivot.show_frames()
         self._boxes.show_frames()

@@ -46,6 +46,7 @@ class SourcesPanel(QWidget):
         self._latest_edit: tuple[Path, Recipe] | None = None  # while one is being worked out
         self.list = named(QTreeWidget(), "Source files")
         self.list.setToolTip("")
+        self.list.setObjectName("sources")
         self.list.setColumnCount(2)
         self.list.setHeaderHidden(True)
         self.list.setRootIsDecorated(False)
