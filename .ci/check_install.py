@@ -39,7 +39,7 @@ def check_exports(program: Path, folder: Path, is_bundle: bool) -> None:
     def run(words: str, check: bool = True) -> subprocess.CompletedProcess[str]:
         errors, environment = None if check else subprocess.PIPE, bare_environment(folder)
         command = [program, *words.split()]
-        return subprocess.run(command, cwd=folder, env=environment, stderr=errors, text=True, check=check)
+        return subprocess.run(command, cwd=folder, env=environment, stderr=errors, encoding="utf-8", check=check)
 
     sheet = Image.open(shutil.copy(SAMPLES / "pip.png", folder)).convert("RGB")
     run("export pip.png -o pip.loom")

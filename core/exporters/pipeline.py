@@ -10,6 +10,7 @@ from pathlib import Path
 
 from core.base.errors import UserError
 from core.base.file_lookup import file_key
+from core.base.files import check_name
 from core.base.progress import Progress, SubProgress
 from core.compositor.variants import in_variant
 from core.exporters.colours.reduction import with_fewer_colours
@@ -102,12 +103,14 @@ def export_files(document: Document, jobs: Iterable[ExportJob], name: str, progr
     notes: list[str] = []
     sets: list[FileSet] = []
     for done, (pattern, job, shared) in enumerate(singles):
+        check_name(job.output)  # before anything looks for it, which could open a device
         try:
             output = export_job(document, shared, SubProgress(progress, done, len(singles)))
         except (UserError, MemoryError) as error:
             cause = str(error) if isinstance(error, UserError) else "there is not enough memory for this export"
             raise UserError(f"{job.output.name}: {cause}" if len(singles) > 1 else cause) from error
         for path in output.files:
+            check_name(path)
             if (key := file_key(path)) in taken:
                 raise UserError(f"two files of this export would both be {path}; give them different names")
             taken.add(key)

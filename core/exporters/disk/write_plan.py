@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from core.base.errors import file_errors
 from core.base.file_lookup import Spellings, folded
-from core.base.files import check_name, digest_of, write_files
+from core.base.files import digest_of, write_files
 from core.base.names import valid_text
 from core.base.progress import Progress
 from core.base.wording import list_text
@@ -66,8 +66,6 @@ def plan_writing(
 ) -> WritePlan:
     """Checks what would be replaced. `named` is a job that the user typed, whose output may be replaced unasked."""
     plan, spellings = WritePlan(dict(output.files), inputs), spellings or Spellings()
-    for path in output.files:  # now, or the refusal would name the export's record, which is written first
-        check_name(path)
     check_not_inputs(output.files, inputs)
     for file_set in output.sets:
         with file_errors(file_set.job.output):

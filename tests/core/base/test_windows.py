@@ -11,6 +11,7 @@ import pytest
 from core.base.errors import FileError, file_errors
 from core.base.files import write_files
 from core.base.names import file_name
+from core.base.windows import hide
 
 windows_only = pytest.mark.skipif(sys.platform != "win32", reason="only Windows has these rules")
 DEVICES = ["CON", "nul.png", "Aux.tar.gz", "con .png", "COM1", "lpt².json", "CONOUT$"]
@@ -46,6 +47,14 @@ def test_a_file_with_a_leading_dot_is_hidden_and_can_be_written_again(tmp_path):
         assert contents(tmp_path) == {record.name: content, picture.name: content}
         assert record.stat().st_file_attributes & stat.FILE_ATTRIBUTE_HIDDEN
         assert not picture.stat().st_file_attributes & stat.FILE_ATTRIBUTE_HIDDEN
+
+
+@windows_only
+def test_hiding_needs_no_dot(tmp_path):
+    """Wine shows every name with a leading dot as hidden, so only this tells there whether the attribute is set."""
+    (path := tmp_path / "record").touch()
+    hide(path)
+    assert path.stat().st_file_attributes & stat.FILE_ATTRIBUTE_HIDDEN
 
 
 @windows_only
