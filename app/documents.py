@@ -98,9 +98,9 @@ class Documents(QObject):
         if source is None or any(job.on_save for job in tab.document.jobs):  # only a project runs those
             self._save_project(tab)
             return
-        question, answers = f"Where should {tab.name} be saved?", {"Save a Project…": False, "Write Back": True}
-        detail = f"Write Back saves in {source.name} itself, now and whenever you save this tab. "
-        answer = choice.in_place or ask(self._window, question, f"{detail}A project leaves that file.", answers)
+        question = f"Save in {source.name} itself, or as a project?"
+        detail = "Write Back changes that file, now and whenever you save this tab. A project leaves it as it is."
+        answer = choice.in_place or ask(self._window, question, detail, {"Save a Project…": False, "Write Back": True})
         if answer and self.write_back:
             self._editor.finish_pending(tab)
             choice.in_place |= self.write_back(tab)

@@ -85,7 +85,7 @@ def pack(camera):
 def restore_offer(camera):
     camera.open_sample("restore")
     camera.wait(lambda: "enlarged" in camera.notices)
-    return camera.shot(camera.window.findChild(QFrame, "notice"))
+    return camera.shot(next(card for card in camera.window.findChildren(QFrame, "notice") if card.isVisible()))
 
 
 @scene
