@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QLineEdit,
     QPushButton,
-    QScrollArea,
     QWidget,
 )
 
@@ -34,7 +33,7 @@ from core.exporters.job.suggestions import (
 )
 from core.importers.registry import DEFAULTS, WRITABLE, Family, format_for, keeps_suffix
 from core.model.export_job import ExportJob
-from widgets.common.controls import SegmentedControl, icon_button, label, named, row
+from widgets.common.controls import SegmentedControl, icon_button, label, named, row, scroll_area
 from widgets.common.file_dialogs import ask_for_folder, ask_to_save
 from widgets.common.settings import LAST_FOLDER
 from widgets.export.form import JobForm
@@ -59,10 +58,14 @@ class ExportDialog(QDialog):
         self._editor = editor
         self._folder = folder or (editor.tab.path.absolute().parent if editor.tab.path else LAST_FOLDER.get())
         self._job = start if start.output.name else self._with_suggested_name(start)
-        self._form, self.preview = JobForm(), OutputPreview(editor)
+        grid = QGridLayout(self)
+        grid.addWidget(scroll := scroll_area(), 0, 0)
+        scroll.setFixedWidth(_FORM_WIDTH)
+        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._form, self.preview = JobForm(scroll), OutputPreview(editor)
         self._build_choosers()
         self._build_destination()
-        self._lay_out()
+        self._lay_out(grid)
         self._form.changed.connect(self._set_field)
         self.preview.settled.connect(self._enable_export)
         editor.changed.connect(self._refresh)
@@ -124,16 +127,8 @@ class ExportDialog(QDialog):
         self._buttons.accepted.connect(self.accept)
         self._buttons.rejected.connect(self.reject)
 
-    def _lay_out(self) -> None:
-        scroll = QScrollArea()
-        scroll.setWidgetResizable(True)
-        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroll.setWidget(self._form)
-        scroll.setFixedWidth(_FORM_WIDTH)
-        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        grid = QGridLayout(self)
+    def _lay_out(self, grid: QGridLayout) -> None:
         grid.setHorizontalSpacing(12)
-        grid.addWidget(scroll, 0, 0)
         grid.addWidget(self.preview, 0, 1)
         grid.addWidget(row(label("File"), self._name, self._browse, spacing=8), 1, 0, 1, 2)
         grid.addWidget(

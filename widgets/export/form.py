@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from core.exporters.job.options import (
     depths_to_try,
@@ -28,9 +28,10 @@ from widgets.session.layer_edits import layer_rows
 class JobForm(QWidget):
     changed = Signal(str, object)  # a field of the job, and its new value
 
-    def __init__(self) -> None:
+    def __init__(self, area: QScrollArea) -> None:
         super().__init__()
         self.rows = form(self)
+        area.setWidget(self)  # while it is empty: a new parent has every field styled again
         self.fields = {setting.field: field_for(setting) for setting in SETTINGS}
         self._shapes_heading = label(role="heading")
         for name, field in self.fields.items():
