@@ -12,7 +12,7 @@ from core.model.document import Document
 from core.tools import raster
 from core.tools.brush import Brush
 from core.tools.paint import InkMode, Paint, numbered
-from widgets.common.drawing import draw_tag, outline_pen
+from widgets.common.drawing import draw_tag, outline_pen, scaled_pen
 from widgets.common.images import to_qimage
 from widgets.viewer.viewer import SheetViewer
 from widgets.viewer.viewport import Viewport
@@ -36,8 +36,8 @@ def open_cross() -> QCursor:
 
 def draw_two_tone(painter: QPainter, path: QPainterPath) -> None:
     """A line that shows on any colour."""
-    painter.strokePath(path, outline_pen(QColor(0, 0, 0, 150), 3))
-    painter.strokePath(path, outline_pen("white"))
+    painter.strokePath(path, scaled_pen(painter, QColor(0, 0, 0, 150), 3))
+    painter.strokePath(path, scaled_pen(painter, "white"))
 
 
 @lru_cache(maxsize=8)

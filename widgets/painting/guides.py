@@ -3,7 +3,7 @@
 from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QPainter
 
-from widgets.common.drawing import outline_pen
+from widgets.common.drawing import scaled_pen
 from widgets.common.theme import theme
 from widgets.painting.paint_context import PaintContext
 from widgets.painting.pixel_tool import PixelTool
@@ -17,7 +17,7 @@ def paint_guides(paint_context: PaintContext, painter: QPainter, viewport: Viewp
     if not wanted or not isinstance(viewer.tool, PixelTool) or is_crowded(index, viewer.visible_rect):
         return
     frames = index.touching(viewer.visible_rect)
-    pen = outline_pen(theme().accent)
+    pen = scaled_pen(painter, theme().accent)
     pen.setStyle(Qt.PenStyle.DashLine)
     painter.setPen(pen)
     for area in [viewport.rect(frame.rect) for frame in frames] or [
@@ -30,5 +30,5 @@ def paint_guides(paint_context: PaintContext, painter: QPainter, viewport: Viewp
             painter.drawLine(QLineF(area.left(), middle.y(), area.right(), middle.y()))
     if switches.across:
         linked = paint_context.linked
-        painter.setPen(outline_pen(theme().warning))
+        painter.setPen(scaled_pen(painter, theme().warning))
         painter.drawRects([viewport.rect(frame.rect).adjusted(1, 1, -1, -1) for frame in frames if frame.id in linked])

@@ -14,7 +14,7 @@ from core.model.animation import Frame
 from core.tools.landing import Landing
 from core.tools.tracked_part import TrackedPart, reached
 from widgets.common.arrow_keys import arrow_nudge
-from widgets.common.drawing import draw_tag, outline_pen, set_text_size
+from widgets.common.drawing import draw_tag, scaled_pen, set_text_size
 from widgets.common.theme import icon, theme
 from widgets.painting.paint_context import PaintContext
 from widgets.painting.pixel_tool import PixelTool
@@ -188,10 +188,10 @@ class LandingMarks(QObject):
             unplaced, chosen = frame.id in landing.part.unplaced, frame.id == self.chosen
             grip, colour = self._grip(landing, frame, viewport), QColor(theme().warning if unplaced else theme().accent)
             if unplaced or chosen or not landing.edits:  # otherwise the paint itself shows where it landed
-                pen = outline_pen(colour, 2 if chosen else 1)
+                pen = scaled_pen(painter, colour, 2 if chosen else 1)
                 pen.setStyle(Qt.PenStyle.DashLine if unplaced else Qt.PenStyle.SolidLine)
                 painter.setBrush(Qt.BrushStyle.NoBrush)
-                for each in (outline_pen(_DARK, 3), pen):
+                for each in (scaled_pen(painter, _DARK, 3), pen):
                     painter.setPen(each)
                     painter.drawRect(viewport.rect(_outline(landing, frame)))
             if grip and unplaced:

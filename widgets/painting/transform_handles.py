@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QCursor, QPainter, QPainterPath, QPixmap, QPol
 from core.base.geometry import ORIGIN, Point
 from core.tools.pointer import Pointer
 from core.tools.transform import Transform
-from widgets.common.drawing import outline_pen
+from widgets.common.drawing import outline_pen, scaled_pen
 from widgets.common.theme import theme
 from widgets.painting.brush_cursor import draw_two_tone
 from widgets.viewer.viewport import Viewport
@@ -87,7 +87,7 @@ class Handles:
         """While a transform is `active`, the box is drawn too, and the handles are coloured."""
         if active:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(outline_pen(theme().accent))
+            painter.setPen(scaled_pen(painter, theme().accent))
             painter.drawPolygon(self.box)
         if self._pivot is not None:
             mark = QPainterPath()
