@@ -230,7 +230,7 @@ def test_without_the_extra_one_line_says_how_to_get_it_and_all_else_works(tmp_pa
         "for pair in ('walk.mp4 b.gif', 'a.png b.webm', 'a.png b.gif'):\n"
         "    print(main(['export', f'{sys.argv[1]}/{pair.split()[0]}', '-o', f'{sys.argv[1]}/{pair.split()[1]}']))"
     )
-    result = subprocess.run([sys.executable, "-c", script, tmp_path], capture_output=True, text=True, check=True)
+    result = subprocess.run([sys.executable, "-c", script, tmp_path], capture_output=True, encoding="utf-8", check=True)
     assert [line for line in result.stdout.split() if line.isdigit()][:2] == ["1", "1"] and (
         tmp_path / "b.gif"
     ).exists()
