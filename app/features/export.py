@@ -85,7 +85,7 @@ def install(window: Window) -> None:
         group=40,
         keys="Ctrl+E",
         icon="export",
-        tip="Write a GIF, a sprite sheet, an atlas, an Aseprite file, a mask, or files for Godot, Unity or another engine",
+        tip="Write a GIF, a sprite sheet, an atlas, an Aseprite file, a mask, or files for Godot, Unity and others",
     )
     add(
         "file.export_animation",
