@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
@@ -13,7 +13,8 @@ from widgets.cels.grid import CelGrid
 from widgets.cels.tooltips import describe_cel
 from widgets.common.arrow_keys import arrow_direction
 from widgets.common.controls import plain_tip
-from widgets.timeline.track_input import AUTOSCROLL_MS, COPYING, through
+from widgets.timeline.gesture_input import GestureInput
+from widgets.timeline.track_input import COPYING, through
 
 Button, Cursor, Key, Modifier, Type = Qt.MouseButton, Qt.CursorShape, Qt.Key, Qt.KeyboardModifier, QEvent.Type
 
@@ -23,7 +24,7 @@ class Cell(NamedTuple):
     step: int
 
 
-class GridInput(QObject):
+class GridInput(GestureInput):
     context_menu_wanted = Signal(QPoint)  # a global position
     properties_wanted = Signal()
 
@@ -32,11 +33,6 @@ class GridInput(QObject):
         super().__init__(grid)
         self._grid, self._rows, self._track, self._edits = grid, grid.rows, grid.track, grid.edits
         self._editor, self._select_none = grid.edits.editor, select_none
-        self._drag: Callable[[], None] | None = None  # the present gesture; it reads `_at` and `_keys`
-        self._drop: Callable[[], None] | None = None  # what letting go does
-        self._at, self._keys = QPointF(), Modifier.NoModifier
-        self._autoscroll = QTimer(self)
-        self._autoscroll.timeout.connect(self._scroll_at_ends)
         grid.setMouseTracking(True)
         grid.installEventFilter(self)
         self._editor.interrupted.connect(self._end_gesture)
@@ -44,7 +40,7 @@ class GridInput(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QMouseEvent):
-            self._mouse(event)
+            self._mouse(event, can_press=bool(self._editor.steps))
         elif isinstance(event, QWheelEvent):
             self._wheel(event)
         elif isinstance(event, QNativeGestureEvent):
@@ -92,19 +88,6 @@ class GridInput(QObject):
         layers = [self._rows.list[row].number for row in through(first.row, last.row)]
         self._edits.select(layers, through(first.step, last.step))
         self._grid.setAccessibleDescription(self._describe(last))
-
-    def _mouse(self, event: QMouseEvent) -> None:
-        self._at, self._keys = event.position(), event.modifiers()
-        if event.type() == Type.MouseMove:
-            (self._drag or self._hover)()
-        elif event.type() == Type.MouseButtonRelease:
-            drop = self._drop
-            self._end_gesture()
-            if drop and event.button() == Button.LeftButton:
-                drop()
-            self._hover()
-        elif self._editor.steps and not self._drag:
-            self._press(event)
 
     def _hover(self) -> None:
         cell = self._cell_at(self._at)
@@ -184,8 +167,7 @@ class GridInput(QObject):
 
         def wait() -> None:
             if (self._at - pressed).manhattanLength() >= QApplication.startDragDistance():
-                self._drag = drag
-                self._autoscroll.start(AUTOSCROLL_MS)
+                self._begin(drag)
                 drag()
 
         self._drag = wait
@@ -201,8 +183,7 @@ class GridInput(QObject):
         self._grid.setCursor(Cursor.ClosedHandCursor)
 
     def _end_gesture(self) -> None:
-        self._drag = self._drop = None
-        self._autoscroll.stop()
+        super()._end_gesture()
         self._grid.mark_target(None)
         self._grid.unsetCursor()
 

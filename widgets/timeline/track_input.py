@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QDropEvent,
@@ -20,18 +20,18 @@ from widgets.common.controls import plain_tip
 from widgets.common.frame_drag import dragged_frames
 from widgets.common.trackpad import is_two_finger_scroll
 from widgets.timeline import ruler
+from widgets.timeline.gesture_input import GestureInput
 from widgets.timeline.retime_drag import RetimeDrag
 from widgets.timeline.tooltips import describe_step
 from widgets.timeline.track import Track
 
 _REACH = 5  # of an edge
-AUTOSCROLL_MS = 30  # the track scrolls while something is dragged past its end
 
 Button, Cursor, Key, Modifier, Type = Qt.MouseButton, Qt.CursorShape, Qt.Key, Qt.KeyboardModifier, QEvent.Type
 COPYING = Modifier.ControlModifier | Modifier.AltModifier
 
 
-class TrackInput(QObject):
+class TrackInput(GestureInput):
     context_menu_wanted = Signal(QPoint)  # a global position
 
     def __init__(self, track: Track, select_none: Callable[[], object]) -> None:
@@ -39,12 +39,7 @@ class TrackInput(QObject):
         super().__init__(track)
         self._select_none = select_none
         self._track, self._edits, self._editor = track, track.edits, track.edits.editor
-        self._drag: Callable[[], None] | None = None  # the present gesture; it reads `_at` and `_keys`
-        self._drop: Callable[[], None] | None = None  # what letting go does
         self._retiming: RetimeDrag | None = None
-        self._at, self._keys = QPointF(), Modifier.NoModifier
-        self._autoscroll = QTimer(self)
-        self._autoscroll.timeout.connect(self._scroll_at_ends)
         track.setMouseTracking(True)
         track.setAcceptDrops(True)
         track.installEventFilter(self)
@@ -53,7 +48,7 @@ class TrackInput(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QMouseEvent):
-            self._mouse(event)
+            self._mouse(event, can_press=bool(self._track.timing))
         elif isinstance(event, QWheelEvent):
             self._wheel(event)
         elif isinstance(event, QNativeGestureEvent):
@@ -93,19 +88,6 @@ class TrackInput(QObject):
         near = abs(self._track.edge_x(edge) - at.x()) <= reach
         return edge if edge and near and at.y() >= ruler.HEIGHT else None
 
-    def _mouse(self, event: QMouseEvent) -> None:
-        self._at, self._keys = event.position(), event.modifiers()
-        if event.type() == Type.MouseMove:
-            (self._drag or self._hover)()
-        elif event.type() == Type.MouseButtonRelease:
-            drop = self._drop
-            self._end_gesture()
-            if drop and event.button() == Button.LeftButton:
-                drop()
-            self._hover()
-        elif self._track.timing and not self._drag:
-            self._press(event)
-
     def _hover(self) -> None:
         edge = self._edge_at(self._at)
         self._track.mark_edge(edge)
@@ -133,16 +115,12 @@ class TrackInput(QObject):
         else:
             self._press_step(step)
 
-    def _begin(self, drag: Callable[[], None]) -> None:
-        self._drag = drag
-        self._autoscroll.start(AUTOSCROLL_MS)
-
     def _end_gesture(self) -> None:
         if self._retiming:
             self._editor.end_gesture()
             self._track.hold_scale(False)
-        self._drag = self._drop = self._retiming = None
-        self._autoscroll.stop()
+        self._retiming = None
+        super()._end_gesture()
         self._track.mark_edge(None)
         self._track.unsetCursor()
 
