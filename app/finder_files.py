@@ -3,9 +3,11 @@
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
+
+from widgets.common.controls import one_shot
 
 _GATHER_MS = 50  # files that were opened together come one event each
 
@@ -19,10 +21,7 @@ class FinderFiles(QObject):
         super().__init__(parent)
         self._paths: list[Path] = []
         self._started = False
-        self._gather = QTimer(self)
-        self._gather.setInterval(_GATHER_MS)
-        self._gather.setSingleShot(True)
-        self._gather.timeout.connect(self._pass_on)
+        self._gather = one_shot(self, self._pass_on, _GATHER_MS)
 
     def add(self, name: str) -> None:
         # At launch, Cocoa also sends the words of the command line, which have been dealt with.

@@ -14,9 +14,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QDeadlineTimer, QLockFile, QObject, QSysInfo, QTimer, Signal
+from PySide6.QtCore import QDeadlineTimer, QLockFile, QObject, QSysInfo, Signal
 
 from app.folders import state_folder
+from widgets.common.controls import one_shot
 
 if TYPE_CHECKING:
     from PySide6.QtNetwork import QLocalServer, QLocalSocket
@@ -41,9 +42,7 @@ class SingleInstance(QObject):
         self._address = f"spriteloom-{name}" if sys.platform == "win32" else str(folder / f"{name}.socket")
         self._lock = QLockFile(str(folder / f"{name}.lock"))
         self._server: QLocalServer | None = None
-        self._timer = QTimer(self)
-        self._timer.setSingleShot(True)
-        self._timer.timeout.connect(self._listen)
+        self._timer = one_shot(self, self._listen)
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
         self._another_runs()  # takes the lock, so that a start a moment later waits for this one
