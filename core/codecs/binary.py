@@ -23,7 +23,9 @@ def check_readable(path: Path) -> None:
 
 def packed_rows(values: Pixels, bits: int) -> Pixels:
     """Rows of values of 1, 2, 4 or 8 bits, several to a byte with the first at the top."""
-    each = 8 // bits
+    if bits == 1:
+        return np.ascontiguousarray(np.packbits(values, axis=1))
+    each, values = 8 // bits, values.astype(np.uint8, copy=False)
     packed = values[:, ::each] << np.uint8(8 - bits)
     for place in range(1, each):
         part = values[:, place::each]

@@ -6,6 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from core.base.geometry import Rect, bands
 from core.imaging.pixels import Pixels, Rgba, Words, as_rgba, distinct_colours
 
 Palette: TypeAlias = tuple[Rgba, ...]
@@ -63,9 +64,8 @@ def palette_indices(words: Words, colours: Words) -> Pixels:
     return indices
 
 
-def _row_bands(picture: Words) -> list[slice]:
-    rows = max(1, _PIXELS_AT_ONCE * len(picture) // max(1, picture.size))
-    return [slice(top, top + rows) for top in range(0, len(picture), rows)]
+def _row_bands(picture: Words) -> list[tuple[slice, slice]]:
+    return [band.slices for band in bands(Rect(0, 0, picture.shape[1], len(picture)), _PIXELS_AT_ONCE)]
 
 
 def nearest(colours: Pixels | NDArray[np.float32], choices: Pixels | NDArray[np.float32]) -> NDArray[np.intp]:

@@ -124,4 +124,4 @@ def _rows(levels: NDArray[Any], depth: int) -> Pixels:
     flat = levels.reshape(len(levels), -1)
     if depth == 16:
         return np.ascontiguousarray(flat, ">u2").view(np.uint8)
-    return np.packbits(flat, axis=1) if depth == 1 else packed_rows(flat.astype(np.uint8, copy=False), depth)
+    return packed_rows(flat, depth)
